@@ -1,0 +1,38 @@
+export type ErrorCode =
+  | 'BAD_INPUT'
+  | 'NOT_FOUND'
+  | 'AMBIGUOUS'
+  | 'CONFLICT'
+  | 'UNSUPPORTED'
+  | 'ENGINE_UNREACHABLE'
+  | 'UNAUTHENTICATED'
+  | 'FORBIDDEN'
+  | 'LIMIT_EXCEEDED'
+  | 'REVISION_EXPIRED';
+
+/** A failure that the user can act on. Its message is shown as it is; any other error is masked as a bug. */
+export class PortolanError extends Error {
+  readonly extensions: Readonly<Record<string, unknown>>;
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    details: Record<string, unknown> = {},
+  ) {
+    super(message);
+    this.extensions = { code, ...details };
+  }
+}
+
+export function badInput(field: string, message: string): PortolanError {
+  return new PortolanError('BAD_INPUT', message, { field });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system or driver error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

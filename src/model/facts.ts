@@ -1,0 +1,162 @@
+// What is known about each type of resource. Facts are stored as JSON, so they use null and never undefined.
+import type {
+  ConnectionState,
+  ContainerState,
+  EngineType,
+  Health,
+  MountType,
+  Propagation,
+  Protocol,
+  Scope,
+} from './vocabulary.js';
+
+export type Labels = Readonly<Record<string, string>>;
+
+export interface RuntimeFacts {
+  readonly engineType: EngineType;
+  readonly endpoint: string | null;
+  readonly socketPath: string | null;
+  readonly host: string;
+  /** Equal for two endpoints of one engine. Null until the engine has answered. */
+  readonly fingerprint: string | null;
+  readonly version: string | null;
+  readonly apiVersion: string | null;
+  readonly connection: ConnectionState;
+  readonly problem: string | null;
+  readonly unreachableSince: string | null;
+  readonly warnings: readonly string[];
+}
+
+export interface ImageFacts {
+  readonly imageId: string | null;
+  readonly tags: readonly string[];
+  readonly digest: string | null;
+  readonly repoDigests: readonly string[];
+  readonly architecture: string | null;
+  readonly os: string | null;
+  readonly sizeBytes: number | null;
+  readonly engineCreatedAt: string | null;
+  readonly labels: Labels;
+}
+
+export interface AttachmentFacts {
+  readonly networkName: string;
+  /** The network's resource id, or null where the graph does not have the network. */
+  readonly networkId: string | null;
+  readonly addresses: readonly string[];
+  readonly aliases: readonly string[];
+}
+
+export interface ContainerFacts {
+  readonly containerId: string | null;
+  readonly containerName: string;
+  readonly namespace: string | null;
+  readonly group: string | null;
+  readonly state: ContainerState;
+  readonly health: Health | null;
+  readonly exitCode: number | null;
+  readonly imageRef: string | null;
+  readonly imageId: string | null;
+  readonly pid: number | null;
+  readonly hostname: string | null;
+  readonly workingDir: string | null;
+  readonly engineCreatedAt: string | null;
+  readonly startedAt: string | null;
+  readonly finishedAt: string | null;
+  readonly labels: Labels;
+  readonly networkAttachments: readonly AttachmentFacts[];
+}
+
+export interface MountFacts {
+  readonly mountType: MountType;
+  readonly source: string;
+  readonly target: string;
+  readonly readOnly: boolean;
+  readonly propagation: Propagation | null;
+  /** The part of the volume or image that is mounted, where it is not the whole. */
+  readonly subpath: string | null;
+}
+
+export interface VolumeFacts {
+  readonly volumeName: string;
+  readonly driver: string;
+  readonly mountPoint: string | null;
+  /** The host directory behind a volume that is only a name for a bind mount. */
+  readonly backingPath: string | null;
+  readonly scope: Scope;
+  readonly labels: Labels;
+}
+
+export interface ExecEnvFacts {
+  readonly pathDirs: readonly string[];
+  /** A withheld value is null. */
+  readonly envVars: Readonly<Record<string, string | null>>;
+  readonly shell: string | null;
+  readonly os: string | null;
+  readonly architecture: string | null;
+  readonly user: string | null;
+  readonly workingDir: string | null;
+}
+
+export interface Subnet {
+  readonly cidr: string;
+  readonly gateway: string | null;
+}
+
+export interface NetworkFacts {
+  readonly networkName: string;
+  readonly driver: string;
+  readonly subnets: readonly Subnet[];
+  readonly scope: Scope;
+  readonly labels: Labels;
+}
+
+export interface PortFacts {
+  readonly containerPort: number;
+  readonly hostPort: number | null;
+  readonly hostIp: string | null;
+  readonly protocol: Protocol;
+}
+
+export interface PathFacts {
+  readonly path: string;
+  /** Null inside a mount or volume, which is on its runtime's host. */
+  readonly host: string | null;
+}
+
+export interface FileFacts extends PathFacts {
+  readonly sizeBytes: number | null;
+  readonly contentHash: string | null;
+}
+
+export interface ExecutableFacts extends FileFacts {
+  readonly command: string;
+  readonly version: string | null;
+  readonly interpreter: string | null;
+}
+
+export interface VirtualFacts {
+  readonly label: string;
+}
+
+export interface ToolFacts {
+  readonly kind: 'tool' | 'lsp_server';
+  readonly requirements: readonly { readonly command: string; readonly version: string | null }[];
+}
+
+export interface FactsByType {
+  'container-runtime': RuntimeFacts;
+  'container-image': ImageFacts;
+  'container-instance': ContainerFacts;
+  'container-mount': MountFacts;
+  'container-volume': VolumeFacts;
+  'container-exec-env': ExecEnvFacts;
+  'container-network': NetworkFacts;
+  'container-port': PortFacts;
+  executable: ExecutableFacts;
+  'fs-directory': PathFacts;
+  'fs-file': FileFacts;
+  directory: VirtualFacts;
+  file: VirtualFacts;
+  tool: ToolFacts;
+}

@@ -1,0 +1,19 @@
+import { monotonicFactory } from 'ulid';
+import { badInput } from './errors.js';
+
+const ULID = /^[0-9A-HJKMNP-TV-Z]{26}$/;
+
+/** Ids rise, so their order is the order of discovery. */
+export const newId: () => string = monotonicFactory();
+
+/** The id that this text spells, in either letter case. */
+export function asId(text: string): string | undefined {
+  const id = text.trim().toUpperCase();
+  return ULID.test(id) ? id : undefined;
+}
+
+export function parseId(text: string, field: string): string {
+  const id = asId(text);
+  if (!id) throw badInput(field, `${field} must be a ULID of 26 letters and digits, not ${JSON.stringify(text)}.`);
+  return id;
+}

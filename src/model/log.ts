@@ -1,0 +1,45 @@
+import type { Labels } from './facts.js';
+import type { Resource } from './resource.js';
+import type { ChangeKind, ContainerAction, Health } from './vocabulary.js';
+
+/** One step in a container's life. */
+export interface ContainerEvent {
+  readonly at: string;
+  readonly action: ContainerAction;
+  readonly inferred: boolean;
+  readonly runtimeId: string;
+  readonly resourceId: string | null;
+  readonly containerId: string;
+  readonly containerName: string;
+  readonly exitCode: number | null;
+  readonly health: Health | null;
+  readonly labels: Labels;
+}
+
+export type RowChange =
+  | { readonly before: Resource | null; readonly after: Resource }
+  | { readonly before: Resource; readonly after: null };
+
+interface Position {
+  /** Entries are numbered from 1, without gaps. */
+  readonly sequence: number;
+  /** The sequence of the last entry that became visible together with this one. */
+  readonly revision: number;
+  readonly loggedAt: string;
+  readonly host: string | null;
+  readonly runtimeId: string | null;
+}
+
+export type ChangeEntry = Position & RowChange & { readonly kind: 'change' };
+export type EventEntry = Position & { readonly kind: 'event'; readonly event: ContainerEvent };
+export type LogEntry = ChangeEntry | EventEntry;
+
+/** The resource as it last was: after the change or, for a removal, before it. */
+export function subjectOf(change: RowChange): Resource {
+  return change.after === null ? change.before : change.after;
+}
+
+export function changeKindOf({ before, after }: RowChange): ChangeKind {
+  if (!after) return 'removed';
+  return before ? 'updated' : 'added';
+}

@@ -1,0 +1,71 @@
+import type { FactsByType, Labels } from './facts.js';
+import type { Edge } from './link.js';
+import type { Origin, ResourceType, SandboxStrategy } from './vocabulary.js';
+
+/** What users say about a resource. Discovery never changes it. */
+export interface Registration {
+  readonly origin: Origin;
+  readonly name: string | null;
+  readonly description: string | null;
+  readonly linkedProjects: readonly string[];
+  readonly sandboxStrategyOverride: SandboxStrategy | null;
+}
+
+export const UNREGISTERED: Registration = {
+  origin: 'discovered',
+  name: null,
+  description: null,
+  linkedProjects: [],
+  sandboxStrategyOverride: null,
+};
+
+/** How one thing looks now, as its source reports it. */
+export interface Observation<T extends ResourceType> {
+  readonly type: T;
+  /** The natural key: the same thing always gives the same one, which is how it keeps its id. */
+  readonly key: string;
+  /** The runtime that it belongs to. Null for a runtime itself and for what lies outside any. */
+  readonly runtimeId: string | null;
+  readonly facts: FactsByType[T];
+  readonly edges: readonly Edge[];
+}
+
+export interface ResourceOf<T extends ResourceType> extends Observation<T>, Registration {
+  readonly id: string;
+  /** Registered, but not at its source now. */
+  readonly missing: boolean;
+  readonly createdAt: string;
+  readonly updatedAt: string;
+}
+
+/** An immutable value: a change makes a copy. */
+export type Resource<T extends ResourceType = ResourceType> = { [P in T]: ResourceOf<P> }[T];
+
+export type Runtime = Resource<'container-runtime'>;
+export type Image = Resource<'container-image'>;
+export type Container = Resource<'container-instance'>;
+export type Mount = Resource<'container-mount'>;
+export type Volume = Resource<'container-volume'>;
+export type ExecEnv = Resource<'container-exec-env'>;
+export type Network = Resource<'container-network'>;
+export type Port = Resource<'container-port'>;
+
+export function isA<T extends ResourceType>(
+  resource: Resource | null | undefined,
+  type: T,
+): resource is Resource & Resource<T> {
+  return resource?.type === type;
+}
+
+/** The key of the `type` that `ownerId` knows by `localName`. */
+export function naturalKey(ownerId: string, type: ResourceType, localName = ''): string {
+  return `${ownerId}/${type}/${localName}`;
+}
+
+export function labelsOf(resource: Resource): Labels | undefined {
+  return 'labels' in resource.facts ? resource.facts.labels : undefined;
+}
+
+export function labelValue(labels: Labels, key: string): string | undefined {
+  return Object.hasOwn(labels, key) ? labels[key] : undefined;
+}
