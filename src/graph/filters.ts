@@ -1,0 +1,123 @@
+import { badInput } from '../model/errors.js';
+import type { Labels } from '../model/facts.js';
+import { parseId } from '../model/ids.js';
+import { displayNameOf } from '../model/presentation.js';
+import { labelsOf, labelValue, type Container, type Resource } from '../model/resource.js';
+import type { ContainerState, EngineType, Health, Presence, ResourceType } from '../model/vocabulary.js';
+import type { GraphReader, Lookup } from './graph.js';
+import { containerOf, hostOf, presenceOf, runtimeOf } from './standing.js';
+import { ancestorsOf, dependentsOfType } from './traversal.js';
+
+type Optional<Fields> = { readonly [Name in keyof Fields]?: Fields[Name] | null };
+
+export type ResourceFilter = Optional<{
+  ids: readonly string[];
+  types: readonly ResourceType[];
+  within: string;
+  labels: readonly string[];
+  states: readonly ContainerState[];
+  hosts: readonly string[];
+  project: string;
+  presence: readonly Presence[];
+  search: string;
+}>;
+
+export type ContainerFilter = Omit<ResourceFilter, 'types' | 'within' | 'presence'> &
+  Optional<{
+    runtimeId: string;
+    engineTypes: readonly EngineType[];
+    health: readonly Health[];
+    group: string;
+    hostPort: number;
+  }>;
+
+/** It looks only upwards from the resource, so it can also judge the graph as it was. */
+export type Matcher = (graph: Lookup, resource: Resource) => boolean;
+
+export function resourceMatcher(filter: ResourceFilter | null | undefined): Matcher {
+  const { ids, types, within, labels, states, hosts, project, presence, search } = filter ?? {};
+  const tests: Matcher[] = [];
+  if (types) tests.push(among(types, (_, resource) => resource.type));
+  if (ids) {
+    const wanted = ids.map((id) => parseId(id, 'filter.ids'));
+    tests.push(among(wanted, (_, resource) => resource.id));
+  }
+  if (states) tests.push(among(states, (graph, resource) => containerOf(graph, resource)?.facts.state));
+  if (presence) tests.push(among(presence, presenceOf));
+  if (hosts) tests.push(among(hosts.map(fold), (graph, resource) => hostOf(graph, resource)?.toLowerCase()));
+  if (labels) {
+    const matches = labelMatcher(labels, 'filter.labels');
+    tests.push((graph, resource) => matches(labelsOf(containerOf(graph, resource) ?? resource) ?? {}));
+  }
+  if (within != null) {
+    const id = parseId(within, 'filter.within');
+    tests.push(selfOrAncestor((resource) => resource.id === id));
+  }
+  if (project != null) {
+    const name = project.trim();
+    tests.push(selfOrAncestor((resource) => resource.linkedProjects.includes(name)));
+  }
+  if (search != null) {
+    const part = fold(search);
+    tests.push((_, resource) => searchable(resource).some((text) => text?.toLowerCase().includes(part)));
+  }
+  return (graph, resource) => tests.every((test) => test(graph, resource));
+}
+
+/** Changes exactly when something changes that a filter passes down from this resource. */
+export function filterBequestOf(resource: Resource): string {
+  const own = resource.type === 'container-instance' && [resource.facts.state, resource.facts.labels];
+  return JSON.stringify([own, resource.linkedProjects, resource.edges]);
+}
+
+export function containerMatcher(
+  graph: GraphReader,
+  filter: ContainerFilter | null | undefined,
+): (container: Container) => boolean {
+  const { runtimeId, engineTypes, health, group, hostPort } = filter ?? {};
+  const matchesResource = resourceMatcher(filter);
+  const wantedRuntime = runtimeId == null ? undefined : parseId(runtimeId, 'filter.runtimeId');
+  const publishes = ({ id }: Container): boolean =>
+    dependentsOfType(graph, id, 'container-port').some((port) => port.facts.hostPort === hostPort);
+  return (container) =>
+    (!wantedRuntime || container.runtimeId === wantedRuntime) &&
+    (!engineTypes || engineTypes.some((type) => type === runtimeOf(graph, container)?.facts.engineType)) &&
+    (!health || health.some((status) => status === container.facts.health)) &&
+    (group == null || container.facts.group === group.trim()) &&
+    (hostPort == null || publishes(container)) &&
+    matchesResource(graph, container);
+}
+
+/** Each selector is `key` or `key=value`, and all have to match. */
+export function labelMatcher(selectors: readonly string[], field: string): (labels: Labels) => boolean {
+  const wanted = selectors.map((selector) => {
+    const [key = '', ...rest] = selector.split('=');
+    if (!key.trim()) throw badInput(field, `${JSON.stringify(selector)} is neither "key" nor "key=value".`);
+    return { key: key.trim(), value: rest.length > 0 ? rest.join('=').trim() : undefined };
+  });
+  return (labels) =>
+    wanted.every(({ key, value }) => {
+      const actual = labelValue(labels, key);
+      return actual !== undefined && (value === undefined || actual.trim() === value);
+    });
+}
+
+function among<T>(values: readonly T[], pick: (graph: Lookup, resource: Resource) => T | undefined): Matcher {
+  const wanted = new Set<T | undefined>(values);
+  return (graph, resource) => wanted.has(pick(graph, resource));
+}
+
+function selfOrAncestor(test: (resource: Resource) => boolean): Matcher {
+  return (graph, resource) => test(resource) || ancestorsOf(graph, resource).some(test);
+}
+
+function searchable(resource: Resource): (string | null)[] {
+  const names = [resource.name, displayNameOf(resource)];
+  if (resource.type === 'container-instance') return [...names, resource.facts.containerId];
+  if (resource.type === 'container-image') return [...names, resource.facts.imageId, ...resource.facts.tags];
+  return names;
+}
+
+function fold(text: string): string {
+  return text.trim().toLowerCase();
+}

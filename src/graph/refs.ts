@@ -1,0 +1,87 @@
+// Finding the one resource that a person means by an id or a name.
+import { badInput, PortolanError } from '../model/errors.js';
+import { asId, parseId } from '../model/ids.js';
+import { displayNameOf } from '../model/presentation.js';
+import { isA, type Container, type Resource, type Volume } from '../model/resource.js';
+import type { ResourceType } from '../model/vocabulary.js';
+import type { GraphReader } from './graph.js';
+import { runtimeOf } from './standing.js';
+
+/** Enough to choose from, where a one-letter prefix fits thousands. */
+const MAX_CANDIDATES = 20;
+
+/** A registry name in full: a bare one lies in `local/`. */
+export function qualifiedName(name: string): string {
+  return name.includes('/') ? name : `local/${name}`;
+}
+
+/** By ULID or registry name. */
+export function findResource(graph: GraphReader, ref: string): Resource | undefined {
+  const text = cleanRef(ref);
+  return graph.get(asId(text) ?? '') ?? graph.byName(qualifiedName(text));
+}
+
+export function findContainer(graph: GraphReader, ref: string, runtimeId?: string | null): Container | undefined {
+  const text = cleanRef(ref);
+  const name = text.replace(/^\//, '');
+  const prefix = text.toLowerCase();
+  return findOfType(graph, 'container-instance', text, runtimeId, [
+    ({ facts }) => facts.containerName === name,
+    ({ facts }) => facts.containerId?.startsWith(prefix) ?? false,
+  ]);
+}
+
+export function findVolume(graph: GraphReader, ref: string, runtimeId?: string | null): Volume | undefined {
+  const text = cleanRef(ref);
+  return findOfType(graph, 'container-volume', text, runtimeId, [({ facts }) => facts.volumeName === text]);
+}
+
+/** The only candidate, if there is any. */
+export function atMostOne<R extends Resource>(
+  graph: GraphReader,
+  ref: string,
+  candidates: readonly R[],
+): R | undefined {
+  if (candidates.length < 2) return candidates[0];
+  const listed = candidates.slice(0, MAX_CANDIDATES).map((candidate) => ({
+    id: candidate.id,
+    type: candidate.type,
+    name: candidate.name,
+    displayName: displayNameOf(candidate),
+    runtimeId: candidate.runtimeId,
+    engineType: runtimeOf(graph, candidate)?.facts.engineType ?? null,
+  }));
+  const message = `${JSON.stringify(ref)} could mean ${candidates.length} things. Give the id of one.`;
+  throw new PortolanError('AMBIGUOUS', message, { candidates: listed });
+}
+
+/** An id or a full registry name wins. Then comes the first of `tiers` that anything fits. */
+function findOfType<T extends ResourceType>(
+  graph: GraphReader,
+  type: T,
+  ref: string,
+  runtimeId: string | null | undefined,
+  tiers: readonly ((resource: Resource & Resource<T>) => boolean)[],
+): Resource<T> | undefined {
+  const wantedRuntime = runtimeId == null ? undefined : parseId(runtimeId, 'runtimeId');
+  const inScope = (resource: Resource | undefined): resource is Resource & Resource<T> =>
+    isA(resource, type) && (!wantedRuntime || resource.runtimeId === wantedRuntime);
+
+  const exact = graph.get(asId(ref) ?? '') ?? graph.byName(ref);
+  if (inScope(exact)) return exact;
+
+  // A bare word may be a name in `local/` and an engine's name for something else at once.
+  const named = graph.byName(qualifiedName(ref));
+  const resources = (graph.ofType(type) as Resource[]).filter(inScope);
+  for (const fits of tiers) {
+    const candidates = resources.filter((resource) => resource === named || fits(resource));
+    if (candidates.length > 0) return atMostOne(graph, ref, candidates);
+  }
+  return undefined;
+}
+
+function cleanRef(ref: string): string {
+  const text = ref.trim();
+  if (!text) throw badInput('ref', 'The ref is blank. Give an id or a name.');
+  return text;
+}
