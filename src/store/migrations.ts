@@ -1,0 +1,26 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { PortolanError } from '../model/errors.js';
+import type { Database } from './database.js';
+
+const MIGRATIONS = new URL('../../prisma/migrations/', import.meta.url);
+
+/** Applies the migrations that the database lacks, each with its record or not at all. */
+export async function migrate(database: Database, label: string): Promise<void> {
+  const folder = new URL(`${database.provider}/`, MIGRATIONS);
+  const known = (await readdir(folder)).filter((name) => /^\w+\.sql$/.test(name)).toSorted();
+  const records = (await database.hasTable('portolan_migration'))
+    ? await database.read((client) => client.migration.findMany())
+    : [];
+  const applied = records.map((record) => record.name);
+
+  if (applied.some((name) => !known.includes(name))) {
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `The database ${label} was written by a newer Portolan. Upgrade Portolan, or use another database.`,
+    );
+  }
+  for (const name of known.filter((each) => !applied.includes(each))) {
+    const sql = await readFile(new URL(name, folder), 'utf8');
+    await database.runScript(`${sql}\nINSERT INTO portolan_migration (name) VALUES ('${name}')`);
+  }
+}

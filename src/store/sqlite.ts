@@ -1,0 +1,73 @@
+import { mkdir, open, realpath } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { PrismaLibSql } from '@prisma/adapter-libsql';
+import pLimit from 'p-limit';
+import { messageOf } from '../model/errors.js';
+import type { Database, Work } from './database.js';
+import { PrismaClient } from './generated/sqlite/client.js';
+
+const statement = (sql: string) => ({ sql, args: [], argTypes: [] });
+const adapterFor = (path: string): PrismaLibSql => new PrismaLibSql({ url: pathToFileURL(path).href });
+
+export async function openSqlite(file: string): Promise<Database> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  // SQLite would make the file readable by all, and would not say why it cannot open one.
+  await (await open(file, 'a', 0o600)).close();
+  const path = await realpath(file);
+
+  const adapter = adapterFor(path);
+  const connection = await adapter.connect();
+  const lock = await adapterFor(`${path}.lock`).connect();
+  const { provider, adapterName } = adapter;
+  const client = new PrismaClient({ adapter: { provider, adapterName, connect: async () => connection } });
+
+  // For each `$transaction` libsql opens a connection, forgets the pragmas and leaves the old one to the garbage
+  // collector. So transactions take turns on a single connection.
+  const inTurn = pLimit(1);
+  const transaction = <T>(begin: string, work: Work<T>): Promise<T> =>
+    inTurn(async () => {
+      await connection.executeRaw(statement(begin));
+      try {
+        const result = await work(client);
+        await connection.executeRaw(statement('COMMIT'));
+        return result;
+      } catch (error) {
+        // After some errors, such as a full disk, SQLite has already rolled back.
+        await connection.executeRaw(statement('ROLLBACK')).catch(() => {});
+        throw error;
+      }
+    });
+
+  return {
+    provider: 'sqlite',
+    jsonRows: 'json_each(?)',
+    read: (work) => transaction('BEGIN', work),
+    write: (work) => transaction('BEGIN IMMEDIATE', work),
+    async hasTable(name) {
+      const tables = await client.$queryRaw<unknown[]>`SELECT 1 FROM sqlite_master WHERE name = ${name}`;
+      return tables.length > 0;
+    },
+    // With foreign keys on, rebuilding a table would delete its children's rows.
+    runScript: (sql) =>
+      connection.executeScript(`PRAGMA foreign_keys=OFF; BEGIN; ${sql}; COMMIT; PRAGMA foreign_keys=ON;`),
+    async claim() {
+      try {
+        await lock.executeRaw(statement('BEGIN EXCLUSIVE'));
+      } catch (error) {
+        if (/SQLITE_BUSY|SocketTimeout/.test(messageOf(error))) return false;
+        throw error;
+      }
+      await connection.executeScript('PRAGMA journal_mode=WAL; PRAGMA busy_timeout=2000;');
+      return true;
+    },
+    close: () =>
+      inTurn(async () => {
+        await client.$disconnect();
+        await connection.dispose();
+        // Disposing alone leaves the lock held until the garbage collector comes by.
+        await lock.executeRaw(statement('ROLLBACK')).catch(() => {});
+        await lock.dispose();
+      }),
+  };
+}
