@@ -1,0 +1,111 @@
+// A subscriber is a cursor, not a queue: each batch is computed when it is pulled, from the graph as it is then.
+import { setImmediate } from 'node:timers/promises';
+import type { Matcher } from '../graph/filters.js';
+import type { Graph } from '../graph/graph.js';
+import { linksOf } from '../graph/traversal.js';
+import type { Resource } from '../model/resource.js';
+import { diff, type Diff, type LinkChange } from './diff.js';
+import { feed } from './feed.js';
+import type { Ledger } from './ledger.js';
+
+/** Keeps a batch of the full state to a few milliseconds of work. */
+const SLICE_SIZE = 500;
+/** How long a quiet filter's revision may lag behind the head. */
+const QUIET_MS = 5000;
+
+export interface ChangeBatch extends Diff {
+  readonly revision: string | null;
+  readonly reset: boolean;
+}
+
+/** The client holds the matching resources as of `sequence`: all of them, or only those with ids to `upTo`. */
+interface Cursor {
+  readonly sequence: number;
+  readonly upTo: string | null;
+}
+
+export function followChanges(
+  ledger: Ledger,
+  matches: Matcher,
+  after: string | null | undefined,
+): AsyncIterableIterator<ChangeBatch> {
+  const resumeAt = after == null ? null : ledger.sequenceOf(after, 'after');
+
+  return feed(async function* (signal) {
+    let cursor: Cursor | null = resumeAt === null ? null : { sequence: resumeAt, upTo: null };
+    let told = { sequence: -Infinity, at: -Infinity };
+
+    while (!signal.aborted) {
+      const step = advance(ledger, matches, cursor);
+      const { batch } = step;
+      const { sequence, upTo } = (cursor = step.cursor);
+      const lag = sequence - told.sequence;
+      // A client's last revision must stay within the backlog, or a reconnect would reset it.
+      const overdue = lag > 0 && (performance.now() - told.at >= QUIET_MS || lag > ledger.options.maxBacklog / 10);
+      if (overdue || step.inFullState || batch.changes.length + batch.linkChanges.length > 0) {
+        told = { sequence, at: performance.now() };
+        yield batch;
+      }
+      if (upTo !== null) await setImmediate();
+      else {
+        const owed = told.sequence < sequence ? told.at + QUIET_MS - performance.now() : undefined;
+        await ledger.headPast(sequence, signal, owed);
+      }
+    }
+  });
+}
+
+/**
+ * The full state goes out in slices by id, and each batch also brings the slices before it up to date. So
+ * every batch is true to the present graph, and a subscriber that stalls midway holds on to nothing.
+ */
+function advance(
+  ledger: Ledger,
+  matches: Matcher,
+  cursor: Cursor | null,
+): { batch: ChangeBatch; cursor: Cursor; inFullState: boolean } {
+  const news = cursor && catchUp(ledger, matches, cursor);
+  const heldUpTo = news ? cursor.upTo : '';
+  const slice = heldUpTo === null ? null : sliceAfter(ledger.graph, matches, heldUpTo);
+  const upTo = slice?.upTo ?? null;
+  return {
+    batch: {
+      revision: upTo === null ? ledger.revisionAt() : null,
+      reset: !news,
+      changes: [...(news?.changes ?? []), ...(slice?.changes ?? [])],
+      linkChanges: [...(news?.linkChanges ?? []), ...(slice?.linkChanges ?? [])],
+    },
+    cursor: { sequence: ledger.head, upTo },
+    inFullState: slice !== null,
+  };
+}
+
+/** Null where the client is too far behind, or where one batch would be too large. */
+function catchUp(ledger: Ledger, matches: Matcher, { sequence, upTo }: Cursor): Diff | null {
+  const entries = ledger.entriesAfter(sequence);
+  const held: Matcher = upTo === null ? matches : (graph, resource) => resource.id <= upTo && matches(graph, resource);
+  const news = entries && diff(ledger.graph, entries, held);
+  return news && news.changes.length <= ledger.options.maxBacklog ? news : null;
+}
+
+function sliceAfter(graph: Graph, matches: Matcher, afterId: string): Diff & { upTo: string | null } {
+  const found: Resource[] = [];
+  let page = graph.all(afterId, SLICE_SIZE);
+  while (page.length > 0 && found.length <= SLICE_SIZE) {
+    found.push(...page.filter((resource) => matches(graph, resource)));
+    page = graph.all(page.at(-1)?.id, SLICE_SIZE);
+  }
+  const resources = found.slice(0, SLICE_SIZE);
+  // A link goes out with the later of its ends.
+  const linkChanges = resources.flatMap((resource) =>
+    linksOf(graph, resource).flatMap((link): LinkChange[] => {
+      const other = graph.get(link.fromId === resource.id ? link.toId : link.fromId);
+      return other && other.id < resource.id && matches(graph, other) ? [{ kind: 'added', link }] : [];
+    }),
+  );
+  return {
+    changes: resources.map((resource) => ({ kind: 'added', resource, gone: false })),
+    linkChanges,
+    upTo: found.length > SLICE_SIZE ? (resources.at(-1)?.id ?? null) : null,
+  };
+}
