@@ -1,0 +1,48 @@
+import { messageOf } from '../model/errors.js';
+import type { EngineType } from '../model/vocabulary.js';
+import { connectEngine } from './connect.js';
+import { locateEngines, type Candidate, type Lead, type Machine } from './locate.js';
+
+export interface Diagnosis {
+  readonly endpoint: string;
+  readonly source: string;
+  readonly engineType: EngineType;
+  /** `absent` is for a usual place with no socket, which is nothing to mend. */
+  readonly status: 'ok' | 'duplicate' | 'absent' | 'failed';
+  readonly detail: string;
+}
+
+/** Tries each place that a server would, and says how it went. */
+export async function diagnose(
+  configured: readonly Lead[],
+  machine: Machine | null,
+  timeoutMs: number,
+): Promise<{ engines: Diagnosis[]; problems: readonly string[] }> {
+  const { candidates, problems } = await locateEngines(configured, machine);
+  const trials = await Promise.all(candidates.map((candidate) => tryEngine(candidate, timeoutMs)));
+  const engines = trials.map(({ diagnosis, fingerprint }): Diagnosis => {
+    const first = trials.find((trial) => trial.fingerprint === fingerprint)?.diagnosis;
+    if (!fingerprint || first === diagnosis) return diagnosis;
+    return { ...diagnosis, status: 'duplicate', detail: `${diagnosis.endpoint} is the engine at ${first?.endpoint} again.` };
+  });
+  return { engines, problems };
+}
+
+async function tryEngine(
+  { address, source, expected, exists }: Candidate,
+  timeoutMs: number,
+): Promise<{ diagnosis: Diagnosis; fingerprint?: string }> {
+  const place = { endpoint: address.endpoint, source, engineType: address.engineType };
+  const connection = new AbortController();
+  try {
+    const engine = await connectEngine(address, { timeoutMs, signal: connection.signal });
+    const { engineType, version, apiVersion, fingerprint } = engine.identity;
+    const { length } = await engine.listContainerIds();
+    const detail = `${address.endpoint} is ${engineType} ${version} (API ${apiVersion}). Containers: ${length}.`;
+    return { diagnosis: { ...place, engineType, status: 'ok', detail }, fingerprint };
+  } catch (error) {
+    return { diagnosis: { ...place, status: expected || exists ? 'failed' : 'absent', detail: messageOf(error) } };
+  } finally {
+    connection.abort();
+  }
+}

@@ -1,0 +1,141 @@
+import type { IncomingMessage } from 'node:http';
+import { addAbortSignal } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import type Docker from 'dockerode';
+import type { z } from 'zod';
+import { PortolanError } from '../../model/errors.js';
+import type { EngineAddress } from '../engine.js';
+import { EngineFailure, explain } from '../failures.js';
+import { openTransport, type Transport } from './transport.js';
+
+export interface Request {
+  readonly method?: 'GET' | 'HEAD' | 'POST';
+  readonly query?: Readonly<Record<string, unknown>>;
+  readonly body?: object;
+  readonly timeoutMs?: number;
+}
+
+/** The engine answered, with an error. */
+export class StatusFailure extends EngineFailure {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super('failed', message);
+  }
+}
+
+/** A path with its variables escaped, which dockerode does not do. */
+export function route(parts: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(parts, ...values.map((value) => encodeURIComponent(value).replaceAll('%3A', ':')));
+}
+
+/**
+ * Calls to one engine, each of which ends, and in a checked reply or an error that explains itself.
+ *
+ * Replies are taken from dockerode as streams. Where it reads a body itself, a connection that drops midway
+ * leaves the promise pending for ever, and what is not JSON comes back as a Buffer.
+ */
+export class DockerApi {
+  readonly #transport: Transport;
+  #closed = false;
+
+  constructor(
+    readonly address: EngineAddress,
+    readonly timeoutMs: number,
+  ) {
+    this.#transport = openTransport(address);
+  }
+
+  useVersion(version: string): void {
+    Object.assign(this.#transport.docker.modem, { version: `v${version}` });
+  }
+
+  async json<T>(path: string, shape: z.ZodType<T>, request: Request = {}): Promise<T> {
+    const reply = shape.safeParse(parseJson(await this.read(path, request, text)));
+    if (reply.success) return reply.data;
+    const where = reply.error.issues[0]?.path.join('.');
+    const message = `${this.address.endpoint} did not answer ${path} as Docker would${where ? ` (at ${where})` : ''}.`;
+    throw new EngineFailure('foreign', message);
+  }
+
+  /** Hands the reply to `consume`, all within the time limit. */
+  read<T>(path: string, request: Request, consume: (reply: IncomingMessage) => Promise<T>): Promise<T> {
+    const { method = 'GET', query = {}, body = {} } = request;
+    const dial = (docker: Docker, abortSignal: AbortSignal): Promise<IncomingMessage> =>
+      new Promise((resolve, reject) => {
+        // Without `_query` and `_body`, dockerode copies a body, with its secrets, into the URL.
+        const options = { _query: query, _body: body };
+        const statusCodes = { 200: true, 201: true, 204: true, 304: true };
+        const call = { path: `${path}?`, method, options, statusCodes, isStream: true, abortSignal };
+        docker.modem.dial(call, (error, reply) => (error ? reject(error) : resolve(reply as IncomingMessage)));
+      });
+    return this.call(path, async (docker, signal) => consume(addAbortSignal(signal, await dial(docker, signal))), request);
+  }
+
+  /** Runs `work` against the time limit. A stream that it returns is not bound by it. */
+  async call<T>(
+    path: string,
+    work: (docker: Docker, signal: AbortSignal) => Promise<T>,
+    { timeoutMs = this.timeoutMs }: Request = {},
+  ): Promise<T> {
+    const { endpoint } = this.address;
+    if (this.#closed) throw new EngineFailure('failed', `The connection to ${endpoint} is closed.`);
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), timeoutMs);
+    try {
+      return await work(this.#transport.docker, deadline.signal);
+    } catch (error) {
+      if (!deadline.signal.aborted) throw this.#explain(error, path);
+      throw new EngineFailure('failed', `${endpoint} did not answer within ${timeoutMs / 1000} s. The engine may be hung.`);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#transport.agent.destroy();
+  }
+
+  #explain(error: unknown, path: string): PortolanError {
+    if (!(error instanceof Error && 'statusCode' in error)) return explain(error, this.address);
+    const { endpoint } = this.address;
+    if (error.statusCode === 403) {
+      const section = path.split('/')[1];
+      return new PortolanError('UNSUPPORTED', `${endpoint} forbids /${section}. If it is a socket proxy, allow that there.`);
+    }
+    const said = error.message.replace(/^.*? - /, '').trim().split('\n')[0] ?? '';
+    const reason = said.startsWith('<') ? '' : `: ${said.slice(0, 300)}`;
+    const status = Number(error.statusCode);
+    return new StatusFailure(status, `${endpoint} answered ${path} with HTTP ${status}${reason}`);
+  }
+}
+
+export async function nullIfMissing<T>(call: Promise<T>): Promise<T | null> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof StatusFailure && error.status === 404) return null;
+    throw error;
+  }
+}
+
+/** Null where the engine refuses or fails this one call, as opposed to not answering at all. */
+export async function nullIfRefused<T>(call: Promise<T>): Promise<T | null> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof StatusFailure || (error instanceof PortolanError && error.code === 'UNSUPPORTED')) return null;
+    throw error;
+  }
+}
+
+/** Undefined for what is not JSON. The parser's message would quote the text, which may hold a secret. */
+export function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}

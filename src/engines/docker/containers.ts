@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { labelValue } from '../../model/resource.js';
+import { withholdSecrets } from '../../model/secrets.js';
+import type { ContainerState } from '../../model/vocabulary.js';
+import type { AttachmentReading, ContainerReading } from '../engine.js';
+import type { Dialect } from './handshake.js';
+import { MountPoints, MountSettings, readMounts } from './mounts.js';
+import { networkNameOf } from './networks.js';
+import { PortMap, readPorts } from './ports.js';
+import { byText, entriesOf, health, imageId, instant, labels, listOf, optionalText } from './shapes.js';
+
+/** What both engines give a command in a container that sets no PATH. */
+const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+
+const STATES = new Map<string, ContainerState>([
+  ['created', 'created'],
+  ['running', 'running'],
+  ['paused', 'paused'],
+  ['restarting', 'restarting'],
+  ['exited', 'stopped'],
+  ['removing', 'removing'],
+  ['dead', 'dead'],
+  // Podman's own. While it is stopping, its process is still there.
+  ['configured', 'created'],
+  ['initialized', 'created'],
+  ['stopping', 'running'],
+  ['stopped', 'stopped'],
+]);
+
+const Endpoint = z.object({
+  NetworkID: optionalText,
+  IPAddress: optionalText,
+  GlobalIPv6Address: optionalText,
+  Aliases: listOf(z.string()),
+});
+
+export const ContainerInspect = z.object({
+  Id: z.string(),
+  Name: z.string(),
+  Created: instant,
+  Image: imageId.nullish(),
+  Platform: optionalText,
+  State: z.object({
+    Status: z.string(),
+    Pid: z.number().nullish(),
+    ExitCode: z.number().nullish(),
+    StartedAt: instant,
+    FinishedAt: instant,
+    Health: z.object({ Status: health }).nullish(),
+  }),
+  Config: z.object({
+    Image: optionalText,
+    Hostname: optionalText,
+    User: optionalText,
+    WorkingDir: optionalText,
+    Env: listOf(z.string()),
+    Shell: listOf(z.string()),
+    Labels: labels,
+  }),
+  HostConfig: MountSettings.extend({ NetworkMode: optionalText, PortBindings: PortMap }),
+  Mounts: MountPoints,
+  NetworkSettings: z.object({ Ports: PortMap, Networks: entriesOf(Endpoint.nullable()) }).nullish(),
+});
+export type ContainerInspect = z.infer<typeof ContainerInspect>;
+
+export function readContainer(inspect: ContainerInspect, dialect: Dialect, pod: string | null): ContainerReading {
+  const { State, Config, HostConfig, NetworkSettings } = inspect;
+  const state = STATES.get(State.Status.toLowerCase()) ?? 'unknown';
+  const alive = state === 'running' || state === 'paused';
+  const environment = environmentOf(inspect);
+  // A stopped container has its ports only in its settings, where they mean nothing on the host's network.
+  const settingsPorts = HostConfig.NetworkMode === 'host' ? [] : HostConfig.PortBindings;
+
+  return {
+    facts: {
+      containerId: inspect.Id,
+      containerName: inspect.Name.replace(/^\//, ''),
+      namespace: null,
+      group: labelValue(Config.Labels, 'com.docker.compose.project') ?? pod,
+      state,
+      // Docker calls every container unhealthy once its checks have stopped.
+      health: (state === 'running' && State.Health?.Status) || null,
+      exitCode: alive || State.FinishedAt === null ? null : (State.ExitCode ?? null),
+      imageRef: Config.Image,
+      imageId: inspect.Image || null,
+      pid: (alive && State.Pid) || null,
+      hostname: Config.Hostname,
+      workingDir: Config.WorkingDir ?? '/',
+      engineCreatedAt: inspect.Created,
+      startedAt: State.StartedAt,
+      finishedAt: State.FinishedAt,
+      labels: Config.Labels,
+    },
+    attachments: (NetworkSettings?.Networks ?? [])
+      .map(([name, endpoint]) => readAttachment(networkNameOf(name, dialect), endpoint))
+      .toSorted(byText((attachment) => attachment.networkName)),
+    mounts: readMounts(inspect.Mounts, HostConfig, dialect),
+    ports: readPorts(alive ? (NetworkSettings?.Ports ?? []) : settingsPorts),
+    execEnv: {
+      // An empty entry is the working directory.
+      pathDirs: (environment.get('PATH') ?? DEFAULT_PATH).split(':').map((directory) => directory || '.'),
+      envVars: withholdSecrets(environment),
+      shell: environment.get('SHELL') ?? Config.Shell[0] ?? null,
+      os: inspect.Platform,
+      architecture: null,
+      user: Config.User,
+      workingDir: Config.WorkingDir ?? '/',
+    },
+  };
+}
+
+/** An entry without `=` unsets its variable. */
+export function environmentOf({ Config }: ContainerInspect): Map<string, string> {
+  return new Map(
+    Config.Env.flatMap((entry) => {
+      const equals = entry.indexOf('=');
+      return equals > 0 ? [[entry.slice(0, equals), entry.slice(equals + 1)]] : [];
+    }),
+  );
+}
+
+function readAttachment(networkName: string, endpoint: z.infer<typeof Endpoint> | null): AttachmentReading {
+  return {
+    networkName,
+    networkKey: endpoint?.NetworkID ?? null,
+    addresses: [endpoint?.IPAddress, endpoint?.GlobalIPv6Address].filter((address) => address != null),
+    aliases: [...new Set(endpoint?.Aliases)].toSorted(),
+  };
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { remoteHostOf } from '../endpoint.js';
+import type { EngineIdentity } from '../engine.js';
+import { EngineFailure } from '../failures.js';
+import { nullIfRefused, StatusFailure, type DockerApi } from './api.js';
+import { listOf, optionalText } from './shapes.js';
+
+/** The newest API whose shapes this client knows. */
+const NEWEST_KNOWN_API = '1.52';
+
+const apiVersion = z.string().regex(/^\d+\.\d+$/);
+
+const Version = z.object({
+  Version: z.string(),
+  ApiVersion: apiVersion,
+  MinAPIVersion: apiVersion.optional(),
+  Platform: z.object({ Name: optionalText }).nullish(),
+  Components: listOf(z.object({ Name: z.string() })),
+});
+
+const Info = z.object({
+  ID: optionalText,
+  Name: optionalText,
+  DockerRootDir: optionalText,
+  OperatingSystem: optionalText,
+});
+
+/** Where an engine that speaks Docker's API departs from Docker on Linux. */
+export interface Dialect {
+  readonly podman: boolean;
+  readonly desktop: boolean;
+}
+
+/** Finds out which engine this is, and agrees on an API version, which dockerode does not do. */
+export async function handshake(
+  api: DockerApi,
+  timeoutMs: number,
+): Promise<{ identity: EngineIdentity; dialect: Dialect }> {
+  const { endpoint } = api.address;
+  const version = await api.json('/version', Version, { timeoutMs }).catch((error: unknown) => {
+    if (!(error instanceof StatusFailure && error.status === 404)) throw error;
+    throw new EngineFailure('foreign', `What listens at ${endpoint} is not Docker or Podman.`);
+  });
+  const agreed = negotiate(version.ApiVersion, version.MinAPIVersion);
+  api.useVersion(agreed);
+
+  // A socket proxy may hide it.
+  const info = await nullIfRefused(api.json('/info', Info));
+  const podman = version.Components.some(({ Name }) => Name.startsWith('Podman'));
+  const desktop = [version.Platform?.Name, info?.OperatingSystem].some((name) => name?.includes('Docker Desktop'));
+  // Podman makes up a new ID for each call, so only the machine tells two of its stores apart.
+  const own = podman ? machineOf(endpoint) : info?.ID;
+  return {
+    identity: {
+      engineType: podman ? 'podman' : 'docker',
+      fingerprint: info ? [own, info.Name, info.DockerRootDir].join(' ') : endpoint,
+      version: version.Version,
+      apiVersion: agreed,
+    },
+    dialect: { podman, desktop },
+  };
+}
+
+/** The newest version that both know. An engine that has left ours behind is asked in its oldest. */
+function negotiate(newest: string, oldest = '0.0'): string {
+  const isBefore = (a: string, b: string): boolean => a.localeCompare(b, 'en', { numeric: true }) < 0;
+  if (isBefore(newest, NEWEST_KNOWN_API)) return newest;
+  return isBefore(NEWEST_KNOWN_API, oldest) ? oldest : NEWEST_KNOWN_API;
+}
+
+function machineOf(endpoint: string): string {
+  const host = remoteHostOf(endpoint);
+  return host === null || /^(localhost|127\.[\d.]+|::1)$/.test(host) ? 'local' : host;
+}

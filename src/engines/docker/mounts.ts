@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { MountFacts } from '../../model/facts.js';
+import type { Dialect } from './handshake.js';
+import { byText, entriesOf, listOf, optionalText } from './shapes.js';
+
+const subpath = z.object({ Subpath: optionalText }).nullish();
+
+export const MountPoints = listOf(
+  z.object({
+    Type: z.enum(['bind', 'volume', 'tmpfs', 'npipe', 'other']).catch('other'),
+    Name: optionalText,
+    Source: optionalText,
+    Destination: z.string(),
+    RW: z.boolean(),
+    Propagation: z.enum(['rprivate', 'private', 'rshared', 'shared', 'rslave', 'slave']).nullable().catch(null),
+    // Podman 5.
+    SubPath: optionalText,
+  }),
+);
+
+export const MountSettings = z.object({
+  Tmpfs: entriesOf(z.string()),
+  Mounts: listOf(z.object({ Target: optionalText, VolumeOptions: subpath, ImageOptions: subpath })),
+});
+
+/** Sorted by target, since the engine's order varies from read to read. */
+export function readMounts(
+  points: z.infer<typeof MountPoints>,
+  settings: z.infer<typeof MountSettings>,
+  dialect: Dialect,
+): MountFacts[] {
+  // `--tmpfs` shows only in the settings, and so does a subpath.
+  const temporary = settings.Tmpfs.map(([target, options]): MountFacts => ({
+    mountType: 'tmpfs',
+    source: 'tmpfs',
+    target: tidy(target),
+    readOnly: options.split(',').findLast((option) => option === 'ro' || option === 'rw') === 'ro',
+    propagation: null,
+    subpath: null,
+  }));
+  const listed = points.map(({ Type, Name, Source, Destination, RW, Propagation, SubPath }): MountFacts => {
+    const target = tidy(Destination);
+    const setting = settings.Mounts.find(({ Target }) => Target !== null && tidy(Target) === target);
+    const source = Type === 'bind' ? hostPathOf(Source ?? '', dialect) : (Name ?? Source ?? Type);
+    return {
+      mountType: Type,
+      source: Type === 'tmpfs' ? 'tmpfs' : source,
+      target,
+      readOnly: !RW,
+      propagation: Type === 'bind' ? Propagation : null,
+      subpath: SubPath ?? (setting?.VolumeOptions ?? setting?.ImageOptions)?.Subpath ?? null,
+    };
+  });
+  const byTarget = new Map([...temporary, ...listed].map((mount) => [mount.target, mount]));
+  return [...byTarget.values()].toSorted(byText((mount) => mount.target));
+}
+
+/** Docker Desktop reports a host's path as its VM sees it. Windows drives become the paths that WSL gives them. */
+export function hostPathOf(source: string, { desktop }: Dialect): string {
+  if (!desktop) return tidy(source);
+  return tidy(source.replace(/^\/host_mnt(\/|$)/, '/').replace(/^\/run\/desktop\/mnt\/host\//, '/mnt/'));
+}
+
+function tidy(path: string): string {
+  return path.startsWith('/') ? posix.resolve(path) : path;
+}

@@ -1,0 +1,82 @@
+// dockerode's own SSH support logs in anew for each request and ignores ~/.ssh/config. This runs the user's
+// ssh client, and its requests share one login.
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { Agent } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Duplex } from 'node:stream';
+import { remoteHostOf } from '../endpoint.js';
+import type { EngineAddress } from '../engine.js';
+import { EngineFailure } from '../failures.js';
+
+/** sshd allows ten sessions on one connection unless it is told otherwise. */
+const MAX_SESSIONS = 9;
+
+export class SshAgent extends Agent {
+  readonly #controlDirectory = mkdtempSync(join(tmpdir(), 'portolan-'));
+  readonly #address: EngineAddress;
+
+  constructor(address: EngineAddress) {
+    super({ keepAlive: true, maxSockets: MAX_SESSIONS });
+    this.#address = address;
+  }
+
+  override createConnection(): Duplex {
+    const ssh = spawn('ssh', this.#arguments());
+    let complaint = '';
+    ssh.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-1000)));
+
+    const socket = new Duplex({
+      read: () => ssh.stdout.resume(),
+      write: (chunk: Buffer, _, done) => void ssh.stdin.write(chunk, () => done()),
+      final: (done) => void ssh.stdin.end(done),
+      destroy(error, done) {
+        ssh.kill();
+        done(error);
+      },
+    });
+    const fail = (reason: string): void => {
+      const message = `ssh to ${this.#address.endpoint} failed (${reason}). Check that it logs in without a prompt.`;
+      socket.destroy(new EngineFailure('failed', message));
+    };
+    ssh.stdout.on('data', (chunk) => socket.push(chunk) || ssh.stdout.pause());
+    // A broken pipe means that ssh has ended, and `close` has the reason.
+    ssh.stdin.on('error', () => {});
+    ssh.on('error', (error) => fail(error.message));
+    ssh.on('close', (code) => (code === 0 ? socket.push(null) : fail(complaint.trim().split('\n').at(-1) ?? '')));
+
+    const ignored = (): Duplex => socket;
+    return Object.assign(socket, { setKeepAlive: ignored, setTimeout: ignored, ref: ignored, unref: ignored });
+  }
+
+  override destroy(): void {
+    super.destroy();
+    rmSync(this.#controlDirectory, { recursive: true, force: true });
+  }
+
+  #arguments(): string[] {
+    const { endpoint, engineType } = this.#address;
+    const { username, port, pathname } = new URL(endpoint);
+    const [program, socketFlag] = engineType === 'podman' ? ['podman', '--url'] : ['docker', '--host'];
+    const options = [
+      'BatchMode=yes',
+      'ControlMaster=auto',
+      `ControlPath=${join(this.#controlDirectory, 'ssh')}`,
+      'ControlPersist=2',
+      'ServerAliveInterval=10',
+    ];
+    return [
+      '-T',
+      ...options.flatMap((option) => ['-o', option]),
+      ...(username ? ['-l', decodeURIComponent(username)] : []),
+      ...(port ? ['-p', port] : []),
+      '--',
+      remoteHostOf(endpoint) ?? '',
+      program,
+      ...(pathname ? [socketFlag, `unix://${pathname}`] : []),
+      'system',
+      'dial-stdio',
+    ];
+  }
+}

@@ -1,0 +1,52 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { badInput } from '../model/errors.js';
+import { withoutCredentials } from '../model/secrets.js';
+
+const UNIX = 'unix://';
+const EXAMPLES = 'unix:///run/docker.sock, tcp://HOST:2375, https://HOST:2376 or ssh://USER@HOST';
+
+/** One spelling for each endpoint. A bare path is a socket, and a bare HOST:PORT is TCP, as for Docker. */
+export function parseEndpoint(input: string, field: string): string {
+  const text = input.trim();
+  const refuse = (reason: string): Error =>
+    badInput(field, `${field}: ${JSON.stringify(withoutCredentials(text))} ${reason}. Write it like ${EXAMPLES}.`);
+
+  const path = /^unix:(?:\/\/)?(.+)/i.exec(text)?.[1] ?? /^[/.~].*/.exec(text)?.[0];
+  if (path && path !== '//') return UNIX + resolve(path.replace(/^~(?=\/)/, homedir()));
+
+  const url = URL.parse(/^[\w.-]+:\d+\/?$/.test(text) ? `tcp://${text}` : text);
+  if (!url?.hostname) throw refuse('is not an endpoint');
+  if (url.password) throw refuse('has a password, which no engine takes');
+  const host = url.hostname.toLowerCase();
+
+  switch (url.protocol) {
+    case 'tcp:':
+    case 'http:':
+    case 'https:': {
+      if (url.pathname.length > 1) throw refuse('has a path');
+      // URL drops a port that is the web's default, which is not the engine's.
+      const port = /:(\d+)\/?$/.exec(text)?.[1];
+      return url.protocol === 'https:' ? `https://${host}:${port ?? 2376}` : `tcp://${host}:${port ?? 2375}`;
+    }
+    case 'ssh:': {
+      // These reach a command line and the remote shell.
+      if (!/^(\w[\w.%-]*)?$/.test(url.username) || !/^[\w[]/.test(host) || !/^[\w./-]*$/.test(url.pathname)) {
+        throw refuse('has characters that cannot be passed to ssh');
+      }
+      const [user, port] = [url.username && `${url.username}@`, url.port && `:${url.port}`];
+      return `ssh://${user}${host}${port}${url.pathname.replace(/\/+$/, '')}`;
+    }
+    default:
+      throw refuse('has an unknown scheme');
+  }
+}
+
+export function socketPathOf(endpoint: string): string | null {
+  return endpoint.startsWith(UNIX) ? endpoint.slice(UNIX.length) : null;
+}
+
+/** The machine that the endpoint names, or null for a local socket. */
+export function remoteHostOf(endpoint: string): string | null {
+  return socketPathOf(endpoint) === null ? new URL(endpoint).hostname.replace(/^\[|\]$/g, '') : null;
+}

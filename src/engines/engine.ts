@@ -1,0 +1,98 @@
+import type {
+  AttachmentFacts,
+  ContainerFacts,
+  ExecEnvFacts,
+  ImageFacts,
+  Labels,
+  MountFacts,
+  NetworkFacts,
+  PortFacts,
+  VolumeFacts,
+} from '../model/facts.js';
+import type { ContainerAction, EngineType, Health } from '../model/vocabulary.js';
+
+/**
+ * One connection to a container engine, from its handshake until its signal is aborted.
+ *
+ * A *reading* is how one thing looked at some moment during the call. It is normalised, so equal states give
+ * equal readings, and it holds no secret. An *event* is only a prompt to read again: engines drop them, repeat
+ * them, and send them before their effect shows.
+ *
+ * Every call ends within the connection's time limit. It rejects with UNSUPPORTED where this endpoint will never
+ * answer it, and with ENGINE_UNREACHABLE for any other failure. "Not there" is an answer, never a failure.
+ */
+export interface Engine {
+  readonly identity: EngineIdentity;
+  /** Resolves once events flow. `onEnd` is called, once, when they stop. */
+  watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void>;
+  ping(): Promise<void>;
+  listContainerIds(): Promise<string[]>;
+  /** Null where there is no such container. */
+  inspectContainer(containerId: string): Promise<ContainerReading | null>;
+  listImages(): Promise<ImageReading[]>;
+  listVolumes(): Promise<VolumeFacts[]>;
+  listNetworks(): Promise<NetworkReading[]>;
+  /** The one call that returns secrets. */
+  revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null>;
+}
+
+/** Where an engine may be. */
+export interface EngineAddress {
+  /** Only a guess: the handshake decides. */
+  readonly engineType: EngineType;
+  /** A URL in the form that `parseEndpoint` gives. */
+  readonly endpoint: string;
+  readonly tlsDirectory: string | null;
+}
+
+export interface ConnectOptions {
+  /** How long any one call may take. */
+  readonly timeoutMs: number;
+  /** Closes the connection and fails the calls in flight, also during the handshake. */
+  readonly signal: AbortSignal;
+}
+
+export interface EngineIdentity {
+  readonly engineType: EngineType;
+  /** Equal for two endpoints of one engine, and across its restarts. */
+  readonly fingerprint: string;
+  readonly version: string;
+  readonly apiVersion: string;
+}
+
+export interface AttachmentReading extends Omit<AttachmentFacts, 'networkId'> {
+  /** The `key` of its network where the engine tells; else the name has to do. */
+  readonly networkKey: string | null;
+}
+
+export interface ContainerReading {
+  readonly facts: Omit<ContainerFacts, 'networkAttachments'> & { readonly containerId: string };
+  readonly attachments: readonly AttachmentReading[];
+  readonly mounts: readonly MountFacts[];
+  readonly ports: readonly PortFacts[];
+  readonly execEnv: ExecEnvFacts;
+}
+
+export type ImageReading = ImageFacts & { readonly imageId: string };
+
+export interface NetworkReading {
+  /** Stays the same for as long as the network exists. */
+  readonly key: string;
+  readonly facts: NetworkFacts;
+}
+
+/** What is read as a whole list, not item by item. */
+export type Collection = 'images' | 'volumes' | 'networks';
+
+export interface ReportedStep {
+  readonly at: string;
+  readonly action: ContainerAction;
+  readonly containerName: string;
+  readonly exitCode: number | null;
+  readonly health: Health | null;
+  readonly labels: Labels;
+}
+
+export type EngineEvent =
+  | { readonly about: Collection }
+  | { readonly about: 'container'; readonly containerId: string; readonly step: ReportedStep | null };
