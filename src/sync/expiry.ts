@@ -1,0 +1,21 @@
+import { dependentsBy } from '../graph/traversal.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { Runtime } from '../model/resource.js';
+
+/** Removes what was discovered in a runtime that has been unreachable since before `cutoff`. */
+export async function expireRuntime(
+  ledger: Ledger,
+  { id, facts }: Runtime,
+  { cutoff, keepRuntime }: { cutoff: Date; keepRuntime: boolean },
+): Promise<void> {
+  if (facts.unreachableSince === null || new Date(facts.unreachableSince) > cutoff) return;
+  const remove = (resourceId: string): Promise<void> =>
+    ledger.write((draft) => {
+      // The engine may have come back while this waited its turn.
+      const runtime = draft.get(id);
+      if (runtime?.type === 'container-runtime' && runtime.facts.connection === 'unreachable') draft.remove(resourceId);
+    });
+  // One write each and newest first, so that no transaction is large and no image leaves before its containers.
+  await Promise.all(dependentsBy(ledger.graph, id, 'contains').toReversed().map((child) => remove(child.id)));
+  if (!keepRuntime) await remove(id);
+}

@@ -1,0 +1,125 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { locateEngines, type Lead, type Machine, type Survey } from '../engines/locate.js';
+import { PortolanError } from '../model/errors.js';
+import { isA } from '../model/resource.js';
+import { expireRuntime } from './expiry.js';
+import { abandonRuntime, reachable, reviseRuntime, runtimesAt } from './runtime-rows.js';
+import { Watcher, type Session, type WatchOptions } from './watcher.js';
+
+/** An engine that is started later is picked up within this. A round costs a dozen `stat` calls. */
+const SURVEY_INTERVAL_MS = 2000;
+
+export interface FleetOptions extends WatchOptions {
+  readonly configured: readonly Lead[];
+  /** Null where engines are not looked for. */
+  readonly machine: Machine | null;
+  readonly staleTtlMs: number;
+}
+
+/** Has one watcher on each endpoint that may have an engine, and clears away the runtimes that are long gone. */
+export class Fleet {
+  readonly #options: FleetOptions;
+  readonly #watchers = new Map<string, Watcher>();
+  readonly #heldFingerprints = new Set<string>();
+  readonly #stopped = new AbortController();
+  #running: Promise<unknown> = Promise.resolve();
+  #loggedProblems: readonly string[] = [];
+  #ready = false;
+
+  constructor(options: FleetOptions) {
+    this.#options = options;
+  }
+
+  /** True once each runtime that was there at the start has been listed or found unreachable. */
+  get ready(): boolean {
+    return this.#ready;
+  }
+
+  /** Resolves once the watchers are on their way, with where they were looked for. */
+  async start(): Promise<{ survey: Survey; settled: Promise<void> }> {
+    // What was live when the last server stopped is not known to be now.
+    await this.#options.ledger.write((draft) => {
+      for (const { id, facts } of draft.ofType('container-runtime')) {
+        if (facts.connection === 'live') reviseRuntime(draft, id, reachable('syncing'));
+      }
+    });
+    const survey = await this.#survey();
+    const settled = this.#settle();
+    this.#running = Promise.all([settled, this.#patrol()]);
+    return { survey, settled };
+  }
+
+  /** The open connection to a runtime's engine. */
+  sessionOf(runtimeId: string | null): Session {
+    for (const { session } of this.#watchers.values()) if (session?.runtimeId === runtimeId) return session;
+    const runtime = this.#options.ledger.graph.get(runtimeId ?? '');
+    const facts = isA(runtime, 'container-runtime') ? runtime.facts : undefined;
+    if (facts?.connection === 'unmanaged') {
+      throw new PortolanError('UNSUPPORTED', 'Its runtime is unmanaged, so there is no engine to ask.');
+    }
+    throw new PortolanError('ENGINE_UNREACHABLE', facts?.problem ?? 'Its engine is not connected. Try again shortly.');
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped.abort();
+    await Promise.all([...this.#watchers.values()].map((watcher) => watcher.stop()));
+    await this.#running;
+  }
+
+  async #settle(): Promise<void> {
+    await Promise.all([...this.#watchers.values()].map((watcher) => watcher.settled));
+    await this.#tidy();
+    this.#ready = true;
+  }
+
+  async #patrol(): Promise<void> {
+    const { signal } = this.#stopped;
+    while (await sleep(SURVEY_INTERVAL_MS, true, { signal }).catch(() => false)) {
+      await this.#survey();
+      if (this.#ready) await this.#tidy();
+    }
+  }
+
+  async #survey(): Promise<Survey> {
+    const { configured, machine, ledger, logger } = this.#options;
+    const survey = await locateEngines(configured, machine);
+    for (const problem of survey.problems) if (!this.#loggedProblems.includes(problem)) logger.warn(problem);
+    this.#loggedProblems = survey.problems;
+
+    const wanted = survey.candidates.filter(
+      ({ address, expected, exists }) => expected || exists || runtimesAt(ledger.graph, address.endpoint).length > 0,
+    );
+    for (const [endpoint, watcher] of this.#watchers) {
+      if (wanted.some(({ address }) => address.endpoint === endpoint)) continue;
+      await watcher.stop();
+      this.#watchers.delete(endpoint);
+    }
+    for (const candidate of this.#stopped.signal.aborted ? [] : wanted) {
+      const { endpoint } = candidate.address;
+      if (this.#watchers.has(endpoint)) continue;
+      this.#watchers.set(endpoint, new Watcher(candidate, this.#heldFingerprints, this.#options));
+    }
+    return survey;
+  }
+
+  async #tidy(): Promise<void> {
+    const { ledger, logger, staleTtlMs } = this.#options;
+    if (this.#stopped.signal.aborted) return;
+    try {
+      await ledger.write((draft) => {
+        for (const runtime of draft.ofType('container-runtime')) {
+          const { endpoint } = runtime.facts;
+          if (endpoint === null || this.#watchers.has(endpoint)) continue;
+          abandonRuntime(draft, runtime, `${endpoint} is no longer watched. Name it with --runtime to watch it again.`);
+        }
+      });
+      const cutoff = new Date(Date.now() - staleTtlMs);
+      for (const runtime of ledger.graph.ofType('container-runtime')) {
+        const keepRuntime = this.#watchers.get(runtime.facts.endpoint ?? '')?.candidate.expected ?? false;
+        await expireRuntime(ledger, runtime, { cutoff, keepRuntime });
+      }
+    } catch (error) {
+      logger.error(error, 'Clearing away stale runtimes failed');
+    }
+  }
+}

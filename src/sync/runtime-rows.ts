@@ -1,0 +1,80 @@
+// The changes that a runtime's own row goes through.
+import { remoteHostOf, socketPathOf } from '../engines/endpoint.js';
+import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
+import type { GraphReader } from '../graph/graph.js';
+import type { Draft } from '../ledger/draft.js';
+import type { RuntimeFacts } from '../model/facts.js';
+import { newId } from '../model/ids.js';
+import { isA, type Runtime } from '../model/resource.js';
+
+export type Whereabouts = Pick<RuntimeFacts, 'engineType' | 'endpoint' | 'socketPath' | 'host'>;
+
+export function whereaboutsOf({ engineType, endpoint }: EngineAddress, localHost: string): Whereabouts {
+  return { engineType, endpoint, socketPath: socketPathOf(endpoint), host: remoteHostOf(endpoint) ?? localHost };
+}
+
+export function runtimesAt(graph: GraphReader, endpoint: string | null): Runtime[] {
+  return graph.ofType('container-runtime').filter(({ facts }) => facts.endpoint === endpoint);
+}
+
+/** A runtime's identity is settled by `adoptRuntime`, so its key only has to be unique. */
+export function createRuntime(draft: Draft, whereabouts: Whereabouts): Runtime {
+  const facts: RuntimeFacts = {
+    ...whereabouts,
+    fingerprint: null,
+    version: null,
+    apiVersion: null,
+    connection: 'syncing',
+    problem: null,
+    unreachableSince: null,
+    warnings: [],
+  };
+  return draft.observe({ type: 'container-runtime', key: newId(), runtimeId: null, facts, edges: [] });
+}
+
+export function reviseRuntime(draft: Draft, id: string, changes: Partial<RuntimeFacts>): Runtime | undefined {
+  const runtime = draft.get(id);
+  return isA(runtime, 'container-runtime')
+    ? draft.revise(runtime, { facts: { ...runtime.facts, ...changes } })
+    : undefined;
+}
+
+/**
+ * The row of the engine that has just answered: the one with its fingerprint, else the one at its endpoint.
+ * What was unreachable stays so until it has been listed, since its resources are still stale.
+ */
+export function adoptRuntime(
+  draft: Draft,
+  whereabouts: Whereabouts,
+  identity: EngineIdentity,
+): { runtimeId: string; isNew: boolean } {
+  const same = draft.ofType('container-runtime').find(({ facts }) => facts.fingerprint === identity.fingerprint);
+  const { id, facts } = same ?? runtimesAt(draft, whereabouts.endpoint)[0] ?? createRuntime(draft, whereabouts);
+  const isNew = facts.fingerprint === null;
+  reviseRuntime(draft, id, { ...whereabouts, ...identity, ...(isNew && reachable('syncing')) });
+  displaceRuntimes(draft, whereabouts.endpoint, identity);
+  return { runtimeId: id, isNew };
+}
+
+/** Deals with the rows at an endpoint where a different engine has answered. */
+export function displaceRuntimes(draft: Draft, endpoint: string | null, { fingerprint }: EngineIdentity): void {
+  for (const runtime of runtimesAt(draft, endpoint)) {
+    if (runtime.facts.fingerprint === fingerprint) continue;
+    abandonRuntime(draft, runtime, `${endpoint} now leads to an engine that is another runtime.`);
+  }
+}
+
+/** For a row that nothing watches any more. One whose engine never answered has nothing worth keeping. */
+export function abandonRuntime(draft: Draft, runtime: Runtime, problem: string): void {
+  if (runtime.facts.fingerprint === null && runtime.origin === 'discovered') draft.remove(runtime.id);
+  else markUnreachable(draft, runtime, problem);
+}
+
+export function markUnreachable(draft: Draft, { id, facts }: Runtime, problem: string): void {
+  const unreachableSince = facts.unreachableSince ?? draft.now;
+  reviseRuntime(draft, id, { connection: 'unreachable', problem, unreachableSince, warnings: [] });
+}
+
+export function reachable(connection: 'syncing' | 'live' | 'unmanaged'): Partial<RuntimeFacts> {
+  return { connection, problem: null, unreachableSince: null };
+}
