@@ -1,0 +1,18 @@
+import SchemaBuilder from '@pothos/core';
+import type { Context } from './context.js';
+
+interface Types {
+  Context: Context;
+  DefaultFieldNullability: false;
+  Scalars: {
+    ID: { Input: string; Output: string };
+    DateTime: { Input: Date; Output: string };
+    JSON: { Input: unknown; Output: unknown };
+    ByteCount: { Input: number; Output: number };
+    Revision: { Input: string; Output: string };
+  };
+}
+
+export type SchemaTypes = PothosSchemaTypes.ExtendDefaultTypes<Types>;
+
+export const builder = new SchemaBuilder<Types>({ defaultFieldNullability: false });

@@ -1,0 +1,35 @@
+import type { Graph } from '../graph/graph.js';
+import type { Ledger } from '../ledger/ledger.js';
+import { PortolanError } from '../model/errors.js';
+import type { Fleet } from '../sync/fleet.js';
+import type { ObjectBudget } from './object-budget.js';
+
+export type Role = 'admin' | 'read';
+
+export interface PageLimits {
+  readonly pageSize: number;
+  readonly maxPageSize: number;
+}
+
+/** What is the same for every request. */
+export interface Services {
+  readonly graph: Graph;
+  readonly ledger: Ledger;
+  readonly fleet: Fleet;
+  readonly limits: PageLimits;
+}
+
+export interface Context extends Services {
+  readonly role: Role;
+  readonly budget: ObjectBudget;
+}
+
+export function requireAdmin({ role }: Context, what: string): void {
+  if (role !== 'admin') throw new PortolanError('FORBIDDEN', `${what} needs the admin token. Get it with \`portolan token\`.`);
+}
+
+/** For a link that the rules guarantee. It can lack only where a field that waited has outlived its resource. */
+export function present<T>(resource: T | undefined): T {
+  if (resource === undefined) throw new PortolanError('NOT_FOUND', 'The resource was removed during this query. Ask again.');
+  return resource;
+}

@@ -1,0 +1,49 @@
+import { defaultFieldResolver, getNamedType, isIntrospectionType, isLeafType, isObjectType } from 'graphql';
+import type { GraphQLField, GraphQLSchema } from 'graphql';
+import { builder } from './builder.js';
+import type { Context } from './context.js';
+
+import './changes.js';
+import './container-events.js';
+import './container.js';
+import './exec-env.js';
+import './history.js';
+import './image.js';
+import './mount.js';
+import './network.js';
+import './port.js';
+import './resource.js';
+import './roots.js';
+import './runtime.js';
+import './scalars.js';
+import './subgraph.js';
+import './volume.js';
+
+type Field = GraphQLField<unknown, Context>;
+
+function chargeForObjects(field: Field): void {
+  const resolve = field.resolve ?? defaultFieldResolver;
+  field.resolve = (source, args, context, info) => {
+    const charge = (value: unknown): unknown => {
+      context.budget.spend(Array.isArray(value) ? value.length : Number(value != null));
+      return value;
+    };
+    // Once the budget is spent, no more work is started.
+    context.budget.spend(0);
+    const value = resolve(source, args, context, info);
+    return value instanceof Promise ? value.then(charge) : charge(value);
+  };
+}
+
+function build(): GraphQLSchema {
+  const built = builder.toSchema();
+  for (const type of Object.values(built.getTypeMap())) {
+    if (!isObjectType(type) || isIntrospectionType(type)) continue;
+    for (const field of Object.values(type.getFields())) {
+      if (!isLeafType(getNamedType(field.type))) chargeForObjects(field);
+    }
+  }
+  return built;
+}
+
+export const schema: GraphQLSchema = build();
