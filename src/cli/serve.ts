@@ -1,0 +1,45 @@
+import { once } from 'node:events';
+import { pino, type Logger } from 'pino';
+import pretty from 'pino-pretty';
+import { socketPathOf } from '../engines/endpoint.js';
+import { thisMachine } from '../engines/locate.js';
+import { startServer, type RunningServer } from '../server/server.js';
+import type { Settings } from '../server/settings.js';
+import { print, printable } from './terminal.js';
+
+export async function serve(settings: Settings): Promise<void> {
+  const signalled = new AbortController();
+  // Listening from the start, so that a signal during it also ends in a clean stop. A second one kills.
+  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => signalled.abort());
+
+  const server = await startServer(settings, thisMachine(), createLogger(settings));
+  const fragment = server.tokens ? `#token=${encodeURIComponent(server.tokens.admin)}` : '';
+  print(`Portolan is listening on ${server.url}`);
+  print(`Open GraphiQL: ${server.url}/graphql${fragment}`);
+  void server.ready.then(() => signalled.signal.aborted || noEngineAdvice(server).forEach((line) => print(line)));
+
+  if (!signalled.signal.aborted) await once(signalled.signal, 'abort');
+  await server.stop();
+}
+
+/** Empty where some engine answers. */
+export function noEngineAdvice({ ledger, survey }: RunningServer): string[] {
+  if (ledger.graph.ofType('container-runtime').some(({ facts }) => facts.connection === 'live')) return [];
+  const places = survey.candidates.map(({ address }) => `  ${socketPathOf(address.endpoint) ?? address.endpoint}`);
+  return [
+    ...(places.length > 0
+      ? ['No container engine answers. Portolan keeps looking at:', ...places]
+      : ['No container engine is named, and looking for one is turned off. Name one with --runtime.']),
+    '`portolan doctor` says why. To try Portolan on a simulated engine, run `npm run demo` in its repository.',
+  ];
+}
+
+function createLogger({ logLevel }: Settings): Logger {
+  const stream = pretty({
+    destination: process.stderr,
+    colorize: process.stderr.isTTY && process.stderr.hasColors(),
+    translateTime: 'UTC:yyyy-mm-dd HH:MM:ss',
+    messageFormat: (entry, key) => printable(String(entry[key])),
+  });
+  return pino({ level: logLevel, base: null }, stream);
+}

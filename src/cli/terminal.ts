@@ -1,0 +1,41 @@
+import { styleText } from 'node:util';
+import Table from 'cli-table3';
+
+/** Control characters, and those that reorder text. In a name from a stranger they could drive the terminal. */
+const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+export type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red' | 'cyan';
+export type Cell = string | null | undefined | { readonly text: string; readonly style: Style | undefined };
+
+/** The text with each unprintable character spelled out, as JSON would. */
+export function printable(text: string): string {
+  return text.replaceAll(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Printable, and coloured where standard output is a terminal that wants colour. */
+export function render(cell: Cell): string {
+  if (typeof cell === 'string' || !cell) return printable(cell ?? '');
+  const coloured = cell.style && process.stdout.isTTY && process.stdout.hasColors();
+  return coloured ? styleText(cell.style, printable(cell.text)) : printable(cell.text);
+}
+
+export function print(...cells: Cell[]): void {
+  process.stdout.write(`${cells.map(render).join('')}\n`);
+}
+
+export function printJson(value: unknown, indent = 2): void {
+  const lines = JSON.stringify(value, null, indent).split('\n');
+  process.stdout.write(`${lines.map(printable).join('\n')}\n`);
+}
+
+const BORDERS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((a) => [a, `${a}-mid`, `${a}-left`, `${a}-right`]);
+
+export function printTable(head: readonly string[], rows: readonly (readonly Cell[])[]): void {
+  const table = new Table({
+    head: head.map((text) => render({ text, style: 'bold' })),
+    chars: { ...Object.fromEntries(BORDERS.map((name) => [name, ''])), middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  });
+  for (const row of rows) table.push(row.map(render));
+  process.stdout.write(`${table.toString().replaceAll(/ +$/gm, '')}\n`);
+}

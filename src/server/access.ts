@@ -1,0 +1,57 @@
+// Who may ask. HTTP and WebSocket go through the same two checks.
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import { hostname, networkInterfaces } from 'node:os';
+import type { Role } from '../api/context.js';
+import { badInput, PortolanError } from '../model/errors.js';
+import { isLoopback, type Settings } from './settings.js';
+
+export type Tokens = Readonly<Record<Role, string>>;
+
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+const nameIn = (url: URL | null): string => url?.hostname.replace(/^\[|\]$/g, '') ?? '';
+
+export class Access {
+  readonly #settings: Pick<Settings, 'host' | 'allowHost' | 'allowOrigin'>;
+  /** Digests, because those have one length and so can be compared in constant time. */
+  readonly #digests: readonly (readonly [Role, Buffer])[] | null;
+
+  /** Without tokens, everybody is admin. */
+  constructor(settings: Pick<Settings, 'host' | 'allowHost' | 'allowOrigin'>, tokens: Tokens | null) {
+    if (tokens && tokens.admin === tokens.read) {
+      throw badInput('token', 'The admin token and the read token are the same. Make them differ.');
+    }
+    this.#settings = settings;
+    this.#digests = tokens && (['admin', 'read'] as const).map((role) => [role, digest(tokens[role])]);
+  }
+
+  /** Why a request must be refused whatever its token: it comes from a foreign page, or by DNS rebinding. */
+  objectionTo({ host = '', origin }: IncomingHttpHeaders): PortolanError | undefined {
+    const { allowHost, allowOrigin } = this.#settings;
+    const target = /^[\w.:[\]-]+$/.test(host) ? URL.parse(`http://${host}`) : null;
+    if (!this.#isOwnName(nameIn(target))) {
+      return new PortolanError('FORBIDDEN', 'The Host header is not a name of this server. Allow it with --allow-host.');
+    }
+    if (origin === undefined || allowOrigin.includes(origin)) return undefined;
+    const page = URL.parse(origin);
+    // A proxy may pass on a Host of its own. Other ports of its name are still other sites.
+    const isOwnPage = page?.host === target?.host || (page?.port === '' && allowHost.includes(nameIn(page)));
+    return isOwnPage ? undefined : new PortolanError('FORBIDDEN', 'This Origin may not call the server. Allow it with --allow-origin.');
+  }
+
+  /** `authorization` is in the header's form. */
+  roleOf(authorization: unknown): Role | undefined {
+    if (!this.#digests) return 'admin';
+    const token = typeof authorization === 'string' && /^\s*bearer\s+(\S+)\s*$/i.exec(authorization)?.[1];
+    const given = token ? digest(token) : undefined;
+    return this.#digests.find(([, expected]) => given && timingSafeEqual(given, expected))?.[0];
+  }
+
+  #isOwnName(name: string): boolean {
+    const { host, allowHost } = this.#settings;
+    if (isLoopback(name) || name === host || allowHost.includes(name)) return true;
+    if (isLoopback(host)) return false;
+    const addresses = Object.values(networkInterfaces()).flatMap((list) => list?.map(({ address }) => address) ?? []);
+    return name === hostname().toLowerCase() || addresses.includes(name);
+  }
+}

@@ -1,0 +1,64 @@
+// What a server keeps beside its database, where the command line finds it too.
+import { randomBytes } from 'node:crypto';
+import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Role } from '../api/context.js';
+import { badInput, codeOf, messageOf, PortolanError } from '../model/errors.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+const tokenFile = (dataDir: string, role: Role): string => join(dataDir, `${role}.token`);
+const addressFile = (dataDir: string): string => join(dataDir, 'server.url');
+const tokenVariable = (role: Role): string => `PORTOLAN_${role.toUpperCase()}_TOKEN`;
+
+export async function createDataDirectory(dataDir: string): Promise<void> {
+  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(unusable(dataDir));
+}
+
+/** The role's token from the environment or the data directory. */
+export async function findToken(dataDir: string, role: Role, env: Environment): Promise<string | undefined> {
+  const given = env[tokenVariable(role)]?.trim();
+  const token = given || (await readIfThere(tokenFile(dataDir, role)));
+  if (token === undefined || /^[\x21-\x7e]+$/.test(token)) return token;
+  const source = given ? tokenVariable(role) : tokenFile(dataDir, role);
+  throw badInput('token', `${source} must hold one word of ASCII characters. Correct it, or remove it to get a new token.`);
+}
+
+export async function ensureToken(dataDir: string, role: Role, env: Environment): Promise<string> {
+  const existing = await findToken(dataDir, role, env);
+  if (existing !== undefined) return existing;
+
+  await createDataDirectory(dataDir);
+  const file = tokenFile(dataDir, role);
+  const draft = `${file}.${process.pid}`;
+  await writeFile(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600 }).catch(unusable(dataDir));
+  // A link appears whole and never replaces, so two commands that start together agree on one token.
+  await link(draft, file).catch((error: unknown) => codeOf(error) === 'EEXIST' || unusable(dataDir)(error));
+  await rm(draft);
+  return ensureToken(dataDir, role, env);
+}
+
+/** Leaves the server's address for the command line, and gives the function that takes it away. */
+export async function publishAddress(dataDir: string, url: string): Promise<() => Promise<void>> {
+  await writeFile(addressFile(dataDir), `${url}\n`).catch(unusable(dataDir));
+  return () => rm(addressFile(dataDir), { force: true });
+}
+
+export function findAddress(dataDir: string): Promise<string | undefined> {
+  return readIfThere(addressFile(dataDir));
+}
+
+async function readIfThere(file: string): Promise<string | undefined> {
+  try {
+    return (await readFile(file, 'utf8')).trim();
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' ? undefined : unusable(file)(error);
+  }
+}
+
+function unusable(path: string): (error: unknown) => never {
+  return (error) => {
+    const reason = codeOf(error) ?? messageOf(error);
+    throw new PortolanError('BAD_INPUT', `Cannot use ${path} (${reason}). Check its permissions, or choose another --data-dir.`);
+  };
+}

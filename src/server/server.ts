@@ -1,0 +1,90 @@
+// Puts the parts together, and takes them apart in the opposite order.
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import { connectorFor } from '../engines/connect.js';
+import { configuredLead, type Machine, type Survey } from '../engines/locate.js';
+import { Ledger } from '../ledger/ledger.js';
+import { openStore } from '../store/open.js';
+import { Fleet } from '../sync/fleet.js';
+import { Access, type Tokens } from './access.js';
+import { createDataDirectory, ensureToken, publishAddress } from './data-directory.js';
+import { listen } from './listen.js';
+import { keepPruning } from './pruning.js';
+import { createRouter } from './routes.js';
+import type { Settings } from './settings.js';
+import { serveWebSockets } from './websocket.js';
+import { createGraphQLServer } from './yoga.js';
+
+export interface RunningServer {
+  readonly url: string;
+  /** Null where none is asked for. */
+  readonly tokens: Tokens | null;
+  readonly ledger: Ledger;
+  /** Where engines were looked for at the start. */
+  readonly survey: Survey;
+  /** Resolves once each of them has been listed or found unreachable. */
+  readonly ready: Promise<void>;
+  stop(): Promise<void>;
+}
+
+export async function startServer(settings: Settings, machine: Machine, logger: Logger): Promise<RunningServer> {
+  const undoSteps: (() => unknown)[] = [];
+  const stop = async (): Promise<void> => {
+    for (const undo of undoSteps.splice(0).toReversed()) await undo();
+  };
+  try {
+    return { ...(await assemble(settings, machine, logger, (undo) => undoSteps.push(undo))), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+async function assemble(
+  settings: Settings,
+  machine: Machine,
+  logger: Logger,
+  onStop: (undo: () => unknown) => void,
+): Promise<Omit<RunningServer, 'stop'>> {
+  const { dataDir } = settings;
+  for (const { engineType } of settings.runtime) connectorFor(engineType);
+  await createDataDirectory(dataDir);
+  const tokens = settings.noAuth
+    ? null
+    : { admin: await ensureToken(dataDir, 'admin', machine.env), read: await ensureToken(dataDir, 'read', machine.env) };
+  const access = new Access(settings, tokens);
+
+  const store = await openStore(settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') });
+  onStop(() => store.close());
+  const ledger = await Ledger.open(store, { maxBacklog: settings.maxBacklog });
+  onStop(() => ledger.settled());
+  onStop(keepPruning(ledger, settings, logger));
+
+  const fleet = new Fleet({
+    ledger,
+    logger,
+    configured: settings.runtime.map(configuredLead),
+    machine: settings.noAutoDetect ? null : machine,
+    hostName: settings.hostName,
+    engineTimeoutMs: settings.engineTimeout,
+    resyncIntervalMs: settings.resyncInterval,
+    staleTtlMs: settings.staleTtl,
+  });
+  onStop(() => fleet.stop());
+
+  const yoga = createGraphQLServer({ graph: ledger.graph, ledger, fleet, limits: settings }, settings, logger);
+  const server = createServer(createRouter({ yoga, access, isReady: () => fleet.ready }));
+  const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
+  const url = await listen(server, settings.host, settings.port);
+  onStop(async () => {
+    server.close();
+    await closeWebSockets();
+    // Cut, not completed: a client takes a completed stream as final, and a cut one as a reason to resume.
+    server.closeAllConnections();
+  });
+  onStop(await publishAddress(dataDir, url));
+
+  const { survey, settled } = await fleet.start();
+  return { url, tokens, ledger, survey, ready: settled };
+}

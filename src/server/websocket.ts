@@ -1,0 +1,84 @@
+import type { Server } from 'node:http';
+import type { ExecutionArgs, GraphQLError } from 'graphql';
+import { useServer } from 'graphql-ws/use/ws';
+import type { Logger } from 'pino';
+import { WebSocketServer } from 'ws';
+import type { Role } from '../api/context.js';
+import { PortolanError } from '../model/errors.js';
+import type { Access } from './access.js';
+import { errorMasker } from './errors.js';
+import { GRAPHQL_PATH, pathOf } from './routes.js';
+import type { Settings } from './settings.js';
+import type { Yoga } from './yoga.js';
+
+/** For a client to answer the closing handshake. */
+const CLOSE_GRACE_MS = 1000;
+
+type Enveloped = ReturnType<Yoga['getEnveloped']>;
+
+/** Serves graphql-ws on the GraphQL route, and gives the function that ends it. */
+export function serveWebSockets(
+  server: Server,
+  { yoga, access, settings, logger }: { yoga: Yoga; access: Access; settings: Settings; logger: Logger },
+): () => Promise<void> {
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: settings.maxRequestSize });
+  const mask = errorMasker(logger);
+  const envelopedOf = (args: ExecutionArgs): Enveloped => args.rootValue as Enveloped;
+
+  server.on('upgrade', (request, socket, head) => {
+    const objection = access.objectionTo(request.headers);
+    if (!objection && pathOf(request) === GRAPHQL_PATH) {
+      return sockets.handleUpgrade(request, socket, head, (client) => sockets.emit('connection', client, request));
+    }
+    socket.on('error', () => socket.destroy());
+    const status = objection ? '403 Forbidden' : '404 Not Found';
+    socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n${objection?.message ?? ''}`, () => socket.destroy());
+  });
+
+  const { dispose } = useServer<Record<string, unknown>, { role: Role }>(
+    {
+      onConnect({ connectionParams, extra }) {
+        const given = Object.entries(connectionParams ?? {}).find(([name]) => name.toLowerCase() === 'authorization');
+        extra.role = access.roleOf(given?.[1] ?? extra.request.headers.authorization);
+        return extra.role !== undefined;
+      },
+      // Going through Yoga's envelope is what gives WebSocket the limits and the masking of HTTP.
+      async onSubscribe({ extra, subscriptions }, _id, params): Promise<ExecutionArgs | readonly GraphQLError[]> {
+        try {
+          if (Object.keys(subscriptions).length > settings.maxSubscriptions) {
+            const message = `A connection may have ${settings.maxSubscriptions} subscriptions. End one, or open another.`;
+            throw new PortolanError('LIMIT_EXCEEDED', message);
+          }
+          const enveloped = yoga.getEnveloped({ role: extra.role, params });
+          const { schema, parse, validate, contextFactory } = enveloped;
+          const document = parse(params.query) as ExecutionArgs['document'];
+          const errors = validate(schema, document) as readonly GraphQLError[];
+          if (errors.length > 0) return errors;
+          const { operationName, variables: variableValues } = params;
+          const contextValue = await contextFactory();
+          return { schema, document, operationName, variableValues, contextValue, rootValue: enveloped };
+        } catch (error) {
+          // Left to graphql-ws, it would close the whole socket.
+          return [mask(error)];
+        }
+      },
+      execute: (args) => envelopedOf(args).execute(args),
+      subscribe: (args) => envelopedOf(args).subscribe(args),
+      onError: (_context, _id, _params, errors) => errors.map((error) => withoutHttp(mask(error))),
+      onNext: (_context, _id, _params, _args, { data, errors }) => errors && { data, errors: errors.map(withoutHttp) },
+    },
+    sockets,
+  );
+
+  return async () => {
+    const impatience = setTimeout(() => sockets.clients.forEach((client) => client.terminate()), CLOSE_GRACE_MS);
+    await dispose();
+    clearTimeout(impatience);
+  };
+}
+
+/** Yoga's notes to itself, which it also strips from what it sends. */
+function withoutHttp(error: GraphQLError): ReturnType<GraphQLError['toJSON']> {
+  const { http: _http, unexpected: _unexpected, ...extensions } = error.extensions;
+  return { ...error.toJSON(), extensions };
+}
