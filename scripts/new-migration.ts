@@ -13,7 +13,10 @@ if (!name || !/^[a-z0-9_]+$/.test(name)) {
 const migrations = new URL('../prisma/migrations/', import.meta.url);
 // The engine's diff from a folder of migrations is broken, so the model that they lead to is kept beside them.
 const migrated = new URL('migrated.prisma', migrations);
-const model = (content: string) => ({ tag: 'schemaDatamodel' as const, files: [{ path: 'schema.prisma', content }] });
+const model = (content: string) => ({
+  tag: 'schemaDatamodel' as const,
+  files: [{ path: 'schema.prisma', content }],
+});
 
 for (const provider of PROVIDERS) {
   // Comparing two models touches no database: the adapter only tells the engine which SQL to write.

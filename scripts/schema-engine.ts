@@ -12,7 +12,10 @@ interface Glue {
 
 // Node's own types leave this global out.
 declare const WebAssembly: {
-  instantiate(bytes: Buffer, imports: object): Promise<{ instance: { exports: { __wbindgen_start(): void } } }>;
+  instantiate(
+    bytes: Buffer,
+    imports: object,
+  ): Promise<{ instance: { exports: { __wbindgen_start(): void } } }>;
 };
 
 const GLUE_MODULE = '@prisma/schema-engine-wasm/schema_engine_bg';

@@ -22,7 +22,9 @@ function step(title, inputs, output, build) {
   try {
     build();
   } catch (error) {
-    console.error(`${error.stdout ?? ''}${error.stderr ?? ''}\n${title} failed: ${error.message.split('\n')[0]}`);
+    console.error(
+      `${error.stdout ?? ''}${error.stderr ?? ''}\n${title} failed: ${error.message.split('\n')[0]}`,
+    );
     process.exit(1);
   }
   writeFileSync(stamp, digest);
@@ -37,8 +39,11 @@ step('Installing packages', ['package-lock.json'], 'node_modules', () => {
   if (!installing) run('npm ci --include=dev --ignore-scripts');
 });
 
-step('Generating the database clients', ['package-lock.json', 'prisma/schema.prisma'], 'src/store/generated', () =>
-  run('npm run generate:clients'),
+step(
+  'Generating the database clients',
+  ['package-lock.json', 'prisma/schema.prisma'],
+  'src/store/generated',
+  () => run('npm run generate:clients'),
 );
 
 step('Compiling', ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'src'], 'dist', () => {

@@ -13,9 +13,18 @@ const ChangeRef = builder.objectRef<Change>('Change').implement({
   fields: (t) => ({
     kind: t.expose('kind', { type: ChangeKind, description: 'What happened.' }),
     resourceId: t.id({ description: "The resource's id.", resolve: ({ resource }) => resource.id }),
-    type: t.field({ type: ResourceType, description: "The resource's type.", resolve: ({ resource }) => resource.type }),
-    displayName: t.string({ description: 'What a person calls it.', resolve: ({ resource }) => displayNameOf(resource) }),
-    gone: t.exposeBoolean('gone', { description: 'True where it no longer exists, false where it only left the filter.' }),
+    type: t.field({
+      type: ResourceType,
+      description: "The resource's type.",
+      resolve: ({ resource }) => resource.type,
+    }),
+    displayName: t.string({
+      description: 'What a person calls it.',
+      resolve: ({ resource }) => displayNameOf(resource),
+    }),
+    gone: t.exposeBoolean('gone', {
+      description: 'True where it no longer exists, false where it only left the filter.',
+    }),
     resource: t.field({
       type: ResourceRef,
       nullable: true,
@@ -30,7 +39,11 @@ const LinkChangeRef = builder.objectRef<LinkChange>('LinkChange').implement({
   fields: (t) => ({
     kind: t.expose('kind', { type: ChangeKind, description: 'What happened.' }),
     linkId: t.id({ description: "The link's id.", resolve: ({ link }) => link.id }),
-    linkKind: t.field({ type: LinkKind, description: 'What the link means.', resolve: ({ link }) => link.kind }),
+    linkKind: t.field({
+      type: LinkKind,
+      description: 'What the link means.',
+      resolve: ({ link }) => link.kind,
+    }),
     fromId: t.id({ description: 'Where it starts.', resolve: ({ link }) => link.fromId }),
     toId: t.id({ description: 'Where it ends.', resolve: ({ link }) => link.toId }),
     coherence: t.field({
@@ -52,7 +65,9 @@ const ChangeBatchRef = builder.objectRef<ChangeBatch>('ChangeBatch').implement({
       nullable: true,
       description: 'Resume from here. Null inside a full state that spans batches; its last batch has one.',
     }),
-    reset: t.exposeBoolean('reset', { description: 'Drop what you hold: a full state starts with this batch.' }),
+    reset: t.exposeBoolean('reset', {
+      description: 'Drop what you hold: a full state starts with this batch.',
+    }),
     changes: t.expose('changes', { type: [ChangeRef], description: 'At most one for each resource.' }),
     linkChanges: t.expose('linkChanges', {
       type: [LinkChangeRef],
@@ -71,7 +86,10 @@ builder.subscriptionField('changes', (t) =>
       'selected here.',
     args: {
       filter: t.arg({ type: ResourceFilterInput, description: 'The part of the graph to follow.' }),
-      after: t.arg({ type: 'Revision', description: 'The last revision that you applied, under the same filter.' }),
+      after: t.arg({
+        type: 'Revision',
+        description: 'The last revision that you applied, under the same filter.',
+      }),
     },
     subscribe(_, { filter, after }, { ledger }, info) {
       refuseEngineFields(info);

@@ -24,11 +24,17 @@ const EventRef = builder.objectRef<EventEntry>('ContainerEvent').implement({
       description: 'Each event has its own.',
       resolve: (entry, _, { ledger }) => ledger.revisionAt(entry.revision),
     }),
-    at: t.field({ type: 'DateTime', ...told('at', "When it happened by the engine's clock, or when it was inferred.") }),
+    at: t.field({
+      type: 'DateTime',
+      ...told('at', "When it happened by the engine's clock, or when it was inferred."),
+    }),
     action: t.field({ type: ContainerAction, ...told('action', 'What happened.') }),
     inferred: t.boolean(told('inferred', 'True where the engine did not report it.')),
     runtimeId: t.id(told('runtimeId', "The container's runtime.")),
-    resourceId: t.id({ nullable: true, ...told('resourceId', 'Null where the container was gone before it could be read.') }),
+    resourceId: t.id({
+      nullable: true,
+      ...told('resourceId', 'Null where the container was gone before it could be read.'),
+    }),
     containerId: t.string(told('containerId', "The engine's own id.")),
     containerName: t.string(told('containerName', "The container's name at the time.")),
     exitCode: t.float({ nullable: true, ...told('exitCode', 'Set on EXITED, where it is known.') }),
@@ -51,7 +57,10 @@ builder.queryField('containerEvents', (t) =>
   t.field({
     type: EventConnection,
     description: 'Past container events, newest first.',
-    args: { actions: t.arg({ type: [ContainerAction], description: 'Only these steps.' }), ...logArgs(t.arg) },
+    args: {
+      actions: t.arg({ type: [ContainerAction], description: 'Only these steps.' }),
+      ...logArgs(t.arg),
+    },
     resolve: (_, args, context) => pageOfLog('event', args.actions, args, context),
   }),
 );
@@ -62,7 +71,9 @@ builder.subscriptionField('containerEvents', (t) =>
     description: 'From now, or from `after`. A revision that has left the log is the error REVISION_EXPIRED.',
     args: {
       runtimeId: t.arg.id({ description: 'Only those of this runtime.' }),
-      labels: t.arg.stringList({ description: 'Only those of containers with all of these, each `key` or `key=value`.' }),
+      labels: t.arg.stringList({
+        description: 'Only those of containers with all of these, each `key` or `key=value`.',
+      }),
       actions: t.arg({ type: [ContainerAction], description: 'Only these steps.' }),
       after: t.arg({ type: 'Revision', description: 'The revision of the last event that you had.' }),
     },

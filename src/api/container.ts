@@ -8,17 +8,29 @@ import { present } from './context.js';
 import { ContainerState, Health } from './enums.js';
 import { ContainerFilterInput } from './filters.js';
 import { pageArgs, pageOf } from './paging.js';
-import { ContainerConnection, ContainerRef, ExecEnvRef, ImageRef, MountRef, NetworkRef, PortRef } from './refs.js';
+import {
+  ContainerConnection,
+  ContainerRef,
+  ExecEnvRef,
+  ImageRef,
+  MountRef,
+  NetworkRef,
+  PortRef,
+} from './refs.js';
 import { fact, implementResource, labelsField, runtimeFields } from './resource-fields.js';
 
-const AttachmentRef = builder.objectRef<AttachmentFacts & { network: Network }>('NetworkAttachment').implement({
-  description: "A container's place on one network.",
-  fields: (t) => ({
-    network: t.expose('network', { type: NetworkRef, description: 'The network.' }),
-    addresses: t.exposeStringList('addresses', { description: 'Its IP addresses there. None while it is stopped.' }),
-    aliases: t.exposeStringList('aliases', { description: 'Its other DNS names there.' }),
-  }),
-});
+const AttachmentRef = builder
+  .objectRef<AttachmentFacts & { network: Network }>('NetworkAttachment')
+  .implement({
+    description: "A container's place on one network.",
+    fields: (t) => ({
+      network: t.expose('network', { type: NetworkRef, description: 'The network.' }),
+      addresses: t.exposeStringList('addresses', {
+        description: 'Its IP addresses there. None while it is stopped.',
+      }),
+      aliases: t.exposeStringList('aliases', { description: 'Its other DNS names there.' }),
+    }),
+  });
 
 implementResource(
   ContainerRef,
@@ -32,7 +44,10 @@ implementResource(
     }),
     containerId: t.string({
       nullable: true,
-      ...fact('containerId', "The engine's own id. Null only for a registered container that was never seen."),
+      ...fact(
+        'containerId',
+        "The engine's own id. Null only for a registered container that was never seen.",
+      ),
     }),
     containerName: t.string(fact('containerName', 'Its name on its engine.')),
     namespace: t.string({
@@ -41,13 +56,24 @@ implementResource(
     }),
     group: t.string({ nullable: true, ...fact('group', 'The Compose project or the pod.') }),
     state: t.field({ type: ContainerState, ...fact('state', 'Where it is in its life.') }),
-    health: t.field({ type: Health, nullable: true, ...fact('health', 'Null unless it runs and has a health check.') }),
-    exitCode: t.float({ nullable: true, ...fact('exitCode', 'How its process ended. Null until it has, and while it runs.') }),
+    health: t.field({
+      type: Health,
+      nullable: true,
+      ...fact('health', 'Null unless it runs and has a health check.'),
+    }),
+    exitCode: t.float({
+      nullable: true,
+      ...fact('exitCode', 'How its process ended. Null until it has, and while it runs.'),
+    }),
     imageRef: t.string({ nullable: true, ...fact('imageRef', 'The name that its image was asked for by.') }),
     pid: t.int({ nullable: true, ...fact('pid', 'Its first process, as its engine sees it.') }),
     hostname: t.string({ nullable: true, ...fact('hostname', 'The host name inside it.') }),
     workingDir: t.string({ nullable: true, ...fact('workingDir', 'Where its process starts.') }),
-    engineCreatedAt: t.field({ type: 'DateTime', nullable: true, ...fact('engineCreatedAt', 'When its engine made it.') }),
+    engineCreatedAt: t.field({
+      type: 'DateTime',
+      nullable: true,
+      ...fact('engineCreatedAt', 'When its engine made it.'),
+    }),
     startedAt: t.field({ type: 'DateTime', nullable: true, ...fact('startedAt', 'When it last started.') }),
     finishedAt: t.field({ type: 'DateTime', nullable: true, ...fact('finishedAt', 'When it last exited.') }),
     label: t.string({
@@ -60,13 +86,18 @@ implementResource(
       type: [MountRef],
       description: 'Its mounts, sorted by target.',
       resolve: ({ id }, _, { graph }) =>
-        dependentsOfType(graph, id, 'container-mount').toSorted((a, b) => (a.facts.target < b.facts.target ? -1 : 1)),
+        dependentsOfType(graph, id, 'container-mount').toSorted((a, b) =>
+          a.facts.target < b.facts.target ? -1 : 1,
+        ),
     }),
     ports: t.field({
       type: [PortRef],
-      description: 'Its published ports, sorted by container port. A port that is only exposed is not among them.',
+      description:
+        'Its published ports, sorted by container port. A port that is only exposed is not among them.',
       resolve: ({ id }, _, { graph }) =>
-        dependentsOfType(graph, id, 'container-port').toSorted((a, b) => a.facts.containerPort - b.facts.containerPort),
+        dependentsOfType(graph, id, 'container-port').toSorted(
+          (a, b) => a.facts.containerPort - b.facts.containerPort,
+        ),
     }),
     execEnv: t.field({
       type: ExecEnvRef,
@@ -90,7 +121,8 @@ builder.queryFields((t) => ({
   container: t.field({
     type: ContainerRef,
     nullable: true,
-    description: 'One container, or null where there is none. A ref that fits several is the error AMBIGUOUS.',
+    description:
+      'One container, or null where there is none. A ref that fits several is the error AMBIGUOUS.',
     args: {
       ref: t.arg.string({
         required: true,

@@ -25,11 +25,13 @@ export interface Context extends Services {
 }
 
 export function requireAdmin({ role }: Context, what: string): void {
-  if (role !== 'admin') throw new PortolanError('FORBIDDEN', `${what} needs the admin token. Get it with \`portolan token\`.`);
+  if (role !== 'admin')
+    throw new PortolanError('FORBIDDEN', `${what} needs the admin token. Get it with \`portolan token\`.`);
 }
 
 /** For a link that the rules guarantee. It can lack only where a field that waited has outlived its resource. */
 export function present<T>(resource: T | undefined): T {
-  if (resource === undefined) throw new PortolanError('NOT_FOUND', 'The resource was removed during this query. Ask again.');
+  if (resource === undefined)
+    throw new PortolanError('NOT_FOUND', 'The resource was removed during this query. Ask again.');
   return resource;
 }

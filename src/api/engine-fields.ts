@@ -10,7 +10,12 @@ export function asksEngine(when: Condition = () => true): { asksEngine: Conditio
   return { asksEngine: when };
 }
 
-export function refuseEngineFields({ schema, operation, fragments, variableValues }: GraphQLResolveInfo): void {
+export function refuseEngineFields({
+  schema,
+  operation,
+  fragments,
+  variableValues,
+}: GraphQLResolveInfo): void {
   const typeInfo = new TypeInfo(schema);
   const definitions = new Set<ExecutableDefinitionNode | undefined>([operation]);
   const visitor = visitWithTypeInfo(typeInfo, {
@@ -19,7 +24,10 @@ export function refuseEngineFields({ schema, operation, fragments, variableValue
       const field = typeInfo.getFieldDef();
       const asks = field?.extensions.asksEngine as Condition | undefined;
       if (field && asks?.(getArgumentValues(field, node, variableValues))) {
-        throw badInput(field.name, `${field.name} asks an engine, so it cannot be selected here. Use a query for it.`);
+        throw badInput(
+          field.name,
+          `${field.name} asks an engine, so it cannot be selected here. Use a query for it.`,
+        );
       }
     },
   });

@@ -11,40 +11,60 @@ export function wordEnum<T extends string>(
   words: Readonly<Record<T, string>>,
 ): EnumRef<SchemaTypes, T, T> {
   const values = Object.entries<string>(words).map(
-    ([value, meaning]) => [value.toUpperCase().replaceAll('-', '_'), { value, description: meaning }] as const,
+    ([value, meaning]) =>
+      [value.toUpperCase().replaceAll('-', '_'), { value, description: meaning }] as const,
   );
-  return builder.enumType(name, { description, values: Object.fromEntries(values) }) as EnumRef<SchemaTypes, T, T>;
+  return builder.enumType(name, { description, values: Object.fromEntries(values) }) as EnumRef<
+    SchemaTypes,
+    T,
+    T
+  >;
 }
 
 export const ResourceType = wordEnum(
   'ResourceType',
   'The kinds of resource.',
-  Object.fromEntries(RESOURCE_TYPES.map((type) => [type, TYPE_TABLE[type].description])) as Record<Word.ResourceType, string>,
+  Object.fromEntries(RESOURCE_TYPES.map((type) => [type, TYPE_TABLE[type].description])) as Record<
+    Word.ResourceType,
+    string
+  >,
 );
 
-export const Classification = wordEnum<Word.Classification>('Classification', 'Whether a resource has a place.', {
-  physical: 'It exists on a machine.',
-  virtual: 'It exists only in the graph, to tie others together.',
-});
+export const Classification = wordEnum<Word.Classification>(
+  'Classification',
+  'Whether a resource has a place.',
+  {
+    physical: 'It exists on a machine.',
+    virtual: 'It exists only in the graph, to tie others together.',
+  },
+);
 
-export const SandboxStrategy = wordEnum<Word.SandboxStrategy>('SandboxStrategy', 'How a resource is kept for a rollback.', {
-  git_worktree: 'A Git worktree. No resource can do this, so it falls back to NONE.',
-  copy_on_write: 'A copy of a directory.',
-  transaction_rollback: 'A database transaction. No resource can do this, so it falls back to NONE.',
-  snapshot: 'A snapshot by its engine.',
-  none: 'It is not kept.',
-});
+export const SandboxStrategy = wordEnum<Word.SandboxStrategy>(
+  'SandboxStrategy',
+  'How a resource is kept for a rollback.',
+  {
+    git_worktree: 'A Git worktree. No resource can do this, so it falls back to NONE.',
+    copy_on_write: 'A copy of a directory.',
+    transaction_rollback: 'A database transaction. No resource can do this, so it falls back to NONE.',
+    snapshot: 'A snapshot by its engine.',
+    none: 'It is not kept.',
+  },
+);
 
 export const Origin = wordEnum<Word.Origin>('Origin', 'How a resource came into the graph.', {
   discovered: 'Found by Portolan. It goes when its source no longer has it.',
   registered: 'Added or updated by a user. It stays until a user removes it.',
 });
 
-export const Presence = wordEnum<Word.Presence>('Presence', 'How far what the graph says of a resource holds now.', {
-  present: 'It is there, as described.',
-  stale: 'Its runtime cannot be reached; this is the last that was seen.',
-  missing: 'Registered by a user, but not there now.',
-});
+export const Presence = wordEnum<Word.Presence>(
+  'Presence',
+  'How far what the graph says of a resource holds now.',
+  {
+    present: 'It is there, as described.',
+    stale: 'Its runtime cannot be reached; this is the last that was seen.',
+    missing: 'Registered by a user, but not there now.',
+  },
+);
 
 export const LinkKind = wordEnum<Word.LinkKind>('LinkKind', 'What a link means.', {
   contains: 'From a parent to what it contains.',
@@ -52,38 +72,54 @@ export const LinkKind = wordEnum<Word.LinkKind>('LinkKind', 'What a link means.'
   references: 'From a resource to one that it depends on.',
 });
 
-export const Coherence = wordEnum<Word.Coherence>('Coherence', 'Whether equivalent resources share their storage.', {
-  transparent: 'The same storage: a write on one side shows at once on the other.',
-  independent: 'Separate copies.',
-});
+export const Coherence = wordEnum<Word.Coherence>(
+  'Coherence',
+  'Whether equivalent resources share their storage.',
+  {
+    transparent: 'The same storage: a write on one side shows at once on the other.',
+    independent: 'Separate copies.',
+  },
+);
 
-export const EngineType = wordEnum<Word.EngineType>('EngineType', 'A kind of container engine. Incus counts as LXD.', {
-  docker: 'Docker, or an engine that answers like it.',
-  podman: 'Podman.',
-  containerd: 'containerd.',
-  lxc: 'LXC.',
-  lxd: 'LXD or Incus.',
-  'cri-o': 'CRI-O.',
-  other: 'Any other.',
-});
+export const EngineType = wordEnum<Word.EngineType>(
+  'EngineType',
+  'A kind of container engine. Incus counts as LXD.',
+  {
+    docker: 'Docker, or an engine that answers like it.',
+    podman: 'Podman.',
+    containerd: 'containerd.',
+    lxc: 'LXC.',
+    lxd: 'LXD or Incus.',
+    'cri-o': 'CRI-O.',
+    other: 'Any other.',
+  },
+);
 
-export const ConnectionState = wordEnum<Word.ConnectionState>('ConnectionState', 'How Portolan stands with an engine.', {
-  syncing: 'It is being read for the first time since the server started.',
-  live: 'The graph follows it.',
-  unreachable: 'It does not answer. Its resources are STALE.',
-  unmanaged: 'There is nothing to ask. It holds what users declare.',
-});
+export const ConnectionState = wordEnum<Word.ConnectionState>(
+  'ConnectionState',
+  'How Portolan stands with an engine.',
+  {
+    syncing: 'It is being read for the first time since the server started.',
+    live: 'The graph follows it.',
+    unreachable: 'It does not answer. Its resources are STALE.',
+    unmanaged: 'There is nothing to ask. It holds what users declare.',
+  },
+);
 
-export const ContainerState = wordEnum<Word.ContainerState>('ContainerState', 'Where a container is in its life.', {
-  created: 'It was never started.',
-  running: 'Its process runs.',
-  paused: 'Its processes are frozen.',
-  restarting: 'It has exited, and its engine is about to start it again.',
-  stopped: 'It has exited.',
-  removing: 'Its engine is deleting it.',
-  dead: 'Its engine failed to delete it.',
-  unknown: 'Its engine does not say, or it is not there.',
-});
+export const ContainerState = wordEnum<Word.ContainerState>(
+  'ContainerState',
+  'Where a container is in its life.',
+  {
+    created: 'It was never started.',
+    running: 'Its process runs.',
+    paused: 'Its processes are frozen.',
+    restarting: 'It has exited, and its engine is about to start it again.',
+    stopped: 'It has exited.',
+    removing: 'Its engine is deleting it.',
+    dead: 'Its engine failed to delete it.',
+    unknown: 'Its engine does not say, or it is not there.',
+  },
+);
 
 export const Health = wordEnum<Word.Health>('Health', "The result of a container's health check.", {
   starting: 'There is no result yet.',
@@ -99,14 +135,18 @@ export const MountType = wordEnum<Word.MountType>('MountType', 'What is mounted.
   other: 'Something else, such as an image.',
 });
 
-export const Propagation = wordEnum<Word.Propagation>('Propagation', 'Which way mounts made below a bind mount are passed on.', {
-  rprivate: 'Neither way, at any depth.',
-  private: 'Neither way.',
-  rshared: 'Both ways, at any depth.',
-  shared: 'Both ways.',
-  rslave: 'From the host into the container, at any depth.',
-  slave: 'From the host into the container.',
-});
+export const Propagation = wordEnum<Word.Propagation>(
+  'Propagation',
+  'Which way mounts made below a bind mount are passed on.',
+  {
+    rprivate: 'Neither way, at any depth.',
+    private: 'Neither way.',
+    rshared: 'Both ways, at any depth.',
+    shared: 'Both ways.',
+    rslave: 'From the host into the container, at any depth.',
+    slave: 'From the host into the container.',
+  },
+);
 
 export const Scope = wordEnum<Word.Scope>('Scope', 'How far a volume or network reaches.', {
   local: 'One machine.',
@@ -126,14 +166,18 @@ export const ChangeKind = wordEnum<Word.ChangeKind>('ChangeKind', 'What happened
   removed: 'It is no longer there.',
 });
 
-export const ContainerAction = wordEnum<Word.ContainerAction>('ContainerAction', "A step in a container's life.", {
-  created: 'It was made.',
-  started: 'Its process started.',
-  paused: 'It was frozen.',
-  unpaused: 'It was thawed.',
-  exited: 'Its process ended.',
-  out_of_memory: 'The kernel killed one of its processes for lack of memory.',
-  health_changed: 'Its health check has a new result.',
-  renamed: 'It got a new name.',
-  removed: 'It was deleted.',
-});
+export const ContainerAction = wordEnum<Word.ContainerAction>(
+  'ContainerAction',
+  "A step in a container's life.",
+  {
+    created: 'It was made.',
+    started: 'Its process started.',
+    paused: 'It was frozen.',
+    unpaused: 'It was thawed.',
+    exited: 'Its process ended.',
+    out_of_memory: 'The kernel killed one of its processes for lack of memory.',
+    health_changed: 'Its health check has a new result.',
+    renamed: 'It got a new name.',
+    removed: 'It was deleted.',
+  },
+);

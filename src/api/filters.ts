@@ -7,9 +7,13 @@ const COMBINING = 'Fields combine with AND, the items of a list with OR; `labels
 const sharedFields = (t: PothosSchemaTypes.InputFieldBuilder<SchemaTypes, 'InputObject'>) => ({
   ids: t.idList({ description: 'Has one of these ids.' }),
   labels: t.stringList({
-    description: "`key` or `key=value`. A container's labels, like its state, also count for what it contains.",
+    description:
+      "`key` or `key=value`. A container's labels, like its state, also count for what it contains.",
   }),
-  states: t.field({ type: [ContainerState], description: 'Is, or lies in, a container in one of these states.' }),
+  states: t.field({
+    type: [ContainerState],
+    description: 'Is, or lies in, a container in one of these states.',
+  }),
   hosts: t.stringList({ description: 'Is on one of these machines.' }),
   project: t.string({ description: 'Is linked to this project, or lies in something that is.' }),
   search: t.string({ description: 'Part of a name, display name or engine id, in any letter case.' }),
@@ -33,6 +37,8 @@ export const ContainerFilterInput = builder.inputRef<ContainerFilter>('Container
     engineTypes: t.field({ type: [EngineType], description: 'Runs on one of these engines.' }),
     health: t.field({ type: [Health], description: 'Has one of these results from its health check.' }),
     group: t.string({ description: 'Is in this Compose project or pod.' }),
-    hostPort: t.int({ description: "Has a mapping to this port. A container on the host's network has none." }),
+    hostPort: t.int({
+      description: "Has a mapping to this port. A container on the host's network has none.",
+    }),
   }),
 });

@@ -26,8 +26,15 @@ const HistoryEntryRef = builder.objectRef<ChangeEntry>('HistoryEntry').implement
     at: t.expose('loggedAt', { type: 'DateTime', description: 'When it was stored.' }),
     kind: t.field({ type: ChangeKind, description: 'What happened.', resolve: changeKindOf }),
     resourceId: t.id({ description: "The resource's id.", resolve: (entry) => subjectOf(entry).id }),
-    type: t.field({ type: ResourceType, description: "The resource's type.", resolve: (entry) => subjectOf(entry).type }),
-    displayName: t.string({ description: 'What it was called then.', resolve: (entry) => displayNameOf(subjectOf(entry)) }),
+    type: t.field({
+      type: ResourceType,
+      description: "The resource's type.",
+      resolve: (entry) => subjectOf(entry).type,
+    }),
+    displayName: t.string({
+      description: 'What it was called then.',
+      resolve: (entry) => displayNameOf(subjectOf(entry)),
+    }),
     host: t.exposeString('host', { nullable: true, description: 'The machine that it was on.' }),
     runtimeId: t.exposeID('runtimeId', { nullable: true, description: 'The runtime that it was in.' }),
     fields: t.field({
@@ -44,7 +51,10 @@ builder.queryField('history', (t) =>
   t.field({
     type: HistoryConnection,
     description: 'Past changes, newest first. It keeps those of resources that are gone.',
-    args: { types: t.arg({ type: [ResourceType], description: 'Only those of these types.' }), ...logArgs(t.arg) },
+    args: {
+      types: t.arg({ type: [ResourceType], description: 'Only those of these types.' }),
+      ...logArgs(t.arg),
+    },
     resolve: (_, args, context) => pageOfLog('change', args.types, args, context),
   }),
 );

@@ -9,10 +9,17 @@ implementResource(
   (t) => ({
     mountType: t.field({ type: MountType, ...fact('mountType', 'What is mounted.') }),
     source: t.string(fact('source', "A host path, a volume's name, or `tmpfs`.")),
-    subpath: t.string({ nullable: true, ...fact('subpath', 'The part of the volume that is mounted, where it is not all.') }),
+    subpath: t.string({
+      nullable: true,
+      ...fact('subpath', 'The part of the volume that is mounted, where it is not all.'),
+    }),
     target: t.string(fact('target', 'The path in the container.')),
     readOnly: t.boolean(fact('readOnly', 'True where the container cannot write to it.')),
-    propagation: t.field({ type: Propagation, nullable: true, ...fact('propagation', 'Set on bind mounts.') }),
+    propagation: t.field({
+      type: Propagation,
+      nullable: true,
+      ...fact('propagation', 'Set on bind mounts.'),
+    }),
     volume: t.field({
       type: VolumeRef,
       nullable: true,

@@ -10,7 +10,10 @@ const SubnetRef = builder.objectRef<Subnet>('Subnet').implement({
   description: 'One range of addresses of a network.',
   fields: (t) => ({
     cidr: t.exposeString('cidr', { description: 'The range, such as `172.18.0.0/16`.' }),
-    gateway: t.exposeString('gateway', { nullable: true, description: 'Its gateway, where its engine names one.' }),
+    gateway: t.exposeString('gateway', {
+      nullable: true,
+      description: 'Its gateway, where its engine names one.',
+    }),
   }),
 });
 
@@ -20,7 +23,11 @@ implementResource(
   (t) => ({
     networkName: t.string(fact('networkName', 'Its name on its engine.')),
     driver: t.string(fact('driver', 'Its driver, such as `bridge`.')),
-    subnet: t.string({ nullable: true, description: 'The first of `subnets`.', resolve: ({ facts }) => facts.subnets[0]?.cidr }),
+    subnet: t.string({
+      nullable: true,
+      description: 'The first of `subnets`.',
+      resolve: ({ facts }) => facts.subnets[0]?.cidr,
+    }),
     gateway: t.string({
       nullable: true,
       description: 'The gateway of the first of `subnets`.',
@@ -32,7 +39,8 @@ implementResource(
       type: ContainerConnection,
       description: 'The containers on it, in every state.',
       args: pageArgs(t.arg),
-      resolve: ({ id }, args, { graph, limits }) => pageOf(dependentsOfType(graph, id, 'container-instance'), args, limits),
+      resolve: ({ id }, args, { graph, limits }) =>
+        pageOf(dependentsOfType(graph, id, 'container-instance'), args, limits),
     }),
   }),
   [runtimeFields, labelsField],

@@ -20,23 +20,35 @@ export interface Page<T> {
 export type Ordering = 'id' | 'sequence' | 'name';
 
 export const pageArgs = (arg: ArgBuilder<SchemaTypes>) => ({
-  first: arg.int({ description: 'How many to return. By default 100, and at most 10,000, unless the server is set otherwise.' }),
+  first: arg.int({
+    description:
+      'How many to return. By default 100, and at most 10,000, unless the server is set otherwise.',
+  }),
   after: arg.string({ description: 'The `endCursor` of the page before.' }),
 });
 
 export function checkSize(size: number, field: string, { maxPageSize }: PageLimits): number {
   if (size < 0) throw badInput(field, `${field} cannot be negative.`);
   if (size <= maxPageSize) return size;
-  throw new PortolanError('LIMIT_EXCEEDED', `${field} is ${size}, but at most ${maxPageSize} come at once.`, { field });
+  throw new PortolanError('LIMIT_EXCEEDED', `${field} is ${size}, but at most ${maxPageSize} come at once.`, {
+    field,
+  });
 }
 
-export function readPageArgs(args: PageArgs, ordering: Ordering, limits: PageLimits): { size: number; afterKey?: string } {
+export function readPageArgs(
+  args: PageArgs,
+  ordering: Ordering,
+  limits: PageLimits,
+): { size: number; afterKey?: string } {
   const size = checkSize(args.first ?? limits.pageSize, 'first', limits);
   if (args.after == null) return { size };
   const text = Buffer.from(args.after, 'base64url').toString();
   const afterKey = text.slice(ordering.length + 1);
   if (!text.startsWith(`${ordering}:`) || (ordering === 'sequence' && !/^\d{1,15}$/.test(afterKey))) {
-    throw badInput('after', 'after is not a cursor of this list. Hand back the `endCursor` of its last page.');
+    throw badInput(
+      'after',
+      'after is not a cursor of this list. Hand back the `endCursor` of its last page.',
+    );
   }
   return { size, afterKey };
 }
@@ -46,7 +58,11 @@ export function cursorAt(ordering: Ordering, key: string | number): string {
 }
 
 /** A page of `items`, which are in the order of their ids. */
-export function pageOf<T extends { readonly id: string }>(items: readonly T[], args: PageArgs, limits: PageLimits): Page<T> {
+export function pageOf<T extends { readonly id: string }>(
+  items: readonly T[],
+  args: PageArgs,
+  limits: PageLimits,
+): Page<T> {
   const { size, afterKey = '' } = readPageArgs(args, 'id', limits);
   const next = items.findIndex(({ id }) => id > afterKey);
   const start = next < 0 ? items.length : next;
@@ -71,12 +87,20 @@ const PageInfoRef = builder.objectRef<PageInfo>('PageInfo').implement({
   fields: (t) => ({
     hasNextPage: t.exposeBoolean('hasNextPage', { description: 'True where more follow.' }),
     hasPreviousPage: t.exposeBoolean('hasPreviousPage', { description: 'True where others come before.' }),
-    startCursor: t.exposeString('startCursor', { nullable: true, description: 'The cursor of its first item.' }),
-    endCursor: t.exposeString('endCursor', { nullable: true, description: 'Pass it as `after` for the next page.' }),
+    startCursor: t.exposeString('startCursor', {
+      nullable: true,
+      description: 'The cursor of its first item.',
+    }),
+    endCursor: t.exposeString('endCursor', {
+      nullable: true,
+      description: 'Pass it as `after` for the next page.',
+    }),
   }),
 });
 
-export function connectionOf<T>(item: ObjectRef<SchemaTypes, T> | InterfaceRef<SchemaTypes, T>): ObjectRef<SchemaTypes, Page<T>> {
+export function connectionOf<T>(
+  item: ObjectRef<SchemaTypes, T> | InterfaceRef<SchemaTypes, T>,
+): ObjectRef<SchemaTypes, Page<T>> {
   const type = item as ObjectRef<SchemaTypes, unknown>;
   const edge = builder.objectRef<{ cursor: string; node: unknown }>(`${item.name}Edge`).implement({
     description: `One ${item.name} with its place in a list.`,
@@ -98,11 +122,16 @@ export function connectionOf<T>(item: ObjectRef<SchemaTypes, T> | InterfaceRef<S
         type: PageInfoRef,
         description: 'How to get the next page.',
         resolve({ nodes, cursorOf, hasNextPage, hasPreviousPage }) {
-          const [startCursor, endCursor] = [nodes[0], nodes.at(-1)].map((node) => (node === undefined ? undefined : cursorOf(node)));
+          const [startCursor, endCursor] = [nodes[0], nodes.at(-1)].map((node) =>
+            node === undefined ? undefined : cursorOf(node),
+          );
           return { hasNextPage, hasPreviousPage, startCursor, endCursor };
         },
       }),
-      totalCount: t.int({ description: 'The length of the whole list.', resolve: (page) => page.totalCount() }),
+      totalCount: t.int({
+        description: 'The length of the whole list.',
+        resolve: (page) => page.totalCount(),
+      }),
     }),
   });
 }

@@ -1,6 +1,16 @@
 // The types that refer to each other are declared here, and implemented each in its own file.
 import type { Link } from '../model/link.js';
-import type { Container, ExecEnv, Image, Mount, Network, Port, Resource, Runtime, Volume } from '../model/resource.js';
+import type {
+  Container,
+  ExecEnv,
+  Image,
+  Mount,
+  Network,
+  Port,
+  Resource,
+  Runtime,
+  Volume,
+} from '../model/resource.js';
 import { builder } from './builder.js';
 import { connectionOf } from './paging.js';
 

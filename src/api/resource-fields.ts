@@ -22,15 +22,19 @@ export function implementResource<T extends ResourceType>(
 ): void {
   GRAPHQL_TYPE_NAMES.set(type, ref.name);
   const general = ref as unknown as ObjectRef<SchemaTypes, Resource>;
-  builder.objectType(general, { description: TYPE_TABLE[type].description, interfaces: [ResourceRef, NodeRef] });
+  builder.objectType(general, {
+    description: TYPE_TABLE[type].description,
+    interfaces: [ResourceRef, NodeRef],
+  });
   builder.objectFields(ref, fields);
   for (const each of shared) builder.objectFields(general, each);
 }
 
 /** The description and resolver of a field that is the fact of this name. */
 export function fact<Name extends string>(name: Name, description: string) {
-  const resolve = <Facts extends Record<Name, unknown> & FactsByType[ResourceType]>(resource: { facts: Facts }): Facts[Name] =>
-    resource.facts[name];
+  const resolve = <Facts extends Record<Name, unknown> & FactsByType[ResourceType]>(resource: {
+    facts: Facts;
+  }): Facts[Name] => resource.facts[name];
   return { description, resolve };
 }
 
@@ -38,7 +42,11 @@ export const KeyValueRef = builder.objectRef<readonly [string, string | null]>('
   description: 'A label or an environment variable.',
   fields: (t) => ({
     key: t.string({ description: 'Its name.', resolve: ([key]) => key }),
-    value: t.string({ nullable: true, description: 'Null where it is withheld as a secret.', resolve: ([, value]) => value }),
+    value: t.string({
+      nullable: true,
+      description: 'Null where it is withheld as a secret.',
+      resolve: ([, value]) => value,
+    }),
   }),
 });
 

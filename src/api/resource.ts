@@ -15,7 +15,8 @@ import { LinkConnection, NodeRef, ResourceConnection, ResourceRef } from './refs
 import { GRAPHQL_TYPE_NAMES } from './resource-fields.js';
 
 const resolveType = (resource: Resource): string | undefined => GRAPHQL_TYPE_NAMES.get(resource.type);
-const classificationOf = (resource: Resource): Word.Classification => TYPE_TABLE[resource.type].classification;
+const classificationOf = (resource: Resource): Word.Classification =>
+  TYPE_TABLE[resource.type].classification;
 
 function ofTypes(resources: Resource[], types: readonly Word.ResourceType[] | null | undefined): Resource[] {
   return types ? resources.filter((resource) => types.includes(resource.type)) : resources;
@@ -51,9 +52,18 @@ ResourceRef.implement({
       resolve: (resource) => displayNameOf<Word.ResourceType>(resource),
     }),
     type: t.expose('type', { type: ResourceType, description: 'What kind of thing it is.' }),
-    typeName: t.exposeString('type', { description: 'The type as the CLI spells it, such as `container-instance`.' }),
-    classification: t.field({ type: Classification, description: 'Physical or virtual.', resolve: classificationOf }),
-    description: t.exposeString('description', { nullable: true, description: 'What a user wrote about it.' }),
+    typeName: t.exposeString('type', {
+      description: 'The type as the CLI spells it, such as `container-instance`.',
+    }),
+    classification: t.field({
+      type: Classification,
+      description: 'Physical or virtual.',
+      resolve: classificationOf,
+    }),
+    description: t.exposeString('description', {
+      nullable: true,
+      description: 'What a user wrote about it.',
+    }),
     properties: t.field({
       type: 'JSON',
       description: "The type's properties under their snake_case names.",
@@ -65,7 +75,8 @@ ResourceRef.implement({
     }),
     location: t.string({
       nullable: true,
-      description: 'Where it is: an endpoint or a path. Null for virtual resources, and for those with neither.',
+      description:
+        'Where it is: an endpoint or a path. Null for virtual resources, and for those with neither.',
       resolve: (resource) => locationOf<Word.ResourceType>(resource),
     }),
     contentHash: t.string({
@@ -79,7 +90,9 @@ ResourceRef.implement({
       description: 'Whether it is known to be there now.',
       resolve: (resource, _, { graph }) => presenceOf(graph, resource),
     }),
-    linkedProjects: t.exposeStringList('linkedProjects', { description: 'The projects that users have linked it to.' }),
+    linkedProjects: t.exposeStringList('linkedProjects', {
+      description: 'The projects that users have linked it to.',
+    }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it came into the graph.' }),
     updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it last changed in the graph.' }),
   }),
@@ -104,8 +117,14 @@ builder.interfaceFields(ResourceRef, (t) => {
       description: 'What it can really do, on its engine and behind its mount.',
       resolve: (resource, _, { graph }) => capabilitiesOf(graph, resource),
     }),
-    isPhysical: t.boolean({ description: 'It is PHYSICAL.', resolve: (each) => classificationOf(each) === 'physical' }),
-    isVirtual: t.boolean({ description: 'It is VIRTUAL.', resolve: (each) => classificationOf(each) === 'virtual' }),
+    isPhysical: t.boolean({
+      description: 'It is PHYSICAL.',
+      resolve: (each) => classificationOf(each) === 'physical',
+    }),
+    isVirtual: t.boolean({
+      description: 'It is VIRTUAL.',
+      resolve: (each) => classificationOf(each) === 'virtual',
+    }),
     isReadOnly: flag('It is not writable.', ({ writable }) => !writable),
     canSandbox: flag('It is sandboxable.', ({ sandboxable }) => sandboxable),
     canCheckpoint: flag('It is checkpointable.', ({ checkpointable }) => checkpointable),
@@ -118,7 +137,10 @@ builder.interfaceFields(ResourceRef, (t) => {
     parents: t.field({
       type: [ResourceRef],
       description: 'Containment and virtual parents. `ancestors` and `descendants` follow CONTAINS alone.',
-      resolve: (resource, _, { graph }) => [...peersOf(graph, resource, 'contains'), ...peersOf(graph, resource, 'equivalence')],
+      resolve: (resource, _, { graph }) => [
+        ...peersOf(graph, resource, 'contains'),
+        ...peersOf(graph, resource, 'equivalence'),
+      ],
     }),
     children: t.field({
       type: ResourceConnection,
@@ -143,7 +165,10 @@ builder.interfaceFields(ResourceRef, (t) => {
     links: t.field({
       type: LinkConnection,
       description: 'Edges of every kind that start or end here.',
-      args: { kinds: t.arg({ type: [LinkKind], description: 'Only those of these kinds.' }), ...pageArgs(t.arg) },
+      args: {
+        kinds: t.arg({ type: [LinkKind], description: 'Only those of these kinds.' }),
+        ...pageArgs(t.arg),
+      },
       resolve(resource, args, { graph, limits }) {
         const links = linksOf(graph, resource).filter((link) => args.kinds?.includes(link.kind) ?? true);
         return pageOf(links.toSorted(byId), args, limits);
@@ -155,7 +180,8 @@ builder.interfaceFields(ResourceRef, (t) => {
 builder.queryFields((t) => ({
   revision: t.field({
     type: 'Revision',
-    description: 'The revision that this response was read at. Fields that ask an engine may see a later one.',
+    description:
+      'The revision that this response was read at. Fields that ask an engine may see a later one.',
     resolve: (_root, _args, { ledger }) => ledger.revisionAt(),
   }),
   node: t.field({
@@ -178,7 +204,11 @@ builder.queryFields((t) => ({
     args: { filter: t.arg({ type: ResourceFilterInput, description: 'Which ones.' }), ...pageArgs(t.arg) },
     resolve(_, args, { graph, limits }) {
       const matches = resourceMatcher(args.filter);
-      return pageOf(graph.all().filter((resource) => matches(graph, resource)), args, limits);
+      return pageOf(
+        graph.all().filter((resource) => matches(graph, resource)),
+        args,
+        limits,
+      );
     },
   }),
 }));

@@ -1,4 +1,6 @@
 import { builder } from './builder.js';
 
-builder.queryType({ description: 'Reads the graph. All but the log and the fields that ask an engine come from memory.' });
+builder.queryType({
+  description: 'Reads the graph. All but the log and the fields that ask an engine come from memory.',
+});
 builder.subscriptionType({ description: 'Streams, over WebSocket (graphql-ws) or server-sent events.' });

@@ -2,7 +2,11 @@ import { GraphQLError } from 'graphql';
 import { z } from 'zod';
 import { builder } from './builder.js';
 
-const Rfc3339 = z.string().trim().toUpperCase().pipe(z.iso.datetime({ offset: true }));
+const Rfc3339 = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .pipe(z.iso.datetime({ offset: true }));
 
 function parser<T>(shape: z.ZodType<T>, expected: string): (value: unknown) => T {
   return (value) => {
@@ -29,7 +33,8 @@ builder.scalarType('ByteCount', {
 });
 
 builder.scalarType('Revision', {
-  description: 'A position in the change log. Hand it back to continue from there. Those of one database sort as strings.',
+  description:
+    'A position in the change log. Hand it back to continue from there. Those of one database sort as strings.',
   serialize: (value) => value,
   parseValue: parser(z.string(), 'a revision that the server gave'),
 });

@@ -29,26 +29,35 @@ LinkRef.implement({
       description: 'The child, the member, or the resource that is depended on.',
       resolve: (link, _, { graph }) => present(graph.get(link.toId)),
     }),
-    coherence: t.expose('coherence', { type: Coherence, nullable: true, description: 'Set on EQUIVALENCE links.' }),
+    coherence: t.expose('coherence', {
+      type: Coherence,
+      nullable: true,
+      description: 'Set on EQUIVALENCE links.',
+    }),
   }),
 });
 
-const SubgraphRef = builder.objectRef<{ revision: string; resources: Resource[]; truncated: boolean }>('Subgraph').implement({
-  description: 'A part of the DAG, flat, ready to draw. Both ends of each link are in it.',
-  fields: (t) => ({
-    revision: t.expose('revision', { type: 'Revision', description: 'Subscribe after it to keep this up to date.' }),
-    resources: t.expose('resources', { type: [ResourceRef], description: 'Its resources.' }),
-    links: t.field({
-      type: [LinkRef],
-      description: 'The links between them.',
-      resolve({ resources }) {
-        const ids = new Set(resources.map(({ id }) => id));
-        return resources.flatMap(ownLinks).filter(({ fromId, toId }) => ids.has(fromId) && ids.has(toId));
-      },
+const SubgraphRef = builder
+  .objectRef<{ revision: string; resources: Resource[]; truncated: boolean }>('Subgraph')
+  .implement({
+    description: 'A part of the DAG, flat, ready to draw. Both ends of each link are in it.',
+    fields: (t) => ({
+      revision: t.expose('revision', {
+        type: 'Revision',
+        description: 'Subscribe after it to keep this up to date.',
+      }),
+      resources: t.expose('resources', { type: [ResourceRef], description: 'Its resources.' }),
+      links: t.field({
+        type: [LinkRef],
+        description: 'The links between them.',
+        resolve({ resources }) {
+          const ids = new Set(resources.map(({ id }) => id));
+          return resources.flatMap(ownLinks).filter(({ fromId, toId }) => ids.has(fromId) && ids.has(toId));
+        },
+      }),
+      truncated: t.exposeBoolean('truncated', { description: 'True where `limit` cut it short.' }),
     }),
-    truncated: t.exposeBoolean('truncated', { description: 'True where `limit` cut it short.' }),
-  }),
-});
+  });
 
 function around(graph: Graph, id: string, depth: number): Resource[] {
   if (depth < 0) throw badInput('depth', 'depth cannot be negative.');
@@ -65,14 +74,20 @@ builder.queryField('graph', (t) =>
       around: t.arg.id({ description: 'The resource in the middle.' }),
       depth: t.arg.int({ description: 'How many links to follow, in any direction. By default 1.' }),
       filter: t.arg({ type: ResourceFilterInput, description: 'Which of the resources to return.' }),
-      limit: t.arg.int({ description: 'The most resources to return. By default as many as the largest page.' }),
+      limit: t.arg.int({
+        description: 'The most resources to return. By default as many as the largest page.',
+      }),
     },
     resolve(_, args, { graph, ledger, limits }) {
       const limit = checkSize(args.limit ?? limits.maxPageSize, 'limit', limits);
       const matches = resourceMatcher(args.filter);
       const scope = args.around == null ? graph.all() : around(graph, args.around, args.depth ?? 1);
       const resources = scope.filter((resource) => matches(graph, resource));
-      return { revision: ledger.revisionAt(), resources: resources.slice(0, limit), truncated: resources.length > limit };
+      return {
+        revision: ledger.revisionAt(),
+        resources: resources.slice(0, limit),
+        truncated: resources.length > limit,
+      };
     },
   }),
 );

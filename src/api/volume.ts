@@ -12,7 +12,10 @@ implementResource(
   (t) => ({
     volumeName: t.string(fact('volumeName', 'Its name on its engine.')),
     driver: t.string(fact('driver', 'The driver that keeps it.')),
-    mountPoint: t.string({ nullable: true, ...fact('mountPoint', 'Where its engine keeps or mounts its files.') }),
+    mountPoint: t.string({
+      nullable: true,
+      ...fact('mountPoint', 'Where its engine keeps or mounts its files.'),
+    }),
     backingPath: t.string({
       nullable: true,
       ...fact('backingPath', 'The host directory behind it, where it is only a name for a bind mount.'),
@@ -22,7 +25,8 @@ implementResource(
       type: MountConnection,
       description: 'Its mounts, in containers of every state.',
       args: pageArgs(t.arg),
-      resolve: ({ id }, args, { graph, limits }) => pageOf(dependentsOfType(graph, id, 'container-mount'), args, limits),
+      resolve: ({ id }, args, { graph, limits }) =>
+        pageOf(dependentsOfType(graph, id, 'container-mount'), args, limits),
     }),
   }),
   [runtimeFields, labelsField],

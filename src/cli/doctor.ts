@@ -8,7 +8,11 @@ export async function doctor(
   { runtime, noAutoDetect, engineTimeout }: Pick<Settings, 'runtime' | 'noAutoDetect' | 'engineTimeout'>,
   json: boolean,
 ): Promise<void> {
-  const report = await diagnose(runtime.map(configuredLead), noAutoDetect ? null : thisMachine(), engineTimeout);
+  const report = await diagnose(
+    runtime.map(configuredLead),
+    noAutoDetect ? null : thisMachine(),
+    engineTimeout,
+  );
   const healthy = report.engines.some(({ status }) => status === 'ok');
   process.exitCode = healthy ? 0 : 1;
   if (json) return printJson(report);
@@ -22,5 +26,8 @@ export async function doctor(
 }
 
 function statusCell({ status }: Diagnosis): Cell {
-  return { text: status, style: ({ ok: 'green', failed: 'red', absent: 'dim', duplicate: 'dim' } as const)[status] };
+  return {
+    text: status,
+    style: ({ ok: 'green', failed: 'red', absent: 'dim', duplicate: 'dim' } as const)[status],
+  };
 }

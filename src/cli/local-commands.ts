@@ -19,7 +19,13 @@ export function addLocalCommands(program: Command): void {
     .option('--read', 'Print the token that can only query and subscribe');
   const tokenFlags = addSettingOptions(token, ['dataDir']);
   token.action(async ({ read }: { read?: true }) => {
-    print(await ensureToken(readSetting('dataDir', tokenFlags, process.env), read ? 'read' : 'admin', process.env));
+    print(
+      await ensureToken(
+        readSetting('dataDir', tokenFlags, process.env),
+        read ? 'read' : 'admin',
+        process.env,
+      ),
+    );
   });
 
   const doctor = program

@@ -7,7 +7,10 @@ import { printable } from './terminal.js';
 
 const USAGE_ERROR = 2;
 
-const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<string, string>;
+const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
+  string,
+  string
+>;
 
 function complain(message: string): void {
   process.stderr.write(`portolan: ${printable(message)}\n`);
@@ -21,7 +24,11 @@ const program = new Command('portolan')
   .configureOutput({
     outputError(text) {
       // The value of a misspelt `--flag=value` may be a URL with a password.
-      const line = text.trim().replace(/^error: /, '').replace(/('--[\w-]+)=.*'/, "$1'").replaceAll('\n', ' ');
+      const line = text
+        .trim()
+        .replace(/^error: /, '')
+        .replace(/('--[\w-]+)=.*'/, "$1'")
+        .replaceAll('\n', ' ');
       complain(`${line.replace(/\.$/, '')}. See --help.`);
     },
   });

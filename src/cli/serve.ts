@@ -16,7 +16,9 @@ export async function serve(settings: Settings): Promise<void> {
   const fragment = server.tokens ? `#token=${encodeURIComponent(server.tokens.admin)}` : '';
   print(`Portolan is listening on ${server.url}`);
   print(`Open GraphiQL: ${server.url}/graphql${fragment}`);
-  void server.ready.then(() => signalled.signal.aborted || noEngineAdvice(server).forEach((line) => print(line)));
+  void server.ready.then(
+    () => signalled.signal.aborted || noEngineAdvice(server).forEach((line) => print(line)),
+  );
 
   if (!signalled.signal.aborted) await once(signalled.signal, 'abort');
   await server.stop();
@@ -25,7 +27,9 @@ export async function serve(settings: Settings): Promise<void> {
 /** Empty where some engine answers. */
 export function noEngineAdvice({ ledger, survey }: RunningServer): string[] {
   if (ledger.graph.ofType('container-runtime').some(({ facts }) => facts.connection === 'live')) return [];
-  const places = survey.candidates.map(({ address }) => `  ${socketPathOf(address.endpoint) ?? address.endpoint}`);
+  const places = survey.candidates.map(
+    ({ address }) => `  ${socketPathOf(address.endpoint) ?? address.endpoint}`,
+  );
   return [
     ...(places.length > 0
       ? ['No container engine answers. Portolan keeps looking at:', ...places]

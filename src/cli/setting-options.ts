@@ -1,12 +1,23 @@
 import { Option, type Command } from 'commander';
-import { flagOf, SETTINGS, variableOf, type Flags, type Setting, type SettingName } from '../server/settings.js';
+import {
+  flagOf,
+  SETTINGS,
+  variableOf,
+  type Flags,
+  type Setting,
+  type SettingName,
+} from '../server/settings.js';
 
 /** Gives a command the flags of these settings. The result fills with what is typed, for `readSetting` to judge. */
 export function addSettingOptions(command: Command, names: readonly SettingName[]): Flags {
   const flags: Flags = {};
   for (const name of names) {
     const { placeholder, description, shownDefault, repeatable }: Setting<unknown> = SETTINGS[name];
-    const notes = [repeatable && 'repeatable', shownDefault && `default: ${shownDefault}`, `env: ${variableOf(name)}`];
+    const notes = [
+      repeatable && 'repeatable',
+      shownDefault && `default: ${shownDefault}`,
+      `env: ${variableOf(name)}`,
+    ];
     const option = new Option(
       placeholder ? `${flagOf(name)} <${placeholder}>` : flagOf(name),
       `${description} (${notes.filter(Boolean).join(', ')})`,

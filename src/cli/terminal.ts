@@ -9,7 +9,10 @@ export type Cell = string | null | undefined | { readonly text: string; readonly
 
 /** The text with each unprintable character spelled out, as JSON would. */
 export function printable(text: string): string {
-  return text.replaceAll(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replaceAll(
+    UNPRINTABLE,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** Printable, and coloured where standard output is a terminal that wants colour. */
@@ -28,7 +31,12 @@ export function printJson(value: unknown, indent = 2): void {
   process.stdout.write(`${lines.map(printable).join('\n')}\n`);
 }
 
-const BORDERS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((a) => [a, `${a}-mid`, `${a}-left`, `${a}-right`]);
+const BORDERS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((a) => [
+  a,
+  `${a}-mid`,
+  `${a}-left`,
+  `${a}-right`,
+]);
 
 export function printTable(head: readonly string[], rows: readonly (readonly Cell[])[]): void {
   const table = new Table({

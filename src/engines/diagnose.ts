@@ -23,7 +23,11 @@ export async function diagnose(
   const engines = trials.map(({ diagnosis, fingerprint }): Diagnosis => {
     const first = trials.find((trial) => trial.fingerprint === fingerprint)?.diagnosis;
     if (!fingerprint || first === diagnosis) return diagnosis;
-    return { ...diagnosis, status: 'duplicate', detail: `${diagnosis.endpoint} is the engine at ${first?.endpoint} again.` };
+    return {
+      ...diagnosis,
+      status: 'duplicate',
+      detail: `${diagnosis.endpoint} is the engine at ${first?.endpoint} again.`,
+    };
   });
   return { engines, problems };
 }
@@ -41,7 +45,9 @@ async function tryEngine(
     const detail = `${address.endpoint} is ${engineType} ${version} (API ${apiVersion}). Containers: ${length}.`;
     return { diagnosis: { ...place, engineType, status: 'ok', detail }, fingerprint };
   } catch (error) {
-    return { diagnosis: { ...place, status: expected || exists ? 'failed' : 'absent', detail: messageOf(error) } };
+    return {
+      diagnosis: { ...place, status: expected || exists ? 'failed' : 'absent', detail: messageOf(error) },
+    };
   } finally {
     connection.abort();
   }

@@ -10,7 +10,10 @@ const EXAMPLES = 'unix:///run/docker.sock, tcp://HOST:2375, https://HOST:2376 or
 export function parseEndpoint(input: string, field: string): string {
   const text = input.trim();
   const refuse = (reason: string): Error =>
-    badInput(field, `${field}: ${JSON.stringify(withoutCredentials(text))} ${reason}. Write it like ${EXAMPLES}.`);
+    badInput(
+      field,
+      `${field}: ${JSON.stringify(withoutCredentials(text))} ${reason}. Write it like ${EXAMPLES}.`,
+    );
 
   const path = /^unix:(?:\/\/)?(.+)/i.exec(text)?.[1] ?? /^[/.~].*/.exec(text)?.[0];
   if (path && path !== '//') return UNIX + resolve(path.replace(/^~(?=\/)/, homedir()));

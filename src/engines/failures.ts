@@ -18,22 +18,32 @@ export class EngineFailure extends PortolanError {
 export function explain(error: unknown, { endpoint, engineType }: EngineAddress): PortolanError {
   if (error instanceof PortolanError) return error;
   const place = socketPathOf(endpoint) ?? endpoint;
-  const start = engineType === 'podman' ? 'Start it with `systemctl --user start podman.socket`' : 'Start the engine';
+  const start =
+    engineType === 'podman' ? 'Start it with `systemctl --user start podman.socket`' : 'Start the engine';
   const code = codeOf(error) ?? '';
 
-  if (code === 'ENOENT') return new EngineFailure('absent', `There is no socket at ${place}. ${start}, or correct the path.`);
+  if (code === 'ENOENT')
+    return new EngineFailure('absent', `There is no socket at ${place}. ${start}, or correct the path.`);
   if (code === 'ECONNREFUSED') return new EngineFailure('absent', `Nothing listens at ${place}. ${start}.`);
   if (code === 'EACCES' || code === 'EPERM') {
-    const advice = "Run Portolan as a user in the socket's group (for Docker: `sudo usermod -aG docker $USER`, then log in again).";
+    const advice =
+      "Run Portolan as a user in the socket's group (for Docker: `sudo usermod -aG docker $USER`, then log in again).";
     return new EngineFailure('denied', `No permission to use ${place}. ${advice}`);
   }
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
     return new EngineFailure('failed', `The host of ${place} is unknown. Check its name.`);
   }
-  if (code.startsWith('HPE_')) return new EngineFailure('foreign', `What listens at ${place} does not speak HTTP/1.1.`);
+  if (code.startsWith('HPE_'))
+    return new EngineFailure('foreign', `What listens at ${place} does not speak HTTP/1.1.`);
   const reason = messageOf(error).trim().split('\n')[0];
   if (/CERT|TLS|SSL|EPROTO|SIGNATURE/.test(code)) {
-    return new EngineFailure('failed', `TLS with ${place} failed (${reason}). Check ca.pem, cert.pem and key.pem.`);
+    return new EngineFailure(
+      'failed',
+      `TLS with ${place} failed (${reason}). Check ca.pem, cert.pem and key.pem.`,
+    );
   }
-  return new EngineFailure('failed', `The connection to ${place} failed (${reason}). Check that the engine is running.`);
+  return new EngineFailure(
+    'failed',
+    `The connection to ${place} failed (${reason}). Check that the engine is running.`,
+  );
 }

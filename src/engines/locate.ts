@@ -74,8 +74,15 @@ async function placeOf(endpoint: string): Promise<{ place: string; exists: boole
   }
 }
 
-function named(engineType: EngineType, url: string, source: string, tlsDirectory: string | null = null): Lead[] {
-  return [{ address: { engineType, endpoint: parseEndpoint(url, source), tlsDirectory }, source, expected: true }];
+function named(
+  engineType: EngineType,
+  url: string,
+  source: string,
+  tlsDirectory: string | null = null,
+): Lead[] {
+  return [
+    { address: { engineType, endpoint: parseEndpoint(url, source), tlsDirectory }, source, expected: true },
+  ];
 }
 
 function dockerConfigOf({ env, home }: Machine): string {
@@ -103,7 +110,10 @@ async function dockerContext(machine: Machine): Promise<Lead[]> {
 
   const folder = createHash('sha256').update(name).digest('hex');
   const meta = await readJson(join(config, 'contexts', 'meta', folder, 'meta.json'), ContextMeta);
-  if (!meta) throw new Error(`The Docker context "${name}" does not exist. Choose another with \`docker context use\`.`);
+  if (!meta)
+    throw new Error(
+      `The Docker context "${name}" does not exist. Choose another with \`docker context use\`.`,
+    );
   const tls = join(config, 'contexts', 'tls', folder, 'docker');
   const hasTls = await stat(tls).catch(() => null);
   return named('docker', meta.Endpoints.docker.Host, `Docker context "${name}"`, hasTls ? tls : null);
@@ -116,7 +126,9 @@ async function readJson<T>(file: string, shape: z.ZodType<T>): Promise<T | undef
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     // Without the parser's message, which quotes the file and so could show a registry's password.
-    throw new Error(`Cannot read ${file} (${codeOf(error) ?? 'not the JSON that Docker writes'}).`, { cause: error });
+    throw new Error(`Cannot read ${file} (${codeOf(error) ?? 'not the JSON that Docker writes'}).`, {
+      cause: error,
+    });
   }
 }
 
@@ -131,7 +143,9 @@ async function usualSockets({ env, home, root }: Machine): Promise<Lead[]> {
     join(home, '.orbstack/run/docker.sock'),
     join(home, '.rd/docker.sock'),
   ];
-  const podman = [join(root, 'run'), ...runtimeDirectories].map((directory) => join(directory, 'podman/podman.sock'));
+  const podman = [join(root, 'run'), ...runtimeDirectories].map((directory) =>
+    join(directory, 'podman/podman.sock'),
+  );
   const usual = (engineType: EngineType) => (socket: string) => ({
     address: { engineType, endpoint: `unix://${socket}`, tlsDirectory: null },
     source: 'a usual place',

@@ -21,7 +21,11 @@ export function findResource(graph: GraphReader, ref: string): Resource | undefi
   return graph.get(asId(text) ?? '') ?? graph.byName(qualifiedName(text));
 }
 
-export function findContainer(graph: GraphReader, ref: string, runtimeId?: string | null): Container | undefined {
+export function findContainer(
+  graph: GraphReader,
+  ref: string,
+  runtimeId?: string | null,
+): Container | undefined {
   const text = cleanRef(ref);
   const name = text.replace(/^\//, '');
   const prefix = text.toLowerCase();

@@ -31,7 +31,8 @@ function checkResource(graph: GraphReader, resource: Resource): void {
   if (resource.name?.trim() === '') refuse('A name cannot be blank.');
   if (locationOf(resource)?.trim() === '') refuse('A location cannot be blank.');
   const links = ownLinks(resource);
-  if (new Set(links.map((link) => link.id)).size < links.length) refuse('The same link cannot be made twice.');
+  if (new Set(links.map((link) => link.id)).size < links.length)
+    refuse('The same link cannot be made twice.');
   for (const link of links) checkLink(graph, link);
 
   const parents = peersOf(graph, resource, 'contains');

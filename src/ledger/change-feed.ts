@@ -41,7 +41,8 @@ export function followChanges(
       const { sequence, upTo } = (cursor = step.cursor);
       const lag = sequence - told.sequence;
       // A client's last revision must stay within the backlog, or a reconnect would reset it.
-      const overdue = lag > 0 && (performance.now() - told.at >= QUIET_MS || lag > ledger.options.maxBacklog / 10);
+      const overdue =
+        lag > 0 && (performance.now() - told.at >= QUIET_MS || lag > ledger.options.maxBacklog / 10);
       if (overdue || step.inFullState || batch.changes.length + batch.linkChanges.length > 0) {
         told = { sequence, at: performance.now() };
         yield batch;
@@ -83,7 +84,8 @@ function advance(
 /** Null where the client is too far behind, or where one batch would be too large. */
 function catchUp(ledger: Ledger, matches: Matcher, { sequence, upTo }: Cursor): Diff | null {
   const entries = ledger.entriesAfter(sequence);
-  const held: Matcher = upTo === null ? matches : (graph, resource) => resource.id <= upTo && matches(graph, resource);
+  const held: Matcher =
+    upTo === null ? matches : (graph, resource) => resource.id <= upTo && matches(graph, resource);
   const news = entries && diff(ledger.graph, entries, held);
   return news && news.changes.length <= ledger.options.maxBacklog ? news : null;
 }

@@ -101,7 +101,9 @@ function survey(graph: GraphReader, entries: readonly LogEntry[]): Survey {
     }
   }
 
-  const past: Lookup = { get: (id) => (beforeImages.has(id) ? (beforeImages.get(id) ?? undefined) : graph.get(id)) };
+  const past: Lookup = {
+    get: (id) => (beforeImages.has(id) ? (beforeImages.get(id) ?? undefined) : graph.get(id)),
+  };
   return { past, touched: beforeImages, candidates };
 }
 

@@ -7,7 +7,9 @@ import { subjectOf, type ContainerEvent, type RowChange } from '../model/log.js'
 import { UNREGISTERED, type Observation, type Resource, type ResourceOf } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 
-export type Revised<T extends ResourceType> = Partial<Omit<ResourceOf<T>, 'id' | 'type' | 'createdAt' | 'updatedAt'>>;
+export type Revised<T extends ResourceType> = Partial<
+  Omit<ResourceOf<T>, 'id' | 'type' | 'createdAt' | 'updatedAt'>
+>;
 
 /** Changes that are not stored yet, laid over a graph. It reads as the graph would with them. */
 export class Draft implements GraphReader {
@@ -46,7 +48,12 @@ export class Draft implements GraphReader {
   /** Records how a thing looks now. What has its key already keeps its id and its registration. */
   observe<T extends ResourceType>(observation: Observation<T>): Resource<T> {
     const known = this.byKey(observation.key) ?? { ...UNREGISTERED, id: newId(), createdAt: this.now };
-    return this.#put({ ...known, ...observation, missing: false, updatedAt: this.now } as Resource) as Resource<T>;
+    return this.#put({
+      ...known,
+      ...observation,
+      missing: false,
+      updatedAt: this.now,
+    } as Resource) as Resource<T>;
   }
 
   revise<T extends ResourceType>(resource: ResourceOf<T>, changes: Revised<T>): Resource<T> {
@@ -91,7 +98,8 @@ export class Draft implements GraphReader {
   #put(resource: Resource): Resource {
     const { id, key, name } = resource;
     const stored = this.#base.get(id);
-    const row = stored && isDeepStrictEqual(stored, { ...resource, updatedAt: stored.updatedAt }) ? stored : resource;
+    const row =
+      stored && isDeepStrictEqual(stored, { ...resource, updatedAt: stored.updatedAt }) ? stored : resource;
     if (row === this.get(id)) return row;
 
     const namesake = name === null ? undefined : this.byName(name);

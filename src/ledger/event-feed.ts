@@ -26,12 +26,18 @@ export function followEvents(
   });
 }
 
-async function eventsAfter(ledger: Ledger, sequence: number): Promise<{ entries: EventEntry[]; through: number }> {
+async function eventsAfter(
+  ledger: Ledger,
+  sequence: number,
+): Promise<{ entries: EventEntry[]; through: number }> {
   const { head } = ledger;
   const recent = ledger.entriesAfter(sequence);
   if (recent) return { entries: recent.filter((entry) => entry.kind === 'event'), through: head };
 
-  const page = await ledger.store.readLog({ kind: 'event' }, { order: 'asc', beyond: sequence, limit: PAGE_SIZE });
+  const page = await ledger.store.readLog(
+    { kind: 'event' },
+    { order: 'asc', beyond: sequence, limit: PAGE_SIZE },
+  );
   // Asked of the database after the read, since the log may have been pruned just before it.
   if (sequence < (await ledger.store.prunedThrough())) throw revisionExpired();
   const entries = page.filter((entry) => entry.sequence <= head);

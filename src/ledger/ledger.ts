@@ -63,7 +63,8 @@ export class Ledger {
   /** The position of a revision, or null for one that is foreign, pruned or in the future. */
   sequenceOf(revision: string, field: string): number | null {
     const { databaseId, sequence } = parseRevision(revision, field);
-    const known = databaseId === this.store.databaseId && sequence >= this.#prunedThrough && sequence <= this.head;
+    const known =
+      databaseId === this.store.databaseId && sequence >= this.#prunedThrough && sequence <= this.head;
     return known ? sequence : null;
   }
 
@@ -77,7 +78,8 @@ export class Ledger {
     return new Promise((resolve, reject) => {
       this.#queue.push({
         edit,
-        settle: (outcome) => (outcome.status === 'fulfilled' ? resolve(outcome.value as T) : reject(outcome.reason)),
+        settle: (outcome) =>
+          outcome.status === 'fulfilled' ? resolve(outcome.value as T) : reject(outcome.reason),
       });
       this.#draining ??= this.#drain();
     });

@@ -57,7 +57,12 @@ export function planWrites(
   return { entries, outcomes };
 }
 
-function entriesOf(before: GraphReader, draft: Draft, changes: readonly RowChange[], head: number): LogEntry[] {
+function entriesOf(
+  before: GraphReader,
+  draft: Draft,
+  changes: readonly RowChange[],
+  head: number,
+): LogEntry[] {
   const revision = head + changes.length;
   const place = (graph: GraphReader, resource: Resource | undefined) => ({
     loggedAt: draft.now,
@@ -71,7 +76,13 @@ function entriesOf(before: GraphReader, draft: Draft, changes: readonly RowChang
     }),
     ...draft.events.map((event, index): LogEntry => {
       const sequence = revision + index + 1;
-      return { kind: 'event', sequence, revision: sequence, ...place(draft, draft.get(event.runtimeId)), event };
+      return {
+        kind: 'event',
+        sequence,
+        revision: sequence,
+        ...place(draft, draft.get(event.runtimeId)),
+        event,
+      };
     }),
   ];
 }

@@ -14,6 +14,7 @@ export function asId(text: string): string | undefined {
 
 export function parseId(text: string, field: string): string {
   const id = asId(text);
-  if (!id) throw badInput(field, `${field} must be a ULID of 26 letters and digits, not ${JSON.stringify(text)}.`);
+  if (!id)
+    throw badInput(field, `${field} must be a ULID of 26 letters and digits, not ${JSON.stringify(text)}.`);
   return id;
 }

@@ -30,13 +30,18 @@ export class Access {
     const { allowHost, allowOrigin } = this.#settings;
     const target = /^[\w.:[\]-]+$/.test(host) ? URL.parse(`http://${host}`) : null;
     if (!this.#isOwnName(nameIn(target))) {
-      return new PortolanError('FORBIDDEN', 'The Host header is not a name of this server. Allow it with --allow-host.');
+      return new PortolanError(
+        'FORBIDDEN',
+        'The Host header is not a name of this server. Allow it with --allow-host.',
+      );
     }
     if (origin === undefined || allowOrigin.includes(origin)) return undefined;
     const page = URL.parse(origin);
     // A proxy may pass on a Host of its own. Other ports of its name are still other sites.
     const isOwnPage = page?.host === target?.host || (page?.port === '' && allowHost.includes(nameIn(page)));
-    return isOwnPage ? undefined : new PortolanError('FORBIDDEN', 'This Origin may not call the server. Allow it with --allow-origin.');
+    return isOwnPage
+      ? undefined
+      : new PortolanError('FORBIDDEN', 'This Origin may not call the server. Allow it with --allow-origin.');
   }
 
   /** `authorization` is in the header's form. */
@@ -51,7 +56,9 @@ export class Access {
     const { host, allowHost } = this.#settings;
     if (isLoopback(name) || name === host || allowHost.includes(name)) return true;
     if (isLoopback(host)) return false;
-    const addresses = Object.values(networkInterfaces()).flatMap((list) => list?.map(({ address }) => address) ?? []);
+    const addresses = Object.values(networkInterfaces()).flatMap(
+      (list) => list?.map(({ address }) => address) ?? [],
+    );
     return name === hostname().toLowerCase() || addresses.includes(name);
   }
 }

@@ -21,7 +21,10 @@ export async function findToken(dataDir: string, role: Role, env: Environment): 
   const token = given || (await readIfThere(tokenFile(dataDir, role)));
   if (token === undefined || /^[\x21-\x7e]+$/.test(token)) return token;
   const source = given ? tokenVariable(role) : tokenFile(dataDir, role);
-  throw badInput('token', `${source} must hold one word of ASCII characters. Correct it, or remove it to get a new token.`);
+  throw badInput(
+    'token',
+    `${source} must hold one word of ASCII characters. Correct it, or remove it to get a new token.`,
+  );
 }
 
 export async function ensureToken(dataDir: string, role: Role, env: Environment): Promise<string> {
@@ -59,6 +62,9 @@ async function readIfThere(file: string): Promise<string | undefined> {
 function unusable(path: string): (error: unknown) => never {
   return (error) => {
     const reason = codeOf(error) ?? messageOf(error);
-    throw new PortolanError('BAD_INPUT', `Cannot use ${path} (${reason}). Check its permissions, or choose another --data-dir.`);
+    throw new PortolanError(
+      'BAD_INPUT',
+      `Cannot use ${path} (${reason}). Check its permissions, or choose another --data-dir.`,
+    );
   };
 }

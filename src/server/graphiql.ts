@@ -44,5 +44,7 @@ async function render(): Promise<Buffer> {
 /** The page holds no data, so it needs no token. */
 export async function serveGraphiQL(response: ServerResponse): Promise<void> {
   const body = await (page ??= render());
-  response.writeHead(200, { 'Content-Type': 'text/html; charset=utf-8', 'Content-Security-Policy': POLICY }).end(body);
+  response
+    .writeHead(200, { 'Content-Type': 'text/html; charset=utf-8', 'Content-Security-Policy': POLICY })
+    .end(body);
 }

@@ -14,7 +14,10 @@ export function limitPlugins({ maxDepth, maxTokens }: Settings): Plugin<Context>
     throw toGraphQLError(new PortolanError('LIMIT_EXCEEDED', message));
   };
   return [
-    maxTokensPlugin({ n: maxTokens, onReject: [refuse(`The query has more than ${maxTokens} tokens. Split it, or use variables.`)] }),
+    maxTokensPlugin({
+      n: maxTokens,
+      onReject: [refuse(`The query has more than ${maxTokens} tokens. Split it, or use variables.`)],
+    }),
     maxDepthPlugin({
       n: maxDepth,
       flattenFragments: true,
@@ -43,9 +46,13 @@ function withinBudget(result: ExecutionResult, { overdraft }: ObjectBudget): Exe
 }
 
 /** Ends a stream after an event that could not be delivered: going on would leave the client with a gap. */
-function untilFailure(stream: AsyncIterable<ExecutionResult>, budget: ObjectBudget): AsyncIterableIterator<ExecutionResult> {
+function untilFailure(
+  stream: AsyncIterable<ExecutionResult>,
+  budget: ObjectBudget,
+): AsyncIterableIterator<ExecutionResult> {
   const events = stream[Symbol.asyncIterator]();
-  const end = async (): Promise<IteratorResult<ExecutionResult>> => (await events.return?.()) ?? { done: true, value: undefined };
+  const end = async (): Promise<IteratorResult<ExecutionResult>> =>
+    (await events.return?.()) ?? { done: true, value: undefined };
   let failed = false;
   return {
     async next() {

@@ -16,7 +16,10 @@ export async function listen(server: Server, host: string, port: number): Promis
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
-    throw badInput('--port', `Cannot listen on ${host} port ${port}: ${ADVICE[codeOf(error) ?? ''] ?? messageOf(error)}.`);
+    throw badInput(
+      '--port',
+      `Cannot listen on ${host} port ${port}: ${ADVICE[codeOf(error) ?? ''] ?? messageOf(error)}.`,
+    );
   }
   const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
   return `http://${name.includes(':') ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;

@@ -10,18 +10,29 @@ export function pathOf(request: IncomingMessage): string {
   return (request.url ?? '').replace(/\/?(\?.*)?$/s, '');
 }
 
-export function createRouter({ yoga, access, isReady }: { yoga: Yoga; access: Access; isReady: () => boolean }): RequestListener {
+export function createRouter({
+  yoga,
+  access,
+  isReady,
+}: {
+  yoga: Yoga;
+  access: Access;
+  isReady: () => boolean;
+}): RequestListener {
   return (request, response) => {
     response.setHeader('X-Content-Type-Options', 'nosniff');
     const objection = access.objectionTo(request.headers);
     if (objection) {
       const errors = [{ message: objection.message, extensions: objection.extensions }];
-      return void response.writeHead(403, { 'Content-Type': 'application/json' }).end(JSON.stringify({ errors }));
+      return void response
+        .writeHead(403, { 'Content-Type': 'application/json' })
+        .end(JSON.stringify({ errors }));
     }
 
     switch (pathOf(request)) {
       case GRAPHQL_PATH:
-        if (request.method === 'GET' && request.headers.accept?.includes('text/html')) return void serveGraphiQL(response);
+        if (request.method === 'GET' && request.headers.accept?.includes('text/html'))
+          return void serveGraphiQL(response);
         return void yoga.handle(request, response, { role: access.roleOf(request.headers.authorization) });
       case '/healthz':
         return sendText(response, 200, 'ok');

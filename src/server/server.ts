@@ -28,7 +28,11 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-export async function startServer(settings: Settings, machine: Machine, logger: Logger): Promise<RunningServer> {
+export async function startServer(
+  settings: Settings,
+  machine: Machine,
+  logger: Logger,
+): Promise<RunningServer> {
   const undoSteps: (() => unknown)[] = [];
   const stop = async (): Promise<void> => {
     for (const undo of undoSteps.splice(0).toReversed()) await undo();
@@ -52,10 +56,15 @@ async function assemble(
   await createDataDirectory(dataDir);
   const tokens = settings.noAuth
     ? null
-    : { admin: await ensureToken(dataDir, 'admin', machine.env), read: await ensureToken(dataDir, 'read', machine.env) };
+    : {
+        admin: await ensureToken(dataDir, 'admin', machine.env),
+        read: await ensureToken(dataDir, 'read', machine.env),
+      };
   const access = new Access(settings, tokens);
 
-  const store = await openStore(settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') });
+  const store = await openStore(
+    settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') },
+  );
   onStop(() => store.close());
   const ledger = await Ledger.open(store, { maxBacklog: settings.maxBacklog });
   onStop(() => ledger.settled());
@@ -73,7 +82,11 @@ async function assemble(
   });
   onStop(() => fleet.stop());
 
-  const yoga = createGraphQLServer({ graph: ledger.graph, ledger, fleet, limits: settings }, settings, logger);
+  const yoga = createGraphQLServer(
+    { graph: ledger.graph, ledger, fleet, limits: settings },
+    settings,
+    logger,
+  );
   const server = createServer(createRouter({ yoga, access, isReady: () => fleet.ready }));
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
   const url = await listen(server, settings.host, settings.port);

@@ -29,33 +29,43 @@ export function integer(min: number, max = 2 ** 31 - 1): Parse<number> {
 export function duration(max: ms.StringValue): Parse<number> {
   return (text) => {
     const value: number | undefined = /[a-z]$/i.test(text) ? ms(text as ms.StringValue) : undefined;
-    return value && value > 0 && value <= ms(max) ? value : expected(`a duration such as 30s, 12h or 7d, at most ${max}`);
+    return value && value > 0 && value <= ms(max)
+      ? value
+      : expected(`a duration such as 30s, 12h or 7d, at most ${max}`);
   };
 }
 
 export const size: Parse<number> = (text) =>
-  (/^[\d.]+ *([kmg]?b)?$/i.test(text) && bytes(text.replace(/(?<=\d) *b$/i, ''))) || expected('a size such as 512kb or 1mb');
+  (/^[\d.]+ *([kmg]?b)?$/i.test(text) && bytes(text.replace(/(?<=\d) *b$/i, ''))) ||
+  expected('a size such as 512kb or 1mb');
 
-export const boolean: Parse<boolean> = (text) => z.stringbool().safeParse(text).data ?? expected('true or false');
+export const boolean: Parse<boolean> = (text) =>
+  z.stringbool().safeParse(text).data ?? expected('true or false');
 
 export function oneOf<const T extends string>(choices: readonly T[]): Parse<T> {
-  return (text) => choices.find((choice) => choice === text.toLowerCase()) ?? expected(`one of ${choices.join(', ')}`);
+  return (text) =>
+    choices.find((choice) => choice === text.toLowerCase()) ?? expected(`one of ${choices.join(', ')}`);
 }
 
 export const word: Parse<string> = (text) => (/^\S+$/.test(text) ? text : expected('a name without spaces'));
 
 /** Absolute. The shell leaves a `~` alone in a variable and after `=`. */
-export const path: Parse<string> = (text) => (text ? resolve(text.replace(/^~(?=\/|$)/, homedir())) : expected('a path'));
+export const path: Parse<string> = (text) =>
+  text ? resolve(text.replace(/^~(?=\/|$)/, homedir())) : expected('a path');
 
 /** Without a port, in lower case, and an IPv6 address without its brackets. */
 export const hostName: Parse<string> = (text) => {
   const bracketed = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(text) ? `[${text}]` : text;
   const name = URL.parse(text.includes('://') ? text : `http://${bracketed}`)?.hostname;
-  return name && !name.includes('*') ? name.replace(/^\[|\]$/g, '') : expected('a host name or an IP address');
+  return name && !name.includes('*')
+    ? name.replace(/^\[|\]$/g, '')
+    : expected('a host name or an IP address');
 };
 
 export const listenAddress: Parse<string> = (text, source) =>
-  /^[^:]*:\d+$|\]:|\//.test(text) ? expected('an address without a port, which goes in --port') : hostName(text, source);
+  /^[^:]*:\d+$|\]:|\//.test(text)
+    ? expected('an address without a port, which goes in --port')
+    : hostName(text, source);
 
 export const origin: Parse<string> = (text) => {
   const url = /^[\w-]+:\/\/[^*]+$/.test(text) ? URL.parse(text) : null;
@@ -65,7 +75,9 @@ export const origin: Parse<string> = (text) => {
 export const database: Parse<DatabaseAddress> = (text, source) => {
   if (/^postgres(ql)?:\/\//i.test(text)) return { provider: 'postgresql', url: text };
   const file = /^file:\/\/\//i.test(text) ? fileURLToPath(text) : /^file:(?!\/\/)(.+)/i.exec(text)?.[1];
-  return file ? { provider: 'sqlite', file: path(file, source) } : expected('postgresql://USER@HOST/DATABASE or file:PATH');
+  return file
+    ? { provider: 'sqlite', file: path(file, source) }
+    : expected('postgresql://USER@HOST/DATABASE or file:PATH');
 };
 
 export const runtime: Parse<EngineAddress> = (text, source) => {

@@ -16,20 +16,47 @@ export interface Setting<T> {
   readonly read: (texts: readonly string[], parse: <V>(parser: value.Parse<V>, text: string) => V) => T;
 }
 
-function single<T>(placeholder: string, parser: value.Parse<T>, fallback: string, description: string): Setting<T> {
-  return { placeholder, description, shownDefault: fallback, read: (texts, parse) => parse(parser, texts.at(-1) ?? fallback) };
+function single<T>(
+  placeholder: string,
+  parser: value.Parse<T>,
+  fallback: string,
+  description: string,
+): Setting<T> {
+  return {
+    placeholder,
+    description,
+    shownDefault: fallback,
+    read: (texts, parse) => parse(parser, texts.at(-1) ?? fallback),
+  };
 }
 
-function optional<T>(placeholder: string, parser: value.Parse<T>, description: string): Setting<T | undefined> {
-  return { placeholder, description, read: (texts, parse) => texts.map((text) => parse(parser, text)).at(-1) };
+function optional<T>(
+  placeholder: string,
+  parser: value.Parse<T>,
+  description: string,
+): Setting<T | undefined> {
+  return {
+    placeholder,
+    description,
+    read: (texts, parse) => texts.map((text) => parse(parser, text)).at(-1),
+  };
 }
 
 function repeatable<T>(placeholder: string, parser: value.Parse<T>, description: string): Setting<T[]> {
-  return { placeholder, description, repeatable: true, read: (texts, parse) => texts.map((text) => parse(parser, text)) };
+  return {
+    placeholder,
+    description,
+    repeatable: true,
+    read: (texts, parse) => texts.map((text) => parse(parser, text)),
+  };
 }
 
 function toggle(description: string): Setting<boolean> {
-  return { placeholder: null, description, read: (texts, parse) => parse(value.boolean, texts.at(-1) ?? 'false') };
+  return {
+    placeholder: null,
+    description,
+    read: (texts, parse) => parse(value.boolean, texts.at(-1) ?? 'false'),
+  };
 }
 
 const count = value.integer(1);
@@ -41,11 +68,24 @@ export const SETTINGS = {
   port: single('N', value.integer(0, 65_535), '4000', 'The port to listen on; 0 picks a free one'),
   host: single('ADDRESS', value.listenAddress, '127.0.0.1', 'The address to listen on'),
   dataDir: {
-    ...single('DIR', value.path, envPaths('portolan', { suffix: '' }).data, 'Where the tokens and the SQLite database are kept'),
+    ...single(
+      'DIR',
+      value.path,
+      envPaths('portolan', { suffix: '' }).data,
+      'Where the tokens and the SQLite database are kept',
+    ),
     shownDefault: "the user's data directory",
   },
-  databaseUrl: optional('URL', value.database, 'postgresql://... or file:PATH, in place of SQLite in the data directory'),
-  runtime: repeatable('TYPE=ENDPOINT', value.runtime, 'An engine to watch, such as docker=unix:///run/docker.sock'),
+  databaseUrl: optional(
+    'URL',
+    value.database,
+    'postgresql://... or file:PATH, in place of SQLite in the data directory',
+  ),
+  runtime: repeatable(
+    'TYPE=ENDPOINT',
+    value.runtime,
+    'An engine to watch, such as docker=unix:///run/docker.sock',
+  ),
   noAutoDetect: toggle('Do not look for engines'),
   hostName: {
     ...single('NAME', value.word, hostname(), 'What this machine is called in the graph'),
@@ -53,7 +93,11 @@ export const SETTINGS = {
   },
   noAuth: toggle('Ask for no token; only on a loopback address'),
   allowOrigin: repeatable('ORIGIN', value.origin, "A frontend's origin that may call the API"),
-  allowHost: repeatable('NAME', value.hostName, "Another name that the server is reached by, such as a proxy's"),
+  allowHost: repeatable(
+    'NAME',
+    value.hostName,
+    "Another name that the server is reached by, such as a proxy's",
+  ),
   staleTtl: single('DURATION', age, '7d', 'How long what was discovered in an unreachable runtime is kept'),
   history: single('DURATION', age, '7d', 'How long the log keeps an entry'),
   maxHistoryEntries: single('N', count, '1000000', 'The most entries that the log keeps'),
@@ -66,8 +110,18 @@ export const SETTINGS = {
   maxTokens: single('N', count, '10000', 'The most lexical tokens in a query'),
   maxObjects: single('N', count, '100000', 'The most objects in one response'),
   maxSubscriptions: single('N', count, '100', 'The most operations under way on one WebSocket'),
-  maxBacklog: single('N', count, '10000', 'The most log entries that a subscriber may fall behind before it is reset'),
-  logLevel: single('LEVEL', value.oneOf(['error', 'warn', 'info', 'silent']), 'info', 'What to write to standard error'),
+  maxBacklog: single(
+    'N',
+    count,
+    '10000',
+    'The most log entries that a subscriber may fall behind before it is reset',
+  ),
+  logLevel: single(
+    'LEVEL',
+    value.oneOf(['error', 'warn', 'info', 'silent']),
+    'info',
+    'What to write to standard error',
+  ),
 } satisfies Record<string, Setting<unknown>>;
 
 export type SettingName = keyof typeof SETTINGS;
@@ -86,7 +140,11 @@ export function variableOf(name: SettingName): string {
 }
 
 /** A flag wins over its variable. An empty variable counts as unset, and a list in one is separated by commas. */
-export function readSetting<Name extends SettingName>(name: Name, flags: Flags, env: Environment): Settings[Name] {
+export function readSetting<Name extends SettingName>(
+  name: Name,
+  flags: Flags,
+  env: Environment,
+): Settings[Name] {
   const setting: Setting<unknown> = SETTINGS[name];
   const variable = env[variableOf(name)] ?? '';
   const fromEnv = (setting.repeatable ? variable.split(',') : [variable]).filter((text) => text.trim());
@@ -97,15 +155,23 @@ export function readSetting<Name extends SettingName>(name: Name, flags: Flags, 
       return parser(text.trim(), source);
     } catch (error) {
       if (!(error instanceof value.Expected)) throw error;
-      throw badInput(source, `${source} must be ${error.message}, not ${JSON.stringify(withoutCredentials(text))}.`);
+      throw badInput(
+        source,
+        `${source} must be ${error.message}, not ${JSON.stringify(withoutCredentials(text))}.`,
+      );
     }
   }) as Settings[Name];
 }
 
 export function readSettings(flags: Flags, env: Environment): Settings {
-  const settings = Object.fromEntries(SETTING_NAMES.map((name) => [name, readSetting(name, flags, env)])) as Settings;
+  const settings = Object.fromEntries(
+    SETTING_NAMES.map((name) => [name, readSetting(name, flags, env)]),
+  ) as Settings;
   if (settings.noAuth && !isLoopback(settings.host)) {
-    throw badInput('--no-auth', `--no-auth is only for a loopback address, and ${settings.host} is none. Drop one of the two.`);
+    throw badInput(
+      '--no-auth',
+      `--no-auth is only for a loopback address, and ${settings.host} is none. Drop one of the two.`,
+    );
   }
   return { ...settings, pageSize: Math.min(settings.pageSize, settings.maxPageSize) };
 }

@@ -28,22 +28,32 @@ export function serveWebSockets(
   server.on('upgrade', (request, socket, head) => {
     const objection = access.objectionTo(request.headers);
     if (!objection && pathOf(request) === GRAPHQL_PATH) {
-      return sockets.handleUpgrade(request, socket, head, (client) => sockets.emit('connection', client, request));
+      return sockets.handleUpgrade(request, socket, head, (client) =>
+        sockets.emit('connection', client, request),
+      );
     }
     socket.on('error', () => socket.destroy());
     const status = objection ? '403 Forbidden' : '404 Not Found';
-    socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n${objection?.message ?? ''}`, () => socket.destroy());
+    socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n${objection?.message ?? ''}`, () =>
+      socket.destroy(),
+    );
   });
 
   const { dispose } = useServer<Record<string, unknown>, { role: Role }>(
     {
       onConnect({ connectionParams, extra }) {
-        const given = Object.entries(connectionParams ?? {}).find(([name]) => name.toLowerCase() === 'authorization');
+        const given = Object.entries(connectionParams ?? {}).find(
+          ([name]) => name.toLowerCase() === 'authorization',
+        );
         extra.role = access.roleOf(given?.[1] ?? extra.request.headers.authorization);
         return extra.role !== undefined;
       },
       // Going through Yoga's envelope is what gives WebSocket the limits and the masking of HTTP.
-      async onSubscribe({ extra, subscriptions }, _id, params): Promise<ExecutionArgs | readonly GraphQLError[]> {
+      async onSubscribe(
+        { extra, subscriptions },
+        _id,
+        params,
+      ): Promise<ExecutionArgs | readonly GraphQLError[]> {
         try {
           if (Object.keys(subscriptions).length > settings.maxSubscriptions) {
             const message = `A connection may have ${settings.maxSubscriptions} subscriptions. End one, or open another.`;
@@ -65,13 +75,17 @@ export function serveWebSockets(
       execute: (args) => envelopedOf(args).execute(args),
       subscribe: (args) => envelopedOf(args).subscribe(args),
       onError: (_context, _id, _params, errors) => errors.map((error) => withoutHttp(mask(error))),
-      onNext: (_context, _id, _params, _args, { data, errors }) => errors && { data, errors: errors.map(withoutHttp) },
+      onNext: (_context, _id, _params, _args, { data, errors }) =>
+        errors && { data, errors: errors.map(withoutHttp) },
     },
     sockets,
   );
 
   return async () => {
-    const impatience = setTimeout(() => sockets.clients.forEach((client) => client.terminate()), CLOSE_GRACE_MS);
+    const impatience = setTimeout(
+      () => sockets.clients.forEach((client) => client.terminate()),
+      CLOSE_GRACE_MS,
+    );
     await dispose();
     clearTimeout(impatience);
   };

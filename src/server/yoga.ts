@@ -19,7 +19,11 @@ export type Yoga = YogaServerInstance<Caller, Context>;
 export function createGraphQLServer(services: Services, settings: Settings, logger: Logger): Yoga {
   return createYoga<Caller, Context>({
     schema,
-    context: ({ role }) => ({ ...services, role: authenticated(role), budget: new ObjectBudget(settings.maxObjects) }),
+    context: ({ role }) => ({
+      ...services,
+      role: authenticated(role),
+      budget: new ObjectBudget(settings.maxObjects),
+    }),
     plugins: [gate(settings), ...limitPlugins(settings)],
     maskedErrors: { maskError: errorMasker(logger) },
     maxRequestBodySize: settings.maxRequestSize,
@@ -34,7 +38,8 @@ export function createGraphQLServer(services: Services, settings: Settings, logg
 
 function authenticated(role: Role | undefined): Role {
   if (role) return role;
-  const message = 'Send the header "Authorization: Bearer TOKEN". `portolan token` prints the token, and the server a signed-in link.';
+  const message =
+    'Send the header "Authorization: Bearer TOKEN". `portolan token` prints the token, and the server a signed-in link.';
   const error = toGraphQLError(new PortolanError('UNAUTHENTICATED', message));
   error.extensions.http = { status: 401, headers: { 'WWW-Authenticate': 'Bearer' } };
   throw error;
@@ -47,14 +52,18 @@ function gate({ maxRequestSize }: Settings): Plugin<object, Caller> {
       authenticated(serverContext.role);
       // Any page can make a browser post a form.
       if (request.headers.get('content-type')?.toLowerCase().includes('x-www-form-urlencoded')) {
-        throw toGraphQLError(badInput('content-type', 'Send the header "Content-Type: application/json".'), 415);
+        throw toGraphQLError(
+          badInput('content-type', 'Send the header "Content-Type: application/json".'),
+          415,
+        );
       }
     },
-    onResultProcess({ result, setResult }) {
+    onResultProcess(payload) {
+      const { result } = payload;
       const [error] = ('errors' in result && result.errors) || [];
       if (error?.extensions.http?.status !== 413) return;
       const message = `The request is larger than ${maxRequestSize} bytes.`;
-      setResult({ errors: [toGraphQLError(new PortolanError('LIMIT_EXCEEDED', message), 413)] });
+      payload.setResult({ errors: [toGraphQLError(new PortolanError('LIMIT_EXCEEDED', message), 413)] });
     },
   };
 }

@@ -39,6 +39,9 @@ export async function openStore(address: DatabaseAddress): Promise<Store> {
     await database?.close();
     if (error instanceof PortolanError) throw error;
     const reason = messageOf(error).trim().split('\n').at(-1) || 'no answer';
-    throw new PortolanError('BAD_INPUT', `Cannot open the database ${label} (${reason}). ${ADVICE[address.provider]}`);
+    throw new PortolanError(
+      'BAD_INPUT',
+      `Cannot open the database ${label} (${reason}). ${ADVICE[address.provider]}`,
+    );
   }
 }

@@ -17,7 +17,10 @@ export async function openPostgresql(connectionString: string): Promise<Database
 
   const client = new PrismaClient({ adapter: new PrismaPg(options) });
   const transaction = <T>(isolationLevel: 'RepeatableRead' | 'ReadCommitted', work: Work<T>): Promise<T> =>
-    client.$transaction((inside) => work(inside as unknown as Client), { isolationLevel, ...TRANSACTION_LIMITS });
+    client.$transaction((inside) => work(inside as unknown as Client), {
+      isolationLevel,
+      ...TRANSACTION_LIMITS,
+    });
   const ask = async (condition: string, value: unknown): Promise<boolean> =>
     (await session.query<{ yes: boolean }>(`SELECT ${condition} AS yes`, [value])).rows[0]?.yes ?? false;
 

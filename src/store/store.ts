@@ -46,7 +46,8 @@ export class Store {
   static async open(database: Database): Promise<Store> {
     const create = { ...HEAD, databaseId: newId(), sequence: 0, prunedThrough: 0 };
     const head = await database.write(
-      async (client) => (await client.head.findUnique({ where: HEAD })) ?? client.head.create({ data: create }),
+      async (client) =>
+        (await client.head.findUnique({ where: HEAD })) ?? client.head.create({ data: create }),
     );
     return new Store(database, head.databaseId);
   }
@@ -76,7 +77,9 @@ export class Store {
       const behind = Number(locked?.sequence) - knownHead;
       const unseen = behind === 0 ? [] : await entriesAfter(client, knownHead);
       if (unseen.length !== behind) {
-        throw new Error('The database no longer continues from what this server has read. Restart the server.');
+        throw new Error(
+          'The database no longer continues from what this server has read. Restart the server.',
+        );
       }
 
       const entries = decide(unseen);
@@ -94,7 +97,11 @@ export class Store {
   ): Promise<Extract<LogEntry, { kind: Kind }>[]> {
     const sequence = order === 'asc' ? { gt: beyond } : { lt: beyond };
     const rows = await this.#database.read((client) =>
-      client.logEntry.findMany({ where: { ...whereOf(query), sequence }, orderBy: { sequence: order }, take: limit }),
+      client.logEntry.findMany({
+        where: { ...whereOf(query), sequence },
+        orderBy: { sequence: order },
+        take: limit,
+      }),
     );
     return rows.map(fromLogRow) as Extract<LogEntry, { kind: Kind }>[];
   }
@@ -173,11 +180,20 @@ export class Store {
 }
 
 async function entriesAfter(client: Client, sequence: number): Promise<LogEntry[]> {
-  const rows = await client.logEntry.findMany({ where: { sequence: { gt: sequence } }, orderBy: { sequence: 'asc' } });
+  const rows = await client.logEntry.findMany({
+    where: { sequence: { gt: sequence } },
+    orderBy: { sequence: 'asc' },
+  });
   return rows.map(fromLogRow);
 }
 
-function whereOf({ kind, resourceId, topics, since, until }: LogQuery<LogEntry['kind']>): Prisma.LogEntryWhereInput {
+function whereOf({
+  kind,
+  resourceId,
+  topics,
+  since,
+  until,
+}: LogQuery<LogEntry['kind']>): Prisma.LogEntryWhereInput {
   return {
     kind,
     resourceId,

@@ -13,9 +13,14 @@ export async function expireRuntime(
     ledger.write((draft) => {
       // The engine may have come back while this waited its turn.
       const runtime = draft.get(id);
-      if (runtime?.type === 'container-runtime' && runtime.facts.connection === 'unreachable') draft.remove(resourceId);
+      if (runtime?.type === 'container-runtime' && runtime.facts.connection === 'unreachable')
+        draft.remove(resourceId);
     });
   // One write each and newest first, so that no transaction is large and no image leaves before its containers.
-  await Promise.all(dependentsBy(ledger.graph, id, 'contains').toReversed().map((child) => remove(child.id)));
+  await Promise.all(
+    dependentsBy(ledger.graph, id, 'contains')
+      .toReversed()
+      .map((child) => remove(child.id)),
+  );
   if (!keepRuntime) await remove(id);
 }

@@ -57,7 +57,10 @@ export class Fleet {
     if (facts?.connection === 'unmanaged') {
       throw new PortolanError('UNSUPPORTED', 'Its runtime is unmanaged, so there is no engine to ask.');
     }
-    throw new PortolanError('ENGINE_UNREACHABLE', facts?.problem ?? 'Its engine is not connected. Try again shortly.');
+    throw new PortolanError(
+      'ENGINE_UNREACHABLE',
+      facts?.problem ?? 'Its engine is not connected. Try again shortly.',
+    );
   }
 
   async stop(): Promise<void> {
@@ -87,7 +90,8 @@ export class Fleet {
     this.#loggedProblems = survey.problems;
 
     const wanted = survey.candidates.filter(
-      ({ address, expected, exists }) => expected || exists || runtimesAt(ledger.graph, address.endpoint).length > 0,
+      ({ address, expected, exists }) =>
+        expected || exists || runtimesAt(ledger.graph, address.endpoint).length > 0,
     );
     for (const [endpoint, watcher] of this.#watchers) {
       if (wanted.some(({ address }) => address.endpoint === endpoint)) continue;
@@ -110,7 +114,11 @@ export class Fleet {
         for (const runtime of draft.ofType('container-runtime')) {
           const { endpoint } = runtime.facts;
           if (endpoint === null || this.#watchers.has(endpoint)) continue;
-          abandonRuntime(draft, runtime, `${endpoint} is no longer watched. Name it with --runtime to watch it again.`);
+          abandonRuntime(
+            draft,
+            runtime,
+            `${endpoint} is no longer watched. Name it with --runtime to watch it again.`,
+          );
         }
       });
       const cutoff = new Date(Date.now() - staleTtlMs);

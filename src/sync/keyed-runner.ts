@@ -20,7 +20,8 @@ export class KeyedRunner {
   /** Resolves when no job is left. */
   async idle(): Promise<void> {
     for (const [key] of this.#slots) {
-      for (let slot = this.#slots.get(key); slot; slot = this.#slots.get(key)) await (slot.queued ?? slot.running);
+      for (let slot = this.#slots.get(key); slot; slot = this.#slots.get(key))
+        await (slot.queued ?? slot.running);
     }
   }
 

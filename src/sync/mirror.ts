@@ -67,10 +67,17 @@ export class Mirror {
   /** Reads everything. Rejects where the containers cannot even be listed. */
   async readAll({ infers }: { infers: boolean }): Promise<void> {
     const { engine, ledger, runtimeId, narrator, connection } = this.#options;
-    const [listed] = await Promise.all([engine.listContainerIds(), ...COLLECTIONS.map((c) => this.readCollection(c))]);
+    const [listed] = await Promise.all([
+      engine.listContainerIds(),
+      ...COLLECTIONS.map((c) => this.readCollection(c)),
+    ]);
     const known = dependentsOfType(ledger.graph, runtimeId, 'container-instance');
     // The list may be out of date by now, so it removes nothing: each container's own read decides.
-    const ids = new Set([...listed, ...known.flatMap(({ facts }) => facts.containerId ?? []), ...narrator.unfinished()]);
+    const ids = new Set([
+      ...listed,
+      ...known.flatMap(({ facts }) => facts.containerId ?? []),
+      ...narrator.unfinished(),
+    ]);
     await pLimit(LIST_WINDOW).map(ids, (id) => this.#readContainer(id, this.#listed, infers));
     connection.signal.throwIfAborted();
   }
@@ -108,7 +115,8 @@ export class Mirror {
         throw error;
       });
       // Its image, volume or network may be newer than our list, or have come with no event.
-      const lacking = reading && lane === this.#prompted ? collectionsLacking(ledger.graph, runtimeId, reading) : [];
+      const lacking =
+        reading && lane === this.#prompted ? collectionsLacking(ledger.graph, runtimeId, reading) : [];
       await Promise.all(lacking.filter((c) => !this.#failures.has(c)).map((c) => this.readCollection(c)));
 
       const inDoubt = await narrator.write(containerId, {

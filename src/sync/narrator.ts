@@ -97,7 +97,13 @@ export class Narrator {
       if (toldAlready || !isNews(told, step)) continue;
       told = tell(told, step);
       const containerName = step.containerName || told.name;
-      draft.events.push({ ...step, ...subject, containerName, labels: labels ?? step.labels, inferred: false });
+      draft.events.push({
+        ...step,
+        ...subject,
+        containerName,
+        labels: labels ?? step.labels,
+        inferred: false,
+      });
     }
 
     const actual = storyOf(after?.facts);

@@ -21,7 +21,8 @@ export interface Item {
 }
 
 export async function listCollection(engine: Engine, collection: Collection): Promise<Item[]> {
-  if (collection === 'images') return (await engine.listImages()).map((facts) => ({ localName: facts.imageId, facts }));
+  if (collection === 'images')
+    return (await engine.listImages()).map((facts) => ({ localName: facts.imageId, facts }));
   if (collection === 'volumes') {
     return (await engine.listVolumes()).map((facts) => ({ localName: facts.volumeName, facts }));
   }
@@ -46,7 +47,9 @@ export function observeCollection(
   items: readonly Item[],
 ): boolean {
   const type = COLLECTED_TYPES[collection];
-  const gone = new Set(draft.ofType(type).flatMap((known) => (known.runtimeId === runtimeId ? [known.id] : [])));
+  const gone = new Set(
+    draft.ofType(type).flatMap((known) => (known.runtimeId === runtimeId ? [known.id] : [])),
+  );
   let added = false;
   for (const { localName, facts } of items) {
     const key = naturalKey(runtimeId, type, localName);
@@ -73,7 +76,12 @@ export function observeContainer(
   const image = findOwned(draft, runtimeId, 'container-image', reading.facts.imageId);
   const networkAttachments = reading.attachments.map((attachment) => {
     const { networkName, addresses, aliases } = attachment;
-    return { networkName, networkId: networkOf(draft, runtimeId, attachment)?.id ?? null, addresses, aliases };
+    return {
+      networkName,
+      networkId: networkOf(draft, runtimeId, attachment)?.id ?? null,
+      addresses,
+      aliases,
+    };
   });
   const networkIds = new Set(networkAttachments.flatMap(({ networkId }) => networkId ?? []));
   const container = draft.observe({
@@ -81,13 +89,24 @@ export function observeContainer(
     key: naturalKey(runtimeId, 'container-instance', containerId),
     runtimeId,
     facts: { ...reading.facts, networkAttachments },
-    edges: [containedIn(runtimeId), ...(image ? [containedIn(image.id)] : []), ...[...networkIds].map(refersTo)],
+    edges: [
+      containedIn(runtimeId),
+      ...(image ? [containedIn(image.id)] : []),
+      ...[...networkIds].map(refersTo),
+    ],
   });
 
   const gone = new Set(dependentsBy(draft, container.id, 'contains').map((part) => part.id));
-  const observePart = <T extends ResourceType>(type: T, localName: string, facts: FactsByType[T], usedId?: string) => {
+  const observePart = <T extends ResourceType>(
+    type: T,
+    localName: string,
+    facts: FactsByType[T],
+    usedId?: string,
+  ) => {
     const edges = [containedIn(container.id), ...(usedId ? [refersTo(usedId)] : [])];
-    gone.delete(draft.observe({ type, key: naturalKey(container.id, type, localName), runtimeId, facts, edges }).id);
+    gone.delete(
+      draft.observe({ type, key: naturalKey(container.id, type, localName), runtimeId, facts, edges }).id,
+    );
   };
 
   // The platform is the image's, and does not change when the image is deleted.
@@ -107,7 +126,11 @@ export function observeContainer(
 }
 
 /** The collections that lack something which this container uses. */
-export function collectionsLacking(graph: GraphReader, runtimeId: string, reading: ContainerReading): Collection[] {
+export function collectionsLacking(
+  graph: GraphReader,
+  runtimeId: string,
+  reading: ContainerReading,
+): Collection[] {
   const { facts, mounts, attachments } = reading;
   const lacking: Record<Collection, boolean> = {
     images: facts.imageId !== null && !findOwned(graph, runtimeId, 'container-image', facts.imageId),
@@ -134,7 +157,11 @@ export function containersToRelink(graph: GraphReader, runtimeId: string): Conta
   );
 }
 
-function volumeOf(graph: GraphReader, runtimeId: string, { mountType, source }: MountFacts): Resource | undefined {
+function volumeOf(
+  graph: GraphReader,
+  runtimeId: string,
+  { mountType, source }: MountFacts,
+): Resource | undefined {
   return mountType === 'volume' ? findOwned(graph, runtimeId, 'container-volume', source) : undefined;
 }
 

@@ -10,7 +10,12 @@ import { isA, type Runtime } from '../model/resource.js';
 export type Whereabouts = Pick<RuntimeFacts, 'engineType' | 'endpoint' | 'socketPath' | 'host'>;
 
 export function whereaboutsOf({ engineType, endpoint }: EngineAddress, localHost: string): Whereabouts {
-  return { engineType, endpoint, socketPath: socketPathOf(endpoint), host: remoteHostOf(endpoint) ?? localHost };
+  return {
+    engineType,
+    endpoint,
+    socketPath: socketPathOf(endpoint),
+    host: remoteHostOf(endpoint) ?? localHost,
+  };
 }
 
 export function runtimesAt(graph: GraphReader, endpoint: string | null): Runtime[] {
@@ -48,8 +53,11 @@ export function adoptRuntime(
   whereabouts: Whereabouts,
   identity: EngineIdentity,
 ): { runtimeId: string; isNew: boolean } {
-  const same = draft.ofType('container-runtime').find(({ facts }) => facts.fingerprint === identity.fingerprint);
-  const { id, facts } = same ?? runtimesAt(draft, whereabouts.endpoint)[0] ?? createRuntime(draft, whereabouts);
+  const same = draft
+    .ofType('container-runtime')
+    .find(({ facts }) => facts.fingerprint === identity.fingerprint);
+  const { id, facts } =
+    same ?? runtimesAt(draft, whereabouts.endpoint)[0] ?? createRuntime(draft, whereabouts);
   const isNew = facts.fingerprint === null;
   reviseRuntime(draft, id, { ...whereabouts, ...identity, ...(isNew && reachable('syncing')) });
   displaceRuntimes(draft, whereabouts.endpoint, identity);
@@ -57,7 +65,11 @@ export function adoptRuntime(
 }
 
 /** Deals with the rows at an endpoint where a different engine has answered. */
-export function displaceRuntimes(draft: Draft, endpoint: string | null, { fingerprint }: EngineIdentity): void {
+export function displaceRuntimes(
+  draft: Draft,
+  endpoint: string | null,
+  { fingerprint }: EngineIdentity,
+): void {
   for (const runtime of runtimesAt(draft, endpoint)) {
     if (runtime.facts.fingerprint === fingerprint) continue;
     abandonRuntime(draft, runtime, `${endpoint} now leads to an engine that is another runtime.`);

@@ -60,9 +60,11 @@ export function tell(story: Story, { action, containerName, health }: ReportedSt
 export function stepsBetween(told: Story, actual: Story): ContainerAction[] {
   const wasUp = told.phase === 'running' || told.phase === 'paused';
   const isUp = actual.phase === 'running' || actual.phase === 'paused';
-  if (actual.phase === 'absent') return told.phase === 'absent' ? [] : wasUp ? ['exited', 'removed'] : ['removed'];
+  if (actual.phase === 'absent')
+    return told.phase === 'absent' ? [] : wasUp ? ['exited', 'removed'] : ['removed'];
 
-  const startedAgain = told.startedAt !== undefined && actual.startedAt !== null && told.startedAt !== actual.startedAt;
+  const startedAgain =
+    told.startedAt !== undefined && actual.startedAt !== null && told.startedAt !== actual.startedAt;
   const started = startedAgain || (isUp && !wasUp);
   const steps: [ContainerAction, boolean][] = [
     ['created', told.phase === 'absent'],

@@ -97,7 +97,8 @@ export class Watcher {
         await this.#connect(connection);
       } catch (error) {
         const reason: unknown = connection.signal.aborted ? connection.signal.reason : error;
-        if (!signal.aborted) await this.#report(reason).catch((failure: unknown) => this.#logFailure(failure));
+        if (!signal.aborted)
+          await this.#report(reason).catch((failure: unknown) => this.#logFailure(failure));
       } finally {
         signal.removeEventListener('abort', end);
         end();
@@ -111,7 +112,10 @@ export class Watcher {
   /** Returns where another watcher has this engine. Else it runs until the connection fails, and throws why. */
   async #connect(connection: AbortController): Promise<void> {
     const { ledger, engineTimeoutMs } = this.#options;
-    const engine = await connectEngine(this.candidate.address, { timeoutMs: engineTimeoutMs, signal: connection.signal });
+    const engine = await connectEngine(this.candidate.address, {
+      timeoutMs: engineTimeoutMs,
+      signal: connection.signal,
+    });
     const { identity } = engine;
     this.#everAnswered = true;
     if (this.#heldFingerprints.has(identity.fingerprint)) {
@@ -120,14 +124,21 @@ export class Watcher {
 
     this.#heldFingerprints.add(identity.fingerprint);
     try {
-      const { runtimeId, isNew } = await ledger.write((draft) => adoptRuntime(draft, this.#whereabouts, identity));
+      const { runtimeId, isNew } = await ledger.write((draft) =>
+        adoptRuntime(draft, this.#whereabouts, identity),
+      );
       await this.#follow(engine, runtimeId, isNew, connection);
     } finally {
       this.#heldFingerprints.delete(identity.fingerprint);
     }
   }
 
-  async #follow(engine: Engine, runtimeId: string, isNew: boolean, connection: AbortController): Promise<void> {
+  async #follow(
+    engine: Engine,
+    runtimeId: string,
+    isNew: boolean,
+    connection: AbortController,
+  ): Promise<void> {
     const { ledger, logger, resyncIntervalMs } = this.#options;
     const { signal } = connection;
     const fail = (reason: unknown): void => connection.abort(reason);
@@ -143,17 +154,22 @@ export class Watcher {
 
     try {
       // Events first: what changes during the list is then not missed.
-      await engine.watch((event) => mirror.prompt(event), fail).catch((error: unknown) => {
-        if (!(error instanceof PortolanError && error.code === 'UNSUPPORTED')) throw error;
-        whyPolled = [`Changes are polled for: ${error.message}`];
-      });
+      await engine
+        .watch((event) => mirror.prompt(event), fail)
+        .catch((error: unknown) => {
+          if (!(error instanceof PortolanError && error.code === 'UNSUPPORTED')) throw error;
+          whyPolled = [`Changes are polled for: ${error.message}`];
+        });
       this.#session = { runtimeId, engine, mirror };
 
       for (let infers = !isNew; ; infers = true) {
         const began = performance.now();
         await mirror.readAll({ infers });
-        await ledger.write((draft) => reviseRuntime(draft, runtimeId, { ...reachable('live'), warnings: warnings() }));
-        if (!this.#wasLive) logger.info(`Watching ${engine.identity.engineType} at ${this.#whereabouts.endpoint}`);
+        await ledger.write((draft) =>
+          reviseRuntime(draft, runtimeId, { ...reachable('live'), warnings: warnings() }),
+        );
+        if (!this.#wasLive)
+          logger.info(`Watching ${engine.identity.engineType} at ${this.#whereabouts.endpoint}`);
         this.#wasLive = true;
         this.#loggedProblem = '';
         this.#settle();

@@ -68,9 +68,15 @@ export class DockerApi {
         const options = { _query: query, _body: body };
         const statusCodes = { 200: true, 201: true, 204: true, 304: true };
         const call = { path: `${path}?`, method, options, statusCodes, isStream: true, abortSignal };
-        docker.modem.dial(call, (error, reply) => (error ? reject(error) : resolve(reply as IncomingMessage)));
+        docker.modem.dial(call, (error, reply) =>
+          error ? reject(error) : resolve(reply as IncomingMessage),
+        );
       });
-    return this.call(path, async (docker, signal) => consume(addAbortSignal(signal, await dial(docker, signal))), request);
+    return this.call(
+      path,
+      async (docker, signal) => consume(addAbortSignal(signal, await dial(docker, signal))),
+      request,
+    );
   }
 
   /** Runs `work` against the time limit. A stream that it returns is not bound by it. */
@@ -87,7 +93,10 @@ export class DockerApi {
       return await work(this.#transport.docker, deadline.signal);
     } catch (error) {
       if (!deadline.signal.aborted) throw this.#explain(error, path);
-      throw new EngineFailure('failed', `${endpoint} did not answer within ${timeoutMs / 1000} s. The engine may be hung.`);
+      throw new EngineFailure(
+        'failed',
+        `${endpoint} did not answer within ${timeoutMs / 1000} s. The engine may be hung.`,
+      );
     } finally {
       clearTimeout(timer);
     }
@@ -103,9 +112,16 @@ export class DockerApi {
     const { endpoint } = this.address;
     if (error.statusCode === 403) {
       const section = path.split('/')[1];
-      return new PortolanError('UNSUPPORTED', `${endpoint} forbids /${section}. If it is a socket proxy, allow that there.`);
+      return new PortolanError(
+        'UNSUPPORTED',
+        `${endpoint} forbids /${section}. If it is a socket proxy, allow that there.`,
+      );
     }
-    const said = error.message.replace(/^.*? - /, '').trim().split('\n')[0] ?? '';
+    const said =
+      error.message
+        .replace(/^.*? - /, '')
+        .trim()
+        .split('\n')[0] ?? '';
     const reason = said.startsWith('<') ? '' : `: ${said.slice(0, 300)}`;
     const status = Number(error.statusCode);
     return new StatusFailure(status, `${endpoint} answered ${path} with HTTP ${status}${reason}`);
@@ -126,7 +142,8 @@ export async function nullIfRefused<T>(call: Promise<T>): Promise<T | null> {
   try {
     return await call;
   } catch (error) {
-    if (error instanceof StatusFailure || (error instanceof PortolanError && error.code === 'UNSUPPORTED')) return null;
+    if (error instanceof StatusFailure || (error instanceof PortolanError && error.code === 'UNSUPPORTED'))
+      return null;
     throw error;
   }
 }

@@ -63,7 +63,11 @@ export const ContainerInspect = z.object({
 });
 export type ContainerInspect = z.infer<typeof ContainerInspect>;
 
-export function readContainer(inspect: ContainerInspect, dialect: Dialect, pod: string | null): ContainerReading {
+export function readContainer(
+  inspect: ContainerInspect,
+  dialect: Dialect,
+  pod: string | null,
+): ContainerReading {
   const { State, Config, HostConfig, NetworkSettings } = inspect;
   const state = STATES.get(State.Status.toLowerCase()) ?? 'unknown';
   const alive = state === 'running' || state === 'paused';

@@ -31,7 +31,10 @@ const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
 
 const ContainerIds = listOf(z.object({ Id: z.string() }).transform(({ Id }) => Id));
 
-export async function connectDocker(address: EngineAddress, { timeoutMs, signal }: ConnectOptions): Promise<Engine> {
+export async function connectDocker(
+  address: EngineAddress,
+  { timeoutMs, signal }: ConnectOptions,
+): Promise<Engine> {
   signal.throwIfAborted();
   const api = new DockerApi(address, timeoutMs);
   signal.addEventListener('abort', () => api.close(), { once: true });
@@ -65,7 +68,9 @@ class DockerEngine implements Engine {
   // No `since`: it replays at most 256 events and shows no gap, so callers list instead.
   async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
     const { endpoint } = this.#api.address;
-    const stream = await this.#api.call('/events', (docker, abortSignal) => docker.getEvents({ abortSignal }));
+    const stream = await this.#api.call('/events', (docker, abortSignal) =>
+      docker.getEvents({ abortSignal }),
+    );
     const lines = split({ maxLength: MAX_EVENT_LENGTH });
     lines.on('data', (line: string) => {
       if (!line.trim()) return;
@@ -75,7 +80,9 @@ class DockerEngine implements Engine {
       const event = translateEvent(data);
       if (event) onEvent(event);
     });
-    pipeline(stream, lines, () => onEnd(new EngineFailure('failed', `The event stream of ${endpoint} broke off.`)));
+    pipeline(stream, lines, () =>
+      onEnd(new EngineFailure('failed', `The event stream of ${endpoint} broke off.`)),
+    );
   }
 
   async ping(): Promise<void> {
@@ -112,7 +119,9 @@ class DockerEngine implements Engine {
   }
 
   async #inspect(containerId: string): Promise<ContainerInspect | null> {
-    const inspect = await nullIfMissing(this.#api.json(route`/containers/${containerId}/json`, ContainerInspect));
+    const inspect = await nullIfMissing(
+      this.#api.json(route`/containers/${containerId}/json`, ContainerInspect),
+    );
     // The engine also takes a name, and another container may be named like this one's id.
     return inspect?.Id === containerId ? inspect : null;
   }

@@ -38,7 +38,15 @@ const IDLE_ACTIONS =
   /^(exec(_.*)?|archive-path|extract-to-dir|copy|export|attach|detach|resize|top|mount|unmount|sync|push|save)$/;
 
 /** Engines mix these into a container's labels. */
-const NOT_LABELS = new Set(['name', 'oldName', 'image', 'exitCode', 'containerExitCode', 'execDuration', 'podId']);
+const NOT_LABELS = new Set([
+  'name',
+  'oldName',
+  'image',
+  'exitCode',
+  'containerExitCode',
+  'execDuration',
+  'podId',
+]);
 
 export function translateEvent(event: DockerEvent): EngineEvent | null {
   const { Type, Actor } = event;
@@ -51,7 +59,8 @@ export function translateEvent(event: DockerEvent): EngineEvent | null {
   if (Type === 'network' && action !== 'connect' && action !== 'disconnect') return { about: 'networks' };
 
   // Docker's actor is the network here, and Podman's the container.
-  const containerId = Type === 'network' ? (Actor.Attributes.container ?? Actor.ID) : Type === 'container' && Actor.ID;
+  const containerId =
+    Type === 'network' ? (Actor.Attributes.container ?? Actor.ID) : Type === 'container' && Actor.ID;
   if (!containerId) return null;
   const step = STEPS.get(action);
   return { about: 'container', containerId, step: step ? stepOf(event, step, suffix) : null };
@@ -66,7 +75,10 @@ function stepOf(event: DockerEvent, action: ContainerAction, suffix: string | un
     action,
     containerName: Attributes.name ?? '',
     exitCode: action === 'exited' && !Number.isNaN(exitCode) ? exitCode : null,
-    health: action === 'health_changed' ? health.parse(suffix ?? event.HealthStatus ?? Attributes.health_status) : null,
+    health:
+      action === 'health_changed'
+        ? health.parse(suffix ?? event.HealthStatus ?? Attributes.health_status)
+        : null,
     labels: Object.fromEntries(Object.entries(Attributes).filter(([key]) => !NOT_LABELS.has(key))),
   };
 }

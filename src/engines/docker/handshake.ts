@@ -47,7 +47,9 @@ export async function handshake(
   // A socket proxy may hide it.
   const info = await nullIfRefused(api.json('/info', Info));
   const podman = version.Components.some(({ Name }) => Name.startsWith('Podman'));
-  const desktop = [version.Platform?.Name, info?.OperatingSystem].some((name) => name?.includes('Docker Desktop'));
+  const desktop = [version.Platform?.Name, info?.OperatingSystem].some((name) =>
+    name?.includes('Docker Desktop'),
+  );
   // Podman makes up a new ID for each call, so only the machine tells two of its stores apart.
   const own = podman ? machineOf(endpoint) : info?.ID;
   return {

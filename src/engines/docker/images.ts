@@ -7,7 +7,9 @@ import { imageId, instant, labels, listOf, optionalText } from './shapes.js';
 const INSPECTS_AT_ONCE = 4;
 
 /** Without the `<none>:<none>` that some versions give an image with no name. */
-const names = listOf(z.string()).transform((all) => all.filter((name) => !name.startsWith('<none>')).toSorted());
+const names = listOf(z.string()).transform((all) =>
+  all.filter((name) => !name.startsWith('<none>')).toSorted(),
+);
 
 const Images = listOf(
   z.object({ Id: imageId, RepoTags: names, RepoDigests: names, Size: z.number().nullish(), Labels: labels }),
@@ -29,7 +31,8 @@ export class ImageLister {
     const images = await this.#api.json('/images/json', Images);
     const details = await pLimit(INSPECTS_AT_ONCE).map(images, async ({ Id }) => {
       // One damaged image must not hide all the others.
-      const inspect = this.#inspected.get(Id) ?? nullIfRefused(this.#api.json(route`/images/${Id}/json`, ImageInspect));
+      const inspect =
+        this.#inspected.get(Id) ?? nullIfRefused(this.#api.json(route`/images/${Id}/json`, ImageInspect));
       return [Id, await inspect] as const;
     });
     this.#inspected = new Map(details);

@@ -13,7 +13,10 @@ export const MountPoints = listOf(
     Source: optionalText,
     Destination: z.string(),
     RW: z.boolean(),
-    Propagation: z.enum(['rprivate', 'private', 'rshared', 'shared', 'rslave', 'slave']).nullable().catch(null),
+    Propagation: z
+      .enum(['rprivate', 'private', 'rshared', 'shared', 'rslave', 'slave'])
+      .nullable()
+      .catch(null),
     // Podman 5.
     SubPath: optionalText,
   }),

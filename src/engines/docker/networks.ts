@@ -20,16 +20,18 @@ const Networks = listOf(
 
 export async function listNetworks(api: DockerApi, dialect: Dialect): Promise<NetworkReading[]> {
   const networks = await api.json('/networks', Networks);
-  return networks.toSorted(byText((network) => network.Name)).map(({ Id, Name, Driver, Scope, Labels, IPAM }) => {
-    const networkName = networkNameOf(Name, dialect);
-    const subnets = (IPAM?.Config ?? []).flatMap(({ Subnet, Gateway }) =>
-      Subnet === null ? [] : [{ cidr: Subnet, gateway: Gateway }],
-    );
-    return {
-      key: DEFAULT_NETWORKS.has(networkName) ? networkName : Id,
-      facts: { networkName, driver: Driver, subnets, scope: Scope, labels: Labels },
-    };
-  });
+  return networks
+    .toSorted(byText((network) => network.Name))
+    .map(({ Id, Name, Driver, Scope, Labels, IPAM }) => {
+      const networkName = networkNameOf(Name, dialect);
+      const subnets = (IPAM?.Config ?? []).flatMap(({ Subnet, Gateway }) =>
+        Subnet === null ? [] : [{ cidr: Subnet, gateway: Gateway }],
+      );
+      return {
+        key: DEFAULT_NETWORKS.has(networkName) ? networkName : Id,
+        facts: { networkName, driver: Driver, subnets, scope: Scope, labels: Labels },
+      };
+    });
 }
 
 /** Podman's default network is `bridge` in some replies, and `podman` in others and in its CLI. */

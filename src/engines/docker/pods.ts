@@ -27,7 +27,9 @@ export class PodIndex {
 
   async #learn(filters: object, containerIds: readonly string[]): Promise<void> {
     const query = { all: true, filters };
-    const memberships = await nullIfRefused(this.#api.json('/libpod/containers/json', Memberships, { query }));
+    const memberships = await nullIfRefused(
+      this.#api.json('/libpod/containers/json', Memberships, { query }),
+    );
     for (const { Id, PodName } of memberships ?? containerIds.map((id) => ({ Id: id, PodName: null }))) {
       this.#podNames.set(Id, PodName);
     }

@@ -22,7 +22,9 @@ export function readPorts(map: z.infer<typeof PortMap>): PortFacts[] {
         hostIp: HostIp ?? ALL_IPV4,
         protocol: Protocol.parse(protocol),
       }));
-      const onIpv4 = new Set(mappings.filter(({ hostIp }) => hostIp === ALL_IPV4).map(({ hostPort }) => hostPort));
+      const onIpv4 = new Set(
+        mappings.filter(({ hostIp }) => hostIp === ALL_IPV4).map(({ hostPort }) => hostPort),
+      );
       return mappings.filter(({ hostIp, hostPort }) => !(hostIp === ALL_IPV6 && onIpv4.has(hostPort)));
     })
     .toSorted(

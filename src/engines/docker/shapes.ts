@@ -23,7 +23,9 @@ export function entriesOf<T>(value: z.ZodType<T>): z.ZodType<[string, T][]> {
 
 /** Not `z.record`, which drops a label named `__proto__`. */
 export const labels: z.ZodType<Labels> = z
-  .custom<Labels>((value) => typeof value === 'object' && Object.values(value ?? {}).every((v) => typeof v === 'string'))
+  .custom<Labels>(
+    (value) => typeof value === 'object' && Object.values(value ?? {}).every((v) => typeof v === 'string'),
+  )
   .nullish()
   .transform((value) => value ?? {});
 

@@ -44,10 +44,17 @@ export class SshAgent extends Agent {
     // A broken pipe means that ssh has ended, and `close` has the reason.
     ssh.stdin.on('error', () => {});
     ssh.on('error', (error) => fail(error.message));
-    ssh.on('close', (code) => (code === 0 ? socket.push(null) : fail(complaint.trim().split('\n').at(-1) ?? '')));
+    ssh.on('close', (code) =>
+      code === 0 ? socket.push(null) : fail(complaint.trim().split('\n').at(-1) ?? ''),
+    );
 
     const ignored = (): Duplex => socket;
-    return Object.assign(socket, { setKeepAlive: ignored, setTimeout: ignored, ref: ignored, unref: ignored });
+    return Object.assign(socket, {
+      setKeepAlive: ignored,
+      setTimeout: ignored,
+      ref: ignored,
+      unref: ignored,
+    });
   }
 
   override destroy(): void {

@@ -54,7 +54,10 @@ function readCertificates(directory: string): https.AgentOptions {
       return readFileSync(join(directory, name));
     } catch (error) {
       if (codeOf(error) === 'ENOENT') return undefined;
-      throw new EngineFailure('denied', `Cannot read ${join(directory, name)} (${codeOf(error)}). Check its permissions.`);
+      throw new EngineFailure(
+        'denied',
+        `Cannot read ${join(directory, name)} (${codeOf(error)}). Check its permissions.`,
+      );
     }
   };
   const [ca, cert, key] = [read('ca.pem'), read('cert.pem'), read('key.pem')];
