@@ -148,11 +148,14 @@ export async function nullIfRefused<T>(call: Promise<T>): Promise<T | null> {
   }
 }
 
-/** Undefined for what is not JSON. The parser's message would quote the text, which may hold a secret. */
+/** No shape accepts it. Undefined would pass for an empty list, and so for an engine with no containers. */
+const NOT_JSON = Symbol('not JSON');
+
+/** It does not throw, since the parser's message would quote the text, which may hold a secret. */
 export function parseJson(json: string): unknown {
   try {
     return JSON.parse(json);
   } catch {
-    return undefined;
+    return NOT_JSON;
   }
 }

@@ -1,0 +1,249 @@
+// The graph against an engine that loses events, fails, hangs and comes back.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { eventually, launchPortolan, startPortolan } from '../support/portolan.js';
+import {
+  dropMidBody,
+  edit,
+  failWith,
+  forbidden,
+  hang,
+  holdUntil,
+  page,
+} from '../support/simulated/faults.js';
+import { posingAsPodman, simulate } from '../support/simulated/start.js';
+import { IMAGE } from '../support/simulated/world.js';
+import { temporaryDirectory } from '../support/temporary.js';
+
+const names = async (server) =>
+  (await server.list('containers', 'containerName')).map((each) => each.containerName);
+
+function gate() {
+  let open = (_?: unknown) => {};
+  return { opened: new Promise((resolve) => (open = resolve)), open: () => open() };
+}
+
+test('the event stream is open before the list is read', async () => {
+  const engine = await simulate();
+  const list = gate();
+  engine.inject(/containers\/json/, holdUntil(list.opened));
+  const server = await launchPortolan([engine]);
+  await eventually(() => engine.count(/containers\/json/)).toBe(1);
+  expect((await fetch(`${server.url}/readyz`)).status).toBe(503);
+
+  engine.world.run('meanwhile');
+  await eventually(() => names(server)).toEqual(['meanwhile']);
+  list.open();
+  await server.ready;
+  expect(await names(server)).toEqual(['meanwhile']);
+  expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
+});
+
+test('lost events are made good by the next list, and their steps are inferred', async () => {
+  const engine = await simulate();
+  engine.world.run('old');
+  const server = await startPortolan([engine], { resyncInterval: '100ms' });
+  const events = await server.events();
+  engine.muted = true;
+  engine.world.stop('old', 9);
+  engine.world.run('new');
+
+  await eventually(() => events.of('old')).toMatchObject([{ action: 'EXITED', exitCode: 9, inferred: true }]);
+  await eventually(() => events.actionsOf('new')).toEqual(['CREATED', 'STARTED']);
+  expect(await server.container('old', 'state')).toEqual({ state: 'STOPPED' });
+});
+
+test('a cut event stream is opened again and followed by a list, with nothing going stale', async () => {
+  const engine = await simulate();
+  const server = await startPortolan([engine]);
+  const history = () => server.list('history', 'type');
+  const runtimeChanges = (await history()).filter(({ type }) => type === 'CONTAINER_RUNTIME');
+  engine.cutEventStreams();
+  for (let index = 0; index < 300; index++) engine.world.create(`web${index}`);
+
+  await eventually(() => names(server)).toHaveLength(300);
+  expect((await history()).filter(({ type }) => type === 'CONTAINER_RUNTIME')).toEqual(runtimeChanges);
+});
+
+test('a list that lags behind `die` does not bring the container back to life', async () => {
+  const engine = await simulate();
+  engine.world.run('web');
+  engine.inject(
+    /containers\/json/,
+    edit(([web]) => (web.State = 'running')),
+  );
+  const server = await startPortolan([engine], { resyncInterval: '20ms' });
+  engine.world.stop('web');
+  const lists = engine.count(/containers\/json/);
+  await eventually(() => engine.count(/containers\/json/)).toBeGreaterThan(lists + 1);
+  expect(await server.container('web', 'state')).toEqual({ state: 'STOPPED' });
+});
+
+test('an older read never overwrites a newer one', async () => {
+  const engine = await simulate();
+  const { id } = engine.world.run('one');
+  const server = await startPortolan([engine]);
+  const [slow, reads] = [gate(), engine.count(new RegExp(id))];
+  engine.inject(new RegExp(id), holdUntil(slow.opened), 1);
+  engine.world.rename(id, 'two');
+  await eventually(() => engine.count(new RegExp(id))).toBe(reads + 1);
+  engine.world.rename(id, 'three');
+  engine.world.create('marker');
+  await eventually(() => names(server)).toContain('marker');
+  slow.open();
+
+  await eventually(() => names(server)).toEqual(['three', 'marker']);
+  expect(engine.count(new RegExp(id))).toBe(reads + 2);
+});
+
+test.each([
+  ['fails', failWith(500)],
+  ['breaks off', dropMidBody],
+  ['is no JSON', page(200, '<html>')],
+])('a read that %s deletes nothing, is a warning, and is tried again', async (_, fault) => {
+  const engine = await simulate();
+  const { id } = engine.world.run('web');
+  const server = await startPortolan([engine]);
+  const mend = engine.inject(new RegExp(id), fault);
+  engine.world.pause(id);
+
+  await eventually(() => server.runtimes('connection warnings')).toEqual([
+    { connection: 'LIVE', warnings: [expect.stringContaining('Cannot read the container web')] },
+  ]);
+  expect(await names(server)).toEqual(['web']);
+  mend();
+  await eventually(() => server.container('web', 'state runtime { warnings }')).toEqual({
+    state: 'PAUSED',
+    runtime: { warnings: [] },
+  });
+});
+
+test('an image, volume or network that came with no event is found through its container', async () => {
+  const engine = await simulate();
+  const server = await startPortolan([engine]);
+  engine.muted = true;
+  engine.world.addImage('quiet:1');
+  engine.world.createVolume({ Name: 'data' });
+  engine.world.createNetwork({ Name: 'back' });
+  engine.muted = false;
+  engine.world.create('web', {
+    Image: 'quiet:1',
+    HostConfig: { Binds: ['data:/data'], NetworkMode: 'back' },
+  });
+
+  const fields =
+    'image { imageRef } mounts { volume { volumeName } } networkAttachments { network { networkName } }';
+  await eventually(() => server.container('web', fields)).toEqual({
+    image: { imageRef: 'quiet:1' },
+    mounts: [{ volume: { volumeName: 'data' } }],
+    networkAttachments: [{ network: { networkName: 'back' } }],
+  });
+});
+
+test('a container outlives its image', async () => {
+  const engine = await simulate();
+  engine.world.run('web');
+  const server = await startPortolan([engine]);
+  engine.world.removeImage(IMAGE);
+  await eventually(() => server.container('web', 'imageRef image { id } execEnv { architecture }')).toEqual({
+    imageRef: IMAGE,
+    image: null,
+    execEnv: { architecture: 'amd64' },
+  });
+});
+
+test("Podman's default network is one network under both its names", async () => {
+  const engine = posingAsPodman(await simulate());
+  const { id } = engine.world.run('web');
+  engine.inject(
+    new RegExp(id),
+    edit((reply) => (reply.NetworkSettings.Networks = { podman: { NetworkID: 'podman' } })),
+  );
+  const server = await startPortolan([engine]);
+  expect(await server.container('web', 'networkAttachments { network { networkName } }')).toEqual({
+    networkAttachments: [{ network: { networkName: 'podman' } }],
+  });
+});
+
+test('behind a proxy that hides events and volumes, containers are polled and the runtime says so', async () => {
+  const engine = await simulate();
+  engine.inject(/events|volumes|info/, forbidden);
+  const server = await startPortolan([engine], { resyncInterval: '100ms' });
+  engine.world.run('web');
+  await eventually(() => names(server)).toEqual(['web']);
+  expect(await server.runtimes('connection warnings')).toEqual([
+    {
+      connection: 'LIVE',
+      warnings: [expect.stringContaining('polled'), expect.stringContaining('forbids /volumes')],
+    },
+  ]);
+});
+
+test('an engine that hangs becomes unreachable and holds up no other', async () => {
+  const [hung, healthy] = [await simulate(), await simulate()];
+  hung.world.run('frozen');
+  const server = await startPortolan([hung, healthy], { engineTimeout: '2s' });
+  hung.inject(/./, hang);
+  hung.world.pause('frozen');
+  healthy.world.run('lively');
+
+  await eventually(() => names(server)).toEqual(['frozen', 'lively']);
+  await eventually(() => server.container('frozen', 'presence runtime { problem }')).toEqual({
+    presence: 'STALE',
+    runtime: { problem: expect.stringContaining('may be hung') },
+  });
+  expect(await server.container('lively', 'presence')).toEqual({ presence: 'PRESENT' });
+});
+
+test('what was discovered goes once its runtime has been unreachable for --stale-ttl', async () => {
+  const engine = await simulate();
+  engine.world.run('web');
+  const server = await startPortolan([engine], { staleTtl: '100ms' });
+  await engine.stop();
+  await eventually(() => server.list('resources', 'type')).toEqual([{ type: 'CONTAINER_RUNTIME' }]);
+});
+
+test('a runtime that is no longer named is stale after a restart', async () => {
+  const engine = await simulate();
+  engine.world.run('web');
+  const first = await startPortolan([engine]);
+  await first.stop();
+  const second = await startPortolan([], { dataDir: first.dataDir });
+  expect(await second.container('web', 'presence runtime { problem }')).toEqual({
+    presence: 'STALE',
+    runtime: { problem: expect.stringContaining('no longer watched') },
+  });
+});
+
+test('an engine that starts later in a usual place is picked up', async () => {
+  const root = temporaryDirectory();
+  const server = await startPortolan([], {}, { env: {}, home: root, root });
+  expect(await server.runtimes()).toEqual([]);
+  mkdirSync(join(root, 'run/podman'), { recursive: true });
+  await simulate('1.41', join(root, 'run/podman/podman.sock'));
+  await eventually(() => server.runtimes('engineType connection')).toEqual([
+    { engineType: 'DOCKER', connection: 'LIVE' },
+  ]);
+});
+
+test('`other` is watched where it answers like Docker, and is unmanaged where it does not', async () => {
+  const [alike, foreign] = [await simulate(), await simulate()];
+  foreign.inject(/./, page(404, 'what?'));
+  const stateAt = async ({ endpoint }) =>
+    (await startPortolan([], { runtime: `other=${endpoint}` })).runtimes();
+  expect(await stateAt(alike)).toEqual([{ connection: 'LIVE' }]);
+  expect(await stateAt(foreign)).toEqual([{ connection: 'UNMANAGED' }]);
+});
+
+test('10,000 containers are read, and one event then costs one inspect', async () => {
+  const engine = await simulate();
+  for (let index = 0; index < 10_000; index++) engine.world.run(`web${index}`);
+  const server = await startPortolan([engine], { resyncInterval: '1h' });
+  expect(await server.list('containers', 'id')).toHaveLength(10_000);
+
+  const requests = engine.count(/containers|images|volumes|networks/);
+  engine.world.pause('web5000');
+  await eventually(() => server.container('web5000', 'state')).toEqual({ state: 'PAUSED' });
+  expect(engine.count(/containers|images|volumes|networks/)).toBe(requests + 1);
+});

@@ -1,0 +1,48 @@
+// The built command line, as a process of its own.
+import { spawn, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, onTestFinished } from 'vitest';
+import { Client } from './client.js';
+import { lookups } from './portolan.js';
+import { temporaryDirectory } from './temporary.js';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const MAIN = join(ROOT, 'dist/cli/main.js');
+
+/** Its environment is made up, so it finds neither the user's engines nor their server. */
+export function spawnNode(args: string[], { env, ...options }: SpawnOptions = {}) {
+  const own = { PATH: process.env.PATH, HOME: temporaryDirectory(), PORTOLAN_NO_AUTO_DETECT: 'true' };
+  const child = spawn(process.execPath, args, { ...options, env: { ...own, ...env } });
+  const output = { stdout: '', stderr: '' };
+  child.stdout!.setEncoding('utf8').on('data', (text) => (output.stdout += text));
+  child.stderr!.setEncoding('utf8').on('data', (text) => (output.stderr += text));
+  const ended = once(child, 'close').then(([code]) => ({ code, ...output }));
+  const kill = (signal: NodeJS.Signals) => {
+    child.kill(signal);
+    return ended;
+  };
+  onTestFinished(async () => void (await kill('SIGKILL')));
+  return { child, output, ended, kill };
+}
+
+export function portolan(args: string[], options?: SpawnOptions) {
+  return spawnNode([MAIN, ...args], options).ended;
+}
+
+/** Waits until the process has said where it listens, and is ready. */
+export async function untilReady({ output }: ReturnType<typeof spawnNode>) {
+  await expect.poll(() => output.stdout + output.stderr).toContain('Open GraphiQL');
+  const [url] = /http:\/\/\S+/.exec(output.stdout)!;
+  await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+  return url;
+}
+
+export async function spawnServer(args: string[], dataDir = temporaryDirectory(), options?: SpawnOptions) {
+  const server = spawnNode([MAIN, 'serve', '--port', '0', '--data-dir', dataDir, ...args], options);
+  const url = await untilReady(server);
+  const client = new Client(url, readFileSync(join(dataDir, 'admin.token'), 'utf8').trim());
+  return { ...server, ...lookups(client), url, client, dataDir };
+}

@@ -1,0 +1,15 @@
+import { onTestFinished } from 'vitest';
+import { connectEngine } from '../../src/engines/connect.js';
+
+/** Portolan's client of an engine, with no server around it. */
+export function connectTo(
+  { endpoint }: { endpoint: string },
+  { timeoutMs = 20_000, tlsDirectory = null as string | null } = {},
+) {
+  const connection = new AbortController();
+  onTestFinished(() => connection.abort());
+  return connectEngine(
+    { engineType: 'docker', endpoint, tlsDirectory },
+    { timeoutMs, signal: connection.signal },
+  );
+}

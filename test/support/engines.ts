@@ -1,0 +1,173 @@
+// The engines that the one suite runs on. A real one is used only where ENGINE_LAB names a running lab.
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import { describe, onTestFinished } from 'vitest';
+import { ROOT } from './cli.js';
+import { skipFor } from './needs.js';
+import type { ApiVersion } from './simulated/replies.js';
+import { simulate } from './simulated/start.js';
+import { IMAGE } from './simulated/world.js';
+
+const LAB = process.env.ENGINE_LAB;
+const run = async (program: string, ...args: string[]) =>
+  (await promisify(execFile)(program, args, { maxBuffer: 2 ** 28 })).stdout.trim();
+
+/** What an engine's own client lists: a sorted line for each thing. */
+export type Listing = Record<'containers' | 'images' | 'volumes' | 'networks', string[]>;
+
+/** Drives any engine through Docker's API. */
+export abstract class TestEngine {
+  abstract readonly engineType: string;
+  abstract start(): Promise<unknown>;
+  abstract stop(): Promise<unknown>;
+  abstract listing(): Promise<Listing>;
+
+  constructor(readonly socketPath: string) {}
+
+  get endpoint() {
+    return `unix://${this.socketPath}`;
+  }
+
+  async call(method: string, path: string, body?: object): Promise<any> {
+    const options = {
+      socketPath: this.socketPath,
+      method,
+      path,
+      agent: false,
+      headers: { 'content-type': 'application/json' },
+    };
+    const response: any = await new Promise((resolve, reject) =>
+      request(options, resolve).on('error', reject).end(JSON.stringify(body)),
+    );
+    const reply = await text(response);
+    if (response.statusCode >= 400) throw new Error(`${method} ${path}: ${response.statusCode} ${reply}`);
+    return /^[[{]/.test(reply) ? JSON.parse(reply) : reply;
+  }
+
+  async create(name: string, config = {}): Promise<string> {
+    return (await this.call('POST', `/containers/create?name=${name}`, { Image: IMAGE, ...config })).Id;
+  }
+
+  async run(name: string, config = {}) {
+    const id = await this.create(name, config);
+    await this.act(id, 'start');
+    return id;
+  }
+
+  act(ref: string, action: 'start' | 'stop' | 'pause' | 'unpause') {
+    return this.call('POST', `/containers/${ref}/${action}${action === 'stop' ? '?t=0' : ''}`);
+  }
+
+  rename(ref: string, name: string) {
+    return this.call('POST', `/containers/${ref}/rename?name=${name}`);
+  }
+
+  remove(ref: string) {
+    return this.call('DELETE', `/containers/${ref}?force=true&t=0`);
+  }
+}
+
+class Simulated extends TestEngine {
+  readonly engineType = 'DOCKER';
+
+  constructor(readonly simulation: Awaited<ReturnType<typeof simulate>>) {
+    super(simulation.socketPath);
+  }
+
+  start = () => this.simulation.start();
+  stop = () => this.simulation.stop();
+
+  async listing() {
+    const { containers, images, volumes, networks } = this.simulation.world;
+    return {
+      containers: [...containers.values()]
+        .map(({ id, name, state }) => `${id} ${name} ${state.Status}`)
+        .toSorted(),
+      images: [...images.keys()].toSorted(),
+      volumes: [...volumes.keys()].toSorted(),
+      networks: [...networks.keys()].toSorted(),
+    };
+  }
+}
+
+export class LabEngine extends TestEngine {
+  readonly engineType: string;
+
+  constructor(readonly name: 'docker' | 'podman') {
+    super(join(LAB ?? '', `${name}.sock`));
+    this.engineType = name.toUpperCase();
+  }
+
+  start = () => run('bash', join(ROOT, 'scripts/engine-lab'), 'up', this.name);
+  stop = () => run('bash', join(ROOT, 'scripts/engine-lab'), 'stop', this.name);
+
+  cli(...args: string[]) {
+    return run(
+      this.name,
+      ...(this.name === 'docker' ? ['--host'] : ['--remote', '--url']),
+      this.endpoint,
+      ...args,
+    );
+  }
+
+  async listing() {
+    const lines = async (format: string, ...args: string[]) =>
+      [...new Set((await this.cli(...args, '--format', format)).split('\n'))].filter(Boolean).toSorted();
+    const containers = await lines('{{.ID}} {{.Names}} {{.State}}', 'ps', '--all', '--no-trunc');
+    return {
+      // Podman 4 gives a phrase for the state, such as "Up 5 seconds ago".
+      containers: containers.map((line) =>
+        line.split(' ', 3).join(' ').toLowerCase().replace(/ up$/, ' running'),
+      ),
+      images: await lines('{{.ID}}', 'images', '--no-trunc'),
+      volumes: await lines('{{.Name}}', 'volume', 'ls'),
+      networks: await lines('{{.Name}}', 'network', 'ls'),
+    };
+  }
+
+  /** Removes all but the lab's images and default networks. */
+  async clear() {
+    await this.start();
+    for (const { Id } of this.name === 'podman' ? await this.call('GET', '/v4.0.0/libpod/pods/json') : []) {
+      await this.cli('pod', 'rm', '--force', '--time', '0', Id);
+    }
+    for (const { Id, State } of await this.call('GET', '/containers/json?all=true')) {
+      if (State === 'paused') await this.act(Id, 'unpause');
+      // Podman would wait ten seconds for a process that ignores SIGTERM.
+      await this.act(Id, 'stop').catch(() => {});
+      await this.remove(Id).catch(() => {});
+    }
+    for (const { Name } of (await this.call('GET', '/volumes')).Volumes ?? [])
+      await this.call('DELETE', `/volumes/${Name}`);
+    await this.call('POST', '/networks/prune');
+  }
+}
+
+export const LACKING_LAB =
+  !(LAB && existsSync(join(LAB, 'ready'))) && 'ENGINE_LAB names no running lab (see docs/development.md)';
+
+/** An empty engine of the lab, which is emptied again after the test. */
+export async function labEngine(name: 'docker' | 'podman') {
+  const engine = new LabEngine(name);
+  await engine.clear();
+  onTestFinished(() => engine.clear());
+  return engine;
+}
+
+export function onEachRealEngine(suite: (open: () => Promise<LabEngine>) => void) {
+  describe.each(['docker', 'podman'] as const)('on real %s', (name) => {
+    skipFor(LACKING_LAB);
+    suite(() => labEngine(name));
+  });
+}
+
+export function onEachEngine(suite: (open: () => Promise<TestEngine>) => void) {
+  describe.each<ApiVersion>(['1.41', '1.52'])('on simulated API %s', (version) => {
+    suite(async () => new Simulated(await simulate(version)));
+  });
+  onEachRealEngine(suite);
+}

@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { beforeEach } from 'vitest';
+
+/** Skips each test of the suite where there is a reason to. */
+export function skipFor(reason: string | false | null | undefined) {
+  if (reason) beforeEach((context) => context.skip(reason));
+}
+
+export function findProgram(...names: string[]) {
+  const directories = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
+  return names.flatMap((name) => directories.map((directory) => join(directory, name))).find(existsSync);
+}
+
+export function lacking(program: string) {
+  return !findProgram(program) && `${program} is not installed`;
+}

@@ -1,0 +1,116 @@
+// A stand-in for Docker on a socket. The engine suite runs against it and against the real ones alike.
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { eventReply, RELEASES, type ApiVersion } from './replies.js';
+import { findRoute } from './routes.js';
+import { newEngineId, Refusal, World } from './world.js';
+
+/** Answers in the engine's place. `reply` gives what the engine would have said. */
+export type Fault = (response: ServerResponse, reply: () => any) => unknown;
+
+export function sendJson(response: ServerResponse, body: unknown, status = 200) {
+  response.writeHead(body === undefined ? 204 : status, { 'Content-Type': 'application/json' });
+  response.end(JSON.stringify(body));
+}
+
+export class SimulatedEngine {
+  readonly world = new World();
+  /** Each request so far, as `GET /containers/json`, and its URL as it came. */
+  readonly requests: { line: string; url: string; body: string }[] = [];
+  /** Laid over the replies to /version and /info. */
+  readonly identity: { version: object; info: object } = { version: {}, info: { ID: newEngineId() } };
+  /** While true, events are lost. */
+  muted = false;
+  readonly #faults = new Set<{ pattern: RegExp; fault: Fault; times: number }>();
+  readonly #eventStreams = new Set<ServerResponse>();
+  readonly #server = createServer((request, response) => this.handle(request, response));
+
+  constructor(
+    readonly socketPath: string,
+    readonly version: ApiVersion = '1.52',
+  ) {
+    this.world.on('event', (event) => this.muted || this.writeToEventStreams(eventReply(event, version)));
+  }
+
+  get endpoint() {
+    return `unix://${this.socketPath}`;
+  }
+
+  get eventStreamCount() {
+    return this.#eventStreams.size;
+  }
+
+  /** As on Docker, the default bridge gets a new id at each start. */
+  async start() {
+    const bridge = this.world.networks.get('bridge');
+    if (bridge) bridge.Id = newEngineId();
+    await once(this.#server.listen(this.socketPath), 'listening');
+    return this;
+  }
+
+  async stop() {
+    const closed = new Promise((resolve) => this.#server.close(resolve));
+    this.#server.closeAllConnections();
+    await closed;
+  }
+
+  /** Lets `fault` answer the requests that match, and gives the function that ends that. */
+  inject(pattern: RegExp, fault: Fault, times = Infinity) {
+    const injected = { pattern, fault, times };
+    this.#faults.add(injected);
+    return () => void this.#faults.delete(injected);
+  }
+
+  writeToEventStreams(chunk: string | Buffer) {
+    for (const stream of this.#eventStreams) stream.write(chunk);
+  }
+
+  cutEventStreams() {
+    for (const stream of this.#eventStreams) stream.destroy();
+  }
+
+  count(pattern: RegExp) {
+    return this.requests.filter(({ line }) => pattern.test(line)).length;
+  }
+
+  /** Also serves as the listener of another server, such as one on TCP. */
+  handle(request: IncomingMessage, response: ServerResponse) {
+    this.#answer(request, response).catch((error) => {
+      if (response.headersSent) response.destroy();
+      else sendJson(response, { message: error.message }, error instanceof Refusal ? error.status : 500);
+    });
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse) {
+    const { pathname, searchParams } = new URL(request.url!, 'http://engine');
+    const [, asked, path] = /^(?:\/v([\d.]+))?(.*)$/.exec(pathname)!;
+    const [line, body] = [`${request.method} ${path}`, await text(request)];
+    this.requests.push({ line, url: request.url!, body });
+
+    const reply = () => this.#reply(line, asked, searchParams, body ? JSON.parse(body) : {});
+    const injected = [...this.#faults].find(({ pattern, times }) => times > 0 && pattern.test(line));
+    if (injected) {
+      injected.times--;
+      await injected.fault(response, reply);
+    } else if (line === 'GET /events') {
+      response.writeHead(200, { 'Content-Type': 'application/json' }).flushHeaders();
+      this.#eventStreams.add(response.on('close', () => this.#eventStreams.delete(response)));
+    } else sendJson(response, reply());
+  }
+
+  #reply(line: string, asked: string | undefined, query: URLSearchParams, body: unknown) {
+    const release = { ...RELEASES[this.version], Components: [{ Name: 'Engine' }], ...this.identity.version };
+    const minor = (version: string) => Number(version.split('.')[1]);
+    if (asked && (minor(asked) < minor(release.MinAPIVersion) || minor(asked) > minor(release.ApiVersion))) {
+      throw new Refusal(400, `client version ${asked} is not supported`);
+    }
+    if (line === 'GET /_ping') return 'OK';
+    if (line === 'GET /version') return release;
+    if (line === 'GET /info')
+      return { Name: 'simulated', DockerRootDir: '/var/lib/simulated', ...this.identity.info };
+    const route = findRoute(line);
+    if (!route) throw new Refusal(404, 'page not found');
+    return route.answer({ world: this.world, version: this.version, ref: route.ref, query, body });
+  }
+}

@@ -1,0 +1,94 @@
+// The world in the shapes of Docker's API.
+import type { World } from './world.js';
+
+export type ApiVersion = '1.41' | '1.52';
+
+export const RELEASES = {
+  '1.41': { Version: '20.10.24-simulated', ApiVersion: '1.41', MinAPIVersion: '1.12' },
+  '1.52': { Version: '29.0.0-simulated', ApiVersion: '1.52', MinAPIVersion: '1.44' },
+};
+
+export function eventReply({ Type, Action, Actor }, version: ApiVersion) {
+  const legacy = version === '1.41' &&
+    Type === 'container' && { status: Action, id: Actor.ID, from: Actor.Attributes.image };
+  const time = Date.now();
+  const line = JSON.stringify({
+    ...legacy,
+    Type,
+    Action,
+    Actor,
+    scope: 'local',
+    time: Math.floor(time / 1000),
+  });
+  // By hand, since a JavaScript number cannot hold it.
+  return `${line.slice(0, -1)},"timeNano":${time}123456}\n`;
+}
+
+export function containerSummary({ id, name, config, imageId, state }) {
+  return {
+    Id: id,
+    Names: [`/${name}`],
+    Image: config.Image,
+    ImageID: imageId,
+    Labels: config.Labels,
+    State: state.Status,
+  };
+}
+
+export function containerInspect(world: World, container, version: ApiVersion) {
+  const { id, name, config, hostConfig, state, serial } = container;
+  const endpoints = [...container.networks].map(([networkName, { aliases }]) => {
+    const network = world.networks.get(networkName);
+    const prefix = state.Pid ? network?.IPAM.Config?.[0]?.Subnet.split('.', 2).join('.') : undefined;
+    const IPAddress = prefix ? `${prefix}.${(serial >> 8) % 256}.${serial % 256}` : '';
+    const endpoint = {
+      NetworkID: state.Status === 'created' ? '' : network?.Id,
+      IPAddress,
+      Aliases: aliases,
+    };
+    return [networkName, version === '1.52' ? { ...endpoint, DNSNames: [name, id.slice(0, 12)] } : endpoint];
+  });
+  return {
+    Id: id,
+    Name: `/${name}`,
+    Created: container.created,
+    Image: container.imageId,
+    Platform: 'linux',
+    State: { ...state, Running: state.Pid > 0, Paused: state.Status === 'paused' },
+    Config: { Hostname: id.slice(0, 12), ...config },
+    HostConfig: hostConfig,
+    // As on Docker, their order varies from read to read.
+    Mounts: [...container.mounts.reverse()],
+    NetworkSettings: {
+      ...(version === '1.41' && { IPAddress: endpoints[0]?.[1].IPAddress ?? '' }),
+      Ports: state.Pid ? publishedPorts(container) : {},
+      Networks: Object.fromEntries(endpoints),
+    },
+  };
+}
+
+function publishedPorts({ config, hostConfig, state }) {
+  const exposed = Object.keys(config.ExposedPorts ?? {}).map((port) => [port, null]);
+  const published = Object.entries<any[]>(hostConfig.PortBindings).map(([port, bindings], index) => [
+    port,
+    bindings.flatMap(({ HostIp, HostPort }) =>
+      (HostIp ? [HostIp] : ['0.0.0.0', '::']).map((address) => ({
+        HostIp: address,
+        HostPort: HostPort || String(32_768 + (state.Pid % 20_000) + index),
+      })),
+    ),
+  ]);
+  return Object.fromEntries([...exposed, ...published]);
+}
+
+export function imageSummary({ Id, RepoTags, RepoDigests, Size, Labels, Created }, version: ApiVersion) {
+  const nameless = version === '1.41' && RepoTags?.length === 0;
+  return {
+    Id,
+    RepoTags: nameless ? ['<none>:<none>'] : RepoTags,
+    RepoDigests: nameless ? ['<none>@<none>'] : RepoDigests,
+    Size,
+    Labels,
+    Created: Math.floor(Date.parse(Created) / 1000),
+  };
+}

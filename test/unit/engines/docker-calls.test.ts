@@ -1,0 +1,141 @@
+// The traps in dockerode and in what may sit between it and an engine.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { z } from 'zod';
+import { DockerApi } from '../../../src/engines/docker/api.js';
+import { connectTo } from '../../support/connect.js';
+import { dropMidBody, failWith, forbidden, hang, page } from '../../support/simulated/faults.js';
+import { posingAsPodman, simulate } from '../../support/simulated/start.js';
+
+const UNREACHABLE = { code: 'ENGINE_UNREACHABLE' };
+
+function apiOf({ endpoint }) {
+  const api = new DockerApi({ engineType: 'docker', endpoint, tlsDirectory: null }, 20_000);
+  onTestFinished(() => api.close());
+  return api;
+}
+
+test('a connection that drops in the middle of a body fails the call', async () => {
+  const simulation = await simulate();
+  const engine = await connectTo(simulation);
+  simulation.inject(/networks/, dropMidBody, 1);
+  await expect(engine.listNetworks()).rejects.toMatchObject(UNREACHABLE);
+  expect(await engine.listNetworks()).toHaveLength(3);
+});
+
+test.each([
+  ['before its headers', hang],
+  ['within its body', (response) => response.writeHead(200).write('[')],
+])('a reply that stalls %s ends at the time limit', async (_, fault) => {
+  const simulation = await simulate();
+  simulation.inject(/networks/, fault);
+  const call = apiOf(simulation).json('/networks', z.unknown(), { timeoutMs: 50 });
+  await expect(call).rejects.toThrow(/did not answer within 0.05 s/);
+});
+
+test('DOCKER_HOST does not override the endpoint', async () => {
+  const [wanted, other] = [await simulate(), await simulate()];
+  for (const host of ['tcp://127.0.0.1:1', other.endpoint]) {
+    vi.stubEnv('DOCKER_HOST', host);
+    await connectTo(wanted).finally(() => vi.unstubAllEnvs());
+  }
+  expect([wanted.count(/version/), other.requests.length]).toEqual([2, 0]);
+});
+
+test('an idle event stream outlives the time limit', async () => {
+  const simulation = await simulate();
+  const engine = await connectTo(simulation, { timeoutMs: 1500 });
+  const [onEvent, onEnd] = [vi.fn<() => void>(), vi.fn<() => void>()];
+  await engine.watch(onEvent, onEnd);
+  await sleep(2000);
+  simulation.world.createVolume();
+  await expect.poll(() => onEvent.mock.calls).toEqual([[{ about: 'volumes' }]]);
+  expect(onEnd).not.toHaveBeenCalled();
+});
+
+test('a body stays out of the URL', async () => {
+  const simulation = await simulate();
+  const request = { method: 'POST', query: { name: 'web' }, body: { Env: ['KEY=hunter2'] } } as const;
+  await apiOf(simulation).json('/containers/create', z.unknown(), request);
+  expect(simulation.requests).toMatchObject([
+    { url: '/containers/create?name=web', body: '{"Env":["KEY=hunter2"]}' },
+  ]);
+});
+
+test('an id is escaped in the URL', async () => {
+  const simulation = await simulate();
+  const engine = await connectTo(simulation);
+  expect(await engine.inspectContainer('../images/x?y#z')).toBeNull();
+  expect(simulation.requests.at(-1)?.line).toBe('GET /containers/..%2Fimages%2Fx%3Fy%23z/json');
+});
+
+test("a container that is named like another's id is not taken for it", async () => {
+  const simulation = await simulate();
+  simulation.world.create('abc123');
+  expect(await (await connectTo(simulation)).inspectContainer('abc123')).toBeNull();
+});
+
+test('a 304 is no failure', async () => {
+  const simulation = await simulate();
+  simulation.world.run('web');
+  const status = apiOf(simulation).read(
+    '/containers/web/start',
+    { method: 'POST' },
+    async (reply) => reply.statusCode,
+  );
+  expect(await status).toBe(304);
+});
+
+test('a reply that is not JSON is a failure that does not quote it', async () => {
+  const simulation = await simulate();
+  const engine = await connectTo(simulation);
+  simulation.inject(/containers/, page(200, 'PASSWORD=hunter2'));
+  await expect(engine.listContainerIds()).rejects.toThrow(
+    /did not answer \/containers\/json as Docker would\.$/,
+  );
+});
+
+test('a redirect is not followed', async () => {
+  const simulation = await simulate();
+  const engine = await connectTo(simulation);
+  simulation.inject(/networks/, (response) => response.writeHead(307, { Location: '/volumes' }).end());
+  await expect(engine.listNetworks()).rejects.toMatchObject(UNREACHABLE);
+  expect(simulation.count(/volumes/)).toBe(0);
+});
+
+test.each([
+  ['1.41', '1.12', '1.41'],
+  ['1.52', '1.44', '1.52'],
+  ['1.100', '1.44', '1.52'],
+  ['1.60', '1.55', '1.55'],
+])(
+  'an engine with API %s, and %s at the least, is spoken to in %s',
+  async (ApiVersion, MinAPIVersion, agreed) => {
+    const simulation = await simulate();
+    simulation.identity.version = { ApiVersion, MinAPIVersion };
+    const engine = await connectTo(simulation);
+    expect(await engine.listContainerIds()).toEqual([]);
+    expect(engine.identity.apiVersion).toBe(agreed);
+    expect(simulation.requests.at(-1)?.url).toContain(`/v${agreed}/`);
+  },
+);
+
+test("the handshake, not the socket's name, tells the engine", async () => {
+  expect((await connectTo(posingAsPodman(await simulate()))).identity.engineType).toBe('podman');
+});
+
+test('an endpoint that a socket proxy hides is UNSUPPORTED, without its HTML', async () => {
+  const simulation = await simulate();
+  simulation.inject(/info|volumes/, forbidden);
+  await expect((await connectTo(simulation)).listVolumes()).rejects.toMatchObject({
+    code: 'UNSUPPORTED',
+    message: `${simulation.endpoint} forbids /volumes. If it is a socket proxy, allow that there.`,
+  });
+});
+
+test('one damaged image does not hide the others', async () => {
+  const simulation = await simulate();
+  const damaged = simulation.world.addImage('damaged:1');
+  simulation.inject(new RegExp(damaged.Id), failWith(500));
+  expect(await (await connectTo(simulation)).listImages()).toMatchObject([{ os: 'linux' }, { os: null }]);
+});
