@@ -11,7 +11,10 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
     projects: [
-      { extends: true, test: { name: 'main', include: ['test/{unit,api,e2e}/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'main', include: ['test/{unit,api,e2e}/**/*.test.ts'], maxWorkers: '100%' },
+      },
       // These share the lab's engines, and some stop them.
       {
         extends: true,

@@ -24,6 +24,9 @@ const SIGN_IN = `<script>
   })();
 </script>`;
 
+/** GraphiQL gives its first tabs an offset for dragging, by which each would jump away from a click. */
+const STEADY_TABS = '<style>.graphiql-tab { transform: none !important }</style>';
+
 /** The page asks no other site for anything, and no other site may frame it. */
 const POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'";
 
@@ -38,7 +41,7 @@ async function render(): Promise<Buffer> {
     defaultTabs: EXAMPLES.map((query) => ({ query })),
     shouldPersistHeaders: false,
   });
-  return Buffer.from(html.replace('<head>', `<head>${SIGN_IN}`));
+  return Buffer.from(html.replace('<head>', `<head>${SIGN_IN}${STEADY_TABS}`));
 }
 
 /** The page holds no data, so it needs no token. */

@@ -28,9 +28,11 @@ export function serveWebSockets(
   server.on('upgrade', (request, socket, head) => {
     const objection = access.objectionTo(request.headers);
     if (!objection && pathOf(request) === GRAPHQL_PATH) {
-      return sockets.handleUpgrade(request, socket, head, (client) =>
-        sockets.emit('connection', client, request),
-      );
+      return sockets.handleUpgrade(request, socket, head, (client) => {
+        sockets.emit('connection', client, request);
+        // A bad frame is the client's fault, and ws tells it so. graphql-ws would print it as a bug of ours.
+        client.removeAllListeners('error').on('error', () => {});
+      });
     }
     socket.on('error', () => socket.destroy());
     const status = objection ? '403 Forbidden' : '404 Not Found';

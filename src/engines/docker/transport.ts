@@ -4,6 +4,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { inspect } from 'node:util';
 import Docker from 'dockerode';
 import { codeOf } from '../../model/errors.js';
 import { socketPathOf } from '../endpoint.js';
@@ -21,6 +22,8 @@ export interface Transport {
 
 export function openTransport(address: EngineAddress): Transport {
   const options = optionsFor(address);
+  // For a debug message, even with that off, dockerode prints each request's agent to any depth.
+  Object.assign(options.agent, { [inspect.custom]: () => 'Agent' });
   // With DOCKER_HOST set, dockerode takes that host, its protocol and its certificates over what it is given.
   const { DOCKER_HOST } = process.env;
   delete process.env.DOCKER_HOST;

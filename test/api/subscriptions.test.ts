@@ -1,0 +1,144 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import WebSocket from 'ws';
+import { TRANSPORTS, type Client, type Transport } from '../support/client.js';
+import { eventually, startPortolan } from '../support/portolan.js';
+import { Replica, stateOf } from '../support/replica.js';
+import { simulate } from '../support/simulated/start.js';
+
+async function start(flags = {}) {
+  const engine = await simulate();
+  engine.world.run('web', { Labels: { tier: 'front' } });
+  return { world: engine.world, ...(await startPortolan([engine], flags)) };
+}
+
+/** Subscribes and stops reading. The result starts reading again, and counts the batches. */
+async function stall(client: Client, transport: Transport, query: string) {
+  const authorization = `Bearer ${client.token}`;
+  let received = '';
+  let source: { pause(): unknown; resume(): unknown };
+  if (transport === 'SSE') {
+    const headers = { authorization, accept: 'text/event-stream' };
+    const call = request(`${client.url}/graphql?query=${encodeURIComponent(query)}`, { headers }).end();
+    onTestFinished(() => void call.destroy());
+    const [response] = await once(call, 'response');
+    source = response.on('error', () => {}).on('data', (chunk) => (received += chunk));
+  } else {
+    const socket = new WebSocket(client.socketUrl, 'graphql-transport-ws');
+    onTestFinished(() => socket.terminate());
+    await once(socket, 'open');
+    socket.send(JSON.stringify({ type: 'connection_init', payload: { authorization } }));
+    await once(socket, 'message');
+    socket.send(JSON.stringify({ type: 'subscribe', id: '1', payload: { query } }));
+    source = socket.on('message', (chunk: Buffer) => (received += chunk.toString()));
+  }
+  await eventually(() => received).toContain('revision');
+  source.pause();
+  return async (lastWord: string) => {
+    source.resume();
+    await eventually(() => received.includes(lastWord), { interval: 200 }).toBe(true);
+    return received.split('"revision"').length - 1;
+  };
+}
+
+describe.each(TRANSPORTS)('over %s', (transport) => {
+  test('the full state comes first, then each change, and resuming brings what was missed', async () => {
+    const { client, world, container } = await start();
+    const replica = new Replica();
+    const stream = replica.follow(client, transport);
+    await eventually(() => replica.names()).toEqual(['web']);
+    world.run('db');
+    await eventually(() => replica.names()).toEqual(['db', 'web']);
+
+    stream.close();
+    world.remove('web');
+    await eventually(() => container('web')).toBeNull();
+    replica.follow(client, transport);
+    await eventually(() => replica.names()).toEqual(['db']);
+    expect(replica.state).toEqual(await stateOf(client));
+    expect(replica.resets).toBe(1);
+  });
+
+  test('what leaves a filter is REMOVED but not gone', async () => {
+    const { client, world } = await start();
+    const replica = new Replica({ types: ['CONTAINER_INSTANCE'], states: ['RUNNING'] });
+    replica.follow(client, transport);
+    await eventually(() => replica.names()).toEqual(['web']);
+    world.stop('web');
+    await eventually(() => replica.changes.at(-1)).toMatchObject({
+      kind: 'REMOVED',
+      gone: false,
+      resource: { properties: { state: 'stopped' } },
+    });
+  });
+
+  test('events are filtered, and resume after the last one heard', async () => {
+    const { client, world } = await start();
+    const query = `subscription ($after: Revision) {
+      containerEvents(labels: ["tier=front"], actions: [PAUSED, EXITED], after: $after) { revision action containerName }
+    }`;
+    const first = client.subscribe(
+      query,
+      { after: (await client.query('{ revision }')).revision },
+      transport,
+    );
+    world.pause(world.run('other').id);
+    world.pause('web');
+    await eventually(() => first.items).toMatchObject([{ action: 'PAUSED', containerName: 'web' }]);
+    first.close();
+    world.stop('web');
+    const second = client.subscribe(query, { after: first.items[0].revision }, transport);
+    await eventually(() => second.items).toMatchObject([{ action: 'EXITED' }]);
+  });
+
+  test("another database's revision resets `changes`, and has expired for events", async () => {
+    const [{ client }, other] = [await start(), await start()];
+    const replica = Object.assign(new Replica(), await other.client.query('{ revision }'));
+    const events = client.subscribe(
+      `subscription { containerEvents(after: "${replica.revision}") { at } }`,
+      {},
+      transport,
+    );
+    replica.follow(client, transport);
+    await eventually(() => replica.resets).toBe(1);
+    expect((await events.untilEnded()).errors).toMatchObject([{ extensions: { code: 'REVISION_EXPIRED' } }]);
+  });
+
+  test.each([
+    ['after', 'changes(after: "yesterday") { reset }'],
+    [
+      'envVars',
+      'changes { changes { resource { ... on ContainerExecEnv { envVars(reveal: true) { key } } } } }',
+    ],
+  ])('a subscription with a bad %s ends with the reason', async (field, selection) => {
+    const { client } = await start();
+    const { errors } = await client.subscribe(`subscription { ${selection} }`, {}, transport).untilEnded();
+    expect(errors).toMatchObject([{ extensions: { code: 'BAD_INPUT', field } }]);
+  });
+
+  test('a subscriber that stops reading has nothing queued for it, and holds up nobody', async () => {
+    const { client, world } = await start();
+    world.run('big-0', { Labels: { padding: 'x'.repeat(500_000) } });
+    const replica = new Replica({ search: 'big-' });
+    const query =
+      'subscription { changes(filter: { search: "big-" }) { revision changes { resource { properties } } } }';
+    replica.follow(client, transport);
+    const resume = await stall(client, transport, query);
+    for (let turn = 1; turn <= 100; turn++) {
+      world.rename(`big-${turn - 1}`, `big-${turn}`);
+      await eventually(() => replica.names(), { interval: 2 }).toEqual([`big-${turn}`]);
+    }
+    // What the sockets' buffers took, and one batch for all the rest.
+    expect(await resume('big-100')).toBeLessThan(50);
+  });
+
+  test('a subscriber that leaves is let go', async () => {
+    const { client, ledger } = await start();
+    const waits = vi.spyOn(ledger, 'headPast');
+    const stream = new Replica().follow(client, transport);
+    await eventually(() => waits.mock.calls).toHaveLength(1);
+    stream.close();
+    await eventually(() => waits.mock.calls[0][1].aborted).toBe(true);
+  });
+});

@@ -1,0 +1,41 @@
+import { describe, expect, test } from 'vitest';
+import { EXAMPLES } from '../../src/server/examples.js';
+import { LACKING_BROWSER, openPage } from '../support/browser.js';
+import { spawnServer } from '../support/cli.js';
+import { skipFor } from '../support/needs.js';
+import { eventually } from '../support/portolan.js';
+import { simulate } from '../support/simulated/start.js';
+
+describe('GraphiQL', () => {
+  skipFor(LACKING_BROWSER);
+
+  test('opens signed in from the printed link, offline, and each of its tabs runs', async () => {
+    const { world, endpoint } = await simulate();
+    const { output } = await spawnServer(['--runtime', `docker=${endpoint}`]);
+    const { page, complaints } = await openPage(/Open GraphiQL: (\S+)/.exec(output.stdout)![1]);
+    const result = async () => (await page.locator('.result-window').innerText()).replaceAll(/\s/g, '');
+    const run = () => page.locator('.graphiql-execute-button').click();
+
+    await run();
+    await eventually(result).toContain('"reset":true');
+    world.run('newcomer', { HostConfig: { Binds: ['/srv/app:/app'] } });
+    await eventually(result).toMatch(/"displayName":"newcomer".*"target":"\/app"/);
+    await run();
+
+    const fields = ['containers', 'runtimes', 'containerEvents', 'history'];
+    expect(fields).toHaveLength(EXAMPLES.length - 1);
+    for (const [index, field] of fields.entries()) {
+      await page
+        .locator('.graphiql-tab-button')
+        .nth(index + 1)
+        .click();
+      await run();
+      await eventually(() => {
+        world.create(`more-${world.containers.size}`);
+        return result();
+      }).toContain(`"data":{"${field}"`);
+    }
+    expect(page.url()).not.toContain('token');
+    expect(complaints).toEqual([]);
+  });
+});

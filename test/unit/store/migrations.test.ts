@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { PrismaLibSql } from '@prisma/adapter-libsql';
+import { PrismaPg } from '@prisma/adapter-pg';
+import pg from 'pg';
+import { expect, onTestFinished, test } from 'vitest';
+import { schemaFor } from '../../../scripts/prisma-schema.js';
+import { NO_FILTERS, openSchemaEngine } from '../../../scripts/schema-engine.js';
+import { connect, openStore, type DatabaseAddress } from '../../../src/store/open.js';
+import { ROOT } from '../../support/cli.js';
+import { onEachDatabase } from '../../support/databases.js';
+
+/** The adapter refuses PostgreSQL's `char` and `name` and their arrays, which the catalogue is made of. */
+const AS_TEXT = { 18: 25, 19: 25, 1002: 1009, 1003: 1009 };
+
+function adapterFor(address: DatabaseAddress) {
+  if (address.provider === 'sqlite') return new PrismaLibSql({ url: pathToFileURL(address.file).href });
+  const pool = new pg.Pool({ connectionString: address.url });
+  onTestFinished(() => pool.end());
+  const query = pool.query.bind(pool) as any;
+  pool.query = (async (...args) => {
+    const result = await query(...args);
+    for (const field of result.fields ?? []) field.dataTypeID = AS_TEXT[field.dataTypeID] ?? field.dataTypeID;
+    return result;
+  }) as any;
+  return new PrismaPg(pool);
+}
+
+async function stepsToReach(content: string, address: DatabaseAddress) {
+  const engine = await openSchemaEngine(content, adapterFor(address));
+  const schema = { files: [{ path: 'schema.prisma', content }] };
+  return (await engine.schemaPush({ force: false, schema, filters: NO_FILTERS })).executedSteps;
+}
+
+test('the model that the next migration starts from is the present one', () => {
+  const read = (file: string) => readFileSync(join(ROOT, 'prisma', file), 'utf8');
+  expect(read('migrations/migrated.prisma')).toBe(read('schema.prisma'));
+});
+
+onEachDatabase((newDatabase) => {
+  test('the migrations lead to the Prisma model, and drift would be seen', async () => {
+    const address = await newDatabase();
+    await (await openStore(address)).close();
+    const model = schemaFor(address.provider);
+    expect(await stepsToReach(model, address)).toBe(0);
+    expect(await stepsToReach(`${model}\nmodel Extra {\n id Int @id\n}`, address)).toBeGreaterThan(0);
+  });
+
+  test('a database from a newer version is refused', async () => {
+    const address = await newDatabase();
+    await (await openStore(address)).close();
+    const database = await connect(address);
+    await database.runScript("INSERT INTO portolan_migration (name) VALUES ('9999_future.sql')");
+    await database.close();
+    await expect(openStore(address)).rejects.toThrow(/written by a newer Portolan/);
+  });
+
+  test('a script that fails midway leaves nothing behind', async () => {
+    const address = await newDatabase();
+    const database = await connect(address);
+    await expect(database.runScript('CREATE TABLE half (id INT); SELECT * FROM nothing')).rejects.toThrow(
+      /nothing/,
+    );
+    await database.close();
+    const again = await connect(address);
+    onTestFinished(() => again.close());
+    expect(await again.hasTable('half')).toBe(false);
+  });
+
+  test('a second server is refused until the first has closed', async () => {
+    const address = await newDatabase();
+    const first = await openStore(address);
+    await expect(openStore(address)).rejects.toThrow(/Another Portolan server/);
+    await first.close();
+    const second = await openStore(address);
+    onTestFinished(() => second.close());
+    expect(second.databaseId).toBe(first.databaseId);
+  });
+});
