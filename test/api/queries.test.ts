@@ -12,7 +12,7 @@ async function shop(flags = {}) {
 }
 
 const displayNames = (resources: any[]): string[] =>
-  resources.map(({ displayName }) => displayName).toSorted();
+  resources.map(({ displayName }): string => displayName).toSorted();
 
 test('the DAG is walked up and down', async () => {
   const { container } = await shop();

@@ -20,8 +20,8 @@ const names = async (server) =>
   (await server.list('containers', 'containerName')).map((each) => each.containerName);
 
 function gate() {
-  let open = (_?: unknown) => {};
-  return { opened: new Promise((resolve) => (open = resolve)), open: () => open() };
+  let open = () => {};
+  return { opened: new Promise<void>((resolve) => (open = resolve)), open: () => open() };
 }
 
 test('the event stream is open before the list is read', async () => {

@@ -29,11 +29,15 @@ describe('GraphiQL', () => {
         .locator('.graphiql-tab-button')
         .nth(index + 1)
         .click();
-      await run();
-      await eventually(() => {
-        world.create(`more-${world.containers.size}`);
-        return result();
-      }).toContain(`"data":{"${field}"`);
+      await eventually(
+        async () => {
+          // GraphiQL takes a moment to learn the new tab's operation, so the first press may come too early.
+          if (await page.getByLabel('Execute query').isVisible()) await run();
+          world.create(`more-${world.containers.size}`);
+          return result();
+        },
+        { interval: 500 },
+      ).toContain(`"data":{"${field}"`);
     }
     expect(page.url()).not.toContain('token');
     expect(complaints).toEqual([]);

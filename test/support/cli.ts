@@ -24,7 +24,9 @@ export function spawnNode(args: string[], { env, ...options }: SpawnOptions = {}
     child.kill(signal);
     return ended;
   };
-  onTestFinished(async () => void (await kill('SIGKILL')));
+  onTestFinished(async () => {
+    await kill('SIGKILL');
+  });
   return { child, output, ended, kill };
 }
 

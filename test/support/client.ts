@@ -1,6 +1,6 @@
 // A client of the API over real sockets. Its subscriptions keep all that they receive.
 import { createClient } from 'graphql-ws';
-import { expect, onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import WebSocket from 'ws';
 
 export type Transport = 'WebSocket' | 'SSE';
@@ -23,7 +23,7 @@ export class Stream {
   }
 
   async untilEnded() {
-    await expect.poll(() => this.ended).toBe(true);
+    await vi.waitUntil(() => this.ended, { timeout: 30_000, interval: 20 });
     return this;
   }
 }

@@ -27,7 +27,9 @@ export async function newSqlite(): Promise<DatabaseAddress> {
 
 /** Runs a suite once on each kind of database. */
 export function onEachDatabase(suite: (newDatabase: () => Promise<DatabaseAddress>) => void) {
-  describe('on SQLite', () => suite(newSqlite));
+  describe('on SQLite', () => {
+    suite(newSqlite);
+  });
   describe('on PostgreSQL', () => {
     skipFor(LACKING_POSTGRES);
     suite(newPostgres);
