@@ -1,7 +1,6 @@
 import type { Graph } from '../graph/graph.js';
-import type { Ledger } from '../ledger/ledger.js';
 import { PortolanError } from '../model/errors.js';
-import type { Fleet } from '../sync/fleet.js';
+import type { Workplace } from '../registry/workplace.js';
 import type { ObjectBudget } from './object-budget.js';
 
 export type Role = 'admin' | 'read';
@@ -12,10 +11,9 @@ export interface PageLimits {
 }
 
 /** What is the same for every request. */
-export interface Services {
+export interface Services extends Workplace {
   readonly graph: Graph;
-  readonly ledger: Ledger;
-  readonly fleet: Fleet;
+
   readonly limits: PageLimits;
 }
 

@@ -2,7 +2,9 @@
 import type { Link } from '../model/link.js';
 import type {
   Container,
+  Directory,
   ExecEnv,
+  File,
   Image,
   Mount,
   Network,
@@ -26,6 +28,9 @@ export const VolumeRef = builder.objectRef<Volume>('ContainerVolume');
 export const ExecEnvRef = builder.objectRef<ExecEnv>('ContainerExecEnv');
 export const NetworkRef = builder.objectRef<Network>('ContainerNetwork');
 export const PortRef = builder.objectRef<Port>('ContainerPort');
+
+export const DirectoryRef = builder.objectRef<Directory>('FsDirectory');
+export const FileRef = builder.objectRef<File>('FsFile');
 
 export const ResourceConnection = connectionOf(ResourceRef);
 export const LinkConnection = connectionOf(LinkRef);

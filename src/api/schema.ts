@@ -1,17 +1,21 @@
 import { defaultFieldResolver, getNamedType, isIntrospectionType, isLeafType, isObjectType } from 'graphql';
 import type { GraphQLField, GraphQLSchema } from 'graphql';
 import { builder } from './builder.js';
-import type { Context } from './context.js';
+import { requireAdmin, type Context } from './context.js';
 
 import './changes.js';
 import './container-events.js';
 import './container.js';
+import './equivalence.js';
 import './exec-env.js';
+import './files.js';
 import './history.js';
 import './image.js';
 import './mount.js';
 import './network.js';
 import './port.js';
+import './registry.js';
+import './resource-types.js';
 import './resource.js';
 import './roots.js';
 import './runtime.js';
@@ -35,8 +39,17 @@ function chargeForObjects(field: Field): void {
   };
 }
 
+function guard(field: Field): void {
+  const resolve = field.resolve ?? defaultFieldResolver;
+  field.resolve = (source, args, context, info) => {
+    requireAdmin(context, field.name);
+    return resolve(source, args, context, info);
+  };
+}
+
 function build(): GraphQLSchema {
   const built = builder.toSchema();
+  for (const field of Object.values(built.getMutationType()?.getFields() ?? {})) guard(field);
   for (const type of Object.values(built.getTypeMap())) {
     if (!isObjectType(type) || isIntrospectionType(type)) continue;
     for (const field of Object.values(type.getFields())) {

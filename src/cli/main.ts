@@ -2,19 +2,17 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { codeOf, PortolanError } from '../model/errors.js';
+import { candidatesOf, exitCodeOf, USAGE_ERROR } from './failures.js';
 import { addLocalCommands } from './local-commands.js';
-import { printable } from './terminal.js';
-
-const USAGE_ERROR = 2;
+import { addPathCommand } from './path.js';
+import { addResourceCommands } from './resource.js';
+import { complain, printable } from './terminal.js';
+import { addWatchCommand } from './watch.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
   string,
   string
 >;
-
-function complain(message: string): void {
-  process.stderr.write(`portolan: ${printable(message)}\n`);
-}
 
 const program = new Command('portolan')
   .description(description ?? '')
@@ -33,9 +31,15 @@ const program = new Command('portolan')
     },
   });
 addLocalCommands(program);
+addResourceCommands(program);
+addWatchCommand(program);
+addPathCommand(program);
 
 // A reader such as `head` has seen enough.
-process.stdout.on('error', (error) => codeOf(error) === 'EPIPE' || complain(error.message));
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') complain(error.message);
+  else if (program.args[0] !== 'serve') process.exit();
+});
 
 try {
   await program.parseAsync();
@@ -43,6 +47,7 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
   else if (error instanceof PortolanError) {
     complain(error.message);
-    process.exitCode = error.code === 'BAD_INPUT' ? USAGE_ERROR : 1;
+    for (const line of candidatesOf(error)) process.stderr.write(`  ${printable(line)}\n`);
+    process.exitCode = exitCodeOf(error);
   } else throw error;
 }

@@ -26,6 +26,11 @@ export function print(...cells: Cell[]): void {
   process.stdout.write(`${cells.map(render).join('')}\n`);
 }
 
+/** A line for the person at the terminal, apart from the output. */
+export function complain(message: string): void {
+  process.stderr.write(`portolan: ${printable(message)}\n`);
+}
+
 export function printJson(value: unknown, indent = 2): void {
   const lines = JSON.stringify(value, null, indent).split('\n');
   process.stdout.write(`${lines.map(printable).join('\n')}\n`);

@@ -10,6 +10,7 @@ import type {
   VolumeFacts,
 } from '../model/facts.js';
 import type { ContainerAction, EngineType, Health } from '../model/vocabulary.js';
+import type { FileReader } from './files.js';
 
 /**
  * One connection to a container engine, from its handshake until its signal is aborted.
@@ -34,6 +35,8 @@ export interface Engine {
   listNetworks(): Promise<NetworkReading[]>;
   /** The one call that returns secrets. */
   revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null>;
+  /** The files that a container sees, in any state. Left out by an engine that cannot read them. */
+  filesOf?(containerId: string): FileReader;
 }
 
 /** Where an engine may be. */

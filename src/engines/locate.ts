@@ -24,6 +24,8 @@ export interface Candidate {
   readonly expected: boolean;
   /** False for a socket that does not exist. */
   readonly exists: boolean;
+  /** Equal for two paths to one socket. */
+  readonly place: string;
 }
 
 export interface Survey {
@@ -32,7 +34,7 @@ export interface Survey {
   readonly problems: readonly string[];
 }
 
-export type Lead = Omit<Candidate, 'exists'>;
+export type Lead = Omit<Candidate, 'exists' | 'place'>;
 
 export function thisMachine(): Machine {
   return { env: { ...process.env }, home: homedir(), root: '/' };
@@ -59,7 +61,7 @@ export async function locateEngines(configured: readonly Lead[], machine: Machin
   const candidates = new Map<string, Candidate>();
   for (const lead of leads) {
     const { place, exists } = await placeOf(lead.address.endpoint);
-    if (!candidates.has(place)) candidates.set(place, { ...lead, exists });
+    if (!candidates.has(place)) candidates.set(place, { ...lead, exists, place });
   }
   return { candidates: [...candidates.values()], problems };
 }

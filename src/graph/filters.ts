@@ -54,8 +54,8 @@ export function resourceMatcher(filter: ResourceFilter | null | undefined): Matc
     tests.push(selfOrAncestor((resource) => resource.id === id));
   }
   if (project != null) {
-    const name = project.trim();
-    tests.push(selfOrAncestor((resource) => resource.linkedProjects.includes(name)));
+    const name = fold(project);
+    tests.push(selfOrAncestor((resource) => resource.linkedProjects.some((each) => fold(each) === name)));
   }
   if (search != null) {
     const part = fold(search);

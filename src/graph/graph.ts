@@ -1,6 +1,7 @@
 import type { Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 import { SortedIds } from './sorted-ids.js';
+import { termsOf } from './terms.js';
 
 /** Enough to walk upwards, because a resource owns the links to its parents. */
 export interface Lookup {
@@ -13,6 +14,8 @@ export interface GraphReader extends Lookup {
   ofType<T extends ResourceType>(type: T): Resource<T>[];
   /** The resources that own a link to this one. */
   dependentsOf(id: string): Resource[];
+  /** The resources that have this among their `termsOf`; with a limit, any that many of them. */
+  indexed(term: string, limit?: number): Resource[];
 }
 
 /** Resources in memory, with their indexes. Every list comes in the order of ids. */
@@ -23,6 +26,7 @@ export class Graph implements GraphReader {
   readonly #ids = new SortedIds();
   readonly #idsByType = new Map<ResourceType, SortedIds>();
   readonly #dependents = new Map<string, SortedIds>();
+  readonly #idsByTerm = new Map<string, SortedIds>();
 
   get(id: string): Resource | undefined {
     return this.#byId.get(id);
@@ -32,8 +36,9 @@ export class Graph implements GraphReader {
     return this.#byKey.get(key);
   }
 
+  /** In any letter case. */
   byName(name: string): Resource | undefined {
-    return this.#byName.get(name);
+    return this.#byName.get(name.toLowerCase());
   }
 
   all(afterId?: string, limit?: number): Resource[] {
@@ -48,13 +53,18 @@ export class Graph implements GraphReader {
     return this.#resolve(this.#dependents.get(id)?.above());
   }
 
+  indexed(term: string, limit?: number): Resource[] {
+    return this.#resolve(this.#idsByTerm.get(term)?.above('', limit));
+  }
+
   set(resource: Resource): void {
     const { id, key, name, type, edges } = resource;
     const previous = this.#byId.get(id);
     if (previous) this.#unindex(previous, resource);
     this.#byId.set(id, resource);
     this.#byKey.set(key, resource);
-    if (name !== null) this.#byName.set(name, resource);
+    if (name !== null) this.#byName.set(name.toLowerCase(), resource);
+    for (const term of termsOf(resource)) addTo(this.#idsByTerm, term, id);
     this.#ids.add(id);
     addTo(this.#idsByType, type, id);
     for (const edge of edges) addTo(this.#dependents, edge.peerId, id);
@@ -72,9 +82,10 @@ export class Graph implements GraphReader {
   #unindex(previous: Resource, next?: Resource): void {
     // Within one revision a key or name may pass to another resource before its old holder lets go.
     if (this.#byKey.get(previous.key) === previous) this.#byKey.delete(previous.key);
-    if (previous.name !== null && this.#byName.get(previous.name) === previous) {
-      this.#byName.delete(previous.name);
+    if (previous.name !== null && this.byName(previous.name) === previous) {
+      this.#byName.delete(previous.name.toLowerCase());
     }
+    for (const term of termsOf(previous)) deleteFrom(this.#idsByTerm, term, previous.id);
     for (const { peerId } of previous.edges) {
       const kept = next?.edges.some((edge) => edge.peerId === peerId);
       if (!kept) deleteFrom(this.#dependents, peerId, previous.id);

@@ -1,10 +1,11 @@
 // Finding the one resource that a person means by an id or a name.
 import { badInput, PortolanError } from '../model/errors.js';
 import { asId, parseId } from '../model/ids.js';
+import { isImageOf, sameImageRef } from '../model/image-refs.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Container, type Resource, type Volume } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
-import type { GraphReader } from './graph.js';
+import type { Graph, GraphReader } from './graph.js';
 import { runtimeOf } from './standing.js';
 
 /** Enough to choose from, where a one-letter prefix fits thousands. */
@@ -30,6 +31,7 @@ export function findContainer(
   const name = text.replace(/^\//, '');
   const prefix = text.toLowerCase();
   return findOfType(graph, 'container-instance', text, runtimeId, [
+    ({ facts, missing }) => facts.containerName === name && !missing,
     ({ facts }) => facts.containerName === name,
     ({ facts }) => facts.containerId?.startsWith(prefix) ?? false,
   ]);
@@ -40,11 +42,52 @@ export function findVolume(graph: GraphReader, ref: string, runtimeId?: string |
   return findOfType(graph, 'container-volume', text, runtimeId, [({ facts }) => facts.volumeName === text]);
 }
 
+/** By ULID, registry name, or whatever its engine or its host calls it. */
+export function findAnything(graph: Graph, ref: string): Resource {
+  const text = cleanRef(ref);
+  const exact = graph.get(asId(text) ?? '') ?? graph.byName(text);
+  if (exact) return exact;
+  const named = graph.byName(qualifiedName(text));
+  const candidates = graph.all().filter((resource) => resource === named || goesBy(resource, text));
+  return required(atMostOne(graph, text, candidates) ?? findContainer(graph, text), 'resource', text);
+}
+
+export function goesBy({ type, facts, runtimeId, declared }: Resource, text: string): boolean {
+  switch (type) {
+    case 'container-runtime':
+      return [facts.engineType, facts.endpoint, facts.socketPath].some(
+        (each) => each?.toLowerCase() === text.toLowerCase(),
+      );
+    case 'container-image':
+      return (
+        isImageOf(facts, text) || (declared.imageRef !== undefined && sameImageRef(declared.imageRef, text))
+      );
+    case 'container-instance':
+      return facts.containerName === text;
+    case 'container-volume':
+      return facts.volumeName === text;
+    case 'container-network':
+      return facts.networkName === text;
+    case 'fs-directory':
+    case 'fs-file':
+    case 'executable':
+      return runtimeId === null && facts.path === text.replace(/(?<=.)\/+$/, '');
+    default:
+      return false;
+  }
+}
+
+export function required<T>(found: T | undefined, what: string, ref: string): T {
+  if (found !== undefined) return found;
+  throw new PortolanError('NOT_FOUND', `There is no ${what} ${JSON.stringify(ref.trim())}.`);
+}
+
 /** The only candidate, if there is any. */
 export function atMostOne<R extends Resource>(
   graph: GraphReader,
   ref: string,
   candidates: readonly R[],
+  advice = 'Give the id of one.',
 ): R | undefined {
   if (candidates.length < 2) return candidates[0];
   const listed = candidates.slice(0, MAX_CANDIDATES).map((candidate) => ({
@@ -55,7 +98,7 @@ export function atMostOne<R extends Resource>(
     runtimeId: candidate.runtimeId,
     engineType: runtimeOf(graph, candidate)?.facts.engineType ?? null,
   }));
-  const message = `${JSON.stringify(ref)} could mean ${candidates.length} things. Give the id of one.`;
+  const message = `${JSON.stringify(ref)} could mean ${candidates.length} things. ${advice}`;
   throw new PortolanError('AMBIGUOUS', message, { candidates: listed });
 }
 

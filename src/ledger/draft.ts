@@ -45,6 +45,11 @@ export class Draft implements GraphReader {
     return this.#merge(this.#base.dependentsOf(id), this.#rows.dependentsOf(id));
   }
 
+  indexed(term: string, limit = Infinity): Resource[] {
+    const stored = this.#base.indexed(term, limit + this.#touched.size);
+    return this.#merge(stored, this.#rows.indexed(term, limit)).slice(0, limit);
+  }
+
   /** Records how a thing looks now. What has its key already keeps its id and its registration. */
   observe<T extends ResourceType>(observation: Observation<T>): Resource<T> {
     const known = this.byKey(observation.key) ?? { ...UNREGISTERED, id: newId(), createdAt: this.now };

@@ -28,6 +28,10 @@ export function badInput(field: string, message: string): PortolanError {
   return new PortolanError('BAD_INPUT', message, { field });
 }
 
+export function hasCode(error: unknown, code: ErrorCode): error is PortolanError {
+  return error instanceof PortolanError && error.code === code;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,6 @@
 // What is known about each type of resource. Facts are stored as JSON, so they use null and never undefined.
 import type {
+  Coherence,
   ConnectionState,
   ContainerState,
   EngineType,
@@ -16,6 +17,7 @@ export interface RuntimeFacts {
   readonly engineType: EngineType;
   readonly endpoint: string | null;
   readonly socketPath: string | null;
+  readonly tlsDirectory: string | null;
   readonly host: string;
   /** Equal for two endpoints of one engine. Null until the engine has answered. */
   readonly fingerprint: string | null;
@@ -60,6 +62,7 @@ export interface ContainerFacts {
   readonly pid: number | null;
   readonly hostname: string | null;
   readonly workingDir: string | null;
+  readonly readOnlyRoot: boolean;
   readonly engineCreatedAt: string | null;
   readonly startedAt: string | null;
   readonly finishedAt: string | null;
@@ -67,7 +70,21 @@ export interface ContainerFacts {
   readonly networkAttachments: readonly AttachmentFacts[];
 }
 
+/** What lies at a source path, as far as the server can tell. */
+export interface Site {
+  /** With symbolic links followed, where the host is the server's own. */
+  readonly path: string;
+  readonly isFile: boolean;
+  /** What a running container is known to hold on to. */
+  readonly inode: string | null;
+  /** The host has nothing there. */
+  readonly absent: boolean;
+  /** The container still has what was there when it started, and the host has something else. */
+  readonly replaced: boolean;
+}
+
 export interface MountFacts {
+  readonly site?: Site;
   readonly mountType: MountType;
   readonly source: string;
   readonly target: string;
@@ -83,6 +100,10 @@ export interface VolumeFacts {
   readonly mountPoint: string | null;
   /** The host directory behind a volume that is only a name for a bind mount. */
   readonly backingPath: string | null;
+  /** What lies at `backingPath`. */
+  readonly site?: Site;
+  /** Where its files always are on its host: not so in a virtual machine, or on a share that is mounted on demand. */
+  readonly dataPath: string | null;
   readonly scope: Scope;
   readonly labels: Labels;
 }
@@ -118,18 +139,41 @@ export interface PortFacts {
   readonly protocol: Protocol;
 }
 
+/** Where bytes really lie. All that have the same place are the same file. */
+export interface Place {
+  /** A host's file system, or a volume. */
+  readonly space: string;
+  readonly path: string;
+}
+
+export interface Storage extends Place {
+  readonly coherence: Coherence;
+  /** The host has nothing at this place. */
+  readonly absent: boolean;
+}
+
 export interface PathFacts {
   readonly path: string;
   /** Null inside a mount or volume, which is on its runtime's host. */
   readonly host: string | null;
+  readonly storage: Storage;
+  /** It was on a page of entries. Otherwise it is there only for as long as a link or a registration needs it. */
+  readonly listed: boolean;
 }
 
-export interface FileFacts extends PathFacts {
+export interface Content {
   readonly sizeBytes: number | null;
   readonly contentHash: string | null;
+  /** Changes with the content, and can be had without reading that. */
+  readonly stamp: string | null;
 }
 
-export interface ExecutableFacts extends FileFacts {
+export type FileFacts = PathFacts & Content;
+
+export interface ExecutableFacts extends Content {
+  readonly path: string;
+  /** Null in a container. */
+  readonly host: string | null;
   readonly command: string;
   readonly version: string | null;
   readonly interpreter: string | null;

@@ -16,6 +16,8 @@ export interface ArgumentDefinition {
   readonly required?: boolean;
   readonly repeatable?: boolean;
   readonly choices?: readonly string[];
+  /** The command line makes it absolute. */
+  readonly isPath?: boolean;
 }
 
 export interface TypeDefinition {
@@ -72,6 +74,7 @@ const pathOf = (what: string): ArgumentDefinition => ({
   flag: '--path',
   field: 'path',
   description: `Where the ${what} is`,
+  isPath: true,
   required: true,
 });
 
@@ -87,13 +90,14 @@ export const TYPE_TABLE: Readonly<Record<ResourceType, TypeDefinition>> = {
     ],
     arguments: [
       { ...ENGINE_TYPE, description: 'The kind of engine', required: true },
-      { flag: '--socket-path', field: 'socketPath', description: 'Its socket on this machine' },
+      { flag: '--socket-path', field: 'socketPath', description: 'Its socket on this machine', isPath: true },
       { flag: '--endpoint', field: 'endpoint', description: 'Its URL: unix://, tcp://, https:// or ssh://' },
       { flag: '--version', field: 'version', description: 'Its version, where it cannot be asked' },
       {
         flag: '--tls-directory',
         field: 'tlsDirectory',
         description: 'A directory with ca.pem, cert.pem and key.pem',
+        isPath: true,
       },
     ],
   },

@@ -1,9 +1,23 @@
 import type { FactsByType, Labels } from './facts.js';
 import type { Edge } from './link.js';
-import type { Origin, ResourceType, SandboxStrategy } from './vocabulary.js';
+import type { EngineType, Origin, ResourceType, SandboxStrategy } from './vocabulary.js';
+
+/** What a resource was added with, where that has to outlast its facts. */
+export interface Declared {
+  readonly imageRef?: string;
+  readonly digest?: string;
+  readonly address?: {
+    readonly engineType: EngineType;
+    readonly endpoint: string;
+    readonly tlsDirectory: string | null;
+  };
+  readonly host?: string;
+  readonly version?: string;
+}
 
 /** What users say about a resource. Discovery never changes it. */
 export interface Registration {
+  readonly declared: Declared;
   readonly origin: Origin;
   readonly name: string | null;
   readonly description: string | null;
@@ -12,6 +26,7 @@ export interface Registration {
 }
 
 export const UNREGISTERED: Registration = {
+  declared: {},
   origin: 'discovered',
   name: null,
   description: null,
@@ -49,6 +64,14 @@ export type Volume = Resource<'container-volume'>;
 export type ExecEnv = Resource<'container-exec-env'>;
 export type Network = Resource<'container-network'>;
 export type Port = Resource<'container-port'>;
+
+export type Directory = Resource<'fs-directory'>;
+export type File = Resource<'fs-file'>;
+export type FsEntry = Directory | File;
+
+export function isFsEntry(resource: Resource | null | undefined): resource is FsEntry {
+  return resource?.type === 'fs-directory' || resource?.type === 'fs-file';
+}
 
 export function isA<T extends ResourceType>(
   resource: Resource | null | undefined,

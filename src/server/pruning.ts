@@ -5,24 +5,16 @@ import type { Settings } from './settings.js';
 
 const PRUNE_INTERVAL_MS = 60_000;
 
-/** Keeps the log within its limits, and gives the function that stops doing so. */
-export function keepPruning(
+/** Keeps the log within its limits. */
+export async function keepPruning(
   ledger: Ledger,
   { history, maxHistoryEntries }: Settings,
   logger: Logger,
-): () => Promise<void> {
-  const stopped = new AbortController();
-  const running = (async () => {
-    do {
-      await ledger
-        .prune(new Date(Date.now() - history), maxHistoryEntries)
-        .catch((error: unknown) => logger.error(error, 'Pruning the log failed'));
-    } while (
-      await sleep(Math.min(PRUNE_INTERVAL_MS, history), true, { signal: stopped.signal }).catch(() => false)
-    );
-  })();
-  return () => {
-    stopped.abort();
-    return running;
-  };
+  signal: AbortSignal,
+): Promise<void> {
+  do {
+    await ledger
+      .prune(new Date(Date.now() - history), maxHistoryEntries)
+      .catch((error: unknown) => logger.error(error, 'Pruning the log failed'));
+  } while (await sleep(Math.min(PRUNE_INTERVAL_MS, history), true, { signal }).catch(() => false));
 }

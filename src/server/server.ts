@@ -3,11 +3,15 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { connectorFor } from '../engines/connect.js';
+import { LocalHost } from '../engines/local-host.js';
 import { configuredLead, type Machine, type Survey } from '../engines/locate.js';
+import { FILE_DERIVERS } from '../files/derivers.js';
+import { keepFilesTrue } from '../files/upkeep.js';
 import { Ledger } from '../ledger/ledger.js';
 import { openStore } from '../store/open.js';
 import { Fleet } from '../sync/fleet.js';
 import { Access, type Tokens } from './access.js';
+import { inBackground } from './background.js';
 import { createDataDirectory, ensureToken, publishAddress } from './data-directory.js';
 import { listen } from './listen.js';
 import { keepPruning } from './pruning.js';
@@ -53,6 +57,7 @@ async function assemble(
 ): Promise<Omit<RunningServer, 'stop'>> {
   const { dataDir } = settings;
   for (const { engineType } of settings.runtime) connectorFor(engineType);
+  const host = new LocalHost(settings.hostName, settings.hostRoot);
   await createDataDirectory(dataDir);
   const tokens = settings.noAuth
     ? null
@@ -66,27 +71,26 @@ async function assemble(
     settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') },
   );
   onStop(() => store.close());
-  const ledger = await Ledger.open(store, { maxBacklog: settings.maxBacklog });
+  const ledger = await Ledger.open(store, { maxBacklog: settings.maxBacklog, derivers: FILE_DERIVERS });
   onStop(() => ledger.settled());
-  onStop(keepPruning(ledger, settings, logger));
+  onStop(inBackground((signal) => keepPruning(ledger, settings, logger, signal)));
 
   const fleet = new Fleet({
     ledger,
     logger,
     configured: settings.runtime.map(configuredLead),
     machine: settings.noAutoDetect ? null : machine,
-    hostName: settings.hostName,
+    host,
     engineTimeoutMs: settings.engineTimeout,
     resyncIntervalMs: settings.resyncInterval,
     staleTtlMs: settings.staleTtl,
   });
   onStop(() => fleet.stop());
 
-  const yoga = createGraphQLServer(
-    { graph: ledger.graph, ledger, fleet, limits: settings },
-    settings,
-    logger,
-  );
+  const workplace = { ledger, fleet, host };
+  onStop(inBackground((signal) => keepFilesTrue(workplace, settings.resyncInterval, logger, signal)));
+
+  const yoga = createGraphQLServer({ ...workplace, graph: ledger.graph, limits: settings }, settings, logger);
   const server = createServer(createRouter({ yoga, access, isReady: () => fleet.ready }));
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
   const url = await listen(server, settings.host, settings.port);

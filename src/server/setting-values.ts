@@ -1,4 +1,5 @@
 // Each function reads one kind of value as people type it, or throws what it expected.
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -52,6 +53,12 @@ export const word: Parse<string> = (text) => (/^\S+$/.test(text) ? text : expect
 /** Absolute. The shell leaves a `~` alone in a variable and after `=`. */
 export const path: Parse<string> = (text) =>
   text ? resolve(text.replace(/^~(?=\/|$)/, homedir())) : expected('a path');
+
+/** One that exists, with its symbolic links followed. */
+export const directory: Parse<string> = (text, source) => {
+  const given = path(text, source);
+  return existsSync(`${given}/`) ? realpathSync(given) : expected('a directory that exists');
+};
 
 /** Without a port, in lower case, and an IPv6 address without its brackets. */
 export const hostName: Parse<string> = (text) => {

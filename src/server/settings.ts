@@ -91,6 +91,12 @@ export const SETTINGS = {
     ...single('NAME', value.word, hostname(), 'What this machine is called in the graph'),
     shownDefault: 'its host name',
   },
+  hostRoot: single(
+    'DIR',
+    value.directory,
+    '/',
+    "Where the host's file system is seen, if the server runs in a container",
+  ),
   noAuth: toggle('Ask for no token; only on a loopback address'),
   allowOrigin: repeatable('ORIGIN', value.origin, "A frontend's origin that may call the API"),
   allowHost: repeatable(

@@ -1,6 +1,7 @@
 import { dependentsBy } from '../graph/traversal.js';
 import type { Ledger } from '../ledger/ledger.js';
-import type { Runtime } from '../model/resource.js';
+import { holdsRegistration, retire } from '../ledger/retire.js';
+import { isA, type Runtime } from '../model/resource.js';
 
 /** Removes what was discovered in a runtime that has been unreachable since before `cutoff`. */
 export async function expireRuntime(
@@ -13,8 +14,8 @@ export async function expireRuntime(
     ledger.write((draft) => {
       // The engine may have come back while this waited its turn.
       const runtime = draft.get(id);
-      if (runtime?.type === 'container-runtime' && runtime.facts.connection === 'unreachable')
-        draft.remove(resourceId);
+      if (!isA(runtime, 'container-runtime') || runtime.facts.connection !== 'unreachable') return;
+      if (resourceId !== id || !holdsRegistration(draft, runtime)) retire(draft, resourceId);
     });
   // One write each and newest first, so that no transaction is large and no image leaves before its containers.
   await Promise.all(

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { locateEngines, type Lead, type Machine, type Survey } from '../engines/locate.js';
+import pLimit from 'p-limit';
+import { locateEngines, type Candidate, type Lead, type Machine, type Survey } from '../engines/locate.js';
 import { PortolanError } from '../model/errors.js';
-import { isA } from '../model/resource.js';
+import { isA, type Runtime } from '../model/resource.js';
 import { expireRuntime } from './expiry.js';
 import { abandonRuntime, reachable, reviseRuntime, runtimesAt } from './runtime-rows.js';
 import { Watcher, type Session, type WatchOptions } from './watcher.js';
@@ -22,6 +23,8 @@ export class Fleet {
   readonly #watchers = new Map<string, Watcher>();
   readonly #heldFingerprints = new Set<string>();
   readonly #stopped = new AbortController();
+  /** For whatever starts or ends watchers. */
+  readonly #inTurn = pLimit(1);
   #running: Promise<unknown> = Promise.resolve();
   #loggedProblems: readonly string[] = [];
   #ready = false;
@@ -47,6 +50,34 @@ export class Fleet {
     const settled = this.#settle();
     this.#running = Promise.all([settled, this.#patrol()]);
     return { survey, settled };
+  }
+
+  /** Brings the watchers in line with the registered runtimes, and waits for the one at `endpoint` to settle. */
+  async review(endpoint?: string): Promise<void> {
+    await this.#survey();
+    await this.#watchers.get(endpoint ?? '')?.settled;
+  }
+
+  /** Whether its engine would be watched if it were not registered. */
+  async discovers({ facts }: Runtime): Promise<boolean> {
+    const { candidates } = await locateEngines(this.#options.configured, this.#options.machine);
+    return candidates.some(
+      ({ address, place, expected, exists }) =>
+        ((expected || exists) && address.endpoint === facts.endpoint) ||
+        [...this.#watchers.values()].some(
+          (watcher) => watcher.candidate.place === place && watcher.fingerprint === facts.fingerprint,
+        ),
+    );
+  }
+
+  /** Ends the watchers of a runtime, and runs `then` before any can start again. */
+  withoutWatching<T>({ facts, declared }: Runtime, then: () => Promise<T>): Promise<T> {
+    return this.#inTurn(async () => {
+      await this.#dismiss(({ address }) =>
+        [facts.endpoint, declared.address?.endpoint].includes(address.endpoint),
+      );
+      return then();
+    });
   }
 
   /** The open connection to a runtime's engine. */
@@ -83,9 +114,26 @@ export class Fleet {
     }
   }
 
-  async #survey(): Promise<Survey> {
+  #survey(): Promise<Survey> {
+    return this.#inTurn(() => this.#assignWatchers());
+  }
+
+  async #dismiss(unwanted: (candidate: Candidate) => boolean): Promise<void> {
+    for (const [endpoint, watcher] of this.#watchers) {
+      if (!unwanted(watcher.candidate)) continue;
+      await watcher.stop();
+      this.#watchers.delete(endpoint);
+    }
+  }
+
+  async #assignWatchers(): Promise<Survey> {
     const { configured, machine, ledger, logger } = this.#options;
-    const survey = await locateEngines(configured, machine);
+    const registered = ledger.graph
+      .ofType('container-runtime')
+      .flatMap(({ declared: { address } }) =>
+        address ? [{ address, source: 'the registry', expected: true }] : [],
+      );
+    const survey = await locateEngines([...registered, ...configured], machine);
     for (const problem of survey.problems) if (!this.#loggedProblems.includes(problem)) logger.warn(problem);
     this.#loggedProblems = survey.problems;
 
@@ -93,11 +141,10 @@ export class Fleet {
       ({ address, expected, exists }) =>
         expected || exists || runtimesAt(ledger.graph, address.endpoint).length > 0,
     );
-    for (const [endpoint, watcher] of this.#watchers) {
-      if (wanted.some(({ address }) => address.endpoint === endpoint)) continue;
-      await watcher.stop();
-      this.#watchers.delete(endpoint);
-    }
+    await this.#dismiss(
+      ({ address: { endpoint, tlsDirectory } }) =>
+        !wanted.some(({ address }) => address.endpoint === endpoint && address.tlsDirectory === tlsDirectory),
+    );
     for (const candidate of this.#stopped.signal.aborted ? [] : wanted) {
       const { endpoint } = candidate.address;
       if (this.#watchers.has(endpoint)) continue;
@@ -112,8 +159,9 @@ export class Fleet {
     try {
       await ledger.write((draft) => {
         for (const runtime of draft.ofType('container-runtime')) {
-          const { endpoint } = runtime.facts;
-          if (endpoint === null || this.#watchers.has(endpoint)) continue;
+          const { endpoint, fingerprint } = runtime.facts;
+          const isWatched = runtime.declared.address || this.#heldFingerprints.has(fingerprint ?? '');
+          if (endpoint === null || isWatched || this.#watchers.has(endpoint)) continue;
           abandonRuntime(
             draft,
             runtime,

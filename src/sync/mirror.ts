@@ -1,18 +1,15 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Collection, Engine, EngineEvent } from '../engines/engine.js';
+import type { Collection, ContainerReading, Engine, EngineEvent } from '../engines/engine.js';
+import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { messageOf, PortolanError } from '../model/errors.js';
+import { hasCode, messageOf } from '../model/errors.js';
 import { KeyedRunner } from './keyed-runner.js';
 import { PATIENCE_MS, type Narrator } from './narrator.js';
-import {
-  collectionsLacking,
-  containersToRelink,
-  findOwned,
-  listCollection,
-  observeCollection,
-  observeContainer,
-} from './observe.js';
+import { listCollection, observeCollection } from './observe-collection.js';
+import { collectionsLacking, containersToRelink, findOwned, observeContainer } from './observe.js';
+import { Surveyor } from './surveyor.js';
+import { predecessorOf, successorOf } from './succession.js';
 
 const COLLECTIONS: readonly Collection[] = ['images', 'volumes', 'networks'];
 /** More does not make an engine faster. */
@@ -28,6 +25,7 @@ export interface MirrorOptions {
   readonly engine: Engine;
   readonly runtimeId: string;
   readonly ledger: Ledger;
+  readonly host: LocalHost;
   readonly narrator: Narrator;
   /** Aborting it ends the connection. The mirror does so itself when the engine stops answering. */
   readonly connection: AbortController;
@@ -38,6 +36,7 @@ export interface MirrorOptions {
 /** Copies one engine into the ledger, for as long as one connection lasts. */
 export class Mirror {
   readonly #options: MirrorOptions;
+  readonly #surveyor: Surveyor;
   readonly #runner = new KeyedRunner();
   /** Apart, so that an event never waits behind a long list. */
   readonly #prompted = pLimit(INSPECTS_AT_ONCE);
@@ -47,6 +46,7 @@ export class Mirror {
 
   constructor(options: MirrorOptions) {
     this.#options = options;
+    this.#surveyor = new Surveyor(options);
   }
 
   /** What could not be read, and so may be out of date although the engine answers. */
@@ -75,11 +75,24 @@ export class Mirror {
     // The list may be out of date by now, so it removes nothing: each container's own read decides.
     const ids = new Set([
       ...listed,
-      ...known.flatMap(({ facts }) => facts.containerId ?? []),
+      ...known.flatMap(({ facts, missing }) => (missing ? [] : (facts.containerId ?? []))),
       ...narrator.unfinished(),
     ]);
     await pLimit(LIST_WINDOW).map(ids, (id) => this.#readContainer(id, this.#listed, infers));
     connection.signal.throwIfAborted();
+  }
+
+  /** Reads the containers that the graph lacks, without waiting for their events. */
+  async readNewContainers(): Promise<void> {
+    const { engine, ledger, runtimeId } = this.#options;
+    const listed = await engine.listContainerIds();
+    const unknown = listed.filter((id) => !findOwned(ledger.graph, runtimeId, 'container-instance', id));
+    await Promise.all(unknown.map((id) => this.readContainer(id)));
+  }
+
+  /** Why the last read of this container or collection failed, if it did. */
+  failureOf(subject: string): string | undefined {
+    return this.#failures.get(subject)?.warning;
   }
 
   readContainer(containerId: string): Promise<void> {
@@ -89,7 +102,7 @@ export class Mirror {
   readCollection(collection: Collection): Promise<void> {
     const { engine, ledger, runtimeId } = this.#options;
     return this.#run(collection, `the ${collection}`, async () => {
-      const items = await listCollection(engine, collection);
+      const items = await listCollection(engine, this.#surveyor, collection);
       if (!(await ledger.write((draft) => observeCollection(draft, runtimeId, collection, items)))) return;
       for (const { facts } of containersToRelink(ledger.graph, runtimeId)) {
         if (facts.containerId) void this.readContainer(facts.containerId);
@@ -105,12 +118,15 @@ export class Mirror {
 
   #readContainer(containerId: string, lane: LimitFunction, infers: boolean): Promise<void> {
     const { engine, ledger, runtimeId, narrator } = this.#options;
-    const key = `container ${containerId}`;
-    const name = findOwned(ledger.graph, runtimeId, 'container-instance', containerId)?.facts.containerName;
+    const known = findOwned(ledger.graph, runtimeId, 'container-instance', containerId);
+    const inspect = async (): Promise<ContainerReading | null> => {
+      const reading = await engine.inspectContainer(containerId);
+      return reading && this.#surveyor.surveyContainer(reading);
+    };
 
-    return this.#run(key, `the container ${name ?? containerId}`, async () => {
+    return this.#run(containerId, `the container ${known?.facts.containerName ?? containerId}`, async () => {
       const steps = narrator.stepsOf(containerId);
-      const reading = await lane(() => engine.inspectContainer(containerId)).catch(async (error: unknown) => {
+      const reading = await lane(inspect).catch(async (error: unknown) => {
         if (steps.length > 0) await narrator.write(containerId, { steps, infers });
         throw error;
       });
@@ -119,12 +135,18 @@ export class Mirror {
         reading && lane === this.#prompted ? collectionsLacking(ledger.graph, runtimeId, reading) : [];
       await Promise.all(lacking.filter((c) => !this.#failures.has(c)).map((c) => this.readCollection(c)));
 
+      // Once the old one is known to be gone, its replacement takes over without ever having another id.
+      const predecessor = reading && predecessorOf(ledger.graph, runtimeId, reading.facts);
+      if (predecessor) await this.#readContainer(predecessor, lane, infers);
+
       const inDoubt = await narrator.write(containerId, {
         steps,
         infers,
         observe: (draft) => observeContainer(draft, runtimeId, containerId, reading),
       });
-      if (inDoubt) this.#later(key, PATIENCE_MS, () => this.readContainer(containerId));
+      if (inDoubt) this.#later(containerId, PATIENCE_MS, () => this.readContainer(containerId));
+      const successor = known && !reading && successorOf(ledger.graph, known.id);
+      if (successor) void this.readContainer(successor);
     });
   }
 
@@ -142,7 +164,7 @@ export class Mirror {
         const count = (this.#failures.get(key)?.count ?? 0) + 1;
         this.#failures.set(key, { warning: `Cannot read ${subject}: ${messageOf(error)}`, count });
         onWarnings();
-        if (error instanceof PortolanError && error.code === 'UNSUPPORTED') return;
+        if (hasCode(error, 'UNSUPPORTED')) return;
         const delay = Math.min(FIRST_RETRY_MS * 2 ** (count - 1), LAST_RETRY_MS);
         this.#later(key, delay, () => this.#run(key, subject, job));
       }

@@ -1,34 +1,16 @@
-// Turns an engine's readings into changes of a draft.
-import type { AttachmentReading, Collection, ContainerReading, Engine } from '../engines/engine.js';
+// Turns the reading of a container into changes of a draft.
+import type { AttachmentReading, Collection, ContainerReading } from '../engines/engine.js';
 import type { GraphReader } from '../graph/graph.js';
 import { dependentsBy, dependentsOfType } from '../graph/traversal.js';
 import type { Draft } from '../ledger/draft.js';
+import { retire } from '../ledger/retire.js';
 import type { FactsByType, MountFacts, PortFacts } from '../model/facts.js';
 import { containedIn, refersTo } from '../model/link.js';
 import { isA, naturalKey, type Container, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
+import { reattachContainer } from './succession.js';
 
-const COLLECTED_TYPES = {
-  images: 'container-image',
-  volumes: 'container-volume',
-  networks: 'container-network',
-} as const;
-type CollectedType = (typeof COLLECTED_TYPES)[Collection];
-
-export interface Item {
-  readonly localName: string;
-  readonly facts: FactsByType[CollectedType];
-}
-
-export async function listCollection(engine: Engine, collection: Collection): Promise<Item[]> {
-  if (collection === 'images')
-    return (await engine.listImages()).map((facts) => ({ localName: facts.imageId, facts }));
-  if (collection === 'volumes') {
-    return (await engine.listVolumes()).map((facts) => ({ localName: facts.volumeName, facts }));
-  }
-  return (await engine.listNetworks()).map(({ key, facts }) => ({ localName: key, facts }));
-}
-
+/** What its owner has now under this name. */
 export function findOwned<T extends ResourceType>(
   graph: GraphReader,
   ownerId: string,
@@ -36,28 +18,7 @@ export function findOwned<T extends ResourceType>(
   localName: string | null,
 ): Resource<T> | undefined {
   const resource = localName === null ? undefined : graph.byKey(naturalKey(ownerId, type, localName));
-  return isA(resource, type) ? resource : undefined;
-}
-
-/** Makes the runtime's collection exactly `items`. True where that added something. */
-export function observeCollection(
-  draft: Draft,
-  runtimeId: string,
-  collection: Collection,
-  items: readonly Item[],
-): boolean {
-  const type = COLLECTED_TYPES[collection];
-  const gone = new Set(
-    draft.ofType(type).flatMap((known) => (known.runtimeId === runtimeId ? [known.id] : [])),
-  );
-  let added = false;
-  for (const { localName, facts } of items) {
-    const key = naturalKey(runtimeId, type, localName);
-    const { id } = draft.observe({ type, key, runtimeId, facts, edges: [containedIn(runtimeId)] });
-    if (!gone.delete(id)) added = true;
-  }
-  for (const id of gone) draft.remove(id);
-  return added;
+  return isA(resource, type) && !resource.missing ? resource : undefined;
 }
 
 /** Writes the container with all its parts, or removes it where `reading` is null. */
@@ -69,9 +30,10 @@ export function observeContainer(
 ): Container | undefined {
   if (!reading) {
     const known = findOwned(draft, runtimeId, 'container-instance', containerId);
-    if (known) draft.remove(known.id);
+    if (known) retire(draft, known.id);
     return undefined;
   }
+  reattachContainer(draft, runtimeId, reading.facts);
 
   const image = findOwned(draft, runtimeId, 'container-image', reading.facts.imageId);
   const networkAttachments = reading.attachments.map((attachment) => {
@@ -121,7 +83,7 @@ export function observeContainer(
     observePart('container-mount', mount.target, mount, volumeOf(draft, runtimeId, mount)?.id);
   }
   for (const [localName, port] of namePorts(reading.ports)) observePart('container-port', localName, port);
-  for (const id of gone) draft.remove(id);
+  for (const id of gone) retire(draft, id);
   return container;
 }
 
@@ -149,7 +111,8 @@ export function containersToRelink(graph: GraphReader, runtimeId: string): Conta
       lacksLink(container, findOwned(graph, runtimeId, 'container-image', container.facts.imageId)) ||
       container.facts.networkAttachments.some(
         ({ networkId, networkName }) =>
-          !graph.get(networkId ?? '') && networkOf(graph, runtimeId, { networkKey: null, networkName }),
+          !container.edges.some((edge) => edge.peerId === networkId) &&
+          networkOf(graph, runtimeId, { networkKey: null, networkName }),
       ) ||
       dependentsOfType(graph, container.id, 'container-mount').some((mount) =>
         lacksLink(mount, volumeOf(graph, runtimeId, mount.facts)),
@@ -174,7 +137,10 @@ function networkOf(
     findOwned(graph, runtimeId, 'container-network', networkKey) ??
     graph
       .ofType('container-network')
-      .find((network) => network.runtimeId === runtimeId && network.facts.networkName === networkName)
+      .find(
+        (network) =>
+          !network.missing && network.runtimeId === runtimeId && network.facts.networkName === networkName,
+      )
   );
 }
 

@@ -3,23 +3,29 @@ import { remoteHostOf, socketPathOf } from '../engines/endpoint.js';
 import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
 import type { GraphReader } from '../graph/graph.js';
 import type { Draft } from '../ledger/draft.js';
+import { holdsRegistration } from '../ledger/retire.js';
 import type { RuntimeFacts } from '../model/facts.js';
 import { newId } from '../model/ids.js';
 import { isA, type Runtime } from '../model/resource.js';
 
-export type Whereabouts = Pick<RuntimeFacts, 'engineType' | 'endpoint' | 'socketPath' | 'host'>;
+export type Whereabouts = Pick<
+  RuntimeFacts,
+  'engineType' | 'endpoint' | 'socketPath' | 'tlsDirectory' | 'host'
+>;
 
-export function whereaboutsOf({ engineType, endpoint }: EngineAddress, localHost: string): Whereabouts {
+export function whereaboutsOf(address: EngineAddress, localHost: string): Whereabouts {
+  const { endpoint } = address;
   return {
-    engineType,
-    endpoint,
+    ...address,
     socketPath: socketPathOf(endpoint),
     host: remoteHostOf(endpoint) ?? localHost,
   };
 }
 
 export function runtimesAt(graph: GraphReader, endpoint: string | null): Runtime[] {
-  return graph.ofType('container-runtime').filter(({ facts }) => facts.endpoint === endpoint);
+  return graph
+    .ofType('container-runtime')
+    .filter(({ facts, declared }) => facts.endpoint === endpoint || declared.address?.endpoint === endpoint);
 }
 
 /** A runtime's identity is settled by `adoptRuntime`, so its key only has to be unique. */
@@ -44,22 +50,32 @@ export function reviseRuntime(draft: Draft, id: string, changes: Partial<Runtime
     : undefined;
 }
 
-/**
- * The row of the engine that has just answered: the one with its fingerprint, else the one at its endpoint.
- * What was unreachable stays so until it has been listed, since its resources are still stale.
- */
+/** An engine's row: the one with its fingerprint, else the one at its endpoint, else a new one. */
+export function runtimeFor(
+  draft: Draft,
+  whereabouts: Whereabouts,
+  identity: EngineIdentity | undefined,
+): Runtime {
+  const same = draft
+    .ofType('container-runtime')
+    .find(({ facts }) => facts.fingerprint === identity?.fingerprint);
+  return same ?? runtimesAt(draft, whereabouts.endpoint)[0] ?? createRuntime(draft, whereabouts);
+}
+
+/** For an engine that has just answered. What was unreachable stays so until it has been listed. */
 export function adoptRuntime(
   draft: Draft,
   whereabouts: Whereabouts,
   identity: EngineIdentity,
 ): { runtimeId: string; isNew: boolean } {
-  const same = draft
-    .ofType('container-runtime')
-    .find(({ facts }) => facts.fingerprint === identity.fingerprint);
-  const { id, facts } =
-    same ?? runtimesAt(draft, whereabouts.endpoint)[0] ?? createRuntime(draft, whereabouts);
+  const { id, facts, declared } = runtimeFor(draft, whereabouts, identity);
   const isNew = facts.fingerprint === null;
-  reviseRuntime(draft, id, { ...whereabouts, ...identity, ...(isNew && reachable('syncing')) });
+  reviseRuntime(draft, id, {
+    ...whereabouts,
+    host: declared.host ?? whereabouts.host,
+    ...identity,
+    ...(isNew && reachable('syncing')),
+  });
   displaceRuntimes(draft, whereabouts.endpoint, identity);
   return { runtimeId: id, isNew };
 }
@@ -78,7 +94,7 @@ export function displaceRuntimes(
 
 /** For a row that nothing watches any more. One whose engine never answered has nothing worth keeping. */
 export function abandonRuntime(draft: Draft, runtime: Runtime, problem: string): void {
-  if (runtime.facts.fingerprint === null && runtime.origin === 'discovered') draft.remove(runtime.id);
+  if (runtime.facts.fingerprint === null && !holdsRegistration(draft, runtime)) draft.remove(runtime.id);
   else markUnreachable(draft, runtime, problem);
 }
 

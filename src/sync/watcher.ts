@@ -3,9 +3,10 @@ import type { Logger } from 'pino';
 import { connectEngine } from '../engines/connect.js';
 import type { Engine } from '../engines/engine.js';
 import { EngineFailure } from '../engines/failures.js';
+import type { LocalHost } from '../engines/local-host.js';
 import type { Candidate } from '../engines/locate.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { messageOf, PortolanError } from '../model/errors.js';
+import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import { Mirror } from './mirror.js';
 import { Narrator } from './narrator.js';
 import {
@@ -33,8 +34,8 @@ const REST_PER_LIST = 20;
 export interface WatchOptions {
   readonly ledger: Ledger;
   readonly logger: Logger;
-  /** The name of the machine that local sockets are on. */
-  readonly hostName: string;
+  /** The machine that local sockets are on. */
+  readonly host: LocalHost;
   readonly engineTimeoutMs: number;
   readonly resyncIntervalMs: number;
 }
@@ -59,7 +60,7 @@ export class Watcher {
   readonly #narrators = new Map<string, Narrator>();
   #settle = (): void => {};
   #session: Session | undefined;
-  #everAnswered = false;
+  #fingerprint: string | undefined;
   /** True from a finished list until the next failure. */
   #wasLive = false;
   #loggedProblem = '';
@@ -70,7 +71,7 @@ export class Watcher {
     options: WatchOptions,
   ) {
     this.#options = options;
-    this.#whereabouts = whereaboutsOf(candidate.address, options.hostName);
+    this.#whereabouts = whereaboutsOf(candidate.address, options.host.name);
     this.#heldFingerprints = heldFingerprints;
     this.settled = new Promise((resolve) => (this.#settle = resolve));
     this.#running = this.#run();
@@ -78,6 +79,11 @@ export class Watcher {
 
   get session(): Session | undefined {
     return this.#session;
+  }
+
+  /** That of the engine which last answered here. */
+  get fingerprint(): string | undefined {
+    return this.#fingerprint;
   }
 
   async stop(): Promise<void> {
@@ -117,7 +123,7 @@ export class Watcher {
       signal: connection.signal,
     });
     const { identity } = engine;
-    this.#everAnswered = true;
+    this.#fingerprint = identity.fingerprint;
     if (this.#heldFingerprints.has(identity.fingerprint)) {
       return ledger.write((draft) => displaceRuntimes(draft, this.#whereabouts.endpoint, identity));
     }
@@ -139,7 +145,7 @@ export class Watcher {
     isNew: boolean,
     connection: AbortController,
   ): Promise<void> {
-    const { ledger, logger, resyncIntervalMs } = this.#options;
+    const { ledger, logger, host, resyncIntervalMs } = this.#options;
     const { signal } = connection;
     const fail = (reason: unknown): void => connection.abort(reason);
     const narrator = this.#narrators.get(runtimeId) ?? new Narrator(ledger, runtimeId);
@@ -149,7 +155,7 @@ export class Watcher {
     const warnings = (): string[] => [...whyPolled, ...mirror.warnings];
     const onWarnings = (): void =>
       void ledger.write((draft) => reviseRuntime(draft, runtimeId, { warnings: warnings() })).catch(fail);
-    const mirror = new Mirror({ engine, runtimeId, ledger, narrator, connection, onWarnings });
+    const mirror = new Mirror({ engine, runtimeId, ledger, host, narrator, connection, onWarnings });
     const pings = setInterval(() => void engine.ping().catch(fail), PING_INTERVAL_MS);
 
     try {
@@ -157,7 +163,7 @@ export class Watcher {
       await engine
         .watch((event) => mirror.prompt(event), fail)
         .catch((error: unknown) => {
-          if (!(error instanceof PortolanError && error.code === 'UNSUPPORTED')) throw error;
+          if (!hasCode(error, 'UNSUPPORTED')) throw error;
           whyPolled = [`Changes are polled for: ${error.message}`];
         });
       this.#session = { runtimeId, engine, mirror };
@@ -197,12 +203,13 @@ export class Watcher {
     const unmanaged = kind === 'foreign' && this.candidate.address.engineType === 'other';
     const problem = messageOf(error);
     // A socket file that an engine left behind in a usual place is no runtime.
-    const deservesRow = !this.#everAnswered && (this.candidate.expected || kind === 'denied');
+    const deservesRow = !this.#fingerprint && (this.candidate.expected || kind === 'denied');
 
     const marked = await this.#options.ledger.write((draft) => {
       const rows = runtimesAt(draft, this.#whereabouts.endpoint);
       if (rows.length === 0 && deservesRow) rows.push(createRuntime(draft, this.#whereabouts));
-      for (const row of rows) {
+      // Another watcher may have the same engine through another endpoint.
+      for (const row of rows.filter(({ facts }) => !this.#heldFingerprints.has(facts.fingerprint ?? ''))) {
         if (unmanaged && row.facts.fingerprint === null) reviseRuntime(draft, row.id, reachable('unmanaged'));
         else markUnreachable(draft, row, problem);
       }

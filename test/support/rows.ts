@@ -18,7 +18,7 @@ export async function openLedger(address: DatabaseAddress, options: Partial<Ledg
 export function addRuntime(draft: Draft, host = 'here') {
   const socketPath = host === 'here' ? '/run/docker.sock' : null;
   const endpoint = socketPath ? `unix://${socketPath}` : `tcp://${host}:2375`;
-  return createRuntime(draft, { engineType: 'docker', endpoint, socketPath, host });
+  return createRuntime(draft, { engineType: 'docker', endpoint, socketPath, tlsDirectory: null, host });
 }
 
 export function mountAt(target: string, source: string, more = {}) {

@@ -3,7 +3,7 @@ import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type Docker from 'dockerode';
 import type { z } from 'zod';
-import { PortolanError } from '../../model/errors.js';
+import { hasCode, PortolanError } from '../../model/errors.js';
 import type { EngineAddress } from '../engine.js';
 import { EngineFailure, explain } from '../failures.js';
 import { openTransport, type Transport } from './transport.js';
@@ -13,6 +13,8 @@ export interface Request {
   readonly query?: Readonly<Record<string, unknown>>;
   readonly body?: object;
   readonly timeoutMs?: number;
+  /** A status that is an answer to this call, and not a failure. */
+  readonly alsoAccept?: number;
 }
 
 /** The engine answered, with an error. */
@@ -61,22 +63,32 @@ export class DockerApi {
 
   /** Hands the reply to `consume`, all within the time limit. */
   read<T>(path: string, request: Request, consume: (reply: IncomingMessage) => Promise<T>): Promise<T> {
-    const { method = 'GET', query = {}, body = {} } = request;
-    const dial = (docker: Docker, abortSignal: AbortSignal): Promise<IncomingMessage> =>
-      new Promise((resolve, reject) => {
-        // Without `_query` and `_body`, dockerode copies a body, with its secrets, into the URL.
-        const options = { _query: query, _body: body };
-        const statusCodes = { 200: true, 201: true, 204: true, 304: true };
-        const call = { path: `${path}?`, method, options, statusCodes, isStream: true, abortSignal };
-        docker.modem.dial(call, (error, reply) =>
-          error ? reject(error) : resolve(reply as IncomingMessage),
-        );
-      });
     return this.call(
       path,
-      async (docker, signal) => consume(addAbortSignal(signal, await dial(docker, signal))),
+      async (docker, signal) => consume(addAbortSignal(signal, await dial(docker, path, request, signal))),
       request,
     );
+  }
+
+  /** A reply of any length. The time limit is on each silence, and leaving the loop closes the connection. */
+  async *stream(path: string, request: Request): AsyncGenerator<Buffer, void> {
+    const reply = await this.call(path, (docker, signal) => dial(docker, path, request, signal), request);
+    const chunks = reply[Symbol.asyncIterator]() as AsyncIterator<Buffer, void>;
+    const next = (_: Docker, signal: AbortSignal): Promise<IteratorResult<Buffer, void>> => {
+      signal.addEventListener('abort', () => reply.destroy(new Error('timed out')));
+      return chunks.next();
+    };
+    try {
+      for (
+        let step = await this.call(path, next, request);
+        !step.done;
+        step = await this.call(path, next, request)
+      ) {
+        yield step.value;
+      }
+    } finally {
+      reply.destroy();
+    }
   }
 
   /** Runs `work` against the time limit. A stream that it returns is not bound by it. */
@@ -128,6 +140,28 @@ export class DockerApi {
   }
 }
 
+function dial(
+  docker: Docker,
+  path: string,
+  request: Request,
+  abortSignal: AbortSignal,
+): Promise<IncomingMessage> {
+  const { method = 'GET', query = {}, body = {}, alsoAccept } = request;
+  // Without `_query` and `_body`, dockerode copies a body, with its secrets, into the URL.
+  const options = { _query: query, _body: body };
+  const statusCodes = {
+    200: true,
+    201: true,
+    204: true,
+    304: true,
+    ...(alsoAccept && { [alsoAccept]: true }),
+  };
+  const call = { path: `${path}?`, method, options, statusCodes, isStream: true, abortSignal };
+  return new Promise((resolve, reject) => {
+    docker.modem.dial(call, (error, reply) => (error ? reject(error) : resolve(reply as IncomingMessage)));
+  });
+}
+
 export async function nullIfMissing<T>(call: Promise<T>): Promise<T | null> {
   try {
     return await call;
@@ -142,8 +176,7 @@ export async function nullIfRefused<T>(call: Promise<T>): Promise<T | null> {
   try {
     return await call;
   } catch (error) {
-    if (error instanceof StatusFailure || (error instanceof PortolanError && error.code === 'UNSUPPORTED'))
-      return null;
+    if (error instanceof StatusFailure || hasCode(error, 'UNSUPPORTED')) return null;
     throw error;
   }
 }

@@ -57,7 +57,11 @@ export const ContainerInspect = z.object({
     Shell: listOf(z.string()),
     Labels: labels,
   }),
-  HostConfig: MountSettings.extend({ NetworkMode: optionalText, PortBindings: PortMap }),
+  HostConfig: MountSettings.extend({
+    ReadonlyRootfs: z.boolean().nullish(),
+    NetworkMode: optionalText,
+    PortBindings: PortMap,
+  }),
   Mounts: MountPoints,
   NetworkSettings: z.object({ Ports: PortMap, Networks: entriesOf(Endpoint.nullable()) }).nullish(),
 });
@@ -90,6 +94,7 @@ export function readContainer(
       pid: (alive && State.Pid) || null,
       hostname: Config.Hostname,
       workingDir: Config.WorkingDir ?? '/',
+      readOnlyRoot: HostConfig.ReadonlyRootfs ?? false,
       engineCreatedAt: inspect.Created,
       startedAt: State.StartedAt,
       finishedAt: State.FinishedAt,

@@ -14,6 +14,8 @@ import type {
   NetworkReading,
 } from '../engine.js';
 import { EngineFailure } from '../failures.js';
+import type { FileReader } from '../files.js';
+import { ArchiveReader } from './archive.js';
 import { DockerApi, nullIfMissing, nullIfRefused, parseJson, route } from './api.js';
 import { ContainerInspect, environmentOf, readContainer } from './containers.js';
 import { DockerEvent, translateEvent } from './events.js';
@@ -116,6 +118,10 @@ class DockerEngine implements Engine {
   async revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null> {
     const inspect = await this.#inspect(containerId);
     return inspect && environmentOf(inspect);
+  }
+
+  filesOf(containerId: string): FileReader {
+    return new ArchiveReader(this.#api, containerId);
   }
 
   async #inspect(containerId: string): Promise<ContainerInspect | null> {

@@ -20,12 +20,15 @@ const Volumes = z.object({ Volumes: listOf(Volume) });
 export async function listVolumes(api: DockerApi, dialect: Dialect): Promise<VolumeFacts[]> {
   const reply = await api.json('/volumes', Volumes);
   return reply.Volumes.toSorted(byText((volume) => volume.Name)).map((volume) => {
-    const backingPath = backingPathOf(volume);
+    const device = backingPathOf(volume);
+    const backingPath = device?.startsWith('/') ? hostPathOf(device, dialect) : null;
+    const isPlain = volume.Driver === 'local' && !volume.Options?.device && !dialect.desktop;
     return {
       volumeName: volume.Name,
       driver: volume.Driver,
       mountPoint: volume.Mountpoint,
-      backingPath: backingPath?.startsWith('/') ? hostPathOf(backingPath, dialect) : null,
+      backingPath,
+      dataPath: backingPath ?? (isPlain ? volume.Mountpoint : null),
       scope: volume.Scope,
       labels: volume.Labels,
     };

@@ -20,7 +20,7 @@ function sample() {
       type,
       key: newId(),
       runtimeId: parents[0] ? runtime.id : null,
-      facts: { path: '/x', host: null, ...facts } as any,
+      facts: { path: '/x', host: null, storage: {}, ...facts } as any,
       edges: parents.map(({ id }) => containedIn(id)),
     });
   const details = {

@@ -6,7 +6,8 @@ import { followChanges, type ChangeBatch } from '../../../src/ledger/change-feed
 import type { Draft } from '../../../src/ledger/draft.js';
 import { Ledger } from '../../../src/ledger/ledger.js';
 import { ownLinks } from '../../../src/model/link.js';
-import { findOwned, observeCollection, observeContainer } from '../../../src/sync/observe.js';
+import { observeCollection } from '../../../src/sync/observe-collection.js';
+import { findOwned, observeContainer } from '../../../src/sync/observe.js';
 import { reviseRuntime } from '../../../src/sync/runtime-rows.js';
 import { newSqlite, onEachDatabase } from '../../support/databases.js';
 import { Replica } from '../../support/replica.js';

@@ -1,0 +1,131 @@
+// The inputs of `resourceAdd`, and what adds each.
+import { addHostPath, type PathSpec } from '../files/host-paths.js';
+import type { Resource } from '../model/resource.js';
+import { adopt } from '../registry/adoption.js';
+import type { Labelling } from '../registry/registration.js';
+import { addRuntime, type RuntimeSpec } from '../registry/runtimes.js';
+import {
+  containerWish,
+  imageWish,
+  volumeWish,
+  type ContainerSpec,
+  type ImageSpec,
+  type VolumeSpec,
+} from '../registry/wishes.js';
+import { builder, type SchemaTypes } from './builder.js';
+import type { Context } from './context.js';
+import { EngineType } from './enums.js';
+
+interface Specs {
+  containerRuntime: RuntimeSpec;
+  containerImage: ImageSpec;
+  containerInstance: ContainerSpec;
+  containerVolume: VolumeSpec;
+  fsDirectory: PathSpec;
+  fsFile: PathSpec;
+}
+
+export type ResourceSpec = { readonly [Name in keyof Specs]?: Specs[Name] | null };
+
+const ADDERS: {
+  readonly [Name in keyof Specs]: (
+    context: Context,
+    spec: Specs[Name],
+    labelling: Labelling,
+  ) => Promise<Resource>;
+} = {
+  containerRuntime: addRuntime,
+  containerImage: (context, spec, labelling) => adopt(context, imageWish(spec), spec, labelling),
+  containerInstance: (context, spec, labelling) => adopt(context, containerWish(spec), spec, labelling),
+  containerVolume: (context, spec, labelling) => adopt(context, volumeWish(spec), spec, labelling),
+  fsDirectory: (context, spec, labelling) => addHostPath(context, 'fs-directory', spec, labelling),
+  fsFile: (context, spec, labelling) => addHostPath(context, 'fs-file', spec, labelling),
+};
+
+/** `@oneOf` has made sure that exactly one field is set. */
+export function addResource<Name extends keyof Specs>(
+  context: Context,
+  spec: ResourceSpec,
+  labelling: Labelling,
+): Promise<Resource> {
+  const [name, given] = Object.entries(spec).find(([, value]) => value != null) as [Name, Specs[Name]];
+  return ADDERS[name](context, given, labelling);
+}
+
+const runtimeChoice = (t: PothosSchemaTypes.InputFieldBuilder<SchemaTypes, 'InputObject'>) => ({
+  engineType: t.field({ type: EngineType, description: 'Looks in the runtimes of this engine.' }),
+  runtime: t.string({
+    description: 'A ref. It, or `engineType`, is needed only where several runtimes could be meant.',
+  }),
+});
+
+const RuntimeSpecInput = builder.inputRef<RuntimeSpec>('RuntimeSpec').implement({
+  description:
+    'An engine to watch. With no address it is the one of this type that was found, or for OTHER an unmanaged one.',
+  fields: (t) => ({
+    engineType: t.field({
+      type: EngineType,
+      required: true,
+      description: 'Which engine it is, until it says so itself.',
+    }),
+    socketPath: t.string({ description: "Its socket on the server's machine." }),
+    endpoint: t.string({ description: 'Its URL: `unix://`, `tcp://`, `https://` or `ssh://`.' }),
+    version: t.string({ description: 'Its version, where it cannot be asked.' }),
+    tlsDirectory: t.string({ description: 'A directory with ca.pem, cert.pem and key.pem.' }),
+    host: t.string({
+      description: "Overrides the machine's name, so that two endpoints of one machine agree.",
+    }),
+  }),
+});
+
+const ImageSpecInput = builder.inputRef<ImageSpec>('ImageSpec').implement({
+  description: 'An image. The registration follows its tag to a new build.',
+  fields: (t) => ({
+    imageRef: t.string({ required: true, description: 'Its tag, such as `nginx:1.27`.' }),
+    digest: t.string({ description: 'The digest that it must have.' }),
+    ...runtimeChoice(t),
+  }),
+});
+
+const ContainerSpecInput = builder.inputRef<ContainerSpec>('ContainerSpec').implement({
+  description: 'A container. It needs `containerId` or `containerName`.',
+  fields: (t) => ({
+    containerId: t.string({ description: "The engine's id, or a prefix of it." }),
+    containerName: t.string({ description: 'Its name on its engine.' }),
+    imageRef: t.string({ description: 'The image that it runs.' }),
+    ...runtimeChoice(t),
+  }),
+});
+
+const VolumeSpecInput = builder.inputRef<VolumeSpec>('VolumeSpec').implement({
+  description: 'A volume.',
+  fields: (t) => ({
+    volumeName: t.string({ required: true, description: 'Its name on its engine.' }),
+    driver: t.string({ description: 'Its driver, by default `local`.' }),
+    ...runtimeChoice(t),
+  }),
+});
+
+const PathSpecInput = builder.inputRef<PathSpec>('PathSpec').implement({
+  description: 'A directory or file on a host.',
+  fields: (t) => ({
+    path: t.string({
+      required: true,
+      description: "Absolute. On the server's host, symbolic links are followed.",
+    }),
+    host: t.string({ description: "A runtime's host. By default the server's." }),
+  }),
+});
+
+export const ResourceSpecInput = builder.inputRef<ResourceSpec>('ResourceSpec').implement({
+  description: 'What to add: exactly one of these.',
+  isOneOf: true,
+  fields: (t) => ({
+    containerRuntime: t.field({ type: RuntimeSpecInput, description: 'An engine.' }),
+    containerImage: t.field({ type: ImageSpecInput, description: 'An image.' }),
+    containerInstance: t.field({ type: ContainerSpecInput, description: 'A container.' }),
+    containerVolume: t.field({ type: VolumeSpecInput, description: 'A volume.' }),
+    fsDirectory: t.field({ type: PathSpecInput, description: 'A host directory.' }),
+    fsFile: t.field({ type: PathSpecInput, description: 'A host file.' }),
+  }),
+});

@@ -1,0 +1,113 @@
+// The command line as a client of the API.
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { text } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { badInput, codeOf, messageOf, PortolanError, type ErrorCode } from '../model/errors.js';
+import { findAddress, findToken } from '../server/data-directory.js';
+import { isLoopback, readSetting } from '../server/settings.js';
+import { addSettingOptions } from './setting-options.js';
+
+const DEFAULT_URL = 'http://127.0.0.1:4000';
+
+export interface Reply<T> {
+  readonly data?: T | null;
+  readonly errors?: readonly { readonly message: string; readonly extensions?: { readonly code?: string } }[];
+}
+
+interface PageReply<T> {
+  readonly nodes: readonly T[];
+  readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
+}
+
+export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
+
+/** Throws the reply's first error. */
+export function dataOf<T>({ data, errors }: Reply<T>): T {
+  const [error] = errors ?? [];
+  if (!error && data) return data;
+  const { code, ...details } = error?.extensions ?? {};
+  throw new PortolanError(code as ErrorCode, error?.message ?? 'The server sent no data.', details);
+}
+
+export class Client {
+  constructor(
+    readonly url: URL,
+    readonly credentials: { readonly authorization?: string },
+  ) {}
+
+  /** Not through `fetch`, which gives up on an answer after five minutes. */
+  async ask<T>(query: string, variables: object = {}): Promise<T> {
+    const headers = { 'content-type': 'application/json', ...this.credentials };
+    const request = this.url.protocol === 'https:' ? httpsRequest : httpRequest;
+    const body = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(this.url, { method: 'POST', headers, agent: false }, resolve)
+        .on('error', reject)
+        .end(JSON.stringify({ query, variables }));
+    })
+      .then(text)
+      .catch((error: unknown) => {
+        throw this.unreachable(codeOf(error) ?? messageOf(error));
+      });
+    let reply: Reply<T>;
+    try {
+      reply = JSON.parse(body) as Reply<T>;
+    } catch {
+      throw this.unreachable('what listens there is something else');
+    }
+    return dataOf(reply);
+  }
+
+  /** Every item of a list. The query takes `$after`, and calls the connection `page`. */
+  async all<T>(query: string, variables: object = {}, pick = (data: unknown): unknown => data): Promise<T[]> {
+    const items: T[] = [];
+    let after: string | null = null;
+    do {
+      const { page } = pick(await this.ask(query, { ...variables, after })) as { page: PageReply<T> };
+      items.push(...page.nodes);
+      after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
+    } while (after !== null);
+    return items;
+  }
+
+  unreachable(reason: string): PortolanError {
+    return new PortolanError(
+      'ENGINE_UNREACHABLE',
+      `No Portolan server answers at ${this.url.origin} (${reason}). Start one with \`portolan serve\`, or set PORTOLAN_URL.`,
+    );
+  }
+}
+
+export interface ClientOptions {
+  readonly json?: true;
+  readonly url?: string;
+}
+
+/** Gives a command the options of every client, and returns the way to its server. */
+export function asClient(command: Command): () => Promise<Client> {
+  command
+    .option('--json', 'Print JSON')
+    .option('--url <URL>', 'The server (default: the one that uses the data directory, env: PORTOLAN_URL)');
+  const flags = addSettingOptions(command, ['dataDir']);
+  return async () => {
+    const { env } = process;
+    const dataDir = readSetting('dataDir', flags, env);
+    const published = await findAddress(dataDir);
+    const url = parseServerUrl(
+      command.opts<ClientOptions>().url ?? (env.PORTOLAN_URL?.trim() || published) ?? DEFAULT_URL,
+    );
+    // This machine's own token is not sent to another.
+    const isOwn = isLoopback(url.hostname.replace(/^\[|\]$/g, '')) || url.origin === published;
+    const token = env.PORTOLAN_TOKEN?.trim() || (isOwn ? await findToken(dataDir, 'admin', env) : undefined);
+    if (token && !/^[\x21-\x7e]+$/.test(token))
+      throw badInput('PORTOLAN_TOKEN', 'PORTOLAN_TOKEN must hold one word of ASCII characters.');
+    return new Client(url, token ? { authorization: `Bearer ${token}` } : {});
+  };
+}
+
+function parseServerUrl(input: string): URL {
+  const url = URL.parse(input.includes('://') ? input.trim() : `http://${input.trim()}`);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw badInput('--url', `The server's URL must look like ${DEFAULT_URL}.`);
+  return new URL(`${url.origin}${url.pathname.replace(/(\/graphql)?\/*$/, '')}/graphql`);
+}

@@ -1,0 +1,31 @@
+import type { ErrorCode, PortolanError } from '../model/errors.js';
+
+export const USAGE_ERROR = 2;
+
+/** 1 is kept for a plain "no", such as nowhere to run a tool. */
+export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
+  BAD_INPUT: USAGE_ERROR,
+  LIMIT_EXCEEDED: USAGE_ERROR,
+  NOT_FOUND: 3,
+  AMBIGUOUS: 4,
+  CONFLICT: 5,
+  REVISION_EXPIRED: 5,
+  UNSUPPORTED: 6,
+  ENGINE_UNREACHABLE: 7,
+  UNAUTHENTICATED: 8,
+  FORBIDDEN: 8,
+};
+
+const UNEXPECTED = 9;
+
+export function exitCodeOf({ code }: PortolanError): number {
+  return EXIT_CODES[code] ?? UNEXPECTED;
+}
+
+/** A line for each thing that an ambiguous ref could mean. */
+export function candidatesOf({ extensions }: PortolanError): string[] {
+  const candidates = (extensions.candidates ?? []) as Record<string, string | null>[];
+  return candidates.map(({ id, type, displayName, engineType }) =>
+    [id, type, displayName, engineType].filter(Boolean).join('  '),
+  );
+}

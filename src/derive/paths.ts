@@ -1,0 +1,28 @@
+import { posix } from 'node:path';
+import { badInput } from '../model/errors.js';
+
+/** `path` relative to `base`: '' for the base itself, and null where it lies outside. Both are normalised. */
+export function below(base: string, path: string): string | null {
+  if (path === base) return '';
+  const prefix = base === '/' ? base : `${base}/`;
+  return path.startsWith(prefix) ? path.slice(prefix.length) : null;
+}
+
+export function isWithin(base: string, path: string): boolean {
+  return below(base, path) !== null;
+}
+
+/** The directories above a path, nearest first. */
+export function parentsOf(path: string): string[] {
+  return path === '/' ? [] : [posix.dirname(path), ...parentsOf(posix.dirname(path))];
+}
+
+/** A path as a user gave it, without the spaces around it. It may still hold `..`, which a link can bend. */
+export function checkPath(input: string, field: string, base?: string | null): string {
+  const path = input.trim();
+  if (path === '' || path.includes('\0'))
+    throw badInput(field, `${field} must be a path, not ${JSON.stringify(input)}.`);
+  if (path.startsWith('/')) return path;
+  if (base && !path.startsWith('~')) return `${base}/${path}`;
+  throw badInput(field, `${field} must be absolute, and ${JSON.stringify(path)} is not.`);
+}

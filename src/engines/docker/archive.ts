@@ -1,0 +1,124 @@
+// A container's files through /archive, which needs no shell in it and works in any state.
+import { text } from 'node:stream/consumers';
+import type { Header } from 'tar-stream';
+import { z } from 'zod';
+import { EngineFailure } from '../failures.js';
+import {
+  compareNames,
+  type DirectoryEntry,
+  type FileKind,
+  type FileReader,
+  type FileStat,
+  type NameRange,
+} from '../files.js';
+import { entriesOf, type TarEntry } from '../tar.js';
+import { nullIfMissing, parseJson, route, StatusFailure, type DockerApi } from './api.js';
+import { optionalText } from './shapes.js';
+
+const PathStat = z.object({
+  size: z.number(),
+  mode: z.number(),
+  mtime: z.string(),
+  linkTarget: optionalText,
+});
+
+/** The bits of Go's FileMode. `other` covers devices, pipes, sockets and the irregular. */
+const GO_MODE = { directory: 2 ** 31, link: 2 ** 27, other: 0x7280000 };
+const TAR_KINDS: Readonly<Record<string, FileKind>> = {
+  file: 'file',
+  link: 'file',
+  directory: 'directory',
+  symlink: 'link',
+};
+const LOOP: FileStat = { kind: 'link', size: 0, mode: 0, stamp: '', linkTarget: null };
+
+export class ArchiveReader implements FileReader {
+  readonly #api: DockerApi;
+  readonly #route: string;
+
+  constructor(api: DockerApi, containerId: string) {
+    this.#api = api;
+    this.#route = route`/containers/${containerId}/archive`;
+  }
+
+  async stat(path: string): Promise<FileStat | null> {
+    try {
+      // For a dangling link, Podman answers 404 and describes the link all the same.
+      const request = { method: 'HEAD', query: { path }, alsoAccept: 404 } as const;
+      return await this.#api.read(this.#route, request, async (reply) => {
+        await text(reply);
+        const header = reply.headers['x-docker-container-path-stat'];
+        return reply.statusCode === 404 && !header ? null : this.#parseStat(String(header));
+      });
+    } catch (error) {
+      if (!(error instanceof StatusFailure)) throw error;
+      // Only a GET has a body with the reason.
+      const reason = await this.#first(path, async () => '').catch((failure: unknown) => failure);
+      if (!(reason instanceof StatusFailure)) throw error;
+      if (/too many (levels of symbolic )?links/.test(reason.message)) return LOOP;
+      if (reason.message.includes('not a directory')) return null;
+      throw reason;
+    }
+  }
+
+  async list(directory: string, range: NameRange = {}): Promise<DirectoryEntry[] | null> {
+    if ((await this.stat(directory))?.kind !== 'directory') return null;
+    return nullIfMissing(this.#list(directory, range));
+  }
+
+  read<T>(path: string, consume: (content: AsyncIterable<Buffer>) => Promise<T>): Promise<T | null> {
+    return nullIfMissing(
+      this.#first(path, async ({ header, content }) => (header.type === 'file' ? consume(content) : null)),
+    );
+  }
+
+  /** The engine packs all that is below as well, so this stops as soon as it has enough. */
+  async #list(directory: string, { after = '', limit = Infinity }: NameRange): Promise<DirectoryEntry[]> {
+    const entries: DirectoryEntry[] = [];
+    for await (const { header } of this.#entries(`${directory.replace(/\/$/, '')}/.`)) {
+      const name = header.name.replace(/^\.?\/|\/$/g, '');
+      if (name === '.' || name.includes('/') || compareNames(name, after) <= 0) continue;
+      if (entries.push(entryOf(name, header)) >= limit) break;
+    }
+    return entries;
+  }
+
+  async #first<T>(path: string, use: (entry: TarEntry) => Promise<T>): Promise<T | null> {
+    for await (const entry of this.#entries(path)) return await use(entry);
+    return null;
+  }
+
+  #entries(path: string): AsyncIterable<TarEntry> {
+    return entriesOf(this.#api.stream(this.#route, { query: { path } }));
+  }
+
+  #parseStat(header: string): FileStat {
+    const { data } = PathStat.safeParse(parseJson(Buffer.from(header, 'base64').toString()));
+    if (!data)
+      throw new EngineFailure(
+        'foreign',
+        `${this.#api.address.endpoint} did not describe a file as Docker would.`,
+      );
+    const { size, mode, mtime, linkTarget } = data;
+    const kind = (['link', 'directory', 'other'] as const).find((each) => mode & GO_MODE[each]) ?? 'file';
+    return {
+      kind,
+      size,
+      mode: mode & 0o777,
+      stamp: `${size},${mtime}`,
+      linkTarget: kind === 'link' ? linkTarget : null,
+    };
+  }
+}
+
+function entryOf(name: string, { type, size, mode, mtime, linkname }: Header): DirectoryEntry {
+  const kind = TAR_KINDS[type ?? ''] ?? 'other';
+  // A hard link comes with a size of 0.
+  if (type === 'link') return { name, kind };
+  const stamp = `${size},${mtime.toISOString()}`;
+  return {
+    name,
+    kind,
+    stat: { kind, size, mode: mode & 0o777, stamp, linkTarget: kind === 'link' ? linkname : null },
+  };
+}

@@ -1,0 +1,23 @@
+import { pipeline, Readable } from 'node:stream';
+import { extract, type Header } from 'tar-stream';
+
+export interface TarEntry {
+  readonly header: Header;
+  /** Good until the next entry is asked for. What is not read is skipped. */
+  readonly content: AsyncIterable<Buffer>;
+}
+
+/** Leaving the loop ends `archive`. */
+export async function* entriesOf(archive: AsyncIterable<Buffer>): AsyncGenerator<TarEntry, void> {
+  const entries = extract();
+  const source = Readable.from(archive, { objectMode: false });
+  pipeline(source, entries as unknown as NodeJS.WritableStream, () => {});
+  try {
+    for await (const entry of entries) {
+      yield { header: entry.header, content: entry as AsyncIterable<Buffer> };
+      entry.resume();
+    }
+  } finally {
+    source.destroy();
+  }
+}

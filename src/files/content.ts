@@ -1,0 +1,21 @@
+import { digestOf, type FileKind, type FileReader } from '../engines/files.js';
+import { hasCode } from '../model/errors.js';
+import type { Content } from '../model/facts.js';
+import { UNREAD, type EntryType } from './rows.js';
+
+export function entryTypeOf({ kind }: { readonly kind: FileKind }): EntryType {
+  return kind === 'directory' ? 'fs-directory' : 'fs-file';
+}
+
+/** The stamp is taken first, so a write during the read shows at the next look. */
+export async function contentAt(files: FileReader, path: string, maxBytes = Infinity): Promise<Content> {
+  const stat = await files.stat(path);
+  if (stat?.kind !== 'file') return UNREAD;
+  // One closed file must not hide the rest of its directory.
+  const unlessForbidden = (error: unknown): null => {
+    if (hasCode(error, 'FORBIDDEN')) return null;
+    throw error;
+  };
+  const digest = stat.size <= maxBytes ? await files.read(path, digestOf).catch(unlessForbidden) : null;
+  return { sizeBytes: stat.size, contentHash: null, ...digest, stamp: stat.stamp };
+}

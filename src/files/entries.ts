@@ -1,0 +1,112 @@
+// One level of a directory, a page at a time. Only that page becomes resources.
+import { posix } from 'node:path';
+import pLimit from 'p-limit';
+import { mountsOf } from '../derive/windows.js';
+import { compareNames, type DirectoryEntry } from '../engines/files.js';
+import type { GraphReader } from '../graph/graph.js';
+import { containerOf } from '../graph/standing.js';
+import { dependentsBy } from '../graph/traversal.js';
+import type { Draft } from '../ledger/draft.js';
+import { retire } from '../ledger/retire.js';
+import { PortolanError } from '../model/errors.js';
+import type { Content } from '../model/facts.js';
+import { isFsEntry, type Directory, type FsEntry } from '../model/resource.js';
+import type { Workplace } from '../registry/workplace.js';
+import { contentAt, entryTypeOf } from './content.js';
+import { writeEntry } from './refresh.js';
+import { along, statAlong } from './routes.js';
+import { putBeside, UNREAD } from './rows.js';
+
+export interface EntryPage {
+  readonly entries: readonly FsEntry[];
+  readonly hasMore: boolean;
+  readonly count: () => Promise<number>;
+}
+
+const READS_AT_ONCE = 4;
+
+export async function readEntries(
+  workplace: Workplace,
+  directory: Directory,
+  after: string,
+  size: number,
+): Promise<EntryPage> {
+  const { ledger } = workplace;
+  const covers = coversIn(ledger.graph, directory);
+  const isShown = ({ name }: DirectoryEntry): boolean => covers.get(name) !== null;
+  const { files, path, listed } = await along(workplace, directory, async (route) => {
+    const isThere = (await statAlong(route))?.kind === 'directory';
+    return {
+      ...route,
+      listed: isThere ? await route.files.list(route.path, { after, limit: size + covers.size + 1 }) : null,
+    };
+  });
+  if (!listed) {
+    await writeEntry(ledger, directory, null);
+    throw new PortolanError('NOT_FOUND', `There is no directory at ${directory.facts.path} now.`);
+  }
+
+  const found = listed.filter(isShown);
+  const hasMore = found.length > size;
+  const page = await pLimit(READS_AT_ONCE).map(found.slice(0, size), async (entry) => {
+    const isOwnFile = entry.kind === 'file' && !covers.has(entry.name);
+    return { ...entry, content: isOwnFile ? await contentAt(files, posix.join(path, entry.name)) : UNREAD };
+  });
+  const ids = await ledger.write((draft) => {
+    const written = page.flatMap(
+      (entry) => (covers.get(entry.name) ?? putEntry(draft, directory, entry))?.id ?? [],
+    );
+    retireOthers(draft, directory, new Set(written), after, hasMore ? (page.at(-1)?.name ?? after) : null);
+    return written;
+  });
+  return {
+    entries: ids.map((id) => ledger.graph.get(id)).filter(isFsEntry),
+    hasMore,
+    count: async () =>
+      (after === '' && !hasMore ? found : ((await files.list(path)) ?? [])).filter(isShown).length,
+  };
+}
+
+/** The entries that other mounts cover, each with that mount's root, or null where it has none. */
+function coversIn(graph: GraphReader, directory: Directory): Map<string, FsEntry | null> {
+  return new Map(
+    mountsOf(graph, containerOf(graph, directory))
+      .filter(({ facts }) => posix.dirname(facts.target) === directory.facts.path)
+      .map(({ id, facts }) => [
+        posix.basename(facts.target),
+        dependentsBy(graph, id, 'contains').find(isFsEntry) ?? null,
+      ]),
+  );
+}
+
+function putEntry(
+  draft: Draft,
+  directory: Directory,
+  entry: DirectoryEntry & { content: Content },
+): FsEntry | undefined {
+  if (!draft.get(directory.id))
+    throw new PortolanError('NOT_FOUND', `${directory.facts.path} was removed meanwhile.`);
+  const details = { listed: true, ...(entry.kind !== 'directory' && entry.content) };
+  return putBeside(
+    draft,
+    directory,
+    entryTypeOf(entry),
+    posix.join(directory.facts.path, entry.name),
+    details,
+  );
+}
+
+/** What an earlier page had between these names, and this one has not, is gone. */
+function retireOthers(
+  draft: Draft,
+  directory: Directory,
+  kept: ReadonlySet<string>,
+  after: string,
+  last: string | null,
+): void {
+  for (const child of dependentsBy(draft, directory.id, 'contains').filter(isFsEntry)) {
+    const name = posix.basename(child.facts.path);
+    const inRange = compareNames(name, after) > 0 && (last === null || compareNames(name, last) <= 0);
+    if (inRange && !kept.has(child.id)) retire(draft, child.id);
+  }
+}

@@ -1,0 +1,61 @@
+// Keeps each host's rows to what they should be: the registered paths and, below a registered directory, what
+// was listed and the counterparts of what containers have.
+import { posix } from 'node:path';
+import { isWithin } from '../derive/paths.js';
+import { isOnHost } from '../derive/windows.js';
+import { placeTerm } from '../graph/terms.js';
+import type { Draft } from '../ledger/draft.js';
+import { unlink } from '../ledger/retire.js';
+import type { Place } from '../model/facts.js';
+import { subjectOf, type RowChange } from '../model/log.js';
+import { isFsEntry, type FsEntry } from '../model/resource.js';
+import { anchorAbove, findEntry, isAnchor, putOnHost, type EntryType } from './rows.js';
+
+export function deriveHostTrees(draft: Draft, changes: readonly RowChange[]): void {
+  for (const change of changes) {
+    const subject = subjectOf(change);
+    if (!isFsEntry(subject)) continue;
+    const { storage } = subject.facts;
+    if (subject.runtimeId !== null) {
+      for (const row of [change.before, change.after].filter(isFsEntry))
+        settle(draft, row.type, row.facts.storage);
+    } else if (isAnchor(change.before) !== isAnchor(change.after)) {
+      for (const row of rowsWithin(draft, storage)) settle(draft, row.type, row.facts.storage);
+      settleParent(draft, storage);
+    } else if (!change.after) settleParent(draft, storage);
+  }
+}
+
+/** Deepest first, so that a directory is judged after its entries. */
+function rowsWithin(draft: Draft, { space, path }: Place): FsEntry[] {
+  return [...draft.ofType('fs-directory'), ...draft.ofType('fs-file')]
+    .filter(({ facts }) => facts.storage.space === space && isWithin(path, facts.storage.path))
+    .toSorted((a, b) => b.facts.storage.path.length - a.facts.storage.path.length);
+}
+
+function settle(draft: Draft, type: EntryType, place: Place): void {
+  if (!isOnHost(place)) return;
+  const known = findEntry(draft, place.space, type, place.path);
+  const anchor = anchorAbove(draft, place.space, place.path);
+  if (known?.missing && known.origin === 'registered') return;
+  const host = (anchor ?? known)?.facts.host;
+  if (host && (isAnchor(known) || (anchor && isNeeded(draft, type, place, known)))) {
+    putOnHost(draft, host, type, place.path);
+  } else if (known) {
+    // Its entries are settled one by one: some may lead to a registered path.
+    unlink(draft, known.id, draft.dependentsOf(known.id));
+    draft.remove(known.id);
+    settleParent(draft, place);
+  }
+}
+
+function settleParent(draft: Draft, { space, path }: Place): void {
+  if (anchorAbove(draft, space, path)) settle(draft, 'fs-directory', { space, path: posix.dirname(path) });
+}
+
+function isNeeded(draft: Draft, type: EntryType, place: Place, known: FsEntry | undefined): boolean {
+  if (known && (known.facts.listed || draft.dependentsOf(known.id).length > 0)) return true;
+  // Of any two rows at a place, one is not the host's.
+  const members = draft.indexed(placeTerm(type, place), 2).filter(isFsEntry);
+  return members.some(({ runtimeId, facts }) => runtimeId !== null && !facts.storage.absent);
+}

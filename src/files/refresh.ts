@@ -1,0 +1,48 @@
+import type { Ledger } from '../ledger/ledger.js';
+import { retire } from '../ledger/retire.js';
+import { isFsEntry, type FsEntry } from '../model/resource.js';
+import type { Workplace } from '../registry/workplace.js';
+import { contentAt, entryTypeOf } from './content.js';
+import { along, localRoute, statAlong, type Route } from './routes.js';
+import { ownerOf, putBeside, UNREAD, type Details } from './rows.js';
+
+/** What is hashed without being asked for. A larger file gets its hash when it is listed or refreshed. */
+const MAX_UNASKED_BYTES = 16 * 1024 * 1024;
+
+export async function refreshEntry(workplace: Workplace, entry: FsEntry): Promise<void> {
+  await writeEntry(
+    workplace.ledger,
+    entry,
+    await along(workplace, entry, (route) => detailsAlong(route, entry, true)),
+  );
+}
+
+/** Like `refreshEntry`, but it asks no engine, and reads only a file that has changed. */
+export async function recheckEntry(workplace: Workplace, entry: FsEntry): Promise<void> {
+  const route = await localRoute(workplace, entry);
+  if (!route) return;
+  const details = await detailsAlong(route, entry, false);
+  const changed = entry.missing ? details !== null : details === null || 'stamp' in details;
+  if (changed) await writeEntry(workplace.ledger, entry, details);
+}
+
+/** Null stands for gone. */
+export function writeEntry(ledger: Ledger, { id }: FsEntry, details: Details | null): Promise<void> {
+  return ledger.write((draft) => {
+    const entry = draft.get(id);
+    if (!isFsEntry(entry)) return;
+    // A root comes and goes with its mount or volume.
+    const isRoot = entry.edges.some(({ peerId }) => peerId === ownerOf(draft, entry)?.id);
+    if (details) putBeside(draft, entry, entry.type, entry.facts.path, details);
+    else if (!isRoot) retire(draft, id);
+  });
+}
+
+async function detailsAlong(route: Route, entry: FsEntry, asked: boolean): Promise<Details | null> {
+  const stat = await statAlong(route);
+  if (!stat || entryTypeOf(stat) !== entry.type) return null;
+  if (entry.type === 'fs-directory') return {};
+  if (stat.kind !== 'file') return entry.facts.stamp === null ? {} : UNREAD;
+  if (!asked && stat.stamp === entry.facts.stamp) return {};
+  return contentAt(route.files, route.path, asked ? Infinity : MAX_UNASKED_BYTES);
+}

@@ -1,0 +1,94 @@
+// The ways to read what a row stands for: the server's own file system where it reaches that, else an engine.
+import { posix } from 'node:path';
+import { below, isWithin, parentsOf } from '../derive/paths.js';
+import { isOnHost, pathThrough, windowOf } from '../derive/windows.js';
+import { resolveLinks, type FileReader, type FileStat } from '../engines/files.js';
+
+import { containerOf, hostOf } from '../graph/standing.js';
+import { dependentsOfType } from '../graph/traversal.js';
+import { hasCode, PortolanError } from '../model/errors.js';
+import { isA, type Container, type FsEntry, type Mount } from '../model/resource.js';
+import type { Workplace } from '../registry/workplace.js';
+import type { Fleet } from '../sync/fleet.js';
+import { ownerOf } from './rows.js';
+
+export interface Route {
+  readonly files: FileReader;
+  readonly path: string;
+  /** The directory that no symbolic link may lead out of. */
+  readonly base: string;
+}
+
+export function containerFiles(fleet: Fleet, { runtimeId, facts, missing }: Container): FileReader {
+  if (missing) throw new PortolanError('NOT_FOUND', `The container ${facts.containerName} is missing.`);
+  const files = fleet.sessionOf(runtimeId).engine.filesOf?.(facts.containerId ?? '');
+  if (!files) throw new PortolanError('UNSUPPORTED', "Its engine cannot read a container's files.");
+  return files;
+}
+
+/** Through the engine also where the server's user may not read it. */
+export async function along<T>(
+  workplace: Workplace,
+  entry: FsEntry,
+  use: (route: Route) => Promise<T>,
+): Promise<T> {
+  const local = await localRoute(workplace, entry);
+  try {
+    if (local) return await use(local);
+  } catch (error) {
+    if (entry.runtimeId === null || !hasCode(error, 'FORBIDDEN')) throw error;
+  }
+  return use(engineRoute(workplace, entry));
+}
+
+export async function localRoute(
+  { ledger: { graph }, host }: Workplace,
+  entry: FsEntry,
+): Promise<Route | undefined> {
+  const { storage } = entry.facts;
+  if (!host.is(hostOf(graph, entry)) || storage.coherence === 'independent' || storage.absent)
+    return undefined;
+  if (isOnHost(storage)) return { files: host.files, path: storage.path, base: '/' };
+
+  const volume = graph.get(storage.space);
+  const dataPath = isA(volume, 'container-volume') ? volume.facts.dataPath : null;
+  const found = dataPath === null ? null : await resolveLinks(host.files, dataPath).catch(() => null);
+  return found?.stat
+    ? { files: host.files, path: posix.resolve(found.path, `.${storage.path}`), base: found.path }
+    : undefined;
+}
+
+function engineRoute({ ledger: { graph }, fleet }: Workplace, entry: FsEntry): Route {
+  const { path, storage } = entry.facts;
+  const through = (mount: Mount, inside: string): Route | undefined => {
+    const container = containerOf(graph, mount);
+    return container && { files: containerFiles(fleet, container), path: inside, base: mount.facts.target };
+  };
+  const owner = ownerOf(graph, entry);
+  const own = isA(owner, 'container-mount') && through(owner, path);
+  if (own) return own;
+
+  for (const mount of owner ? dependentsOfType(graph, owner.id, 'container-mount') : []) {
+    const window = windowOf(graph, mount);
+    const inside = window && pathThrough(window, storage);
+    // Where another mount covers a part, the container does not show the volume as it is.
+    const route =
+      inside && !window.covered.some((target) => isWithin(inside, target)) && through(mount, inside);
+    if (route) return route;
+  }
+  const reason = owner
+    ? 'and no container mounts that part of its volume'
+    : `which is on ${entry.facts.host}`;
+  throw new PortolanError('UNSUPPORTED', `The server cannot reach ${path}, ${reason}.`);
+}
+
+/** Null also where a directory on the way has become a link. */
+export async function statAlong({ files, path, base }: Route): Promise<FileStat | null> {
+  for (const parent of parentsOf(path)
+    .filter((each) => below(base, each))
+    .toReversed()) {
+    if ((await files.stat(parent))?.kind !== 'directory') return null;
+  }
+  // An image may have a link where a mount's target is, and the mount is then at its end.
+  return path === base ? (await resolveLinks(files, path)).stat : files.stat(path);
+}

@@ -1,0 +1,45 @@
+import type { Logger } from 'pino';
+import { PortolanError } from '../model/errors.js';
+import { isA, isFsEntry, type FsEntry } from '../model/resource.js';
+import type { Workplace } from '../registry/workplace.js';
+import { recheckEntry } from './refresh.js';
+
+/** Sweeps take at most one part in this many of the time, however many rows there are. */
+const REST_PER_SWEEP = 20;
+
+/** Files change with no event. So this looks again at the rows that the server can reach, and at once at new ones. */
+export async function keepFilesTrue(
+  workplace: Workplace,
+  intervalMs: number,
+  logger: Logger,
+  signal: AbortSignal,
+): Promise<void> {
+  const { ledger } = workplace;
+  const recheck = async (entries: readonly FsEntry[]): Promise<void> => {
+    for (const { id } of entries) {
+      const entry = ledger.graph.get(id);
+      if (signal.aborted || !isFsEntry(entry)) continue;
+      await recheckEntry(workplace, entry).catch((error: unknown) => {
+        // What cannot be read stays as it was last seen.
+        if (!(error instanceof PortolanError)) logger.error(error, 'Looking at a file failed');
+      });
+    }
+  };
+
+  let [seen, sweepAt] = [ledger.head, 0];
+  while (!signal.aborted) {
+    const news = ledger.entriesAfter(seen) ?? [];
+    seen = ledger.head;
+    const began = performance.now();
+    if (began >= sweepAt) {
+      await recheck([...ledger.graph.ofType('fs-directory'), ...ledger.graph.ofType('fs-file')]);
+      sweepAt = performance.now() + Math.max(intervalMs, (performance.now() - began) * REST_PER_SWEEP);
+    } else {
+      const added = news.flatMap((entry) => (entry.kind === 'change' && !entry.before ? [entry.after] : []));
+      await recheck(
+        added.filter((row) => isA(row, 'fs-file')).filter(({ facts }) => facts.sizeBytes === null),
+      );
+    }
+    await ledger.headPast(seen, signal, Math.min(sweepAt - performance.now(), intervalMs));
+  }
+}

@@ -1,0 +1,83 @@
+// Adding an image, container or volume: the discovered one is adopted, and one that is not there is waited for.
+import type { GraphReader } from '../graph/graph.js';
+import { atMostOne, findResource, goesBy, required } from '../graph/refs.js';
+import { dependentsOfType } from '../graph/traversal.js';
+import type { Draft } from '../ledger/draft.js';
+import { retire } from '../ledger/retire.js';
+import { badInput, PortolanError } from '../model/errors.js';
+import { displayNameOf } from '../model/presentation.js';
+import { isA, type Declared, type Resource, type Runtime } from '../model/resource.js';
+import type { EngineType } from '../model/vocabulary.js';
+import type { Mirror } from '../sync/mirror.js';
+import { register, type Labelling } from './registration.js';
+import type { Workplace } from './workplace.js';
+
+type Adoptable = 'container-image' | 'container-instance' | 'container-volume';
+
+export interface RuntimeChoice {
+  readonly engineType?: EngineType | null;
+  readonly runtime?: string | null;
+}
+
+/** One thing that a user asks for. */
+export interface Wish<T extends Adoptable> {
+  readonly type: T;
+  /** How the user called it. */
+  readonly ref: string;
+  readonly declared?: Declared;
+  fits(resource: Resource<T>): boolean;
+  /** How one that fits differs from what the user said, if it does. */
+  objectionTo(resource: Resource<T>): string | false;
+  readFrom(mirror: Mirror): Promise<void>;
+  /** Writes it as the user described it. */
+  declare(draft: Draft, runtimeId: string): Resource<T>;
+}
+
+export async function adopt<T extends Adoptable>(
+  { ledger, fleet }: Workplace,
+  wish: Wish<T>,
+  choice: RuntimeChoice,
+  labelling: Labelling,
+): Promise<Resource> {
+  const matchesIn = (graph: GraphReader, runtimes: readonly Runtime[]): Resource<T>[] =>
+    runtimes.flatMap(({ id }) => dependentsOfType(graph, id, wish.type)).filter((each) => wish.fits(each));
+
+  // It may have been made a moment ago, with its event still on the way.
+  const runtimes = runtimesMeant(ledger.graph, choice);
+  if (matchesIn(ledger.graph, runtimes).length === 0) {
+    await Promise.allSettled(runtimes.map(async ({ id }) => wish.readFrom(fleet.sessionOf(id).mirror)));
+  }
+
+  return ledger.write((draft) => {
+    const meant = runtimesMeant(draft, choice);
+    const found = atMostOne(draft, wish.ref, matchesIn(draft, meant) as Resource[], 'Name its runtime.');
+    const objection = found && wish.objectionTo(found as Resource<T>);
+    if (objection) throw new PortolanError('CONFLICT', `${displayNameOf(found)} ${objection}.`);
+    if (found) return register(draft, found, labelling, wish.declared);
+
+    const runtime = atMostOne(draft, `The runtime of ${wish.ref}`, meant, 'Name its runtime.');
+    if (!runtime)
+      throw new PortolanError(
+        'NOT_FOUND',
+        `There is no ${choice.engineType ?? ''} runtime. Add one first.`.replace('  ', ' '),
+      );
+    const added = register(draft, wish.declare(draft, runtime.id) as Resource, labelling, wish.declared);
+    if (runtime.facts.connection !== 'unmanaged') retire(draft, added.id);
+    return added;
+  });
+}
+
+function runtimesMeant(graph: GraphReader, { engineType, runtime: ref }: RuntimeChoice): Runtime[] {
+  const all = graph.ofType('container-runtime');
+  if (ref == null) return all.filter(({ facts }) => !engineType || facts.engineType === engineType);
+
+  const named = findResource(graph, ref);
+  const candidates = isA(named, 'container-runtime')
+    ? [named]
+    : all.filter((each) => goesBy(each, ref.trim()));
+  const runtime = required(atMostOne(graph, ref, candidates), 'runtime', ref);
+  if (engineType && runtime.facts.engineType !== engineType) {
+    throw badInput('engineType', `The runtime ${ref} is ${runtime.facts.engineType}, not ${engineType}.`);
+  }
+  return [runtime];
+}

@@ -1,0 +1,123 @@
+// What users say about a resource: writing it, changing it and forgetting it.
+import { qualifiedName } from '../graph/refs.js';
+import { runtimeOf } from '../graph/standing.js';
+import { ancestorsOf } from '../graph/traversal.js';
+import type { Draft } from '../ledger/draft.js';
+import { retire } from '../ledger/retire.js';
+import { badInput, PortolanError } from '../model/errors.js';
+import { displayNameOf } from '../model/presentation.js';
+import { UNREGISTERED, type Declared, type Resource } from '../model/resource.js';
+import type { ResourceType, SandboxStrategy } from '../model/vocabulary.js';
+
+/** A field that is left out stays as it is, and null clears it. */
+export interface Labelling {
+  readonly name?: string | null;
+  readonly description?: string | null;
+  readonly sandboxStrategy?: SandboxStrategy | null;
+  readonly linkProjects?: readonly string[] | null;
+  readonly unlinkProjects?: readonly string[] | null;
+}
+
+const MAX_WORD_LENGTH = 200;
+
+/** One line of text without the spaces around it. */
+export function checkText(input: string, field: string): string {
+  const text = input.trim();
+  if (text === '') throw badInput(field, `${field} cannot be blank.`);
+  if (/\p{Cc}/u.test(text)) throw badInput(field, `${field} cannot hold control characters.`);
+  return text;
+}
+
+export function optionalText(input: string | null | undefined, field: string): string | undefined {
+  return input == null ? undefined : checkText(input, field);
+}
+
+/** The labelling in its clean form. It is checked before any work is done. */
+export function checkLabelling({ name, description, ...rest }: Labelling): Labelling {
+  const projects = (names: readonly string[] | null | undefined): string[] | undefined =>
+    names?.map((each) => checkWord(each, 'projects'));
+  return {
+    name: name == null ? name : checkName(name),
+    description: description == null ? description : description.replaceAll('\r\n', '\n').trim() || null,
+    sandboxStrategy: rest.sandboxStrategy,
+    linkProjects: projects(rest.linkProjects),
+    unlinkProjects: projects(rest.unlinkProjects),
+  };
+}
+
+export function register(
+  draft: Draft,
+  resource: Resource,
+  labelling: Labelling,
+  declared: Declared = {},
+): Resource {
+  if (resource.origin === 'registered') {
+    const message = `${displayNameOf(resource)} is registered already, as ${resource.name ?? resource.id}. Update that instead.`;
+    throw new PortolanError('CONFLICT', message, { resourceId: resource.id });
+  }
+  return amend(draft, draft.revise<ResourceType>(resource, { origin: 'registered', declared }), labelling);
+}
+
+export function amend(draft: Draft, resource: Resource, labelling: Labelling): Resource {
+  if (resource.type === 'directory' || resource.type === 'file') {
+    throw new PortolanError(
+      'UNSUPPORTED',
+      'A virtual parent comes and goes with its members. Update one of those.',
+    );
+  }
+  const {
+    name = resource.name,
+    description = resource.description,
+    sandboxStrategy = resource.sandboxStrategyOverride,
+  } = labelling;
+  const projects = new Map(
+    [...(labelling.linkProjects ?? []), ...resource.linkedProjects].map((each) => [each.toLowerCase(), each]),
+  );
+  for (const project of labelling.unlinkProjects ?? []) projects.delete(project.toLowerCase());
+  return draft.revise<ResourceType>(resource, {
+    origin: 'registered',
+    declared: resource.origin === 'registered' ? resource.declared : declaredBy(resource),
+    name,
+    description,
+    sandboxStrategyOverride: sandboxStrategy,
+    linkedProjects: [...projects.values()].toSorted(),
+  });
+}
+
+/** What discovery does not keep in the graph goes with its registration. */
+export function forget(draft: Draft, resource: Resource): void {
+  const above = ancestorsOf(draft, resource);
+  draft.revise<ResourceType>(resource, UNREGISTERED);
+  const onlyDeclared = runtimeOf(draft, resource)?.facts.connection === 'unmanaged';
+  const isPart = above[0] !== undefined && above[0].type !== 'container-runtime';
+  if (resource.missing || resource.type === 'tool' || (onlyDeclared && !isPart && resource.runtimeId))
+    retire(draft, resource.id);
+  // These were kept only because it needed them.
+  for (const { id, missing, origin, type } of above) {
+    if (missing && origin === 'discovered' && type !== 'container-exec-env') retire(draft, id);
+  }
+}
+
+/** What is updated without having been added is to be found again as it is known now. */
+function declaredBy({ type, facts }: Resource): Declared {
+  if (type === 'container-image') return { imageRef: facts.tags[0] ?? facts.imageId ?? '' };
+  if (type !== 'container-runtime' || facts.endpoint === null) return {};
+  return {
+    address: { engineType: facts.engineType, endpoint: facts.endpoint, tlsDirectory: facts.tlsDirectory },
+  };
+}
+
+function checkName(input: string): string {
+  const parts = qualifiedName(checkWord(input, 'name'))
+    .split('/')
+    .map((part) => part.trim());
+  if (parts.length === 2 && parts.every(Boolean)) return parts.join('/');
+  throw badInput('name', `${JSON.stringify(input)} is neither "name" nor "namespace/name".`);
+}
+
+function checkWord(input: string, field: string): string {
+  const text = checkText(input, field).normalize();
+  if (text.length > MAX_WORD_LENGTH)
+    throw badInput(field, `${field} can have at most ${MAX_WORD_LENGTH} characters.`);
+  return text;
+}

@@ -1,0 +1,127 @@
+// Adding and removing runtimes, which starts and ends watchers.
+import { checkPath } from '../derive/paths.js';
+import { connectEngine, connectorFor } from '../engines/connect.js';
+import { parseEndpoint } from '../engines/endpoint.js';
+import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
+import type { GraphReader } from '../graph/graph.js';
+import { atMostOne } from '../graph/refs.js';
+import { descendantsOf } from '../graph/traversal.js';
+import type { Draft } from '../ledger/draft.js';
+import { badInput, PortolanError } from '../model/errors.js';
+import { displayNameOf } from '../model/presentation.js';
+import type { Resource, Runtime } from '../model/resource.js';
+import type { EngineType } from '../model/vocabulary.js';
+import { createRuntime, reachable, reviseRuntime, runtimeFor, whereaboutsOf } from '../sync/runtime-rows.js';
+import { forget, optionalText, register, type Labelling } from './registration.js';
+import type { Workplace } from './workplace.js';
+
+export interface RuntimeSpec {
+  readonly engineType: EngineType;
+  readonly socketPath?: string | null;
+  readonly endpoint?: string | null;
+  readonly version?: string | null;
+  readonly tlsDirectory?: string | null;
+  readonly host?: string | null;
+}
+
+const HANDSHAKE_TIMEOUT_MS = 10_000;
+
+export async function addRuntime(
+  { ledger, fleet, host }: Workplace,
+  spec: RuntimeSpec,
+  labelling: Labelling,
+): Promise<Resource> {
+  const address = addressOf(ledger.graph, spec);
+  const [ownHost, version] = [optionalText(spec.host, 'host'), optionalText(spec.version, 'version')];
+  // The same engine may be watched already, through another endpoint.
+  const identity = address ? await identify(address) : undefined;
+
+  const added = await ledger.write((draft) => {
+    const runtime = address
+      ? runtimeFor(draft, whereaboutsOf(address, host.name), identity)
+      : createUnmanaged(draft, host.name);
+    reviseRuntime(draft, runtime.id, {
+      host: ownHost ?? runtime.facts.host,
+      version: runtime.facts.version ?? version ?? null,
+    });
+    return register(draft, runtime, labelling, {
+      ...(address && { address }),
+      ...(ownHost && { host: ownHost }),
+    });
+  });
+  await fleet.review(address?.endpoint);
+  return added;
+}
+
+export async function removeRuntime({ ledger, fleet }: Workplace, runtime: Runtime): Promise<void> {
+  if (await fleet.discovers(runtime)) return ledger.write((draft) => forget(draft, runtime));
+  refuseIfHolding(ledger.graph, runtime);
+  await fleet.withoutWatching(runtime, () =>
+    ledger.write((draft) => {
+      refuseIfHolding(draft, runtime);
+      draft.remove(runtime.id);
+    }),
+  );
+}
+
+function refuseIfHolding(graph: GraphReader, runtime: Runtime): void {
+  const held = descendantsOf(graph, runtime).filter(({ origin }) => origin === 'registered');
+  const names = held.slice(0, 5).map((each) => each.name ?? displayNameOf(each));
+  if (held.length > 0) {
+    throw new PortolanError(
+      'CONFLICT',
+      `Other registrations would go with this runtime, such as ${names.join(', ')}. Remove them first.`,
+    );
+  }
+}
+
+/** Null for a runtime that only holds what users declare. */
+function addressOf(
+  graph: GraphReader,
+  { engineType, socketPath, endpoint, tlsDirectory }: RuntimeSpec,
+): EngineAddress | null {
+  connectorFor(engineType);
+  const [bySocket, byEndpoint] = [
+    socketPath == null
+      ? undefined
+      : parseEndpoint(checkPath(socketPath.replace(/^\s*unix:\/\//i, ''), 'socketPath'), 'socketPath'),
+    endpoint == null ? undefined : parseEndpoint(endpoint, 'endpoint'),
+  ];
+  if (bySocket && byEndpoint && bySocket !== byEndpoint)
+    throw badInput('endpoint', 'Give either socketPath or endpoint.');
+  const given = bySocket ?? byEndpoint;
+  if (given)
+    return {
+      engineType,
+      endpoint: given,
+      tlsDirectory: tlsDirectory == null ? null : checkPath(tlsDirectory, 'tlsDirectory'),
+    };
+  if (engineType === 'other') return null;
+
+  const known = graph.ofType('container-runtime').filter(({ facts }) => facts.engineType === engineType);
+  const facts = atMostOne(graph, engineType, known, 'Give its socketPath or endpoint.')?.facts;
+  if (facts?.endpoint) return { engineType, endpoint: facts.endpoint, tlsDirectory: facts.tlsDirectory };
+  throw badInput('endpoint', `No ${engineType} was found. Give its socketPath or endpoint.`);
+}
+
+/** Undefined where it does not answer now. Its watcher will say why. */
+async function identify(address: EngineAddress): Promise<EngineIdentity | undefined> {
+  const connection = new AbortController();
+  const engine = await connectEngine(address, {
+    timeoutMs: HANDSHAKE_TIMEOUT_MS,
+    signal: connection.signal,
+  }).catch(() => undefined);
+  connection.abort();
+  return engine?.identity;
+}
+
+function createUnmanaged(draft: Draft, host: string): Runtime {
+  const runtime = createRuntime(draft, {
+    engineType: 'other',
+    endpoint: null,
+    socketPath: null,
+    tlsDirectory: null,
+    host,
+  });
+  return reviseRuntime(draft, runtime.id, reachable('unmanaged')) ?? runtime;
+}

@@ -1,0 +1,53 @@
+// How a registration passes to the container that replaces its own.
+import type { ContainerReading } from '../engines/engine.js';
+import type { GraphReader } from '../graph/graph.js';
+import { keptOfType } from '../graph/terms.js';
+import { dependentsOfType } from '../graph/traversal.js';
+import type { Draft } from '../ledger/draft.js';
+import { holdsRegistration } from '../ledger/retire.js';
+import { isA, naturalKey, type Container } from '../model/resource.js';
+
+type Identity = Pick<ContainerReading['facts'], 'containerId' | 'containerName'>;
+
+/** Gives the container to the MISSING resource that waits for it, unless it has a registration of its own. */
+export function reattachContainer(draft: Draft, runtimeId: string, identity: Identity): void {
+  const { containerId, containerName } = identity;
+  const waiting = keptIn(draft, runtimeId).filter(({ missing }) => missing);
+  const heir =
+    waiting.find(({ facts }) => facts.containerId !== null && containerId.startsWith(facts.containerId)) ??
+    waiting.find(({ facts }) => facts.containerName === containerName);
+  if (!heir || isTaken(draft, runtimeId, identity)) return;
+
+  // It has a resource already where it was made under a temporary name.
+  const key = naturalKey(runtimeId, 'container-instance', containerId);
+  const interim = draft.byKey(key);
+  if (interim) draft.remove(interim.id);
+  draft.revise(heir, { key });
+}
+
+/** The engine's id of a registered container that had this one's name when it was last read. */
+export function predecessorOf(graph: GraphReader, runtimeId: string, identity: Identity): string | null {
+  const namesake = keptIn(graph, runtimeId).find(
+    ({ facts, missing }) => !missing && facts.containerName === identity.containerName,
+  );
+  return namesake && !isTaken(graph, runtimeId, identity) ? namesake.facts.containerId : null;
+}
+
+/** The engine's id of the container that has the name of one which has gone MISSING. */
+export function successorOf(graph: GraphReader, id: string): string | null {
+  const gone = graph.get(id);
+  if (!isA(gone, 'container-instance') || !gone.missing) return null;
+  const namesake = dependentsOfType(graph, gone.runtimeId ?? '', 'container-instance').find(
+    ({ facts, missing }) => !missing && facts.containerName === gone.facts.containerName,
+  );
+  return namesake?.facts.containerId ?? null;
+}
+
+function keptIn(graph: GraphReader, runtimeId: string): Container[] {
+  return keptOfType(graph, 'container-instance').filter((container) => container.runtimeId === runtimeId);
+}
+
+function isTaken(graph: GraphReader, runtimeId: string, { containerId }: Identity): boolean {
+  const own = graph.byKey(naturalKey(runtimeId, 'container-instance', containerId));
+  return own !== undefined && holdsRegistration(graph, own);
+}
