@@ -10,6 +10,7 @@ import { ownerOf, putBeside, UNREAD, type Details } from './rows.js';
 const MAX_UNASKED_BYTES = 16 * 1024 * 1024;
 
 export async function refreshEntry(workplace: Workplace, entry: FsEntry): Promise<void> {
+  if (entry.facts.storage.coherence === 'independent') return;
   await writeEntry(
     workplace.ledger,
     entry,

@@ -32,6 +32,13 @@ export async function along<T>(
   entry: FsEntry,
   use: (route: Route) => Promise<T>,
 ): Promise<T> {
+  // Even Docker's archive would show the host's, since it mounts the source afresh.
+  if (entry.facts.storage.coherence === 'independent') {
+    throw new PortolanError(
+      'UNSUPPORTED',
+      'Its source was replaced on the host, and only the container still has the old one. Restart the container.',
+    );
+  }
   const local = await localRoute(workplace, entry);
   try {
     if (local) return await use(local);

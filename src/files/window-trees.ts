@@ -1,5 +1,6 @@
 // Keeps the tree of each mount and volume to what it should hold: its root, what was listed or registered in it,
 // and the counterparts of the registered host paths that it shows.
+import { isDeepStrictEqual } from 'node:util';
 import { parentsOf } from '../derive/paths.js';
 import { mountsOf, pathThrough, storageBehind, windowOf, type Window } from '../derive/windows.js';
 import { containerOf } from '../graph/standing.js';
@@ -8,7 +9,7 @@ import type { Draft } from '../ledger/draft.js';
 import { retire } from '../ledger/retire.js';
 import { subjectOf, type RowChange } from '../model/log.js';
 import { isA, isFsEntry, type FsEntry, type Mount, type Volume } from '../model/resource.js';
-import { anchorsOf, isAnchor, ownerOf, putInWindow } from './rows.js';
+import { anchorsOf, isAnchor, ownerOf, putInWindow, UNREAD } from './rows.js';
 
 export function deriveWindowTrees(draft: Draft, changes: readonly RowChange[]): void {
   const owners = changes.some(affectsAll)
@@ -52,7 +53,9 @@ function reconcile(draft: Draft, owner: Mount | Volume, anchors: readonly FsEntr
     ]),
   );
   for (const { id, type, facts } of rows) if (!needed.has(type + facts.path)) retire(draft, id);
-  for (const { type, path } of wanted) putInWindow(draft, window, type, path);
+  // What a container that is cut off from its source holds cannot be read.
+  const content = window.storage.coherence === 'independent' && window.isFile ? UNREAD : {};
+  for (const { type, path } of wanted) putInWindow(draft, window, type, path, content);
 }
 
 function wantedIn(
@@ -63,7 +66,7 @@ function wantedIn(
   const asked = rows.filter(({ facts, origin, missing }) => {
     // What was read from other storage says nothing of this.
     const storage = storageBehind(window, facts.path);
-    const same = storage?.space === facts.storage.space && storage.path === facts.storage.path;
+    const same = isDeepStrictEqual(storage, facts.storage);
     return same && !missing && (facts.listed || origin === 'registered');
   });
   const counterparts = anchors.flatMap(({ type, facts }) => {

@@ -71,7 +71,9 @@ export function amend(draft: Draft, resource: Resource, labelling: Labelling): R
     sandboxStrategy = resource.sandboxStrategyOverride,
   } = labelling;
   const projects = new Map(
-    [...(labelling.linkProjects ?? []), ...resource.linkedProjects].map((each) => [each.toLowerCase(), each]),
+    [...resource.linkedProjects, ...(labelling.linkProjects ?? [])]
+      .toReversed()
+      .map((each) => [each.toLowerCase(), each]),
   );
   for (const project of labelling.unlinkProjects ?? []) projects.delete(project.toLowerCase());
   return draft.revise<ResourceType>(resource, {

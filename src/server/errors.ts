@@ -1,4 +1,4 @@
-import { GraphQLError } from 'graphql';
+import { GraphQLError, Kind } from 'graphql';
 import type { Logger } from 'pino';
 import { PortolanError } from '../model/errors.js';
 
@@ -8,12 +8,21 @@ export function toGraphQLError(error: PortolanError, status?: number): GraphQLEr
   });
 }
 
+/** graphql-js gives no code to a variable that does not fit its type. */
+function withCode(error: GraphQLError): GraphQLError {
+  const [node] = error.nodes ?? [];
+  if (node?.kind === Kind.VARIABLE_DEFINITION) {
+    Object.assign(error.extensions, { code: 'BAD_INPUT', field: node.variable.name.value });
+  }
+  return error;
+}
+
 /** Passes on what is meant for the client. Anything else is a bug, which is logged and hidden. */
 export function errorMasker(logger: Logger): (error: unknown) => GraphQLError {
   return (error) => {
     let cause = error;
     while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
-    if (error instanceof GraphQLError && cause instanceof GraphQLError) return error;
+    if (error instanceof GraphQLError && cause instanceof GraphQLError) return withCode(error);
 
     const { nodes, path } = error instanceof GraphQLError ? error : {};
     if (cause instanceof PortolanError)

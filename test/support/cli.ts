@@ -34,6 +34,20 @@ export function portolan(args: string[], options?: SpawnOptions) {
   return spawnNode([MAIN, ...args], options).ended;
 }
 
+/** Runs commands as the user of the server that has this data directory. */
+export function cliOf({ dataDir }: { dataDir: string }, { env, ...options }: SpawnOptions = {}) {
+  const all = { ...options, env: { PORTOLAN_DATA_DIR: dataDir, ...env } };
+  return {
+    run: (...args: string[]) => portolan(args, all),
+    start: (...args: string[]) => spawnNode([MAIN, ...args], all),
+    async json(...args: string[]) {
+      const { stdout, stderr } = await portolan([...args, '--json'], all);
+      if (!stdout) throw new Error(stderr);
+      return JSON.parse(stdout);
+    },
+  };
+}
+
 /** Waits until the process has said where it listens, and is ready. */
 export async function untilReady({ output }: ReturnType<typeof spawnNode>) {
   await expect.poll(() => output.stdout + output.stderr).toContain('Open GraphiQL');

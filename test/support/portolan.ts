@@ -45,6 +45,12 @@ export async function launchPortolan(engines: { endpoint: string }[], flags: Fla
 
 export type Portolan = Awaited<ReturnType<typeof startPortolan>>;
 
+export const ADD = 'mutation ($input: ResourceAddInput!) { resourceAdd(input: $input) { resource { id } } }';
+export const UPDATE =
+  'mutation ($input: ResourceUpdateInput!) { resourceUpdate(input: $input) { resource { id } } }';
+export const REMOVE =
+  'mutation ($ref: String!) { resourceRemove(ref: $ref) { resource { id origin name } } }';
+
 /** The queries that most tests make. */
 export function lookups(client: Client) {
   return {
@@ -54,6 +60,17 @@ export function lookups(client: Client) {
       (await client.query(`{ ${field}(first: 10000) { nodes { ${fields} } } }`))[field].nodes,
     runtimes: async (fields = 'connection'): Promise<any[]> =>
       (await client.query(`{ runtimes { ${fields} } }`)).runtimes,
+    resource: async (ref: string, fields = 'id presence') =>
+      (await client.query(`query ($ref: String!) { resource(ref: $ref) { ${fields} } }`, { ref })).resource,
+    add: async (spec: object, more = {}, fields = 'id presence') =>
+      (await client.query(ADD.replace('id', fields), { input: { spec, ...more } })).resourceAdd.resource,
+    update: async (ref: string, changes: object, fields = 'id') =>
+      (await client.query(UPDATE.replace('id', fields), { input: { ref, ...changes } })).resourceUpdate
+        .resource,
+    remove: async (ref: string) => (await client.query(REMOVE, { ref })).resourceRemove.resource,
+    refresh: async (ref: string, fields = 'id') =>
+      (await client.query(`mutation { resourceRefresh(ref: "${ref}") { resource { ${fields} } } }`))
+        .resourceRefresh.resource,
     /** Container events from now on, each as `name ACTION`. */
     async events(transport?: Parameters<Client['subscribe']>[2]) {
       const { revision } = await client.query('{ revision }');

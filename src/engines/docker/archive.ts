@@ -13,6 +13,7 @@ import {
 } from '../files.js';
 import { entriesOf, type TarEntry } from '../tar.js';
 import { nullIfMissing, parseJson, route, StatusFailure, type DockerApi } from './api.js';
+import type { Dialect } from './handshake.js';
 import { optionalText } from './shapes.js';
 
 const PathStat = z.object({
@@ -36,15 +37,18 @@ export class ArchiveReader implements FileReader {
   readonly #api: DockerApi;
   readonly #route: string;
 
-  constructor(api: DockerApi, containerId: string) {
+  readonly #dialect: Dialect;
+
+  constructor(api: DockerApi, dialect: Dialect, containerId: string) {
     this.#api = api;
+    this.#dialect = dialect;
     this.#route = route`/containers/${containerId}/archive`;
   }
 
   async stat(path: string): Promise<FileStat | null> {
     try {
       // For a dangling link, Podman answers 404 and describes the link all the same.
-      const request = { method: 'HEAD', query: { path }, alsoAccept: 404 } as const;
+      const request = { method: 'HEAD', query: this.#queryFor(path), alsoAccept: 404 } as const;
       return await this.#api.read(this.#route, request, async (reply) => {
         await text(reply);
         const header = reply.headers['x-docker-container-path-stat'];
@@ -89,7 +93,12 @@ export class ArchiveReader implements FileReader {
   }
 
   #entries(path: string): AsyncIterable<TarEntry> {
-    return entriesOf(this.#api.stream(this.#route, { query: { path } }));
+    return entriesOf(this.#api.stream(this.#route, { query: this.#queryFor(path) }));
+  }
+
+  /** Podman takes a path as a pattern, and would answer `b[1]` with the file `b1`. */
+  #queryFor(path: string): { path: string } {
+    return { path: this.#dialect.podman ? path.replaceAll(/[\\*?[]/g, '\\$&') : path };
   }
 
   #parseStat(header: string): FileStat {

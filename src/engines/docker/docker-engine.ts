@@ -121,7 +121,7 @@ class DockerEngine implements Engine {
   }
 
   filesOf(containerId: string): FileReader {
-    return new ArchiveReader(this.#api, containerId);
+    return new ArchiveReader(this.#api, this.#dialect, containerId);
   }
 
   async #inspect(containerId: string): Promise<ContainerInspect | null> {

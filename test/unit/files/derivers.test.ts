@@ -1,0 +1,96 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { FILE_DERIVERS } from '../../../src/files/derivers.js';
+import { findEntry, putOnHost } from '../../../src/files/rows.js';
+import { Graph } from '../../../src/graph/graph.js';
+import { containerOf } from '../../../src/graph/standing.js';
+import { planWrites, type Edit } from '../../../src/ledger/plan.js';
+import { displayNameOf } from '../../../src/model/presentation.js';
+import { amend, forget } from '../../../src/registry/registration.js';
+import { observeCollection } from '../../../src/sync/observe-collection.js';
+import { observeContainer } from '../../../src/sync/observe.js';
+import { hostPath, mounts, storageInModel, VOLUMES } from '../../support/mount-model.js';
+import { addRuntime, putContainer } from '../../support/rows.js';
+
+class World {
+  readonly graph = new Graph();
+  readonly runtimeId = this.write((draft) => addRuntime(draft).id);
+
+  constructor() {
+    this.write((draft) => observeCollection(draft, this.runtimeId, 'volumes', VOLUMES));
+  }
+
+  write<T>(edit: Edit<T>): T {
+    const { entries, outcomes } = planWrites(this.graph, [{ edit }], {
+      head: 0,
+      now: '',
+      derivers: FILE_DERIVERS,
+    });
+    if (outcomes[0].status === 'rejected') throw outcomes[0].reason;
+    for (const { before, after } of entries as any[]) {
+      if (after) this.graph.set(after);
+      else this.graph.delete(before.id);
+    }
+    return outcomes[0].value as T;
+  }
+
+  setContainer(name: string, all: unknown[] | null) {
+    this.write((draft) =>
+      all
+        ? putContainer(draft, this.runtimeId, name, { mounts: all })
+        : observeContainer(draft, this.runtimeId, name, null),
+    );
+  }
+
+  setRegistered(path: string, registered: boolean) {
+    this.write((draft) => {
+      const known = findEntry(draft, 'host:here', 'fs-directory', path);
+      if (registered) amend(draft, putOnHost(draft, 'here', 'fs-directory', path), {});
+      else if (known) forget(draft, known);
+    });
+  }
+
+  /** Each directory with its parents, and no id. */
+  get shape() {
+    const spell = (each) =>
+      `${each.type} ${containerOf(this.graph, each)?.facts.containerName ?? !each.runtimeId} ${displayNameOf(each)}`;
+    return [...this.graph.ofType('fs-directory'), ...this.graph.ofType('directory')]
+      .map((each) => [each, ...each.edges.map(({ peerId }) => this.graph.get(peerId))].map(spell).join(' < '))
+      .toSorted();
+  }
+}
+
+const step = fc.oneof(
+  fc.record({ name: fc.constantFrom('one', 'two'), all: fc.option(mounts) }),
+  fc.record({ path: hostPath, registered: fc.boolean() }),
+);
+
+test('directories and their links depend on what there is, and not on the order in which it came', () => {
+  const property = fc.property(fc.array(step, { minLength: 4, maxLength: 16 }), (steps) => {
+    const [lived, fresh] = [new World(), new World()];
+    const [containers, registered] = [new Map<string, any>(), new Map<string, boolean>()];
+    for (const each of steps) {
+      if ('name' in each) lived.setContainer(each.name, containers.set(each.name, each.all).get(each.name));
+      else lived.setRegistered(each.path, registered.set(each.path, each.registered).get(each.path)!);
+    }
+    const anchors = [...registered.keys()].filter((path) => registered.get(path));
+    for (const path of anchors.toSorted()) fresh.setRegistered(path, true);
+    for (const [name, all] of containers) fresh.setContainer(name, all);
+    expect(lived.shape).toEqual(fresh.shape);
+
+    for (const row of lived.graph.ofType('fs-directory').filter((each) => containerOf(lived.graph, each))) {
+      const { place } = storageInModel(
+        containers.get(containerOf(lived.graph, row)!.facts.containerName),
+        'here',
+        row.facts.path,
+      )!;
+      const isRegistered = anchors.some((path) => `${place}/`.startsWith(`here ${path}/`.replace('//', '/')));
+      const virtual = row.edges.find(({ kind }) => kind === 'equivalence');
+      const onHost = lived.graph.dependentsOf(virtual?.peerId ?? '').filter(({ runtimeId }) => !runtimeId);
+      expect(onHost.map((each) => `here ${displayNameOf(each)}`)).toEqual(isRegistered ? [place] : []);
+    }
+    for (const { id } of lived.graph.ofType('directory'))
+      expect(lived.graph.dependentsOf(id).length).toBeGreaterThan(1);
+  });
+  fc.assert(property, { seed: 2026, numRuns: 400 });
+});
