@@ -1,3 +1,4 @@
+import type { Finder } from '../executables/finder.js';
 import type { Graph } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
 import type { Workplace } from '../registry/workplace.js';
@@ -13,6 +14,7 @@ export interface PageLimits {
 /** What is the same for every request. */
 export interface Services extends Workplace {
   readonly graph: Graph;
+  readonly finder: Finder;
 
   readonly limits: PageLimits;
 }

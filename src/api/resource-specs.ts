@@ -1,4 +1,5 @@
 // The inputs of `resourceAdd`, and what adds each.
+import { addExecutable, addTool, type ExecutableSpec, type ToolSpec } from '../executables/registration.js';
 import { addHostPath, type PathSpec } from '../files/host-paths.js';
 import type { Resource } from '../model/resource.js';
 import { adopt } from '../registry/adoption.js';
@@ -15,6 +16,7 @@ import {
 import { builder, type SchemaTypes } from './builder.js';
 import type { Context } from './context.js';
 import { EngineType } from './enums.js';
+import { RequirementInput, ToolKind } from './placement.js';
 
 interface Specs {
   containerRuntime: RuntimeSpec;
@@ -23,6 +25,8 @@ interface Specs {
   containerVolume: VolumeSpec;
   fsDirectory: PathSpec;
   fsFile: PathSpec;
+  executable: ExecutableSpec;
+  tool: ToolSpec;
 }
 
 export type ResourceSpec = { readonly [Name in keyof Specs]?: Specs[Name] | null };
@@ -40,6 +44,8 @@ const ADDERS: {
   containerVolume: (context, spec, labelling) => adopt(context, volumeWish(spec), spec, labelling),
   fsDirectory: (context, spec, labelling) => addHostPath(context, 'fs-directory', spec, labelling),
   fsFile: (context, spec, labelling) => addHostPath(context, 'fs-file', spec, labelling),
+  executable: ({ finder }, spec, labelling) => addExecutable(finder, spec, labelling),
+  tool: ({ finder }, spec, labelling) => addTool(finder, spec, labelling),
 };
 
 /** `@oneOf` has made sure that exactly one field is set. */
@@ -117,6 +123,28 @@ const PathSpecInput = builder.inputRef<PathSpec>('PathSpec').implement({
   }),
 });
 
+const ExecutableSpecInput = builder.inputRef<ExecutableSpec>('ExecutableSpec').implement({
+  description: 'An executable. It counts for its command where the PATH has none of that name.',
+  fields: (t) => ({
+    path: t.string({ required: true, description: 'Where it is.' }),
+    command: t.string({ description: "What one types. By default the file's name." }),
+    version: t.string({ description: 'Its version, in place of what would be found.' }),
+    container: t.string({ description: "A container's ref; without it the path is on the server's host." }),
+  }),
+});
+
+const ToolSpecInput = builder.inputRef<ToolSpec>('ToolSpec').implement({
+  description: 'A tool or language server.',
+  fields: (t) => ({
+    kind: t.field({ type: ToolKind, defaultValue: 'tool', description: 'What it is for.' }),
+    requirements: t.field({
+      type: [RequirementInput],
+      required: true,
+      description: 'The commands that it needs.',
+    }),
+  }),
+});
+
 export const ResourceSpecInput = builder.inputRef<ResourceSpec>('ResourceSpec').implement({
   description: 'What to add: exactly one of these.',
   isOneOf: true,
@@ -127,5 +155,7 @@ export const ResourceSpecInput = builder.inputRef<ResourceSpec>('ResourceSpec').
     containerVolume: t.field({ type: VolumeSpecInput, description: 'A volume.' }),
     fsDirectory: t.field({ type: PathSpecInput, description: 'A host directory.' }),
     fsFile: t.field({ type: PathSpecInput, description: 'A host file.' }),
+    executable: t.field({ type: ExecutableSpecInput, description: 'An executable.' }),
+    tool: t.field({ type: ToolSpecInput, description: 'A tool.' }),
   }),
 });

@@ -34,6 +34,12 @@ export function refOf(text: string): string {
   return /^(~|\.\.?)(\/|$)/.test(text.trim()) ? absolute(text) : text;
 }
 
+/** `node>=18`, `node@18`, `node 18+` or `node`. The server judges both parts. */
+export function parseRequirement(text: string): { command: string; version?: string } {
+  const [, command = '', version] = /^([^\s<>=^~@!]*)\s*@?(.*)$/s.exec(text.trim()) ?? [];
+  return { command, version: version || undefined };
+}
+
 /** Commander's way to gather a repeated flag. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];

@@ -8,6 +8,7 @@ import { addPathCommand } from './path.js';
 import { addResourceCommands } from './resource.js';
 import { complain, printable } from './terminal.js';
 import { addWatchCommand } from './watch.js';
+import { addWhereCommand } from './where.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
   string,
@@ -33,6 +34,7 @@ const program = new Command('portolan')
 addLocalCommands(program);
 addResourceCommands(program);
 addWatchCommand(program);
+addWhereCommand(program);
 addPathCommand(program);
 
 // A reader such as `head` has seen enough.

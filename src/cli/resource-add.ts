@@ -3,7 +3,7 @@ import { Command, Option } from 'commander';
 import { badInput } from '../model/errors.js';
 import { TYPE_TABLE, type ArgumentDefinition } from '../model/resource-types.js';
 import { RESOURCE_TYPES, SANDBOX_STRATEGIES, type ResourceType } from '../model/vocabulary.js';
-import { absolute, choose, chooseType, collect, toEnum } from './arguments.js';
+import { absolute, choose, chooseType, collect, parseRequirement, toEnum } from './arguments.js';
 import { asClient, type ClientOptions } from './client.js';
 import { DETAILS, printOutcome, type ResourceDetails } from './resource-view.js';
 
@@ -96,7 +96,8 @@ function valueOf(
   typed: string | string[] | undefined,
   inContainer: boolean,
 ): unknown {
-  if (typeof typed !== 'string') return typed;
+  // The one flag that repeats is --requires.
+  if (typeof typed !== 'string') return typed?.map(parseRequirement);
   if (choices) return toEnum(choose(typed, choices, flag));
   return isPath && !inContainer && !/^unix:/i.test(typed) ? absolute(typed) : typed;
 }

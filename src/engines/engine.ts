@@ -37,6 +37,23 @@ export interface Engine {
   revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null>;
   /** The files that a container sees, in any state. Left out by an engine that cannot read them. */
   filesOf?(containerId: string): FileReader;
+  /** Runs a command in a running container, with no shell. Left out by an engine that cannot. */
+  run?(containerId: string, command: Command): Promise<CommandResult>;
+}
+
+export interface Command {
+  readonly argv: readonly string[];
+  /** Beside the container's own variables. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly timeoutMs: number;
+  readonly maxOutputBytes: number;
+}
+
+export interface CommandResult {
+  /** Null where it had not ended at either limit. It may then still be running. */
+  readonly exitCode: number | null;
+  /** Standard output and standard error. */
+  readonly output: string;
 }
 
 /** Where an engine may be. */

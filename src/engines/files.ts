@@ -30,8 +30,8 @@ export interface NameRange {
 }
 
 /**
- * Paths are absolute, and have no symbolic link before their last part: `resolveLinks` gives such paths. No call
- * follows a link. Each gives null where the path holds nothing of the kind that it reads.
+ * Paths are absolute. `stat` follows the symbolic links before a path's last part, and the other calls take paths
+ * without any, as `resolveLinks` gives them. Each gives null where the path holds nothing of the kind that it reads.
  */
 export interface FileReader {
   stat(path: string): Promise<FileStat | null>;
@@ -39,6 +39,32 @@ export interface FileReader {
   list(directory: string, range?: NameRange): Promise<DirectoryEntry[] | null>;
   /** `consume` may stop early. It must not use the reader, because an engine locks the container meanwhile. */
   read<T>(path: string, consume: (content: AsyncIterable<Buffer>) => Promise<T>): Promise<T | null>;
+  /**
+   * Reads the small files below a directory whose names fit `levels`, one pattern for each level, in one go. Where
+   * that means passing over too much else, it ends early.
+   */
+  gather(
+    directory: string,
+    levels: readonly RegExp[],
+    visit: (path: string, text: string) => void,
+  ): Promise<void>;
+}
+
+export const MAX_GATHERED_FILE_BYTES = 16 * 1024 * 1024;
+
+/** Null where it is not there, or is larger than `maxBytes`. */
+export function readWhole(files: FileReader, path: string, maxBytes: number): Promise<Buffer | null> {
+  return files.read(path, (content) => bufferUpTo(content, maxBytes));
+}
+
+export async function bufferUpTo(content: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer | null> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of content) {
+    if ((size += chunk.length) > maxBytes) return null;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** Linux gives up after as many. */
@@ -88,16 +114,13 @@ export interface Digest {
   readonly contentHash: string;
 }
 
-/** In constant memory. `inspect` sees each chunk go by. */
-export async function digestOf(
-  content: AsyncIterable<Buffer>,
-  inspect?: (chunk: Buffer) => void,
-): Promise<Digest> {
+/** In constant memory. */
+export async function digestOf(content: AsyncIterable<Buffer>): Promise<Digest> {
   const hash = createHash('sha256');
   let sizeBytes = 0;
   for await (const chunk of content) {
     hash.update(chunk);
-    inspect?.(chunk);
+
     sizeBytes += chunk.length;
   }
   return { sizeBytes, contentHash: hash.digest('hex') };

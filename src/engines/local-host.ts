@@ -1,9 +1,12 @@
 import { constants, type BigIntStats, type Dirent } from 'node:fs';
 import { lstat, open, readdir, readlink, realpath, type FileHandle } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, PortolanError } from '../model/errors.js';
 import {
   compareNames,
+  MAX_GATHERED_FILE_BYTES,
+  readWhole,
+  resolveLinks,
   type DirectoryEntry,
   type FileKind,
   type FileReader,
@@ -14,7 +17,6 @@ import {
 /** Without O_NONBLOCK, opening a FIFO would wait for a writer. */
 const READ_ONLY = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const NOT_THERE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ENXIO']);
-const CHUNK_SIZE = 1024 * 1024;
 
 /** The machine that the server runs on. */
 export class LocalHost {
@@ -65,7 +67,27 @@ export function nullIfNotThere(error: unknown): null {
 class LocalFiles implements FileReader {
   constructor(readonly host: LocalHost) {}
 
-  stat(path: string): Promise<FileStat | null> {
+  async stat(path: string): Promise<FileStat | null> {
+    if (this.host.root === '/') return this.#lstat(path);
+    // The kernel would take an absolute link out of the host's root.
+    const parent = await resolveLinks({ stat: (each) => this.#lstat(each) }, dirname(path));
+    return parent.stat && this.#lstat(join(parent.path, basename(path)));
+  }
+
+  async gather(
+    directory: string,
+    [level, ...deeper]: readonly RegExp[],
+    visit: (path: string, text: string) => void,
+  ): Promise<void> {
+    for (const { name } of (await this.list(directory)) ?? []) {
+      if (!level?.test(name)) continue;
+      const path = join(directory, name);
+      if (deeper.length > 0) await this.gather(path, deeper, visit);
+      else visit(path, (await readWhole(this, path, MAX_GATHERED_FILE_BYTES))?.toString() ?? '');
+    }
+  }
+
+  #lstat(path: string): Promise<FileStat | null> {
     return this.#at(path, async (seen) => {
       const stats = await lstat(seen, { bigint: true });
       return {
@@ -97,9 +119,7 @@ class LocalFiles implements FileReader {
       // Merely opening a device can have an effect.
       if (!(await lstat(seen)).isFile()) return null;
       return pinned(seen, async (_, handle) =>
-        (await handle.stat()).isFile()
-          ? consume(handle.createReadStream({ autoClose: false, highWaterMark: CHUNK_SIZE }))
-          : null,
+        (await handle.stat()).isFile() ? consume(handle.createReadStream({ autoClose: false })) : null,
       );
     });
   }

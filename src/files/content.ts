@@ -1,5 +1,5 @@
 import { digestOf, type FileKind, type FileReader } from '../engines/files.js';
-import { hasCode } from '../model/errors.js';
+import { nullIfForbidden } from '../model/errors.js';
 import type { Content } from '../model/facts.js';
 import { UNREAD, type EntryType } from './rows.js';
 
@@ -11,11 +11,6 @@ export function entryTypeOf({ kind }: { readonly kind: FileKind }): EntryType {
 export async function contentAt(files: FileReader, path: string, maxBytes = Infinity): Promise<Content> {
   const stat = await files.stat(path);
   if (stat?.kind !== 'file') return UNREAD;
-  // One closed file must not hide the rest of its directory.
-  const unlessForbidden = (error: unknown): null => {
-    if (hasCode(error, 'FORBIDDEN')) return null;
-    throw error;
-  };
-  const digest = stat.size <= maxBytes ? await files.read(path, digestOf).catch(unlessForbidden) : null;
+  const digest = stat.size <= maxBytes ? await files.read(path, digestOf).catch(nullIfForbidden) : null;
   return { sizeBytes: stat.size, contentHash: null, ...digest, stamp: stat.stamp };
 }

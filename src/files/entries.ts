@@ -5,6 +5,7 @@ import { mountsOf } from '../derive/windows.js';
 import { compareNames, type DirectoryEntry } from '../engines/files.js';
 import type { GraphReader } from '../graph/graph.js';
 import { containerOf } from '../graph/standing.js';
+import { isLinkable } from '../graph/terms.js';
 import { dependentsBy } from '../graph/traversal.js';
 import type { Draft } from '../ledger/draft.js';
 import { retire } from '../ledger/retire.js';
@@ -32,6 +33,12 @@ export async function readEntries(
   size: number,
 ): Promise<EntryPage> {
   const { ledger } = workplace;
+  if (!directory.missing && !isLinkable(directory)) {
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `${directory.facts.path} is known only as a part of the PATH. Register it to list it.`,
+    );
+  }
   const covers = coversIn(ledger.graph, directory);
   const isShown = ({ name }: DirectoryEntry): boolean => covers.get(name) !== null;
   const { files, path, listed } = await along(workplace, directory, async (route) => {

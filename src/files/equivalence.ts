@@ -1,7 +1,7 @@
 // Gives the rows at one place a virtual parent, for as long as there are two or more.
 import { isDeepStrictEqual } from 'node:util';
 import { isOnHost } from '../derive/windows.js';
-import { placeTerm } from '../graph/terms.js';
+import { isLinkable, placeTerm } from '../graph/terms.js';
 import type { Draft } from '../ledger/draft.js';
 import type { Content } from '../model/facts.js';
 import { memberOf } from '../model/link.js';
@@ -48,8 +48,8 @@ function membersAt(draft: Draft, { type, facts }: FsEntry, limit?: number): FsEn
 function join(draft: Draft, entry: FsEntry): void {
   const link = (member: FsEntry, virtual: Resource | undefined): void =>
     setVirtualParent(draft, member, virtual, member.facts.storage.coherence);
-  const existing = entry.missing ? undefined : draft.byKey(keyOf(entry));
-  if (existing || entry.missing || membersAt(draft, entry, 2).length < 2) return link(entry, existing);
+  const existing = isLinkable(entry) ? draft.byKey(keyOf(entry)) : undefined;
+  if (existing || !isLinkable(entry) || membersAt(draft, entry, 2).length < 2) return link(entry, existing);
 
   const { storage } = entry.facts;
   const volume = isOnHost(storage) ? undefined : draft.get(storage.space);

@@ -1,9 +1,10 @@
-// Keeps each host's rows to what they should be: the registered paths and, below a registered directory, what
-// was listed and the counterparts of what containers have.
+// Keeps each host's rows to what they should be: the registered paths, the directories of executables and, below a
+// registered directory, what was listed and the counterparts of what containers have.
 import { posix } from 'node:path';
 import { isWithin } from '../derive/paths.js';
 import { isOnHost } from '../derive/windows.js';
 import { placeTerm } from '../graph/terms.js';
+import { dependentsOfType, peerOf } from '../graph/traversal.js';
 import type { Draft } from '../ledger/draft.js';
 import { unlink } from '../ledger/retire.js';
 import type { Place } from '../model/facts.js';
@@ -14,6 +15,9 @@ import { anchorAbove, findEntry, isAnchor, putOnHost, type EntryType } from './r
 export function deriveHostTrees(draft: Draft, changes: readonly RowChange[]): void {
   for (const change of changes) {
     const subject = subjectOf(change);
+    const directory =
+      subject.type === 'executable' && !change.after && peerOf(draft, subject, 'fs-directory');
+    if (directory) settle(draft, directory.type, directory.facts.storage);
     if (!isFsEntry(subject)) continue;
     const { storage } = subject.facts;
     if (subject.runtimeId !== null) {
@@ -39,7 +43,8 @@ function settle(draft: Draft, type: EntryType, place: Place): void {
   const anchor = anchorAbove(draft, place.space, place.path);
   if (known?.missing && known.origin === 'registered') return;
   const host = (anchor ?? known)?.facts.host;
-  if (host && (isAnchor(known) || (anchor && isNeeded(draft, type, place, known)))) {
+  const isOnPath = known && dependentsOfType(draft, known.id, 'executable').length > 0;
+  if (host && (isAnchor(known) || isOnPath || (anchor && isNeeded(draft, type, place, known)))) {
     putOnHost(draft, host, type, place.path);
   } else if (known) {
     // Its entries are settled one by one: some may lead to a registered path.

@@ -32,6 +32,12 @@ export function hasCode(error: unknown, code: ErrorCode): error is PortolanError
   return error instanceof PortolanError && error.code === code;
 }
 
+/** For where one closed file or directory must not hide the others. */
+export function nullIfForbidden(error: unknown): null {
+  if (hasCode(error, 'FORBIDDEN')) return null;
+  throw error;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

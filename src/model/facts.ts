@@ -9,6 +9,8 @@ import type {
   Propagation,
   Protocol,
   Scope,
+  ToolKind,
+  VersionSource,
 } from './vocabulary.js';
 
 export type Labels = Readonly<Record<string, string>>;
@@ -170,22 +172,31 @@ export interface Content {
 
 export type FileFacts = PathFacts & Content;
 
-export interface ExecutableFacts extends Content {
+export interface ExecutableFacts extends Omit<Content, 'stamp'> {
   readonly path: string;
   /** Null in a container. */
   readonly host: string | null;
   readonly command: string;
+  readonly realPath: string | null;
   readonly version: string | null;
+  readonly versionSource: VersionSource | null;
   readonly interpreter: string | null;
+  readonly shadowed: boolean;
 }
 
 export interface VirtualFacts {
   readonly label: string;
 }
 
+export interface Requirement {
+  readonly command: string;
+  /** A range, as the user wrote it. */
+  readonly version: string | null;
+}
+
 export interface ToolFacts {
-  readonly kind: 'tool' | 'lsp_server';
-  readonly requirements: readonly { readonly command: string; readonly version: string | null }[];
+  readonly kind: ToolKind;
+  readonly requirements: readonly Requirement[];
 }
 
 export interface FactsByType {

@@ -28,6 +28,10 @@ export function refersTo(targetId: string): Edge {
   return { kind: 'references', peerId: targetId, inbound: false, coherence: null };
 }
 
+export function usedBy(userId: string): Edge {
+  return { kind: 'references', peerId: userId, inbound: true, coherence: null };
+}
+
 export function memberOf(virtualId: string, coherence: Coherence): Edge {
   return { kind: 'equivalence', peerId: virtualId, inbound: true, coherence };
 }

@@ -12,6 +12,7 @@ export interface Declared {
     readonly tlsDirectory: string | null;
   };
   readonly host?: string;
+  readonly command?: string;
   readonly version?: string;
 }
 
@@ -67,6 +68,8 @@ export type Port = Resource<'container-port'>;
 
 export type Directory = Resource<'fs-directory'>;
 export type File = Resource<'fs-file'>;
+export type Executable = Resource<'executable'>;
+export type Tool = Resource<'tool'>;
 export type FsEntry = Directory | File;
 
 export function isFsEntry(resource: Resource | null | undefined): resource is FsEntry {

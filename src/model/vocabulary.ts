@@ -41,6 +41,8 @@ export type Scope = 'local' | 'swarm' | 'global';
 export type Protocol = 'tcp' | 'udp' | 'sctp';
 export type LinkKind = 'contains' | 'equivalence' | 'references';
 export type Coherence = 'transparent' | 'independent';
+export type VersionSource = 'probe' | 'package' | 'metadata' | 'declared';
+export type ToolKind = 'tool' | 'lsp_server';
 export type ChangeKind = 'added' | 'updated' | 'removed';
 
 export type ContainerState =

@@ -92,7 +92,13 @@ export function forget(draft: Draft, resource: Resource): void {
   draft.revise<ResourceType>(resource, UNREGISTERED);
   const onlyDeclared = runtimeOf(draft, resource)?.facts.connection === 'unmanaged';
   const isPart = above[0] !== undefined && above[0].type !== 'container-runtime';
-  if (resource.missing || resource.type === 'tool' || (onlyDeclared && !isPart && resource.runtimeId))
+  // An executable may have a name and a version that were only declared. The next look finds it as it is.
+  if (
+    resource.missing ||
+    resource.type === 'tool' ||
+    resource.type === 'executable' ||
+    (onlyDeclared && !isPart && resource.runtimeId)
+  )
     retire(draft, resource.id);
   // These were kept only because it needed them.
   for (const { id, missing, origin, type } of above) {

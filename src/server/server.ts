@@ -5,6 +5,9 @@ import type { Logger } from 'pino';
 import { connectorFor } from '../engines/connect.js';
 import { LocalHost } from '../engines/local-host.js';
 import { configuredLead, type Machine, type Survey } from '../engines/locate.js';
+import { EXECUTABLE_DERIVERS } from '../executables/derivers.js';
+import { Finder } from '../executables/finder.js';
+import { keepToolsLinked } from '../executables/following.js';
 import { FILE_DERIVERS } from '../files/derivers.js';
 import { keepFilesTrue } from '../files/upkeep.js';
 import { Ledger } from '../ledger/ledger.js';
@@ -71,7 +74,10 @@ async function assemble(
     settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') },
   );
   onStop(() => store.close());
-  const ledger = await Ledger.open(store, { maxBacklog: settings.maxBacklog, derivers: FILE_DERIVERS });
+  const ledger = await Ledger.open(store, {
+    maxBacklog: settings.maxBacklog,
+    derivers: [...FILE_DERIVERS, ...EXECUTABLE_DERIVERS],
+  });
   onStop(() => ledger.settled());
   onStop(inBackground((signal) => keepPruning(ledger, settings, logger, signal)));
 
@@ -90,7 +96,14 @@ async function assemble(
   const workplace = { ledger, fleet, host };
   onStop(inBackground((signal) => keepFilesTrue(workplace, settings.resyncInterval, logger, signal)));
 
-  const yoga = createGraphQLServer({ ...workplace, graph: ledger.graph, limits: settings }, settings, logger);
+  const finder = new Finder(workplace, settings, machine.env.PATH);
+  onStop(inBackground((signal) => keepToolsLinked(finder, logger, signal)));
+
+  const yoga = createGraphQLServer(
+    { ...workplace, graph: ledger.graph, finder, limits: settings },
+    settings,
+    logger,
+  );
   const server = createServer(createRouter({ yoga, access, isReady: () => fleet.ready }));
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
   const url = await listen(server, settings.host, settings.port);

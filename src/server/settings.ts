@@ -109,6 +109,13 @@ export const SETTINGS = {
   maxHistoryEntries: single('N', count, '1000000', 'The most entries that the log keeps'),
   resyncInterval: single('DURATION', interval, '30s', 'The least time between full reads of an engine'),
   engineTimeout: single('DURATION', interval, '30s', 'How long an engine may take to answer'),
+  probeVersions: single(
+    'WHEN',
+    value.oneOf(['auto', 'never']),
+    'auto',
+    'Whether a well-known tool may be run to ask for its version: auto or never',
+  ),
+  probeTimeout: single('DURATION', interval, '5s', 'How long a tool may take to print its version'),
   pageSize: single('N', count, '100', 'The size of a page where `first` is left out'),
   maxPageSize: single('N', count, '10000', 'The largest page'),
   maxRequestSize: single('SIZE', value.size, '1mb', 'The largest request or WebSocket message'),

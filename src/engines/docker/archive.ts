@@ -1,10 +1,12 @@
 // A container's files through /archive, which needs no shell in it and works in any state.
+import { posix } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Header } from 'tar-stream';
 import { z } from 'zod';
 import { EngineFailure } from '../failures.js';
 import {
   compareNames,
+  MAX_GATHERED_FILE_BYTES,
   type DirectoryEntry,
   type FileKind,
   type FileReader,
@@ -31,6 +33,8 @@ const TAR_KINDS: Readonly<Record<string, FileKind>> = {
   directory: 'directory',
   symlink: 'link',
 };
+/** A few seconds' worth. */
+const MAX_PASSED_BYTES = 512 * 1024 * 1024;
 const LOOP: FileStat = { kind: 'link', size: 0, mode: 0, stamp: '', linkTarget: null };
 
 export class ArchiveReader implements FileReader {
@@ -76,12 +80,33 @@ export class ArchiveReader implements FileReader {
     );
   }
 
+  async gather(
+    directory: string,
+    levels: readonly RegExp[],
+    visit: (path: string, text: string) => void,
+  ): Promise<void> {
+    let passed = 0;
+    for await (const { name, header, content } of this.#below(directory)) {
+      if ((passed += header.size) > MAX_PASSED_BYTES) return;
+      const names = name.split('/');
+      const fits = names.length === levels.length && names.every((each, index) => levels[index]?.test(each));
+      if (fits && header.size <= MAX_GATHERED_FILE_BYTES)
+        visit(posix.join(directory, name), await text(content));
+    }
+  }
+
+  async *#below(directory: string): AsyncGenerator<TarEntry & { name: string }, void> {
+    for await (const entry of this.#entries(`${directory.replace(/\/$/, '')}/.`)) {
+      const name = entry.header.name.replace(/^\.?\/|\/$/g, '');
+      if (name !== '.' && name !== '') yield { ...entry, name };
+    }
+  }
+
   /** The engine packs all that is below as well, so this stops as soon as it has enough. */
   async #list(directory: string, { after = '', limit = Infinity }: NameRange): Promise<DirectoryEntry[]> {
     const entries: DirectoryEntry[] = [];
-    for await (const { header } of this.#entries(`${directory.replace(/\/$/, '')}/.`)) {
-      const name = header.name.replace(/^\.?\/|\/$/g, '');
-      if (name === '.' || name.includes('/') || compareNames(name, after) <= 0) continue;
+    for await (const { name, header } of this.#below(directory)) {
+      if (name.includes('/') || compareNames(name, after) <= 0) continue;
       if (entries.push(entryOf(name, header)) >= limit) break;
     }
     return entries;

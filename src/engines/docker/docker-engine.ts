@@ -4,6 +4,8 @@ import split from 'split2';
 import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
 import type {
+  Command,
+  CommandResult,
   ConnectOptions,
   ContainerReading,
   Engine,
@@ -19,6 +21,7 @@ import { ArchiveReader } from './archive.js';
 import { DockerApi, nullIfMissing, nullIfRefused, parseJson, route } from './api.js';
 import { ContainerInspect, environmentOf, readContainer } from './containers.js';
 import { DockerEvent, translateEvent } from './events.js';
+import { exec } from './exec.js';
 import { handshake, type Dialect } from './handshake.js';
 import { ImageLister } from './images.js';
 import { listNetworks } from './networks.js';
@@ -122,6 +125,10 @@ class DockerEngine implements Engine {
 
   filesOf(containerId: string): FileReader {
     return new ArchiveReader(this.#api, this.#dialect, containerId);
+  }
+
+  run(containerId: string, command: Command): Promise<CommandResult> {
+    return exec(this.#api, containerId, command);
   }
 
   async #inspect(containerId: string): Promise<ContainerInspect | null> {

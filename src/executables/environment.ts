@@ -1,0 +1,135 @@
+// A place where commands can be looked for: a container, or the server's host.
+import { execFile } from 'node:child_process';
+import { posix } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { mountAround } from '../derive/windows.js';
+import type { Command, CommandResult } from '../engines/engine.js';
+import type { FileReader } from '../engines/files.js';
+import { containerFiles } from '../files/routes.js';
+import { hostOf } from '../graph/standing.js';
+import { dependentsOfType } from '../graph/traversal.js';
+import type { Container } from '../model/resource.js';
+import type { Workplace } from '../registry/workplace.js';
+
+export interface Environment {
+  /** Changes whenever earlier answers stop being good, whatever their age. */
+  readonly key: string;
+  readonly host: string;
+  /** Undefined for the host. */
+  readonly container: Container | undefined;
+  /** Absolute, in order. */
+  readonly pathDirs: readonly string[];
+  readonly files: FileReader;
+  /** Null where nothing can be run there now. */
+  readonly run: ((command: Command) => Promise<CommandResult>) | null;
+  /** Equal for two environments where a file that is unchanged in both is one file: that of their image. */
+  lineageOf(path: string): string;
+}
+
+const READS_AT_ONCE = 8;
+/** Apart from the reads, so that probes which hang hold up none. */
+const PROBES_AT_ONCE = 16;
+const USUAL_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+
+/** Makes environments, and gives each runtime only a few calls at a time. */
+export class Environments {
+  readonly #lanes = new Map<string | null, { reads: LimitFunction; probes: LimitFunction }>();
+
+  constructor(
+    readonly workplace: Workplace,
+    readonly serverPath: string | undefined,
+  ) {}
+
+  /** Throws where the container cannot be read now. */
+  of(container: Container | undefined): Environment {
+    const lanes = this.#lanes.get(container?.runtimeId ?? null) ?? {
+      reads: pLimit(READS_AT_ONCE),
+      probes: pLimit(PROBES_AT_ONCE),
+    };
+    this.#lanes.set(container?.runtimeId ?? null, lanes);
+    const { files, run, ...rest } = container ? this.#inContainer(container) : this.#onHost();
+    return {
+      ...rest,
+      files: inTurn(files, lanes.reads),
+      run: run && ((command) => lanes.probes(run, command)),
+    };
+  }
+
+  #inContainer(container: Container): Environment {
+    const {
+      ledger: { graph },
+      fleet,
+    } = this.workplace;
+    const { state, startedAt, imageId, workingDir } = container.facts;
+    const containerId = container.facts.containerId ?? '';
+    const files = containerFiles(fleet, container);
+    const { engine } = fleet.sessionOf(container.runtimeId);
+    const pathDirs = (dependentsOfType(graph, container.id, 'container-exec-env')[0]?.facts.pathDirs ?? [])
+      .map((directory) => posix.resolve(workingDir ?? '/', directory))
+      // Engines mount these `noexec`, and Docker shows what lies under one in place of what is in it.
+      .filter((directory) => mountAround(graph, container, directory)?.facts.mountType !== 'tmpfs');
+    return {
+      key: [container.id, containerId, state, startedAt].join(' '),
+      host: hostOf(graph, container) ?? '',
+      container,
+      pathDirs: [...new Set(pathDirs)],
+      files,
+      run: (state === 'running' && engine.run?.bind(engine, containerId)) || null,
+      lineageOf: (path) =>
+        imageId && !mountAround(graph, container, path) ? `${container.runtimeId} ${imageId}` : containerId,
+    };
+  }
+
+  #onHost(): Environment {
+    const { host } = this.workplace;
+    // In a container, the server's PATH is not the host's, and neither are the libraries that a tool would load.
+    const isOwn = host.root === '/';
+    const directories = ((isOwn && this.serverPath) || USUAL_PATH)
+      .split(':')
+      .filter((each) => each.startsWith('/'));
+    return {
+      key: host.name,
+      host: host.name,
+      container: undefined,
+      pathDirs: [...new Set(directories.map((each) => posix.resolve(each)))],
+      files: host.files,
+      run: isOwn ? (command) => runOnHost(command, this.serverPath) : null,
+      lineageOf: () => host.name,
+    };
+  }
+}
+
+function inTurn(files: FileReader, lane: LimitFunction): FileReader {
+  return {
+    stat: (path) => lane(() => files.stat(path)),
+    list: (directory, range) => lane(() => files.list(directory, range)),
+    read: (path, consume) => lane(() => files.read(path, consume)),
+    gather: (directory, levels, visit) => lane(() => files.gather(directory, levels, visit)),
+  };
+}
+
+/** It gets none of the server's variables that could hold a token or a password. */
+function runOnHost(
+  { argv: [file = '', ...args], env, timeoutMs, maxOutputBytes }: Command,
+  PATH: string | undefined,
+): Promise<CommandResult> {
+  const inherited = Object.entries(process.env).filter(([name]) =>
+    /^HOME$|_(HOME|ROOT|DIR|VERSION)$/.test(name),
+  );
+  const options = {
+    cwd: '/',
+    env: { ...Object.fromEntries(inherited), PATH, ...env },
+    maxBuffer: maxOutputBytes,
+  };
+  return new Promise((resolve) => {
+    const child = execFile(
+      file,
+      args,
+      { ...options, timeout: timeoutMs, killSignal: 'SIGKILL' },
+      (error, stdout, stderr) => {
+        resolve({ exitCode: child.killed ? null : Number(error !== null), output: `${stdout}\n${stderr}` });
+      },
+    );
+    child.stdin?.end();
+  });
+}

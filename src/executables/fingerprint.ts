@@ -1,0 +1,98 @@
+// All that is learnt from an executable's own bytes, in one pass and in constant memory.
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import { digestOf, type Digest } from '../engines/files.js';
+import { GoBuildInfo } from './go-build-info.js';
+import type { Hit, Look } from './look.js';
+import { SharedWork } from './shared-work.js';
+
+export interface Fingerprint extends Digest {
+  /** In the algorithm of the package that claims the file. */
+  readonly packageDigest: string | null;
+  readonly interpreter: string | null;
+  readonly goVersion: string | null;
+}
+
+/** So much of a file is read in every container, before the rest is taken to be what it was in another. */
+const HEAD_BYTES = 1024 * 1024;
+
+export class Fingerprinter {
+  readonly #large = new SharedWork<Fingerprint>(10_000);
+
+  /** Null where the file has gone. With `distrust`, every byte is read. */
+  of(look: Look, hit: Hit, algorithm: string | undefined, distrust: boolean): Promise<Fingerprint | null> {
+    const { files } = look.environment;
+    const { realPath, stat } = hit;
+    const readAll = (): Promise<Fingerprint | null> =>
+      files.read(realPath, (content) => fingerprintOf(content, algorithm));
+
+    return look.once(`fingerprint ${realPath}`, async () => {
+      if (stat.size <= HEAD_BYTES) return readAll();
+      const outcome = await files.read(realPath, async (content) => {
+        const { head, whole, close } = await withHead(content);
+        const headHash = createHash('sha256').update(head).digest('hex');
+        const key = [look.environment.lineageOf(realPath), realPath, stat.stamp, headHash, algorithm].join(
+          ' ',
+        );
+        const known = distrust ? undefined : this.#large.peek(key);
+        if (!known) return { own: await this.#large.offer(key, fingerprintOf(whole, algorithm)) };
+        // Waited for outside, because this read holds its container's lock.
+        await close();
+        return { known };
+      });
+      return outcome?.known?.catch(readAll) ?? outcome?.own ?? null;
+    });
+  }
+}
+
+async function withHead(
+  content: AsyncIterable<Buffer>,
+): Promise<{ head: Buffer; whole: AsyncIterable<Buffer>; close: () => unknown }> {
+  const rest = content[Symbol.asyncIterator]();
+  const chunks: Buffer[] = [];
+  for (let size = 0; size < HEAD_BYTES;) {
+    const step = await rest.next();
+    if (step.done) break;
+    chunks.push(step.value);
+    size += step.value.length;
+  }
+  async function* whole(): AsyncGenerator<Buffer, void> {
+    yield* chunks;
+    yield* { [Symbol.asyncIterator]: () => rest };
+  }
+  return {
+    head: Buffer.concat(chunks).subarray(0, HEAD_BYTES),
+    whole: whole(),
+    close: () => rest.return?.(),
+  };
+}
+
+async function fingerprintOf(
+  content: AsyncIterable<Buffer>,
+  algorithm: string | undefined,
+): Promise<Fingerprint> {
+  const packageHash = algorithm ? createHash(algorithm) : undefined;
+  const go = new GoBuildInfo();
+  let start = '';
+  async function* watched(): AsyncGenerator<Buffer, void> {
+    for await (const chunk of content) {
+      if (start.length < 256) start += chunk.toString('utf8', 0, 256);
+      packageHash?.update(chunk);
+      if (!start.startsWith('#!')) go.see(chunk);
+      yield chunk;
+    }
+  }
+  const digest = await digestOf(watched());
+  return {
+    ...digest,
+    packageDigest: packageHash?.digest('hex') ?? null,
+    interpreter: interpreterOf(start),
+    goVersion: go.finish(),
+  };
+}
+
+export function interpreterOf(start: string): string | null {
+  const [program, ...args] = /^#!(.*)/.exec(start)?.[1]?.trim().split(/\s+/) ?? [];
+  const command = posix.basename(program ?? '') === 'env' ? args.find((arg) => !/^-|=/.test(arg)) : program;
+  return command ? posix.basename(command) : null;
+}

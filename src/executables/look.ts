@@ -1,0 +1,111 @@
+import { posix } from 'node:path';
+import { compareNames, readWhole, resolveLinks, type FileStat, type Resolution } from '../engines/files.js';
+import { nullIfForbidden, PortolanError } from '../model/errors.js';
+import type { Environment } from './environment.js';
+
+/** A file that would run. */
+export interface Hit {
+  readonly path: string;
+  readonly realPath: string;
+  readonly stat: FileStat;
+}
+
+export interface Miss {
+  readonly reason: string;
+}
+
+export interface PathEntry {
+  readonly command: string;
+  readonly path: string;
+  /** Which of the PATH's directories it is in. */
+  readonly rank: number;
+  readonly shadowed: boolean;
+}
+
+const MAX_METADATA_BYTES = 1024 * 1024;
+
+/** One look at an environment. It asks about no path twice, so it must not be kept. */
+export class Look {
+  readonly #known = new Map<string, Promise<unknown>>();
+
+  constructor(readonly environment: Environment) {}
+
+  once<T>(key: string, compute: () => Promise<T>): Promise<T> {
+    if (!this.#known.has(key)) this.#known.set(key, compute());
+    return this.#known.get(key) as Promise<T>;
+  }
+
+  stat(path: string): Promise<FileStat | null> {
+    return this.once(path, () => this.environment.files.stat(path));
+  }
+
+  /** Null where nothing is there. Most paths that are tried hold nothing, and that takes one call. */
+  async locate(path: string): Promise<Resolution | null> {
+    return (await this.stat(path)) && resolveLinks(this, path);
+  }
+
+  async text(path: string): Promise<string | undefined> {
+    const found = await this.locate(path);
+    if (found?.stat?.kind !== 'file') return undefined;
+    return (await readWhole(this.environment.files, found.path, MAX_METADATA_BYTES))?.toString();
+  }
+
+  /** What would run by this path, or why nothing would. Null where nothing is there. */
+  async judge(path: string): Promise<Hit | Miss | null> {
+    const found = await this.locate(path);
+    if (!found) return null;
+    const { stat, loops } = found;
+    if (!stat)
+      return {
+        reason: `${path} is ${loops ? 'a loop of links' : `a link to ${found.path}, which does not exist`}.`,
+      };
+    if (stat.kind !== 'file') return { reason: `${path} is not a regular file.` };
+    return stat.mode & 0o111
+      ? { path, realPath: found.path, stat }
+      : { reason: `${path} has no execute bit.` };
+  }
+
+  /** As a shell does, it goes on past what cannot run. */
+  async search(command: string): Promise<Hit | Miss> {
+    let obstacle: Miss | null = null;
+    for (const directory of this.environment.pathDirs) {
+      const verdict = await this.judge(posix.join(directory, command)).catch(nullIfForbidden);
+      if (verdict && 'path' in verdict) return verdict;
+      obstacle ??= verdict;
+    }
+    await this.checkReadable();
+    return obstacle ?? { reason: `There is no ${command} on its PATH.` };
+  }
+
+  /** Every command, by name and then in the PATH's order. A directory that is there under two names counts once. */
+  async listPath(): Promise<PathEntry[]> {
+    await this.checkReadable();
+    const visited = new Set<string>();
+    const candidates: Omit<PathEntry, 'shadowed'>[] = [];
+    for (const [rank, directory] of this.environment.pathDirs.entries()) {
+      const found = await this.locate(directory).catch(nullIfForbidden);
+      if (found?.stat?.kind !== 'directory' || visited.has(found.path)) continue;
+      visited.add(found.path);
+      for (const { name, stat } of (await this.environment.files.list(found.path).catch(nullIfForbidden)) ??
+        []) {
+        for (const parent of stat ? [directory, found.path] : [])
+          this.#known.set(posix.join(parent, name), Promise.resolve(stat));
+        candidates.push({ command: name, path: posix.join(directory, name), rank });
+      }
+    }
+    const verdicts = await Promise.all(candidates.map(({ path }) => this.judge(path).catch(nullIfForbidden)));
+    return candidates
+      .filter((_, index) => verdicts[index] && 'path' in verdicts[index])
+      .toSorted((a, b) => compareNames(a.command, b.command))
+      .map((entry, index, all) => ({ ...entry, shadowed: all[index - 1]?.command === entry.command }));
+  }
+
+  /** Where the source of a bind mount is gone, Docker says of every path that it does not exist. */
+  async checkReadable(): Promise<void> {
+    if (await this.stat('/')) return;
+    throw new PortolanError(
+      'ENGINE_UNREACHABLE',
+      'Its engine cannot read its files. The source of one of its mounts may be gone.',
+    );
+  }
+}

@@ -1,0 +1,112 @@
+// Versions from the files that an installer leaves beside a command.
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { parentsOf } from '../derive/paths.js';
+import type { Fingerprint } from './fingerprint.js';
+import type { Hit, Look } from './look.js';
+import { speaksFor } from './probe-table.js';
+import { SharedWork } from './shared-work.js';
+
+const JDK_COMMANDS = /^(java|javac|javadoc|javap|jar|jshell|jlink|jcmd|jdb|keytool)$/;
+const PYTHONS = ['python3', 'python2.7', ...Array.from({ length: 12 }, (_, minor) => `python3.${minor + 6}`)];
+/** From a package's root to its command, as in `dist/src/bin/cli.js`. */
+const MAX_PACKAGE_DEPTH = 4;
+
+const PackageJson = z.object({
+  name: z.string(),
+  version: z.string().regex(/^\d\S{0,63}$/),
+  bin: z.union([
+    z.string().transform((path) => [path]),
+    z.record(z.string(), z.string()).transform((bin) => Object.values(bin)),
+  ]),
+});
+
+interface Distribution {
+  readonly name: string;
+  readonly version: string;
+}
+
+export class Metadata {
+  /** For each site-packages: the distributions by the path and hash of their commands. */
+  readonly #records = new SharedWork<ReadonlyMap<string, Distribution>>(256);
+
+  async versionOf(look: Look, hit: Hit, print: Fingerprint): Promise<string | undefined> {
+    if (print.goVersion) return isItself(hit) ? print.goVersion : undefined;
+    if (!print.interpreter) return javaVersion(look, hit);
+    const isNode = /^(node|nodejs|bun)$/.test(print.interpreter) || hit.realPath.includes('/node_modules/');
+    const found = isNode
+      ? await nodePackage(look, hit)
+      : print.interpreter.startsWith('python')
+        ? await this.#distribution(look, hit, print)
+        : undefined;
+    return found && speaksFor(found.name, posix.basename(hit.path)) ? found.version : undefined;
+  }
+
+  async #distribution(
+    look: Look,
+    { realPath }: Hit,
+    { contentHash }: Fingerprint,
+  ): Promise<Distribution | undefined> {
+    const { environment } = look;
+    const prefix = posix.resolve(realPath, '../..');
+    for (const python of PYTHONS) {
+      if (!(await look.stat(posix.join(prefix, 'lib', python)))) continue;
+      for (const name of ['site-packages', 'dist-packages']) {
+        const site = await look.locate(posix.join(prefix, 'lib', python, name));
+        if (site?.stat?.kind !== 'directory') continue;
+        const key = [environment.lineageOf(site.path), site.path, site.stat.stamp].join(' ');
+        const found = (await this.#records.get(key, () => readRecords(look, site.path))).get(
+          `${realPath} ${contentHash}`,
+        );
+        if (found) return found;
+      }
+    }
+    return undefined;
+  }
+}
+
+/** Under another name, a binary is a shim or a bundle, and its version is not the command's. */
+export function isItself({ path, realPath }: Hit): boolean {
+  return posix.basename(realPath).startsWith(posix.basename(path));
+}
+
+async function javaVersion(look: Look, { realPath }: Hit): Promise<string | undefined> {
+  if (!JDK_COMMANDS.test(posix.basename(realPath))) return undefined;
+  const home = posix.resolve(realPath, '../..');
+  // Java 8 has its runtime in a directory of the JDK.
+  const release =
+    (await look.text(`${home}/release`)) ??
+    (home.endsWith('/jre') ? await look.text(posix.resolve(home, '../release')) : '');
+  return /^JAVA_VERSION="(\d[^"\s]{0,63})"/m.exec(release ?? '')?.[1];
+}
+
+/** Only a package.json that names this very file as a command counts. */
+async function nodePackage(look: Look, { realPath }: Hit): Promise<Distribution | undefined> {
+  for (const directory of parentsOf(realPath).slice(0, MAX_PACKAGE_DEPTH)) {
+    const { data } = PackageJson.safeParse(
+      parseOrNull(await look.text(posix.join(directory, 'package.json'))),
+    );
+    if (data?.bin.some((path) => posix.resolve(directory, path) === realPath)) return data;
+  }
+  return undefined;
+}
+
+async function readRecords(look: Look, site: string): Promise<Map<string, Distribution>> {
+  const commands = new Map<string, Distribution>();
+  await look.environment.files.gather(site, [/\.dist-info$/, /^RECORD$/], (path, record) => {
+    const [, name, version] = /([^/-]+)-(\d[^/]*)\.dist-info\/RECORD$/.exec(path) ?? [];
+    for (const [, file = '', hash = ''] of record.matchAll(/^(\.\.\/[^,\n]+),sha256=([\w-]+)/gm)) {
+      const key = `${posix.resolve(site, file)} ${Buffer.from(hash, 'base64url').toString('hex')}`;
+      if (name && version) commands.set(key, { name, version });
+    }
+  });
+  return commands;
+}
+
+function parseOrNull(json: string | undefined): unknown {
+  try {
+    return JSON.parse(json?.trim() ?? '');
+  } catch {
+    return null;
+  }
+}

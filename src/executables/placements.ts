@@ -1,0 +1,145 @@
+// Holds environments against requirements.
+import { hostView, mountViews, type PathView } from '../derive/path-views.js';
+import { satisfies } from '../derive/versions.js';
+import { hostSpace, intact, mountsOf } from '../derive/windows.js';
+import { resolveHostPath, type PathSpec } from '../files/host-paths.js';
+import { containerMatcher, type ContainerFilter } from '../graph/filters.js';
+import { hostOf } from '../graph/standing.js';
+import { PortolanError } from '../model/errors.js';
+import type { Requirement } from '../model/facts.js';
+import type { Container, Executable } from '../model/resource.js';
+import type { Answer, Finder } from './finder.js';
+
+export type Verdict = 'satisfied' | 'wrong_version' | 'version_unknown' | 'not_found' | 'unreadable';
+
+export interface Finding {
+  readonly requirement: Requirement;
+  readonly verdict: Verdict;
+  readonly executable?: Executable;
+  readonly reason?: string;
+}
+
+export interface Placement {
+  readonly host: string;
+  readonly container: Container | undefined;
+  readonly view: PathView | undefined;
+  readonly satisfied: boolean;
+  readonly findings: readonly Finding[];
+}
+
+export interface Sees extends PathSpec {
+  readonly writable?: boolean | null;
+}
+
+export interface PlacementFilter {
+  readonly containers?: ContainerFilter | null;
+  readonly includeHosts?: boolean | null;
+  readonly includeUnsatisfied?: boolean | null;
+  readonly sees?: Sees | null;
+}
+
+type Candidate = Pick<Placement, 'host' | 'container' | 'view'>;
+
+export async function whereCanRun(
+  finder: Finder,
+  requirements: readonly Requirement[],
+  filter: PlacementFilter | null | undefined,
+  maxAgeSeconds: number,
+): Promise<Placement[]> {
+  const place = async (candidate: Candidate): Promise<Placement> => {
+    const findings = await Promise.all(
+      requirements.map((each) => find(finder, candidate.container, each, maxAgeSeconds)),
+    );
+    return { ...candidate, findings, satisfied: findings.every(({ verdict }) => verdict === 'satisfied') };
+  };
+  const placements = await Promise.all((await candidatesFor(finder, filter ?? {})).map(place));
+  const sortKey = ({ satisfied, host, container }: Placement): string =>
+    [!satisfied, host, container?.facts.containerName].join('\0');
+  return placements
+    .filter(({ satisfied }) => satisfied || filter?.includeUnsatisfied)
+    .toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : Number(sortKey(a) > sortKey(b))));
+}
+
+/** The same content under the same command, in the running containers and on the host. */
+export async function copiesOf(
+  finder: Finder,
+  { id, facts }: Executable,
+  maxAgeSeconds: number,
+): Promise<Executable[]> {
+  const placements = await whereCanRun(
+    finder,
+    [{ command: facts.command, version: null }],
+    { includeHosts: true },
+    maxAgeSeconds,
+  );
+  return placements
+    .flatMap(({ findings }) => findings[0]?.executable ?? [])
+    .filter(
+      (other) =>
+        other.id !== id && facts.contentHash !== null && other.facts.contentHash === facts.contentHash,
+    );
+}
+
+async function candidatesFor(
+  { workplace }: Finder,
+  { containers, includeHosts, sees }: PlacementFilter,
+): Promise<Candidate[]> {
+  const {
+    ledger: { graph },
+    host: local,
+  } = workplace;
+  const wanted = sees && (await resolveHostPath(workplace, sees));
+  const matches = containerMatcher(graph, { ...containers, states: containers?.states ?? ['running'] });
+  const hasHost = includeHosts && (containers?.hosts?.some((each) => local.is(each.trim())) ?? true);
+  const all = [
+    ...(hasHost ? [{ host: local.name, container: undefined }] : []),
+    ...graph
+      .ofType('container-instance')
+      .filter(matches)
+      .map((container) => ({ host: hostOf(graph, container) ?? '', container })),
+  ];
+  if (!wanted) return all.map((candidate) => ({ ...candidate, view: undefined }));
+
+  const storage = intact({ space: hostSpace(wanted.host), path: wanted.path });
+  return all.flatMap(({ host, container }) => {
+    const own = local.is(wanted.host) ? [hostView(host, wanted.path, 'transparent')] : [];
+    const views = (container ? mountViews(graph, host, storage, mountsOf(graph, container)) : own).filter(
+      ({ coherence }) => coherence === 'transparent',
+    );
+    const view = views.find(({ writable }) => writable) ?? (sees.writable ? undefined : views[0]);
+    return view ? [{ host, container, view }] : [];
+  });
+}
+
+async function find(
+  finder: Finder,
+  container: Container | undefined,
+  requirement: Requirement,
+  maxAgeSeconds: number,
+): Promise<Finding> {
+  try {
+    return {
+      requirement,
+      ...judge(requirement, await finder.which(container, requirement.command, maxAgeSeconds)),
+    };
+  } catch (error) {
+    if (!(error instanceof PortolanError)) throw error;
+    return { requirement, verdict: 'unreadable', reason: error.message };
+  }
+}
+
+function judge(
+  { version: range }: Requirement,
+  { executable, reason }: Answer,
+): Omit<Finding, 'requirement'> {
+  if (!executable) return { verdict: 'not_found', reason };
+  const { path, version } = executable.facts;
+  if (satisfies(version, range)) return { verdict: 'satisfied', executable };
+  if (version !== null)
+    return { verdict: 'wrong_version', executable, reason: `${path} is ${version}, and ${range} is needed.` };
+  return {
+    verdict: 'version_unknown',
+    executable,
+    reason: `The version of ${path} is unknown${reason ? `: ${reason}` : ''}.`,
+  };
+}

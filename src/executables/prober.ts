@@ -1,0 +1,97 @@
+import { posix } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { PortolanError } from '../model/errors.js';
+import type { Environment } from './environment.js';
+import type { Fingerprint } from './fingerprint.js';
+import type { Hit } from './look.js';
+import { isItself } from './metadata.js';
+import { knownTool, type KnownTool } from './probe-table.js';
+import { SharedWork } from './shared-work.js';
+
+export interface ProbeOptions {
+  readonly probeVersions: 'auto' | 'never';
+  readonly probeTimeout: number;
+}
+
+/** A version, or why there is none. */
+export type Probed = { readonly version: string } | { readonly doubt: string };
+
+const MAX_OUTPUT_BYTES = 64 * 1024;
+/** Smaller binaries include stubs and version managers' shims, whose version is that of other files. */
+const SELF_CONTAINED_BYTES = 32 * 1024 * 1024;
+/** Keeps a tool from downloading a newer self, or calling home. */
+const QUIET = {
+  LC_ALL: 'C',
+  NO_COLOR: '1',
+  COREPACK_ENABLE_NETWORK: '0',
+  GOTOOLCHAIN: 'local',
+  RUSTUP_AUTO_INSTALL: '0',
+  CHECKPOINT_DISABLE: '1',
+};
+
+/** Asks the tools of the probe table for their versions. */
+export class Prober {
+  readonly #selfContained = new SharedWork<string>(1000);
+  /** No engine can end a command that hangs, so another try would only leave one more behind. */
+  readonly #hung = new LRUCache<string, Probed>({ max: 10_000 });
+
+  constructor(readonly options: ProbeOptions) {}
+
+  async probe(environment: Environment, hit: Hit, print: Fingerprint): Promise<Probed> {
+    const tool = knownTool(posix.basename(hit.path));
+    if (!tool) return { doubt: 'no package claims it, and it is not a tool that Portolan may run to ask' };
+    if (this.options.probeVersions === 'never')
+      return { doubt: 'no package claims it, and probes are turned off' };
+    const ask = (): Promise<Probed> => this.#ask(environment, hit, tool, print);
+    if (print.interpreter || print.sizeBytes < SELF_CONTAINED_BYTES || !isItself(hit)) return ask();
+
+    let own: Probed | undefined;
+    const key = [environment.lineageOf(hit.realPath), hit.path, print.contentHash].join(' ');
+    const shared = this.#selfContained.get(key, async () => {
+      own = await ask();
+      if ('doubt' in own) throw new Error('A doubt is not shared.');
+      return own.version;
+    });
+    return shared.then(
+      (version) => ({ version }),
+      () => own ?? ask(),
+    );
+  }
+
+  async #ask(
+    { key, run, container }: Environment,
+    { path }: Hit,
+    tool: KnownTool,
+    print: Fingerprint,
+  ): Promise<Probed> {
+    if (!run) return { doubt: 'no package claims it, and nothing can be run there now' };
+    const attempt = [
+      container?.facts.containerId ?? key,
+      container?.facts.startedAt,
+      path,
+      print.contentHash,
+    ].join(' ');
+    const earlier = this.#hung.get(attempt);
+    if (earlier) return earlier;
+
+    const argv = [path, ...tool.args];
+    try {
+      const { exitCode, output } = await run({
+        argv,
+        env: QUIET,
+        timeoutMs: this.options.probeTimeout,
+        maxOutputBytes: MAX_OUTPUT_BYTES,
+      });
+      const version = exitCode === 0 && tool.output.exec(output.replaceAll('\r', ''))?.[1];
+      if (version) return { version };
+      if (exitCode !== null)
+        return { doubt: `\`${argv.join(' ')}\` ${exitCode === 0 ? 'printed none' : 'failed'}` };
+    } catch (error) {
+      if (!(error instanceof PortolanError)) throw error;
+      return { doubt: `it could not be run (${error.message})` };
+    }
+    const hung = { doubt: `\`${argv.join(' ')}\` did not finish` };
+    if (container) this.#hung.set(attempt, hung);
+    return hung;
+  }
+}
