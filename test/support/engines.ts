@@ -150,6 +150,10 @@ export class LabEngine extends TestEngine {
 export const LACKING_LAB =
   !(LAB && existsSync(join(LAB, 'ready'))) && 'ENGINE_LAB names no running lab (see docs/development.md)';
 
+export const DEBIAN = 'lab/debian:1';
+export const LACKING_DEBIAN =
+  !existsSync(join(LAB ?? '', 'debian.tar')) && 'The lab has no Debian image (see docs/development.md)';
+
 /** An empty engine of the lab, which is emptied again after the test. */
 export async function labEngine(name: 'docker' | 'podman') {
   const engine = new LabEngine(name);

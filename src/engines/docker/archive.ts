@@ -50,6 +50,14 @@ export class ArchiveReader implements FileReader {
   }
 
   async stat(path: string): Promise<FileStat | null> {
+    const stat = await this.#head(path);
+    // Where a path had to be escaped, Podman does not resolve a link. Its directory's list has the target.
+    if (stat?.kind !== 'link' || this.#queryFor(path).path === path) return stat;
+    const siblings = await this.#list(posix.dirname(path), {});
+    return siblings.find(({ name }) => name === posix.basename(path))?.stat ?? null;
+  }
+
+  async #head(path: string): Promise<FileStat | null> {
     try {
       // For a dangling link, Podman answers 404 and describes the link all the same.
       const request = { method: 'HEAD', query: this.#queryFor(path), alsoAccept: 404 } as const;
@@ -123,7 +131,7 @@ export class ArchiveReader implements FileReader {
 
   /** Podman takes a path as a pattern, and would answer `b[1]` with the file `b1`. */
   #queryFor(path: string): { path: string } {
-    return { path: this.#dialect.podman ? path.replaceAll(/[\\*?[]/g, '\\$&') : path };
+    return { path: this.#dialect.podman ? path.replaceAll(/[\\*?[]/g, '[\\$&]') : path };
   }
 
   #parseStat(header: string): FileStat {

@@ -29,7 +29,7 @@ const DATABASES: readonly (readonly [string, Reader])[] = [
   ['/lib/apk/db/installed', apk],
   ['/var/lib/dpkg/status.d', distroless],
   ...['/var/lib/rpm', '/usr/lib/sysimage/rpm'].flatMap((directory) =>
-    ['rpmdb.sqlite', 'Packages.db', 'Packages'].map((name) => [`${directory}/${name}`, rpm] as const),
+    ['rpmdb.sqlite',  'Packages'].map((name) => [`${directory}/${name}`, rpm] as const),
   ),
 ];
 

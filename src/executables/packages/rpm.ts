@@ -1,4 +1,4 @@
-// rpm keeps one header for each package, in one of three kinds of file.
+// rpm keeps one header for each package, in SQLite or in Berkeley DB.
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -23,9 +23,7 @@ const ALGORITHMS: Readonly<Record<number, string>> = {
 const ENTRY_BYTES = 16;
 
 export async function readRpm(index: PackageIndex, database: Buffer): Promise<void> {
-  const magic = database.toString('latin1', 0, 4);
-  const headers =
-    magic === 'SQLi' ? await inSqlite(database) : magic === 'RpmP' ? inNdb(database) : inBerkeleyDb(database);
+  const headers = database.toString('latin1', 0, 6) === 'SQLite' ? await inSqlite(database) : inBerkeleyDb(database);
   for (const header of headers) addHeader(index, header);
 }
 
@@ -80,17 +78,6 @@ async function inSqlite(content: Buffer): Promise<Buffer[]> {
   } finally {
     await rm(directory, { recursive: true });
   }
-}
-
-/** SUSE. A table of slots says at which 16-byte block each header starts, behind 16 bytes that end in its length. */
-function inNdb(content: Buffer): Buffer[] {
-  const slotsEnd = Math.min(content.readUInt32LE(12) * 4096, content.length);
-  const starts = new Set<number>();
-  for (let slot = 32; slot < slotsEnd; slot += 16) starts.add(content.readUInt32LE(slot + 8) * 16);
-  starts.delete(0);
-  return [...starts].map((start) =>
-    content.subarray(start + 16, start + 16 + content.readUInt32LE(start + 12)),
-  );
 }
 
 /** RHEL up to 8. A header is too large for a page of the hash table, so each is a chain of overflow pages. */

@@ -1,0 +1,66 @@
+// A built server on the lab's Docker, and the way to time things.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+
+if (!process.env.ENGINE_LAB) throw new Error('ENGINE_LAB must name a running lab. See docs/development.md.');
+const endpoint = `unix://${process.env.ENGINE_LAB}/docker.sock`;
+
+export const run = async (program: string, ...args: string[]) =>
+  (await promisify(execFile)(program, args)).stdout.trim();
+export const docker = (...args: string[]) => run('docker', '--host', endpoint, ...args);
+
+export async function timed(work: () => Promise<unknown>) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+export const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+export type Ask = (query: string) => Promise<any>;
+
+export async function withServer<T>(work: (ask: Ask, pid: number) => Promise<T>) {
+  const dataDir = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
+  const flags = [
+    '--port',
+    '0',
+    '--no-auth',
+    '--no-auto-detect',
+    '--data-dir',
+    dataDir,
+    '--runtime',
+    `docker=${endpoint}`,
+  ];
+  const server = spawn(process.execPath, ['dist/cli/main.js', 'serve', ...flags], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  try {
+    const [url] = /http:\S+/.exec(String((await once(server.stdout, 'data'))[0]))!;
+    while (!(await fetch(`${url}/readyz`)).ok) await new Promise((resolve) => setTimeout(resolve, 50));
+    return await work(async (query) => {
+      const init = {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ query }),
+      };
+      const { data, errors }: any = await (await fetch(`${url}/graphql`, init)).json();
+      if (errors) throw new Error(errors[0].message);
+      return data;
+    }, server.pid!);
+  } finally {
+    server.kill();
+    await once(server, 'close');
+    rmSync(dataDir, { recursive: true });
+  }
+}
+
+export interface Result {
+  work: string;
+  ms: number;
+  baseline: string;
+  baselineMs: number;
+}

@@ -1,0 +1,34 @@
+import { docker, median, timed, withServer, type Result } from './harness.js';
+
+const NAMES = Array.from({ length: 50 }, (_, n) => `bench-where-${n}`);
+const QUERY =
+  '{ whereCanRun(requirements: [{ command: "node", version: ">=18" }]) { container { containerName } } }';
+
+export async function benchWhere(): Promise<Result[]> {
+  const [loops, colds, warms]: number[][] = [[], [], []];
+  try {
+    for (const name of NAMES)
+      await docker('run', '--detach', '--network', 'none', '--name', name, 'lab/debian:1');
+    for (let round = 0; round < 3; round++) {
+      loops.push(
+        await timed(async () => {
+          for (const name of NAMES) await docker('exec', name, 'node', '--version');
+        }),
+      );
+      await withServer(async (ask) => {
+        const find = async () => {
+          if ((await ask(QUERY)).whereCanRun.length !== NAMES.length) throw new Error('The answer is wrong.');
+        };
+        colds.push(await timed(find));
+        for (let turn = 0; turn < 10; turn++) warms.push(await timed(find));
+      });
+    }
+  } finally {
+    await docker('rm', '--force', ...NAMES);
+  }
+  const against = { baseline: 'A loop of `docker exec C node --version`', baselineMs: median(loops) };
+  return [
+    { work: '`whereCanRun` on 50 containers, cold', ms: median(colds), ...against },
+    { work: 'The same, warm', ms: median(warms), ...against },
+  ];
+}
