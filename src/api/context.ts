@@ -2,6 +2,7 @@ import type { Finder } from '../executables/finder.js';
 import type { Graph } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
 import type { Workplace } from '../registry/workplace.js';
+import type { Sandboxes } from '../sandbox/sandboxes.js';
 import type { ObjectBudget } from './object-budget.js';
 
 export type Role = 'admin' | 'read';
@@ -15,6 +16,7 @@ export interface PageLimits {
 export interface Services extends Workplace {
   readonly graph: Graph;
   readonly finder: Finder;
+  readonly sandboxes: Sandboxes;
 
   readonly limits: PageLimits;
 }

@@ -62,9 +62,12 @@ export function pageOf<T extends { readonly id: string }>(
   items: readonly T[],
   args: PageArgs,
   limits: PageLimits,
+  order: 'rising' | 'falling' = 'rising',
 ): Page<T> {
-  const { size, afterKey = '' } = readPageArgs(args, 'id', limits);
-  const next = items.findIndex(({ id }) => id > afterKey);
+  const { size, afterKey } = readPageArgs(args, 'id', limits);
+  const next = items.findIndex(
+    ({ id }) => afterKey === undefined || (order === 'rising' ? id > afterKey : id < afterKey),
+  );
   const start = next < 0 ? items.length : next;
   return {
     nodes: items.slice(start, start + size),

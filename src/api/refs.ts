@@ -13,10 +13,11 @@ import type {
   Runtime,
   Volume,
 } from '../model/resource.js';
+import type { AnyRecord, Operation, Sandbox, Snapshot } from '../sandbox/records.js';
 import { builder } from './builder.js';
 import { connectionOf } from './paging.js';
 
-export const NodeRef = builder.interfaceRef<Resource>('Node');
+export const NodeRef = builder.interfaceRef<Resource | AnyRecord>('Node');
 export const ResourceRef = builder.interfaceRef<Resource>('Resource');
 export const LinkRef = builder.objectRef<Link>('Link');
 
@@ -31,6 +32,10 @@ export const PortRef = builder.objectRef<Port>('ContainerPort');
 
 export const DirectoryRef = builder.objectRef<Directory>('FsDirectory');
 export const FileRef = builder.objectRef<File>('FsFile');
+
+export const SnapshotRef = builder.objectRef<Snapshot>('Snapshot');
+export const SandboxRef = builder.objectRef<Sandbox>('Sandbox');
+export const OperationRef = builder.objectRef<Operation>('Operation');
 
 export const ResourceConnection = connectionOf(ResourceRef);
 export const LinkConnection = connectionOf(LinkRef);

@@ -2,7 +2,6 @@ import { resourceMatcher } from '../graph/filters.js';
 import { findResource } from '../graph/refs.js';
 import { capabilitiesOf, hostOf, presenceOf, runtimeOf, strategyOf } from '../graph/standing.js';
 import { ancestorsOf, byId, dependentsBy, descendantsOf, linksOf, peersOf } from '../graph/traversal.js';
-import { parseId } from '../model/ids.js';
 import { contentHashOf, displayNameOf, locationOf, propertiesOf } from '../model/presentation.js';
 import { TYPE_TABLE } from '../model/resource-types.js';
 import type { Resource } from '../model/resource.js';
@@ -30,12 +29,6 @@ export const CapabilitiesRef = builder.objectRef<Word.Capabilities>('Capabilitie
     sandboxable: t.exposeBoolean('sandboxable', { description: 'Changes to it can be rolled back.' }),
     checkpointable: t.exposeBoolean('checkpointable', { description: 'Several states of it can be kept.' }),
   }),
-});
-
-NodeRef.implement({
-  description: 'Anything that `Query.node` finds by its id.',
-  resolveType,
-  fields: (t) => ({ id: t.exposeID('id', { description: 'A ULID. Input is taken in either letter case.' }) }),
 });
 
 ResourceRef.implement({
@@ -183,13 +176,6 @@ builder.queryFields((t) => ({
     description:
       'The revision that this response was read at. Fields that ask an engine may see a later one.',
     resolve: (_root, _args, { ledger }) => ledger.revisionAt(),
-  }),
-  node: t.field({
-    type: NodeRef,
-    nullable: true,
-    description: 'Whatever has this id.',
-    args: { id: t.arg.id({ required: true, description: 'A ULID.' }) },
-    resolve: (_, { id }, { graph }) => graph.get(parseId(id, 'id')),
   }),
   resource: t.field({
     type: ResourceRef,

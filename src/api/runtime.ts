@@ -36,8 +36,8 @@ implementResource(RuntimeRef, 'container-runtime', (t) => ({
     nullable: true,
     ...fact('problem', 'Why it is unreachable, and what to do about it.'),
   }),
-  warnings: t.stringList(
-    fact('warnings', 'What cannot be read although the engine answers, and so may be out of date.'),
+  notices: t.stringList(
+    fact('notices', 'What cannot be read although the engine answers, and so may be out of date.'),
   ),
   containers: t.field({
     type: ContainerConnection,

@@ -14,6 +14,8 @@ import './history.js';
 import './image.js';
 import './mount.js';
 import './network.js';
+import './node.js';
+import './operation.js';
 import './placement.js';
 import './port.js';
 import './registry.js';
@@ -21,7 +23,9 @@ import './resource-types.js';
 import './resource.js';
 import './roots.js';
 import './runtime.js';
+import './sandbox.js';
 import './scalars.js';
+import './snapshot.js';
 import './subgraph.js';
 import './volume.js';
 

@@ -6,6 +6,8 @@ import { candidatesOf, exitCodeOf, USAGE_ERROR } from './failures.js';
 import { addLocalCommands } from './local-commands.js';
 import { addPathCommand } from './path.js';
 import { addResourceCommands } from './resource.js';
+import { addSandboxCommands } from './sandbox.js';
+import { addSnapshotCommands } from './snapshot.js';
 import { complain, printable } from './terminal.js';
 import { addWatchCommand } from './watch.js';
 import { addWhereCommand } from './where.js';
@@ -36,6 +38,8 @@ addResourceCommands(program);
 addWatchCommand(program);
 addWhereCommand(program);
 addPathCommand(program);
+addSnapshotCommands(program);
+addSandboxCommands(program);
 
 // A reader such as `head` has seen enough.
 process.stdout.on('error', (error) => {

@@ -11,6 +11,7 @@ import type {
 } from '../model/facts.js';
 import type { ContainerAction, EngineType, Health } from '../model/vocabulary.js';
 import type { FileReader } from './files.js';
+import type { Keeper } from './keeper.js';
 
 /**
  * One connection to a container engine, from its handshake until its signal is aborted.
@@ -24,6 +25,8 @@ import type { FileReader } from './files.js';
  */
 export interface Engine {
   readonly identity: EngineIdentity;
+  /** Left out by an engine that takes no snapshots. */
+  readonly keeper?: Keeper;
   /** Resolves once events flow. `onEnd` is called, once, when they stop. */
   watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void>;
   ping(): Promise<void>;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { nullIfForbidden } from '../model/errors.js';
+import { nullIfUnreadable } from '../model/errors.js';
 import type { ExecutableFacts } from '../model/facts.js';
 import { Fingerprinter, type Fingerprint } from './fingerprint.js';
 import type { Hit, Look } from './look.js';
@@ -33,7 +33,7 @@ export class Describer {
     const claims = (await this.#packages.of(look)).claimsOn(realPath);
     const print = await this.#fingerprinter
       .of(look, hit, claims[0]?.algorithm, distrust)
-      .catch(nullIfForbidden);
+      .catch(nullIfUnreadable);
     const { doubt, ...version } = print
       ? await this.#versionOf(look, hit, print, claims)
       : unknown('it cannot be read');
@@ -53,7 +53,7 @@ export class Describer {
 
   /** A tool is run only where nothing else tells. Metadata comes first, since a package may bundle another. */
   async #versionOf(look: Look, hit: Hit, print: Fingerprint, claims: readonly Claim[]): Promise<Versioned> {
-    const beside = await this.#metadata.versionOf(look, hit, print).catch(nullIfForbidden);
+    const beside = await this.#metadata.versionOf(look, hit, print).catch(nullIfUnreadable);
     if (beside) return { version: beside, versionSource: 'metadata' };
 
     const claim = claims.find(({ digest }) => digest === print.packageDigest);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { compareNames, readWhole, resolveLinks, type FileStat, type Resolution } from '../engines/files.js';
-import { nullIfForbidden, PortolanError } from '../model/errors.js';
+import { nullIfUnreadable, PortolanError } from '../model/errors.js';
 import type { Environment } from './environment.js';
 
 /** A file that would run. */
@@ -69,7 +69,7 @@ export class Look {
   async search(command: string): Promise<Hit | Miss> {
     let obstacle: Miss | null = null;
     for (const directory of this.environment.pathDirs) {
-      const verdict = await this.judge(posix.join(directory, command)).catch(nullIfForbidden);
+      const verdict = await this.judge(posix.join(directory, command)).catch(nullIfUnreadable);
       if (verdict && 'path' in verdict) return verdict;
       obstacle ??= verdict;
     }
@@ -83,17 +83,19 @@ export class Look {
     const visited = new Set<string>();
     const candidates: Omit<PathEntry, 'shadowed'>[] = [];
     for (const [rank, directory] of this.environment.pathDirs.entries()) {
-      const found = await this.locate(directory).catch(nullIfForbidden);
+      const found = await this.locate(directory).catch(nullIfUnreadable);
       if (found?.stat?.kind !== 'directory' || visited.has(found.path)) continue;
       visited.add(found.path);
-      for (const { name, stat } of (await this.environment.files.list(found.path).catch(nullIfForbidden)) ??
+      for (const { name, stat } of (await this.environment.files.list(found.path).catch(nullIfUnreadable)) ??
         []) {
         for (const parent of stat ? [directory, found.path] : [])
           this.#known.set(posix.join(parent, name), Promise.resolve(stat));
         candidates.push({ command: name, path: posix.join(directory, name), rank });
       }
     }
-    const verdicts = await Promise.all(candidates.map(({ path }) => this.judge(path).catch(nullIfForbidden)));
+    const verdicts = await Promise.all(
+      candidates.map(({ path }) => this.judge(path).catch(nullIfUnreadable)),
+    );
     return candidates
       .filter((_, index) => verdicts[index] && 'path' in verdicts[index])
       .toSorted((a, b) => compareNames(a.command, b.command))

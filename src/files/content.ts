@@ -1,5 +1,5 @@
 import { digestOf, type FileKind, type FileReader } from '../engines/files.js';
-import { nullIfForbidden } from '../model/errors.js';
+import { nullIfUnreadable } from '../model/errors.js';
 import type { Content } from '../model/facts.js';
 import { UNREAD, type EntryType } from './rows.js';
 
@@ -11,6 +11,6 @@ export function entryTypeOf({ kind }: { readonly kind: FileKind }): EntryType {
 export async function contentAt(files: FileReader, path: string, maxBytes = Infinity): Promise<Content> {
   const stat = await files.stat(path);
   if (stat?.kind !== 'file') return UNREAD;
-  const digest = stat.size <= maxBytes ? await files.read(path, digestOf).catch(nullIfForbidden) : null;
+  const digest = stat.size <= maxBytes ? await files.read(path, digestOf).catch(nullIfUnreadable) : null;
   return { sizeBytes: stat.size, contentHash: null, ...digest, stamp: stat.stamp };
 }

@@ -43,6 +43,8 @@ export function presenceOf(graph: Lookup, resource: Resource): Presence {
 export function strategyOf(graph: Lookup, resource: Resource): SandboxStrategy {
   const { strategy, ownStrategies } = TYPE_TABLE[resource.type];
   const wanted = resource.sandboxStrategyOverride ?? strategy;
+  // It is a host directory, which only its own registration can have kept.
+  if (isA(resource, 'container-volume') && resource.facts.backingPath) return 'none';
   // A directory is a boundary of its own on a host only: elsewhere its container or volume is.
   const mayBeBoundary = strategy !== null || resource.runtimeId === null;
   if (wanted && mayBeBoundary && ownStrategies.includes(wanted)) {

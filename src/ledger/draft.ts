@@ -51,8 +51,12 @@ export class Draft implements GraphReader {
   }
 
   /** Records how a thing looks now. What has its key already keeps its id and its registration. */
-  observe<T extends ResourceType>(observation: Observation<T>): Resource<T> {
-    const known = this.byKey(observation.key) ?? { ...UNREGISTERED, id: newId(), createdAt: this.now };
+  observe<T extends ResourceType>(observation: Observation<T>, idIfNew?: string): Resource<T> {
+    const known = this.byKey(observation.key) ?? {
+      ...UNREGISTERED,
+      id: idIfNew ?? newId(),
+      createdAt: this.now,
+    };
     return this.#put({
       ...known,
       ...observation,

@@ -33,8 +33,8 @@ export function hasCode(error: unknown, code: ErrorCode): error is PortolanError
 }
 
 /** For where one closed file or directory must not hide the others. */
-export function nullIfForbidden(error: unknown): null {
-  if (hasCode(error, 'FORBIDDEN')) return null;
+export function nullIfUnreadable(error: unknown): null {
+  if (hasCode(error, 'FORBIDDEN') || hasCode(error, 'UNSUPPORTED')) return null;
   throw error;
 }
 

@@ -28,7 +28,7 @@ export interface RuntimeFacts {
   readonly connection: ConnectionState;
   readonly problem: string | null;
   readonly unreachableSince: string | null;
-  readonly warnings: readonly string[];
+  readonly notices: readonly string[];
 }
 
 export interface ImageFacts {

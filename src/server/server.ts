@@ -1,4 +1,5 @@
 // Puts the parts together, and takes them apart in the opposite order.
+import { realpath } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
@@ -11,6 +12,9 @@ import { keepToolsLinked } from '../executables/following.js';
 import { FILE_DERIVERS } from '../files/derivers.js';
 import { keepFilesTrue } from '../files/upkeep.js';
 import { Ledger } from '../ledger/ledger.js';
+import { Helpers } from '../sandbox/helpers.js';
+import { Records } from '../sandbox/records.js';
+import { Sandboxes } from '../sandbox/sandboxes.js';
 import { openStore } from '../store/open.js';
 import { Fleet } from '../sync/fleet.js';
 import { Access, type Tokens } from './access.js';
@@ -70,9 +74,8 @@ async function assemble(
       };
   const access = new Access(settings, tokens);
 
-  const store = await openStore(
-    settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') },
-  );
+  const database = settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') };
+  const store = await openStore(database);
   onStop(() => store.close());
   const ledger = await Ledger.open(store, {
     maxBacklog: settings.maxBacklog,
@@ -99,8 +102,21 @@ async function assemble(
   const finder = new Finder(workplace, settings, machine.env.PATH);
   onStop(inBackground((signal) => keepToolsLinked(finder, logger, signal)));
 
+  const ownPaths = [dataDir, ...(database.provider === 'sqlite' ? [database.file] : [])];
+  const sandboxes = new Sandboxes(
+    {
+      ...workplace,
+      records: await Records.open(store),
+      helpers: new Helpers(store.databaseId, settings.helperImage),
+      copiesDir: join(dataDir, 'snapshots'),
+      ownPaths: await Promise.all(ownPaths.map((path) => realpath(path))),
+    },
+    logger,
+  );
+  onStop(inBackground((signal) => sandboxes.tend(signal)));
+
   const yoga = createGraphQLServer(
-    { ...workplace, graph: ledger.graph, finder, limits: settings },
+    { ...workplace, graph: ledger.graph, finder, sandboxes, limits: settings },
     settings,
     logger,
   );

@@ -116,6 +116,12 @@ export const SETTINGS = {
     'Whether a well-known tool may be run to ask for its version: auto or never',
   ),
   probeTimeout: single('DURATION', interval, '5s', 'How long a tool may take to print its version'),
+  helperImage: single(
+    'IMAGE',
+    value.word,
+    'docker.io/library/busybox:stable',
+    'The BusyBox image through which storage is reached where the server cannot',
+  ),
   pageSize: single('N', count, '100', 'The size of a page where `first` is left out'),
   maxPageSize: single('N', count, '10000', 'The largest page'),
   maxRequestSize: single('SIZE', value.size, '1mb', 'The largest request or WebSocket message'),

@@ -6,7 +6,13 @@ import type { Prisma } from './generated/sqlite/client.js';
 import { fromLogRow, LOG_COLUMNS, toLogRow } from './log-rows.js';
 
 const HEAD = { id: 1 };
-const RESOURCE_COLUMNS = { id: 'TEXT', type: 'TEXT', document: 'TEXT' } as const;
+const DOCUMENT_COLUMNS = { id: 'TEXT', type: 'TEXT', document: 'TEXT' } as const;
+const REPLACE_DOCUMENT = 'ON CONFLICT (id) DO UPDATE SET document = excluded.document';
+
+export interface StoredRecord {
+  readonly id: string;
+  readonly kind: string;
+}
 
 export interface StoredState {
   readonly head: number;
@@ -138,6 +144,27 @@ export class Store {
     });
   }
 
+  /** What is stored beside the graph, with no log: snapshots, sandboxes and operations. */
+  async loadRecords(): Promise<StoredRecord[]> {
+    const rows = await this.#database.read((client) => client.record.findMany());
+    return rows.map((row) => JSON.parse(row.document) as StoredRecord);
+  }
+
+  putRecords(records: readonly StoredRecord[]): Promise<void> {
+    const rows = records.map((record) => ({
+      id: record.id,
+      type: record.kind,
+      document: JSON.stringify(record),
+    }));
+    return this.#database.write((client) =>
+      this.#insert(client, 'portolan_record', DOCUMENT_COLUMNS, rows, REPLACE_DOCUMENT),
+    );
+  }
+
+  dropRecords(ids: readonly string[]): Promise<void> {
+    return this.#database.write((client) => this.#delete(client, 'portolan_record', ids));
+  }
+
   close(): Promise<void> {
     return this.#database.close();
   }
@@ -145,18 +172,20 @@ export class Store {
   async #storeEffects(client: Client, entries: readonly LogEntry[]): Promise<void> {
     const changes = entries.filter((entry) => entry.kind === 'change');
     const finalRows = [...new Map(changes.map((change) => [subjectOf(change).id, change.after]))];
-    const removed = finalRows.flatMap(([id, after]) => (after ? [] : [[id]]));
+    const removed = finalRows.flatMap(([id, after]) => (after ? [] : [id]));
     const kept = finalRows.flatMap(([id, after]) =>
       after ? [{ id, type: after.type, document: JSON.stringify(after) }] : [],
     );
-    if (removed.length > 0) {
-      await client.$executeRawUnsafe(
-        `DELETE FROM portolan_resource WHERE id IN (SELECT value->>0 FROM ${this.#database.jsonRows})`,
-        JSON.stringify(removed),
-      );
-    }
-    const onConflict = 'ON CONFLICT (id) DO UPDATE SET document = excluded.document';
-    await this.#insert(client, 'portolan_resource', RESOURCE_COLUMNS, kept, onConflict);
+    await this.#delete(client, 'portolan_resource', removed);
+    await this.#insert(client, 'portolan_resource', DOCUMENT_COLUMNS, kept, REPLACE_DOCUMENT);
+  }
+
+  async #delete(client: Client, table: string, ids: readonly string[]): Promise<void> {
+    if (ids.length === 0) return;
+    await client.$executeRawUnsafe(
+      `DELETE FROM ${table} WHERE id IN (SELECT value->>0 FROM ${this.#database.jsonRows})`,
+      JSON.stringify(ids.map((id) => [id])),
+    );
   }
 
   /** One statement with one parameter, which is some ten times as fast as `createMany`. */

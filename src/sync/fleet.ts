@@ -4,13 +4,14 @@ import { locateEngines, type Candidate, type Lead, type Machine, type Survey } f
 import { PortolanError } from '../model/errors.js';
 import { isA, type Runtime } from '../model/resource.js';
 import { expireRuntime } from './expiry.js';
+import { Holds } from './holds.js';
 import { abandonRuntime, reachable, reviseRuntime, runtimesAt } from './runtime-rows.js';
 import { Watcher, type Session, type WatchOptions } from './watcher.js';
 
 /** An engine that is started later is picked up within this. A round costs a dozen `stat` calls. */
 const SURVEY_INTERVAL_MS = 2000;
 
-export interface FleetOptions extends WatchOptions {
+export interface FleetOptions extends Omit<WatchOptions, 'holds'> {
   readonly configured: readonly Lead[];
   /** Null where engines are not looked for. */
   readonly machine: Machine | null;
@@ -19,6 +20,7 @@ export interface FleetOptions extends WatchOptions {
 
 /** Has one watcher on each endpoint that may have an engine, and clears away the runtimes that are long gone. */
 export class Fleet {
+  readonly holds = new Holds();
   readonly #options: FleetOptions;
   readonly #watchers = new Map<string, Watcher>();
   readonly #heldFingerprints = new Set<string>();
@@ -78,6 +80,10 @@ export class Fleet {
       );
       return then();
     });
+  }
+
+  isConnected(runtimeId: string): boolean {
+    return [...this.#watchers.values()].some(({ session }) => session?.runtimeId === runtimeId);
   }
 
   /** The open connection to a runtime's engine. */
@@ -148,7 +154,10 @@ export class Fleet {
     for (const candidate of this.#stopped.signal.aborted ? [] : wanted) {
       const { endpoint } = candidate.address;
       if (this.#watchers.has(endpoint)) continue;
-      this.#watchers.set(endpoint, new Watcher(candidate, this.#heldFingerprints, this.#options));
+      this.#watchers.set(
+        endpoint,
+        new Watcher(candidate, this.#heldFingerprints, { ...this.#options, holds: this.holds }),
+      );
     }
     return survey;
   }

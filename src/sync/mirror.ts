@@ -4,6 +4,7 @@ import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { hasCode, messageOf } from '../model/errors.js';
+import type { Holds } from './holds.js';
 import { KeyedRunner } from './keyed-runner.js';
 import { PATIENCE_MS, type Narrator } from './narrator.js';
 import { listCollection, observeCollection } from './observe-collection.js';
@@ -17,7 +18,7 @@ const INSPECTS_AT_ONCE = 8;
 /** Containers between inspect and commit while listing: enough to fill a transaction. */
 const LIST_WINDOW = 256;
 /** A broken engine can fail for each of its containers, and the runtime's row has to stay small. */
-const MAX_WARNINGS = 20;
+const MAX_NOTICES = 20;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 30_000;
 
@@ -26,11 +27,12 @@ export interface MirrorOptions {
   readonly runtimeId: string;
   readonly ledger: Ledger;
   readonly host: LocalHost;
+  readonly holds: Holds;
   readonly narrator: Narrator;
   /** Aborting it ends the connection. The mirror does so itself when the engine stops answering. */
   readonly connection: AbortController;
-  /** Called when `warnings` may have changed. */
-  readonly onWarnings: () => void;
+  /** Called when `notices` may have changed. */
+  readonly onNotices: () => void;
 }
 
 /** Copies one engine into the ledger, for as long as one connection lasts. */
@@ -41,7 +43,7 @@ export class Mirror {
   /** Apart, so that an event never waits behind a long list. */
   readonly #prompted = pLimit(INSPECTS_AT_ONCE);
   readonly #listed = pLimit(INSPECTS_AT_ONCE);
-  readonly #failures = new Map<string, { readonly warning: string; readonly count: number }>();
+  readonly #failures = new Map<string, { readonly notice: string; readonly count: number }>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
 
   constructor(options: MirrorOptions) {
@@ -50,17 +52,19 @@ export class Mirror {
   }
 
   /** What could not be read, and so may be out of date although the engine answers. */
-  get warnings(): string[] {
-    const warnings: string[] = [];
-    for (const { warning } of this.#failures.values()) {
-      if (warnings.push(warning) === MAX_WARNINGS) break;
+  get notices(): string[] {
+    const notices: string[] = [];
+    for (const { notice } of this.#failures.values()) {
+      if (notices.push(notice) === MAX_NOTICES) break;
     }
-    return warnings;
+    return notices;
   }
 
   prompt(event: EngineEvent): void {
     if (event.about !== 'container') return void this.readCollection(event.about);
-    if (event.step) this.#options.narrator.report(event.containerId, event.step);
+    const { narrator, holds } = this.#options;
+    if (event.step && !holds.mutes(event.containerId, event.step))
+      narrator.report(event.containerId, event.step);
     void this.readContainer(event.containerId);
   }
 
@@ -92,11 +96,16 @@ export class Mirror {
 
   /** Why the last read of this container or collection failed, if it did. */
   failureOf(subject: string): string | undefined {
-    return this.#failures.get(subject)?.warning;
+    return this.#failures.get(subject)?.notice;
   }
 
   readContainer(containerId: string): Promise<void> {
     return this.#readContainer(containerId, this.#prompted, true);
+  }
+
+  /** For a container that was held. Its steps were told as they came, so none is inferred. */
+  readReleased(containerId: string): Promise<void> {
+    return this.#readContainer(containerId, this.#prompted, false);
   }
 
   readCollection(collection: Collection): Promise<void> {
@@ -117,7 +126,7 @@ export class Mirror {
   }
 
   #readContainer(containerId: string, lane: LimitFunction, infers: boolean): Promise<void> {
-    const { engine, ledger, runtimeId, narrator } = this.#options;
+    const { engine, ledger, runtimeId, narrator, holds } = this.#options;
     const known = findOwned(ledger.graph, runtimeId, 'container-instance', containerId);
     const inspect = async (): Promise<ContainerReading | null> => {
       const reading = await engine.inspectContainer(containerId);
@@ -126,23 +135,29 @@ export class Mirror {
 
     return this.#run(containerId, `the container ${known?.facts.containerName ?? containerId}`, async () => {
       const steps = narrator.stepsOf(containerId);
+      const [wasHeld, inheritedId] = [holds.isHeld(containerId), holds.inheritanceOf(containerId)];
       const reading = await lane(inspect).catch(async (error: unknown) => {
         if (steps.length > 0) await narrator.write(containerId, { steps, infers });
         throw error;
       });
+      if (!inheritedId && (wasHeld || holds.isHeld(containerId, reading?.facts.containerName))) {
+        // The new container's steps wait until it has its resource.
+        if (known && steps.length > 0) await narrator.write(containerId, { steps, infers: false });
+        return;
+      }
       // Its image, volume or network may be newer than our list, or have come with no event.
       const lacking =
         reading && lane === this.#prompted ? collectionsLacking(ledger.graph, runtimeId, reading) : [];
       await Promise.all(lacking.filter((c) => !this.#failures.has(c)).map((c) => this.readCollection(c)));
 
       // Once the old one is known to be gone, its replacement takes over without ever having another id.
-      const predecessor = reading && predecessorOf(ledger.graph, runtimeId, reading.facts);
+      const predecessor = reading && !inheritedId && predecessorOf(ledger.graph, runtimeId, reading.facts);
       if (predecessor) await this.#readContainer(predecessor, lane, infers);
 
       const inDoubt = await narrator.write(containerId, {
         steps,
-        infers,
-        observe: (draft) => observeContainer(draft, runtimeId, containerId, reading),
+        infers: infers && !inheritedId,
+        observe: (draft) => observeContainer(draft, runtimeId, containerId, reading, inheritedId),
       });
       if (inDoubt) this.#later(containerId, PATIENCE_MS, () => this.readContainer(containerId));
       const successor = known && !reading && successorOf(ledger.graph, known.id);
@@ -150,20 +165,20 @@ export class Mirror {
     });
   }
 
-  /** A job that fails changes nothing. It becomes a warning and is tried again. */
+  /** A job that fails changes nothing. It becomes a notice and is tried again. */
   #run(key: string, subject: string, job: () => Promise<void>): Promise<void> {
-    const { engine, connection, onWarnings } = this.#options;
+    const { engine, connection, onNotices } = this.#options;
     return this.#runner.run(key, async () => {
       if (connection.signal.aborted) return;
       try {
         await job();
-        if (this.#failures.delete(key)) onWarnings();
+        if (this.#failures.delete(key)) onNotices();
       } catch (error) {
         await engine.ping().catch((reason: unknown) => connection.abort(reason));
         if (connection.signal.aborted) return;
         const count = (this.#failures.get(key)?.count ?? 0) + 1;
-        this.#failures.set(key, { warning: `Cannot read ${subject}: ${messageOf(error)}`, count });
-        onWarnings();
+        this.#failures.set(key, { notice: `Cannot read ${subject}: ${messageOf(error)}`, count });
+        onNotices();
         if (hasCode(error, 'UNSUPPORTED')) return;
         const delay = Math.min(FIRST_RETRY_MS * 2 ** (count - 1), LAST_RETRY_MS);
         this.#later(key, delay, () => this.#run(key, subject, job));

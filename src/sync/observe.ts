@@ -8,7 +8,7 @@ import type { FactsByType, MountFacts, PortFacts } from '../model/facts.js';
 import { containedIn, refersTo } from '../model/link.js';
 import { isA, naturalKey, type Container, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
-import { reattachContainer } from './succession.js';
+import { handOver, reattachContainer } from './succession.js';
 
 /** What its owner has now under this name. */
 export function findOwned<T extends ResourceType>(
@@ -27,13 +27,15 @@ export function observeContainer(
   runtimeId: string,
   containerId: string,
   reading: ContainerReading | null,
+  inheritedId?: string,
 ): Container | undefined {
   if (!reading) {
     const known = findOwned(draft, runtimeId, 'container-instance', containerId);
     if (known) retire(draft, known.id);
     return undefined;
   }
-  reattachContainer(draft, runtimeId, reading.facts);
+  if (inheritedId) handOver(draft, inheritedId, runtimeId, containerId);
+  else reattachContainer(draft, runtimeId, reading.facts);
 
   const image = findOwned(draft, runtimeId, 'container-image', reading.facts.imageId);
   const networkAttachments = reading.attachments.map((attachment) => {
@@ -46,17 +48,20 @@ export function observeContainer(
     };
   });
   const networkIds = new Set(networkAttachments.flatMap(({ networkId }) => networkId ?? []));
-  const container = draft.observe({
-    type: 'container-instance',
-    key: naturalKey(runtimeId, 'container-instance', containerId),
-    runtimeId,
-    facts: { ...reading.facts, networkAttachments },
-    edges: [
-      containedIn(runtimeId),
-      ...(image ? [containedIn(image.id)] : []),
-      ...[...networkIds].map(refersTo),
-    ],
-  });
+  const container = draft.observe(
+    {
+      type: 'container-instance',
+      key: naturalKey(runtimeId, 'container-instance', containerId),
+      runtimeId,
+      facts: { ...reading.facts, networkAttachments },
+      edges: [
+        containedIn(runtimeId),
+        ...(image ? [containedIn(image.id)] : []),
+        ...[...networkIds].map(refersTo),
+      ],
+    },
+    inheritedId,
+  );
 
   const gone = new Set(dependentsBy(draft, container.id, 'contains').map((part) => part.id));
   const observePart = <T extends ResourceType>(

@@ -38,7 +38,7 @@ export function createRuntime(draft: Draft, whereabouts: Whereabouts): Runtime {
     connection: 'syncing',
     problem: null,
     unreachableSince: null,
-    warnings: [],
+    notices: [],
   };
   return draft.observe({ type: 'container-runtime', key: newId(), runtimeId: null, facts, edges: [] });
 }
@@ -100,7 +100,7 @@ export function abandonRuntime(draft: Draft, runtime: Runtime, problem: string):
 
 export function markUnreachable(draft: Draft, { id, facts }: Runtime, problem: string): void {
   const unreachableSince = facts.unreachableSince ?? draft.now;
-  reviseRuntime(draft, id, { connection: 'unreachable', problem, unreachableSince, warnings: [] });
+  reviseRuntime(draft, id, { connection: 'unreachable', problem, unreachableSince, notices: [] });
 }
 
 export function reachable(connection: 'syncing' | 'live' | 'unmanaged'): Partial<RuntimeFacts> {

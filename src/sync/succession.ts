@@ -1,10 +1,10 @@
-// How a registration passes to the container that replaces its own.
+// How a resource passes to the container that replaces its own.
 import type { ContainerReading } from '../engines/engine.js';
 import type { GraphReader } from '../graph/graph.js';
 import { keptOfType } from '../graph/terms.js';
-import { dependentsOfType } from '../graph/traversal.js';
+import { dependentsOfType, descendantsOf } from '../graph/traversal.js';
 import type { Draft } from '../ledger/draft.js';
-import { holdsRegistration } from '../ledger/retire.js';
+import { holdsRegistration, retire } from '../ledger/retire.js';
 import { isA, naturalKey, type Container } from '../model/resource.js';
 
 type Identity = Pick<ContainerReading['facts'], 'containerId' | 'containerName'>;
@@ -16,13 +16,20 @@ export function reattachContainer(draft: Draft, runtimeId: string, identity: Ide
   const heir =
     waiting.find(({ facts }) => facts.containerId !== null && containerId.startsWith(facts.containerId)) ??
     waiting.find(({ facts }) => facts.containerName === containerName);
-  if (!heir || isTaken(draft, runtimeId, identity)) return;
+  if (heir && !isTaken(draft, runtimeId, identity)) handOver(draft, heir.id, runtimeId, containerId);
+}
 
-  // It has a resource already where it was made under a temporary name.
+/** Makes a resource stand for another of the engine's containers. */
+export function handOver(draft: Draft, id: string, runtimeId: string, containerId: string): void {
   const key = naturalKey(runtimeId, 'container-instance', containerId);
-  const interim = draft.byKey(key);
+  // That container has a resource already where it was made under a temporary name.
+  const [heir, interim] = [draft.get(id), draft.byKey(key)];
+  if (interim && interim === heir) return;
   if (interim) draft.remove(interim.id);
+  if (!isA(heir, 'container-instance')) return;
   draft.revise(heir, { key });
+  // What was read from the old one's files says nothing of the new.
+  for (const part of descendantsOf(draft, heir)) if (part.type === 'executable') retire(draft, part.id);
 }
 
 /** The engine's id of a registered container that had this one's name when it was last read. */

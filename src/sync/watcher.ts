@@ -7,6 +7,7 @@ import type { LocalHost } from '../engines/local-host.js';
 import type { Candidate } from '../engines/locate.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
+import type { Holds } from './holds.js';
 import { Mirror } from './mirror.js';
 import { Narrator } from './narrator.js';
 import {
@@ -36,6 +37,7 @@ export interface WatchOptions {
   readonly logger: Logger;
   /** The machine that local sockets are on. */
   readonly host: LocalHost;
+  readonly holds: Holds;
   readonly engineTimeoutMs: number;
   readonly resyncIntervalMs: number;
 }
@@ -145,17 +147,17 @@ export class Watcher {
     isNew: boolean,
     connection: AbortController,
   ): Promise<void> {
-    const { ledger, logger, host, resyncIntervalMs } = this.#options;
+    const { ledger, logger, host, holds, resyncIntervalMs } = this.#options;
     const { signal } = connection;
     const fail = (reason: unknown): void => connection.abort(reason);
     const narrator = this.#narrators.get(runtimeId) ?? new Narrator(ledger, runtimeId);
     this.#narrators.set(runtimeId, narrator);
 
     let whyPolled: string[] = [];
-    const warnings = (): string[] => [...whyPolled, ...mirror.warnings];
-    const onWarnings = (): void =>
-      void ledger.write((draft) => reviseRuntime(draft, runtimeId, { warnings: warnings() })).catch(fail);
-    const mirror = new Mirror({ engine, runtimeId, ledger, host, narrator, connection, onWarnings });
+    const notices = (): string[] => [...whyPolled, ...mirror.notices];
+    const onNotices = (): void =>
+      void ledger.write((draft) => reviseRuntime(draft, runtimeId, { notices: notices() })).catch(fail);
+    const mirror = new Mirror({ engine, runtimeId, ledger, host, holds, narrator, connection, onNotices });
     const pings = setInterval(() => void engine.ping().catch(fail), PING_INTERVAL_MS);
 
     try {
@@ -172,7 +174,7 @@ export class Watcher {
         const began = performance.now();
         await mirror.readAll({ infers });
         await ledger.write((draft) =>
-          reviseRuntime(draft, runtimeId, { ...reachable('live'), warnings: warnings() }),
+          reviseRuntime(draft, runtimeId, { ...reachable('live'), notices: notices() }),
         );
         if (!this.#wasLive)
           logger.info(`Watching ${engine.identity.engineType} at ${this.#whereabouts.endpoint}`);

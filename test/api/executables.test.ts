@@ -143,18 +143,10 @@ describe('rpm', () => {
     const root = temporaryTree({ 'hello.spec': SPEC, 'usr/bin/hello': 'hello' });
     const [database, quiet] = [`${root}/var/lib/rpm`, { stdio: 'pipe' } as const];
     execFileSync('rpmbuild', ['--define', `_topdir ${root}`, '-bb', `${root}/hello.spec`], quiet);
-    
+
     execFileSync(
       'rpm',
-      [
-        
-        '--dbpath',
-        database,
-        '--justdb',
-        '--nodeps',
-        '-U',
-        `${root}/RPMS/noarch/hello-2.12.1-3.noarch.rpm`,
-      ],
+      ['--dbpath', database, '--justdb', '--nodeps', '-U', `${root}/RPMS/noarch/hello-2.12.1-3.noarch.rpm`],
       quiet,
     );
     if (backend === 'bdb') {

@@ -101,21 +101,21 @@ test.each([
   ['fails', failWith(500)],
   ['breaks off', dropMidBody],
   ['is no JSON', page(200, '<html>')],
-])('a read that %s deletes nothing, is a warning, and is tried again', async (_, fault) => {
+])('a read that %s deletes nothing, is a notice, and is tried again', async (_, fault) => {
   const engine = await simulate();
   const { id } = engine.world.run('web');
   const server = await startPortolan([engine]);
   const mend = engine.inject(new RegExp(id), fault);
   engine.world.pause(id);
 
-  await eventually(() => server.runtimes('connection warnings')).toEqual([
-    { connection: 'LIVE', warnings: [expect.stringContaining('Cannot read the container web')] },
+  await eventually(() => server.runtimes('connection notices')).toEqual([
+    { connection: 'LIVE', notices: [expect.stringContaining('Cannot read the container web')] },
   ]);
   expect(await names(server)).toEqual(['web']);
   mend();
-  await eventually(() => server.container('web', 'state runtime { warnings }')).toEqual({
+  await eventually(() => server.container('web', 'state runtime { notices }')).toEqual({
     state: 'PAUSED',
-    runtime: { warnings: [] },
+    runtime: { notices: [] },
   });
 });
 
@@ -172,10 +172,10 @@ test('behind a proxy that hides events and volumes, containers are polled and th
   const server = await startPortolan([engine], { resyncInterval: '100ms' });
   engine.world.run('web');
   await eventually(() => names(server)).toEqual(['web']);
-  expect(await server.runtimes('connection warnings')).toEqual([
+  expect(await server.runtimes('connection notices')).toEqual([
     {
       connection: 'LIVE',
-      warnings: [expect.stringContaining('polled'), expect.stringContaining('forbids /volumes')],
+      notices: [expect.stringContaining('polled'), expect.stringContaining('forbids /volumes')],
     },
   ]);
 });

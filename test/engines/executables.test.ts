@@ -23,7 +23,7 @@ onEachRealEngine((open) => {
     const engine = await open();
     for (const [name, config] of Object.entries(containers)) await engine.run(name, config);
     const server = await startPortolan([engine], flags, machine);
-    const sh = (name: string, script: string) => engine.cli('exec', name, 'sh', '-c', script);
+    const sh = engine.sh.bind(engine);
     const install = (name: string, path: string, content: string) =>
       engine.cli(
         'exec',
@@ -43,7 +43,7 @@ onEachRealEngine((open) => {
 
     test('every command has the path and hash that its shell finds, and a known tool the version that it prints', async () => {
       const { engine, sh, wholePath, which } = await start({ debian: { Image: DEBIAN } });
-      const expected = (await sh('debian', `set -f; ${SURVEY}`)).split('\n').toSorted();
+      const expected = (await sh('debian', `set -f +e; ${SURVEY}`)).split('\n').toSorted();
       const spell = (all: any[]) =>
         all
           .filter(({ shadowed }) => !shadowed)

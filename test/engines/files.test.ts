@@ -161,7 +161,7 @@ onEachRealEngine((open) => {
         'web',
         'sh',
         '-c',
-        'cd /data; printf hello > a; ln a "b [1]"; ln -s /etc out; mkfifo pipe; mkdir "sub*"; ln a "sub*/a"',
+        'cd /data; printf hello > a; ln a "b [1]"; ln -s /etc out; mkfifo pipe; mkdir "sub[1]"; ln a "sub[1]/a"; touch "x*"',
       );
       await engine.act('web', 'stop');
       expect(await resource(await rootOf('web', '/single'), 'type')).toEqual({ type: 'FS_FILE' });
@@ -176,16 +176,17 @@ onEachRealEngine((open) => {
           'b [1]': hello,
           out: unread,
           pipe: unread,
-          'sub*': { type: 'FS_DIRECTORY' },
+          'sub[1]': { type: 'FS_DIRECTORY' },
+          'x*': { sizeBytes: 0 },
         });
       }
       expect(await equivalents((await entries(data)).a.id)).toEqual([expect.stringMatching(/_data\/a$/)]);
-      expect(await entries((await entries(data))['sub*'].id)).toMatchObject({ a: hello });
+      expect(await entries((await entries(data))['sub[1]'].id)).toMatchObject({ a: hello });
       const first = await resource(
         data,
         '... on FsDirectory { entries(first: 2) { totalCount pageInfo { endCursor } } }',
       );
-      expect(first.entries.totalCount).toBe(5);
+      expect(first.entries.totalCount).toBe(6);
       expect(
         Object.keys(await entries(data, `(first: 2, after: "${first.entries.pageInfo.endCursor}")`)),
       ).toEqual(['out', 'pipe']);

@@ -32,7 +32,7 @@ onEachEngine((open) => {
     const engine = await open();
     const server = await startPortolan([engine]);
     const { Version } = await engine.call('GET', '/version');
-    expect(await server.runtimes('engineType version connection host socketPath problem warnings')).toEqual([
+    expect(await server.runtimes('engineType version connection host socketPath problem notices')).toEqual([
       {
         engineType: engine.engineType,
         version: Version,
@@ -40,7 +40,7 @@ onEachEngine((open) => {
         host: 'here',
         socketPath: engine.socketPath,
         problem: null,
-        warnings: [],
+        notices: [],
       },
     ]);
   });

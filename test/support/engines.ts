@@ -105,6 +105,8 @@ export class LabEngine extends TestEngine {
   start = () => run('bash', join(ROOT, 'scripts/engine-lab'), 'up', this.name);
   stop = () => run('bash', join(ROOT, 'scripts/engine-lab'), 'stop', this.name);
 
+  kill = () => run('bash', join(ROOT, 'scripts/engine-lab'), 'stop', this.name, 'KILL');
+
   cli(...args: string[]) {
     return run(
       this.name,
@@ -129,6 +131,19 @@ export class LabEngine extends TestEngine {
     };
   }
 
+  async captures(): Promise<string[]> {
+    const tags: string[] = (await this.call('GET', '/images/json')).flatMap(({ RepoTags }) => RepoTags ?? []);
+    return tags.filter((tag) => tag.includes('portolan-snapshot')).toSorted();
+  }
+
+  inspect(name: string) {
+    return this.call('GET', `/containers/${name}/json`);
+  }
+
+  sh(name: string, script: string) {
+    return this.cli('exec', name, 'sh', '-ec', script);
+  }
+
   /** Removes all but the lab's images and default networks. */
   async clear() {
     await this.start();
@@ -144,6 +159,8 @@ export class LabEngine extends TestEngine {
     for (const { Name } of (await this.call('GET', '/volumes')).Volumes ?? [])
       await this.call('DELETE', `/volumes/${Name}`);
     await this.call('POST', '/networks/prune');
+    for (const tag of (await this.captures()).toReversed())
+      await this.call('DELETE', `/images/${tag}?force=true`);
   }
 }
 

@@ -34,6 +34,15 @@ CREATE TABLE "portolan_log" (
 );
 
 -- CreateTable
+CREATE TABLE "portolan_record" (
+    "id" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "document" TEXT NOT NULL,
+
+    CONSTRAINT "portolan_record_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "portolan_migration" (
     "name" TEXT NOT NULL,
 

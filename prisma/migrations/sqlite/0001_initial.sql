@@ -28,6 +28,13 @@ CREATE TABLE "portolan_log" (
 );
 
 -- CreateTable
+CREATE TABLE "portolan_record" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "type" TEXT NOT NULL,
+    "document" TEXT NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "portolan_migration" (
     "name" TEXT NOT NULL PRIMARY KEY
 );

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { addAbortSignal } from 'node:stream';
+import { addAbortSignal, type Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type Docker from 'dockerode';
 import type { z } from 'zod';
@@ -9,13 +9,18 @@ import { EngineFailure, explain } from '../failures.js';
 import { openTransport, type Transport } from './transport.js';
 
 export interface Request {
-  readonly method?: 'GET' | 'HEAD' | 'POST';
+  readonly method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'DELETE';
+  /** A tar archive, in place of a body. */
+  readonly upload?: Readable;
   readonly query?: Readonly<Record<string, unknown>>;
   readonly body?: object;
   readonly timeoutMs?: number;
   /** A status that is an answer to this call, and not a failure. */
   readonly alsoAccept?: number;
 }
+
+/** For calls that take as long as their data does. An engine that hangs is noticed by its pings, which ends them. */
+export const LONG_TIMEOUT_MS = 6 * 60 * 60_000;
 
 /** The engine answered, with an error. */
 export class StatusFailure extends EngineFailure {
@@ -59,6 +64,11 @@ export class DockerApi {
     const where = reply.error.issues[0]?.path.join('.');
     const message = `${this.address.endpoint} did not answer ${path} as Docker would${where ? ` (at ${where})` : ''}.`;
     throw new EngineFailure('foreign', message);
+  }
+
+  /** For a call whose reply says nothing. */
+  async send(path: string, request: Request): Promise<void> {
+    await this.read(path, request, text);
   }
 
   /** Hands the reply to `consume`, all within the time limit. */
@@ -146,7 +156,7 @@ function dial(
   request: Request,
   abortSignal: AbortSignal,
 ): Promise<IncomingMessage> {
-  const { method = 'GET', query = {}, body = {}, alsoAccept } = request;
+  const { method = 'GET', query = {}, body = {}, upload, alsoAccept } = request;
   // Without `_query` and `_body`, dockerode copies a body, with its secrets, into the URL.
   const options = { _query: query, _body: body };
   const statusCodes = {
@@ -156,7 +166,7 @@ function dial(
     304: true,
     ...(alsoAccept && { [alsoAccept]: true }),
   };
-  const call = { path: `${path}?`, method, options, statusCodes, isStream: true, abortSignal };
+  const call = { path: `${path}?`, method, options, statusCodes, file: upload, isStream: true, abortSignal };
   return new Promise((resolve, reject) => {
     docker.modem.dial(call, (error, reply) => (error ? reject(error) : resolve(reply as IncomingMessage)));
   });

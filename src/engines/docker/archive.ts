@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Header } from 'tar-stream';
 import { z } from 'zod';
+import { PortolanError } from '../../model/errors.js';
 import { EngineFailure } from '../failures.js';
 import {
   compareNames,
@@ -50,9 +51,11 @@ export class ArchiveReader implements FileReader {
   }
 
   async stat(path: string): Promise<FileStat | null> {
-    const stat = await this.#head(path);
-    // Where a path had to be escaped, Podman does not resolve a link. Its directory's list has the target.
-    if (stat?.kind !== 'link' || this.#queryFor(path).path === path) return stat;
+    // Podman cannot be asked for a name with a star, and resolves no link that had to be escaped. Its list has both.
+    if (!this.#dialect.podman || !path.includes('*')) {
+      const stat = await this.#head(path);
+      if (stat?.kind !== 'link' || this.#queryFor(path).path === path) return stat;
+    }
     const siblings = await this.#list(posix.dirname(path), {});
     return siblings.find(({ name }) => name === posix.basename(path))?.stat ?? null;
   }
@@ -131,7 +134,10 @@ export class ArchiveReader implements FileReader {
 
   /** Podman takes a path as a pattern, and would answer `b[1]` with the file `b1`. */
   #queryFor(path: string): { path: string } {
-    return { path: this.#dialect.podman ? path.replaceAll(/[\\*?[]/g, '[\\$&]') : path };
+    if (!this.#dialect.podman) return { path };
+    if (path.includes('*'))
+      throw new PortolanError('UNSUPPORTED', `Podman cannot read ${path}, because of the star in it.`);
+    return { path: path.replaceAll(/[\\?[]/g, '\\$&') };
   }
 
   #parseStat(header: string): FileStat {

@@ -17,9 +17,11 @@ import type {
 } from '../engine.js';
 import { EngineFailure } from '../failures.js';
 import type { FileReader } from '../files.js';
+import type { Keeper } from '../keeper.js';
 import { ArchiveReader } from './archive.js';
 import { DockerApi, nullIfMissing, nullIfRefused, parseJson, route } from './api.js';
 import { ContainerInspect, environmentOf, readContainer } from './containers.js';
+import { DockerKeeper } from './docker-keeper.js';
 import { DockerEvent, translateEvent } from './events.js';
 import { exec } from './exec.js';
 import { handshake, type Dialect } from './handshake.js';
@@ -54,6 +56,7 @@ export async function connectDocker(
 
 /** Docker, and Podman through its Docker-compatible API. */
 class DockerEngine implements Engine {
+  readonly keeper: Keeper;
   readonly #api: DockerApi;
   readonly #dialect: Dialect;
   readonly #images: ImageLister;
@@ -64,6 +67,7 @@ class DockerEngine implements Engine {
     readonly identity: EngineIdentity,
     dialect: Dialect,
   ) {
+    this.keeper = new DockerKeeper(api, dialect);
     this.#api = api;
     this.#dialect = dialect;
     this.#images = new ImageLister(api);

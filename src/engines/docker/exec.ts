@@ -1,39 +1,66 @@
 import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { PortolanError } from '../../model/errors.js';
 import type { Command, CommandResult } from '../engine.js';
 import { bufferUpTo } from '../files.js';
-import { route, type DockerApi } from './api.js';
+import { LONG_TIMEOUT_MS, route, type DockerApi } from './api.js';
 
 const Created = z.object({ Id: z.string() });
 const ExecInspect = z.object({ Running: z.boolean(), ExitCode: z.number().nullish() });
 
+const START = { method: 'POST', body: { Detach: false, Tty: false } } as const;
 /** Each frame of output starts with its stream and its length. */
 const FRAME_HEADER_BYTES = 8;
+const STANDARD_ERROR = 2;
 const POLL_MS = 20;
 
 export async function exec(api: DockerApi, containerId: string, command: Command): Promise<CommandResult> {
-  const Env = Object.entries(command.env).map(([name, value]) => `${name}=${value}`);
-  const { Id } = await api.json(route`/containers/${containerId}/exec`, Created, {
-    method: 'POST',
-    body: { Cmd: command.argv, Env, AttachStdout: true, AttachStderr: true },
-  });
-  const deadline = performance.now() + command.timeoutMs;
-  const start = {
-    method: 'POST',
-    body: { Detach: false, Tty: false },
-    timeoutMs: api.timeoutMs + command.timeoutMs,
-  } as const;
-  const frames = await api.read(route`/exec/${Id}/start`, start, (reply) => collect(reply, command));
+  const id = await createExec(api, containerId, command.argv, command.env);
+  const start = { ...START, timeoutMs: api.timeoutMs + command.timeoutMs };
+  const output = await api.read(route`/exec/${id}/start`, start, (reply) => collect(reply, command));
+  return {
+    exitCode: output && (await exitCodeOf(api, id, command.timeoutMs)),
+    output: output?.toString() ?? '',
+  };
+}
 
-  // The output can end a moment before the engine knows the exit code.
-  while (frames) {
-    const { Running, ExitCode } = await api.json(route`/exec/${Id}/json`, ExecInspect);
-    if (!Running) return { exitCode: ExitCode ?? null, output: unframe(frames) };
-    if (performance.now() > deadline) break;
-    await sleep(POLL_MS);
+/** Standard output of any length. It throws at its end where the command has failed. */
+export async function* execStream(
+  api: DockerApi,
+  container: string,
+  argv: readonly string[],
+): AsyncGenerator<Buffer, void> {
+  const id = await createExec(api, container, argv, {});
+  let complaints = '';
+  const frames = api.stream(route`/exec/${id}/start`, { ...START, timeoutMs: LONG_TIMEOUT_MS });
+  yield* unframe(frames, (piece) => (complaints = (complaints + piece.toString()).slice(-500)));
+  if ((await exitCodeOf(api, id, api.timeoutMs)) !== 0) {
+    throw new PortolanError(
+      'ENGINE_UNREACHABLE',
+      `${argv[0]} failed in the helper container: ${complaints.trim().replaceAll('\n', '; ')}`,
+    );
   }
-  return { exitCode: null, output: '' };
+}
+
+async function createExec(
+  api: DockerApi,
+  container: string,
+  argv: readonly string[],
+  env: Command['env'],
+): Promise<string> {
+  const Env = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const body = { Cmd: argv, Env, AttachStdout: true, AttachStderr: true };
+  return (await api.json(route`/containers/${container}/exec`, Created, { method: 'POST', body })).Id;
+}
+
+/** The output can end a moment before the engine knows the exit code. */
+async function exitCodeOf(api: DockerApi, id: string, patienceMs: number): Promise<number | null> {
+  for (const deadline = performance.now() + patienceMs; performance.now() < deadline; await sleep(POLL_MS)) {
+    const { Running, ExitCode } = await api.json(route`/exec/${id}/json`, ExecInspect);
+    if (!Running) return ExitCode ?? null;
+  }
+  return null;
 }
 
 /** Null at either limit. */
@@ -44,7 +71,7 @@ async function collect(
   const late = new Error('late');
   const timer = setTimeout(() => reply.destroy(late), timeoutMs);
   try {
-    return await bufferUpTo(reply, maxOutputBytes);
+    return await bufferUpTo(unframe(reply), maxOutputBytes);
   } catch (error) {
     if (error === late) return null;
     throw error;
@@ -53,12 +80,21 @@ async function collect(
   }
 }
 
-export function unframe(frames: Buffer): string {
-  const payloads: Buffer[] = [];
-  for (let start = FRAME_HEADER_BYTES; start <= frames.length;) {
-    const end = start + frames.readUInt32BE(start - 4);
-    payloads.push(frames.subarray(start, end));
-    start = end + FRAME_HEADER_BYTES;
+/** Not dockerode's own, which ignores a slow reader. Without `onError`, standard error is mixed in. */
+async function* unframe(
+  frames: AsyncIterable<Buffer>,
+  onError?: (piece: Buffer) => void,
+): AsyncGenerator<Buffer, void> {
+  let [rest, remaining, stream]: [Buffer, number, number | undefined] = [Buffer.alloc(0), 0, 0];
+  for await (const chunk of frames) {
+    rest = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
+    while (rest.length >= (remaining > 0 ? 1 : FRAME_HEADER_BYTES)) {
+      if (remaining === 0)
+        [stream, remaining, rest] = [rest[0], rest.readUInt32BE(4), rest.subarray(FRAME_HEADER_BYTES)];
+      const piece = rest.subarray(0, remaining);
+      [rest, remaining] = [rest.subarray(piece.length), remaining - piece.length];
+      if (onError && stream === STANDARD_ERROR) onError(piece);
+      else if (piece.length > 0) yield piece;
+    }
   }
-  return Buffer.concat(payloads).toString();
 }

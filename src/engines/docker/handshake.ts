@@ -23,12 +23,15 @@ const Info = z.object({
   Name: optionalText,
   DockerRootDir: optionalText,
   OperatingSystem: optionalText,
+  SecurityOptions: listOf(z.string()),
 });
 
 /** Where an engine that speaks Docker's API departs from Docker on Linux. */
 export interface Dialect {
   readonly podman: boolean;
   readonly desktop: boolean;
+  /** Its containers' users are not the host's. */
+  readonly remapsUsers: boolean;
 }
 
 /** Finds out which engine this is, and agrees on an API version, which dockerode does not do. */
@@ -59,7 +62,11 @@ export async function handshake(
       version: version.Version,
       apiVersion: agreed,
     },
-    dialect: { podman, desktop },
+    dialect: {
+      podman,
+      desktop,
+      remapsUsers: info?.SecurityOptions.some((option) => /rootless|userns/.test(option)) ?? true,
+    },
   };
 }
 

@@ -1,5 +1,5 @@
 import { readWhole, resolveLinks } from '../../engines/files.js';
-import { nullIfForbidden, PortolanError } from '../../model/errors.js';
+import { nullIfUnreadable, PortolanError } from '../../model/errors.js';
 import type { Look } from '../look.js';
 import { SharedWork } from '../shared-work.js';
 import { readApk } from './apk.js';
@@ -29,7 +29,7 @@ const DATABASES: readonly (readonly [string, Reader])[] = [
   ['/lib/apk/db/installed', apk],
   ['/var/lib/dpkg/status.d', distroless],
   ...['/var/lib/rpm', '/usr/lib/sysimage/rpm'].flatMap((directory) =>
-    ['rpmdb.sqlite',  'Packages'].map((name) => [`${directory}/${name}`, rpm] as const),
+    ['rpmdb.sqlite', 'Packages'].map((name) => [`${directory}/${name}`, rpm] as const),
   ),
 ];
 
@@ -40,13 +40,13 @@ export class Packages {
   /** Empty where the environment has no database, or one that makes no sense. */
   async of(look: Look): Promise<PackageIndex> {
     for (const [path, read] of DATABASES) {
-      const stat = await look.stat(path).catch(nullIfForbidden);
+      const stat = await look.stat(path).catch(nullIfUnreadable);
       if (!stat || (stat.kind === 'file' && stat.size === 0)) continue;
       const stamp = stat.kind === 'link' ? (await resolveLinks(look, path)).stat?.stamp : stat.stamp;
       return this.#indexes.get([look.environment.lineageOf(path), path, stamp].join(' '), async () => {
         const index = new PackageIndex();
         await read(index, look, (await resolveLinks(look, path)).path).catch((error: unknown) => {
-          if (error instanceof PortolanError) nullIfForbidden(error);
+          if (error instanceof PortolanError) nullIfUnreadable(error);
         });
         return index;
       });

@@ -23,7 +23,8 @@ const ALGORITHMS: Readonly<Record<number, string>> = {
 const ENTRY_BYTES = 16;
 
 export async function readRpm(index: PackageIndex, database: Buffer): Promise<void> {
-  const headers = database.toString('latin1', 0, 6) === 'SQLite' ? await inSqlite(database) : inBerkeleyDb(database);
+  const headers =
+    database.toString('latin1', 0, 6) === 'SQLite' ? await inSqlite(database) : inBerkeleyDb(database);
   for (const header of headers) addHeader(index, header);
 }
 

@@ -1,0 +1,39 @@
+import { parseId } from '../model/ids.js';
+import { builder } from './builder.js';
+import { NodeRef } from './refs.js';
+import { GRAPHQL_TYPE_NAMES } from './resource-fields.js';
+
+const RECORD_TYPE_NAMES = { snapshot: 'Snapshot', sandbox: 'Sandbox', operation: 'Operation' };
+
+NodeRef.implement({
+  description: 'Anything that `Query.node` finds by its id.',
+  resolveType: (node) => ('kind' in node ? RECORD_TYPE_NAMES[node.kind] : GRAPHQL_TYPE_NAMES.get(node.type)),
+  fields: (t) => ({ id: t.exposeID('id', { description: 'A ULID. Input is taken in either letter case.' }) }),
+});
+
+builder.queryField('node', (t) =>
+  t.field({
+    type: NodeRef,
+    nullable: true,
+    description: 'Whatever has this id.',
+    args: { id: t.arg.id({ required: true, description: 'A ULID.' }) },
+    resolve(
+      _,
+      args,
+      {
+        graph,
+        sandboxes: {
+          shop: { records },
+        },
+      },
+    ) {
+      const id = parseId(args.id, 'id');
+      return (
+        graph.get(id) ??
+        records.readySnapshot(id) ??
+        records.get('sandbox', id) ??
+        records.get('operation', id)
+      );
+    },
+  }),
+);

@@ -1,0 +1,167 @@
+import type { Command } from 'commander';
+import { PortolanError } from '../model/errors.js';
+import { asClient, PAGE_INFO, type Client, type ClientOptions } from './client.js';
+import {
+  addInputOptions,
+  addRestoreOptions,
+  confirmRestore,
+  operate,
+  PLAN,
+  SNAPSHOT,
+  undoHint,
+  warnOf,
+  type PlanView,
+  type RestoreOptions,
+  type SnapshotView,
+} from './operation.js';
+import { printJson, printTable } from './terminal.js';
+
+interface SandboxView {
+  readonly id: string;
+  readonly label: string | null;
+  readonly sandboxState: string;
+  readonly createdAt: string;
+  readonly base: SnapshotView | null;
+  readonly checkpoints: readonly SnapshotView[];
+}
+
+const SANDBOX = `id label sandboxState createdAt base { ${SNAPSHOT} } checkpoints { ${SNAPSHOT} }`;
+
+export function addSandboxCommands(program: Command): void {
+  const sandbox = program.command('sandbox').description('Let something loose in a container, and undo it');
+  for (const add of [addPlan, addOpen, addCheckpoint, addCommit, addRollback, addList]) add(sandbox);
+}
+
+function addPlan(sandbox: Command): void {
+  const command = sandbox
+    .command('plan')
+    .description('Say what a sandbox or snapshot would cover, and what not');
+  const [readInput, connect] = [addInputOptions(command), asClient(command)];
+  command.action(async (_: string[], { json }: ClientOptions) => {
+    const query = `query ($input: SnapshotInput!) { sandboxPlan(input: $input) { ${PLAN} } }`;
+    const { sandboxPlan } = await (
+      await connect()
+    ).ask<{ sandboxPlan: PlanView }>(query, { input: readInput() });
+    if (json) return printJson(sandboxPlan);
+    printTable(
+      ['DOMAIN', 'STRATEGY', 'KEPT BY'],
+      sandboxPlan.domains.map((each) => [each.displayName, each.strategy.toLowerCase(), each.mechanism]),
+    );
+    warnOf(sandboxPlan);
+  });
+}
+
+function addOpen(sandbox: Command): void {
+  const command = sandbox
+    .command('open')
+    .description('Take a snapshot and claim its storage')
+    .option('--allow-uncovered', 'Open it although a rollback would not bring everything back');
+  const [readInput, connect] = [addInputOptions(command), asClient(command)];
+  command.action(async (_: string[], { json, allowUncovered }: ClientOptions & { allowUncovered?: true }) => {
+    const request = {
+      parameters: '$input: SnapshotInput!, $allowUncovered: Boolean',
+      call: 'sandboxOpen(input: $input, allowUncovered: $allowUncovered)',
+      variables: { input: readInput(), allowUncovered },
+    };
+    await operate(
+      await connect(),
+      request,
+      json,
+      ({ sandbox: opened, snapshot }) => `Opened the sandbox ${opened?.id} on the snapshot ${snapshot?.id}`,
+    );
+  });
+}
+
+function addCheckpoint(sandbox: Command): void {
+  const command = sandbox
+    .command('checkpoint')
+    .description('Take another snapshot to come back to')
+    .argument('<id>', 'The sandbox')
+    .option('--label <TEXT>', 'A few words to know it by');
+  const connect = asClient(command);
+  command.action(async (id: string, { json, label }: ClientOptions & { label?: string }) => {
+    const request = {
+      parameters: '$id: ID!, $label: String',
+      call: 'sandboxCheckpoint(id: $id, label: $label)',
+      variables: { id, label },
+    };
+    await operate(await connect(), request, json, ({ snapshot }) => `Took the checkpoint ${snapshot?.id}`);
+  });
+}
+
+function addCommit(sandbox: Command): void {
+  const command = sandbox
+    .command('commit')
+    .description('Keep the present state, and close the sandbox')
+    .argument('<id>', 'The sandbox');
+  const connect = asClient(command);
+  command.action(async (id: string, { json }: ClientOptions) => {
+    await operate(
+      await connect(),
+      { parameters: '$id: ID!', call: 'sandboxCommit(id: $id)', variables: { id } },
+      json,
+      () => 'Committed.',
+    );
+  });
+}
+
+function addRollback(sandbox: Command): void {
+  const command = addRestoreOptions(
+    sandbox
+      .command('rollback')
+      .description('Go back to its start and close it')
+      .argument('<id>', 'The sandbox'),
+  ).option('--checkpoint <ID>', 'Go back to this checkpoint, and stay open');
+  const connect = asClient(command);
+  command.action(async (id: string, options: RestoreOptions & { checkpoint?: string }) => {
+    const client = await connect();
+    const { checkpoint, force, json } = options;
+    if (!(await confirmRestore(client, checkpoint ?? (await baseOf(client, id)), options))) return;
+    const request = {
+      parameters: '$id: ID!, $checkpoint: ID, $force: Boolean',
+      call: 'sandboxRollback(id: $id, checkpoint: $checkpoint, force: $force)',
+      variables: { id, checkpoint, force },
+    };
+    await operate(client, request, json, (operation) => `Rolled back.${undoHint(operation)}`);
+  });
+}
+
+async function baseOf(client: Client, id: string): Promise<string> {
+  const { node } = await client.ask<{ node: SandboxView | null }>(
+    `query ($id: ID!) { node(id: $id) { ... on Sandbox { ${SANDBOX} } } }`,
+    { id },
+  );
+  if (node?.base) return node.base.id;
+  throw node?.id
+    ? new PortolanError('CONFLICT', 'The sandbox is closed already.')
+    : new PortolanError('NOT_FOUND', `There is no sandbox ${id}.`);
+}
+
+function addList(sandbox: Command): void {
+  const command = sandbox
+    .command('list')
+    .alias('ls')
+    .description('List the open sandboxes')
+    .option('--all', 'Also the closed ones');
+  const connect = asClient(command);
+  command.action(async ({ json, all }: ClientOptions & { all?: true }) => {
+    const found = await (
+      await connect()
+    ).all<SandboxView>(
+      `query ($states: [SandboxState!], $after: String) { page: sandboxes(states: $states, after: $after) { nodes { ${SANDBOX} } ${PAGE_INFO} } }`,
+      { states: all ? undefined : ['OPEN'] },
+    );
+    if (json) return printJson(found);
+    printTable(
+      ['ID', 'STATE', 'OPENED', 'LABEL', 'COVERS', 'CHECKPOINTS'],
+      found.map((each) => [
+        each.id,
+        each.sandboxState.toLowerCase(),
+        each.createdAt,
+        each.label,
+        each.base?.domains.map(({ displayName }) => displayName).join(', '),
+        each.checkpoints.map(({ id, label }) => (label ? `${id} (${label})` : id)).join(', '),
+      ]),
+    );
+  });
+}

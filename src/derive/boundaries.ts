@@ -1,0 +1,56 @@
+// Whose snapshot brings a resource back.
+import type { GraphReader } from '../graph/graph.js';
+import { containerOf, enclosing, strategyOf } from '../graph/standing.js';
+import { keptOfType } from '../graph/terms.js';
+import type { Place } from '../model/facts.js';
+import { isA, isFsEntry, type Directory, type Resource } from '../model/resource.js';
+import { isWithin } from './paths.js';
+import { hostSpace, isOnHost, windowOf } from './windows.js';
+
+export function contains(outer: Place, inner: Place): boolean {
+  return outer.space === inner.space && isWithin(outer.path, inner.path);
+}
+
+export function overlap(a: Place, b: Place): boolean {
+  return contains(a, b) || contains(b, a);
+}
+
+/** The host directories that a user has registered with `copy_on_write`. No other is ever written. */
+export function writableDirectories(graph: GraphReader): Directory[] {
+  return keptOfType(graph, 'fs-directory').filter(
+    (directory) =>
+      directory.runtimeId === null &&
+      !directory.missing &&
+      directory.sandboxStrategyOverride === 'copy_on_write',
+  );
+}
+
+/** Where its bytes lie, if that is not in a container's own files. */
+export function placeOf(graph: GraphReader, resource: Resource): Place | undefined {
+  if (isFsEntry(resource))
+    return resource.facts.storage.coherence === 'transparent' ? resource.facts.storage : undefined;
+  if (isA(resource, 'executable') && resource.facts.host !== null)
+    return { space: hostSpace(resource.facts.host), path: resource.facts.path };
+  if (!isA(resource, 'container-mount') && !isA(resource, 'container-volume')) return undefined;
+  const storage = windowOf(graph, resource)?.storage;
+  return storage?.coherence === 'transparent' ? storage : undefined;
+}
+
+/** The volume or the nearest directory that can keep this place. */
+export function keeperOf(graph: GraphReader, place: Place): Resource | undefined {
+  if (isOnHost(place)) {
+    const around = writableDirectories(graph).filter(({ facts }) => contains(facts.storage, place));
+    return around.toSorted((a, b) => b.facts.path.length - a.facts.path.length)[0];
+  }
+  const volume = graph.get(place.space);
+  return volume && strategyOf(graph, volume) !== 'none' ? volume : undefined;
+}
+
+/** The one that can restore it comes first. */
+export function boundariesOf(graph: GraphReader, resource: Resource): Resource[] {
+  const place = placeOf(graph, resource);
+  const volume = enclosing(graph, resource, 'container-volume');
+  return [...new Set([place && keeperOf(graph, place), volume, containerOf(graph, resource)])].filter(
+    (each) => each !== undefined,
+  );
+}

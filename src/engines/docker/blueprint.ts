@@ -1,0 +1,180 @@
+// From the inspect of one container to the request that makes it again.
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { SNAPSHOT_LABEL, type Blueprint, type RunState } from '../keeper.js';
+import { entriesOf, listOf, optionalText } from './shapes.js';
+
+const Endpoint = z.object({
+  IPAMConfig: z.looseObject({}).nullish(),
+  Links: z.array(z.string()).nullish(),
+  Aliases: z.array(z.string()).nullish(),
+  DriverOpts: z.looseObject({}).nullish(),
+  GwPriority: z.number().optional(),
+  IPAddress: optionalText,
+  GlobalIPv6Address: optionalText,
+});
+
+/** Loose, because every setting has to be handed back, also those of engines newer than this code. */
+export const FullInspect = z.object({
+  Id: z.string(),
+  Name: z.string(),
+  Image: z.string(),
+  State: z.object({ Status: z.string() }),
+  Config: z.looseObject({ Labels: z.record(z.string(), z.string()).nullish() }),
+  HostConfig: z.looseObject({
+    AutoRemove: z.boolean().optional(),
+    NetworkMode: z.string(),
+    Binds: z.array(z.string()).nullish(),
+    Mounts: z
+      .array(z.looseObject({ Type: z.string(), Target: z.string(), Source: z.string().optional() }))
+      .nullish(),
+    Tmpfs: z.record(z.string(), z.string()).nullish(),
+  }),
+  Mounts: listOf(
+    z.object({ Type: z.string(), Name: optionalText, Destination: z.string(), RW: z.boolean() }),
+  ),
+  NetworkSettings: z.object({ Networks: entriesOf(Endpoint) }),
+});
+export type FullInspect = z.infer<typeof FullInspect>;
+
+export interface Details {
+  readonly inspect: FullInspect;
+  /** Podman's own inspect, which has the settings that Docker's API lacks. */
+  readonly native: NativeInspect | null;
+}
+
+export const NativeInspect = z.object({
+  Pod: optionalText,
+  Config: z.looseObject({ CreateCommand: listOf(z.string()) }),
+  HostConfig: z.looseObject({}),
+});
+export type NativeInspect = z.infer<typeof NativeInspect>;
+
+const STATES: Readonly<Record<string, RunState>> = {
+  running: 'running',
+  restarting: 'running',
+  stopping: 'running',
+  paused: 'paused',
+};
+const tidy = (target: string | undefined): string | undefined => target?.replace(/(?<=.)\/+$/, '');
+
+export function toBlueprint(details: Details): Blueprint {
+  const { Id, Name, State, HostConfig, Mounts } = details.inspect;
+  return {
+    containerId: Id,
+    name: Name.replace(/^\//, ''),
+    state: STATES[State.Status] ?? 'stopped',
+    isEphemeral: HostConfig.AutoRemove ?? false,
+    mountTargets: [...Mounts.map(({ Destination }) => Destination), ...Object.keys(HostConfig.Tmpfs ?? {})],
+    volumes: Mounts.flatMap(({ Type, Name: volume }) => (Type === 'volume' && volume ? [volume] : [])),
+    details,
+  };
+}
+
+export function createRequestOf({ inspect }: Details, image: string, capture: string): object {
+  const { Hostname, Domainname, ...config } = inspect.Config;
+  const { NetworkMode, UTSMode } = inspect.HostConfig;
+  const borrowsHostname = NetworkMode.startsWith('container:') || UTSMode === 'host';
+  return {
+    ...config,
+    ...(!borrowsHostname && { Hostname, Domainname }),
+    Image: image,
+    Labels: { ...config.Labels, [SNAPSHOT_LABEL]: capture },
+    HostConfig: withVolumesByName(inspect),
+  };
+}
+
+/** An anonymous volume would come back as a new and empty one. */
+function withVolumesByName({ HostConfig, Mounts }: FullInspect): object {
+  const volumeAt = (target: string): string | undefined =>
+    Mounts.find(({ Destination }) => tidy(Destination) === tidy(target))?.Name ?? undefined;
+  const mounts = HostConfig.Mounts?.map((mount) =>
+    mount.Type === 'volume' && !mount.Source ? { ...mount, Source: volumeAt(mount.Target) } : mount,
+  );
+  const binds = HostConfig.Binds?.filter((bind) => bind.includes(':'));
+  const named = new Set([
+    ...(mounts ?? []).map(({ Target }) => tidy(Target)),
+    ...(binds ?? []).map((bind) => tidy(bind.split(':')[1])),
+  ]);
+  const anonymous = Mounts.filter(
+    ({ Type, Destination }) => Type === 'volume' && !named.has(tidy(Destination)),
+  );
+  const added = anonymous.map(({ Name, Destination, RW }) => `${Name}:${Destination}${RW ? '' : ':ro'}`);
+  return { ...HostConfig, Mounts: mounts, Binds: added.length > 0 ? [...(binds ?? []), ...added] : binds };
+}
+
+/** Each network with what was asked of it, the one of the network mode first. */
+export function endpointsOf({ inspect, native }: Details): [string, object][] {
+  const { NetworkMode } = inspect.HostConfig;
+  if (/^(host|none|container:.*|slirp4netns.*|pasta.*|ns:.*)$/.test(NetworkMode)) return [];
+  const isFirst = (name: string): boolean =>
+    name === NetworkMode || (NetworkMode === 'default' && name === 'bridge');
+  return inspect.NetworkSettings.Networks.toSorted(([a], [b]) => Number(isFirst(b)) - Number(isFirst(a))).map(
+    ([name, { IPAddress, GlobalIPv6Address, Aliases, IPAMConfig, ...rest }]) => {
+      // Podman does not tell whether an address was asked for, so each is kept.
+      const isPinned = native !== null && IPAddress !== null && name !== 'podman';
+      const addresses = isPinned
+        ? { IPv4Address: IPAddress, IPv6Address: GlobalIPv6Address ?? undefined }
+        : IPAMConfig;
+      // The engine adds the short id by itself, and old ones would pile up.
+      return [
+        name,
+        {
+          ...rest,
+          IPAMConfig: addresses,
+          Aliases: Aliases?.filter((alias) => alias !== inspect.Id.slice(0, 12)),
+        },
+      ];
+    },
+  );
+}
+
+/** What must differ, what is compared in another form, and what tells only of how the container was made. */
+const UNCOMPARED = new Set([
+  'Image',
+  'Hostname',
+  'Labels',
+  'Volumes',
+  'Binds',
+  'Mounts',
+  'CreateCommand',
+  'Annotations',
+  'ContainerIDFile',
+  'ConsoleSize',
+  'AttachStdin',
+  'AttachStdout',
+  'AttachStderr',
+  'StdinOnce',
+  'sdNotifyMode',
+  'sdNotifySocket',
+]);
+
+/** The names of the settings that the copy does not have as the original did. */
+export function settingsLost(original: Details, copy: Details): string[] {
+  const [was, is] = [settingsOf(original), settingsOf(copy)];
+  return Object.keys({ ...was, ...is }).filter((name) => !isDeepStrictEqual(was[name], is[name]));
+}
+
+function settingsOf({ inspect, native }: Details): Record<string, unknown> {
+  const { Config, HostConfig } = native ?? inspect;
+  const settings = Object.entries({ ...Config, ...HostConfig }).filter(([name]) => !UNCOMPARED.has(name));
+  const mounts = inspect.Mounts.map(({ Type, Name, Destination, RW }) =>
+    [Type, Name, Destination, RW].join(),
+  );
+  const networks = inspect.NetworkSettings.Networks.map(([name]) => name);
+  return normal({ ...Object.fromEntries(settings), mounts, networks }, inspect.Id) as Record<string, unknown>;
+}
+
+/** Without the differences that mean nothing: order, the ways to write an empty value, and the container's id. */
+function normal(value: unknown, id: string): unknown {
+  if (typeof value === 'string')
+    return value.startsWith('HOSTNAME=') || value.includes(id) ? undefined : value || undefined;
+  if (typeof value !== 'object' || value === null) return value || undefined;
+  const entries = Object.entries(value)
+    .map(([name, each]) => [name, normal(each, id)] as const)
+    .filter(([, each]) => each !== undefined);
+  if (entries.length === 0) return undefined;
+  return Array.isArray(value)
+    ? entries.map(([, each]) => JSON.stringify(each)).toSorted()
+    : Object.fromEntries(entries);
+}

@@ -1,0 +1,169 @@
+import { z } from 'zod';
+import { PortolanError } from '../../model/errors.js';
+import type { Blueprint, HelpedTree, HelperSpec, Keeper, RunState } from '../keeper.js';
+import { LONG_TIMEOUT_MS, nullIfMissing, route, type DockerApi } from './api.js';
+import {
+  createRequestOf,
+  endpointsOf,
+  FullInspect,
+  NativeInspect,
+  settingsLost,
+  toBlueprint,
+  type Details,
+} from './blueprint.js';
+import { checkRoom, commit, dropCaptures, hasCapture, imageOf } from './captures.js';
+import type { Dialect } from './handshake.js';
+import { createHelper, removeHelper, startHelper } from './helper.js';
+import { obstaclesTo } from './obstacles.js';
+
+const Volume = z.object({ Name: z.string(), Driver: z.string(), Labels: z.unknown(), Options: z.unknown() });
+const detailsOf = (blueprint: Blueprint): Details => blueprint.details as Details;
+
+export class DockerKeeper implements Keeper {
+  readonly mechanism: string;
+  readonly sharesOwnersWithHost: boolean;
+  readonly buildFillsVolumes: boolean;
+  readonly #api: DockerApi;
+  readonly #dialect: Dialect;
+
+  constructor(api: DockerApi, dialect: Dialect) {
+    this.#api = api;
+    this.#dialect = dialect;
+    this.mechanism = dialect.podman ? 'podman commit' : 'docker commit';
+    this.buildFillsVolumes = !dialect.podman;
+    this.sharesOwnersWithHost = !dialect.remapsUsers && !dialect.desktop;
+  }
+
+  async blueprintOf(container: string): Promise<Blueprint | null> {
+    const inspect = await nullIfMissing(this.#api.json(route`/containers/${container}/json`, FullInspect));
+    if (!inspect) return null;
+    const native = this.#dialect.podman
+      ? await this.#api.json(route`/libpod/containers/${inspect.Id}/json`, NativeInspect)
+      : null;
+    return toBlueprint({ inspect, native });
+  }
+
+  obstaclesTo(blueprint: Blueprint): Promise<string[]> {
+    return obstaclesTo(this.#api, detailsOf(blueprint));
+  }
+
+  checkRoom(blueprint: Blueprint, reserve: number): Promise<void> {
+    return checkRoom(this.#api, blueprint.name, detailsOf(blueprint).inspect.Image, reserve);
+  }
+
+  capture(blueprint: Blueprint, name: string): Promise<number> {
+    return commit(this.#api, blueprint.containerId, detailsOf(blueprint).inspect.Image, name);
+  }
+
+  hasCapture(name: string): Promise<boolean> {
+    return hasCapture(this.#api, name);
+  }
+
+  dropCaptures(names: readonly string[]): Promise<string[]> {
+    return dropCaptures(this.#api, names);
+  }
+
+  async build(blueprint: Blueprint, capture: string, name: string): Promise<string> {
+    const details = detailsOf(blueprint);
+    // Before API 1.44, a create takes one network.
+    const [first, ...others] = endpointsOf(details);
+    const body = {
+      ...createRequestOf(details, imageOf(capture), capture),
+      NetworkingConfig: { EndpointsConfig: Object.fromEntries(first ? [first] : []) },
+    };
+    const { Id } = await this.#api.json('/containers/create', z.object({ Id: z.string() }), {
+      method: 'POST',
+      query: { name },
+      body,
+      timeoutMs: LONG_TIMEOUT_MS,
+    });
+    for (const [network, EndpointConfig] of others) {
+      await this.#api.send(route`/networks/${network}/connect`, {
+        method: 'POST',
+        body: { Container: Id, EndpointConfig },
+      });
+    }
+    const copy = await this.blueprintOf(Id);
+    const lost = copy ? settingsLost(details, detailsOf(copy)) : ['all'];
+    if (lost.length === 0) return Id;
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `${blueprint.name} cannot be restored faithfully: its engine would change these settings: ${lost.join(', ')}.`,
+    );
+  }
+
+  exportContainer(containerId: string): AsyncIterable<Buffer> {
+    return this.#api.stream(route`/containers/${containerId}/export`, { timeoutMs: LONG_TIMEOUT_MS });
+  }
+
+  async *exportCapture(capture: string, helper: string): AsyncGenerator<Buffer, void> {
+    try {
+      await createHelper(this.#api, helper, {
+        Image: imageOf(capture),
+        Entrypoint: ['never-started'],
+        HostConfig: { NetworkMode: 'none' },
+      });
+      yield* this.exportContainer(helper);
+    } finally {
+      await this.removeHelper(helper);
+    }
+  }
+
+  async bringTo(containerId: string, state: RunState): Promise<void> {
+    const now = (await this.blueprintOf(containerId))?.state;
+    if (now === undefined && state !== 'stopped')
+      throw new PortolanError('NOT_FOUND', `The container ${containerId.slice(0, 12)} is gone.`);
+    if (now === undefined || now === state) return;
+    const actions = [
+      now === 'paused' && 'unpause',
+      now === 'stopped' && 'start',
+      state === 'paused' && 'pause',
+      state === 'stopped' && 'stop',
+    ];
+    for (const action of actions.filter((each) => each !== false)) {
+      await this.#api.send(route`/containers/${containerId}/${action}`, {
+        method: 'POST',
+        timeoutMs: LONG_TIMEOUT_MS,
+      });
+    }
+  }
+
+  async rename(containerId: string, name: string): Promise<void> {
+    if ((await this.blueprintOf(containerId))?.name === name) return;
+    await this.#api.send(route`/containers/${containerId}/rename`, { method: 'POST', query: { name } });
+  }
+
+  async remove(container: string): Promise<void> {
+    await nullIfMissing(
+      this.#api.send(route`/containers/${container}`, {
+        method: 'DELETE',
+        query: { force: true },
+        timeoutMs: LONG_TIMEOUT_MS,
+      }),
+    );
+  }
+
+  async volumeBlueprintOf(name: string): Promise<object | null> {
+    const volume = await nullIfMissing(this.#api.json(route`/volumes/${name}`, Volume));
+    return volume?.Name === name
+      ? { Name: name, Driver: volume.Driver, Labels: volume.Labels, DriverOpts: volume.Options }
+      : null;
+  }
+
+  createVolume(blueprint: object): Promise<void> {
+    return this.#api.send('/volumes/create', { method: 'POST', body: blueprint });
+  }
+
+  async withHelper<T>(helper: HelperSpec, use: (tree: HelpedTree) => Promise<T>): Promise<T> {
+    try {
+      return await use(await startHelper(this.#api, helper));
+    } finally {
+      // One that stays is swept away later.
+      await this.removeHelper(helper.name).catch(() => {});
+    }
+  }
+
+  removeHelper(name: string): Promise<void> {
+    return removeHelper(this.#api, name);
+  }
+}

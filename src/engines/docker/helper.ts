@@ -1,0 +1,81 @@
+// A container whose only job is to reach a volume or directory, at /v.
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { z } from 'zod';
+import { PortolanError } from '../../model/errors.js';
+import { HELPER_LABEL, type HelpedTree, type HelperSpec } from '../keeper.js';
+import { LONG_TIMEOUT_MS, nullIfMissing, nullIfRefused, route, type DockerApi } from './api.js';
+import { execStream } from './exec.js';
+
+const exists = async (api: DockerApi, image: string): Promise<boolean> =>
+  (await nullIfMissing(api.json(route`/images/${image}/json`, z.object({ Id: z.string() })))) !== null;
+
+export async function startHelper(api: DockerApi, { name, image, source }: HelperSpec): Promise<HelpedTree> {
+  await ensureImage(api, image);
+  // Without `nocopy`, an empty volume would be filled from the image.
+  const mount =
+    'volume' in source
+      ? { Type: 'volume', Source: source.volume, VolumeOptions: { NoCopy: true } }
+      : { Type: 'bind', Source: source.directory };
+  await createHelper(api, name, {
+    Image: image,
+    User: '0',
+    Entrypoint: ['sleep', '86400'],
+    HostConfig: { NetworkMode: 'none', SecurityOpt: ['label=disable'], Mounts: [{ ...mount, Target: '/v' }] },
+  });
+  await api.send(route`/containers/${name}/start`, { method: 'POST' });
+  const run = (...argv: string[]): Promise<string> => text(execStream(api, name, argv));
+
+  return {
+    // Podman's own archive would report every owner as root.
+    pack: () => execStream(api, name, ['tar', '-cf', '-', '-C', '/v', '.']),
+    async replaceWith(archive, { uid, gid, mode, mtimeMs }) {
+      // An upload only merges. And BusyBox's tar would lose the owners of symbolic links, so the engine unpacks.
+      await run('find', '/v', '-mindepth', '1', '-maxdepth', '1', '-exec', 'rm', '-rf', '{}', '+');
+      const upload = {
+        method: 'PUT',
+        query: { path: '/v', copyUIDGID: false },
+        upload: Readable.from(archive, { objectMode: false }),
+      } as const;
+      await api.send(route`/containers/${name}/archive`, { ...upload, timeoutMs: LONG_TIMEOUT_MS });
+      const script = 'chown "$1" /v && chmod "$2" /v && touch -d "@$3" /v';
+      await run(
+        'sh',
+        '-c',
+        script,
+        '-',
+        `${uid}:${gid}`,
+        mode.toString(8).padStart(5, '0'),
+        String(Math.floor(mtimeMs / 1000)),
+      );
+    },
+  };
+}
+
+export function createHelper(api: DockerApi, name: string, config: object): Promise<void> {
+  return api.send('/containers/create', {
+    method: 'POST',
+    query: { name },
+    body: { ...config, Labels: { [HELPER_LABEL]: name } },
+  });
+}
+
+/** With it go the anonymous volumes that its image declared, and never one that it was given by name. */
+export async function removeHelper(api: DockerApi, name: string): Promise<void> {
+  await nullIfRefused(api.send(route`/containers/${name}/kill`, { method: 'POST' }));
+  await nullIfMissing(
+    api.send(route`/containers/${name}`, { method: 'DELETE', query: { force: true, v: true } }),
+  );
+}
+
+async function ensureImage(api: DockerApi, image: string): Promise<void> {
+  if (await exists(api, image)) return;
+  // With no tag, the engine would pull all of them.
+  const query = { fromImage: /[:@][^/]*$/.test(image) ? image : `${image}:latest` };
+  await nullIfRefused(api.send('/images/create', { method: 'POST', query, timeoutMs: LONG_TIMEOUT_MS }));
+  if (await exists(api, image)) return;
+  throw new PortolanError(
+    'UNSUPPORTED',
+    `This storage can only be reached through a helper container, and its image ${image} cannot be pulled. Pull it, or set --helper-image.`,
+  );
+}

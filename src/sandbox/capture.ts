@@ -1,0 +1,192 @@
+// Taking a snapshot.
+import { mkdir, open, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Blueprint } from '../engines/keeper.js';
+import { codeOf, messageOf, PortolanError } from '../model/errors.js';
+import { newId } from '../model/ids.js';
+import { isA } from '../model/resource.js';
+import { outsideUsers } from './footprint.js';
+import {
+  isContainer,
+  isStorage,
+  type ContainerDomain,
+  type Domain,
+  type Interrupted,
+  type Plan,
+  type Snapshot,
+} from './records.js';
+import { saveStorage } from './storage.js';
+import type { Task } from './task.js';
+import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
+
+const BLUEPRINT_FILE = 'blueprint.json';
+/** After a snapshot there has to be room to restore it, and to undo that. */
+const SPARE_CAPTURES = 2;
+
+export function newSnapshot({ domains, warnings }: Plan, more: Partial<Snapshot> = {}): Snapshot {
+  const createdAt = new Date().toISOString();
+  return {
+    kind: 'snapshot',
+    id: newId(),
+    label: null,
+    createdAt,
+    status: 'making',
+    isUndo: false,
+    sandboxId: null,
+    sizeBytes: null,
+    domains,
+    warnings,
+    ...more,
+  };
+}
+
+/** Null where the container is gone. */
+export async function currentBlueprint(
+  shop: Workshop,
+  { boundaryId, runtimeId }: ContainerDomain,
+): Promise<Blueprint | null> {
+  const container = shop.ledger.graph.get(boundaryId);
+  const keeper = keeperOf(shop, runtimeId);
+  return isA(container, 'container-instance') && !container.missing
+    ? keeper.blueprintOf(container.facts.containerId ?? '')
+    : null;
+}
+
+export async function savedBlueprint<T = Blueprint>(
+  shop: Workshop,
+  snapshotId: string,
+  domain: Domain,
+): Promise<T> {
+  const file = join(directoryOf(shop, snapshotId, domain), BLUEPRINT_FILE);
+  try {
+    return JSON.parse(await readFile(file, 'utf8')) as T;
+  } catch (error) {
+    throw new PortolanError(
+      'NOT_FOUND',
+      `The snapshot's file ${file} is missing or damaged (${codeOf(error) ?? 'not JSON'}).`,
+    );
+  }
+}
+
+/** One moment: all that could write is paused meanwhile. Gives the snapshot, for the caller to store as ready. */
+export async function takeSnapshot(shop: Workshop, task: Task, snapshot: Snapshot): Promise<Snapshot> {
+  const blueprints = new Map<string, Blueprint>();
+  const running: Interrupted[] = [];
+  for (const domain of snapshot.domains.filter(isContainer)) {
+    const blueprint = await currentBlueprint(shop, domain);
+    if (!blueprint) throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
+    await keeperOf(shop, domain.runtimeId).checkRoom(blueprint, SPARE_CAPTURES);
+    blueprints.set(domain.boundaryId, blueprint);
+    if (blueprint.state === 'running') running.push(interruptionOf(domain.runtimeId, blueprint));
+  }
+  const writers = await activeOutsiders(shop, snapshot.domains, true);
+  const paused = [
+    ...running,
+    ...writers.filter(({ blueprint }) => blueprint.state === 'running').map(({ interrupted }) => interrupted),
+  ];
+
+  await task.commit({ step: 'Pausing', paused }, snapshot);
+  try {
+    await settleAll(
+      paused.map(({ runtimeId, containerId }) => keeperOf(shop, runtimeId).bringTo(containerId, 'paused')),
+    );
+    return await saveDomains(shop, task, snapshot, blueprints);
+  } finally {
+    await unpause(shop, task);
+  }
+}
+
+/** Only what is still paused: a container that has stopped since is not started. */
+export async function unpause(shop: Workshop, task: Task): Promise<void> {
+  await settleAll(
+    task.operation.paused.map(async ({ runtimeId, containerId }) => {
+      const keeper = keeperOf(shop, runtimeId);
+      if ((await keeper.blueprintOf(containerId))?.state === 'paused')
+        await keeper.bringTo(containerId, 'running');
+    }),
+  );
+  task.show({ paused: [] });
+}
+
+/** The snapshot's record must be stored already, so that what a crash leaves can be cleared away. */
+export async function saveDomains(
+  shop: Workshop,
+  task: Task,
+  snapshot: Snapshot,
+  blueprints: ReadonlyMap<string, Blueprint>,
+): Promise<Snapshot> {
+  const domains = snapshot.domains.filter(({ kind }) => kind !== 'none');
+  const meter = task.metered(
+    `${snapshot.isUndo ? 'Saving the present state of' : 'Copying'} ${domains.map(({ title }) => title).join(', ')}`,
+    null,
+  );
+  const save = async (domain: Domain): Promise<number> => {
+    const [directory, blueprint] = [
+      directoryOf(shop, snapshot.id, domain),
+      blueprints.get(domain.boundaryId),
+    ];
+    await mkdir(directory, { recursive: true, mode: 0o700 });
+    const details =
+      domain.kind === 'volume'
+        ? await keeperOf(shop, domain.runtimeId).volumeBlueprintOf(domain.title)
+        : (blueprint ?? {});
+    if (!details) throw new PortolanError('NOT_FOUND', `The volume ${domain.title} is gone.`);
+    await writeFile(join(directory, BLUEPRINT_FILE), JSON.stringify(details), { mode: 0o600 });
+    if (isStorage(domain)) return saveStorage(shop, domain, directory, meter);
+    return isContainer(domain) && blueprint
+      ? keeperOf(shop, domain.runtimeId).capture(blueprint, captureOf(snapshot.id, domain))
+      : 0;
+  };
+  const sizes = await settleAll(domains.map(save));
+  return { ...snapshot, status: 'ready', sizeBytes: sizes.reduce((sum, size) => sum + size, 0) };
+}
+
+/** For a copy whose original is about to be overwritten, and so has to outlast a power cut. */
+export async function flushToDisk(shop: Workshop, snapshot: Snapshot): Promise<void> {
+  const directory = directoryOf(shop, snapshot.id);
+  await mkdir(directory, { recursive: true, mode: 0o700 });
+  for (const name of [...(await readdir(directory, { recursive: true })), '.', '..']) {
+    const file = await open(join(directory, name));
+    await file.sync().finally(() => file.close());
+  }
+}
+
+/** The running and paused containers outside `domains` that use their storage, by their engines' word. */
+export async function activeOutsiders(
+  shop: Workshop,
+  domains: readonly Domain[],
+  onlyWriters: boolean,
+): Promise<{ blueprint: Blueprint; interrupted: Interrupted }[]> {
+  const users = new Set(
+    outsideUsers(shop, domains)
+      .filter(({ writes }) => writes || !onlyWriters)
+      .map(({ container }) => container),
+  );
+  const found = await Promise.all(
+    [...users].map(async ({ runtimeId, facts }) => {
+      const ask = async (): Promise<Blueprint | null> =>
+        keeperOf(shop, runtimeId).blueprintOf(facts.containerId ?? '');
+      const blueprint = await ask().catch((error: unknown) => {
+        if (facts.state !== 'running' && facts.state !== 'paused') return null;
+        throw new PortolanError(
+          'ENGINE_UNREACHABLE',
+          `${facts.containerName} uses the same storage, and cannot be reached: ${messageOf(error)}`,
+        );
+      });
+      return blueprint && blueprint.state !== 'stopped'
+        ? [{ blueprint, interrupted: interruptionOf(runtimeId ?? '', blueprint) }]
+        : [];
+    }),
+  );
+  return found.flat();
+}
+
+export function interruptionOf(runtimeId: string, { containerId, state }: Blueprint): Interrupted {
+  return { runtimeId, containerId, state };
+}
+
+/** Like `Promise.all`, but nothing is still at work when it rejects. */
+export async function settleAll<T>(work: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

@@ -1,0 +1,69 @@
+// What a set of domains touches, and who else does.
+import { hostname } from 'node:os';
+import { contains, overlap, placeOf } from '../derive/boundaries.js';
+import { containerOf } from '../graph/standing.js';
+import type { Place } from '../model/facts.js';
+import type { Container } from '../model/resource.js';
+import { isHelper } from './helpers.js';
+import { isStorage, type Domain, type StorageDomain } from './records.js';
+import { volumeOf } from './storage.js';
+import type { Workshop } from './workshop.js';
+
+/** A container counts as a space of its own. */
+export function placesOf(shop: Workshop, domains: readonly Domain[]): Place[] {
+  return domains.flatMap((domain) => {
+    if (domain.kind === 'directory') return [domain.place];
+    const space = (domain.kind === 'volume' && volumeOf(shop, domain)?.id) || domain.boundaryId;
+    return domain.kind === 'none' ? [] : [{ space, path: '/' }];
+  });
+}
+
+export function anyOverlap(some: readonly Place[], others: readonly Place[]): boolean {
+  return some.some((a) => others.some((b) => overlap(a, b)));
+}
+
+export interface User {
+  readonly container: Container;
+  readonly domain: StorageDomain;
+  readonly writes: boolean;
+}
+
+/** The containers outside `domains`, in any state, that have some of their storage mounted. */
+export function outsideUsers(shop: Workshop, domains: readonly Domain[]): User[] {
+  const { graph } = shop.ledger;
+  const storages = domains
+    .filter(isStorage)
+    .flatMap((domain) => placesOf(shop, [domain]).map((place) => ({ domain, place })));
+  return graph.ofType('container-mount').flatMap((mount) => {
+    const [seen, container, writes] = [
+      placeOf(graph, mount),
+      containerOf(graph, mount),
+      !mount.facts.readOnly,
+    ];
+    if (
+      !seen ||
+      !container ||
+      isHelper(container) ||
+      isOwnContainer(container) ||
+      domains.some(({ boundaryId }) => boundaryId === container.id)
+    )
+      return [];
+    // One that only looks on from above, as a monitor with `/` does, is not disturbed.
+    return storages
+      .filter(({ place }) => contains(place, seen) || (writes && contains(seen, place)))
+      .map(({ domain }) => ({ container, domain, writes }));
+  });
+}
+
+/** Pausing it would pause the one who has to unpause it. */
+export function isOwnContainer({ facts }: Container): boolean {
+  return hostname().length >= 12 && (facts.containerId?.startsWith(hostname()) ?? false);
+}
+
+/** All that work on these domains may pause, stop, read or write. */
+export function footprintOf(shop: Workshop, domains: readonly Domain[]): Place[] {
+  return [
+    ...placesOf(shop, domains),
+    ...outsideUsers(shop, domains).map(({ container }) => ({ space: container.id, path: '/' })),
+  ];
+}

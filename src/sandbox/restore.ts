@@ -1,0 +1,312 @@
+// A restore, as steps that the journal names before they run. The old container is removed last, and the storage is
+// written only once a copy of it is on disk, so that each step can be finished or reverted after a crash.
+import type { Blueprint, Keeper } from '../engines/keeper.js';
+import { messageOf, PortolanError } from '../model/errors.js';
+import {
+  activeOutsiders,
+  flushToDisk,
+  newSnapshot,
+  savedBlueprint,
+  saveDomains,
+  settleAll,
+} from './capture.js';
+import { preflight } from './preflight.js';
+import {
+  isStorage,
+  type AnyRecord,
+  type Interrupted,
+  type Operation,
+  type RestoreJournal,
+  type Snapshot,
+  type Swap,
+} from './records.js';
+import { openCopy, writerFor, type Copy } from './storage.js';
+import type { Task } from './task.js';
+import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
+
+export interface RestoreOptions {
+  readonly force: boolean;
+  /** The sandbox that closes when it is done. */
+  readonly closes: string | null;
+}
+
+const passingName = ({ id }: Operation, { name }: Swap, role: 'new' | 'old'): string =>
+  `${name}-portolan-${role}-${id.slice(-10).toLowerCase()}`;
+
+/** All that the old and the new containers go by while they are held. */
+export function marksOf(operation: Operation): string[] {
+  return (operation.journal?.swaps ?? []).flatMap((swap) =>
+    [passingName(operation, swap, 'new'), swap.old?.containerId ?? [], swap.newId ?? []].flat(),
+  );
+}
+
+export class Restore {
+  readonly #shop: Workshop;
+  readonly #task: Task;
+  #journal: RestoreJournal;
+
+  constructor(shop: Workshop, task: Task, journal: RestoreJournal) {
+    this.#shop = shop;
+    this.#task = task;
+    this.#journal = journal;
+  }
+
+  static async run(
+    shop: Workshop,
+    task: Task,
+    snapshot: Snapshot,
+    { force, closes }: RestoreOptions,
+  ): Promise<void> {
+    task.step('Checking');
+    const { swaps, bystanders, blueprints } = await preflight(shop, snapshot, force);
+    const domains = snapshot.domains.filter(
+      (domain) => isStorage(domain) || blueprints.has(domain.boundaryId),
+    );
+    const label = `Before restoring ${snapshot.label ?? snapshot.id}`;
+    const undo = newSnapshot(
+      { domains, warnings: [] },
+      { label, isUndo: true, sandboxId: closes ? null : snapshot.sandboxId },
+    );
+    const restore = new Restore(shop, task, {
+      phase: 'building',
+      isReverting: false,
+      snapshotId: snapshot.id,
+      undoId: undo.id,
+      swaps,
+      bystanders,
+      closes,
+    });
+    await restore.#record({}, undo);
+    await restore.#replace(snapshot, undo, blueprints);
+    await restore.finish();
+  }
+
+  /** True where a crash at this point is to be finished, and not reverted. */
+  static isPastReturn({ phase, isReverting }: RestoreJournal): boolean {
+    return phase === 'finishing' || (phase === 'starting' && !isReverting);
+  }
+
+  async #replace(
+    snapshot: Snapshot,
+    undo: Snapshot,
+    blueprints: ReadonlyMap<string, Blueprint>,
+  ): Promise<void> {
+    const shop = this.#shop;
+    await this.#makeVolumes(snapshot);
+    // First where that touches nothing, because only the attempt shows whether the engine takes every setting.
+    await this.#build(snapshot, (keeper) => !keeper.buildFillsVolumes);
+
+    await this.#record({ phase: 'saving' });
+    this.#task.step('Stopping');
+    // Stopped and not paused, so that nothing is written after the copy.
+    await this.#stop(this.#interrupted());
+    const saved = await saveDomains(shop, this.#task, undo, blueprints);
+    await flushToDisk(shop, saved);
+    const [latecomer] = await activeOutsiders(shop, snapshot.domains, true);
+    if (latecomer)
+      throw new PortolanError(
+        'CONFLICT',
+        `${latecomer.blueprint.name} has started on the same storage meanwhile.`,
+      );
+    const write = await this.#writerOf(snapshot, saved);
+
+    await this.#record({ phase: 'writing' }, saved);
+    await this.#build(snapshot, (keeper) => keeper.buildFillsVolumes);
+    await write();
+
+    await this.#record({ phase: 'swapping' });
+    this.#task.step('Swapping containers');
+    for (const swap of this.#journal.swaps) {
+      const keeper = keeperOf(shop, swap.domain.runtimeId);
+      if (swap.old) await keeper.rename(swap.old.containerId, passingName(this.#task.operation, swap, 'old'));
+      await keeper.rename(swap.newId ?? '', swap.name);
+    }
+    await this.#record({ phase: 'starting' });
+  }
+
+  async finish(): Promise<void> {
+    const { fleet, records } = this.#shop;
+    const { swaps, bystanders, closes } = this.#journal;
+    if (this.#journal.phase === 'starting') {
+      this.#task.step('Starting');
+      // An engine that restarts also starts an old container whose policy is `always`.
+      await this.#stop(swaps.flatMap(({ old }) => old ?? []));
+      for (const { domain, newId, newState } of swaps)
+        await keeperOf(this.#shop, domain.runtimeId).bringTo(newId ?? '', newState);
+      await this.#record({ phase: 'finishing' });
+    }
+
+    this.#task.step('Cleaning up');
+    for (const { domain, old, newId } of swaps) {
+      if (old) await keeperOf(this.#shop, domain.runtimeId).remove(old.containerId);
+      const { mirror } = fleet.sessionOf(domain.runtimeId);
+      await mirror.readCollection('images');
+      await fleet.holds.passOn(domain.boundaryId, newId ?? '', () => mirror.readReleased(newId ?? ''));
+      const failure = mirror.failureOf(newId ?? '');
+      if (failure) throw new PortolanError('ENGINE_UNREACHABLE', failure);
+      fleet.sessionOf(domain.runtimeId);
+    }
+    await this.#resume(bystanders);
+
+    const sandbox = records.get('sandbox', closes);
+    const spent = records
+      .readySnapshots()
+      .filter(({ sandboxId, isUndo }) => sandbox && sandboxId === sandbox.id && !isUndo);
+    await this.#close(
+      { status: 'succeeded', step: 'Done', error: null },
+      ...(sandbox ? [{ ...sandbox, state: 'rolled_back' } as const] : []),
+      ...spent.map((snapshot) => ({ ...snapshot, status: 'deleted' }) as const),
+    );
+  }
+
+  /** `unattended` says that time has passed, in which others may have written to the storage. */
+  async revert(unattended: boolean): Promise<void> {
+    const shop = this.#shop;
+    const { phase, swaps, undoId } = this.#journal;
+    // With a full disk this cannot be stored, and the containers have to run again all the same.
+    await this.#record({ isReverting: true }).catch((error: unknown) => {
+      if (phase === 'starting') throw error;
+    });
+    this.#task.step('Putting everything back');
+    const undo = shop.records.readySnapshot(undoId);
+    const news = swaps.flatMap(({ domain: { runtimeId }, newId }) =>
+      newId ? [{ runtimeId, containerId: newId, state: 'stopped' } as const] : [],
+    );
+    await this.#stop(news);
+
+    if (undo && phase !== 'building' && phase !== 'saving') {
+      await this.#stop(this.#interrupted());
+      const storage = { ...undo, domains: undo.domains.filter(isStorage) };
+      const rescue =
+        (unattended || phase === 'starting') && storage.domains.length > 0
+          ? await this.#rescue(storage)
+          : undefined;
+      const written = rescue ?? shop.records.get('snapshot', this.#journal.snapshotId) ?? undo;
+      await (
+        await this.#writerOf(storage, written)
+      )();
+      // The storage is as it was. Once the containers run, it must not be written again.
+      await this.#record({ phase: 'saving' });
+    }
+    for (const swap of swaps) {
+      const keeper = keeperOf(shop, swap.domain.runtimeId);
+      await keeper.remove(swap.newId ?? passingName(this.#task.operation, swap, 'new'));
+      if (swap.old && (await keeper.blueprintOf(swap.old.containerId))?.name.includes('-portolan-old-'))
+        await keeper.rename(swap.old.containerId, swap.name);
+    }
+    if (phase !== 'building') await this.#resume(this.#interrupted());
+    const made = shop.records.get('snapshot', undoId);
+    await this.#close({ undoId: null }, ...(made ? [{ ...made, status: 'deleted' } as const] : []));
+  }
+
+  async #makeVolumes(snapshot: Snapshot): Promise<void> {
+    const shop = this.#shop;
+    for (const domain of snapshot.domains.filter((each) => each.kind === 'volume')) {
+      const keeper = keeperOf(shop, domain.runtimeId);
+      if (await keeper.volumeBlueprintOf(domain.title)) continue;
+      await keeper.createVolume(await savedBlueprint<object>(shop, snapshot.id, domain));
+      await shop.fleet.sessionOf(domain.runtimeId).mirror.readCollection('volumes');
+    }
+  }
+
+  async #build(snapshot: Snapshot, isDue: (keeper: Keeper) => boolean): Promise<void> {
+    const shop = this.#shop;
+    for (const swap of this.#journal.swaps) {
+      const { domain } = swap;
+      if (!isDue(keeperOf(shop, domain.runtimeId))) continue;
+      this.#task.step(`Making ${swap.name} again`);
+      const blueprint = await savedBlueprint(shop, snapshot.id, domain);
+      const newId = await keeperOf(shop, domain.runtimeId).build(
+        blueprint,
+        captureOf(snapshot.id, domain),
+        passingName(this.#task.operation, swap, 'new'),
+      );
+      await this.#record({
+        swaps: this.#journal.swaps.map((each) => (each === swap ? { ...swap, newId } : each)),
+      });
+    }
+  }
+
+  /** Refuses before anything is written where some storage could not be written, or not be written back. */
+  async #writerOf(snapshot: Snapshot, present: Snapshot): Promise<() => Promise<void>> {
+    const shop = this.#shop;
+    const domains = snapshot.domains.filter(isStorage);
+    const writers = await Promise.all(
+      domains.map(async (domain) => {
+        const copyIn = ({ id }: Snapshot): Promise<Copy> => openCopy(directoryOf(shop, id, domain), domain);
+        return writerFor(shop, domain, await copyIn(snapshot), await copyIn(present));
+      }),
+    );
+    return async () => {
+      const meter = this.#task.metered(
+        `Writing ${domains.map(({ title }) => title).join(', ')}`,
+        snapshot.sizeBytes,
+      );
+      await settleAll(writers.map((write) => write(meter)));
+    };
+  }
+
+  async #rescue(storage: Snapshot): Promise<Snapshot> {
+    const rescue = newSnapshot(storage, { label: 'Found after an interrupted restore' });
+    await this.#shop.records.put(rescue);
+    const saved = await saveDomains(this.#shop, this.#task, rescue, new Map());
+    await flushToDisk(this.#shop, saved);
+    await this.#shop.records.put(saved);
+    return saved;
+  }
+
+  #interrupted(): Interrupted[] {
+    return [...this.#journal.swaps.flatMap(({ old }) => old ?? []), ...this.#journal.bystanders];
+  }
+
+  async #stop(containers: readonly Interrupted[]): Promise<void> {
+    await settleAll(
+      containers.map(async ({ runtimeId, containerId }) =>
+        keeperOf(this.#shop, runtimeId).bringTo(containerId, 'stopped'),
+      ),
+    );
+  }
+
+  /** One that will not start is reported. Waiting for it would leave the restore open for ever. */
+  async #resume(containers: readonly Interrupted[]): Promise<void> {
+    for (const { runtimeId, containerId, state } of containers) {
+      const keeper = keeperOf(this.#shop, runtimeId);
+      await keeper.bringTo(containerId, state).catch(async (error: unknown) => {
+        const name = (await keeper.blueprintOf(containerId))?.name;
+        const warning = {
+          code: 'shared_storage',
+          message: `${name} could not be started again: ${messageOf(error)}`,
+          resourceId: null,
+        } as const;
+        if (name) this.#task.show({ warnings: [...this.#task.operation.warnings, warning] });
+      });
+    }
+  }
+
+  async #record(changes: Partial<RestoreJournal>, ...others: AnyRecord[]): Promise<void> {
+    const journal = { ...this.#journal, ...changes };
+    this.#shop.fleet.holds.hold(marksOf({ ...this.#task.operation, journal }));
+    await this.#task.commit({ journal, undoId: journal.undoId }, ...others);
+    this.#journal = journal;
+  }
+
+  async #close(changes: Partial<Operation>, ...others: AnyRecord[]): Promise<void> {
+    await releaseHolds(this.#shop, this.#task.operation);
+    await this.#task.commit({ ...changes, journal: null }, ...others);
+  }
+}
+
+/** Lets the graph show these containers as they are. */
+export async function releaseHolds({ fleet }: Workshop, operation: Operation): Promise<void> {
+  fleet.holds.release(marksOf(operation));
+  const { swaps = [], bystanders = [] } = operation.journal ?? {};
+  const news = swaps.flatMap(({ domain: { runtimeId }, newId }) =>
+    newId ? [{ runtimeId, containerId: newId }] : [],
+  );
+  const all = [...swaps.flatMap(({ old }) => old ?? []), ...news, ...bystanders];
+  await Promise.allSettled(
+    all.map(async ({ runtimeId, containerId }) =>
+      fleet.sessionOf(runtimeId).mirror.readReleased(containerId),
+    ),
+  );
+}

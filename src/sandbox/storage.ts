@@ -1,0 +1,193 @@
+// Copies of volumes and host directories. The server does the work itself where it may, else a helper container.
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { resolveLinks } from '../engines/files.js';
+import type { HelpedTree, Keeper, TreeRoot } from '../engines/keeper.js';
+import { entriesOf } from '../engines/tar.js';
+import { hostOf } from '../graph/standing.js';
+import { codeOf, messageOf, PortolanError } from '../model/errors.js';
+import type { Volume } from '../model/resource.js';
+import { findOwned } from '../sync/observe.js';
+import type { StorageDomain, VolumeDomain } from './records.js';
+import { archiveOf, checkArchivable, entryIn } from './trees/archives.js';
+import type { Meter } from './trees/entry.js';
+import { differences, listArchive, listCopy, listTree, type Listing } from './trees/listing.js';
+import { restoreTree } from './trees/restore-tree.js';
+import { ENTRIES_FILE, saveTree, TreeCopy } from './trees/tree-copy.js';
+import { keeperOf, type Workshop } from './workshop.js';
+
+/** What a helper packed, as it came. */
+const ARCHIVE_FILE = 'archive.tar';
+
+export type Copy = TreeCopy | { readonly archive: string };
+
+const isRoot = (): boolean => process.geteuid?.() === 0;
+
+/** By its name, which is all that a volume keeps when it is removed and made again. */
+export function volumeOf({ ledger }: Workshop, { runtimeId, title }: VolumeDomain): Volume | undefined {
+  return findOwned(ledger.graph, runtimeId, 'container-volume', title);
+}
+
+/** Where this process reaches it. Without root it could not give a volume's files their owners. */
+export async function directPathOf(shop: Workshop, domain: StorageDomain): Promise<string | undefined> {
+  const { host, ledger } = shop;
+  if (domain.kind === 'directory') return host.seenAt(domain.place.path);
+  const volume = volumeOf(shop, domain);
+  if (!isRoot() || !volume?.facts.dataPath || !host.is(hostOf(ledger.graph, volume))) return undefined;
+  const found = await resolveLinks(host.files, volume.facts.dataPath);
+  return found.stat?.kind === 'directory' ? host.seenAt(found.path) : undefined;
+}
+
+/** Gives the size of the copy. */
+export function saveStorage(
+  shop: Workshop,
+  domain: StorageDomain,
+  into: string,
+  meter: Meter,
+): Promise<number> {
+  return read(
+    shop,
+    domain,
+    (path) => saveTree(path, into, meter),
+    async (tree) => {
+      for (const name of await readdir(into)) if (!name.endsWith('.json')) await rm(join(into, name));
+      await pipeline(
+        metered(tree.pack(), meter),
+        createWriteStream(join(into, ARCHIVE_FILE), { mode: 0o600 }),
+      );
+      return (await stat(join(into, ARCHIVE_FILE))).size;
+    },
+  );
+}
+
+export function listStorage(shop: Workshop, domain: StorageDomain): Promise<Listing> {
+  return read(shop, domain, listTree, (tree) => listArchive(tree.pack()));
+}
+
+export async function openCopy(directory: string, { title }: StorageDomain): Promise<Copy> {
+  try {
+    if (existsSync(join(directory, ENTRIES_FILE))) return await TreeCopy.open(directory);
+    const archive = join(directory, ARCHIVE_FILE);
+    for await (const _ of entriesOf(createReadStream(archive))) continue;
+    return { archive };
+  } catch (error) {
+    throw new PortolanError(
+      'NOT_FOUND',
+      `The copy of ${title} in ${directory} is missing or damaged (${codeOf(error) ?? messageOf(error)}).`,
+    );
+  }
+}
+
+export function listingOf(copy: Copy): Promise<Listing> {
+  return copy instanceof TreeCopy ? listCopy(copy) : listArchive(createReadStream(copy.archive));
+}
+
+/**
+ * Gives the way to write `copy` over what `present` is a copy of, or refuses with nothing touched. It is a way that
+ * could also write `present` back.
+ */
+export async function writerFor(
+  shop: Workshop,
+  domain: StorageDomain,
+  copy: Copy,
+  present: Copy,
+): Promise<(meter: Meter) => Promise<void>> {
+  const path = await directPathOf(shop, domain);
+  const both = [copy, present];
+  if (path !== undefined && copy instanceof TreeCopy && both.every(isWithinOurPower))
+    return (meter) => restoreTree(copy, path, meter);
+
+  const keeper = helperEngineOf(shop, domain);
+  if (!keeper || (!keeper.sharesOwnersWithHost && both.some((each) => each instanceof TreeCopy))) {
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `${domain.title} has files of other users, which only a server that runs as root can restore.`,
+    );
+  }
+  for (const each of both) if (each instanceof TreeCopy) checkArchivable(each);
+  return (meter) =>
+    withHelper(shop, keeper, domain, async (tree) => {
+      const archive = (): AsyncIterable<Buffer> =>
+        copy instanceof TreeCopy ? archiveOf(copy) : createReadStream(copy.archive);
+      await tree.replaceWith(metered(archive(), meter), await rootOf(archive()));
+      // An engine can answer 200 and write nothing.
+      const [wrong] = differences(await listingOf(copy), await listArchive(tree.pack()));
+      if (wrong)
+        throw new PortolanError(
+          'UNSUPPORTED',
+          `Its engine did not write ${domain.title}/${wrong.path} as it was.`,
+        );
+    });
+}
+
+function isWithinOurPower(copy: Copy): boolean {
+  if (isRoot()) return true;
+  const groups = [process.getegid?.(), ...(process.getgroups?.() ?? [])];
+  return (
+    copy instanceof TreeCopy &&
+    copy.entries.every(({ uid, gid }) => uid === process.geteuid?.() && groups.includes(gid))
+  );
+}
+
+async function read<T>(
+  shop: Workshop,
+  domain: StorageDomain,
+  directly: (path: string) => Promise<T>,
+  helped: (tree: HelpedTree) => Promise<T>,
+): Promise<T> {
+  const path = await directPathOf(shop, domain);
+  try {
+    if (path !== undefined) return await directly(path);
+  } catch (error) {
+    if (codeOf(error) !== 'EACCES') throw error;
+  }
+  const keeper = helperEngineOf(shop, domain);
+  if (!keeper)
+    throw new PortolanError(
+      'FORBIDDEN',
+      `The server may not read all of ${domain.title}, and no engine on its host could help.`,
+    );
+  return withHelper(shop, keeper, domain, helped);
+}
+
+/** For a directory, always the oldest runtime of its host: two engines may see its owners differently. */
+function helperEngineOf(shop: Workshop, domain: StorageDomain): Keeper | undefined {
+  if (domain.kind === 'volume') return keeperOf(shop, domain.runtimeId);
+  const local = shop.ledger.graph
+    .ofType('container-runtime')
+    .find(({ facts }) => facts.fingerprint !== null && shop.host.is(facts.host));
+  return local && keeperOf(shop, local.id);
+}
+
+async function withHelper<T>(
+  { helpers, host }: Workshop,
+  keeper: Keeper,
+  domain: StorageDomain,
+  use: (tree: HelpedTree) => Promise<T>,
+): Promise<T> {
+  if (
+    domain.kind === 'directory' &&
+    (await resolveLinks(host.files, domain.place.path)).path !== domain.place.path
+  ) {
+    throw new PortolanError(
+      'CONFLICT',
+      `${domain.title} now leads elsewhere through a symbolic link, so it is left alone.`,
+    );
+  }
+  const source = domain.kind === 'volume' ? { volume: domain.title } : { directory: domain.place.path };
+  return helpers.named((name) => keeper.withHelper({ name, image: helpers.image, source }, use));
+}
+
+async function rootOf(archive: AsyncIterable<Buffer>): Promise<TreeRoot> {
+  for await (const { header } of entriesOf(archive)) return entryIn(header);
+  throw new PortolanError('NOT_FOUND', 'The copy is empty.');
+}
+
+async function* metered(chunks: AsyncIterable<Buffer>, meter: Meter): AsyncGenerator<Buffer, void> {
+  for await (const chunk of chunks) {
+    meter(chunk.length);
+    yield chunk;
+  }
+}

@@ -1,0 +1,85 @@
+// Clears away what Portolan made and no longer needs. Only what a record or a helper's name says is its own.
+import { rm } from 'node:fs/promises';
+import { PortolanError } from '../model/errors.js';
+import { isContainer, type Snapshot } from './records.js';
+import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
+
+const UNDOS_PER_BOUNDARY = 3;
+const KEPT_OPERATIONS = 1000;
+/** A commit that a crash cut short may still be going on in the engine. */
+const GRACE_MS = 10 * 60_000;
+
+/** `isIdle` says that no operation runs, so that no snapshot is being made or read. */
+export async function sweep(shop: Workshop, isIdle: boolean): Promise<void> {
+  const { records } = shop;
+  const operations = records.all('operation');
+  const open = operations.filter(
+    ({ status, journal, paused }) => status === 'running' || journal || paused.length > 0,
+  );
+  const needed = new Set(open.flatMap(({ snapshotId, undoId }) => [snapshotId, undoId]));
+  const abandoned = records.all('snapshot').filter(({ status }) => status === 'making' && isIdle);
+  const spent = [...abandoned, ...surplusUndos(records.readySnapshots())].filter(({ id }) => !needed.has(id));
+  // The copies go before their record changes, since a full disk takes no write.
+  for (const { id } of abandoned.filter((each) => spent.includes(each)))
+    await rm(directoryOf(shop, id), { recursive: true, force: true });
+  if (spent.length > 0)
+    await records.put(...spent.map((snapshot) => ({ ...snapshot, status: 'deleted' }) as const));
+
+  await removeHelpers(shop);
+  await records.drop([
+    ...(await clearDeleted(shop)),
+    ...operations.slice(0, -KEPT_OPERATIONS).flatMap((each) => (open.includes(each) ? [] : each.id)),
+  ]);
+}
+
+function surplusUndos(snapshots: readonly Snapshot[]): Snapshot[] {
+  const newer = new Map<string, number>();
+  return snapshots
+    .filter(({ isUndo }) => isUndo)
+    .toReversed()
+    .filter(({ domains }) => {
+      const counts = domains.map(({ boundaryId }) => newer.get(boundaryId) ?? 0);
+      for (const { boundaryId } of domains) newer.set(boundaryId, (newer.get(boundaryId) ?? 0) + 1);
+      return counts.every((count) => count >= UNDOS_PER_BOUNDARY);
+    });
+}
+
+/** Gives those of which nothing is left. A capture stays for as long as a container is made from it. */
+async function clearDeleted(shop: Workshop): Promise<string[]> {
+  const deleted = shop.records.all('snapshot').filter(({ status }) => status === 'deleted');
+  for (const { id } of deleted) await rm(directoryOf(shop, id), { recursive: true, force: true });
+
+  const captures = deleted.flatMap(({ id, domains }) =>
+    domains
+      .filter(isContainer)
+      .map((domain) => ({ id, runtimeId: domain.runtimeId, name: captureOf(id, domain) })),
+  );
+  const left = new Set<string>();
+  for (const runtimeId of new Set(captures.map((each) => each.runtimeId))) {
+    const names = captures.filter((each) => each.runtimeId === runtimeId).map(({ name }) => name);
+    const remaining = await unlessUnreachable(async () => keeperOf(shop, runtimeId).dropCaptures(names));
+    for (const name of remaining ?? (shop.ledger.graph.get(runtimeId) ? names : [])) left.add(name);
+  }
+  const mayStillCome = ({ sizeBytes, createdAt }: Snapshot): boolean =>
+    sizeBytes === null && Date.now() - Date.parse(createdAt) < GRACE_MS;
+  return deleted
+    .filter(
+      (each) => !mayStillCome(each) && !captures.some(({ id, name }) => id === each.id && left.has(name)),
+    )
+    .map(({ id }) => id);
+}
+
+async function removeHelpers(shop: Workshop): Promise<void> {
+  for (const { runtimeId, facts } of shop.ledger.graph
+    .ofType('container-instance')
+    .filter((each) => shop.helpers.isLeftOver(each))) {
+    await unlessUnreachable(async () => keeperOf(shop, runtimeId).removeHelper(facts.containerName));
+  }
+}
+
+function unlessUnreachable<T>(work: () => Promise<T>): Promise<T | undefined> {
+  return work().catch((error: unknown) => {
+    if (error instanceof PortolanError) return undefined;
+    throw error;
+  });
+}

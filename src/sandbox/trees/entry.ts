@@ -1,0 +1,20 @@
+import type { TreeRoot } from '../../engines/keeper.js';
+
+/** One thing in a directory tree. Sockets are never among them. */
+export interface Entry extends TreeRoot {
+  /** Relative, and '' for the root. A name is any bytes, so this and `target` have one character for each. */
+  readonly path: string;
+  readonly type: 'directory' | 'file' | 'symlink' | 'hardlink' | 'fifo' | 'block-device' | 'character-device';
+  readonly size: number;
+  /** A symbolic link's target, the first path of a hard link's file, or a device's `major minor`. */
+  readonly target?: string;
+}
+
+export const bytesOf = (path: string): Buffer => Buffer.from(path, 'latin1');
+export const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
+export const asText = (path: string): string => bytesOf(path).toString();
+export const joinPath = (parent: string, name: string): string =>
+  parent === '' ? name : `${parent}/${name}`;
+
+/** Is told of each piece that is copied. */
+export type Meter = (bytes: number) => void;

@@ -1,0 +1,155 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { ROOT, spawnServer } from '../support/cli.js';
+import { onEachRealEngine } from '../support/engines.js';
+import { eventually, startPortolan } from '../support/portolan.js';
+import { HELPER, QUICK, statesOn } from '../support/restores.js';
+import { sandboxLookups } from '../support/sandboxes.js';
+import { temporaryDirectory } from '../support/temporary.js';
+
+/** A file system of its own, which can be filled. */
+function smallDisk(megabytes: number) {
+  const directory = temporaryDirectory();
+  execFileSync('mount', ['-t', 'tmpfs', '-o', `size=${megabytes}m`, 'tmpfs', directory]);
+  onTestFinished(() => void execFileSync('umount', ['--lazy', directory]));
+  return directory;
+}
+
+const settled = async ({ list }) =>
+  eventually(() => list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });
+
+onEachRealEngine((open) => {
+  async function start(flags = {}) {
+    const engine = await open();
+    await engine.run('web', {
+      ...QUICK,
+      HostConfig: { Binds: ['data:/data'], RestartPolicy: { Name: 'always' } },
+    });
+    const write = (text: string) =>
+      engine.sh('web', `for f in /own /data/a /data/b; do echo ${text} > $f; done`);
+    const read = async () => [...new Set((await engine.sh('web', 'cat /own /data/a /data/b')).split('\n'))];
+    await write('early');
+    const server = await startPortolan([engine], { ...HELPER, ...flags });
+    return { engine, write, read, server, ...sandboxLookups(server) };
+  }
+
+  test.each(['restore', 'snapshot'])(
+    'a server that is killed at any step of a %s leaves one container, whole',
+    async (kind) => {
+      const { engine, write, read, server, take } = await start();
+      const [snapshot, { id }, { dataDir }] = [await take('web'), await server.container('web'), server];
+      const call =
+        kind === 'restore'
+          ? `snapshotRestore(id: "${snapshot}")`
+          : 'snapshotCreate(input: { resources: ["web"] })';
+      await server.stop();
+
+      const outcomes: string[] = [];
+      for (let step = 1; ; step++) {
+        await write('later');
+        const env = { CRASH_AT: String(step), NODE_OPTIONS: `--import=${ROOT}test/support/crash.js` };
+        const doomed = await spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env });
+        const survived = await sandboxLookups(doomed)
+          .operate(call)
+          .catch(() => null);
+        const { stderr } = await doomed.kill('SIGKILL');
+        if (survived) break;
+        expect(stderr).toContain('Crashed after');
+
+        const next = await startPortolan([engine], { dataDir });
+        await settled(next);
+        const [{ status, undo }] = await next.list('operations', 'status undo { id }');
+        const isRestored = kind === 'restore' && status === 'SUCCEEDED';
+        expect({
+          stderr,
+          states: await statesOn(engine),
+          content: await read(),
+          undo: undo !== null,
+        }).toEqual({
+          stderr,
+          states: ['web running'],
+          content: [isRestored ? 'early' : 'later'],
+          undo: isRestored,
+        });
+        await eventually(() => next.list('containers', 'id containerId state')).toEqual([
+          { id, containerId: (await engine.inspect('web')).Id, state: 'RUNNING' },
+        ]);
+        const kept = await next.list('snapshots', 'id domains { strategy }');
+        await eventually(() => readdirSync(`${dataDir}/snapshots`).toSorted()).toEqual(
+          kept.map((each) => each.id),
+        );
+        await eventually(async () =>
+          (await engine.captures()).filter(
+            (tag) => !kept.some((each) => tag.includes(each.id.toLowerCase())),
+          ),
+        ).toEqual([]);
+        await next.stop();
+        outcomes.push(status);
+      }
+      expect(outcomes.length).toBeGreaterThan(kind === 'restore' ? 14 : 4);
+      expect(outcomes.join()).toMatch(/^(FAILED,)+SUCCEEDED(,SUCCEEDED)*$/);
+    },
+    900_000,
+  );
+
+  test('a full data directory fails a snapshot and a restore, and nothing is lost', async () => {
+    const { engine, write, read, server, take, refusalOf, restore } = await start({ dataDir: smallDisk(16) });
+    const snapshot = await take('web');
+    await write('later');
+    await engine.sh('web', 'head -c 30000000 /dev/zero > /data/big');
+    for (const call of [
+      `snapshotRestore(id: "${snapshot}")`,
+      'snapshotCreate(input: { resources: ["web"] })',
+    ]) {
+      expect(await refusalOf(call)).toMatchObject({
+        code: 'LIMIT_EXCEEDED',
+        message: expect.stringContaining('disk is full'),
+      });
+      expect([await statesOn(engine), await read(), readdirSync(`${server.dataDir}/snapshots`)]).toEqual([
+        ['web running'],
+        ['later'],
+        [snapshot],
+      ]);
+    }
+    await engine.sh('web', 'rm /data/big');
+    await restore(snapshot);
+    expect(await read()).toEqual(['early']);
+  });
+
+  test('a directory whose own disk fills up is put back', async () => {
+    const [{ server, take, refusalOf }, disk] = [await start(), smallDisk(4)];
+    writeFileSync(`${disk}/big`, Buffer.alloc(3e6, 1));
+    await server.add({ fsDirectory: { path: disk } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+    const snapshot = await take(disk);
+    execFileSync('sh', ['-ec', 'rm big; printf precious > later; mount -o remount,size=1m .'], { cwd: disk });
+    expect(await refusalOf(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({ code: 'LIMIT_EXCEEDED' });
+    expect([readdirSync(disk), readFileSync(`${disk}/later`, 'utf8')]).toEqual([['later'], 'precious']);
+  });
+
+  test('an engine that dies midway fails the restore, which is reverted when it is back', async () => {
+    const { engine, write, read, server, take, operate } = await start();
+    const snapshot = await take('web');
+    await write('later');
+    await engine.sh('web', 'head -c 300000000 /dev/urandom > /big');
+    const { id } = await operate(`snapshotRestore(id: "${snapshot}", wait: false)`);
+    const operation = async () =>
+      (
+        await server.client.query(
+          `{ node(id: "${id}") { ... on Operation { step error { code message } } } }`,
+        )
+      ).node;
+    await eventually(operation).toMatchObject({ step: expect.stringContaining('Saving') });
+    await engine.kill();
+    await eventually(operation).toMatchObject({
+      error: { code: 'ENGINE_UNREACHABLE', message: expect.stringContaining('Nothing is lost') },
+    });
+
+    await engine.start();
+    await eventually(() => statesOn(engine)).toEqual(['web running']);
+    await eventually(() => server.list('containers', 'state presence')).toEqual([
+      { state: 'RUNNING', presence: 'PRESENT' },
+    ]);
+    expect(await read()).toEqual(['later']);
+  });
+});

@@ -1,0 +1,38 @@
+// Preloaded into a built server. From the first restore or snapshot on, it kills the process after the CRASH_AT-th
+// step that has an effect: a write to the journal, a change on the engine, or a file that is restored.
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { DockerApi } from '../../dist/engines/docker/api.js';
+import { Store } from '../../dist/store/store.js';
+
+let steps = 0;
+
+function step(what) {
+  if (++steps < Number(process.env.CRASH_AT)) return;
+  fs.writeSync(2, `Crashed after ${what}\n`);
+  process.kill(process.pid, 'SIGKILL');
+}
+
+function after(owner, name, describe) {
+  const original = owner[name];
+  owner[name] = async function (...args) {
+    const result = await original.apply(this, args);
+    const what = describe(...args);
+    if (what) step(what);
+    return result;
+  };
+}
+
+after(
+  Store.prototype,
+  'putRecords',
+  ([record]) => record.kind === 'operation' && `journal ${record.journal?.phase ?? record.status}`,
+);
+after(DockerApi.prototype, 'read', (path, { method }) => /POST|DELETE/.test(method) && `${method} ${path}`);
+
+const { unlinkSync } = fs;
+fs.unlinkSync = (path) => {
+  unlinkSync(path);
+  step('deleting a file');
+};
+syncBuiltinESMExports();
