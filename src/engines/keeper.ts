@@ -29,6 +29,8 @@ export interface Keeper {
   dropCaptures(names: readonly string[]): Promise<string[]>;
   /** Makes a stopped container. It rejects, and leaves that to be removed, where the engine dropped a setting. */
   build(blueprint: Blueprint, capture: string, name: string): Promise<string>;
+  /** Has the engine do now what it does to a fresh volume when this container first starts: fill it, and set its owner. */
+  primeVolumes(containerId: string): Promise<void>;
   /** A container's own files as a tar archive, without its mounts. */
   exportContainer(containerId: string): AsyncIterable<Buffer>;
   exportCapture(capture: string, helper: string): AsyncIterable<Buffer>;
@@ -66,18 +68,11 @@ export interface HelperSpec {
   readonly source: { readonly volume: string } | { readonly directory: string };
 }
 
-export interface TreeRoot {
-  readonly uid: number;
-  readonly gid: number;
-  readonly mode: number;
-  readonly mtimeMs: number;
-}
-
 /** Archives have their entries below `./`. */
 export interface HelpedTree {
   pack(): AsyncIterable<Buffer>;
   /** Empties the directory, and fills it from the archive. */
-  replaceWith(archive: AsyncIterable<Buffer>, root: TreeRoot): Promise<void>;
+  replaceWith(archive: AsyncIterable<Buffer>): Promise<void>;
 }
 
 /** The label on all that Portolan makes. Its value is the name of the capture or helper. */

@@ -92,7 +92,7 @@ export class Restore {
     blueprints: ReadonlyMap<string, Blueprint>,
   ): Promise<void> {
     const shop = this.#shop;
-    await this.#makeVolumes(snapshot);
+    const hasFreshVolumes = await this.#makeVolumes(snapshot);
     // First where that touches nothing, because only the attempt shows whether the engine takes every setting.
     await this.#build(snapshot, (keeper) => !keeper.buildFillsVolumes);
 
@@ -112,6 +112,8 @@ export class Restore {
 
     await this.#record({ phase: 'writing' }, saved);
     await this.#build(snapshot, (keeper) => keeper.buildFillsVolumes);
+    for (const { domain, newId } of hasFreshVolumes ? this.#journal.swaps : [])
+      await keeperOf(shop, domain.runtimeId).primeVolumes(newId ?? '');
     await write();
 
     await this.#record({ phase: 'swapping' });
@@ -199,14 +201,18 @@ export class Restore {
     await this.#close({ undoId: null }, ...(made ? [{ ...made, status: 'deleted' } as const] : []));
   }
 
-  async #makeVolumes(snapshot: Snapshot): Promise<void> {
+  /** True where any was gone. */
+  async #makeVolumes(snapshot: Snapshot): Promise<boolean> {
     const shop = this.#shop;
+    let hasMade = false;
     for (const domain of snapshot.domains.filter((each) => each.kind === 'volume')) {
       const keeper = keeperOf(shop, domain.runtimeId);
       if (await keeper.volumeBlueprintOf(domain.title)) continue;
       await keeper.createVolume(await savedBlueprint<object>(shop, snapshot.id, domain));
       await shop.fleet.sessionOf(domain.runtimeId).mirror.readCollection('volumes');
+      hasMade = true;
     }
+    return hasMade;
   }
 
   async #build(snapshot: Snapshot, isDue: (keeper: Keeper) => boolean): Promise<void> {

@@ -4,14 +4,14 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { resolveLinks } from '../engines/files.js';
-import type { HelpedTree, Keeper, TreeRoot } from '../engines/keeper.js';
+import type { HelpedTree, Keeper } from '../engines/keeper.js';
 import { entriesOf } from '../engines/tar.js';
 import { hostOf } from '../graph/standing.js';
 import { codeOf, messageOf, PortolanError } from '../model/errors.js';
 import type { Volume } from '../model/resource.js';
 import { findOwned } from '../sync/observe.js';
 import type { StorageDomain, VolumeDomain } from './records.js';
-import { archiveOf, checkArchivable, entryIn } from './trees/archives.js';
+import { archiveOf, checkArchivable } from './trees/archives.js';
 import type { Meter } from './trees/entry.js';
 import { differences, listArchive, listCopy, listTree, type Listing } from './trees/listing.js';
 import { restoreTree } from './trees/restore-tree.js';
@@ -109,9 +109,9 @@ export async function writerFor(
   for (const each of both) if (each instanceof TreeCopy) checkArchivable(each);
   return (meter) =>
     withHelper(shop, keeper, domain, async (tree) => {
-      const archive = (): AsyncIterable<Buffer> =>
-        copy instanceof TreeCopy ? archiveOf(copy) : createReadStream(copy.archive);
-      await tree.replaceWith(metered(archive(), meter), await rootOf(archive()));
+      await tree.replaceWith(
+        metered(copy instanceof TreeCopy ? archiveOf(copy) : createReadStream(copy.archive), meter),
+      );
       // An engine can answer 200 and write nothing.
       const [wrong] = differences(await listingOf(copy), await listArchive(tree.pack()));
       if (wrong)
@@ -178,11 +178,6 @@ async function withHelper<T>(
   }
   const source = domain.kind === 'volume' ? { volume: domain.title } : { directory: domain.place.path };
   return helpers.named((name) => keeper.withHelper({ name, image: helpers.image, source }, use));
-}
-
-async function rootOf(archive: AsyncIterable<Buffer>): Promise<TreeRoot> {
-  for await (const { header } of entriesOf(archive)) return entryIn(header);
-  throw new PortolanError('NOT_FOUND', 'The copy is empty.');
 }
 
 async function* metered(chunks: AsyncIterable<Buffer>, meter: Meter): AsyncGenerator<Buffer, void> {

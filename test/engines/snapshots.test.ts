@@ -196,7 +196,7 @@ onEachRealEngine((open) => {
 
   test('a stopped container stays stopped, and a removed one comes back with its id and its volume', async () => {
     const { engine, take, restore, container, list } = await start({ web: withData });
-    await engine.sh('web', 'echo kept > /data/file');
+    await engine.sh('web', 'echo kept > /data/file; chown 12:34 /data');
     const [running, { id }] = [await take('web'), await container('web')];
     await engine.act('web', 'stop');
     await restore(await take('web'));
@@ -206,9 +206,9 @@ onEachRealEngine((open) => {
     await engine.call('DELETE', '/volumes/data');
     await eventually(() => list('volumes', 'id')).toEqual([]);
     await restore(running);
-    expect([await container('web'), await engine.sh('web', 'cat /data/file')]).toEqual([
+    expect([await container('web'), await engine.sh('web', 'cat /data/file; stat -c %u:%g /data')]).toEqual([
       { id, state: 'RUNNING' },
-      'kept',
+      'kept\n12:34',
     ]);
   });
 
@@ -251,25 +251,23 @@ onEachRealEngine((open) => {
 
   test.each([
     '--sysctl net.ipv4.ip_forward=1',
-    '--ulimit nofile=900:1000',
+    '--ulimit nofile=900 --ulimit nproc=900 --cpus 0.5 --pids-limit 99 --shm-size 8m --log-opt max-size=1m',
+    '--init --cap-drop CHOWN --cap-add NET_RAW --security-opt no-new-privileges --group-add 77 --device /dev/null:/dev/void',
+    '--network host --pid host --health-cmd true --restart on-failure:3 -t',
+    '--network none --expose 81 --security-opt seccomp=unconfined --mount type=bind,src=/etc/passwd,dst=/users,readonly',
     '--hostname own --add-host db:10.1.1.1 --dns 10.1.1.2',
     '--read-only --tmpfs /tmp --user 12:34 --workdir /bin',
-  ])('a container with %s keeps that, or is refused untouched', async (flags) => {
-    const { engine, take, refusalOf } = await start();
+  ])('a container with %s keeps that', async (flags) => {
+    const { engine, take, restore } = await start();
     await engine.cli('run', '-d', '--name', 'web', '--stop-signal', 'KILL', ...flags.split(' '), IMAGE);
     const inside = () =>
       engine.sh(
         'web',
-        'cat /proc/sys/net/ipv4/ip_forward; ulimit -n; id; pwd; hostname; grep -h 10.1.1 /etc/hosts /etc/resolv.conf || :; touch /probe 2>&1 || :',
+        'cat /proc/sys/net/ipv4/ip_forward; ulimit -n; id; pwd; hostname; umask; env | grep -v ^HOSTNAME | sort; ls /dev; grep -E "^(Cap|NoNew|Seccomp)" /proc/self/status; cut -d" " -f2,4 /proc/mounts | cut -d, -f1,2 | sort; grep -h 10.1.1 /etc/hosts /etc/resolv.conf || :; touch /probe 2>&1 || :',
       );
-    const [before, { State }] = [await inside(), await engine.inspect('web')];
-    const refusal = await refusalOf(`snapshotRestore(id: "${await take('web')}")`);
-    const isUntouched = (await engine.inspect('web')).State.StartedAt === State.StartedAt;
-    expect([refusal?.code, await inside(), await statesOn(engine)]).toEqual([
-      isUntouched ? 'UNSUPPORTED' : undefined,
-      before,
-      ['web running'],
-    ]);
+    const before = await inside();
+    await restore(await take('web'));
+    expect([await inside(), await statesOn(engine)]).toEqual([before, ['web running']]);
   });
 
   test('a container that will not start again is put back, with its storage', async () => {

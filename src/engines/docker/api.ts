@@ -156,9 +156,9 @@ function dial(
   request: Request,
   abortSignal: AbortSignal,
 ): Promise<IncomingMessage> {
-  const { method = 'GET', query = {}, body = {}, upload, alsoAccept } = request;
+  const { method = 'GET', query = {}, body, upload, alsoAccept } = request;
   // Without `_query` and `_body`, dockerode copies a body, with its secrets, into the URL.
-  const options = { _query: query, _body: body };
+  const options = { _query: query, _body: body ?? {} };
   const statusCodes = {
     200: true,
     201: true,
@@ -166,7 +166,8 @@ function dial(
     304: true,
     ...(alsoAccept && { [alsoAccept]: true }),
   };
-  const call = { path: `${path}?`, method, options, statusCodes, file: upload, isStream: true, abortSignal };
+  const content = { options, file: upload, allowEmpty: body !== undefined };
+  const call = { path: `${path}?`, method, ...content, statusCodes, isStream: true, abortSignal };
   return new Promise((resolve, reject) => {
     docker.modem.dial(call, (error, reply) => (error ? reject(error) : resolve(reply as IncomingMessage)));
   });

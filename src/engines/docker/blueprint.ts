@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { SNAPSHOT_LABEL, type Blueprint, type RunState } from '../keeper.js';
+import type { PodmanInspect } from './podman-spec.js';
 import { entriesOf, listOf, optionalText } from './shapes.js';
 
 const Endpoint = z.object({
@@ -10,8 +11,6 @@ const Endpoint = z.object({
   Aliases: z.array(z.string()).nullish(),
   DriverOpts: z.looseObject({}).nullish(),
   GwPriority: z.number().optional(),
-  IPAddress: optionalText,
-  GlobalIPv6Address: optionalText,
 });
 
 /** Loose, because every setting has to be handed back, also those of engines newer than this code. */
@@ -19,6 +18,8 @@ export const FullInspect = z.object({
   Id: z.string(),
   Name: z.string(),
   Image: z.string(),
+  Path: z.string(),
+  Args: listOf(z.string()),
   State: z.object({ Status: z.string() }),
   Config: z.looseObject({ Labels: z.record(z.string(), z.string()).nullish() }),
   HostConfig: z.looseObject({
@@ -40,15 +41,8 @@ export type FullInspect = z.infer<typeof FullInspect>;
 export interface Details {
   readonly inspect: FullInspect;
   /** Podman's own inspect, which has the settings that Docker's API lacks. */
-  readonly native: NativeInspect | null;
+  readonly native: PodmanInspect | null;
 }
-
-export const NativeInspect = z.object({
-  Pod: optionalText,
-  Config: z.looseObject({ CreateCommand: listOf(z.string()) }),
-  HostConfig: z.looseObject({}),
-});
-export type NativeInspect = z.infer<typeof NativeInspect>;
 
 const STATES: Readonly<Record<string, RunState>> = {
   running: 'running',
@@ -104,28 +98,17 @@ function withVolumesByName({ HostConfig, Mounts }: FullInspect): object {
 }
 
 /** Each network with what was asked of it, the one of the network mode first. */
-export function endpointsOf({ inspect, native }: Details): [string, object][] {
+export function endpointsOf({ inspect }: Details): [string, object][] {
   const { NetworkMode } = inspect.HostConfig;
-  if (/^(host|none|container:.*|slirp4netns.*|pasta.*|ns:.*)$/.test(NetworkMode)) return [];
+  if (/^(host|none|container:.*)$/.test(NetworkMode)) return [];
   const isFirst = (name: string): boolean =>
     name === NetworkMode || (NetworkMode === 'default' && name === 'bridge');
+  // The engine adds the short id as an alias by itself, and old ones would pile up.
   return inspect.NetworkSettings.Networks.toSorted(([a], [b]) => Number(isFirst(b)) - Number(isFirst(a))).map(
-    ([name, { IPAddress, GlobalIPv6Address, Aliases, IPAMConfig, ...rest }]) => {
-      // Podman does not tell whether an address was asked for, so each is kept.
-      const isPinned = native !== null && IPAddress !== null && name !== 'podman';
-      const addresses = isPinned
-        ? { IPv4Address: IPAddress, IPv6Address: GlobalIPv6Address ?? undefined }
-        : IPAMConfig;
-      // The engine adds the short id by itself, and old ones would pile up.
-      return [
-        name,
-        {
-          ...rest,
-          IPAMConfig: addresses,
-          Aliases: Aliases?.filter((alias) => alias !== inspect.Id.slice(0, 12)),
-        },
-      ];
-    },
+    ([name, endpoint]) => [
+      name,
+      { ...endpoint, Aliases: endpoint.Aliases?.filter((alias) => alias !== inspect.Id.slice(0, 12)) },
+    ],
   );
 }
 
@@ -145,7 +128,6 @@ const UNCOMPARED = new Set([
   'AttachStdout',
   'AttachStderr',
   'StdinOnce',
-  'sdNotifyMode',
   'sdNotifySocket',
 ]);
 
@@ -162,7 +144,10 @@ function settingsOf({ inspect, native }: Details): Record<string, unknown> {
     [Type, Name, Destination, RW].join(),
   );
   const networks = inspect.NetworkSettings.Networks.map(([name]) => name);
-  return normal({ ...Object.fromEntries(settings), mounts, networks }, inspect.Id) as Record<string, unknown>;
+  const command = JSON.stringify([inspect.Path, ...inspect.Args]);
+  const capabilities = native && { effective: native.EffectiveCaps, bounding: native.BoundingCaps };
+  const all = { ...Object.fromEntries(settings), mounts, networks, command, capabilities };
+  return normal(all, inspect.Id) as Record<string, unknown>;
 }
 
 /** Without the differences that mean nothing: order, the ways to write an empty value, and the container's id. */

@@ -33,7 +33,7 @@ export async function commit(
   image: string,
   capture: string,
 ): Promise<number> {
-  // Podman ignores labels in the body.
+  // Podman wants a body, and ignores labels in it.
   const query = {
     container: containerId,
     repo: REPOSITORY,
@@ -41,7 +41,7 @@ export async function commit(
     pause: false,
     changes: `LABEL ${SNAPSHOT_LABEL}=${capture}`,
   };
-  await api.send('/commit', { method: 'POST', query, timeoutMs: LONG_TIMEOUT_MS });
+  await api.send('/commit', { method: 'POST', query, body: {}, timeoutMs: LONG_TIMEOUT_MS });
   const [made, base] = await Promise.all([inspectImage(api, imageOf(capture)), inspectImage(api, image)]);
   if (!made)
     throw new PortolanError('ENGINE_UNREACHABLE', 'The engine said that it had made an image, and has none.');

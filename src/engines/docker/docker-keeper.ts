@@ -6,7 +6,6 @@ import {
   createRequestOf,
   endpointsOf,
   FullInspect,
-  NativeInspect,
   settingsLost,
   toBlueprint,
   type Details,
@@ -15,6 +14,7 @@ import { checkRoom, commit, dropCaptures, hasCapture, imageOf } from './captures
 import type { Dialect } from './handshake.js';
 import { createHelper, removeHelper, startHelper } from './helper.js';
 import { obstaclesTo } from './obstacles.js';
+import { inspectNatively, specOf } from './podman-spec.js';
 
 const Volume = z.object({ Name: z.string(), Driver: z.string(), Labels: z.unknown(), Options: z.unknown() });
 const detailsOf = (blueprint: Blueprint): Details => blueprint.details as Details;
@@ -37,9 +37,7 @@ export class DockerKeeper implements Keeper {
   async blueprintOf(container: string): Promise<Blueprint | null> {
     const inspect = await nullIfMissing(this.#api.json(route`/containers/${container}/json`, FullInspect));
     if (!inspect) return null;
-    const native = this.#dialect.podman
-      ? await this.#api.json(route`/libpod/containers/${inspect.Id}/json`, NativeInspect)
-      : null;
+    const native = this.#dialect.podman ? await inspectNatively(this.#api, inspect.Id) : null;
     return toBlueprint({ inspect, native });
   }
 
@@ -65,24 +63,14 @@ export class DockerKeeper implements Keeper {
 
   async build(blueprint: Blueprint, capture: string, name: string): Promise<string> {
     const details = detailsOf(blueprint);
-    // Before API 1.44, a create takes one network.
-    const [first, ...others] = endpointsOf(details);
-    const body = {
-      ...createRequestOf(details, imageOf(capture), capture),
-      NetworkingConfig: { EndpointsConfig: Object.fromEntries(first ? [first] : []) },
-    };
-    const { Id } = await this.#api.json('/containers/create', z.object({ Id: z.string() }), {
-      method: 'POST',
-      query: { name },
-      body,
-      timeoutMs: LONG_TIMEOUT_MS,
-    });
-    for (const [network, EndpointConfig] of others) {
-      await this.#api.send(route`/networks/${network}/connect`, {
-        method: 'POST',
-        body: { Container: Id, EndpointConfig },
-      });
-    }
+    const { native, inspect } = details;
+    const Id = native
+      ? await this.#create('/libpod/containers/create', name, {
+          ...specOf(native, inspect.Config, capture),
+          name,
+          image: imageOf(capture),
+        })
+      : await this.#createOnDocker(details, capture, name);
     const copy = await this.blueprintOf(Id);
     const lost = copy ? settingsLost(details, detailsOf(copy)) : ['all'];
     if (lost.length === 0) return Id;
@@ -90,6 +78,33 @@ export class DockerKeeper implements Keeper {
       'UNSUPPORTED',
       `${blueprint.name} cannot be restored faithfully: its engine would change these settings: ${lost.join(', ')}.`,
     );
+  }
+
+  async #createOnDocker(details: Details, capture: string, name: string): Promise<string> {
+    // Before API 1.44, a create takes one network.
+    const [first, ...others] = endpointsOf(details);
+    const id = await this.#create('/containers/create', name, {
+      ...createRequestOf(details, imageOf(capture), capture),
+      NetworkingConfig: { EndpointsConfig: Object.fromEntries(first ? [first] : []) },
+    });
+    for (const [network, EndpointConfig] of others) {
+      await this.#api.send(route`/networks/${network}/connect`, {
+        method: 'POST',
+        body: { Container: id, EndpointConfig },
+      });
+    }
+    return id;
+  }
+
+  async #create(path: string, name: string, body: object): Promise<string> {
+    const request = { method: 'POST', query: { name }, body, timeoutMs: LONG_TIMEOUT_MS } as const;
+    return (await this.#api.json(path, z.object({ Id: z.string() }), request)).Id;
+  }
+
+  async primeVolumes(containerId: string): Promise<void> {
+    if (!this.#dialect.podman) return;
+    for (const action of ['init', 'stop'])
+      await this.#api.send(route`/libpod/containers/${containerId}/${action}`, { method: 'POST' });
   }
 
   exportContainer(containerId: string): AsyncIterable<Buffer> {

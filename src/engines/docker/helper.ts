@@ -1,11 +1,16 @@
 // A container whose only job is to reach a volume or directory, at /v.
-import { Readable } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import type { Header } from 'tar-stream';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
 import { HELPER_LABEL, type HelpedTree, type HelperSpec } from '../keeper.js';
+import { entriesOf } from '../tar.js';
 import { LONG_TIMEOUT_MS, nullIfMissing, nullIfRefused, route, type DockerApi } from './api.js';
 import { execStream } from './exec.js';
+
+const SET_ID_BITS = 0o6000;
 
 const exists = async (api: DockerApi, image: string): Promise<boolean> =>
   (await nullIfMissing(api.json(route`/images/${image}/json`, z.object({ Id: z.string() })))) !== null;
@@ -29,27 +34,50 @@ export async function startHelper(api: DockerApi, { name, image, source }: Helpe
   return {
     // Podman's own archive would report every owner as root.
     pack: () => execStream(api, name, ['tar', '-cf', '-', '-C', '/v', '.']),
-    async replaceWith(archive, { uid, gid, mode, mtimeMs }) {
+    async replaceWith(archive) {
       // An upload only merges. And BusyBox's tar would lose the owners of symbolic links, so the engine unpacks.
       await run('find', '/v', '-mindepth', '1', '-maxdepth', '1', '-exec', 'rm', '-rf', '{}', '+');
-      const upload = {
+      const source = Readable.from(archive, { objectMode: false });
+      const [upload, overheard] = [new PassThrough(), new PassThrough()];
+      const request = {
         method: 'PUT',
         query: { path: '/v', copyUIDGID: false },
-        upload: Readable.from(archive, { objectMode: false }),
+        upload,
+        timeoutMs: LONG_TIMEOUT_MS,
       } as const;
-      await api.send(route`/containers/${name}/archive`, { ...upload, timeoutMs: LONG_TIMEOUT_MS });
-      const script = 'chown "$1" /v && chmod "$2" /v && touch -d "@$3" /v';
-      await run(
-        'sh',
-        '-c',
-        script,
-        '-',
-        `${uid}:${gid}`,
-        mode.toString(8).padStart(5, '0'),
-        String(Math.floor(mtimeMs / 1000)),
-      );
+      const [mangled] = await Promise.all([
+        mangledByUpload(overheard),
+        pipeline(source, upload),
+        pipeline(source, overheard),
+        api.send(route`/containers/${name}/archive`, request),
+      ]).finally(() => source.destroy());
+
+      for (const { name: path, uid, gid, mode, mtime } of mangled) {
+        const attributes = [
+          `${uid}:${gid}`,
+          mode.toString(8).padStart(5, '0'),
+          `@${Math.floor(mtime.getTime() / 1000)}`,
+        ];
+        await run(
+          'sh',
+          '-ec',
+          'chown "$1" "$0"; chmod "$2" "$0"; touch -d "$3" "$0"',
+          `/v/${path}`,
+          ...attributes,
+        );
+      }
     },
   };
+}
+
+/** The root keeps its old attributes, and a second name of a file clears its setuid and setgid bits. */
+async function mangledByUpload(archive: AsyncIterable<Buffer>): Promise<Header[]> {
+  const headers: Header[] = [];
+  for await (const { header } of entriesOf(archive)) {
+    if (/^\.\/?$/.test(header.name) || (header.type === 'link' && header.mode & SET_ID_BITS))
+      headers.push(header);
+  }
+  return headers;
 }
 
 export function createHelper(api: DockerApi, name: string, config: object): Promise<void> {

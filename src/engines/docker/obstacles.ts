@@ -1,16 +1,27 @@
 // What making a container again would break, as far as that is known without trying.
+import pLimit from 'p-limit';
 import { z } from 'zod';
-import type { DockerApi } from './api.js';
+import { nullIfMissing, route, type DockerApi } from './api.js';
 import type { Details } from './blueprint.js';
+import { asksForAddress, type PodmanInspect } from './podman-spec.js';
 import { listOf, optionalText } from './shapes.js';
 
-const Others = listOf(
-  z.object({
-    Id: z.string(),
-    Names: listOf(z.string()),
-    HostConfig: z.object({ NetworkMode: optionalText }).nullish(),
+const Listed = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
+const Other = z.object({
+  Name: z.string(),
+  HostConfig: z.object({
+    NetworkMode: optionalText,
+    PidMode: optionalText,
+    IpcMode: optionalText,
+    UTSMode: optionalText,
   }),
-);
+});
+const NAMESPACES = {
+  NetworkMode: 'network',
+  PidMode: 'processes',
+  IpcMode: 'shared memory',
+  UTSMode: 'host name',
+} as const;
 
 const MANAGERS: Readonly<Record<string, string>> = {
   'com.docker.swarm.task.id': 'Swarm',
@@ -18,33 +29,56 @@ const MANAGERS: Readonly<Record<string, string>> = {
   PODMAN_SYSTEMD_UNIT: 'systemd',
 };
 
-/** Podman's Docker-compatible API drops these, and its inspect does not show them. */
-const HIDDEN_FLAGS =
-  /^--(sysctl|env-host|requires|rootfs|uidmap|gidmap|mac-address|hostuser|chrootdirs)(=|$)/;
+/** Podman's inspect does not show what these set. */
+const HIDDEN_FLAGS = /^--(requires|rootfs|uidmap|gidmap|mac-address|hostuser|chrootdirs|no-hosts)(=|$)/;
+
+const isText = (obstacle: unknown): obstacle is string => typeof obstacle === 'string';
 
 export async function obstaclesTo(api: DockerApi, { inspect, native }: Details): Promise<string[]> {
-  const { Id, Name, Config, HostConfig, NetworkSettings } = inspect;
-  const others = await api.json('/containers/json', Others, { query: { all: true } });
-  const isThis = (ref: string): boolean => Id.startsWith(ref) || `/${ref}` === Name;
-  const dependants = others.filter((other) =>
-    isThis(/^container:(.+)/.exec(other.HostConfig?.NetworkMode ?? '')?.[1] ?? '?'),
+  const { Id, Name, Config, HostConfig } = inspect;
+  const listed = await api.json('/containers/json', Listed, { query: { all: true } });
+  const others = await pLimit(8).map(
+    listed.filter((other) => other.Id !== Id),
+    (other) => nullIfMissing(api.json(route`/containers/${other.Id}/json`, Other)),
   );
+  const isThis = (mode: string | null): boolean => {
+    const ref = /^container:(.+)/.exec(mode ?? '')?.[1];
+    return ref !== undefined && (Id.startsWith(ref) || `/${ref}` === Name);
+  };
+  const dependants = others
+    .filter((other) => other !== null)
+    .flatMap((other) =>
+      Object.entries(NAMESPACES).map(
+        ([setting, what]) =>
+          isThis(other.HostConfig[setting as keyof typeof NAMESPACES]) &&
+          `${other.Name.slice(1)} uses its ${what}`,
+      ),
+    );
   // A container that others link to has a name below each of theirs.
-  const isLinked = others.some((other) => other.Id === Id && other.Names.length > 1);
-  const flags = native?.Config.CreateCommand ?? [];
-  const hidesAddress =
-    flags.some((flag) => /^--ip6?(=|$)|[:,]ip=/.test(flag)) &&
-    NetworkSettings.Networks.some(([name, each]) => name === 'podman' || !each.IPAddress);
+  const isLinked = listed.some((other) => other.Id === Id && other.Names.length > 1);
 
   return [
     HostConfig.AutoRemove && 'it was run with --rm, so stopping it would delete it',
-    ...Object.entries(MANAGERS).map(([label, manager]) => Config.Labels?.[label] && `${manager} manages it`),
-    ...dependants.map(({ Names }) => `${Names[0]?.slice(1)} uses its network`),
+    ...Object.entries(MANAGERS).map(
+      ([label, manager]) => !!Config.Labels?.[label] && `${manager} manages it`,
+    ),
+    ...dependants,
     isLinked && 'another container has a --link to it',
-    native?.Pod && 'it is in a pod',
-    native?.Config.Secrets !== undefined && 'Podman would drop its secrets',
-    native?.Config.Timezone !== undefined && 'Podman would drop its time zone',
-    hidesAddress && 'Podman would drop its static address',
+    ...(native ? obstaclesOnPodman(native) : []),
+  ].filter(isText);
+}
+
+function obstaclesOnPodman(inspect: PodmanInspect): string[] {
+  const { Pod, Config, NetworkSettings, sysctl } = inspect;
+  const flags = Config.CreateCommand;
+  const hidesAddress =
+    asksForAddress(inspect) && NetworkSettings.Networks.some(([, each]) => !each.IPAddress);
+  return [
+    Pod !== null && 'it is in a pod',
+    (Config.Secrets !== undefined || flags.some((flag) => /^--secret(=|$)/.test(flag))) &&
+      'Podman would drop its secrets',
+    hidesAddress && 'Podman does not tell its static address while it is stopped',
+    sysctl === null && flags.some((flag) => /^--sysctl(=|$)/.test(flag)) && 'Podman would drop its --sysctl',
     ...flags.map((flag) => HIDDEN_FLAGS.test(flag) && `Podman would drop its ${flag.split('=')[0]}`),
-  ].filter((obstacle) => typeof obstacle === 'string' && obstacle !== '') as string[];
+  ].filter(isText);
 }

@@ -1,11 +1,13 @@
-import type { TreeRoot } from '../../engines/keeper.js';
-
 /** One thing in a directory tree. Sockets are never among them. */
-export interface Entry extends TreeRoot {
+export interface Entry {
   /** Relative, and '' for the root. A name is any bytes, so this and `target` have one character for each. */
   readonly path: string;
   readonly type: 'directory' | 'file' | 'symlink' | 'hardlink' | 'fifo' | 'block-device' | 'character-device';
   readonly size: number;
+  readonly uid: number;
+  readonly gid: number;
+  readonly mode: number;
+  readonly mtimeMs: number;
   /** A symbolic link's target, the first path of a hard link's file, or a device's `major minor`. */
   readonly target?: string;
 }
