@@ -78,8 +78,10 @@ const UpdateInput = builder.inputType('ResourceUpdateInput', {
 async function refresh(context: Context, resource: Resource): Promise<void> {
   if (isFsEntry(resource)) return refreshEntry(context, resource);
   if (isA(resource, 'executable')) return context.finder.refresh(resource);
-  if (isA(resource, 'tool'))
-    return void (await whereCanRun(context.finder, resource.facts.requirements, null, 0));
+  if (isA(resource, 'tool')) {
+    await whereCanRun(context.finder, resource.facts.requirements, null, 0);
+    return;
+  }
   if (resource.type !== 'directory' && resource.type !== 'file') return refreshFromEngine(context, resource);
   for (const member of dependentsBy(context.graph, resource.id, 'equivalence'))
     await refresh(context, member);

@@ -1,7 +1,7 @@
 // A built server on the lab's Docker, and the way to time things.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -23,7 +23,7 @@ export const median = (times: number[]) => times.toSorted((a, b) => a - b)[times
 
 export type Ask = (query: string) => Promise<any>;
 
-export async function withServer<T>(work: (ask: Ask, pid: number) => Promise<T>) {
+export async function withServer<T>(work: (ask: Ask, pid: number) => Promise<T>, ...more: string[]) {
   const dataDir = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
   const flags = [
     '--port',
@@ -35,7 +35,7 @@ export async function withServer<T>(work: (ask: Ask, pid: number) => Promise<T>)
     '--runtime',
     `docker=${endpoint}`,
   ];
-  const server = spawn(process.execPath, ['dist/cli/main.js', 'serve', ...flags], {
+  const server = spawn(process.execPath, ['dist/cli/main.js', 'serve', ...flags, ...more], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   try {
@@ -58,9 +58,13 @@ export async function withServer<T>(work: (ask: Ask, pid: number) => Promise<T>)
   }
 }
 
+export const peakMegabytes = (pid: number) =>
+  Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
+
 export interface Result {
   work: string;
-  ms: number;
+  value: number;
   baseline: string;
-  baselineMs: number;
+  baselineValue: number;
+  unit?: 'MB';
 }

@@ -1,14 +1,15 @@
 // `npm run bench [NAME...]`: each line beside its baseline in one run, as the table of docs/performance.md.
+import { benchLargeVolume, benchSnapshot } from './snapshot.js';
 import { benchWhere } from './where.js';
 
-const BENCHES = { where: benchWhere };
+const BENCHES = { where: benchWhere, snapshot: benchSnapshot, volume: benchLargeVolume };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);
 
-console.log('| Work | Time | Baseline | Its time | Times faster |\n| --- | --- | --- | --- | --- |');
+console.log('| Work | Takes | Baseline | Takes | Ratio |\n| --- | --- | --- | --- | --- |');
 for (const name of chosen) {
-  for (const { work, ms, baseline, baselineMs } of await BENCHES[name]()) {
-    console.log(
-      `| ${work} | ${ms.toFixed(0)} ms | ${baseline} | ${baselineMs.toFixed(0)} ms | ${(baselineMs / ms).toFixed(1)} |`,
-    );
+  for (const { work, value, baseline, baselineValue, unit = 'ms' } of await BENCHES[name]()) {
+    const amount = (each: number) => `${each.toFixed(0)} ${unit}`;
+    const ratio = (value / baselineValue).toPrecision(2);
+    console.log(`| ${work} | ${amount(value)} | ${baseline} | ${amount(baselineValue)} | ${ratio} |`);
   }
 }

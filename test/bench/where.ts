@@ -26,9 +26,9 @@ export async function benchWhere(): Promise<Result[]> {
   } finally {
     await docker('rm', '--force', ...NAMES);
   }
-  const against = { baseline: 'A loop of `docker exec C node --version`', baselineMs: median(loops) };
+  const against = { baseline: 'A loop of `docker exec C node --version`', baselineValue: median(loops) };
   return [
-    { work: '`whereCanRun` on 50 containers, cold', ms: median(colds), ...against },
-    { work: 'The same, warm', ms: median(warms), ...against },
+    { work: '`whereCanRun` on 50 containers, cold', value: median(colds), ...against },
+    { work: 'The same, warm', value: median(warms), ...against },
   ];
 }

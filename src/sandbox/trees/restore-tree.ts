@@ -103,7 +103,7 @@ class Restorer {
 
   async #create(at: string, entry: StoredEntry): Promise<void> {
     const { type, target = '', mode } = entry;
-    if (type === 'directory') return void fs.mkdirSync(bytesOf(at), 0o700);
+    if (type === 'directory') return fs.mkdirSync(bytesOf(at), 0o700);
     if (type === 'hardlink')
       return this.#reach(this.top, target.split('/'), (source) => fs.linkSync(bytesOf(source), bytesOf(at)));
     if (type === 'file') {
