@@ -32,7 +32,7 @@ async function snapshot(ask: Ask) {
 export function benchSnapshot(): Promise<Result[]> {
   return withContainer(async (scratch) => {
     await sh(`head -c 50000000 /dev/urandom > /own; cd /data; head -c 200000000 /dev/urandom > large
-      for d in $(seq 100); do mkdir $d; head -c 409600 /dev/urandom | split -b 4096 - $d/; done`);
+      for d in $(seq 100); do mkdir $d; for f in $(seq 100); do head -c 4096 /dev/urandom > $d/$f; done; done`);
     const mountPoint = await docker('volume', 'inspect', '--format', '{{.Mountpoint}}', VOLUME);
     const [ours, theirs]: number[][] = [[], []];
     await withServer(async (ask) => {
