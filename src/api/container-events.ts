@@ -3,6 +3,7 @@ import { followEvents } from '../ledger/event-feed.js';
 import { parseId } from '../model/ids.js';
 import type { ContainerEvent, EventEntry } from '../model/log.js';
 import { isA } from '../model/resource.js';
+import { engineIdOf } from '../model/ids.js';
 import { builder } from './builder.js';
 import { ContainerAction, Health } from './enums.js';
 import { logArgs, pageOfLog } from './log-paging.js';
@@ -35,7 +36,10 @@ const EventRef = builder.objectRef<EventEntry>('ContainerEvent').implement({
       nullable: true,
       ...told('resourceId', 'Null where the container was gone before it could be read.'),
     }),
-    containerId: t.string(told('containerId', "The engine's own id.")),
+    containerId: t.string({
+      description: "The engine's own id.",
+      resolve: ({ event }) => engineIdOf(event.containerId),
+    }),
     containerName: t.string(told('containerName', "The container's name at the time.")),
     exitCode: t.float({ nullable: true, ...told('exitCode', 'Set on EXITED, where it is known.') }),
     health: t.field({ type: Health, nullable: true, ...told('health', 'Set on HEALTH_CHANGED.') }),

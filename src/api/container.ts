@@ -3,6 +3,7 @@ import { findContainer } from '../graph/refs.js';
 import { dependentsOfType, peerOf } from '../graph/traversal.js';
 import type { AttachmentFacts } from '../model/facts.js';
 import { isA, labelValue, type Network } from '../model/resource.js';
+import { engineIdOf } from '../model/ids.js';
 import { builder } from './builder.js';
 import { present } from './context.js';
 import { ContainerState, Health } from './enums.js';
@@ -44,10 +45,8 @@ implementResource(
     }),
     containerId: t.string({
       nullable: true,
-      ...fact(
-        'containerId',
-        "The engine's own id. Null only for a registered container that was never seen.",
-      ),
+      description: "The engine's own id. Null only for a registered container that was never seen.",
+      resolve: ({ facts }) => facts.containerId && engineIdOf(facts.containerId),
     }),
     containerName: t.string(fact('containerName', 'Its name on its engine.')),
     namespace: t.string({

@@ -22,7 +22,7 @@ export async function doctor(
   const findings = report.engines.flatMap(({ status, detail }) => (status === 'absent' ? [] : [detail]));
   print();
   for (const line of [...findings, ...report.problems]) print(line);
-  if (!healthy) print('No engine answers. Start Docker or Podman, or name one with --runtime TYPE=ENDPOINT.');
+  if (!healthy) print('No engine answers. Start one, or name one with --runtime TYPE=ENDPOINT.');
 }
 
 function statusCell({ status }: Diagnosis): Cell {

@@ -1,24 +1,32 @@
-import { PortolanError } from '../model/errors.js';
 import type { EngineType } from '../model/vocabulary.js';
-import { connectDocker } from './docker/docker-engine.js';
 import type { ConnectOptions, Engine, EngineAddress } from './engine.js';
 
 type Connector = (address: EngineAddress, options: ConnectOptions) => Promise<Engine>;
 
-const CONNECTORS: Partial<Record<EngineType, Connector>> = {
-  docker: connectDocker,
-  podman: connectDocker,
-  other: connectDocker,
+const docker = async (): Promise<Connector> => (await import('./docker/docker-engine.js')).connectDocker;
+
+/** Each is loaded when it is first needed, since most machines have one engine. */
+const CONNECTORS: Record<EngineType, () => Promise<Connector>> = {
+  docker,
+  podman: docker,
+  other: docker,
+  containerd: async () => (await import('./containerd/containerd-engine.js')).connectContainerd,
+  'cri-o': async () => (await import('./cri/cri-engine.js')).connectCri,
+  lxd: async () => (await import('./lxd/lxd-engine.js')).connectLxd,
+  lxc: async () => (await import('./lxc/lxc-engine.js')).connectLxc,
 };
 
-/** Throws UNSUPPORTED for an engine that Portolan has no client for. */
-export function connectorFor(engineType: EngineType): Connector {
-  const connector = CONNECTORS[engineType];
-  if (connector) return connector;
-  const known = Object.keys(CONNECTORS).join(', ');
-  throw new PortolanError('UNSUPPORTED', `Portolan cannot watch ${engineType}. It can watch: ${known}.`);
+export async function connectEngine(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
+  const connect = await CONNECTORS[address.engineType]();
+  options.signal.throwIfAborted();
+  return connect(address, options);
 }
 
-export async function connectEngine(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
-  return connectorFor(address.engineType)(address, options);
+export function sharesClient(a: EngineAddress, b: EngineAddress): boolean {
+  return CONNECTORS[a.engineType] === CONNECTORS[b.engineType];
+}
+
+/** Known without a connection, so that the choice of a helper's engine does not depend on which are up. */
+export function runsHelpers(engineType: EngineType): boolean {
+  return CONNECTORS[engineType] === docker;
 }

@@ -1,6 +1,8 @@
+import { hostname } from 'node:os';
 import { messageOf } from '../model/errors.js';
 import type { EngineType } from '../model/vocabulary.js';
 import { connectEngine } from './connect.js';
+import { LocalHost } from './local-host.js';
 import { locateEngines, type Candidate, type Lead, type Machine } from './locate.js';
 
 export interface Diagnosis {
@@ -39,7 +41,11 @@ async function tryEngine(
   const place = { endpoint: address.endpoint, source, engineType: address.engineType };
   const connection = new AbortController();
   try {
-    const engine = await connectEngine(address, { timeoutMs, signal: connection.signal });
+    const engine = await connectEngine(address, {
+      host: new LocalHost(hostname()),
+      timeoutMs,
+      signal: connection.signal,
+    });
     const { engineType, version, apiVersion, fingerprint } = engine.identity;
     const { length } = await engine.listContainerIds();
     const detail = `${address.endpoint} is ${engineType} ${version} (API ${apiVersion}). Containers: ${length}.`;

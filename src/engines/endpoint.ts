@@ -2,12 +2,20 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { badInput } from '../model/errors.js';
 import { withoutCredentials } from '../model/secrets.js';
+import type { EngineType } from '../model/vocabulary.js';
 
 const UNIX = 'unix://';
 const EXAMPLES = 'unix:///run/docker.sock, tcp://HOST:2375, https://HOST:2376 or ssh://USER@HOST';
 
+const ONLY_THROUGH: Partial<Record<EngineType, string>> = {
+  containerd: 'a socket, such as unix:///run/containerd/containerd.sock',
+  'cri-o': 'a socket, such as unix:///run/crio/crio.sock',
+  lxd: 'a socket or https://HOST:8443',
+  lxc: 'a directory, such as /var/lib/lxc',
+};
+
 /** One spelling for each endpoint. A bare path is a socket, and a bare HOST:PORT is TCP, as for Docker. */
-export function parseEndpoint(input: string, field: string): string {
+export function parseEndpoint(input: string, field: string, engineType: EngineType = 'docker'): string {
   const text = input.trim();
   const refuse = (reason: string): Error =>
     badInput(
@@ -22,6 +30,9 @@ export function parseEndpoint(input: string, field: string): string {
   if (!url?.hostname) throw refuse('is not an endpoint');
   if (url.password) throw refuse('has a password, which no engine takes');
   const host = url.hostname.toLowerCase();
+  const only = ONLY_THROUGH[engineType];
+  if (only && !(engineType === 'lxd' && url.protocol === 'https:'))
+    throw badInput(field, `${field}: ${engineType} is reached only through ${only}.`);
 
   switch (url.protocol) {
     case 'tcp:':
@@ -30,7 +41,9 @@ export function parseEndpoint(input: string, field: string): string {
       if (url.pathname.length > 1) throw refuse('has a path');
       // URL drops a port that is the web's default, which is not the engine's.
       const port = /:(\d+)\/?$/.exec(text)?.[1];
-      return url.protocol === 'https:' ? `https://${host}:${port ?? 2376}` : `tcp://${host}:${port ?? 2375}`;
+      return url.protocol === 'https:'
+        ? `https://${host}:${port ?? (engineType === 'lxd' ? 8443 : 2376)}`
+        : `tcp://${host}:${port ?? 2375}`;
     }
     case 'ssh:': {
       // These reach a command line and the remote shell.
@@ -45,6 +58,17 @@ export function parseEndpoint(input: string, field: string): string {
   }
 }
 
+/** Where one runtime is reached. containerd's socket has two doors, since it serves CRI beside its own API. */
+export function doorOf({
+  engineType,
+  endpoint,
+}: {
+  engineType: EngineType;
+  endpoint: string | null;
+}): string {
+  return engineType === 'cri-o' ? `cri ${endpoint}` : `${endpoint}`;
+}
+
 export function socketPathOf(endpoint: string): string | null {
   return endpoint.startsWith(UNIX) ? endpoint.slice(UNIX.length) : null;
 }
@@ -52,4 +76,8 @@ export function socketPathOf(endpoint: string): string | null {
 /** The machine that the endpoint names, or null for a local socket. */
 export function remoteHostOf(endpoint: string): string | null {
   return socketPathOf(endpoint) === null ? new URL(endpoint).hostname.replace(/^\[|\]$/g, '') : null;
+}
+
+export function isOnThisMachine(endpoint: string): boolean {
+  return /^(localhost|127\.[\d.]+|::1)$/.test(remoteHostOf(endpoint) ?? 'localhost');
 }

@@ -12,6 +12,7 @@ import type {
 import type { ContainerAction, EngineType, Health } from '../model/vocabulary.js';
 import type { FileReader } from './files.js';
 import type { Keeper } from './keeper.js';
+import type { LocalHost } from './local-host.js';
 
 /**
  * One connection to a container engine, from its handshake until its signal is aborted.
@@ -38,7 +39,7 @@ export interface Engine {
   listNetworks(): Promise<NetworkReading[]>;
   /** The one call that returns secrets. */
   revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null>;
-  /** The files that a container sees, in any state. Left out by an engine that cannot read them. */
+  /** The files that a container sees, in any state. It must not be kept. Left out by an engine that cannot read them. */
   filesOf?(containerId: string): FileReader;
   /** Runs a command in a running container, with no shell. Left out by an engine that cannot. */
   run?(containerId: string, command: Command): Promise<CommandResult>;
@@ -68,7 +69,17 @@ export interface EngineAddress {
   readonly tlsDirectory: string | null;
 }
 
+/** Another engine that is watched, or is about to be. */
+export interface Neighbour {
+  readonly engineType: EngineType;
+  /** A socket's real path, or else the endpoint. */
+  readonly place: string;
+}
+
 export interface ConnectOptions {
+  readonly host: LocalHost;
+  /** For an engine that holds other engines' containers too. One that asks is listed again when the answer changes. */
+  readonly neighbours?: () => readonly Neighbour[];
   /** How long any one call may take. */
   readonly timeoutMs: number;
   /** Closes the connection and fails the calls in flight, also during the handshake. */

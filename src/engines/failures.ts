@@ -1,4 +1,5 @@
 import { codeOf, messageOf, PortolanError } from '../model/errors.js';
+import type { EngineType } from '../model/vocabulary.js';
 import { socketPathOf } from './endpoint.js';
 import type { EngineAddress } from './engine.js';
 
@@ -14,6 +15,24 @@ export class EngineFailure extends PortolanError {
   }
 }
 
+/** A healthy engine answers a ping or tells its version at once, however busy it is. */
+export const LIVENESS_TIMEOUT_MS = 10_000;
+
+const AS_ROOT = 'Run Portolan as root.';
+const ACCESS: Partial<Record<EngineType, string>> = {
+  containerd: AS_ROOT,
+  'cri-o': AS_ROOT,
+  lxc: AS_ROOT,
+  lxd: 'Run Portolan as a user in the group lxd, or for Incus incus-admin.',
+};
+
+export function timedOut(endpoint: string, timeoutMs: number): EngineFailure {
+  return new EngineFailure(
+    'failed',
+    `${endpoint} did not answer within ${timeoutMs / 1000} s. The engine may be hung.`,
+  );
+}
+
 /** Says in one line what went wrong on the way to an engine, and what to do. */
 export function explain(error: unknown, { endpoint, engineType }: EngineAddress): PortolanError {
   if (error instanceof PortolanError) return error;
@@ -27,6 +46,7 @@ export function explain(error: unknown, { endpoint, engineType }: EngineAddress)
   if (code === 'ECONNREFUSED') return new EngineFailure('absent', `Nothing listens at ${place}. ${start}.`);
   if (code === 'EACCES' || code === 'EPERM') {
     const advice =
+      ACCESS[engineType] ??
       "Run Portolan as a user in the socket's group (for Docker: `sudo usermod -aG docker $USER`, then log in again).";
     return new EngineFailure('denied', `No permission to use ${place}. ${advice}`);
   }

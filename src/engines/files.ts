@@ -75,6 +75,36 @@ export function compareNames(a: string, b: string): number {
   return Buffer.compare(Buffer.from(a), Buffer.from(b));
 }
 
+export function pageOf(
+  entries: readonly DirectoryEntry[],
+  { after = '', limit = Infinity }: NameRange = {},
+): DirectoryEntry[] {
+  const later = entries.filter(({ name }) => after === '' || compareNames(name, after) > 0);
+  return later.toSorted((a, b) => compareNames(a.name, b.name)).slice(0, limit);
+}
+
+/** `gather`, for a reader that has no quicker way than file by file. */
+export async function gatherFrom(
+  files: FileReader,
+  directory: string,
+  [level, ...deeper]: readonly RegExp[],
+  visit: (path: string, text: string) => void,
+): Promise<void> {
+  for (const { name } of (await files.list(directory)) ?? []) {
+    if (!level?.test(name)) continue;
+    const path = posix.join(directory, name);
+    if (deeper.length > 0) await gatherFrom(files, path, deeper, visit);
+    else visit(path, (await readWhole(files, path, MAX_GATHERED_FILE_BYTES))?.toString() ?? '');
+  }
+}
+
+/** By the type's bits in a mode. */
+const KINDS: Readonly<Record<number, FileKind>> = { 4: 'directory', 8: 'file', 10: 'link' };
+
+export function kindOfMode(mode: number): FileKind {
+  return KINDS[mode >> 12] ?? 'other';
+}
+
 export interface Resolution {
   /** With every link followed, as far as the path exists. */
   readonly path: string;

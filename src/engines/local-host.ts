@@ -3,9 +3,8 @@ import { lstat, open, readdir, readlink, realpath, type FileHandle } from 'node:
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, PortolanError } from '../model/errors.js';
 import {
-  compareNames,
-  MAX_GATHERED_FILE_BYTES,
-  readWhole,
+  gatherFrom,
+  pageOf,
   resolveLinks,
   type DirectoryEntry,
   type FileKind,
@@ -74,17 +73,12 @@ class LocalFiles implements FileReader {
     return parent.stat && this.#lstat(join(parent.path, basename(path)));
   }
 
-  async gather(
+  gather(
     directory: string,
-    [level, ...deeper]: readonly RegExp[],
+    levels: readonly RegExp[],
     visit: (path: string, text: string) => void,
   ): Promise<void> {
-    for (const { name } of (await this.list(directory)) ?? []) {
-      if (!level?.test(name)) continue;
-      const path = join(directory, name);
-      if (deeper.length > 0) await this.gather(path, deeper, visit);
-      else visit(path, (await readWhole(this, path, MAX_GATHERED_FILE_BYTES))?.toString() ?? '');
-    }
+    return gatherFrom(this, directory, levels, visit);
   }
 
   #lstat(path: string): Promise<FileStat | null> {
@@ -102,15 +96,16 @@ class LocalFiles implements FileReader {
     });
   }
 
-  list(
-    directory: string,
-    { after = '', limit = Infinity }: NameRange = {},
-  ): Promise<DirectoryEntry[] | null> {
+  list(directory: string, range?: NameRange): Promise<DirectoryEntry[] | null> {
     return this.#at(directory, async (seen) => {
       const found = await pinned(seen, (pin) => readdir(pin, { withFileTypes: true }));
-      const entries = found?.filter(({ name }) => after === '' || compareNames(name, after) > 0);
-      const inOrder = entries?.toSorted((a, b) => compareNames(a.name, b.name));
-      return inOrder?.slice(0, limit).map((entry) => ({ name: entry.name, kind: kindOf(entry) })) ?? null;
+      return (
+        found &&
+        pageOf(
+          found.map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+          range,
+        )
+      );
     });
   }
 

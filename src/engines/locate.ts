@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { codeOf, messageOf } from '../model/errors.js';
 import type { EngineType } from '../model/vocabulary.js';
-import { parseEndpoint, socketPathOf } from './endpoint.js';
+import { doorOf, parseEndpoint, socketPathOf } from './endpoint.js';
 import type { EngineAddress } from './engine.js';
 
 export interface Machine {
@@ -22,6 +22,8 @@ export interface Candidate {
   readonly source: string;
   /** True where somebody said that an engine is here; false for a place where one often is. */
   readonly expected: boolean;
+  /** True for a place that another engine brings along, so that being shut out of it is no fault. */
+  readonly incidental?: boolean;
   /** False for a socket that does not exist. */
   readonly exists: boolean;
   /** Equal for two paths to one socket. */
@@ -49,7 +51,7 @@ export async function locateEngines(configured: readonly Lead[], machine: Machin
   const leads = [...configured];
   const problems: string[] = [];
   if (machine) {
-    for (const find of [dockerHost, dockerContext, containerHost, usualSockets]) {
+    for (const find of [dockerHost, dockerContext, ...VARIABLES.map(fromVariable), usualSockets]) {
       try {
         leads.push(...(await find(machine)));
       } catch (error) {
@@ -61,7 +63,8 @@ export async function locateEngines(configured: readonly Lead[], machine: Machin
   const candidates = new Map<string, Candidate>();
   for (const lead of leads) {
     const { place, exists } = await placeOf(lead.address.endpoint);
-    if (!candidates.has(place)) candidates.set(place, { ...lead, exists, place });
+    const door = doorOf({ ...lead.address, endpoint: place });
+    if (!candidates.has(door)) candidates.set(door, { ...lead, exists, place });
   }
   return { candidates: [...candidates.values()], problems };
 }
@@ -83,7 +86,11 @@ function named(
   tlsDirectory: string | null = null,
 ): Lead[] {
   return [
-    { address: { engineType, endpoint: parseEndpoint(url, source), tlsDirectory }, source, expected: true },
+    {
+      address: { engineType, endpoint: parseEndpoint(url, source, engineType), tlsDirectory },
+      source,
+      expected: true,
+    },
   ];
 }
 
@@ -97,8 +104,22 @@ async function dockerHost(machine: Machine): Promise<Lead[]> {
   return DOCKER_HOST?.trim() ? named('docker', DOCKER_HOST, 'DOCKER_HOST', tlsDirectory) : [];
 }
 
-async function containerHost({ env }: Machine): Promise<Lead[]> {
-  return env.CONTAINER_HOST?.trim() ? named('podman', env.CONTAINER_HOST, 'CONTAINER_HOST') : [];
+type Variable = readonly [name: string, engineType: EngineType, socket?: string];
+
+const VARIABLES: readonly Variable[] = [
+  ['CONTAINER_HOST', 'podman'],
+  ['CONTAINERD_ADDRESS', 'containerd'],
+  ['CONTAINER_RUNTIME_ENDPOINT', 'cri-o'],
+  ['LXD_DIR', 'lxd', '/unix.socket'],
+  ['INCUS_DIR', 'lxd', '/unix.socket'],
+  ['LXC_PATH', 'lxc'],
+];
+
+function fromVariable([name, engineType, socket = '']: Variable): (machine: Machine) => Promise<Lead[]> {
+  return async ({ env }) => {
+    const value = env[name]?.trim();
+    return value ? named(engineType, value + socket, name) : [];
+  };
 }
 
 const DockerConfig = z.object({ currentContext: z.string().optional() });
@@ -148,10 +169,29 @@ async function usualSockets({ env, home, root }: Machine): Promise<Lead[]> {
   const podman = [join(root, 'run'), ...runtimeDirectories].map((directory) =>
     join(directory, 'podman/podman.sock'),
   );
-  const usual = (engineType: EngineType) => (socket: string) => ({
-    address: { engineType, endpoint: `unix://${socket}`, tlsDirectory: null },
-    source: 'a usual place',
-    expected: false,
-  });
-  return [...docker.map(usual('docker')), ...podman.map(usual('podman'))];
+  const belowRoot = (...paths: string[]): string[] => paths.map((path) => join(root, path));
+  const lxd = belowRoot(
+    'var/snap/lxd/common/lxd/unix.socket',
+    'var/lib/lxd/unix.socket',
+    'run/incus/unix.socket',
+    'var/lib/incus/unix.socket',
+  );
+  const usual =
+    (engineType: EngineType, incidental = false) =>
+    (socket: string) => ({
+      incidental,
+      address: { engineType, endpoint: `unix://${socket}`, tlsDirectory: null },
+      source: 'a usual place',
+      expected: false,
+    });
+  return [
+    ...docker.map(usual('docker')),
+    ...podman.map(usual('podman')),
+    // Docker installs containerd, and LXD installs LXC.
+    ...belowRoot('run/containerd/containerd.sock').map(usual('containerd', true)),
+    ...belowRoot('run/k3s/containerd/containerd.sock').map(usual('containerd')),
+    ...belowRoot('run/crio/crio.sock').map(usual('cri-o')),
+    ...lxd.map(usual('lxd')),
+    ...[join(root, 'var/lib/lxc'), join(home, '.local/share/lxc')].map(usual('lxc', true)),
+  ];
 }

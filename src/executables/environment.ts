@@ -8,6 +8,7 @@ import type { FileReader } from '../engines/files.js';
 import { containerFiles } from '../files/routes.js';
 import { hostOf } from '../graph/standing.js';
 import { dependentsOfType } from '../graph/traversal.js';
+import { runOf } from '../model/facts.js';
 import type { Container } from '../model/resource.js';
 import type { Workplace } from '../registry/workplace.js';
 
@@ -60,7 +61,7 @@ export class Environments {
       ledger: { graph },
       fleet,
     } = this.workplace;
-    const { state, startedAt, imageId, workingDir } = container.facts;
+    const { state, imageId, workingDir } = container.facts;
     const containerId = container.facts.containerId ?? '';
     const files = containerFiles(fleet, container);
     const { engine } = fleet.sessionOf(container.runtimeId);
@@ -69,14 +70,16 @@ export class Environments {
       // Engines mount these `noexec`, and Docker shows what lies under one in place of what is in it.
       .filter((directory) => mountAround(graph, container, directory)?.facts.mountType !== 'tmpfs');
     return {
-      key: [container.id, containerId, state, startedAt].join(' '),
+      key: [container.id, containerId, state, runOf(container.facts)].join(' '),
       host: hostOf(graph, container) ?? '',
       container,
       pathDirs: [...new Set(pathDirs)],
       files,
       run: (state === 'running' && engine.run?.bind(engine, containerId)) || null,
       lineageOf: (path) =>
-        imageId && !mountAround(graph, container, path) ? `${container.runtimeId} ${imageId}` : containerId,
+        imageId && !mountAround(graph, container, path)
+          ? `${container.runtimeId} ${imageId}`
+          : `${container.runtimeId} ${containerId}`,
     };
   }
 

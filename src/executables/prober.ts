@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { PortolanError } from '../model/errors.js';
+import { runOf } from '../model/facts.js';
 import type { Environment } from './environment.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Hit } from './look.js';
@@ -65,12 +66,9 @@ export class Prober {
     print: Fingerprint,
   ): Promise<Probed> {
     if (!run) return { doubt: 'no package claims it, and nothing can be run there now' };
-    const attempt = [
-      container?.facts.containerId ?? key,
-      container?.facts.startedAt,
-      path,
-      print.contentHash,
-    ].join(' ');
+    const attempt = [container?.id ?? key, container && runOf(container.facts), path, print.contentHash].join(
+      ' ',
+    );
     const earlier = this.#hung.get(attempt);
     if (earlier) return earlier;
 

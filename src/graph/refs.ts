@@ -1,6 +1,6 @@
 // Finding the one resource that a person means by an id or a name.
 import { badInput, PortolanError } from '../model/errors.js';
-import { asId, parseId } from '../model/ids.js';
+import { asId, hasIdPrefix, parseId } from '../model/ids.js';
 import { isImageOf, sameImageRef } from '../model/image-refs.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Container, type Resource, type Volume } from '../model/resource.js';
@@ -29,11 +29,11 @@ export function findContainer(
 ): Container | undefined {
   const text = cleanRef(ref);
   const name = text.replace(/^\//, '');
-  const prefix = text.toLowerCase();
+
   return findOfType(graph, 'container-instance', text, runtimeId, [
     ({ facts, missing }) => facts.containerName === name && !missing,
     ({ facts }) => facts.containerName === name,
-    ({ facts }) => facts.containerId?.startsWith(prefix) ?? false,
+    ({ facts }) => hasIdPrefix(facts.containerId, text),
   ]);
 }
 

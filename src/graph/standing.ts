@@ -39,10 +39,15 @@ export function presenceOf(graph: Lookup, resource: Resource): Presence {
   return runtimeOf(graph, resource)?.facts.connection === 'unreachable' ? 'stale' : 'present';
 }
 
+export function whyNotKept({ facts }: Resource): string | undefined {
+  return 'whyNotKept' in facts ? facts.whyNotKept : undefined;
+}
+
 /** The strategy in force. One that the resource cannot do falls back to none. */
 export function strategyOf(graph: Lookup, resource: Resource): SandboxStrategy {
   const { strategy, ownStrategies } = TYPE_TABLE[resource.type];
   const wanted = resource.sandboxStrategyOverride ?? strategy;
+  if (whyNotKept(resource)) return 'none';
   // It is a host directory, which only its own registration can have kept.
   if (isA(resource, 'container-volume') && resource.facts.backingPath) return 'none';
   // A directory is a boundary of its own on a host only: elsewhere its container or volume is.
@@ -80,6 +85,7 @@ export function bequestOf(resource: Resource): string {
   return JSON.stringify([
     missing,
     sandboxStrategyOverride,
+    whyNotKept(resource),
     fromRuntime,
     'readOnly' in facts && facts.readOnly,
     inheritsStrategy && parents,

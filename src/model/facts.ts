@@ -52,6 +52,7 @@ export interface AttachmentFacts {
 }
 
 export interface ContainerFacts {
+  /** Unique in its runtime. Where the engine's own id is so only in a namespace, this is `namespace/id`. */
   readonly containerId: string | null;
   readonly containerName: string;
   readonly namespace: string | null;
@@ -70,6 +71,13 @@ export interface ContainerFacts {
   readonly finishedAt: string | null;
   readonly labels: Labels;
   readonly networkAttachments: readonly AttachmentFacts[];
+  /** Set, as a clause, where its engine cannot take a snapshot of it that could be restored. */
+  readonly whyNotKept?: string;
+}
+
+/** Differs from one start of a container to the next. Not every engine tells when that was. */
+export function runOf({ startedAt, pid }: Pick<ContainerFacts, 'startedAt' | 'pid'>): string | null {
+  return startedAt ?? pid?.toString() ?? null;
 }
 
 /** What lies at a source path, as far as the server can tell. */
@@ -106,6 +114,7 @@ export interface VolumeFacts {
   readonly site?: Site;
   /** Where its files always are on its host: not so in a virtual machine, or on a share that is mounted on demand. */
   readonly dataPath: string | null;
+  readonly whyNotKept?: string;
   readonly scope: Scope;
   readonly labels: Labels;
 }

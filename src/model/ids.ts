@@ -18,3 +18,15 @@ export function parseId(text: string, field: string): string {
     throw badInput(field, `${field} must be a ULID of 26 letters and digits, not ${JSON.stringify(text)}.`);
   return id;
 }
+
+/** A container's id as its engine shows it, without the namespace that makes it unique. */
+export function engineIdOf(containerId: string): string {
+  return containerId.slice(containerId.lastIndexOf('/') + 1);
+}
+
+export function hasIdPrefix(containerId: string | null, prefix: string): boolean {
+  if (containerId === null) return false;
+  const [own, start] = [engineIdOf(containerId).toLowerCase(), prefix.toLowerCase()];
+  // An id that is a name is not abbreviated: `web` does not mean `web2`.
+  return /^[\da-f-]{32,}$/.test(own) ? own.startsWith(start) : own === start;
+}

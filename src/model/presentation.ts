@@ -1,5 +1,6 @@
 // How each type shows itself: its display name, its location and its `properties`.
 import type { FactsByType, PortFacts } from './facts.js';
+import { engineIdOf } from './ids.js';
 import type { Resource, ResourceOf } from './resource.js';
 import type { EngineType, ResourceType } from './vocabulary.js';
 
@@ -55,7 +56,7 @@ const PRESENTATIONS: { readonly [T in ResourceType]: Presentation<FactsByType[T]
   'container-instance': {
     displayName: (facts) => facts.containerName,
     properties: {
-      container_id: 'containerId',
+      container_id: (facts) => facts.containerId && engineIdOf(facts.containerId),
       name: 'containerName',
       state: 'state',
       image_ref: 'imageRef',

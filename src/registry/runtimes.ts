@@ -1,8 +1,9 @@
 // Adding and removing runtimes, which starts and ends watchers.
 import { checkPath } from '../derive/paths.js';
-import { connectEngine, connectorFor } from '../engines/connect.js';
+import { connectEngine } from '../engines/connect.js';
 import { parseEndpoint } from '../engines/endpoint.js';
 import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
+import type { LocalHost } from '../engines/local-host.js';
 import type { GraphReader } from '../graph/graph.js';
 import { atMostOne } from '../graph/refs.js';
 import { descendantsOf } from '../graph/traversal.js';
@@ -34,7 +35,7 @@ export async function addRuntime(
   const address = addressOf(ledger.graph, spec);
   const [ownHost, version] = [optionalText(spec.host, 'host'), optionalText(spec.version, 'version')];
   // The same engine may be watched already, through another endpoint.
-  const identity = address ? await identify(address) : undefined;
+  const identity = address ? await identify(address, host) : undefined;
 
   const added = await ledger.write((draft) => {
     const runtime = address
@@ -49,7 +50,7 @@ export async function addRuntime(
       ...(ownHost && { host: ownHost }),
     });
   });
-  await fleet.review(address?.endpoint);
+  await fleet.review(address);
   return added;
 }
 
@@ -80,12 +81,15 @@ function addressOf(
   graph: GraphReader,
   { engineType, socketPath, endpoint, tlsDirectory }: RuntimeSpec,
 ): EngineAddress | null {
-  connectorFor(engineType);
   const [bySocket, byEndpoint] = [
     socketPath == null
       ? undefined
-      : parseEndpoint(checkPath(socketPath.replace(/^\s*unix:\/\//i, ''), 'socketPath'), 'socketPath'),
-    endpoint == null ? undefined : parseEndpoint(endpoint, 'endpoint'),
+      : parseEndpoint(
+          checkPath(socketPath.replace(/^\s*unix:\/\//i, ''), 'socketPath'),
+          'socketPath',
+          engineType,
+        ),
+    endpoint == null ? undefined : parseEndpoint(endpoint, 'endpoint', engineType),
   ];
   if (bySocket && byEndpoint && bySocket !== byEndpoint)
     throw badInput('endpoint', 'Give either socketPath or endpoint.');
@@ -105,9 +109,10 @@ function addressOf(
 }
 
 /** Undefined where it does not answer now. Its watcher will say why. */
-async function identify(address: EngineAddress): Promise<EngineIdentity | undefined> {
+async function identify(address: EngineAddress, host: LocalHost): Promise<EngineIdentity | undefined> {
   const connection = new AbortController();
   const engine = await connectEngine(address, {
+    host,
     timeoutMs: HANDSHAKE_TIMEOUT_MS,
     signal: connection.signal,
   }).catch(() => undefined);

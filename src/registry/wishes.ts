@@ -5,6 +5,7 @@ import { badInput } from '../model/errors.js';
 import type { ContainerFacts, ExecEnvFacts, ImageFacts } from '../model/facts.js';
 import { newId } from '../model/ids.js';
 import { hasDigest, sameImageRef } from '../model/image-refs.js';
+import { hasIdPrefix } from '../model/ids.js';
 import { containedIn } from '../model/link.js';
 import { naturalKey } from '../model/resource.js';
 import type { RuntimeChoice, Wish } from './adoption.js';
@@ -101,10 +102,10 @@ export function containerWish(spec: ContainerSpec): Wish<'container-instance'> {
     type,
     ref,
     fits: ({ facts }) =>
-      (containerId && facts.containerId ? facts.containerId.startsWith(containerId) : false) ||
+      (containerId !== undefined && hasIdPrefix(facts.containerId, containerId)) ||
       facts.containerName === name,
     objectionTo({ facts }) {
-      if (containerId && facts.containerId?.startsWith(containerId) === false)
+      if (containerId && facts.containerId !== null && !hasIdPrefix(facts.containerId, containerId))
         return `has another id than ${containerId}`;
       if (name && facts.containerName !== name) return `is not called ${name}`;
       return (

@@ -2,11 +2,12 @@
 import { mkdir, open, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Blueprint } from '../engines/keeper.js';
-import { codeOf, messageOf, PortolanError } from '../model/errors.js';
+import { codeOf, hasCode, messageOf, PortolanError } from '../model/errors.js';
 import { newId } from '../model/ids.js';
 import { isA } from '../model/resource.js';
 import { outsideUsers } from './footprint.js';
 import {
+  isCapturedVolume,
   isContainer,
   isStorage,
   type ContainerDomain,
@@ -17,7 +18,14 @@ import {
 } from './records.js';
 import { saveStorage } from './storage.js';
 import type { Task } from './task.js';
-import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
+import {
+  captureOf,
+  directoryOf,
+  keeperOf,
+  volumeAccessOf,
+  volumeCapturesOf,
+  type Workshop,
+} from './workshop.js';
 
 const BLUEPRINT_FILE = 'blueprint.json';
 /** After a snapshot there has to be room to restore it, and to undo that. */
@@ -75,7 +83,7 @@ export async function takeSnapshot(shop: Workshop, task: Task, snapshot: Snapsho
   for (const domain of snapshot.domains.filter(isContainer)) {
     const blueprint = await currentBlueprint(shop, domain);
     if (!blueprint) throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
-    await keeperOf(shop, domain.runtimeId).checkRoom(blueprint, SPARE_CAPTURES);
+    await keeperOf(shop, domain.runtimeId).checkRoom?.(blueprint, SPARE_CAPTURES);
     blueprints.set(domain.boundaryId, blueprint);
     if (blueprint.state === 'running') running.push(interruptionOf(domain.runtimeId, blueprint));
   }
@@ -121,6 +129,10 @@ export async function saveDomains(
     null,
   );
   const save = async (domain: Domain): Promise<number> => {
+    if (isCapturedVolume(domain)) {
+      await volumeCapturesOf(shop, domain.runtimeId).capture(domain.title, captureOf(snapshot.id, domain));
+      return 0;
+    }
     const [directory, blueprint] = [
       directoryOf(shop, snapshot.id, domain),
       blueprints.get(domain.boundaryId),
@@ -128,7 +140,7 @@ export async function saveDomains(
     await mkdir(directory, { recursive: true, mode: 0o700 });
     const details =
       domain.kind === 'volume'
-        ? await keeperOf(shop, domain.runtimeId).volumeBlueprintOf(domain.title)
+        ? await volumeAccessOf(shop, domain.runtimeId).volumeBlueprintOf(domain.title)
         : (blueprint ?? {});
     if (!details) throw new PortolanError('NOT_FOUND', `The volume ${domain.title} is gone.`);
     await writeFile(join(directory, BLUEPRINT_FILE), JSON.stringify(details), { mode: 0o600 });
@@ -169,8 +181,8 @@ export async function activeOutsiders(
       const blueprint = await ask().catch((error: unknown) => {
         if (facts.state !== 'running' && facts.state !== 'paused') return null;
         throw new PortolanError(
-          'ENGINE_UNREACHABLE',
-          `${facts.containerName} uses the same storage, and cannot be reached: ${messageOf(error)}`,
+          hasCode(error, 'UNSUPPORTED') ? 'CONFLICT' : 'ENGINE_UNREACHABLE',
+          `${facts.containerName} uses the same storage, and cannot be held still: ${messageOf(error)}`,
         );
       });
       return blueprint && blueprint.state !== 'stopped'

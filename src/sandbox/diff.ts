@@ -11,8 +11,8 @@ import {
   type StorageDomain,
 } from './records.js';
 import { listingOf, listStorage, openCopy, volumeOf } from './storage.js';
-import { differences, listArchive, type Difference, type Listing } from './trees/listing.js';
-import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
+import { differences, listEntries, type Difference, type Listing } from './trees/listing.js';
+import { captureOf, keeperOf, type Workshop } from './workshop.js';
 
 export interface FileChange extends Difference {
   readonly boundaryId: string;
@@ -48,7 +48,7 @@ export async function diffOf(shop: Workshop, snapshot: Snapshot): Promise<FileCh
 }
 
 async function inStorage(shop: Workshop, snapshot: Snapshot, domain: StorageDomain): Promise<Difference[]> {
-  const before = await listingOf(await openCopy(directoryOf(shop, snapshot.id, domain), domain));
+  const before = await listingOf(await openCopy(shop, snapshot.id, domain));
   const isGone = domain.kind === 'volume' && !volumeOf(shop, domain);
   const now: Listing = isGone ? new Map() : await listStorage(shop, domain);
   return differences(before, now).map((each) => ({ ...each, path: each.path || '.' }));
@@ -66,8 +66,10 @@ async function inContainer(
   ];
   await checkCapture(shop, snapshot, domain);
   const [before, now] = await Promise.all([
-    shop.helpers.named((helper) => listArchive(keeper.exportCapture(captureOf(snapshot.id, domain), helper))),
-    current ? listArchive(keeper.exportContainer(current.containerId)) : (new Map() as Listing),
+    shop.helpers.named((helper) =>
+      listEntries(keeper.exportCapture(saved, captureOf(snapshot.id, domain), helper)),
+    ),
+    current ? listEntries(keeper.exportContainer(current)) : (new Map() as Listing),
   ]);
 
   const foreign = [...ENGINE_PATHS, ...saved.mountTargets, ...(current?.mountTargets ?? [])];

@@ -4,7 +4,7 @@ import { contains, overlap, placeOf } from '../derive/boundaries.js';
 import { containerOf } from '../graph/standing.js';
 import type { Place } from '../model/facts.js';
 import type { Container } from '../model/resource.js';
-import { isHelper } from './helpers.js';
+import { helperNameOf } from './helpers.js';
 import { isStorage, type Domain, type StorageDomain } from './records.js';
 import { volumeOf } from './storage.js';
 import type { Workshop } from './workshop.js';
@@ -43,7 +43,7 @@ export function outsideUsers(shop: Workshop, domains: readonly Domain[]): User[]
     if (
       !seen ||
       !container ||
-      isHelper(container) ||
+      helperNameOf(container) !== null ||
       isOwnContainer(container) ||
       domains.some(({ boundaryId }) => boundaryId === container.id)
     )

@@ -1,8 +1,8 @@
 import { HELPER_LABEL } from '../engines/keeper.js';
 import { newId } from '../model/ids.js';
-import { labelValue, type Container } from '../model/resource.js';
+import { labelValue, type Container, type Volume } from '../model/resource.js';
 
-/** Names helper containers, and knows those of this database that a crash has left behind. */
+/** Names helpers, and knows those of this database that a crash has left behind. */
 export class Helpers {
   readonly #prefix: string;
   readonly #inUse = new Set<string>();
@@ -20,12 +20,15 @@ export class Helpers {
     return use(name).finally(() => this.#inUse.delete(name));
   }
 
-  isLeftOver(container: Container): boolean {
-    const { containerName } = container.facts;
-    return isHelper(container) && containerName.startsWith(this.#prefix) && !this.#inUse.has(containerName);
+  isLeftOver(resource: Container | Volume): boolean {
+    const name = helperNameOf(resource);
+    return name !== null && name.startsWith(this.#prefix) && !this.#inUse.has(name);
   }
 }
 
-export function isHelper({ facts }: Container): boolean {
-  return labelValue(facts.labels, HELPER_LABEL) === facts.containerName;
+/** Null for what is no helper. A copy of one has the label too, but not the name. */
+export function helperNameOf({ facts }: Container | Volume): string | null {
+  const name = labelValue(facts.labels, HELPER_LABEL);
+  const own = 'containerName' in facts ? facts.containerName : facts.volumeName.split('/').at(-1);
+  return name !== undefined && name === own ? name : null;
 }

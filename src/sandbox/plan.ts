@@ -8,8 +8,9 @@ import {
 } from '../derive/boundaries.js';
 import { isWithin } from '../derive/paths.js';
 import { hostSpace, isOnHost, mountsOf } from '../derive/windows.js';
+import type { Blueprint, Keeper } from '../engines/keeper.js';
 import { findAnything } from '../graph/refs.js';
-import { strategyOf } from '../graph/standing.js';
+import { strategyOf, whyNotKept } from '../graph/standing.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Container, type Mount, type Resource } from '../model/resource.js';
@@ -148,19 +149,22 @@ async function domainOf(shop: Workshop, boundary: Resource): Promise<Domain> {
   }
   const isLocalDirectory = isA(boundary, 'fs-directory') && shop.host.is(boundary.facts.host);
   if (!isLocalDirectory && !isA(boundary, 'container-volume')) return none;
-  if (runtimeId) keeperOf(shop, runtimeId);
+  const keeper = runtimeId ? keeperOf(shop, runtimeId) : undefined;
   const domain: StorageDomain = isLocalDirectory
     ? {
         ...common,
         kind: 'directory',
         place: { space: boundary.facts.storage.space, path: boundary.facts.path },
       }
-    : { ...common, kind: 'volume', runtimeId: runtimeId ?? '' };
-  return {
-    ...domain,
-    mechanism:
-      (await checkNotOwnData(shop, domain)) === undefined ? 'copy through a helper container' : 'copy',
-  };
+    : {
+        ...common,
+        kind: 'volume',
+        runtimeId: runtimeId ?? '',
+        isCaptured: keeper?.volumeCaptures !== undefined,
+      };
+  const copy =
+    (await checkNotOwnData(shop, domain)) === undefined ? 'copy through a helper container' : 'copy';
+  return { ...domain, mechanism: keeper?.volumeCaptures ? keeper.mechanism : copy };
 }
 
 function fallbackWarning({ ledger: { graph } }: Workshop, { boundaryId, title }: Domain): Warning {
@@ -173,14 +177,18 @@ function fallbackWarning({ ledger: { graph } }: Workshop, { boundaryId, title }:
   const reason =
     wanted === 'none'
       ? 'its strategy is none'
-      : wanted
-        ? `it cannot do ${wanted} here`
-        : 'nothing can keep it';
+      : ((boundary && whyNotKept(boundary)) ??
+        (wanted ? `it cannot do ${wanted} here` : 'nothing can keep it'));
   return {
     code: 'strategy_unavailable',
     message: `${title} is not kept: ${reason}.${advice}`,
     resourceId: boundaryId,
   };
+}
+
+export async function obstaclesTo(keeper: Keeper, blueprint: Blueprint): Promise<string[]> {
+  const { whyNotStopped } = blueprint;
+  return [...(whyNotStopped ? [whyNotStopped] : []), ...(await keeper.obstaclesTo(blueprint))];
 }
 
 async function obstacleWarnings(shop: Workshop, domain: Domain): Promise<Warning[]> {
@@ -189,7 +197,7 @@ async function obstacleWarnings(shop: Workshop, domain: Domain): Promise<Warning
   const keeper = keeperOf(shop, domain.runtimeId);
   const blueprint = await keeper.blueprintOf(container.facts.containerId ?? '');
   if (!blueprint) throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
-  return (await keeper.obstaclesTo(blueprint)).map((obstacle) => ({
+  return (await obstaclesTo(keeper, blueprint)).map((obstacle) => ({
     code: 'strategy_unavailable',
     message: `${domain.title} cannot be restored: ${obstacle}.`,
     resourceId: domain.boundaryId,

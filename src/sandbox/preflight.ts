@@ -3,7 +3,7 @@ import { contains, writableDirectories } from '../derive/boundaries.js';
 import type { Blueprint } from '../engines/keeper.js';
 import { PortolanError } from '../model/errors.js';
 import { activeOutsiders, currentBlueprint, interruptionOf, savedBlueprint } from './capture.js';
-import { catchUp, checkNotOwnData } from './plan.js';
+import { catchUp, checkNotOwnData, obstaclesTo } from './plan.js';
 import {
   isContainer,
   isStorage,
@@ -14,7 +14,7 @@ import {
   type Swap,
 } from './records.js';
 import { openCopy, volumeOf } from './storage.js';
-import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
+import { captureOf, keeperOf, type Workshop } from './workshop.js';
 
 export interface Clearance {
   readonly swaps: readonly Swap[];
@@ -38,11 +38,11 @@ export async function preflight(shop: Workshop, snapshot: Snapshot, force: boole
 
   const outsiders = await activeOutsiders(shop, snapshot.domains, false);
   const names = outsiders.map(({ blueprint }) => blueprint.name).join(', ');
-  const ephemeral = outsiders.find(({ blueprint }) => blueprint.isEphemeral)?.blueprint.name;
-  if (ephemeral)
+  const fragile = outsiders.find(({ blueprint }) => blueprint.whyNotStopped)?.blueprint;
+  if (fragile)
     throw new PortolanError(
       'CONFLICT',
-      `${ephemeral} uses the storage that would be restored, and stopping it would delete it (--rm). Wait until it has ended.`,
+      `${fragile.name} uses the storage that would be restored, and ${fragile.whyNotStopped}. Wait until it has ended.`,
     );
   if (names && !force)
     throw new PortolanError(
@@ -60,7 +60,7 @@ export async function preflight(shop: Workshop, snapshot: Snapshot, force: boole
 
 async function checkStorage(shop: Workshop, snapshot: Snapshot, domain: StorageDomain): Promise<void> {
   await checkNotOwnData(shop, domain);
-  await openCopy(directoryOf(shop, snapshot.id, domain), domain);
+  await openCopy(shop, snapshot.id, domain);
   if (domain.kind === 'volume') {
     keeperOf(shop, domain.runtimeId);
     if (volumeOf(shop, domain)?.facts.backingPath)
@@ -89,13 +89,20 @@ async function checkContainer(
     await currentBlueprint(shop, domain),
   ];
   const { name } = current ?? saved;
+  const isInPlace = keeper.restorer.kind === 'rewind';
+  if (isInPlace && !current)
+    throw new PortolanError(
+      'NOT_FOUND',
+      `${name} is gone, and its engine can restore only a container that it still has.`,
+    );
+  // What stands against stopping one in place is a matter of how it runs now.
   const [obstacle] = [
-    ...(await keeper.obstaclesTo(saved)),
-    ...(current ? await keeper.obstaclesTo(current) : []),
+    ...(isInPlace ? await keeper.obstaclesTo(saved) : await obstaclesTo(keeper, saved)),
+    ...(current ? await obstaclesTo(keeper, current) : []),
   ];
   if (obstacle) throw new PortolanError('UNSUPPORTED', `${name} cannot be restored: ${obstacle}.`);
   await checkCapture(shop, snapshot, domain);
-  if (current) await keeper.checkRoom(current, 0);
+  if (current) await keeper.checkRoom?.(current, 0);
   else if ((await keeper.blueprintOf(name))?.name === name) {
     throw new PortolanError(
       'CONFLICT',
@@ -105,7 +112,7 @@ async function checkContainer(
   for (const volume of saved.volumes) {
     // The engine would make an empty one in its place without a word.
     const isKept = snapshot.domains.some((each) => each.kind === 'volume' && each.title === volume);
-    if (!isKept && !(await keeper.volumeBlueprintOf(volume)))
+    if (!isKept && !(await keeper.volumes?.volumeBlueprintOf(volume)))
       throw new PortolanError(
         'NOT_FOUND',
         `${name} needs the volume ${volume}, which is gone and is not in this snapshot.`,
@@ -117,7 +124,8 @@ async function checkContainer(
       domain,
       name,
       old: current && interruptionOf(domain.runtimeId, current),
-      newId: null,
+      isInPlace,
+      newId: isInPlace ? saved.containerId : null,
       newState: saved.state,
     },
   };
@@ -128,9 +136,10 @@ export async function checkCapture(
   snapshot: Snapshot,
   domain: ContainerDomain,
 ): Promise<void> {
-  if (await keeperOf(shop, domain.runtimeId).hasCapture(captureOf(snapshot.id, domain))) return;
+  const saved = await savedBlueprint(shop, snapshot.id, domain);
+  if (await keeperOf(shop, domain.runtimeId).hasCapture(saved, captureOf(snapshot.id, domain))) return;
   throw new PortolanError(
     'NOT_FOUND',
-    `The image that holds this snapshot of ${domain.title} has been removed from its engine, perhaps by a prune.`,
+    `What held this snapshot of ${domain.title} has been removed from its engine, perhaps by a prune.`,
   );
 }

@@ -19,7 +19,12 @@ interface DomainBase {
 }
 
 export type ContainerDomain = DomainBase & { readonly kind: 'container'; readonly runtimeId: string };
-export type VolumeDomain = DomainBase & { readonly kind: 'volume'; readonly runtimeId: string };
+export type VolumeDomain = DomainBase & {
+  readonly kind: 'volume';
+  readonly runtimeId: string;
+  /** True where its engine holds the copy. */
+  readonly isCaptured: boolean;
+};
 export type DirectoryDomain = DomainBase & { readonly kind: 'directory'; readonly place: Place };
 export type StorageDomain = VolumeDomain | DirectoryDomain;
 export type Domain = ContainerDomain | StorageDomain | (DomainBase & { readonly kind: 'none' });
@@ -63,6 +68,8 @@ export interface Swap {
   readonly name: string;
   /** Null where the container was gone. */
   readonly old: Interrupted | null;
+  /** True where the old one itself is rewound, and so is the new one too. */
+  readonly isInPlace: boolean;
   readonly newId: string | null;
   readonly newState: RunState;
 }
@@ -162,6 +169,10 @@ export class Records {
 
 export function isStorage(domain: Domain): domain is StorageDomain {
   return domain.kind === 'volume' || domain.kind === 'directory';
+}
+
+export function isCapturedVolume(domain: Domain): domain is VolumeDomain & { readonly isCaptured: true } {
+  return domain.kind === 'volume' && domain.isCaptured;
 }
 
 export function isContainer(domain: Domain): domain is ContainerDomain {

@@ -1,6 +1,6 @@
-// A restore, as steps that the journal names before they run. The old container is removed last, and the storage is
-// written only once a copy of it is on disk, so that each step can be finished or reverted after a crash.
-import type { Blueprint, Keeper } from '../engines/keeper.js';
+// A restore, as steps that the journal names before they run. The old container is removed last, and nothing is
+// written over until there is a copy of it, so that each step can be finished or reverted after a crash.
+import type { Blueprint, Rebuilder } from '../engines/keeper.js';
 import { messageOf, PortolanError } from '../model/errors.js';
 import {
   activeOutsiders,
@@ -22,7 +22,7 @@ import {
 } from './records.js';
 import { openCopy, writerFor, type Copy } from './storage.js';
 import type { Task } from './task.js';
-import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
+import { captureOf, keeperOf, rebuilderOf, rewinderOf, type Workshop } from './workshop.js';
 
 export interface RestoreOptions {
   readonly force: boolean;
@@ -94,7 +94,7 @@ export class Restore {
     const shop = this.#shop;
     const hasFreshVolumes = await this.#makeVolumes(snapshot);
     // First where that touches nothing, because only the attempt shows whether the engine takes every setting.
-    await this.#build(snapshot, (keeper) => !keeper.buildFillsVolumes);
+    await this.#build(snapshot, (builder) => !builder.buildFillsVolumes);
 
     await this.#record({ phase: 'saving' });
     this.#task.step('Stopping');
@@ -111,17 +111,19 @@ export class Restore {
     const write = await this.#writerOf(snapshot, saved);
 
     await this.#record({ phase: 'writing' }, saved);
-    await this.#build(snapshot, (keeper) => keeper.buildFillsVolumes);
-    for (const { domain, newId } of hasFreshVolumes ? this.#journal.swaps : [])
-      await keeperOf(shop, domain.runtimeId).primeVolumes(newId ?? '');
+    await this.#build(snapshot, (builder) => builder.buildFillsVolumes);
+    for (const { domain, newId } of hasFreshVolumes ? this.#rebuilt() : [])
+      await rebuilderOf(shop, domain.runtimeId).primeVolumes(newId ?? '');
     await write();
+    await this.#rewindTo(snapshot);
 
     await this.#record({ phase: 'swapping' });
     this.#task.step('Swapping containers');
-    for (const swap of this.#journal.swaps) {
-      const keeper = keeperOf(shop, swap.domain.runtimeId);
-      if (swap.old) await keeper.rename(swap.old.containerId, passingName(this.#task.operation, swap, 'old'));
-      await keeper.rename(swap.newId ?? '', swap.name);
+    for (const swap of this.#rebuilt()) {
+      const builder = rebuilderOf(shop, swap.domain.runtimeId);
+      if (swap.old)
+        await builder.rename(swap.old.containerId, passingName(this.#task.operation, swap, 'old'));
+      await builder.rename(swap.newId ?? '', swap.name);
     }
     await this.#record({ phase: 'starting' });
   }
@@ -132,15 +134,15 @@ export class Restore {
     if (this.#journal.phase === 'starting') {
       this.#task.step('Starting');
       // An engine that restarts also starts an old container whose policy is `always`.
-      await this.#stop(swaps.flatMap(({ old }) => old ?? []));
+      await this.#stop(this.#rebuilt().flatMap(({ old }) => old ?? []));
       for (const { domain, newId, newState } of swaps)
         await keeperOf(this.#shop, domain.runtimeId).bringTo(newId ?? '', newState);
       await this.#record({ phase: 'finishing' });
     }
 
     this.#task.step('Cleaning up');
-    for (const { domain, old, newId } of swaps) {
-      if (old) await keeperOf(this.#shop, domain.runtimeId).remove(old.containerId);
+    for (const { domain, old, newId, isInPlace } of swaps) {
+      if (old && !isInPlace) await rebuilderOf(this.#shop, domain.runtimeId).remove(old.containerId);
       const { mirror } = fleet.sessionOf(domain.runtimeId);
       await mirror.readCollection('images');
       await fleet.holds.passOn(domain.boundaryId, newId ?? '', () => mirror.readReleased(newId ?? ''));
@@ -164,14 +166,14 @@ export class Restore {
   /** `unattended` says that time has passed, in which others may have written to the storage. */
   async revert(unattended: boolean): Promise<void> {
     const shop = this.#shop;
-    const { phase, swaps, undoId } = this.#journal;
+    const { phase, undoId } = this.#journal;
     // With a full disk this cannot be stored, and the containers have to run again all the same.
     await this.#record({ isReverting: true }).catch((error: unknown) => {
       if (phase === 'starting') throw error;
     });
     this.#task.step('Putting everything back');
     const undo = shop.records.readySnapshot(undoId);
-    const news = swaps.flatMap(({ domain: { runtimeId }, newId }) =>
+    const news = this.#rebuilt().flatMap(({ domain: { runtimeId }, newId }) =>
       newId ? [{ runtimeId, containerId: newId, state: 'stopped' } as const] : [],
     );
     await this.#stop(news);
@@ -179,22 +181,23 @@ export class Restore {
     if (undo && phase !== 'building' && phase !== 'saving') {
       await this.#stop(this.#interrupted());
       const storage = { ...undo, domains: undo.domains.filter(isStorage) };
-      const rescue =
-        (unattended || phase === 'starting') && storage.domains.length > 0
-          ? await this.#rescue(storage)
-          : undefined;
+      const rescue = unattended || phase === 'starting' ? await this.#rescue(storage) : undefined;
       const written = rescue ?? shop.records.get('snapshot', this.#journal.snapshotId) ?? undo;
       await (
         await this.#writerOf(storage, written)
       )();
+      await this.#rewindTo(undo);
       // The storage is as it was. Once the containers run, it must not be written again.
       await this.#record({ phase: 'saving' });
     }
-    for (const swap of swaps) {
-      const keeper = keeperOf(shop, swap.domain.runtimeId);
-      await keeper.remove(swap.newId ?? passingName(this.#task.operation, swap, 'new'));
+    for (const swap of this.#rebuilt()) {
+      const [keeper, builder] = [
+        keeperOf(shop, swap.domain.runtimeId),
+        rebuilderOf(shop, swap.domain.runtimeId),
+      ];
+      await builder.remove(swap.newId ?? passingName(this.#task.operation, swap, 'new'));
       if (swap.old && (await keeper.blueprintOf(swap.old.containerId))?.name.includes('-portolan-old-'))
-        await keeper.rename(swap.old.containerId, swap.name);
+        await builder.rename(swap.old.containerId, swap.name);
     }
     if (phase !== 'building') await this.#resume(this.#interrupted());
     const made = shop.records.get('snapshot', undoId);
@@ -206,23 +209,23 @@ export class Restore {
     const shop = this.#shop;
     let hasMade = false;
     for (const domain of snapshot.domains.filter((each) => each.kind === 'volume')) {
-      const keeper = keeperOf(shop, domain.runtimeId);
-      if (await keeper.volumeBlueprintOf(domain.title)) continue;
-      await keeper.createVolume(await savedBlueprint<object>(shop, snapshot.id, domain));
+      const { volumes } = keeperOf(shop, domain.runtimeId);
+      if (!volumes || (await volumes.volumeBlueprintOf(domain.title))) continue;
+      await volumes.createVolume(await savedBlueprint<object>(shop, snapshot.id, domain));
       await shop.fleet.sessionOf(domain.runtimeId).mirror.readCollection('volumes');
       hasMade = true;
     }
     return hasMade;
   }
 
-  async #build(snapshot: Snapshot, isDue: (keeper: Keeper) => boolean): Promise<void> {
+  async #build(snapshot: Snapshot, isDue: (builder: Rebuilder) => boolean): Promise<void> {
     const shop = this.#shop;
-    for (const swap of this.#journal.swaps) {
+    for (const swap of this.#rebuilt()) {
       const { domain } = swap;
-      if (!isDue(keeperOf(shop, domain.runtimeId))) continue;
+      if (!isDue(rebuilderOf(shop, domain.runtimeId))) continue;
       this.#task.step(`Making ${swap.name} again`);
       const blueprint = await savedBlueprint(shop, snapshot.id, domain);
-      const newId = await keeperOf(shop, domain.runtimeId).build(
+      const newId = await rebuilderOf(shop, domain.runtimeId).build(
         blueprint,
         captureOf(snapshot.id, domain),
         passingName(this.#task.operation, swap, 'new'),
@@ -233,13 +236,21 @@ export class Restore {
     }
   }
 
+  async #rewindTo({ id }: Snapshot): Promise<void> {
+    for (const { domain, name } of this.#journal.swaps.filter(({ isInPlace }) => isInPlace)) {
+      this.#task.step(`Writing ${name}`);
+      const blueprint = await savedBlueprint(this.#shop, id, domain);
+      await rewinderOf(this.#shop, domain.runtimeId).rewind(blueprint, captureOf(id, domain));
+    }
+  }
+
   /** Refuses before anything is written where some storage could not be written, or not be written back. */
   async #writerOf(snapshot: Snapshot, present: Snapshot): Promise<() => Promise<void>> {
     const shop = this.#shop;
     const domains = snapshot.domains.filter(isStorage);
     const writers = await Promise.all(
       domains.map(async (domain) => {
-        const copyIn = ({ id }: Snapshot): Promise<Copy> => openCopy(directoryOf(shop, id, domain), domain);
+        const copyIn = ({ id }: Snapshot): Promise<Copy> => openCopy(shop, id, domain);
         return writerFor(shop, domain, await copyIn(snapshot), await copyIn(present));
       }),
     );
@@ -252,13 +263,26 @@ export class Restore {
     };
   }
 
-  async #rescue(storage: Snapshot): Promise<Snapshot> {
-    const rescue = newSnapshot(storage, { label: 'Found after an interrupted restore' });
+  /** Saves all that a revert writes over. Undefined where that is nothing. */
+  async #rescue(storage: Snapshot): Promise<Snapshot | undefined> {
+    const [domains, blueprints] = [[...storage.domains], new Map<string, Blueprint>()];
+    for (const { domain, newId } of this.#journal.swaps.filter(({ isInPlace }) => isInPlace)) {
+      const blueprint = await keeperOf(this.#shop, domain.runtimeId).blueprintOf(newId ?? '');
+      if (!blueprint) continue;
+      domains.push(domain);
+      blueprints.set(domain.boundaryId, blueprint);
+    }
+    if (domains.length === 0) return undefined;
+    const rescue = newSnapshot({ domains, warnings: [] }, { label: 'Found after an interrupted restore' });
     await this.#shop.records.put(rescue);
-    const saved = await saveDomains(this.#shop, this.#task, rescue, new Map());
+    const saved = await saveDomains(this.#shop, this.#task, rescue, blueprints);
     await flushToDisk(this.#shop, saved);
     await this.#shop.records.put(saved);
     return saved;
+  }
+
+  #rebuilt(): Swap[] {
+    return this.#journal.swaps.filter(({ isInPlace }) => !isInPlace);
   }
 
   #interrupted(): Interrupted[] {

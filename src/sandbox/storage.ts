@@ -3,25 +3,29 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { runsHelpers } from '../engines/connect.js';
 import { resolveLinks } from '../engines/files.js';
-import type { HelpedTree, Keeper } from '../engines/keeper.js';
+import type { HelpedTree, VolumeAccess } from '../engines/keeper.js';
 import { entriesOf } from '../engines/tar.js';
 import { hostOf } from '../graph/standing.js';
 import { codeOf, messageOf, PortolanError } from '../model/errors.js';
 import type { Volume } from '../model/resource.js';
 import { findOwned } from '../sync/observe.js';
-import type { StorageDomain, VolumeDomain } from './records.js';
+import { isCapturedVolume, type StorageDomain, type VolumeDomain } from './records.js';
 import { archiveOf, checkArchivable } from './trees/archives.js';
 import type { Meter } from './trees/entry.js';
-import { differences, listArchive, listCopy, listTree, type Listing } from './trees/listing.js';
+import { differences, listArchive, listCopy, listEntries, listTree, type Listing } from './trees/listing.js';
 import { restoreTree } from './trees/restore-tree.js';
 import { ENTRIES_FILE, saveTree, TreeCopy } from './trees/tree-copy.js';
-import { keeperOf, type Workshop } from './workshop.js';
+import { captureOf, directoryOf, volumeAccessOf, volumeCapturesOf, type Workshop } from './workshop.js';
 
 /** What a helper packed, as it came. */
 const ARCHIVE_FILE = 'archive.tar';
 
-export type Copy = TreeCopy | { readonly archive: string };
+type OwnCopy = TreeCopy | { readonly archive: string };
+/** One that the volume's engine holds. */
+type EngineCopy = { list(): Promise<Listing>; rewind(): Promise<void> };
+export type Copy = OwnCopy | EngineCopy;
 
 const isRoot = (): boolean => process.geteuid?.() === 0;
 
@@ -63,10 +67,14 @@ export function saveStorage(
 }
 
 export function listStorage(shop: Workshop, domain: StorageDomain): Promise<Listing> {
+  if (isCapturedVolume(domain))
+    return listEntries(volumeCapturesOf(shop, domain.runtimeId).exportVolume(domain.title));
   return read(shop, domain, listTree, (tree) => listArchive(tree.pack()));
 }
 
-export async function openCopy(directory: string, { title }: StorageDomain): Promise<Copy> {
+export async function openCopy(shop: Workshop, snapshotId: string, domain: StorageDomain): Promise<Copy> {
+  if (isCapturedVolume(domain)) return openEngineCopy(shop, captureOf(snapshotId, domain), domain);
+  const directory = directoryOf(shop, snapshotId, domain);
   try {
     if (existsSync(join(directory, ENTRIES_FILE))) return await TreeCopy.open(directory);
     const archive = join(directory, ARCHIVE_FILE);
@@ -75,12 +83,30 @@ export async function openCopy(directory: string, { title }: StorageDomain): Pro
   } catch (error) {
     throw new PortolanError(
       'NOT_FOUND',
-      `The copy of ${title} in ${directory} is missing or damaged (${codeOf(error) ?? messageOf(error)}).`,
+      `The copy of ${domain.title} in ${directory} is missing or damaged (${codeOf(error) ?? messageOf(error)}).`,
     );
   }
 }
 
+async function openEngineCopy(
+  shop: Workshop,
+  capture: string,
+  { runtimeId, title }: VolumeDomain,
+): Promise<EngineCopy> {
+  const captures = volumeCapturesOf(shop, runtimeId);
+  if (!(await captures.hasCapture(title, capture)))
+    throw new PortolanError(
+      'NOT_FOUND',
+      `The volume ${title}, or this snapshot of it, has been removed from its engine.`,
+    );
+  return {
+    list: () => shop.helpers.named((helper) => listEntries(captures.exportCapture(title, capture, helper))),
+    rewind: () => captures.rewind(title, capture),
+  };
+}
+
 export function listingOf(copy: Copy): Promise<Listing> {
+  if ('list' in copy) return copy.list();
   return copy instanceof TreeCopy ? listCopy(copy) : listArchive(createReadStream(copy.archive));
 }
 
@@ -94,13 +120,14 @@ export async function writerFor(
   copy: Copy,
   present: Copy,
 ): Promise<(meter: Meter) => Promise<void>> {
+  if ('rewind' in copy) return () => copy.rewind();
   const path = await directPathOf(shop, domain);
   const both = [copy, present];
   if (path !== undefined && copy instanceof TreeCopy && both.every(isWithinOurPower))
     return (meter) => restoreTree(copy, path, meter);
 
-  const keeper = helperEngineOf(shop, domain);
-  if (!keeper || (!keeper.sharesOwnersWithHost && both.some((each) => each instanceof TreeCopy))) {
+  const access = helperEngineOf(shop, domain);
+  if (!access || (!access.sharesOwnersWithHost && both.some((each) => each instanceof TreeCopy))) {
     throw new PortolanError(
       'UNSUPPORTED',
       `${domain.title} has files of other users, which only a server that runs as root can restore.`,
@@ -108,7 +135,7 @@ export async function writerFor(
   }
   for (const each of both) if (each instanceof TreeCopy) checkArchivable(each);
   return (meter) =>
-    withHelper(shop, keeper, domain, async (tree) => {
+    withHelper(shop, access, domain, async (tree) => {
       await tree.replaceWith(
         metered(copy instanceof TreeCopy ? archiveOf(copy) : createReadStream(copy.archive), meter),
       );
@@ -143,27 +170,29 @@ async function read<T>(
   } catch (error) {
     if (codeOf(error) !== 'EACCES') throw error;
   }
-  const keeper = helperEngineOf(shop, domain);
-  if (!keeper)
+  const access = helperEngineOf(shop, domain);
+  if (!access)
     throw new PortolanError(
       'FORBIDDEN',
       `The server may not read all of ${domain.title}, and no engine on its host could help.`,
     );
-  return withHelper(shop, keeper, domain, helped);
+  return withHelper(shop, access, domain, helped);
 }
 
 /** For a directory, always the oldest runtime of its host: two engines may see its owners differently. */
-function helperEngineOf(shop: Workshop, domain: StorageDomain): Keeper | undefined {
-  if (domain.kind === 'volume') return keeperOf(shop, domain.runtimeId);
+function helperEngineOf(shop: Workshop, domain: StorageDomain): VolumeAccess | undefined {
+  if (domain.kind === 'volume') return volumeAccessOf(shop, domain.runtimeId);
   const local = shop.ledger.graph
     .ofType('container-runtime')
-    .find(({ facts }) => facts.fingerprint !== null && shop.host.is(facts.host));
-  return local && keeperOf(shop, local.id);
+    .find(
+      ({ facts }) => facts.fingerprint !== null && shop.host.is(facts.host) && runsHelpers(facts.engineType),
+    );
+  return local && volumeAccessOf(shop, local.id);
 }
 
 async function withHelper<T>(
   { helpers, host }: Workshop,
-  keeper: Keeper,
+  access: VolumeAccess,
   domain: StorageDomain,
   use: (tree: HelpedTree) => Promise<T>,
 ): Promise<T> {
@@ -177,7 +206,7 @@ async function withHelper<T>(
     );
   }
   const source = domain.kind === 'volume' ? { volume: domain.title } : { directory: domain.place.path };
-  return helpers.named((name) => keeper.withHelper({ name, image: helpers.image, source }, use));
+  return helpers.named((name) => access.withHelper({ name, image: helpers.image, source }, use));
 }
 
 async function* metered(chunks: AsyncIterable<Buffer>, meter: Meter): AsyncGenerator<Buffer, void> {

@@ -1,7 +1,8 @@
 // Clears away what Portolan made and no longer needs. Only what a record or a helper's name says is its own.
 import { rm } from 'node:fs/promises';
 import { PortolanError } from '../model/errors.js';
-import { isContainer, type Snapshot } from './records.js';
+import { helperNameOf } from './helpers.js';
+import { isCapturedVolume, isContainer, type Snapshot } from './records.js';
 import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
 
 const UNDOS_PER_BOUNDARY = 3;
@@ -51,7 +52,7 @@ async function clearDeleted(shop: Workshop): Promise<string[]> {
 
   const captures = deleted.flatMap(({ id, domains }) =>
     domains
-      .filter(isContainer)
+      .filter((domain) => isContainer(domain) || isCapturedVolume(domain))
       .map((domain) => ({ id, runtimeId: domain.runtimeId, name: captureOf(id, domain) })),
   );
   const left = new Set<string>();
@@ -70,10 +71,12 @@ async function clearDeleted(shop: Workshop): Promise<string[]> {
 }
 
 async function removeHelpers(shop: Workshop): Promise<void> {
-  for (const { runtimeId, facts } of shop.ledger.graph
-    .ofType('container-instance')
-    .filter((each) => shop.helpers.isLeftOver(each))) {
-    await unlessUnreachable(async () => keeperOf(shop, runtimeId).removeHelper(facts.containerName));
+  const { graph } = shop.ledger;
+  const all = [...graph.ofType('container-instance'), ...graph.ofType('container-volume')];
+  for (const helper of all.filter((each) => shop.helpers.isLeftOver(each))) {
+    await unlessUnreachable(async () =>
+      keeperOf(shop, helper.runtimeId).removeHelper?.(helperNameOf(helper) ?? ''),
+    );
   }
 }
 

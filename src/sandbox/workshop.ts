@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Keeper } from '../engines/keeper.js';
+import type { Keeper, Rebuilder, Rewinder, VolumeAccess, VolumeCaptures } from '../engines/keeper.js';
 import { PortolanError } from '../model/errors.js';
 import type { Workplace } from '../registry/workplace.js';
 import type { Helpers } from './helpers.js';
@@ -15,10 +15,31 @@ export interface Workshop extends Workplace {
   readonly ownPaths: readonly string[];
 }
 
+function offered<T>(ability: T | false | undefined, lack: string): T {
+  if (ability) return ability;
+  throw new PortolanError('UNSUPPORTED', `Its engine ${lack}.`);
+}
+
 export function keeperOf({ fleet }: Workplace, runtimeId: string | null): Keeper {
-  const { keeper } = fleet.sessionOf(runtimeId).engine;
-  if (!keeper) throw new PortolanError('UNSUPPORTED', 'Its engine takes no snapshots.');
-  return keeper;
+  return offered(fleet.sessionOf(runtimeId).engine.keeper, 'can neither pause nor keep containers');
+}
+
+export function rebuilderOf(shop: Workplace, runtimeId: string): Rebuilder {
+  const { restorer } = keeperOf(shop, runtimeId);
+  return offered(restorer.kind === 'rebuild' && restorer, 'cannot make a container again');
+}
+
+export function rewinderOf(shop: Workplace, runtimeId: string): Rewinder {
+  const { restorer } = keeperOf(shop, runtimeId);
+  return offered(restorer.kind === 'rewind' && restorer, 'cannot restore a container in place');
+}
+
+export function volumeAccessOf(shop: Workplace, runtimeId: string): VolumeAccess {
+  return offered(keeperOf(shop, runtimeId).volumes, 'gives no access to volumes');
+}
+
+export function volumeCapturesOf(shop: Workplace, runtimeId: string): VolumeCaptures {
+  return offered(keeperOf(shop, runtimeId).volumeCaptures, 'takes no snapshots of volumes');
 }
 
 export function directoryOf({ copiesDir }: Workshop, snapshotId: string, domain?: Domain): string {

@@ -3,7 +3,7 @@ import { realpath } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import { connectorFor } from '../engines/connect.js';
+
 import { LocalHost } from '../engines/local-host.js';
 import { configuredLead, type Machine, type Survey } from '../engines/locate.js';
 import { EXECUTABLE_DERIVERS } from '../executables/derivers.js';
@@ -63,7 +63,7 @@ async function assemble(
   onStop: (undo: () => unknown) => void,
 ): Promise<Omit<RunningServer, 'stop'>> {
   const { dataDir } = settings;
-  for (const { engineType } of settings.runtime) connectorFor(engineType);
+
   const host = new LocalHost(settings.hostName, settings.hostRoot);
   await createDataDirectory(dataDir);
   const tokens = settings.noAuth

@@ -91,5 +91,5 @@ export const runtime: Parse<EngineAddress> = (text, source) => {
   const [, type, endpoint] = /^([\w-]+)\s*=(.+)/s.exec(text) ?? [];
   const engineType = ENGINE_TYPES.find((known) => known === type?.toLowerCase());
   if (!engineType || !endpoint) return expected('TYPE=ENDPOINT, such as docker=unix:///run/docker.sock');
-  return { engineType, endpoint: parseEndpoint(endpoint, source), tlsDirectory: null };
+  return { engineType, endpoint: parseEndpoint(endpoint, source, engineType), tlsDirectory: null };
 };

@@ -1,17 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { sharesClient } from '../engines/connect.js';
+import { doorOf } from '../engines/endpoint.js';
+import type { EngineAddress, Neighbour } from '../engines/engine.js';
 import { locateEngines, type Candidate, type Lead, type Machine, type Survey } from '../engines/locate.js';
 import { PortolanError } from '../model/errors.js';
 import { isA, type Runtime } from '../model/resource.js';
 import { expireRuntime } from './expiry.js';
 import { Holds } from './holds.js';
-import { abandonRuntime, reachable, reviseRuntime, runtimesAt } from './runtime-rows.js';
+import { abandonRuntime, isAt, reachable, reviseRuntime, runtimesAt } from './runtime-rows.js';
 import { Watcher, type Session, type WatchOptions } from './watcher.js';
 
 /** An engine that is started later is picked up within this. A round costs a dozen `stat` calls. */
 const SURVEY_INTERVAL_MS = 2000;
 
-export interface FleetOptions extends Omit<WatchOptions, 'holds'> {
+export interface FleetOptions extends Omit<WatchOptions, 'holds' | 'neighbours'> {
   readonly configured: readonly Lead[];
   /** Null where engines are not looked for. */
   readonly machine: Machine | null;
@@ -54,10 +57,11 @@ export class Fleet {
     return { survey, settled };
   }
 
-  /** Brings the watchers in line with the registered runtimes, and waits for the one at `endpoint` to settle. */
-  async review(endpoint?: string): Promise<void> {
+  /** Brings the watchers in line with the registered runtimes, and waits for the one at `address` to settle. */
+  async review(address: EngineAddress | null): Promise<void> {
     await this.#survey();
-    await this.#watchers.get(endpoint ?? '')?.settled;
+    if (address) await this.#watchers.get(doorOf(address))?.settled;
+    await this.#heedNeighbours();
   }
 
   /** Whether its engine would be watched if it were not registered. */
@@ -65,7 +69,7 @@ export class Fleet {
     const { candidates } = await locateEngines(this.#options.configured, this.#options.machine);
     return candidates.some(
       ({ address, place, expected, exists }) =>
-        ((expected || exists) && address.endpoint === facts.endpoint) ||
+        ((expected || exists) && doorOf(address) === doorOf(facts)) ||
         [...this.#watchers.values()].some(
           (watcher) => watcher.candidate.place === place && watcher.fingerprint === facts.fingerprint,
         ),
@@ -73,11 +77,9 @@ export class Fleet {
   }
 
   /** Ends the watchers of a runtime, and runs `then` before any can start again. */
-  withoutWatching<T>({ facts, declared }: Runtime, then: () => Promise<T>): Promise<T> {
+  withoutWatching<T>(runtime: Runtime, then: () => Promise<T>): Promise<T> {
     return this.#inTurn(async () => {
-      await this.#dismiss(({ address }) =>
-        [facts.endpoint, declared.address?.endpoint].includes(address.endpoint),
-      );
+      await this.#dismiss(({ address }) => isAt(runtime, address));
       return then();
     });
   }
@@ -108,14 +110,26 @@ export class Fleet {
 
   async #settle(): Promise<void> {
     await Promise.all([...this.#watchers.values()].map((watcher) => watcher.settled));
+    await this.#heedNeighbours();
     await this.#tidy();
     this.#ready = true;
+  }
+
+  #neighbours(): Neighbour[] {
+    const showing = [...this.#watchers.values()].filter(({ showsContainers }) => showsContainers);
+    return showing.map(({ candidate: { address, place } }) => ({ engineType: address.engineType, place }));
+  }
+
+  async #heedNeighbours(): Promise<void> {
+    await Promise.all([...this.#watchers.values()].map((watcher) => watcher.heedNeighbours()));
   }
 
   async #patrol(): Promise<void> {
     const { signal } = this.#stopped;
     while (await sleep(SURVEY_INTERVAL_MS, true, { signal }).catch(() => false)) {
       await this.#survey();
+      // Not waited for, since an engine that hangs must not hold up the search for others.
+      void this.#heedNeighbours();
       if (this.#ready) await this.#tidy();
     }
   }
@@ -125,10 +139,10 @@ export class Fleet {
   }
 
   async #dismiss(unwanted: (candidate: Candidate) => boolean): Promise<void> {
-    for (const [endpoint, watcher] of this.#watchers) {
+    for (const [door, watcher] of this.#watchers) {
       if (!unwanted(watcher.candidate)) continue;
       await watcher.stop();
-      this.#watchers.delete(endpoint);
+      this.#watchers.delete(door);
     }
   }
 
@@ -144,20 +158,22 @@ export class Fleet {
     this.#loggedProblems = survey.problems;
 
     const wanted = survey.candidates.filter(
-      ({ address, expected, exists }) =>
-        expected || exists || runtimesAt(ledger.graph, address.endpoint).length > 0,
+      ({ address, expected, exists }) => expected || exists || runtimesAt(ledger.graph, address).length > 0,
     );
     await this.#dismiss(
-      ({ address: { endpoint, tlsDirectory } }) =>
-        !wanted.some(({ address }) => address.endpoint === endpoint && address.tlsDirectory === tlsDirectory),
+      ({ address: watched }) =>
+        !wanted.some(
+          ({ address }) =>
+            doorOf(address) === doorOf(watched) &&
+            address.tlsDirectory === watched.tlsDirectory &&
+            sharesClient(address, watched),
+        ),
     );
     for (const candidate of this.#stopped.signal.aborted ? [] : wanted) {
-      const { endpoint } = candidate.address;
-      if (this.#watchers.has(endpoint)) continue;
-      this.#watchers.set(
-        endpoint,
-        new Watcher(candidate, this.#heldFingerprints, { ...this.#options, holds: this.holds }),
-      );
+      const door = doorOf(candidate.address);
+      if (this.#watchers.has(door)) continue;
+      const options = { ...this.#options, holds: this.holds, neighbours: () => this.#neighbours() };
+      this.#watchers.set(door, new Watcher(candidate, this.#heldFingerprints, options));
     }
     return survey;
   }
@@ -170,7 +186,7 @@ export class Fleet {
         for (const runtime of draft.ofType('container-runtime')) {
           const { endpoint, fingerprint } = runtime.facts;
           const isWatched = runtime.declared.address || this.#heldFingerprints.has(fingerprint ?? '');
-          if (endpoint === null || isWatched || this.#watchers.has(endpoint)) continue;
+          if (endpoint === null || isWatched || this.#watchers.has(doorOf(runtime.facts))) continue;
           abandonRuntime(
             draft,
             runtime,
@@ -180,7 +196,7 @@ export class Fleet {
       });
       const cutoff = new Date(Date.now() - staleTtlMs);
       for (const runtime of ledger.graph.ofType('container-runtime')) {
-        const keepRuntime = this.#watchers.get(runtime.facts.endpoint ?? '')?.candidate.expected ?? false;
+        const keepRuntime = this.#watchers.get(doorOf(runtime.facts))?.candidate.expected ?? false;
         await expireRuntime(ledger, runtime, { cutoff, keepRuntime });
       }
     } catch (error) {

@@ -2,6 +2,7 @@ import type { ReportedStep } from '../engines/engine.js';
 import type { Draft } from '../ledger/draft.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Labels } from '../model/facts.js';
+import { engineIdOf } from '../model/ids.js';
 import type { Container } from '../model/resource.js';
 import { findOwned } from './observe.js';
 import { isNews, stepsBetween, storyOf, tell, type Story } from './story.js';
@@ -96,7 +97,8 @@ export class Narrator {
       const toldAlready = step.action === 'removed' && this.#departed.has(containerId);
       if (toldAlready || !isNews(told, step)) continue;
       told = tell(told, step);
-      const containerName = step.containerName || told.name;
+      const containerName =
+        step.containerName || told.name || (after?.facts.containerName ?? engineIdOf(containerId));
       draft.events.push({
         ...step,
         ...subject,

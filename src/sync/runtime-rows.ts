@@ -1,5 +1,5 @@
 // The changes that a runtime's own row goes through.
-import { remoteHostOf, socketPathOf } from '../engines/endpoint.js';
+import { doorOf, remoteHostOf, socketPathOf } from '../engines/endpoint.js';
 import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
 import type { GraphReader } from '../graph/graph.js';
 import type { Draft } from '../ledger/draft.js';
@@ -22,10 +22,15 @@ export function whereaboutsOf(address: EngineAddress, localHost: string): Wherea
   };
 }
 
-export function runtimesAt(graph: GraphReader, endpoint: string | null): Runtime[] {
-  return graph
-    .ofType('container-runtime')
-    .filter(({ facts, declared }) => facts.endpoint === endpoint || declared.address?.endpoint === endpoint);
+type Door = Pick<Whereabouts, 'engineType' | 'endpoint'>;
+
+/** Where it last answered, and where a user said that it is. */
+export function isAt({ facts, declared }: Runtime, door: Door): boolean {
+  return [facts, declared.address].some((each) => each && doorOf(each) === doorOf(door));
+}
+
+export function runtimesAt(graph: GraphReader, door: Door): Runtime[] {
+  return graph.ofType('container-runtime').filter((runtime) => isAt(runtime, door));
 }
 
 /** A runtime's identity is settled by `adoptRuntime`, so its key only has to be unique. */
@@ -59,7 +64,7 @@ export function runtimeFor(
   const same = draft
     .ofType('container-runtime')
     .find(({ facts }) => facts.fingerprint === identity?.fingerprint);
-  return same ?? runtimesAt(draft, whereabouts.endpoint)[0] ?? createRuntime(draft, whereabouts);
+  return same ?? runtimesAt(draft, whereabouts)[0] ?? createRuntime(draft, whereabouts);
 }
 
 /** For an engine that has just answered. What was unreachable stays so until it has been listed. */
@@ -76,19 +81,15 @@ export function adoptRuntime(
     ...identity,
     ...(isNew && reachable('syncing')),
   });
-  displaceRuntimes(draft, whereabouts.endpoint, identity);
+  displaceRuntimes(draft, whereabouts, identity);
   return { runtimeId: id, isNew };
 }
 
 /** Deals with the rows at an endpoint where a different engine has answered. */
-export function displaceRuntimes(
-  draft: Draft,
-  endpoint: string | null,
-  { fingerprint }: EngineIdentity,
-): void {
-  for (const runtime of runtimesAt(draft, endpoint)) {
+export function displaceRuntimes(draft: Draft, door: Door, { fingerprint }: EngineIdentity): void {
+  for (const runtime of runtimesAt(draft, door)) {
     if (runtime.facts.fingerprint === fingerprint) continue;
-    abandonRuntime(draft, runtime, `${endpoint} now leads to an engine that is another runtime.`);
+    abandonRuntime(draft, runtime, `${door.endpoint} now leads to an engine that is another runtime.`);
   }
 }
 

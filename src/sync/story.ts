@@ -1,7 +1,7 @@
 // A story is what subscribers have been told of one container. Where it differs from how the container is,
 // the steps in between went unreported.
 import type { ReportedStep } from '../engines/engine.js';
-import type { ContainerFacts } from '../model/facts.js';
+import { runOf, type ContainerFacts } from '../model/facts.js';
 import type { ContainerAction, ContainerState, Health } from '../model/vocabulary.js';
 
 type Phase = 'absent' | 'created' | 'running' | 'paused' | 'stopped';
@@ -10,8 +10,8 @@ export interface Story {
   readonly phase: Phase;
   readonly name: string;
   readonly health: Health | null;
-  /** Undefined after a reported start, whose time only the next reading tells. */
-  readonly startedAt: string | null | undefined;
+  /** Undefined after a reported start, since only the next reading tells which run that began. */
+  readonly run: string | null | undefined;
 }
 
 const PHASE_OF_STATE: Partial<Record<ContainerState, Phase>> = {
@@ -30,14 +30,14 @@ const PHASE_AFTER: Partial<Record<ContainerAction, Phase>> = {
 };
 
 export function storyOf(facts: ContainerFacts | undefined): Story {
-  if (!facts) return { phase: 'absent', name: '', health: null, startedAt: null };
-  const { state, containerName, health, startedAt } = facts;
+  if (!facts) return { phase: 'absent', name: '', health: null, run: null };
+  const { state, containerName, health } = facts;
   // Engines report no step for "starting".
   return {
     phase: PHASE_OF_STATE[state] ?? 'stopped',
     name: containerName,
     health: health === 'starting' ? null : health,
-    startedAt,
+    run: runOf(facts),
   };
 }
 
@@ -52,7 +52,7 @@ export function tell(story: Story, { action, containerName, health }: ReportedSt
     phase,
     name: action === 'renamed' || !story.name ? containerName : story.name,
     health: action === 'health_changed' ? health : action === 'started' ? null : story.health,
-    startedAt: action === 'started' ? undefined : story.startedAt,
+    run: action === 'started' ? undefined : story.run,
   };
 }
 
@@ -63,12 +63,11 @@ export function stepsBetween(told: Story, actual: Story): ContainerAction[] {
   if (actual.phase === 'absent')
     return told.phase === 'absent' ? [] : wasUp ? ['exited', 'removed'] : ['removed'];
 
-  const startedAgain =
-    told.startedAt !== undefined && actual.startedAt !== null && told.startedAt !== actual.startedAt;
+  const startedAgain = told.run !== undefined && actual.run !== null && told.run !== actual.run;
   const started = startedAgain || (isUp && !wasUp);
   const steps: [ContainerAction, boolean][] = [
     ['created', told.phase === 'absent'],
-    ['renamed', told.phase !== 'absent' && told.name !== actual.name],
+    ['renamed', told.phase !== 'absent' && told.name !== '' && told.name !== actual.name],
     ['exited', wasUp && (started || !isUp)],
     ['started', started],
     ['exited', started && !isUp],

@@ -5,17 +5,30 @@ import { keptOfType } from '../graph/terms.js';
 import { dependentsOfType, descendantsOf } from '../graph/traversal.js';
 import type { Draft } from '../ledger/draft.js';
 import { holdsRegistration, retire } from '../ledger/retire.js';
+import { hasIdPrefix } from '../model/ids.js';
 import { isA, naturalKey, type Container } from '../model/resource.js';
 
-type Identity = Pick<ContainerReading['facts'], 'containerId' | 'containerName'>;
+type Identity = Pick<ContainerReading['facts'], 'containerId' | 'containerName' | 'namespace' | 'group'>;
+
+/** In an engine with namespaces, a name says something only together with its namespace and pod. */
+function isNamesake(kept: Container['facts'], other: Omit<Identity, 'containerId'>): boolean {
+  const isNear =
+    kept.namespace === null || (kept.namespace === other.namespace && kept.group === other.group);
+  return isNear && kept.containerName === other.containerName;
+}
+
+/** A user may have given only the start of an id. One that was read from an engine is whole. */
+function isIdOf({ containerId: kept, namespace }: Container['facts'], containerId: string): boolean {
+  return namespace === null ? hasIdPrefix(containerId, kept ?? '') : kept === containerId;
+}
 
 /** Gives the container to the MISSING resource that waits for it, unless it has a registration of its own. */
 export function reattachContainer(draft: Draft, runtimeId: string, identity: Identity): void {
-  const { containerId, containerName } = identity;
+  const { containerId } = identity;
   const waiting = keptIn(draft, runtimeId).filter(({ missing }) => missing);
   const heir =
-    waiting.find(({ facts }) => facts.containerId !== null && containerId.startsWith(facts.containerId)) ??
-    waiting.find(({ facts }) => facts.containerName === containerName);
+    waiting.find(({ facts }) => facts.containerId !== null && isIdOf(facts, containerId)) ??
+    waiting.find(({ facts }) => isNamesake(facts, identity));
   if (heir && !isTaken(draft, runtimeId, identity)) handOver(draft, heir.id, runtimeId, containerId);
 }
 
@@ -24,8 +37,7 @@ export function handOver(draft: Draft, id: string, runtimeId: string, containerI
   const key = naturalKey(runtimeId, 'container-instance', containerId);
   // That container has a resource already where it was made under a temporary name.
   const [heir, interim] = [draft.get(id), draft.byKey(key)];
-  if (interim && interim === heir) return;
-  if (interim) draft.remove(interim.id);
+  if (interim && interim !== heir) draft.remove(interim.id);
   if (!isA(heir, 'container-instance')) return;
   draft.revise(heir, { key });
   // What was read from the old one's files says nothing of the new.
@@ -35,7 +47,7 @@ export function handOver(draft: Draft, id: string, runtimeId: string, containerI
 /** The engine's id of a registered container that had this one's name when it was last read. */
 export function predecessorOf(graph: GraphReader, runtimeId: string, identity: Identity): string | null {
   const namesake = keptIn(graph, runtimeId).find(
-    ({ facts, missing }) => !missing && facts.containerName === identity.containerName,
+    ({ facts, missing }) => !missing && isNamesake(facts, identity),
   );
   return namesake && !isTaken(graph, runtimeId, identity) ? namesake.facts.containerId : null;
 }
@@ -45,7 +57,7 @@ export function successorOf(graph: GraphReader, id: string): string | null {
   const gone = graph.get(id);
   if (!isA(gone, 'container-instance') || !gone.missing) return null;
   const namesake = dependentsOfType(graph, gone.runtimeId ?? '', 'container-instance').find(
-    ({ facts, missing }) => !missing && facts.containerName === gone.facts.containerName,
+    ({ facts, missing }) => !missing && isNamesake(gone.facts, facts),
   );
   return namesake?.facts.containerId ?? null;
 }

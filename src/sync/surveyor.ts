@@ -3,7 +3,7 @@ import { resolveLinks, type FileStat } from '../engines/files.js';
 import type { LocalHost } from '../engines/local-host.js';
 import { hostOf } from '../graph/standing.js';
 import type { Ledger } from '../ledger/ledger.js';
-import type { MountFacts, Site, VolumeFacts } from '../model/facts.js';
+import { runOf, type MountFacts, type Site, type VolumeFacts } from '../model/facts.js';
 import { findOwned } from './observe.js';
 
 interface SurveyorOptions {
@@ -45,7 +45,8 @@ export class Surveyor {
     const earlier = known && findOwned(ledger.graph, known.id, 'container-mount', mount.target)?.facts.site;
     const alive = facts.state === 'running' || facts.state === 'paused';
     // A container keeps what its source led to when it started, wherever that leads now.
-    const held = alive && earlier?.inode && known?.facts.startedAt === facts.startedAt ? earlier : undefined;
+    const held =
+      alive && earlier?.inode && known && runOf(known.facts) === runOf(facts) ? earlier : undefined;
 
     const seen = mount.mountType === 'bind' ? await this.#look(held?.path ?? mount.source) : undefined;
     if (!seen) {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
 import { connectEngine } from '../engines/connect.js';
-import type { Engine } from '../engines/engine.js';
+import type { Engine, Neighbour } from '../engines/engine.js';
 import { EngineFailure } from '../engines/failures.js';
 import type { LocalHost } from '../engines/local-host.js';
 import type { Candidate } from '../engines/locate.js';
@@ -38,6 +39,7 @@ export interface WatchOptions {
   /** The machine that local sockets are on. */
   readonly host: LocalHost;
   readonly holds: Holds;
+  readonly neighbours: () => readonly Neighbour[];
   readonly engineTimeoutMs: number;
   readonly resyncIntervalMs: number;
 }
@@ -66,6 +68,9 @@ export class Watcher {
   /** True from a finished list until the next failure. */
   #wasLive = false;
   #loggedProblem = '';
+  #isSettled = false;
+  /** What the engine was told when it first asked since its last list. Most never ask. */
+  #heededNeighbours: readonly Neighbour[] | undefined;
 
   constructor(
     readonly candidate: Candidate,
@@ -75,7 +80,12 @@ export class Watcher {
     this.#options = options;
     this.#whereabouts = whereaboutsOf(candidate.address, options.host.name);
     this.#heldFingerprints = heldFingerprints;
-    this.settled = new Promise((resolve) => (this.#settle = resolve));
+    this.settled = new Promise((resolve) => {
+      this.#settle = () => {
+        this.#isSettled = true;
+        resolve();
+      };
+    });
     this.#running = this.#run();
   }
 
@@ -86,6 +96,20 @@ export class Watcher {
   /** That of the engine which last answered here. */
   get fingerprint(): string | undefined {
     return this.#fingerprint;
+  }
+
+  /** True where its engine's containers are in the graph, also as stale ones, or may be in a moment. */
+  get showsContainers(): boolean {
+    const rows = runtimesAt(this.#options.ledger.graph, this.#whereabouts);
+    return !this.#isSettled || rows.some(({ facts }) => facts.fingerprint !== null);
+  }
+
+  /** Lists again where what the engine leaves to its neighbours may have changed. No container came or went by that. */
+  async heedNeighbours(): Promise<void> {
+    const heeded = this.#heededNeighbours;
+    if (!this.#session || !heeded || isDeepStrictEqual(heeded, this.#options.neighbours())) return;
+    this.#heededNeighbours = undefined;
+    await this.#session.mirror.readAll({ infers: false }).catch(() => (this.#heededNeighbours = heeded));
   }
 
   async stop(): Promise<void> {
@@ -119,15 +143,20 @@ export class Watcher {
 
   /** Returns where another watcher has this engine. Else it runs until the connection fails, and throws why. */
   async #connect(connection: AbortController): Promise<void> {
-    const { ledger, engineTimeoutMs } = this.#options;
+    const { ledger, host, neighbours, engineTimeoutMs } = this.#options;
     const engine = await connectEngine(this.candidate.address, {
+      host,
+      neighbours: () => {
+        this.#heededNeighbours ??= neighbours();
+        return neighbours();
+      },
       timeoutMs: engineTimeoutMs,
       signal: connection.signal,
     });
     const { identity } = engine;
     this.#fingerprint = identity.fingerprint;
     if (this.#heldFingerprints.has(identity.fingerprint)) {
-      return ledger.write((draft) => displaceRuntimes(draft, this.#whereabouts.endpoint, identity));
+      return ledger.write((draft) => displaceRuntimes(draft, this.#whereabouts, identity));
     }
 
     this.#heldFingerprints.add(identity.fingerprint);
@@ -205,10 +234,11 @@ export class Watcher {
     const unmanaged = kind === 'foreign' && this.candidate.address.engineType === 'other';
     const problem = messageOf(error);
     // A socket file that an engine left behind in a usual place is no runtime.
-    const deservesRow = !this.#fingerprint && (this.candidate.expected || kind === 'denied');
+    const deservesRow =
+      !this.#fingerprint && (this.candidate.expected || (kind === 'denied' && !this.candidate.incidental));
 
     const marked = await this.#options.ledger.write((draft) => {
-      const rows = runtimesAt(draft, this.#whereabouts.endpoint);
+      const rows = runtimesAt(draft, this.#whereabouts);
       if (rows.length === 0 && deservesRow) rows.push(createRuntime(draft, this.#whereabouts));
       // Another watcher may have the same engine through another endpoint.
       for (const row of rows.filter(({ facts }) => !this.#heldFingerprints.has(facts.fingerprint ?? ''))) {

@@ -1,6 +1,8 @@
 import { onTestFinished } from 'vitest';
 import { connectEngine } from '../../src/engines/connect.js';
 
+import { LocalHost } from '../../src/engines/local-host.js';
+
 /** Portolan's client of an engine, with no server around it. */
 export function connectTo(
   { endpoint }: { endpoint: string },
@@ -10,6 +12,6 @@ export function connectTo(
   onTestFinished(() => connection.abort());
   return connectEngine(
     { engineType: 'docker', endpoint, tlsDirectory },
-    { timeoutMs, signal: connection.signal },
+    { host: new LocalHost('here'), timeoutMs, signal: connection.signal },
   );
 }

@@ -5,7 +5,9 @@ import type Docker from 'dockerode';
 import type { z } from 'zod';
 import { hasCode, PortolanError } from '../../model/errors.js';
 import type { EngineAddress } from '../engine.js';
-import { EngineFailure, explain } from '../failures.js';
+import { EngineFailure, explain, timedOut } from '../failures.js';
+import { StatusFailure } from '../http.js';
+import { parseJson } from '../shapes.js';
 import { openTransport, type Transport } from './transport.js';
 
 export interface Request {
@@ -17,24 +19,6 @@ export interface Request {
   readonly timeoutMs?: number;
   /** A status that is an answer to this call, and not a failure. */
   readonly alsoAccept?: number;
-}
-
-/** For calls that take as long as their data does. An engine that hangs is noticed by its pings, which ends them. */
-export const LONG_TIMEOUT_MS = 6 * 60 * 60_000;
-
-/** The engine answered, with an error. */
-export class StatusFailure extends EngineFailure {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super('failed', message);
-  }
-}
-
-/** A path with its variables escaped, which dockerode does not do. */
-export function route(parts: TemplateStringsArray, ...values: string[]): string {
-  return String.raw(parts, ...values.map((value) => encodeURIComponent(value).replaceAll('%3A', ':')));
 }
 
 /**
@@ -115,10 +99,7 @@ export class DockerApi {
       return await work(this.#transport.docker, deadline.signal);
     } catch (error) {
       if (!deadline.signal.aborted) throw this.#explain(error, path);
-      throw new EngineFailure(
-        'failed',
-        `${endpoint} did not answer within ${timeoutMs / 1000} s. The engine may be hung.`,
-      );
+      throw timedOut(endpoint, timeoutMs);
     } finally {
       clearTimeout(timer);
     }
@@ -173,15 +154,6 @@ function dial(
   });
 }
 
-export async function nullIfMissing<T>(call: Promise<T>): Promise<T | null> {
-  try {
-    return await call;
-  } catch (error) {
-    if (error instanceof StatusFailure && error.status === 404) return null;
-    throw error;
-  }
-}
-
 /** Null where the engine refuses or fails this one call, as opposed to not answering at all. */
 export async function nullIfRefused<T>(call: Promise<T>): Promise<T | null> {
   try {
@@ -189,17 +161,5 @@ export async function nullIfRefused<T>(call: Promise<T>): Promise<T | null> {
   } catch (error) {
     if (error instanceof StatusFailure || hasCode(error, 'UNSUPPORTED')) return null;
     throw error;
-  }
-}
-
-/** No shape accepts it. Undefined would pass for an empty list, and so for an engine with no containers. */
-const NOT_JSON = Symbol('not JSON');
-
-/** It does not throw, since the parser's message would quote the text, which may hold a secret. */
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return NOT_JSON;
   }
 }

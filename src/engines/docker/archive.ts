@@ -15,9 +15,10 @@ import {
   type NameRange,
 } from '../files.js';
 import { entriesOf, type TarEntry } from '../tar.js';
-import { nullIfMissing, parseJson, route, StatusFailure, type DockerApi } from './api.js';
+import { nullIfMissing, route, StatusFailure } from '../http.js';
+import type { DockerApi } from './api.js';
 import type { Dialect } from './handshake.js';
-import { optionalText } from './shapes.js';
+import { optionalText, parseJson } from '../shapes.js';
 
 const PathStat = z.object({
   size: z.number(),

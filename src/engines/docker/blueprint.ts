@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { SNAPSHOT_LABEL, type Blueprint, type RunState } from '../keeper.js';
 import type { PodmanInspect } from './podman-spec.js';
-import { entriesOf, listOf, optionalText } from './shapes.js';
+import { entriesOf, listOf, optionalText } from '../shapes.js';
 
 const Endpoint = z.object({
   IPAMConfig: z.looseObject({}).nullish(),
@@ -58,7 +58,7 @@ export function toBlueprint(details: Details): Blueprint {
     containerId: Id,
     name: Name.replace(/^\//, ''),
     state: STATES[State.Status] ?? 'stopped',
-    isEphemeral: HostConfig.AutoRemove ?? false,
+    whyNotStopped: HostConfig.AutoRemove ? 'it was run with --rm, so stopping it would delete it' : null,
     mountTargets: [...Mounts.map(({ Destination }) => Destination), ...Object.keys(HostConfig.Tmpfs ?? {})],
     volumes: Mounts.flatMap(({ Type, Name: volume }) => (Type === 'volume' && volume ? [volume] : [])),
     details,

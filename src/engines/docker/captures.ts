@@ -1,9 +1,10 @@
 // A capture is a commit, tagged `portolan-snapshot:NAME`.
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
-import { SNAPSHOT_LABEL } from '../keeper.js';
-import { LONG_TIMEOUT_MS, nullIfMissing, nullIfRefused, route, type DockerApi } from './api.js';
-import { imageId, listOf } from './shapes.js';
+import { LONG_TIMEOUT_MS, SNAPSHOT_LABEL } from '../keeper.js';
+import { nullIfMissing, route } from '../http.js';
+import { nullIfRefused, type DockerApi } from './api.js';
+import { imageId, listOf } from '../shapes.js';
 
 const REPOSITORY = 'portolan-snapshot';
 /** Docker stacks 125 layers, and a container puts two on its image. */

@@ -1,16 +1,14 @@
 import { z } from 'zod';
 import { labelValue } from '../../model/resource.js';
-import { withholdSecrets } from '../../model/secrets.js';
+
 import type { ContainerState } from '../../model/vocabulary.js';
 import type { AttachmentReading, ContainerReading } from '../engine.js';
+import { parseEnvironment, variablesOf } from '../readings.js';
 import type { Dialect } from './handshake.js';
 import { MountPoints, MountSettings, readMounts } from './mounts.js';
 import { networkNameOf } from './networks.js';
 import { PortMap, readPorts } from './ports.js';
-import { byText, entriesOf, health, imageId, instant, labels, listOf, optionalText } from './shapes.js';
-
-/** What both engines give a command in a container that sets no PATH. */
-const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+import { byText, entriesOf, health, imageId, instant, labels, listOf, optionalText } from '../shapes.js';
 
 const STATES = new Map<string, ContainerState>([
   ['created', 'created'],
@@ -106,9 +104,7 @@ export function readContainer(
     mounts: readMounts(inspect.Mounts, HostConfig, dialect),
     ports: readPorts(alive ? (NetworkSettings?.Ports ?? []) : settingsPorts),
     execEnv: {
-      // An empty entry is the working directory.
-      pathDirs: (environment.get('PATH') ?? DEFAULT_PATH).split(':').map((directory) => directory || '.'),
-      envVars: withholdSecrets(environment),
+      ...variablesOf(environment),
       shell: environment.get('SHELL') ?? Config.Shell[0] ?? null,
       os: inspect.Platform,
       architecture: null,
@@ -118,14 +114,8 @@ export function readContainer(
   };
 }
 
-/** An entry without `=` unsets its variable. */
 export function environmentOf({ Config }: ContainerInspect): Map<string, string> {
-  return new Map(
-    Config.Env.flatMap((entry) => {
-      const equals = entry.indexOf('=');
-      return equals > 0 ? [[entry.slice(0, equals), entry.slice(equals + 1)]] : [];
-    }),
-  );
+  return parseEnvironment(Config.Env);
 }
 
 function readAttachment(networkName: string, endpoint: z.infer<typeof Endpoint> | null): AttachmentReading {

@@ -15,11 +15,12 @@ import type {
   ImageReading,
   NetworkReading,
 } from '../engine.js';
-import { EngineFailure } from '../failures.js';
+import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
 import type { Keeper } from '../keeper.js';
 import { ArchiveReader } from './archive.js';
-import { DockerApi, nullIfMissing, nullIfRefused, parseJson, route } from './api.js';
+import { nullIfMissing, route } from '../http.js';
+import { DockerApi, nullIfRefused } from './api.js';
 import { ContainerInspect, environmentOf, readContainer } from './containers.js';
 import { DockerKeeper } from './docker-keeper.js';
 import { DockerEvent, translateEvent } from './events.js';
@@ -28,11 +29,9 @@ import { handshake, type Dialect } from './handshake.js';
 import { ImageLister } from './images.js';
 import { listNetworks } from './networks.js';
 import { PodIndex } from './pods.js';
-import { listOf } from './shapes.js';
+import { listOf, parseJson } from '../shapes.js';
 import { listVolumes } from './volumes.js';
 
-/** A healthy engine answers a ping or /version at once, however busy it is. */
-const LIVENESS_TIMEOUT_MS = 10_000;
 /** Far above any real event, whose size is that of its container's labels. */
 const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
 
@@ -42,7 +41,6 @@ export async function connectDocker(
   address: EngineAddress,
   { timeoutMs, signal }: ConnectOptions,
 ): Promise<Engine> {
-  signal.throwIfAborted();
   const api = new DockerApi(address, timeoutMs);
   signal.addEventListener('abort', () => api.close(), { once: true });
   try {

@@ -1,7 +1,19 @@
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
-import type { Blueprint, HelpedTree, HelperSpec, Keeper, RunState } from '../keeper.js';
-import { LONG_TIMEOUT_MS, nullIfMissing, route, type DockerApi } from './api.js';
+import {
+  LONG_TIMEOUT_MS,
+  transitionsOf,
+  type Blueprint,
+  type HelpedTree,
+  type HelperSpec,
+  type Keeper,
+  type Rebuilder,
+  type RunState,
+  type VolumeAccess,
+} from '../keeper.js';
+import { entriesOf, type TarEntry } from '../tar.js';
+import { nullIfMissing, route } from '../http.js';
+import type { DockerApi } from './api.js';
 import {
   createRequestOf,
   endpointsOf,
@@ -19,7 +31,10 @@ import { inspectNatively, specOf } from './podman-spec.js';
 const Volume = z.object({ Name: z.string(), Driver: z.string(), Labels: z.unknown(), Options: z.unknown() });
 const detailsOf = (blueprint: Blueprint): Details => blueprint.details as Details;
 
-export class DockerKeeper implements Keeper {
+export class DockerKeeper implements Keeper, Rebuilder, VolumeAccess {
+  readonly kind = 'rebuild';
+  readonly restorer: Rebuilder = this;
+  readonly volumes: VolumeAccess = this;
   readonly mechanism: string;
   readonly sharesOwnersWithHost: boolean;
   readonly buildFillsVolumes: boolean;
@@ -53,7 +68,7 @@ export class DockerKeeper implements Keeper {
     return commit(this.#api, blueprint.containerId, detailsOf(blueprint).inspect.Image, name);
   }
 
-  hasCapture(name: string): Promise<boolean> {
+  hasCapture(_: Blueprint, name: string): Promise<boolean> {
     return hasCapture(this.#api, name);
   }
 
@@ -107,18 +122,20 @@ export class DockerKeeper implements Keeper {
       await this.#api.send(route`/libpod/containers/${containerId}/${action}`, { method: 'POST' });
   }
 
-  exportContainer(containerId: string): AsyncIterable<Buffer> {
-    return this.#api.stream(route`/containers/${containerId}/export`, { timeoutMs: LONG_TIMEOUT_MS });
+  exportContainer({ containerId }: Pick<Blueprint, 'containerId'>): AsyncIterable<TarEntry> {
+    return entriesOf(
+      this.#api.stream(route`/containers/${containerId}/export`, { timeoutMs: LONG_TIMEOUT_MS }),
+    );
   }
 
-  async *exportCapture(capture: string, helper: string): AsyncGenerator<Buffer, void> {
+  async *exportCapture(_: Blueprint, capture: string, helper: string): AsyncGenerator<TarEntry, void> {
     try {
       await createHelper(this.#api, helper, {
         Image: imageOf(capture),
         Entrypoint: ['never-started'],
         HostConfig: { NetworkMode: 'none' },
       });
-      yield* this.exportContainer(helper);
+      yield* this.exportContainer({ containerId: helper });
     } finally {
       await this.removeHelper(helper);
     }
@@ -126,16 +143,7 @@ export class DockerKeeper implements Keeper {
 
   async bringTo(containerId: string, state: RunState): Promise<void> {
     const now = (await this.blueprintOf(containerId))?.state;
-    if (now === undefined && state !== 'stopped')
-      throw new PortolanError('NOT_FOUND', `The container ${containerId.slice(0, 12)} is gone.`);
-    if (now === undefined || now === state) return;
-    const actions = [
-      now === 'paused' && 'unpause',
-      now === 'stopped' && 'start',
-      state === 'paused' && 'pause',
-      state === 'stopped' && 'stop',
-    ];
-    for (const action of actions.filter((each) => each !== false)) {
+    for (const action of transitionsOf(containerId, now, state)) {
       await this.#api.send(route`/containers/${containerId}/${action}`, {
         method: 'POST',
         timeoutMs: LONG_TIMEOUT_MS,

@@ -4,7 +4,10 @@ import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
 import type { Command, CommandResult } from '../engine.js';
 import { bufferUpTo } from '../files.js';
-import { LONG_TIMEOUT_MS, route, type DockerApi } from './api.js';
+import { LONG_TIMEOUT_MS } from '../keeper.js';
+import { route } from '../http.js';
+import { assignmentsOf } from '../readings.js';
+import type { DockerApi } from './api.js';
 
 const Created = z.object({ Id: z.string() });
 const ExecInspect = z.object({ Running: z.boolean(), ExitCode: z.number().nullish() });
@@ -49,8 +52,7 @@ async function createExec(
   argv: readonly string[],
   env: Command['env'],
 ): Promise<string> {
-  const Env = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  const body = { Cmd: argv, Env, AttachStdout: true, AttachStderr: true };
+  const body = { Cmd: argv, Env: assignmentsOf(env), AttachStdout: true, AttachStderr: true };
   return (await api.json(route`/containers/${container}/exec`, Created, { method: 'POST', body })).Id;
 }
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { remoteHostOf } from '../endpoint.js';
+import { isOnThisMachine, remoteHostOf } from '../endpoint.js';
 import type { EngineIdentity } from '../engine.js';
 import { EngineFailure } from '../failures.js';
-import { nullIfRefused, StatusFailure, type DockerApi } from './api.js';
-import { listOf, optionalText } from './shapes.js';
+import { StatusFailure } from '../http.js';
+import { nullIfRefused, type DockerApi } from './api.js';
+import { listOf, optionalText } from '../shapes.js';
 
 /** The newest API whose shapes this client knows. */
 const NEWEST_KNOWN_API = '1.52';
@@ -78,6 +79,5 @@ function negotiate(newest: string, oldest = '0.0'): string {
 }
 
 function machineOf(endpoint: string): string {
-  const host = remoteHostOf(endpoint);
-  return host === null || /^(localhost|127\.[\d.]+|::1)$/.test(host) ? 'local' : host;
+  return isOnThisMachine(endpoint) ? 'local' : `${remoteHostOf(endpoint)}`;
 }

@@ -5,9 +5,10 @@ import { pipeline } from 'node:stream/promises';
 import type { Header } from 'tar-stream';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
-import { HELPER_LABEL, type HelpedTree, type HelperSpec } from '../keeper.js';
+import { LONG_TIMEOUT_MS, HELPER_LABEL, type HelpedTree, type HelperSpec } from '../keeper.js';
 import { entriesOf } from '../tar.js';
-import { LONG_TIMEOUT_MS, nullIfMissing, nullIfRefused, route, type DockerApi } from './api.js';
+import { nullIfMissing, route } from '../http.js';
+import { nullIfRefused, type DockerApi } from './api.js';
 import { execStream } from './exec.js';
 
 const SET_ID_BITS = 0o6000;

@@ -1,8 +1,9 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { ImageReading } from '../engine.js';
-import { nullIfRefused, route, type DockerApi } from './api.js';
-import { imageId, instant, labels, listOf, optionalText } from './shapes.js';
+import { route } from '../http.js';
+import { nullIfRefused, type DockerApi } from './api.js';
+import { imageId, instant, labels, listOf, optionalText } from '../shapes.js';
 
 const INSPECTS_AT_ONCE = 4;
 

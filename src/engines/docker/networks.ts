@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { NetworkReading } from '../engine.js';
 import type { DockerApi } from './api.js';
 import type { Dialect } from './handshake.js';
-import { byText, labels, listOf, optionalText, scope } from './shapes.js';
+import { byText, labels, listOf, optionalText, scope } from '../shapes.js';
 
 /** These get a new id when the daemon starts. */
 const DEFAULT_NETWORKS = new Set(['bridge', 'host', 'none', 'podman']);

@@ -1,10 +1,11 @@
 // What making a container again would break, as far as that is known without trying.
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { nullIfMissing, route, type DockerApi } from './api.js';
+import { nullIfMissing, route } from '../http.js';
+import type { DockerApi } from './api.js';
 import type { Details } from './blueprint.js';
 import { asksForAddress, type PodmanInspect } from './podman-spec.js';
-import { listOf, optionalText } from './shapes.js';
+import { listOf, optionalText } from '../shapes.js';
 
 const Listed = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
 const Other = z.object({
@@ -35,7 +36,7 @@ const HIDDEN_FLAGS = /^--(requires|rootfs|uidmap|gidmap|mac-address|hostuser|chr
 const isText = (obstacle: unknown): obstacle is string => typeof obstacle === 'string';
 
 export async function obstaclesTo(api: DockerApi, { inspect, native }: Details): Promise<string[]> {
-  const { Id, Name, Config, HostConfig } = inspect;
+  const { Id, Name, Config } = inspect;
   const listed = await api.json('/containers/json', Listed, { query: { all: true } });
   const others = await pLimit(8).map(
     listed.filter((other) => other.Id !== Id),
@@ -58,7 +59,6 @@ export async function obstaclesTo(api: DockerApi, { inspect, native }: Details):
   const isLinked = listed.some((other) => other.Id === Id && other.Names.length > 1);
 
   return [
-    HostConfig.AutoRemove && 'it was run with --rm, so stopping it would delete it',
     ...Object.entries(MANAGERS).map(
       ([label, manager]) => !!Config.Labels?.[label] && `${manager} manages it`,
     ),

@@ -4,8 +4,9 @@ import { readFile } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { z } from 'zod';
 import { SNAPSHOT_LABEL } from '../keeper.js';
-import { parseJson, route, type DockerApi } from './api.js';
-import { entriesOf, listOf, optionalText } from './shapes.js';
+import { route } from '../http.js';
+import type { DockerApi } from './api.js';
+import { entriesOf, listOf, optionalText, parseJson } from '../shapes.js';
 
 const texts = listOf(z.string());
 const Mount = z.object({

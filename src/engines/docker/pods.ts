@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { nullIfRefused, type DockerApi } from './api.js';
-import { listOf, optionalText } from './shapes.js';
+import { listOf, optionalText } from '../shapes.js';
 
 const Memberships = listOf(z.object({ Id: z.string(), PodName: optionalText }));
 

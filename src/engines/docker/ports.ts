@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { PortFacts } from '../../model/facts.js';
-import { entriesOf, listOf, optionalText } from './shapes.js';
+import { byPort } from '../readings.js';
+import { entriesOf, listOf, optionalText } from '../shapes.js';
 
 const ALL_IPV4 = '0.0.0.0';
 const ALL_IPV6 = '::';
@@ -27,11 +28,5 @@ export function readPorts(map: z.infer<typeof PortMap>): PortFacts[] {
       );
       return mappings.filter(({ hostIp, hostPort }) => !(hostIp === ALL_IPV6 && onIpv4.has(hostPort)));
     })
-    .toSorted(
-      (a, b) =>
-        a.containerPort - b.containerPort ||
-        a.protocol.localeCompare(b.protocol) ||
-        a.hostIp.localeCompare(b.hostIp) ||
-        (a.hostPort ?? 65_536) - (b.hostPort ?? 65_536),
-    );
+    .toSorted(byPort);
 }

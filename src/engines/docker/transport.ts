@@ -1,15 +1,12 @@
 // Points dockerode at exactly one endpoint.
-import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { inspect } from 'node:util';
 import Docker from 'dockerode';
-import { codeOf } from '../../model/errors.js';
 import { socketPathOf } from '../endpoint.js';
 import type { EngineAddress } from '../engine.js';
-import { EngineFailure } from '../failures.js';
+import { readCertificates } from '../tls.js';
 import { SshAgent } from './ssh-agent.js';
 
 // It would follow a redirect to any host, with no listener for errors, which ends the process.
@@ -48,22 +45,4 @@ function optionsFor(address: EngineAddress): Docker.DockerOptions & { agent: htt
   }
   const certificates = tlsDirectory === null ? {} : readCertificates(tlsDirectory);
   return { host, port, protocol: 'https', agent: new https.Agent({ keepAlive: true, ...certificates }) };
-}
-
-/** Each file is optional, as for Docker: a public CA needs no ca.pem, and a server may ask for no client key. */
-function readCertificates(directory: string): https.AgentOptions {
-  const read = (name: string): Buffer | undefined => {
-    try {
-      return readFileSync(join(directory, name));
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return undefined;
-      throw new EngineFailure(
-        'denied',
-        `Cannot read ${join(directory, name)} (${codeOf(error)}). Check its permissions.`,
-      );
-    }
-  };
-  const [ca, cert, key] = [read('ca.pem'), read('cert.pem'), read('key.pem')];
-  if (ca ?? cert) return { ca, cert, key };
-  throw new EngineFailure('failed', `${directory} has neither ca.pem nor cert.pem. Check the TLS directory.`);
 }

@@ -3,7 +3,7 @@ import type { VolumeFacts } from '../../model/facts.js';
 import type { DockerApi } from './api.js';
 import type { Dialect } from './handshake.js';
 import { hostPathOf } from './mounts.js';
-import { byText, labels, listOf, optionalText, scope } from './shapes.js';
+import { byText, labels, listOf, optionalText, scope } from '../shapes.js';
 
 const Volume = z.object({
   Name: z.string(),

@@ -1,7 +1,7 @@
 // What a tree holds, in a form that can be compared whichever way it was read. Times are left out.
 import { createReadStream } from 'node:fs';
 import { digestOf } from '../../engines/files.js';
-import { entriesOf } from '../../engines/tar.js';
+import { entriesOf, type TarEntry } from '../../engines/tar.js';
 import type { ChangeKind } from '../../model/vocabulary.js';
 import { entryIn } from './archives.js';
 import { asText, type Entry } from './entry.js';
@@ -28,10 +28,13 @@ async function note(listing: Listing, entry: Entry, content: () => AsyncIterable
   listing.set(asText(path), gist ?? type);
 }
 
-export async function listArchive(archive: AsyncIterable<Buffer>): Promise<Listing> {
+export function listArchive(archive: AsyncIterable<Buffer>): Promise<Listing> {
+  return listEntries(entriesOf(archive));
+}
+
+export async function listEntries(entries: AsyncIterable<TarEntry>): Promise<Listing> {
   const listing: Listing = new Map();
-  for await (const { header, content } of entriesOf(archive))
-    await note(listing, entryIn(header), () => content);
+  for await (const { header, content } of entries) await note(listing, entryIn(header), () => content);
   return listing;
 }
 

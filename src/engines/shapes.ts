@@ -1,6 +1,6 @@
-// Building blocks for the engine's replies. Go writes an empty value as null, "", or not at all.
+// Building blocks for engines' JSON replies. Go writes an empty value as null, "", or not at all.
 import { z } from 'zod';
-import type { Labels } from '../../model/facts.js';
+import type { Labels } from '../model/facts.js';
 
 export const optionalText = z
   .string()
@@ -44,4 +44,16 @@ export const health = z.enum(['starting', 'healthy', 'unhealthy']).nullable().ca
 
 export function byText<T>(pick: (item: T) => string): (a: T, b: T) => number {
   return (a, b) => (pick(a) < pick(b) ? -1 : Number(pick(a) > pick(b)));
+}
+
+/** No shape accepts it. Undefined would pass for an empty list, and so for an engine with no containers. */
+const NOT_JSON = Symbol('not JSON');
+
+/** It does not throw, since the parser's message would quote the text, which may hold a secret. */
+export function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return NOT_JSON;
+  }
 }

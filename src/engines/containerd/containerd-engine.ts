@@ -1,0 +1,158 @@
+import { realpath } from 'node:fs/promises';
+import type { VolumeFacts } from '../../model/facts.js';
+import { isOnThisMachine, socketPathOf } from '../endpoint.js';
+import type {
+  ConnectOptions,
+  ContainerReading,
+  Engine,
+  EngineAddress,
+  EngineEvent,
+  EngineIdentity,
+  ImageReading,
+  NetworkReading,
+} from '../engine.js';
+import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
+import type { FileReader } from '../files.js';
+import { Channel, foreignUnlessSilent } from '../grpc.js';
+import type { Keeper } from '../keeper.js';
+import { environmentOf, mountsIn } from '../oci.js';
+import { hostTree, readerOf, unreadable, withMounts } from '../trees/tree.js';
+import { CONTAINERD, listNamespaces, Namespace, specOf, uuidOf, type ContainerRecord } from './api.js';
+import { ContainerdKeeper } from './containerd-keeper.js';
+import { isDockersNamespace, KUBERNETES_NAMESPACE, readContainer } from './containers.js';
+import { translateEvent, type Envelope } from './events.js';
+import { exec } from './exec.js';
+import { Images } from './images.js';
+import { treeOf } from './layers.js';
+
+export async function connectContainerd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
+  const channel = await Channel.open(address, options);
+  const version = await versionOf(channel).catch(foreignUnlessSilent(address, 'is not containerd'));
+  const identity = {
+    engineType: 'containerd',
+    fingerprint: await uuidOf(channel),
+    version,
+    apiVersion: 'v1',
+  } as const;
+  return new ContainerdEngine(channel, identity, await realpath(socketPathOf(address.endpoint) ?? ''));
+}
+
+async function versionOf(channel: Channel): Promise<string> {
+  const timeoutMs = Math.min(channel.options.timeoutMs, LIVENESS_TIMEOUT_MS);
+  return (await channel.call<{ version: string }>(CONTAINERD.methodOf('Version.Version'), {}, { timeoutMs }))
+    .version;
+}
+
+class ContainerdEngine implements Engine {
+  readonly keeper: Keeper;
+  readonly run: Engine['run'];
+  readonly #channel: Channel;
+  readonly #place: string;
+  readonly #images = new Images();
+
+  constructor(
+    channel: Channel,
+    readonly identity: EngineIdentity,
+    place: string,
+  ) {
+    this.#channel = channel;
+    this.#place = place;
+    this.keeper = new ContainerdKeeper(channel);
+    // From a container of its own, the server has no FIFO that containerd could open.
+    if (channel.options.host.root === '/')
+      this.run = (id, command) => exec(...Namespace.of(channel, id), command);
+  }
+
+  async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
+    const follow = async (): Promise<void> => {
+      for await (const envelope of this.#channel.stream<Envelope>(
+        CONTAINERD.methodOf('Events.Subscribe'),
+        {},
+        { timeoutMs: Infinity },
+      )) {
+        const event = this.#shows(envelope.namespace) && translateEvent(envelope);
+        if (event) onEvent(event);
+      }
+    };
+    const end = (): void =>
+      onEnd(new EngineFailure('failed', `The event stream of ${this.#channel.address.endpoint} broke off.`));
+    follow().then(end, end);
+    // A subscription is not confirmed. A later call on the same connection has to do.
+    await this.ping();
+  }
+
+  async ping(): Promise<void> {
+    await versionOf(this.#channel);
+  }
+
+  async listContainerIds(): Promise<string[]> {
+    const ids: string[] = [];
+    for (const namespace of await this.#namespaces()) {
+      for await (const { container } of namespace.stream<{ container: ContainerRecord }>(
+        'Containers.ListStream',
+        {},
+      ))
+        ids.push(`${namespace.name}/${container.id}`);
+    }
+    return ids;
+  }
+
+  async inspectContainer(containerId: string): Promise<ContainerReading | null> {
+    const [namespace, id] = Namespace.of(this.#channel, containerId);
+    const container = this.#shows(namespace.name) ? await namespace.container(id) : null;
+    if (!container) return null;
+    const [task, imageId] = await Promise.all([namespace.task(id), this.#images.idOf(namespace, container)]);
+    return readContainer(namespace.name, container, task, imageId);
+  }
+
+  async listImages(): Promise<ImageReading[]> {
+    return this.#images.list(await this.#namespaces());
+  }
+
+  async listVolumes(): Promise<VolumeFacts[]> {
+    return [];
+  }
+
+  async listNetworks(): Promise<NetworkReading[]> {
+    return [];
+  }
+
+  async revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null> {
+    const [namespace, id] = Namespace.of(this.#channel, containerId);
+    const container = await namespace.container(id);
+    return container && environmentOf(specOf(container));
+  }
+
+  filesOf(containerId: string): FileReader {
+    const [{ host }, [namespace, id]] = [this.#channel.options, Namespace.of(this.#channel, containerId)];
+    return readerOf(async () => {
+      const container = await namespace.container(id);
+      if (!container) throw unreadable('the container is gone');
+      const spec = specOf(container);
+      const root = container.snapshotKey
+        ? await treeOf(host, await namespace.mountsOf(container))
+        : spec.root?.path.startsWith('/') && (await hostTree(host, spec.root.path));
+      if (!root)
+        throw unreadable(
+          'that takes a server that runs as root, with CAP_SYS_ADMIN, and the overlayfs or native snapshotter',
+        );
+      return withMounts(root, mountsIn(spec), host);
+    });
+  }
+
+  async #namespaces(): Promise<Namespace[]> {
+    return (await listNamespaces(this.#channel)).filter(({ name }) => this.#shows(name));
+  }
+
+  /** Docker does not say which containerd it uses, so any Docker on this machine counts. */
+  #shows(namespace: string): boolean {
+    const { neighbours = () => [] } = this.#channel.options;
+    if (namespace === KUBERNETES_NAMESPACE)
+      return !neighbours().some(({ engineType, place }) => engineType === 'cri-o' && place === this.#place);
+    if (!isDockersNamespace(namespace)) return true;
+    return !neighbours().some(
+      ({ engineType, place }) =>
+        engineType === 'docker' && (!place.includes('://') || isOnThisMachine(place)),
+    );
+  }
+}

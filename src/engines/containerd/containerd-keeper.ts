@@ -1,0 +1,221 @@
+// A capture is a lease named `portolan-NAME`. It holds the container's layer, as a blob, and the image below that.
+import { PortolanError } from '../../model/errors.js';
+import type { Labels } from '../../model/facts.js';
+import { newId } from '../../model/ids.js';
+import { labelValue } from '../../model/resource.js';
+import { nullIfNotFound, type Channel } from '../grpc.js';
+import {
+  LONG_TIMEOUT_MS,
+  SNAPSHOT_LABEL,
+  transitionsOf,
+  type Blueprint,
+  type Keeper,
+  type Rewinder,
+  type RunState,
+} from '../keeper.js';
+import { entriesOf, type TarEntry } from '../tar.js';
+import {
+  listNamespaces,
+  Namespace,
+  specOf,
+  type ContainerRecord,
+  type Descriptor,
+  type Mount,
+} from './api.js';
+import { nameOf, ownerOf } from './containers.js';
+import { readOnly } from './layers.js';
+import { clientHazardOf, logOf, perform, runStateOf } from './tasks.js';
+
+const LAYER_TYPE = 'application/vnd.oci.image.layer.v1.tar';
+
+interface Details {
+  readonly labels: Labels;
+  readonly image: string;
+  readonly specType: string;
+  readonly spec: string;
+  readonly snapshotter: string;
+}
+
+const leaseOf = (capture: string): string => `portolan-${capture}`;
+
+export class ContainerdKeeper implements Keeper, Rewinder {
+  readonly mechanism = 'containerd diff';
+  readonly kind = 'rewind';
+  readonly restorer: Rewinder = this;
+
+  constructor(readonly channel: Channel) {}
+
+  async blueprintOf(containerId: string): Promise<Blueprint<Details> | null> {
+    const [namespace, id] = Namespace.of(this.channel, containerId);
+    const [container, task] = await Promise.all([namespace.container(id), namespace.task(id)]);
+    if (!container) return null;
+    const { labels, image, snapshotter, spec } = container;
+    const [owner, { process, mounts }] = [ownerOf(namespace.name), specOf(container)];
+    const hazards = [
+      owner && `${owner} owns it`,
+      labelValue(labels, 'nerdctl/auto-remove') === 'true' &&
+        'it was run with --rm, so stopping it would delete it',
+      labelValue(labels, 'containerd.io/restart.status') === 'running' &&
+        "containerd's restart monitor would start it again midway",
+      process?.terminal &&
+        !logOf(container, task) &&
+        'it has a terminal, which only its own client can give it again',
+      await clientHazardOf(this.channel.options.host, task),
+    ];
+    return {
+      containerId,
+      name: nameOf(container),
+      state: runStateOf(task),
+      whyNotStopped: hazards.find((each) => typeof each === 'string') ?? null,
+      mountTargets: mounts.map(({ destination }) => destination),
+      volumes: [],
+      details: {
+        labels,
+        image,
+        snapshotter,
+        specType: spec?.typeUrl ?? '',
+        spec: spec?.value.toString() ?? '',
+      },
+    };
+  }
+
+  async obstaclesTo(): Promise<string[]> {
+    return [];
+  }
+
+  async capture({ containerId }: Blueprint, name: string): Promise<number> {
+    const { namespace, container } = await this.#find(containerId);
+    const { snapshotter } = container;
+    const parent = await namespace.parentOf(container);
+    await namespace.release(leaseOf(name));
+    const held = await namespace.leased(leaseOf(name), { [SNAPSHOT_LABEL]: name });
+    const scratch = await namespace.scratch();
+    try {
+      const view = { snapshotter, key: scratch.lease, parent };
+      const { mounts } = parent
+        ? await scratch.call<{ mounts: Mount[] }>('Snapshots.View', view)
+        : { mounts: [] };
+      const layer = await compare(scratch, mounts, await namespace.mountsOf(container));
+      const resources = [
+        ...(parent ? [{ type: `snapshots/${snapshotter}`, id: parent }] : []),
+        { type: 'content', id: layer.digest },
+      ];
+      for (const resource of resources) await held.call('Leases.AddResource', { id: held.lease, resource });
+      return layer.size;
+    } finally {
+      await scratch.release();
+    }
+  }
+
+  async hasCapture({ containerId }: Blueprint, name: string): Promise<boolean> {
+    return (await readCapture(Namespace.of(this.channel, containerId)[0], name)) !== null;
+  }
+
+  async dropCaptures(names: readonly string[]): Promise<string[]> {
+    for (const namespace of await listNamespaces(this.channel))
+      for (const name of names) await namespace.release(leaseOf(name));
+    return [];
+  }
+
+  /** The new snapshot is whole before the container is pointed at it, so it has the one or the other at any time. */
+  async rewind(blueprint: Blueprint, capture: string): Promise<void> {
+    const { labels, image, specType, spec } = blueprint.details as Details;
+    const { namespace, container } = await this.#find(blueprint.containerId);
+    const { id, snapshotter } = container;
+    if (runStateOf(await namespace.task(id)) !== 'stopped')
+      throw new PortolanError('CONFLICT', `${blueprint.name} has been started meanwhile.`);
+    const scratch = await namespace.scratch();
+    try {
+      const snapshotKey = `${id}-portolan-${newId().toLowerCase()}`;
+      await unpack(scratch, blueprint, capture, snapshotKey);
+      await scratch.call('Containers.Update', {
+        container: { id, labels, image, snapshotKey, spec: { typeUrl: specType, value: Buffer.from(spec) } },
+        updateMask: { paths: ['labels', 'image', 'spec', 'snapshotkey'] },
+      });
+      await scratch
+        .call('Snapshots.Remove', { snapshotter, key: container.snapshotKey })
+        .catch(nullIfNotFound);
+    } finally {
+      await scratch.release();
+    }
+  }
+
+  async *exportContainer({ containerId }: Blueprint): AsyncGenerator<TarEntry, void> {
+    const { namespace, container } = await this.#find(containerId);
+    yield* exportMounts(namespace, () => namespace.mountsOf(container));
+  }
+
+  exportCapture(blueprint: Blueprint, capture: string, helper: string): AsyncIterable<TarEntry> {
+    const [namespace] = Namespace.of(this.channel, blueprint.containerId);
+    return exportMounts(namespace, (scratch) => unpack(scratch, blueprint, capture, helper));
+  }
+
+  async bringTo(containerId: string, state: RunState): Promise<void> {
+    const [namespace, id] = Namespace.of(this.channel, containerId);
+    const [container, task] = await Promise.all([namespace.container(id), namespace.task(id)]);
+    for (const transition of transitionsOf(id, container ? runStateOf(task) : undefined, state))
+      if (container) await perform(namespace, container, transition);
+  }
+
+  async #find(containerId: string): Promise<{ namespace: Namespace; container: ContainerRecord }> {
+    const [namespace, id] = Namespace.of(this.channel, containerId);
+    const container = await namespace.container(id);
+    if (container) return { namespace, container };
+    throw new PortolanError('NOT_FOUND', `The container ${id} is gone.`);
+  }
+}
+
+async function compare(
+  scratch: Namespace,
+  before: readonly Mount[],
+  after: readonly Mount[],
+): Promise<Descriptor> {
+  const comparison = { left: before, right: readOnly(after), mediaType: LAYER_TYPE, ref: scratch.lease };
+  return (await scratch.call<{ diff: Descriptor }>('Diff.Diff', comparison, LONG_TIMEOUT_MS)).diff;
+}
+
+async function readCapture(
+  namespace: Namespace,
+  name: string,
+): Promise<{ layer: Descriptor; parent: string } | null> {
+  const lease = await namespace
+    .call<{ resources: { type: string; id: string }[] }>('Leases.ListResources', { id: leaseOf(name) })
+    .catch(nullIfNotFound);
+  const heldAs = (kind: string): string | undefined =>
+    lease?.resources.find(({ type }) => type.startsWith(kind))?.id;
+  const digest = heldAs('content');
+  const blob =
+    digest &&
+    (await namespace.call<{ info: { size: number } }>('Content.Info', { id: digest }).catch(nullIfNotFound));
+  return blob
+    ? { layer: { mediaType: LAYER_TYPE, digest, size: blob.info.size }, parent: heldAs('snapshots/') ?? '' }
+    : null;
+}
+
+async function unpack(
+  scratch: Namespace,
+  { name, details }: Blueprint,
+  capture: string,
+  key: string,
+): Promise<Mount[]> {
+  const found = await readCapture(scratch, capture);
+  if (!found)
+    throw new PortolanError('NOT_FOUND', `This snapshot of ${name} has been removed from containerd.`);
+  const fresh = { snapshotter: (details as Details).snapshotter, key, parent: found.parent };
+  const { mounts } = await scratch.call<{ mounts: Mount[] }>('Snapshots.Prepare', fresh, LONG_TIMEOUT_MS);
+  await scratch.call('Diff.Apply', { diff: found.layer, mounts }, LONG_TIMEOUT_MS);
+  return mounts;
+}
+
+async function* exportMounts(
+  namespace: Namespace,
+  mountsIn: (scratch: Namespace) => Promise<Mount[]>,
+): AsyncGenerator<TarEntry, void> {
+  const scratch = await namespace.scratch();
+  try {
+    const { digest } = await compare(scratch, [], await mountsIn(scratch));
+    yield* entriesOf(scratch.contentOf(digest, LONG_TIMEOUT_MS));
+  } finally {
+    await scratch.release();
+  }
+}

@@ -1,0 +1,70 @@
+import { labelValue } from '../../model/resource.js';
+import type { ContainerState } from '../../model/vocabulary.js';
+import type { ContainerReading } from '../engine.js';
+import { execEnvIn, mountsIn, settingsIn } from '../oci.js';
+import { UNTOLD } from '../readings.js';
+import { instantOf, specOf, type ContainerRecord, type Task } from './api.js';
+
+export const KUBERNETES_NAMESPACE = 'k8s.io';
+
+/** With remapped users, Docker adds their ids. */
+export const isDockersNamespace = (name: string): boolean => /^moby(-\d+\.\d+)?$/.test(name);
+
+const STATES: Readonly<Record<Task['status'], ContainerState>> = {
+  UNKNOWN: 'unknown',
+  CREATED: 'created',
+  RUNNING: 'running',
+  PAUSING: 'running',
+  PAUSED: 'paused',
+  STOPPED: 'stopped',
+};
+
+/** Who would be surprised if the container were stopped or changed behind their back. */
+export function ownerOf(namespace: string): string | null {
+  return namespace === KUBERNETES_NAMESPACE ? 'Kubernetes' : isDockersNamespace(namespace) ? 'Docker' : null;
+}
+
+export function nameOf({ id, labels }: ContainerRecord): string {
+  return labelValue(labels, 'nerdctl/name') ?? labelValue(labels, 'io.kubernetes.container.name') ?? id;
+}
+
+export function readContainer(
+  namespace: string,
+  container: ContainerRecord,
+  task: Task | null,
+  imageId: string | null,
+): ContainerReading {
+  const { id, labels, image, snapshotKey, createdAt } = container;
+  const spec = specOf(container);
+  // With no task, containerd does not know whether it ever ran.
+  const state = task ? STATES[task.status] : 'stopped';
+  const ended = task?.status === 'STOPPED' ? task : undefined;
+  const owner = ownerOf(namespace);
+  const whyNotKept = owner ? `${owner} owns it` : !snapshotKey && 'its root is no snapshot of containerd';
+  return {
+    facts: {
+      ...UNTOLD,
+      ...settingsIn(spec),
+      containerId: `${namespace}/${id}`,
+      containerName: nameOf(container),
+      namespace,
+      group:
+        labelValue(labels, 'com.docker.compose.project') ??
+        labelValue(labels, 'io.kubernetes.pod.name') ??
+        null,
+      state,
+      exitCode: ended?.exitStatus ?? null,
+      imageRef: image || null,
+      imageId,
+      pid: ((state === 'running' || state === 'paused') && task?.pid) || null,
+      engineCreatedAt: instantOf(createdAt),
+      finishedAt: instantOf(ended?.exitedAt ?? null),
+      labels,
+      ...(whyNotKept && { whyNotKept }),
+    },
+    attachments: [],
+    mounts: mountsIn(spec),
+    ports: [],
+    execEnv: execEnvIn(spec),
+  };
+}

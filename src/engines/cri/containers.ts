@@ -1,0 +1,151 @@
+// CRI's status is uniform, but says little. The rest is in its verbose `info`, which each runtime shapes its own way.
+import { z } from 'zod';
+import type { Labels, PortFacts } from '../../model/facts.js';
+import { labelValue } from '../../model/resource.js';
+import type { ContainerReading } from '../engine.js';
+import { execEnvIn, mountsIn, RuntimeSpec, settingsIn } from '../oci.js';
+import { byPort, mountOf, tidyMounts, UNTOLD } from '../readings.js';
+import { listOf, optionalText, parseJson } from '../shapes.js';
+
+export interface Status {
+  readonly id: string;
+  readonly metadata: { readonly name: string } | null;
+  readonly state: keyof typeof STATES;
+  readonly createdAt: number;
+  readonly startedAt: number;
+  readonly finishedAt: number;
+  readonly exitCode: number;
+  readonly image: { readonly name: string } | null;
+  /** An image's id, or one of its names with a digest. */
+  readonly imageRef: string;
+  readonly labels: Labels;
+  readonly annotations: Labels;
+  readonly mounts: readonly {
+    containerPath: string;
+    hostPath: string;
+    readonly: boolean;
+    propagation: number;
+  }[];
+}
+
+export interface Verbose<T> {
+  readonly status: T;
+  readonly info: { readonly info?: string };
+}
+
+export type PodReply = Verbose<{
+  readonly metadata: { readonly name: string; readonly namespace: string } | null;
+}>;
+
+const STATES = { CREATED: 'created', RUNNING: 'running', EXITED: 'stopped', UNKNOWN: 'unknown' } as const;
+const PROPAGATIONS = ['rprivate', 'rslave', 'rshared'];
+const PROTOCOLS = ['tcp', 'udp', 'sctp'] as const;
+
+const Info = z.object({
+  sandboxID: optionalText,
+  pid: z.number().nullish(),
+  runtimeSpec: RuntimeSpec.nullish(),
+  // containerd's.
+  snapshotter: optionalText,
+  snapshotKey: optionalText,
+});
+export type Info = z.infer<typeof Info>;
+
+const KubeletPorts = listOf(
+  z.object({
+    containerPort: z.number(),
+    hostPort: z.number().optional(),
+    hostIP: optionalText,
+    protocol: optionalText,
+  }),
+);
+const PodInfo = z.object({
+  config: z.object({
+    hostname: optionalText,
+    port_mappings: listOf(
+      z.object({
+        container_port: z.number(),
+        host_port: z.number().optional(),
+        host_ip: optionalText,
+        protocol: z.number().default(0),
+      }),
+    ),
+  }),
+});
+
+export function infoIn({ info }: Verbose<Status>): Info | undefined {
+  return Info.safeParse(parseJson(info.info ?? '')).data;
+}
+
+export function readContainer(
+  status: Status,
+  info: Info | undefined,
+  pod: PodReply | null,
+  imageId: string | null,
+): ContainerReading {
+  const { labels, state } = status;
+  const spec = info?.runtimeSpec ?? undefined;
+  const podConfig = PodInfo.safeParse(parseJson(pod?.info.info ?? '')).data?.config;
+  const instantOf = (nanoseconds: number): string | null =>
+    nanoseconds > 0 ? new Date(nanoseconds / 1e6).toISOString() : null;
+  const asked = status.mounts.map(({ hostPath, containerPath, readonly, propagation }) =>
+    mountOf(hostPath, containerPath, hostPath ? 'bind' : 'image', [
+      readonly ? 'ro' : 'rw',
+      PROPAGATIONS[propagation] ?? '',
+    ]),
+  );
+  return {
+    facts: {
+      ...UNTOLD,
+      ...settingsIn(spec),
+      containerId: status.id,
+      containerName: status.metadata?.name || status.id,
+      namespace:
+        pod?.status.metadata?.namespace || (labelValue(labels, 'io.kubernetes.pod.namespace') ?? null),
+      group: pod?.status.metadata?.name || (labelValue(labels, 'io.kubernetes.pod.name') ?? null),
+      state: STATES[state],
+      exitCode: state === 'EXITED' ? status.exitCode : null,
+      imageRef: status.image?.name || null,
+      imageId,
+      pid: (state === 'RUNNING' && info?.pid) || null,
+      hostname: spec?.hostname ?? podConfig?.hostname ?? null,
+      engineCreatedAt: instantOf(status.createdAt),
+      startedAt: instantOf(status.startedAt),
+      finishedAt: instantOf(status.finishedAt),
+      labels,
+      whyNotKept: 'CRI has no call to save a container',
+    },
+    attachments: [],
+    // The specification also has the volumes that the image declares.
+    mounts: tidyMounts([...mountsIn(spec), ...asked]),
+    ports: portsOf(status, podConfig)
+      .filter(({ hostPort }) => hostPort !== null)
+      .toSorted(byPort),
+    execEnv: execEnvIn(spec),
+  };
+}
+
+/** Ports are the pod's. Only the kubelet says which container each is meant for. */
+function portsOf({ annotations }: Status, pod: z.infer<typeof PodInfo>['config'] | undefined): PortFacts[] {
+  const portOf = (
+    containerPort: number,
+    hostPort: number | undefined,
+    hostIp: string | null,
+    protocol: string | undefined,
+  ): PortFacts => ({
+    containerPort,
+    hostPort: hostPort || null,
+    hostIp: hostIp ?? '0.0.0.0',
+    protocol: PROTOCOLS.find((each) => each === protocol?.toLowerCase()) ?? 'tcp',
+  });
+  if (labelValue(annotations, 'io.kubernetes.container.hash') === undefined)
+    return (pod?.port_mappings ?? []).map((each) =>
+      portOf(each.container_port, each.host_port, each.host_ip, PROTOCOLS[each.protocol]),
+    );
+  const declared =
+    KubeletPorts.safeParse(parseJson(labelValue(annotations, 'io.kubernetes.container.ports') ?? '')).data ??
+    [];
+  return declared.map((each) =>
+    portOf(each.containerPort, each.hostPort, each.hostIP, each.protocol ?? undefined),
+  );
+}

@@ -1,0 +1,26 @@
+// What the clients of HTTP APIs share.
+import { EngineFailure } from './failures.js';
+
+/** The engine answered, with an error. */
+export class StatusFailure extends EngineFailure {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super('failed', message);
+  }
+}
+
+/** A path with its variables escaped, which dockerode does not do. */
+export function route(parts: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(parts, ...values.map((value) => encodeURIComponent(value).replaceAll('%3A', ':')));
+}
+
+export async function nullIfMissing<T>(call: Promise<T>): Promise<T | null> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof StatusFailure && error.status === 404) return null;
+    throw error;
+  }
+}

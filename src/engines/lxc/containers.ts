@@ -1,0 +1,176 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { below } from '../../derive/paths.js';
+import { codeOf } from '../../model/errors.js';
+import type { MountFacts } from '../../model/facts.js';
+import type { ContainerState } from '../../model/vocabulary.js';
+import type { ContainerReading } from '../engine.js';
+import { EngineFailure, explain } from '../failures.js';
+import { nullIfNotThere } from '../local-host.js';
+import { commandLines } from '../processes.js';
+import { architectureOf, execEnvOf, mountOf, parseEnvironment, tidyMounts, UNTOLD } from '../readings.js';
+import type { Tools } from './tools.js';
+
+const KEYS = [
+  'rootfs.path',
+  'rootfs.options',
+  'uts.name',
+  'init.cwd',
+  'environment',
+  'mount.entry',
+  'mount.fstab',
+  'ephemeral',
+  'hook.clone',
+] as const;
+type Key = (typeof KEYS)[number];
+
+const STATES = new Map<string, ContainerState>([
+  ['RUNNING', 'running'],
+  ['THAWED', 'running'],
+  ['FREEZING', 'running'],
+  ['STOPPING', 'running'],
+  ['FROZEN', 'paused'],
+  ['STARTING', 'created'],
+  ['STOPPED', 'stopped'],
+]);
+
+/** A container's monitor outlives its last state by a moment. */
+const MONITOR_LINGERS_MS = 2000;
+
+export interface Container {
+  readonly name: string;
+  readonly state: ContainerState;
+  readonly pid: number | null;
+  /** With what its configuration includes. Those of a running container are the ones that it started with. */
+  readonly settings: ReadonlyMap<Key, readonly string[]>;
+  /** Null where it is a device, a dataset or an overlay. */
+  readonly root: string | null;
+  readonly mounts: readonly MountFacts[];
+}
+
+/** A container is a directory with a file named `config`. Each comes with a stamp that changes with that file. */
+export async function listConfigs({ directory }: Tools): Promise<Map<string, string>> {
+  try {
+    const stamps = (await readdir(directory)).map(async (name): Promise<[string, string][]> => {
+      const config = await stat(join(directory, name, 'config')).catch(nullIfNotThere);
+      return config?.isFile() ? [[name, [config.ino, config.ctimeMs].join()]] : [];
+    });
+    return new Map((await Promise.all(stamps)).flat());
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? ''))
+      throw new EngineFailure('absent', `There is no directory ${directory}.`);
+    throw explain(error, { engineType: 'lxc', endpoint: directory, tlsDirectory: null });
+  }
+}
+
+/** Those that have a monitor process, wherever it runs. */
+export async function monitoredIn({ directory, options }: Tools): Promise<string[]> {
+  const title = `[lxc monitor] ${directory} `;
+  return (await commandLines(options.host)).flatMap((line) =>
+    line.startsWith(title) ? [line.slice(title.length)] : [],
+  );
+}
+
+/** LXC's commands reach a container through its network namespace. From any other they call it stopped. */
+export async function readContainer(
+  tools: Tools,
+  name: string,
+  monitored: () => Promise<string[]>,
+): Promise<Container | null> {
+  for (
+    const deadline = performance.now() + MONITOR_LINGERS_MS;
+    performance.now() < deadline;
+    await sleep(100)
+  ) {
+    const container = await ask(tools, name);
+    if (container?.state !== 'stopped' || !(await monitored()).includes(name)) return container;
+  }
+  throw new EngineFailure(
+    'denied',
+    `${name} in ${tools.directory} runs, but LXC's commands cannot reach it from here. Run Portolan in the network namespace that it was started from.`,
+  );
+}
+
+async function ask(tools: Tools, name: string): Promise<Container | null> {
+  const exists = async (): Promise<boolean> =>
+    (await stat(join(tools.directory, name, 'config')).catch(nullIfNotThere)) !== null;
+  if (!(await exists())) return null;
+  const argv = tools.argvOf('info', name, '--state', '--pid', ...KEYS.map((key) => `--config=lxc.${key}`));
+  const output = await tools.run(argv).catch(async (error: unknown) => {
+    if (await exists()) throw error;
+    return null;
+  });
+  if (output === null) return null;
+
+  const settings = parseSettings(output);
+  const [path = '', fstab] = [settings.get('rootfs.path')?.[0], settings.get('mount.fstab')?.[0]];
+  const root = /^(?:dir:|btrfs:)?(\/(?!dev\/).*)$/.exec(path)?.[1] ?? null;
+  const lines = [
+    ...((fstab && (await readFile(fstab, 'utf8').catch(nullIfNotThere))?.split('\n')) || []),
+    ...(settings.get('mount.entry') ?? []),
+  ];
+  return {
+    name,
+    state: STATES.get(/^State:\s*(\w+)/m.exec(output)?.[1] ?? '') ?? 'unknown',
+    pid: Number(/^PID:\s*(\d+)/m.exec(output)?.[1]) || null,
+    settings,
+    root,
+    mounts: mountsIn(lines, root),
+  };
+}
+
+/** A setting with several values has one on each line, and its name on the first. */
+export function parseSettings(output: string): Map<Key, string[]> {
+  const settings = new Map<Key, string[]>();
+  let values: string[] = [];
+  for (const line of output.split('\n').filter((each) => !/^(State|PID):/.test(each))) {
+    const key = KEYS.find((each) => line.startsWith(`lxc.${each} =`));
+    if (key) settings.set(key, (values = []));
+    const value = (key ? line.slice(line.indexOf('=') + 1) : line).trim();
+    if (value) values.push(value);
+  }
+  return settings;
+}
+
+/** A target is relative to the root, or is a host's path below it. LXC passes over any other. */
+export function mountsIn(fstab: readonly string[], root: string | null): MountFacts[] {
+  const mounts = fstab.flatMap((line) => {
+    const fields = line.trim().split(/\s+/);
+    const [source = '', target, type = '', options = ''] = fields.map((field) =>
+      field.replaceAll(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8))),
+    );
+    const inside = target?.startsWith('/') ? root && below(root, posix.resolve(target)) : target;
+    return inside && !source.startsWith('#') ? [mountOf(source, inside, type, options.split(','))] : [];
+  });
+  // A distribution's common configuration binds some of the kernel's directories.
+  return tidyMounts(
+    mounts.filter(({ source, target }) => !(source.startsWith('/sys/') && target.startsWith('/sys/'))),
+  );
+}
+
+export function environmentOf({ settings }: Container): Map<string, string> {
+  return parseEnvironment(settings.get('environment') ?? []);
+}
+
+export function readingOf(container: Container): ContainerReading {
+  const { name, state, pid, settings, root, mounts } = container;
+  const workingDir = settings.get('init.cwd')?.[0] ?? '/';
+  return {
+    facts: {
+      ...UNTOLD,
+      containerId: name,
+      containerName: name,
+      state,
+      pid,
+      hostname: settings.get('uts.name')?.[0] ?? null,
+      workingDir,
+      readOnlyRoot: settings.get('rootfs.options')?.[0]?.split(',').includes('ro') ?? false,
+      ...(root === null && { whyNotKept: 'its root is not a plain directory' }),
+    },
+    attachments: [],
+    mounts,
+    ports: [],
+    execEnv: execEnvOf(environmentOf(container), { architecture: architectureOf(process.arch), workingDir }),
+  };
+}

@@ -1,0 +1,149 @@
+import { realpath } from 'node:fs/promises';
+import { nullIfUnreadable } from '../../model/errors.js';
+import type { VolumeFacts } from '../../model/facts.js';
+import { socketPathOf } from '../endpoint.js';
+import type {
+  Command,
+  CommandResult,
+  ConnectOptions,
+  ContainerReading,
+  Engine,
+  EngineAddress,
+  EngineEvent,
+  EngineIdentity,
+  ImageReading,
+  NetworkReading,
+} from '../engine.js';
+import { EngineFailure } from '../failures.js';
+import type { FileReader } from '../files.js';
+import type { Keeper } from '../keeper.js';
+import { assignmentsOf } from '../readings.js';
+import { ShellTree } from '../trees/shell-tree.js';
+import { hostTree, readerOf, unreadable, withMounts } from '../trees/tree.js';
+import {
+  environmentOf,
+  listConfigs,
+  monitoredIn,
+  readContainer,
+  readingOf,
+  type Container,
+} from './containers.js';
+import { watch } from './events.js';
+import { LxcKeeper } from './lxc-keeper.js';
+import { Tools } from './tools.js';
+
+export async function connectLxc({ endpoint }: EngineAddress, options: ConnectOptions): Promise<Engine> {
+  const tools = new Tools(socketPathOf(endpoint) ?? '', options);
+  if (options.host.root !== '/')
+    throw new EngineFailure(
+      'failed',
+      "LXC's commands cannot be run from a container. Run Portolan on the host.",
+    );
+  await listConfigs(tools);
+  const version = (await tools.run(['lxc-info', '--version'])).trim();
+  const engine = new LxcEngine(tools, {
+    engineType: 'lxc',
+    fingerprint: `lxc ${await realpath(tools.directory)}`,
+    version,
+    apiVersion: version,
+  });
+  // Now, so that a server which is out of their reach does not pass for live.
+  for (const name of await monitoredIn(tools)) await engine.inspectContainer(name);
+  return engine;
+}
+
+class LxcEngine implements Engine {
+  readonly keeper: Keeper;
+  readonly #tools: Tools;
+  /** One look at the processes serves all that ask meanwhile. */
+  #monitored: Promise<string[]> | undefined;
+  #outOfReach: EngineFailure | undefined;
+
+  constructor(
+    tools: Tools,
+    readonly identity: EngineIdentity,
+  ) {
+    this.#tools = tools;
+    this.keeper = new LxcKeeper(tools, (name) => this.#read(name));
+  }
+
+  watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
+    return watch(this.#tools, onEvent, onEnd);
+  }
+
+  async ping(): Promise<void> {
+    if (this.#outOfReach) throw this.#outOfReach;
+    await listConfigs(this.#tools);
+  }
+
+  async listContainerIds(): Promise<string[]> {
+    return [...(await listConfigs(this.#tools)).keys()];
+  }
+
+  async inspectContainer(name: string): Promise<ContainerReading | null> {
+    const container = await this.#read(name);
+    return container && readingOf(container);
+  }
+
+  async listImages(): Promise<ImageReading[]> {
+    return [];
+  }
+
+  async listVolumes(): Promise<VolumeFacts[]> {
+    return [];
+  }
+
+  async listNetworks(): Promise<NetworkReading[]> {
+    return [];
+  }
+
+  async revealEnvironment(name: string): Promise<ReadonlyMap<string, string> | null> {
+    const container = await this.#read(name);
+    return container && environmentOf(container);
+  }
+
+  filesOf(name: string): FileReader {
+    const { host } = this.#tools.options;
+    return readerOf(async () => {
+      const container = await this.#read(name);
+      const root = container?.root && (await hostTree(host, container.root).catch(nullIfUnreadable));
+      if (root) return withMounts(root, container.mounts, host);
+      if (container?.state !== 'running')
+        throw unreadable('its root is no directory that the server can reach, and it does not run');
+      return new ShellTree(async (argv) => {
+        const { exitCode, stdout } = await this.#tools.attempt(this.#attach(name, argv, {}));
+        return exitCode === 0 ? stdout : null;
+      });
+    });
+  }
+
+  async run(name: string, command: Command): Promise<CommandResult> {
+    const { exitCode, stdout, stderr } = await this.#tools.attempt(
+      this.#attach(name, command.argv, command.env),
+      command,
+    );
+    return { exitCode, output: `${stdout.toString()}\n${stderr}` };
+  }
+
+  #attach(name: string, argv: readonly string[], env: Command['env']): string[] {
+    return this.#tools.argvOf(
+      'attach',
+      name,
+      '--clear-env',
+      ...assignmentsOf(env).map((each) => `--set-var=${each}`),
+      '--',
+      ...argv,
+    );
+  }
+
+  async #read(name: string): Promise<Container | null> {
+    const monitored = (): Promise<string[]> =>
+      (this.#monitored ??= monitoredIn(this.#tools).finally(() => (this.#monitored = undefined)));
+    try {
+      return await readContainer(this.#tools, name, monitored);
+    } catch (error) {
+      if (error instanceof EngineFailure && error.kind === 'denied') this.#outOfReach = error;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,125 @@
+import { posix } from 'node:path';
+import type { Labels, MountFacts, PortFacts } from '../../model/facts.js';
+import type { ContainerState } from '../../model/vocabulary.js';
+import type { AttachmentReading, ContainerReading } from '../engine.js';
+import { architectureOf, byPort, execEnvOf, mountOf, tidyMounts, UNTOLD } from '../readings.js';
+import { byText } from '../shapes.js';
+import type { Instance } from './instances.js';
+import { isTrue, labelsIn, spellNetwork, spellVolume, whyNotKeptOn, type Inventory } from './inventory.js';
+
+const STATES = new Map<string, ContainerState>([
+  ['Running', 'running'],
+  ['Ready', 'running'],
+  ['Thawed', 'running'],
+  ['Freezing', 'running'],
+  ['Stopping', 'running'],
+  ['Frozen', 'paused'],
+  ['Starting', 'created'],
+  ['Stopped', 'stopped'],
+]);
+
+export function stateOf({ status, last_used_at }: Instance): ContainerState {
+  return status === 'Stopped' && last_used_at === null ? 'created' : (STATES.get(status) ?? 'unknown');
+}
+
+/** What `exec` starts from. */
+export function environmentOf({ expanded_config }: Instance): Map<string, string> {
+  const own = Object.entries(expanded_config).filter(([key]) => key.startsWith('environment.'));
+  return new Map(own.map(([key, value]) => [key.slice('environment.'.length), value]));
+}
+
+function devicesOf({ expanded_devices }: Instance, type: string): [string, Labels][] {
+  return expanded_devices.filter(([, device]) => device.type === type);
+}
+
+export function rootDiskOf(instance: Instance): [string, Labels] | undefined {
+  return devicesOf(instance, 'disk').find(([, { path }]) => path === '/');
+}
+
+export async function readContainer(instance: Instance, inventory: Inventory): Promise<ContainerReading> {
+  const { id, name, project, config, expanded_config, architecture } = instance;
+  const [state, environment, root] = [stateOf(instance), environmentOf(instance), rootDiskOf(instance)?.[1]];
+  const base = config['volatile.base_image'];
+  return {
+    facts: {
+      ...UNTOLD,
+      containerId: id,
+      containerName: name,
+      namespace: project,
+      state,
+      imageRef: config['image.description'] ?? null,
+      imageId: base ? `sha256:${base}` : null,
+      pid: ((state === 'running' || state === 'paused') && Math.max(0, instance.state?.pid ?? 0)) || null,
+      hostname: name,
+      readOnlyRoot: isTrue(root?.readonly),
+      engineCreatedAt: instance.created_at,
+      startedAt: instance.last_used_at,
+      labels: labelsIn(expanded_config),
+      ...whyNotKeptOn(await inventory.poolOf(root?.pool)),
+    },
+    attachments: attachmentsOf(instance, await inventory.ownerOf(project, 'networks')),
+    mounts: mountsOf(instance, await inventory.ownerOf(project, 'storage.volumes')),
+    ports: devicesOf(instance, 'proxy')
+      .flatMap(([, device]) => portsOf(device))
+      .toSorted(byPort),
+    execEnv: execEnvOf(environment, {
+      architecture: architectureOf(architecture),
+      workingDir: environment.get('HOME') ?? '/root',
+    }),
+  };
+}
+
+export function mountsOf(instance: Instance, volumeProject: string): MountFacts[] {
+  const disks = devicesOf(instance, 'disk').filter(([, { path }]) => path && path !== '/');
+  return tidyMounts(
+    disks.map(([, { source = '', path = '', pool, readonly, propagation = '' }]) => {
+      const options = [isTrue(readonly) ? 'ro' : 'rw', propagation];
+      if (!pool)
+        return mountOf(source, path, source.startsWith('/') ? 'bind' : (source.split(':')[0] ?? ''), options);
+      const [name = '', ...below] = source.replace(/^custom\//, '').split('/');
+      const volume = spellVolume({ project: volumeProject, pool, name });
+      return {
+        ...mountOf('', path, 'volume', options),
+        mountType: 'volume',
+        source: volume,
+        subpath: posix.join(...below).replace(/^\.$/, '') || null,
+      };
+    }),
+  );
+}
+
+function attachmentsOf(instance: Instance, networkProject: string): AttachmentReading[] {
+  const attachments = devicesOf(instance, 'nic').flatMap(([device, { network, parent, hwaddr }]) => {
+    const [name, mac] = [network ?? parent, hwaddr ?? instance.config[`volatile.${device}.hwaddr`]];
+    const live = instance.state?.network.find(([, each]) => each.hwaddr === mac?.toLowerCase())?.[1];
+    const addresses = (live?.addresses ?? [])
+      .filter(({ scope }) => scope === 'global')
+      .map(({ address }) => address);
+    // A parent is an interface of the host, which may be a network of the default project.
+    const networkName = network ? spellNetwork(networkProject, network) : name;
+    return networkName ? [{ networkName, networkKey: networkName, addresses, aliases: [] }] : [];
+  });
+  return attachments.toSorted(byText(({ networkName }) => networkName));
+}
+
+/** One that listens in the container, or on a socket file, publishes nothing. */
+export function portsOf({ listen, connect, bind = 'host' }: Labels): PortFacts[] {
+  const [outer, inner] = [parseAddress(listen), parseAddress(connect)];
+  if (!outer || !inner || bind !== 'host') return [];
+  return outer.ports.map((hostPort, index) => ({
+    containerPort: inner.ports[index] ?? inner.ports[0] ?? 0,
+    hostPort,
+    hostIp: outer.ip,
+    protocol: outer.protocol,
+  }));
+}
+
+/** Such as `tcp:[::1]:90-91,95`. */
+function parseAddress(text = ''): { protocol: 'tcp' | 'udp'; ip: string; ports: number[] } | null {
+  const [, protocol, ip = '', ranges = ''] = /^(tcp|udp):\[?(.*?)\]?:([\d,-]+)$/.exec(text) ?? [];
+  const ports = ranges.split(',').flatMap((range) => {
+    const [first = 0, last = first] = range.split('-').map(Number);
+    return Array.from({ length: Math.min(last, 65_535) - first + 1 }, (_, offset) => first + offset);
+  });
+  return protocol === 'tcp' || protocol === 'udp' ? { protocol, ip: ip || '0.0.0.0', ports } : null;
+}

@@ -1,0 +1,64 @@
+import type { WebSocket } from 'ws';
+import { z } from 'zod';
+import type { Command, CommandResult } from '../engine.js';
+import type { LxdApi } from './api.js';
+import { pathOf, type Name } from './instances.js';
+
+const Secrets = z.object({ fds: z.record(z.string(), z.string()) });
+const Outcome = z.object({ return: z.number() });
+const KILL = JSON.stringify({ command: 'signal', signal: 9 });
+
+/** Each stream is a WebSocket, and the command starts once all are connected. */
+export async function exec(
+  api: LxdApi,
+  instance: Name,
+  { argv, env, timeoutMs, maxOutputBytes }: Command,
+): Promise<CommandResult> {
+  const operation = await api.begin(`${pathOf(instance)}/exec`, {
+    method: 'POST',
+    query: { project: instance.project },
+    body: { command: argv, environment: env, 'wait-for-websocket': true, interactive: false },
+  });
+  const { fds } = Secrets.parse(operation.metadata);
+  const [chunks, sockets]: [Buffer[], WebSocket[]] = [[], []];
+  let [size, giveUp] = [0, (_: null): void => {}];
+  const limit = new Promise<null>((resolve) => (giveUp = resolve));
+  const timer = setTimeout(giveUp, timeoutMs, null);
+
+  const ends: Promise<unknown>[] = [];
+  const collect = (socket: WebSocket): void => {
+    // An empty text message is the end of a stream.
+    const end = new Promise((resolve) => {
+      socket.on('close', resolve).on('message', (data: Buffer, isBinary) => {
+        if (!isBinary) resolve(null);
+        else if ((size += data.length) > maxOutputBytes) giveUp(null);
+        else chunks.push(data);
+      });
+    });
+    ends.push(end);
+  };
+  const connect = async (fd: string, listen: (socket: WebSocket) => void = () => {}): Promise<WebSocket> => {
+    const socket = await api.webSocket(
+      `/1.0/operations/${operation.id}/websocket`,
+      { secret: fds[fd] ?? '' },
+      listen,
+    );
+    sockets.push(socket);
+    return socket;
+  };
+
+  try {
+    const control = await connect('control');
+    for (const fd of ['1', '2']) await connect(fd, collect);
+    (await connect('0')).close();
+    const ended = Promise.all([api.outcomeOf(operation, api.options.timeoutMs + timeoutMs), ...ends]);
+    const outcome = await Promise.race([ended, limit]);
+    if (outcome && size <= maxOutputBytes)
+      return { exitCode: Outcome.parse(outcome[0]).return, output: Buffer.concat(chunks).toString() };
+    await new Promise((resolve) => control.send(KILL, resolve));
+    return { exitCode: null, output: '' };
+  } finally {
+    clearTimeout(timer);
+    for (const socket of sockets) socket.terminate();
+  }
+}

@@ -1,0 +1,66 @@
+// The last resort: a running container's files as its own `sh`, `stat`, `readlink` and `dd` tell them.
+import { kindOfMode, type DirectoryEntry, type FileStat } from '../files.js';
+import { unreadable, type Tree } from './tree.js';
+
+/** Gives standard output, or null where the command failed. */
+export type Execute = (argv: readonly string[]) => Promise<Buffer | null>;
+
+const MEGABYTES_AT_ONCE = 4;
+
+/** For each file that is there, three fields that end in NUL: its name, its numbers, and a link's target. */
+const DESCRIBE = `for f; do
+  [ -e "$f" ] || [ -L "$f" ] || continue
+  printf '%s\\0' "$f"; stat -c '%f %s %i %y' "$f" || exit; printf '\\0'; [ ! -L "$f" ] || readlink "$f"; printf '\\0'
+done`;
+const DESCRIBE_ALL = `cd "$1" && set -- ./* ./.[!.]* ./..?* || exit; ${DESCRIBE}`;
+
+export class ShellTree implements Tree {
+  constructor(readonly execute: Execute) {}
+
+  async stat(path: string): Promise<FileStat | null> {
+    return (await this.#describe(DESCRIBE, path))[0]?.stat ?? null;
+  }
+
+  async list(directory: string): Promise<DirectoryEntry[] | null> {
+    return (await this.stat(directory))?.kind === 'directory'
+      ? this.#describe(DESCRIBE_ALL, directory)
+      : null;
+  }
+
+  async read<T>(path: string, consume: (content: AsyncIterable<Buffer>) => Promise<T>): Promise<T | null> {
+    return (await this.stat(path))?.kind === 'file' ? consume(this.#contentOf(path)) : null;
+  }
+
+  async *#contentOf(path: string): AsyncGenerator<Buffer, void> {
+    for (let skip = 0; ; skip += MEGABYTES_AT_ONCE) {
+      const chunk = await this.#run(
+        'dd',
+        `if=${path}`,
+        `bs=${2 ** 20}`,
+        `skip=${skip}`,
+        `count=${MEGABYTES_AT_ONCE}`,
+      );
+      yield chunk;
+      if (chunk.length < MEGABYTES_AT_ONCE * 2 ** 20) return;
+    }
+  }
+
+  async #describe(script: string, path: string): Promise<DirectoryEntry[]> {
+    const output = (await this.#run('sh', '-c', script, 'sh', path)).toString();
+    return [...output.matchAll(/([^\0]*)\0(\w+) (\d+) ([^\0]*)\n\0([^\0]*)\0/g)].map(
+      ([, name = '', hex = '', size, rest, target = '']) => {
+        const mode = Number.parseInt(hex, 16);
+        const kind = kindOfMode(mode);
+        const linkTarget = kind === 'link' ? target.slice(0, -1) : null;
+        const stat = { kind, size: Number(size), mode: mode & 0o7777, stamp: `${size} ${rest}`, linkTarget };
+        return { name: name.slice('./'.length), kind, stat };
+      },
+    );
+  }
+
+  async #run(...argv: string[]): Promise<Buffer> {
+    const output = await this.execute(argv);
+    if (output) return output;
+    throw unreadable('the server cannot reach them, and sh, stat or dd failed in the container');
+  }
+}
