@@ -2,7 +2,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { labEngine, LACKING_LAB, onEachRealEngine } from '../support/engines.js';
+import { labEngine, onEachRealEngine } from '../support/engines.js';
+import { LACKING_LAB } from '../support/lab.js';
 import { skipFor } from '../support/needs.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { IMAGE } from '../support/simulated/world.js';

@@ -3,16 +3,11 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { onEachRealEngine } from '../support/engines.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
-import { HELPER, QUICK, statesOn } from '../support/restores.js';
+import { FILL, HELPER, QUICK, statesOn, VANDALISE } from '../support/restores.js';
 import { sandboxLookups, TREE, treeOf } from '../support/sandboxes.js';
 import { IMAGE } from '../support/simulated/world.js';
 import { temporaryTree } from '../support/temporary.js';
 
-const FILL = `echo one > file; echo two > .dot; mkdir -p sub/empty; echo three > "sub/a b"; ln file sub/hard; ln -s ../file sub/soft
-  ln -s /etc/passwd out; mkfifo pipe; head -c 2000000 /dev/urandom > large; echo x > "${'long-name-'.repeat(15)}é"
-  chown -h 12:34 sub/soft; chown 56:78 file sub; chmod 4711 file; chmod 2750 sub; chown 90:91 .; chmod 751 .`;
-const VANDALISE =
-  'echo more >> file; rm -r .dot sub out; ln -s /etc sub; mkdir since; echo new > since/new; chown 0:0 .; chmod 777 .';
 const PLACES = ['/own', '/named', '/anonymous', '/project'];
 
 /** Without ids, times and the marks of a restore: its image, its label, and the anonymous volume's being named. */

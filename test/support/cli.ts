@@ -12,10 +12,18 @@ import { temporaryDirectory } from './temporary.js';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const MAIN = join(ROOT, 'dist/cli/main.js');
 
+interface Launch extends SpawnOptions {
+  /** The command that starts Node. */
+  launcher?: string[];
+  /** Where a server that says it listens at this URL can be reached. */
+  reach?: (url: string) => Promise<string>;
+}
+
 /** Its environment is made up, so it finds neither the user's engines nor their server. */
-export function spawnNode(args: string[], { env, ...options }: SpawnOptions = {}) {
+export function spawnNode(args: string[], { env, launcher = [], ...options }: Launch = {}) {
   const own = { PATH: process.env.PATH, HOME: temporaryDirectory(), PORTOLAN_NO_AUTO_DETECT: 'true' };
-  const child = spawn(process.execPath, args, { ...options, env: { ...own, ...env } });
+  const [program, ...rest] = [...launcher, process.execPath, ...args];
+const child = spawn(program!, rest, { ...options, env: { ...own, ...env } });
   const output = { stdout: '', stderr: '' };
   child.stdout!.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr!.setEncoding('utf8').on('data', (text) => (output.stderr += text));
@@ -30,7 +38,7 @@ export function spawnNode(args: string[], { env, ...options }: SpawnOptions = {}
   return { child, output, ended, kill };
 }
 
-export function portolan(args: string[], options?: SpawnOptions) {
+export function portolan(args: string[], options?: Launch) {
   return spawnNode([MAIN, ...args], options).ended;
 }
 
@@ -49,16 +57,17 @@ export function cliOf({ dataDir }: { dataDir: string }, { env, ...options }: Spa
 }
 
 /** Waits until the process has said where it listens, and is ready. */
-export async function untilReady({ output }: ReturnType<typeof spawnNode>) {
+export async function untilReady({ output }: ReturnType<typeof spawnNode>, reach?: Launch['reach']) {
   await expect.poll(() => output.stdout + output.stderr).toContain('Open GraphiQL');
-  const [url] = /http:\/\/\S+/.exec(output.stdout)!;
+  const [said] = /http:\/\/\S+/.exec(output.stdout)!;
+const url = (await reach?.(said)) ?? said;
   await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
   return url;
 }
 
-export async function spawnServer(args: string[], dataDir = temporaryDirectory(), options?: SpawnOptions) {
+export async function spawnServer(args: string[], dataDir = temporaryDirectory(), options?: Launch) {
   const server = spawnNode([MAIN, 'serve', '--port', '0', '--data-dir', dataDir, ...args], options);
-  const url = await untilReady(server);
+  const url = await untilReady(server, options?.reach);
   const client = new Client(url, readFileSync(join(dataDir, 'admin.token'), 'utf8').trim());
   return { ...server, ...lookups(client), url, client, dataDir };
 }

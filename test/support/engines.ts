@@ -1,20 +1,13 @@
 // The engines that the one suite runs on. A real one is used only where ENGINE_LAB names a running lab.
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { request } from 'node:http';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { promisify } from 'node:util';
 import { describe, onTestFinished } from 'vitest';
-import { ROOT } from './cli.js';
+import { inLabDirectory, lab, LACKING_LAB, run } from './lab.js';
 import { skipFor } from './needs.js';
 import type { ApiVersion } from './simulated/replies.js';
 import { simulate } from './simulated/start.js';
 import { IMAGE } from './simulated/world.js';
-
-const LAB = process.env.ENGINE_LAB;
-const run = async (program: string, ...args: string[]) =>
-  (await promisify(execFile)(program, args, { maxBuffer: 2 ** 28 })).stdout.trim();
 
 /** What an engine's own client lists: a sorted line for each thing. */
 export type Listing = Record<'containers' | 'images' | 'volumes' | 'networks', string[]>;
@@ -98,14 +91,14 @@ export class LabEngine extends TestEngine {
   readonly engineType: string;
 
   constructor(readonly name: 'docker' | 'podman') {
-    super(join(LAB ?? '', `${name}.sock`));
+    super(inLabDirectory(`${name}.sock`));
     this.engineType = name.toUpperCase();
   }
 
-  start = () => run('bash', join(ROOT, 'scripts/engine-lab'), 'up', this.name);
-  stop = () => run('bash', join(ROOT, 'scripts/engine-lab'), 'stop', this.name);
+  start = () => lab('up', this.name);
+  stop = () => lab('stop', this.name);
 
-  kill = () => run('bash', join(ROOT, 'scripts/engine-lab'), 'stop', this.name, 'KILL');
+  kill = () => lab('stop', this.name, 'KILL');
 
   cli(...args: string[]) {
     return run(
@@ -164,12 +157,11 @@ export class LabEngine extends TestEngine {
   }
 }
 
-export const LACKING_LAB =
-  !(LAB && existsSync(join(LAB, 'ready'))) && 'ENGINE_LAB names no running lab (see docs/development.md)';
+
 
 export const DEBIAN = 'lab/debian:1';
 export const LACKING_DEBIAN =
-  !existsSync(join(LAB ?? '', 'debian.tar')) && 'The lab has no Debian image (see docs/development.md)';
+  !existsSync(inLabDirectory('debian.tar')) && 'The lab has no Debian image (see docs/development.md)';
 
 /** An empty engine of the lab, which is emptied again after the test. */
 export async function labEngine(name: 'docker' | 'podman') {

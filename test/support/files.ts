@@ -1,4 +1,4 @@
-import type { Portolan } from './portolan.js';
+import type { Asker } from './portolan.js';
 
 const PLACE = ['FsDirectory', 'FsFile']
   .map((type) => `... on ${type} { path inContainer { containerName } }`)
@@ -6,7 +6,7 @@ const PLACE = ['FsDirectory', 'FsFile']
 const spell = ({ path, inContainer }) => (inContainer ? `${inContainer.containerName}:${path}` : path);
 
 /** Questions about files. A place is spelled as on the command line, with `~` after it where it is INDEPENDENT. */
-export function fileLookups({ client, resource, container }: Portolan) {
+export function fileLookups({ client, resource, container }: Asker) {
   const mark = (coherence: string) => (coherence === 'TRANSPARENT' ? '' : '~');
   return {
     rootOf: async (name: string, target: string): Promise<string> =>

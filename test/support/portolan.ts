@@ -45,6 +45,9 @@ export async function launchPortolan(engines: { endpoint: string }[], flags: Fla
 
 export type Portolan = Awaited<ReturnType<typeof startPortolan>>;
 
+/** A server in this process or in another. */
+export type Asker = ReturnType<typeof lookups> & { client: Client };
+
 export const ADD = 'mutation ($input: ResourceAddInput!) { resourceAdd(input: $input) { resource { id } } }';
 export const UPDATE =
   'mutation ($input: ResourceUpdateInput!) { resourceUpdate(input: $input) { resource { id } } }';

@@ -21,7 +21,8 @@ export async function exec(
   });
   const { fds } = Secrets.parse(operation.metadata);
   const [chunks, sockets]: [Buffer[], WebSocket[]] = [[], []];
-  let [size, giveUp] = [0, (_: null): void => {}];
+  let size = 0;
+let giveUp: (nothing: null) => void = () => {};
   const limit = new Promise<null>((resolve) => (giveUp = resolve));
   const timer = setTimeout(giveUp, timeoutMs, null);
 

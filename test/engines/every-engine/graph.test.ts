@@ -1,0 +1,108 @@
+import { chmodSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { emptied, onEveryEngine, watching } from '../../support/drivers/all.js';
+import { lab } from '../../support/lab.js';
+import { eventually } from '../../support/portolan.js';
+import { Replica, stateOf } from '../../support/replica.js';
+import { sha256, temporaryTree } from '../../support/temporary.js';
+
+onEveryEngine((engine) => {
+  const statesIn = async ({ list }) =>
+    (await list('containers', 'containerName state')).map(({ containerName, state }): string => `${containerName} ${state}`).toSorted();
+
+  test('containers are discovered with their state, labels, mounts and environment, and no secret is kept', async () => {
+    await emptied(engine);
+    const [source, shelf] = [temporaryTree({}), temporaryTree({})];
+    await engine.run('web', {
+      env: { PASSWORD: 'hunter2', MODE: 'a=b c' },
+      labels: { tier: 'front' },
+      binds: [{ source, target: '/project' }, { source: shelf, target: '/shelf', isReadOnly: true }],
+    });
+    await engine.run('idle');
+    await engine.stop('idle');
+    const server = await watching([engine]);
+
+    expect(await server.runtimes('engineType connection problem version')).toEqual([
+      { engineType: engine.engineType, connection: 'LIVE', problem: null, version: expect.stringMatching(/\d+\.\d+/) },
+    ]);
+    expect(await statesIn(server)).toEqual(['idle STOPPED', 'web RUNNING']);
+    const web = await server.container(
+      'web',
+      `engineType presence pid hostname label(key: "tier") imageRef image { imageId } runtime { images { totalCount } }
+       mounts { mountType source target readOnly } execEnv { pathDirs envVars(reveal: true) { key value } }`,
+    );
+    expect(web).toMatchObject({ engineType: engine.engineType, presence: 'PRESENT', pid: expect.any(Number), label: engine.hasLabels ? 'front' : null });
+    expect(web.image !== null).toBe(web.runtime.images.totalCount > 0);
+    expect(web.mounts).toEqual([
+      { mountType: 'BIND', source, target: '/project', readOnly: false },
+      { mountType: 'BIND', source: shelf, target: '/shelf', readOnly: true },
+    ]);
+    expect(web.execEnv.pathDirs.join(':')).toBe(await engine.sh('web', 'echo $PATH'));
+    expect(web.execEnv.envVars).toEqual(expect.arrayContaining([{ key: 'PASSWORD', value: 'hunter2' }, { key: 'MODE', value: 'a=b c' }]));
+    expect(await server.container('idle', 'pid')).toEqual({ pid: null });
+
+    const everything = await server.list('resources', 'properties ... on ContainerExecEnv { envVars { key value } }');
+    expect(JSON.stringify([everything, server.output])).not.toContain('hunter2');
+  });
+
+  test("each step of a container's life is told once, and a subscriber ends with the server's graph", async () => {
+    const server = await watching([await emptied(engine)]);
+    const [told, replica] = [await server.events(), new Replica()];
+    replica.follow(server.client);
+    const expected = ['CREATED'];
+    const step = async (act: ((name: string) => Promise<unknown>) | undefined, action: string, state: string | null) => {
+      if (!act) return;
+      await act('web');
+      expected.push(action);
+      await eventually(() => server.container('web', 'state')).toEqual(state && { state });
+      await eventually(() => told.actionsOf('web')).toEqual(expected);
+    };
+    await step(engine.run, 'STARTED', 'RUNNING');
+    const { id } = await server.container('web');
+    await step(engine.pause, 'PAUSED', 'PAUSED');
+    await step(engine.resume, 'UNPAUSED', 'RUNNING');
+    await step(engine.stop, 'EXITED', 'STOPPED');
+    await step(engine.start, 'STARTED', 'RUNNING');
+    await step(engine.start && engine.stop, 'EXITED', 'STOPPED');
+    expect(await server.container('web', 'id')).toEqual({ id });
+    await eventually(async () => replica.state).toEqual(await stateOf(server.client));
+    await step(engine.remove, 'REMOVED', null);
+  });
+
+  test('what changes while the engine, or the server, is away is caught up with', async () => {
+    await emptied(engine);
+    for (const name of ['kept', 'gone']) await engine.run(name);
+    const first = await watching([engine]);
+    const { id } = await first.container('kept');
+    if (engine.daemon) {
+      await engine.stop('gone');
+      await lab('stop', engine.daemon);
+      await eventually(() => first.runtimes('connection problem')).toEqual([{ connection: 'UNREACHABLE', problem: expect.any(String) }]);
+      expect(await first.list('containers', 'presence')).toEqual([{ presence: 'STALE' }, { presence: 'STALE' }]);
+      await lab('up', engine.daemon);
+      await eventually(() => first.container('kept', 'id presence')).toEqual({ id, presence: 'PRESENT' });
+    }
+    await first.kill('SIGTERM');
+
+    await engine.remove('gone');
+    await engine.run('new');
+    const second = await watching([engine], { dataDir: first.dataDir });
+    const listed = await second.list('containers', 'containerName');
+    expect(listed.map(({ containerName }): string => containerName).toSorted()).toEqual(await engine.names());
+    expect(await second.container('kept', 'id presence')).toEqual({ id, presence: 'PRESENT' });
+  });
+
+  test("a container's file is the host's, and another container's", async () => {
+    await emptied(engine);
+    const source = temporaryTree({ 'src/main.c': 'int main;' });
+    chmodSync(source, 0o755);
+    await engine.run('web', { binds: [{ source, target: '/app' }] });
+    await engine.run('lint', { binds: [{ source: `${source}/src`, target: '/code', isReadOnly: true }] });
+    const { views, rootOf, entries, equivalents } = await watching([engine]);
+
+    expect((await views('/app/src/main.c', { container: 'web' })).toSorted()).toEqual([`${source}/src/main.c`, 'lint:/code/main.c ro', 'web:/app/src/main.c']);
+    const file = (await entries(await rootOf('lint', '/code')))['main.c'];
+    expect(file).toMatchObject({ contentHash: sha256('int main;'), sizeBytes: 9, isReadOnly: true });
+    expect(await equivalents(file.id)).toContain(`${source}/src/main.c`);
+  });
+});

@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import { inLab, inLabDirectory, lab } from '../lab.js';
+import { assignments, linesOf, type Driver } from './driver.js';
+
+export const ctr = (...args: string[]) => inLab('ctr', '--address', inLabDirectory('containerd.sock'), ...args);
+export const CTR_IMAGE = 'docker.io/lab/busybox:1';
+
+export function containerdDriver(): Driver {
+  const stop = async (name: string) => {
+    await ctr('task', 'resume', name).catch(() => {});
+    await ctr('task', 'delete', '--force', name);
+  };
+  const remove = async (name: string) => {
+    await stop(name).catch(() => {});
+    await ctr('container', 'delete', name);
+  };
+  const names = async () => linesOf(await ctr('container', 'list', '--quiet'));
+  const captures = async () => linesOf(await ctr('leases', 'list', '--quiet')).filter((id) => id.startsWith('portolan-'));
+  return {
+    runtime: `containerd=${inLabDirectory('containerd.sock')}`,
+    engineType: 'CONTAINERD',
+    hasLabels: true,
+    daemon: 'containerd',
+    run: (name, { env, labels, binds = [] } = {}) =>
+      ctr(
+        'run',
+        '--detach',
+        '--null-io',
+        ...assignments(env, '--env='),
+        ...assignments({ ...labels, 'io.containerd.image.config.stop-signal': 'SIGKILL' }, '--label='),
+        ...binds.map(({ source, target, isReadOnly }) => `--mount=type=bind,src=${source},dst=${target},options=rbind:${isReadOnly ? 'ro' : 'rw'}`),
+        CTR_IMAGE,
+        name,
+      ),
+    stop,
+    start: (name) => ctr('task', 'start', '--detach', '--null-io', name),
+    pause: (name) => ctr('task', 'pause', name),
+    resume: (name) => ctr('task', 'resume', name),
+    remove,
+    sh: (name, script) => ctr('task', 'exec', '--exec-id', randomUUID(), name, 'sh', '-ec', script),
+    names,
+    captures,
+    async clear() {
+      await lab('up', 'containerd');
+      for (const name of await names()) await remove(name);
+      for (const lease of await captures()) await ctr('leases', 'delete', lease);
+    },
+  };
+}

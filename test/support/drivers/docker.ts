@@ -1,0 +1,29 @@
+import { LabEngine } from '../engines.js';
+import { QUICK } from '../restores.js';
+import { assignments, linesOf, type Driver } from './driver.js';
+
+export function dockerDriver(daemon: 'docker' | 'podman'): Driver {
+  const engine = new LabEngine(daemon);
+  return {
+    runtime: `${daemon}=${engine.endpoint}`,
+    engineType: engine.engineType,
+    hasLabels: true,
+    daemon,
+    run: (name, { env, labels, binds = [] } = {}) =>
+      engine.run(name, {
+        ...QUICK,
+        Env: assignments(env),
+        Labels: labels,
+        HostConfig: { Binds: binds.map(({ source, target, isReadOnly }) => `${source}:${target}:${isReadOnly ? 'ro' : 'rw'}`) },
+      }),
+    stop: (name) => engine.act(name, 'stop'),
+    start: (name) => engine.act(name, 'start'),
+    pause: (name) => engine.act(name, 'pause'),
+    resume: (name) => engine.act(name, 'unpause'),
+    remove: (name) => engine.remove(name),
+    sh: (name, script) => engine.sh(name, script),
+    names: async () => linesOf(await engine.cli('ps', '--all', '--format', '{{.Names}}')),
+    captures: () => engine.captures(),
+    clear: () => engine.clear(),
+  };
+}

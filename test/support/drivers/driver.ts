@@ -1,0 +1,38 @@
+/** A container, in terms that every engine has. */
+export interface Spec {
+  env?: Record<string, string>;
+  /** Left out by an engine that has none. */
+  labels?: Record<string, string>;
+  binds?: { source: string; target: string; isReadOnly?: boolean }[];
+}
+
+/** Works one of the lab's engines through its own client. What the engine cannot do is left out. */
+export interface Driver {
+  /** As `--runtime` takes it. */
+  readonly runtime: string;
+  readonly engineType: string;
+  readonly hasLabels: boolean;
+  /** Its name in the lab. */
+  readonly daemon?: string;
+  /** Starts a busybox that sleeps. */
+  run(name: string, spec?: Spec): Promise<unknown>;
+  stop(name: string): Promise<unknown>;
+  remove(name: string): Promise<unknown>;
+  sh(name: string, script: string): Promise<string>;
+  start?(name: string): Promise<unknown>;
+  pause?(name: string): Promise<unknown>;
+  resume?(name: string): Promise<unknown>;
+  /** Of the containers that the engine lists. */
+  names(): Promise<string[]>;
+  /** What the engine holds for Portolan's snapshots. */
+  captures(): Promise<string[]>;
+  /** Starts the engine, and removes all that a test has made. */
+  clear(): Promise<unknown>;
+}
+
+export const PATH = '/usr/local/bin:/usr/bin:/bin';
+
+export const assignments = (values: Record<string, string> = {}, prefix = '') =>
+  Object.entries(values).map(([name, value]) => `${prefix}${name}=${value}`);
+
+export const linesOf = (text: string) => text.split('\n').filter(Boolean).toSorted();
