@@ -23,7 +23,7 @@ interface Launch extends SpawnOptions {
 export function spawnNode(args: string[], { env, launcher = [], ...options }: Launch = {}) {
   const own = { PATH: process.env.PATH, HOME: temporaryDirectory(), PORTOLAN_NO_AUTO_DETECT: 'true' };
   const [program, ...rest] = [...launcher, process.execPath, ...args];
-const child = spawn(program!, rest, { ...options, env: { ...own, ...env } });
+  const child = spawn(program!, rest, { ...options, env: { ...own, ...env } });
   const output = { stdout: '', stderr: '' };
   child.stdout!.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr!.setEncoding('utf8').on('data', (text) => (output.stderr += text));
@@ -60,7 +60,7 @@ export function cliOf({ dataDir }: { dataDir: string }, { env, ...options }: Spa
 export async function untilReady({ output }: ReturnType<typeof spawnNode>, reach?: Launch['reach']) {
   await expect.poll(() => output.stdout + output.stderr).toContain('Open GraphiQL');
   const [said] = /http:\/\/\S+/.exec(output.stdout)!;
-const url = (await reach?.(said)) ?? said;
+  const url = (await reach?.(said)) ?? said;
   await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
   return url;
 }

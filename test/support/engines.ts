@@ -157,8 +157,6 @@ export class LabEngine extends TestEngine {
   }
 }
 
-
-
 export const DEBIAN = 'lab/debian:1';
 export const LACKING_DEBIAN =
   !existsSync(inLabDirectory('debian.tar')) && 'The lab has no Debian image (see docs/development.md)';

@@ -27,7 +27,9 @@ export const lab = (...args: string[]) => run('bash', join(ROOT, 'scripts/engine
 export function labLauncher() {
   const outer = readFileSync(inLabDirectory('outer.pid'), 'utf8').trim();
   const init = execFileSync('pgrep', ['-P', outer], { encoding: 'utf8' }).trim();
-  return `nsenter --target ${init} --mount --net --pid --cgroup --uts --ipc setpriv --pdeathsig TERM`.split(' ');
+  return `nsenter --target ${init} --mount --net --pid --cgroup --uts --ipc setpriv --pdeathsig TERM`.split(
+    ' ',
+  );
 }
 
 export function inLab(...argv: string[]) {

@@ -22,7 +22,7 @@ export async function exec(
   const { fds } = Secrets.parse(operation.metadata);
   const [chunks, sockets]: [Buffer[], WebSocket[]] = [[], []];
   let size = 0;
-let giveUp: (nothing: null) => void = () => {};
+  let giveUp: (nothing: null) => void = () => {};
   const limit = new Promise<null>((resolve) => (giveUp = resolve));
   const timer = setTimeout(giveUp, timeoutMs, null);
 

@@ -94,7 +94,7 @@ export class LxdKeeper implements Keeper, Rewinder {
   ): AsyncGenerator<TarEntry, void> {
     const instance = await this.#find(containerId);
     const { project, name } = instance;
-const [rootName = 'root', root] = rootDiskOf(instance) ?? [];
+    const [rootName = 'root', root] = rootDiskOf(instance) ?? [];
     const source = `${name}/${snapshotOf(capture)}`;
     const { devices } = await Subject.instance(this.api, instance).settingsAt(capture);
     const others = Object.keys(devices ?? {}).map((device) => [device, { type: 'none' }]);

@@ -4,27 +4,37 @@ import { emptied, onEveryEngine, watching } from '../../support/drivers/all.js';
 import { eventually } from '../../support/portolan.js';
 import { sha256, temporaryTree } from '../../support/temporary.js';
 
-const install = (path: string, body: string) => `mkdir -p "$(dirname ${path})"; printf '#!/bin/sh\\n%s\\n' '${body}' > ${path}; chmod +x ${path}`;
+const install = (path: string, body: string) =>
+  `mkdir -p "$(dirname ${path})"; printf '#!/bin/sh\\n%s\\n' '${body}' > ${path}; chmod +x ${path}`;
 
 onEveryEngine((engine) => {
   test('the commands are those that its shell finds, running or not', async () => {
     await emptied(engine);
     const source = temporaryTree({ mounted: '#!/bin/sh\n' });
     for (const path of [source, `${source}/mounted`]) chmodSync(path, 0o755);
-    await engine.run('web', { env: { PATH: '/tools:/usr/local/bin:/sbin:/bin' }, binds: [{ source, target: '/tools' }] });
+    await engine.run('web', {
+      env: { PATH: '/tools:/usr/local/bin:/sbin:/bin' },
+      binds: [{ source, target: '/tools' }],
+    });
     // A file of the image is deleted, and a directory of it is replaced.
     await engine.sh(
       'web',
       `rm /bin/vi; rm -r /sbin; ${install('/sbin/fresh', 'true')}; ${install('/opt/node/bin/node', 'echo v20.11.1')}
        mkdir -p /usr/local/bin; cd /usr/local/bin; ln -s /opt/node/bin/node node; ln -s /nowhere broken; ln -s loop loop; echo text > plain; mkfifo -m 755 pipe`,
     );
-    const survey = 'for f in /tools/* /usr/local/bin/* /sbin/* /bin/*; do [ -f "$f" -a -x "$f" ] && sha256sum "$f"; done; true';
+    const survey =
+      'for f in /tools/* /usr/local/bin/* /sbin/* /bin/*; do [ -f "$f" -a -x "$f" ] && sha256sum "$f"; done; true';
     const expected = (await engine.sh('web', survey)).split('\n').toSorted();
     const { wholePath, which, where, container } = await watching([engine]);
-    const found = async () => (await wholePath('web')).map(({ contentHash, path }) => `${contentHash}  ${path}`).toSorted();
+    const found = async () =>
+      (await wholePath('web')).map(({ contentHash, path }) => `${contentHash}  ${path}`).toSorted();
 
     expect(await found()).toEqual(expected);
-    expect(await which('web', 'node')).toMatchObject({ realPath: '/opt/node/bin/node', version: '20.11.1', versionSource: 'PROBE' });
+    expect(await which('web', 'node')).toMatchObject({
+      realPath: '/opt/node/bin/node',
+      version: '20.11.1',
+      versionSource: 'PROBE',
+    });
     expect((await where('node>=20')).web.satisfied).toBe(true);
     expect((await where('node>=22')).web.verdict).toBe('VERSION_MISMATCH');
     expect((await where('vi')).web.verdict).toBe('NOT_FOUND');
@@ -36,17 +46,24 @@ onEveryEngine((engine) => {
     await eventually(() => container('web', 'state')).toEqual({ state: 'STOPPED' });
     const stopped = (await where('fresh', { containers: { states: ['STOPPED'] } }, 0)).web;
     // An engine that cannot start a container again need not keep its files within reach, but has to say so.
-    if (engine.start || stopped.executable) expect(stopped.executable.contentHash).toBe(sha256('#!/bin/sh\ntrue\n'));
+    if (engine.start || stopped.executable)
+      expect(stopped.executable.contentHash).toBe(sha256('#!/bin/sh\ntrue\n'));
     else expect(stopped).toMatchObject({ verdict: 'UNREADABLE', reason: expect.stringContaining('running') });
   });
 
   test('a probe that hangs or floods ends in its time, and the answer says so', async () => {
     await emptied(engine);
     await engine.run('web');
-    await engine.sh('web', `${install('/usr/local/bin/node', 'sleep 600')}; ${install('/usr/local/bin/git', 'yes')}`);
+    await engine.sh(
+      'web',
+      `${install('/usr/local/bin/node', 'sleep 600')}; ${install('/usr/local/bin/git', 'yes')}`,
+    );
     const { where } = await watching([engine], { flags: ['--probe-timeout', '2s'] });
     for (const typed of ['node>=1', 'git>=1'])
-      expect((await where(typed)).web).toMatchObject({ verdict: 'VERSION_UNKNOWN', reason: expect.stringContaining('did not finish') });
+      expect((await where(typed)).web).toMatchObject({
+        verdict: 'VERSION_UNKNOWN',
+        reason: expect.stringContaining('did not finish'),
+      });
     expect((await where('sh')).web.satisfied).toBe(true);
   });
 });

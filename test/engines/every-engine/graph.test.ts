@@ -8,7 +8,9 @@ import { sha256, temporaryTree } from '../../support/temporary.js';
 
 onEveryEngine((engine) => {
   const statesIn = async ({ list }) =>
-    (await list('containers', 'containerName state')).map(({ containerName, state }): string => `${containerName} ${state}`).toSorted();
+    (await list('containers', 'containerName state'))
+      .map(({ containerName, state }): string => `${containerName} ${state}`)
+      .toSorted();
 
   test('containers are discovered with their state, labels, mounts and environment, and no secret is kept', async () => {
     await emptied(engine);
@@ -16,14 +18,22 @@ onEveryEngine((engine) => {
     await engine.run('web', {
       env: { PASSWORD: 'hunter2', MODE: 'a=b c' },
       labels: { tier: 'front' },
-      binds: [{ source, target: '/project' }, { source: shelf, target: '/shelf', isReadOnly: true }],
+      binds: [
+        { source, target: '/project' },
+        { source: shelf, target: '/shelf', isReadOnly: true },
+      ],
     });
     await engine.run('idle');
     await engine.stop('idle');
     const server = await watching([engine]);
 
     expect(await server.runtimes('engineType connection problem version')).toEqual([
-      { engineType: engine.engineType, connection: 'LIVE', problem: null, version: expect.stringMatching(/\d+\.\d+/) },
+      {
+        engineType: engine.engineType,
+        connection: 'LIVE',
+        problem: null,
+        version: expect.stringMatching(/\d+\.\d+/),
+      },
     ]);
     expect(await statesIn(server)).toEqual(['idle STOPPED', 'web RUNNING']);
     const web = await server.container(
@@ -31,17 +41,30 @@ onEveryEngine((engine) => {
       `engineType presence pid hostname label(key: "tier") imageRef image { imageId } runtime { images { totalCount } }
        mounts { mountType source target readOnly } execEnv { pathDirs envVars(reveal: true) { key value } }`,
     );
-    expect(web).toMatchObject({ engineType: engine.engineType, presence: 'PRESENT', pid: expect.any(Number), label: engine.hasLabels ? 'front' : null });
+    expect(web).toMatchObject({
+      engineType: engine.engineType,
+      presence: 'PRESENT',
+      pid: expect.any(Number),
+      label: engine.hasLabels ? 'front' : null,
+    });
     expect(web.image !== null).toBe(web.runtime.images.totalCount > 0);
     expect(web.mounts).toEqual([
       { mountType: 'BIND', source, target: '/project', readOnly: false },
       { mountType: 'BIND', source: shelf, target: '/shelf', readOnly: true },
     ]);
     expect(web.execEnv.pathDirs.join(':')).toBe(await engine.sh('web', 'echo $PATH'));
-    expect(web.execEnv.envVars).toEqual(expect.arrayContaining([{ key: 'PASSWORD', value: 'hunter2' }, { key: 'MODE', value: 'a=b c' }]));
+    expect(web.execEnv.envVars).toEqual(
+      expect.arrayContaining([
+        { key: 'PASSWORD', value: 'hunter2' },
+        { key: 'MODE', value: 'a=b c' },
+      ]),
+    );
     expect(await server.container('idle', 'pid')).toEqual({ pid: null });
 
-    const everything = await server.list('resources', 'properties ... on ContainerExecEnv { envVars { key value } }');
+    const everything = await server.list(
+      'resources',
+      'properties ... on ContainerExecEnv { envVars { key value } }',
+    );
     expect(JSON.stringify([everything, server.output])).not.toContain('hunter2');
   });
 
@@ -50,7 +73,11 @@ onEveryEngine((engine) => {
     const [told, replica] = [await server.events(), new Replica()];
     replica.follow(server.client);
     const expected = ['CREATED'];
-    const step = async (act: ((name: string) => Promise<unknown>) | undefined, action: string, state: string | null) => {
+    const step = async (
+      act: ((name: string) => Promise<unknown>) | undefined,
+      action: string,
+      state: string | null,
+    ) => {
       if (!act) return;
       await act('web');
       expected.push(action);
@@ -77,8 +104,13 @@ onEveryEngine((engine) => {
     if (engine.daemon) {
       await engine.stop('gone');
       await lab('stop', engine.daemon);
-      await eventually(() => first.runtimes('connection problem')).toEqual([{ connection: 'UNREACHABLE', problem: expect.any(String) }]);
-      expect(await first.list('containers', 'presence')).toEqual([{ presence: 'STALE' }, { presence: 'STALE' }]);
+      await eventually(() => first.runtimes('connection problem')).toEqual([
+        { connection: 'UNREACHABLE', problem: expect.any(String) },
+      ]);
+      expect(await first.list('containers', 'presence')).toEqual([
+        { presence: 'STALE' },
+        { presence: 'STALE' },
+      ]);
       await lab('up', engine.daemon);
       await eventually(() => first.container('kept', 'id presence')).toEqual({ id, presence: 'PRESENT' });
     }
@@ -100,7 +132,11 @@ onEveryEngine((engine) => {
     await engine.run('lint', { binds: [{ source: `${source}/src`, target: '/code', isReadOnly: true }] });
     const { views, rootOf, entries, equivalents } = await watching([engine]);
 
-    expect((await views('/app/src/main.c', { container: 'web' })).toSorted()).toEqual([`${source}/src/main.c`, 'lint:/code/main.c ro', 'web:/app/src/main.c']);
+    expect((await views('/app/src/main.c', { container: 'web' })).toSorted()).toEqual([
+      `${source}/src/main.c`,
+      'lint:/code/main.c ro',
+      'web:/app/src/main.c',
+    ]);
     const file = (await entries(await rootOf('lint', '/code')))['main.c'];
     expect(file).toMatchObject({ contentHash: sha256('int main;'), sizeBytes: 9, isReadOnly: true });
     expect(await equivalents(file.id)).toContain(`${source}/src/main.c`);

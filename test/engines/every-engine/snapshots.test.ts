@@ -13,19 +13,35 @@ onEveryEngine((engine) => {
     await emptied(engine);
     const project = temporaryTree({});
     chmodSync(project, 0o777);
-    await engine.run('web', { env: { PASSWORD: 'hunter2' }, labels: { tier: 'front' }, binds: [{ source: project, target: '/project' }] });
+    await engine.run('web', {
+      env: { PASSWORD: 'hunter2' },
+      labels: { tier: 'front' },
+      binds: [{ source: project, target: '/project' }],
+    });
     const server = await watching([engine]);
     await server.add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
-    const [{ canCheckpoint }, { domains, warnings }] = [await server.container('web', 'canCheckpoint'), await server.plan('web')];
-    expect(domains.map(({ strategy }) => strategy)).toEqual([canCheckpoint ? 'CONTAINER_SNAPSHOT' : 'NONE', 'COPY_ON_WRITE']);
-    expect(warnings).toEqual(canCheckpoint ? [] : [{ code: 'NOT_CAPTURED', message: expect.stringContaining('web') }]);
+    const [{ canCheckpoint }, { domains, warnings }] = [
+      await server.container('web', 'canCheckpoint'),
+      await server.plan('web'),
+    ];
+    expect(domains.map(({ strategy }) => strategy)).toEqual([
+      canCheckpoint ? 'CONTAINER_SNAPSHOT' : 'NONE',
+      'COPY_ON_WRITE',
+    ]);
+    expect(warnings).toEqual(
+      canCheckpoint ? [] : [{ code: 'NOT_CAPTURED', message: expect.stringContaining('web') }],
+    );
     return { project, canCheckpoint, ...server };
   }
 
   test('a restore brings back all that the plan names, and its undo all that it replaced', async () => {
     const { project, canCheckpoint, take, restore, diff, drop, list, container, dataDir } = await start();
     const own = (script: string) => engine.sh('web', `mkdir -p /own; cd /own; ${script}`);
-    const state = async () => ({ own: await own(`${TREE}; ls /bin; echo $PASSWORD`), project: treeOf(project), seen: await own('cat /project/file') });
+    const state = async () => ({
+      own: await own(`${TREE}; ls /bin; echo $PASSWORD`),
+      project: treeOf(project),
+      seen: await own('cat /project/file'),
+    });
     const fields = 'id state label(key: "tier") mounts { source target }';
     await own(`${FILL}; rm /bin/vi`);
     writeFileSync(`${project}/file`, 'early');
@@ -36,7 +52,15 @@ onEveryEngine((engine) => {
     const later = await state();
     const changes = await diff(snapshot);
     if (canCheckpoint)
-      expect(changes).toEqual(expect.arrayContaining(['MODIFIED /own/file', 'DELETED /own/.dot', 'ADDED /own/since/new', 'DELETED /bin/ed', 'ADDED /bin/vi']));
+      expect(changes).toEqual(
+        expect.arrayContaining([
+          'MODIFIED /own/file',
+          'DELETED /own/.dot',
+          'ADDED /own/since/new',
+          'DELETED /bin/ed',
+          'ADDED /bin/vi',
+        ]),
+      );
     expect(changes.filter((change) => /large|busybox/.test(change))).toEqual([]);
 
     const undo = await restore(snapshot);
@@ -104,7 +128,11 @@ onEveryEngine((engine) => {
       await eventually(() => next.list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });
       const [{ status }] = await next.list('operations', 'status');
       const text = status === 'SUCCEEDED' ? 'early' : 'later';
-      expect([stderr, await engine.sh('web', 'cat /own'), readFileSync(`${project}/file`, 'utf8')]).toEqual([stderr, canCheckpoint ? text : 'later', text]);
+      expect([stderr, await engine.sh('web', 'cat /own'), readFileSync(`${project}/file`, 'utf8')]).toEqual([
+        stderr,
+        canCheckpoint ? text : 'later',
+        text,
+      ]);
       await eventually(() => next.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
       await next.kill('SIGTERM');
       outcomes.push(status);

@@ -35,7 +35,14 @@ export function onEveryEngine(suite: (driver: Driver) => void) {
 }
 
 /** A server beside these engines, with every kind of question. */
-export async function watching(drivers: Driver[], { flags = [] as string[], dataDir = undefined as string | undefined, env = {} } = {}) {
-  const server = await serveInLab([...drivers.flatMap(({ runtime }) => ['--runtime', runtime]), ...flags], dataDir, env);
+export async function watching(
+  drivers: Driver[],
+  { flags = [] as string[], dataDir = undefined as string | undefined, env = {} } = {},
+) {
+  const server = await serveInLab(
+    [...drivers.flatMap(({ runtime }) => ['--runtime', runtime]), ...flags],
+    dataDir,
+    env,
+  );
   return { ...server, ...executableLookups(server), ...fileLookups(server), ...sandboxLookups(server) };
 }

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { inLab, inLabDirectory, lab } from '../lab.js';
 import { assignments, linesOf, type Driver } from './driver.js';
 
-export const ctr = (...args: string[]) => inLab('ctr', '--address', inLabDirectory('containerd.sock'), ...args);
+export const ctr = (...args: string[]) =>
+  inLab('ctr', '--address', inLabDirectory('containerd.sock'), ...args);
 export const CTR_IMAGE = 'docker.io/lab/busybox:1';
 
 export function containerdDriver(): Driver {
@@ -15,7 +16,8 @@ export function containerdDriver(): Driver {
     await ctr('container', 'delete', name);
   };
   const names = async () => linesOf(await ctr('container', 'list', '--quiet'));
-  const captures = async () => linesOf(await ctr('leases', 'list', '--quiet')).filter((id) => id.startsWith('portolan-'));
+  const captures = async () =>
+    linesOf(await ctr('leases', 'list', '--quiet')).filter((id) => id.startsWith('portolan-'));
   return {
     runtime: `containerd=${inLabDirectory('containerd.sock')}`,
     engineType: 'CONTAINERD',
@@ -28,7 +30,10 @@ export function containerdDriver(): Driver {
         '--null-io',
         ...assignments(env, '--env='),
         ...assignments({ ...labels, 'io.containerd.image.config.stop-signal': 'SIGKILL' }, '--label='),
-        ...binds.map(({ source, target, isReadOnly }) => `--mount=type=bind,src=${source},dst=${target},options=rbind:${isReadOnly ? 'ro' : 'rw'}`),
+        ...binds.map(
+          ({ source, target, isReadOnly }) =>
+            `--mount=type=bind,src=${source},dst=${target},options=rbind:${isReadOnly ? 'ro' : 'rw'}`,
+        ),
         CTR_IMAGE,
         name,
       ),

@@ -7,13 +7,19 @@ import { inLabDirectory, lab } from '../lab.js';
 import { CTR_IMAGE } from './containerd.js';
 import type { Driver } from './driver.js';
 
-const { runtime }: any = loadPackageDefinition(loadSync(fileURLToPath(new URL('kubelet.proto', import.meta.url)), { defaults: true }));
+const { runtime }: any = loadPackageDefinition(
+  loadSync(fileURLToPath(new URL('kubelet.proto', import.meta.url)), { defaults: true }),
+);
 
 async function call(method: string, request = {}): Promise<any> {
-  const client = new runtime.v1.RuntimeService(`unix:${inLabDirectory('containerd.sock')}`, credentials.createInsecure(), {
-    'grpc.use_local_subchannel_pool': 1,
-    'grpc.enable_http_proxy': 0,
-  });
+  const client = new runtime.v1.RuntimeService(
+    `unix:${inLabDirectory('containerd.sock')}`,
+    credentials.createInsecure(),
+    {
+      'grpc.use_local_subchannel_pool': 1,
+      'grpc.enable_http_proxy': 0,
+    },
+  );
   return promisify(client[method].bind(client))(request).finally(() => client.close());
 }
 
@@ -34,7 +40,8 @@ export function criDriver(): Driver {
     hasLabels: true,
     daemon: 'containerd',
     async run(name, { env = {}, labels, binds } = {}) {
-      const { id: podId } = (await call('ListPodSandbox')).pods[0] ?? (await call('RunPodSandbox', { pod: POD }));
+      const { id: podId } =
+        (await call('ListPodSandbox')).pods[0] ?? (await call('RunPodSandbox', { pod: POD }));
       const container = {
         metadata: { name },
         image: { name: CTR_IMAGE },
@@ -47,7 +54,10 @@ export function criDriver(): Driver {
     stop: async (name) => call('StopContainer', await find(name)),
     remove: async (name) => call('RemoveContainer', await find(name)),
     async sh(name, script) {
-      const { stdout, stderr, exitCode } = await call('ExecSync', { ...(await find(name)), argv: ['sh', '-ec', script] });
+      const { stdout, stderr, exitCode } = await call('ExecSync', {
+        ...(await find(name)),
+        argv: ['sh', '-ec', script],
+      });
       if (exitCode !== 0) throw new Error(`${script}: ${stderr}`);
       return String(stdout).trim();
     },

@@ -14,7 +14,11 @@ export function dockerDriver(daemon: 'docker' | 'podman'): Driver {
         ...QUICK,
         Env: assignments(env),
         Labels: labels,
-        HostConfig: { Binds: binds.map(({ source, target, isReadOnly }) => `${source}:${target}:${isReadOnly ? 'ro' : 'rw'}`) },
+        HostConfig: {
+          Binds: binds.map(
+            ({ source, target, isReadOnly }) => `${source}:${target}:${isReadOnly ? 'ro' : 'rw'}`,
+          ),
+        },
       }),
     stop: (name) => engine.act(name, 'stop'),
     start: (name) => engine.act(name, 'start'),

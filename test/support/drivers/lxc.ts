@@ -5,7 +5,8 @@ import { assignments, linesOf, PATH, type Driver } from './driver.js';
 /** A directory of the tests' own, so that the lab's seed is not among its containers. */
 export const LXC_PATH = inLabDirectory('lxc-tests');
 
-export const lxc = (tool: string, name: string, ...args: string[]) => inLab(`lxc-${tool}`, '-P', LXC_PATH, '-n', name, ...args);
+export const lxc = (tool: string, name: string, ...args: string[]) =>
+  inLab(`lxc-${tool}`, '-P', LXC_PATH, '-n', name, ...args);
 
 export function lxcDriver(): Driver {
   const names = async () => linesOf(await inLab('lxc-ls', '-P', LXC_PATH, '-1'));
@@ -25,7 +26,10 @@ export function lxcDriver(): Driver {
         readFileSync(`${seed}/config`, 'utf8').replace(seed, home).replace('= seed', `= ${name}`),
         'lxc.signal.halt = SIGKILL',
         ...assignments({ PATH, ...env }, 'lxc.environment = '),
-        ...binds.map(({ source, target, isReadOnly }) => `lxc.mount.entry = ${source} ${target.slice(1)} none bind,create=dir${isReadOnly ? ',ro' : ''} 0 0`),
+        ...binds.map(
+          ({ source, target, isReadOnly }) =>
+            `lxc.mount.entry = ${source} ${target.slice(1)} none bind,create=dir${isReadOnly ? ',ro' : ''} 0 0`,
+        ),
       ];
       writeFileSync(`${home}/config`, `${settings.join('\n')}\n`);
       await lxc('start', name);
@@ -38,7 +42,10 @@ export function lxcDriver(): Driver {
     sh: (name, script) => lxc('attach', name, '--clear-env', '--', 'sh', '-ec', script),
     names,
     captures: async () =>
-      (await names()).map((name) => `${LXC_PATH}/${name}/snaps`).filter(existsSync).flatMap((snaps) => readdirSync(snaps)),
+      (await names())
+        .map((name) => `${LXC_PATH}/${name}/snaps`)
+        .filter(existsSync)
+        .flatMap((snaps) => readdirSync(snaps)),
     async clear() {
       mkdirSync(LXC_PATH, { recursive: true });
       for (const name of readdirSync(LXC_PATH)) await remove(name);

@@ -14,11 +14,24 @@ export function lxdDriver(): Driver {
     hasLabels: true,
     daemon: 'lxd',
     async run(name, { env, labels, binds = [] } = {}) {
-      const config = [...assignments({ PATH, ...env }, '--config=environment.'), ...assignments(labels, '--config=user.')];
+      const config = [
+        ...assignments({ PATH, ...env }, '--config=environment.'),
+        ...assignments(labels, '--config=user.'),
+      ];
       // busybox's init would take seconds to halt.
       await lxd('init', 'busybox', name, ...config, '--config=raw.lxc=lxc.signal.halt=SIGKILL');
       for (const [index, { source, target, isReadOnly = false }] of binds.entries())
-        await lxd('config', 'device', 'add', name, `bind${index}`, 'disk', `source=${source}`, `path=${target}`, `readonly=${isReadOnly}`);
+        await lxd(
+          'config',
+          'device',
+          'add',
+          name,
+          `bind${index}`,
+          'disk',
+          `source=${source}`,
+          `path=${target}`,
+          `readonly=${isReadOnly}`,
+        );
       await lxd('start', name);
     },
     stop: (name) => lxd('stop', '--force', name),
@@ -34,10 +47,14 @@ export function lxdDriver(): Driver {
     ],
     async clear() {
       await lab('up', 'lxd');
-      for (const { name, project } of await instances()) await lxd('delete', '--force', '--project', project, name);
-      for (const name of await volumes()) if (!name.includes('/')) await lxd('storage', 'volume', 'delete', 'default', name);
-      for (const { name } of await query('/1.0/projects?recursion=1')) if (name !== 'default') await lxd('project', 'delete', name);
-      for (const { name, managed } of await query('/1.0/networks?recursion=1')) if (managed) await lxd('network', 'delete', name);
+      for (const { name, project } of await instances())
+        await lxd('delete', '--force', '--project', project, name);
+      for (const name of await volumes())
+        if (!name.includes('/')) await lxd('storage', 'volume', 'delete', 'default', name);
+      for (const { name } of await query('/1.0/projects?recursion=1'))
+        if (name !== 'default') await lxd('project', 'delete', name);
+      for (const { name, managed } of await query('/1.0/networks?recursion=1'))
+        if (managed) await lxd('network', 'delete', name);
     },
   };
 }
