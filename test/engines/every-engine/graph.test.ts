@@ -48,7 +48,8 @@ onEveryEngine((engine) => {
       label: engine.hasLabels ? 'front' : null,
     });
     expect(web.image !== null).toBe(web.runtime.images.totalCount > 0);
-    expect(web.mounts).toEqual([
+    // Some engines give each container a tmpfs unasked.
+expect(web.mounts.filter(({ mountType }) => mountType !== 'TMPFS')).toEqual([
       { mountType: 'BIND', source, target: '/project', readOnly: false },
       { mountType: 'BIND', source: shelf, target: '/shelf', readOnly: true },
     ]);
@@ -130,7 +131,8 @@ onEveryEngine((engine) => {
     chmodSync(source, 0o755);
     await engine.run('web', { binds: [{ source, target: '/app' }] });
     await engine.run('lint', { binds: [{ source: `${source}/src`, target: '/code', isReadOnly: true }] });
-    const { views, rootOf, entries, equivalents } = await watching([engine]);
+    const { add, views, rootOf, entries, equivalents } = await watching([engine]);
+await add({ fsDirectory: { path: source } });
 
     expect((await views('/app/src/main.c', { container: 'web' })).toSorted()).toEqual([
       `${source}/src/main.c`,
