@@ -2,6 +2,9 @@
 // step that has an effect: a write to the journal, a change on the engine, or a file that is restored.
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import { Namespace } from '../../dist/engines/containerd/api.js';
+import { LxdApi } from '../../dist/engines/lxd/api.js';
+import { Tools } from '../../dist/engines/lxc/tools.js';
 import { DockerApi } from '../../dist/engines/docker/api.js';
 import { Store } from '../../dist/store/store.js';
 
@@ -29,6 +32,10 @@ after(
   ([record]) => record.kind === 'operation' && `journal ${record.journal?.phase ?? record.status}`,
 );
 after(DockerApi.prototype, 'read', (path, { method }) => /POST|DELETE/.test(method) && `${method} ${path}`);
+
+after(LxdApi.prototype, 'perform', (path, { method }) => `${method} ${path}`);
+after(Tools.prototype, 'run', (argv) => argv[0] !== 'lxc-info' && argv.join(' '));
+after(Namespace.prototype, 'call', (call) => !/\.(Get|List.*|Info|Stat|Mounts|Wait)$/.test(call) && call);
 
 const { unlinkSync } = fs;
 fs.unlinkSync = (path) => {

@@ -45,6 +45,7 @@ export async function watch(
   onEnd: (reason: Error) => void,
 ): Promise<void> {
   const { signal } = tools.options;
+  const known = await listConfigs(tools);
   const [program = '', ...args] = tools.argvOf('monitor', '.*');
   const monitor = spawn(program, args, {
     env: tools.env,
@@ -53,26 +54,41 @@ export async function watch(
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   const monologue = new Monologue();
+  /** A container can be started before the next look finds it, and its creation is told first. */
+  const meet = (name: string): void => {
+    if (known.has(name)) return;
+    known.set(name, '');
+    onEvent(containerEvent(name, 'created', { containerName: name }));
+  };
   createInterface(monitor.stdout).on('line', (line) => {
     const event = monologue.hear(line);
-    if (event) onEvent(event);
+    if (event?.about !== 'container') return;
+    if (event.step?.action === 'started') meet(event.containerId);
+    onEvent(event);
   });
   const ended = once(monitor, 'exit')
     .catch(() => {})
     .finally(() => monitor.stdout.destroy());
-  let before = await listConfigs(tools);
+
   if (await Promise.race([ended.then(() => true), sleep(WARM_UP_MS, false)]))
     throw new PortolanError('UNSUPPORTED', `lxc-monitor does not run on ${tools.directory}.`);
 
   const look = async (): Promise<void> => {
     for (;;) {
       await sleep(LOOK_INTERVAL_MS, undefined, { signal });
+      const before = new Map(known);
       const now = await listConfigs(tools);
-      for (const name of new Set([...before.keys(), ...now.keys()])) {
-        if (!now.has(name)) monologue.forget(name);
-        if (before.get(name) !== now.get(name)) onEvent(containerEvent(name));
+      for (const [name, stamp] of now) {
+        meet(name);
+        known.set(name, stamp);
+        if (before.get(name) !== stamp) onEvent(containerEvent(name));
       }
-      before = now;
+      for (const name of before.keys()) {
+        if (now.has(name)) continue;
+        known.delete(name);
+        monologue.forget(name);
+        onEvent(containerEvent(name));
+      }
     }
   };
   Promise.race([look(), ended]).then(

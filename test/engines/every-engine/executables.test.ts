@@ -36,7 +36,7 @@ onEveryEngine((engine) => {
       versionSource: 'PROBE',
     });
     expect((await where('node>=20')).web.satisfied).toBe(true);
-    expect((await where('node>=22')).web.verdict).toBe('VERSION_MISMATCH');
+    expect((await where('node>=22')).web.verdict).toBe('WRONG_VERSION');
     expect((await where('vi')).web.verdict).toBe('NOT_FOUND');
 
     await engine.sh('web', install('/opt/node/bin/node', 'echo v22.0.10'));

@@ -49,7 +49,7 @@ onEveryEngine((engine) => {
     });
     expect(web.image !== null).toBe(web.runtime.images.totalCount > 0);
     // Some engines give each container a tmpfs unasked.
-expect(web.mounts.filter(({ mountType }) => mountType !== 'TMPFS')).toEqual([
+    expect(web.mounts.filter(({ mountType }) => mountType !== 'TMPFS')).toEqual([
       { mountType: 'BIND', source, target: '/project', readOnly: false },
       { mountType: 'BIND', source: shelf, target: '/shelf', readOnly: true },
     ]);
@@ -132,7 +132,7 @@ expect(web.mounts.filter(({ mountType }) => mountType !== 'TMPFS')).toEqual([
     await engine.run('web', { binds: [{ source, target: '/app' }] });
     await engine.run('lint', { binds: [{ source: `${source}/src`, target: '/code', isReadOnly: true }] });
     const { add, views, rootOf, entries, equivalents } = await watching([engine]);
-await add({ fsDirectory: { path: source } });
+    await add({ fsDirectory: { path: source } });
 
     expect((await views('/app/src/main.c', { container: 'web' })).toSorted()).toEqual([
       `${source}/src/main.c`,

@@ -25,11 +25,11 @@ onEveryEngine((engine) => {
       await server.plan('web'),
     ];
     expect(domains.map(({ strategy }) => strategy)).toEqual([
-      canCheckpoint ? 'CONTAINER_SNAPSHOT' : 'NONE',
+      canCheckpoint ? 'SNAPSHOT' : 'NONE',
       'COPY_ON_WRITE',
     ]);
     expect(warnings).toEqual(
-      canCheckpoint ? [] : [{ code: 'NOT_CAPTURED', message: expect.stringContaining('web') }],
+      canCheckpoint ? [] : [{ code: 'STRATEGY_UNAVAILABLE', message: expect.stringContaining('web') }],
     );
     return { project, canCheckpoint, ...server };
   }
