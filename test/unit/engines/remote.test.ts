@@ -1,23 +1,15 @@
 // Engines behind TCP, TLS and SSH. All of it is on loopback, with keys made for the test.
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
-import net from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { connectTo } from '../../support/connect.js';
-import { findProgram, lacking, skipFor } from '../../support/needs.js';
+import { portOf } from '../../support/lab.js';
+import { lacking, skipFor } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
+import { certificateDirectory, startSshd } from '../../support/remote.js';
 import { simulate } from '../../support/simulated/start.js';
-import { temporaryDirectory } from '../../support/temporary.js';
-
-async function portOf(server: net.Server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return (server.address() as net.AddressInfo).port;
-}
 
 test('an engine on TCP is on the host of its endpoint, and is not listed again for its socket', async () => {
   const simulation = await simulate();
@@ -37,10 +29,7 @@ describe('over TLS', () => {
   skipFor(lacking('openssl'));
 
   test('the client shows its certificate, and checks that of the engine', async () => {
-    const [simulation, tlsDirectory] = [await simulate(), temporaryDirectory()];
-    const request =
-      'req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync('openssl', request.split(' '), { cwd: tlsDirectory, stdio: 'pipe' });
+    const [simulation, tlsDirectory] = [await simulate(), certificateDirectory()];
     const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(tlsDirectory, name)));
     const server = https.createServer(
       { key, cert, ca: cert, requestCert: true },
@@ -58,52 +47,6 @@ describe('over TLS', () => {
 
 describe('over SSH', () => {
   skipFor(lacking('sshd') || lacking('ssh') || lacking('docker'));
-
-  /** An sshd of the test's own, which the `ssh` on the PATH knows from its configuration as `box`. */
-  async function startSshd() {
-    const directory = temporaryDirectory();
-    const file = (name: string, ...lines: string[]) => {
-      writeFileSync(join(directory, name), `${lines.join('\n')}\n`, { mode: 0o700 });
-      return join(directory, name);
-    };
-    const key = join(directory, 'key');
-    execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
-    const placeholder = net.createServer();
-    const port = await portOf(placeholder);
-    placeholder.close();
-    if (process.getuid?.() === 0) mkdirSync('/run/sshd', { recursive: true });
-
-    const settings = [`ListenAddress 127.0.0.1:${port}`, `HostKey ${key}`, `AuthorizedKeysFile ${key}.pub`];
-    const config = file(
-      'sshd_config',
-      ...settings,
-      'StrictModes no',
-      'PidFile none',
-      `SetEnv HOME=${directory}`,
-    );
-    const sshd = spawn(findProgram('sshd')!, ['-D', '-e', '-f', config]);
-    onTestFinished(() => void sshd.kill());
-    let log = '';
-    sshd.stderr.on('data', (chunk) => (log += chunk));
-    await eventually(() => log).toContain('listening');
-
-    const trust = file('known_hosts', `[127.0.0.1]:${port} ${readFileSync(`${key}.pub`, 'utf8')}`);
-    const box = file(
-      'config',
-      'HostName 127.0.0.1',
-      `Port ${port}`,
-      `UserKnownHostsFile ${trust}`,
-      'IdentitiesOnly yes',
-      'Match originalhost box',
-      `IdentityFile ${key}`,
-      'Match all',
-      `IdentityFile ${key}.absent`,
-    );
-    file('ssh', '#!/bin/sh', `exec ${findProgram('ssh')} -F ${box} "$@"`);
-    vi.stubEnv('PATH', `${directory}:${process.env.PATH}`);
-    onTestFinished(() => void vi.unstubAllEnvs());
-    return { logins: () => log.match(/Accepted publickey/g)?.length };
-  }
 
   test("it goes through the user's ssh configuration, and logs in once", async () => {
     const [simulation, sshd] = [await simulate(), await startSshd()];

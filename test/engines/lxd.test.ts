@@ -1,0 +1,100 @@
+// What only LXD has.
+import { expect, test } from 'vitest';
+import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
+import { lxd } from '../support/drivers/lxd.js';
+import { LACKING_LAB } from '../support/lab.js';
+import { skipFor } from '../support/needs.js';
+import { eventually } from '../support/portolan.js';
+import { FILL, VANDALISE } from '../support/restores.js';
+import { TREE } from '../support/sandboxes.js';
+
+skipFor(LACKING_LAB);
+
+const engine = DRIVERS.lxd;
+const command = (line: string) => lxd(...line.split(' '));
+
+test('a name can be in two projects, and an instance keeps its id through a rename', async () => {
+  const { list, container } = await watching([await emptied(engine)]);
+  await command('project create team -c features.images=false -c features.profiles=false');
+  for (const project of ['default', 'team']) await command(`init busybox web --project ${project}`);
+  const names = async () =>
+    (await list('containers', 'namespace containerName state'))
+      .map((each) => Object.values(each).join(' '))
+      .toSorted();
+  await eventually(names).toEqual(['default web CREATED', 'team web CREATED']);
+
+  const { id } = (await list('containers', 'id namespace')).find(({ namespace }) => namespace === 'team');
+  await command('rename web shop --project team');
+  await eventually(() => container(id, 'containerName')).toEqual({ containerName: 'shop' });
+  expect(await names()).toEqual(['default web CREATED', 'team shop CREATED']);
+});
+
+test('devices arrive as ports, mounts and networks, and go again', async () => {
+  const { container, list } = await watching([await emptied(engine)]);
+  await command('network create front ipv4.address=none ipv6.address=none');
+  await command('storage volume create default data');
+  await command('init busybox web');
+  await command(
+    'config device add web http proxy listen=tcp:127.0.0.1:8080-8081 connect=tcp:127.0.0.1:80-81',
+  );
+  await command('config device add web data disk pool=default source=data path=/data');
+  await command('config device add web eth0 nic network=front');
+  const parts = () =>
+    container(
+      'web',
+      'ports { hostIp hostPort containerPort } mounts { mountType target volume { volumeName } } networkAttachments { network { networkName } }',
+    );
+  await eventually(parts).toEqual({
+    ports: [
+      { hostIp: '127.0.0.1', hostPort: 8080, containerPort: 80 },
+      { hostIp: '127.0.0.1', hostPort: 8081, containerPort: 81 },
+    ],
+    mounts: [{ mountType: 'VOLUME', target: '/data', volume: { volumeName: 'data' } }],
+    networkAttachments: [{ network: { networkName: 'front' } }],
+  });
+
+  await command('config device remove web http data eth0');
+  await command('network delete front');
+  await command('storage volume delete default data');
+  await eventually(async () => [
+    await parts(),
+    await list('volumes', 'id'),
+    await list('networks', 'id'),
+  ]).toEqual([{ ports: [], mounts: [], networkAttachments: [] }, [], []]);
+});
+
+test("a custom volume is rolled back with its instance, and the user's own snapshots stay", async () => {
+  await emptied(engine);
+  await engine.run('web');
+  await command('storage volume create default data');
+  await command('config device add web data disk pool=default source=data path=/data');
+  const inVolume = (script: string) => engine.sh('web', `cd /data; ${script}`);
+  await inVolume(FILL);
+  const { take, restore, diff, drop, list, plan, entries, rootOf } = await watching([engine]);
+  expect((await plan('web')).warnings).toEqual([]);
+  expect(Object.keys(await entries(await rootOf('web', '/data')))).toContain('.dot');
+  const [before, snapshot] = [await inVolume(TREE), await take('web')];
+
+  await inVolume(VANDALISE);
+  await command('snapshot web mine');
+  const later = await inVolume(TREE);
+  const changes = (await diff(snapshot)).join();
+  expect(changes).toMatch(/ADDED \S*since\/new/);
+  expect(changes).not.toContain('large');
+  const undo = await restore(snapshot);
+  expect(await inVolume(TREE)).toBe(before);
+  await restore(undo);
+  expect(await inVolume(TREE)).toBe(later);
+
+  for (const { id } of await list('snapshots', 'id')) await drop(id);
+  await eventually(() => engine.captures()).toEqual(['mine']);
+  await eventually(() => list('volumes', 'volumeName')).toEqual([{ volumeName: 'data' }]);
+});
+
+test('an ephemeral instance is not restored, since stopping it would delete it', async () => {
+  await emptied(engine);
+  await command('launch busybox web --ephemeral');
+  const { take, refusalOf } = await watching([engine]);
+  expect((await refusalOf(`snapshotRestore(id: "${await take('web')}")`)).message).toContain('ephemeral');
+  expect(await engine.names()).toEqual(['web']);
+});

@@ -1,0 +1,65 @@
+// Keys and servers for reaching an engine from afar. All are made for the test, on loopback.
+import { execFileSync, spawn } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import net from 'node:net';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { portOf } from './lab.js';
+import { findProgram } from './needs.js';
+import { eventually } from './portolan.js';
+import { temporaryDirectory } from './temporary.js';
+
+/** A directory with key.pem, and a cert.pem for 127.0.0.1 that it has signed itself. */
+export function certificateDirectory() {
+  const cwd = temporaryDirectory();
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', request.split(' '), { cwd, stdio: 'pipe' });
+  return cwd;
+}
+
+/** An sshd of the test's own, which the `ssh` on the PATH knows from its configuration as `box`. */
+export async function startSshd() {
+  const directory = temporaryDirectory();
+  const file = (name: string, ...lines: string[]) => {
+    writeFileSync(join(directory, name), `${lines.join('\n')}\n`, { mode: 0o700 });
+    return join(directory, name);
+  };
+  const key = join(directory, 'key');
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  const placeholder = net.createServer();
+  const port = await portOf(placeholder);
+  placeholder.close();
+  if (process.getuid?.() === 0) mkdirSync('/run/sshd', { recursive: true });
+
+  const settings = [`ListenAddress 127.0.0.1:${port}`, `HostKey ${key}`, `AuthorizedKeysFile ${key}.pub`];
+  const config = file(
+    'sshd_config',
+    ...settings,
+    'StrictModes no',
+    'PidFile none',
+    `SetEnv HOME=${directory}`,
+  );
+  const sshd = spawn(findProgram('sshd')!, ['-D', '-e', '-f', config]);
+  onTestFinished(() => void sshd.kill());
+  let log = '';
+  sshd.stderr.on('data', (chunk) => (log += chunk));
+  await eventually(() => log).toContain('listening');
+
+  const trust = file('known_hosts', `[127.0.0.1]:${port} ${readFileSync(`${key}.pub`, 'utf8')}`);
+  const box = file(
+    'config',
+    'HostName 127.0.0.1',
+    `Port ${port}`,
+    `UserKnownHostsFile ${trust}`,
+    'IdentitiesOnly yes',
+    'Match originalhost box',
+    `IdentityFile ${key}`,
+    'Match all',
+    `IdentityFile ${key}.absent`,
+  );
+  file('ssh', '#!/bin/sh', `exec ${findProgram('ssh')} -F ${box} "$@"`);
+  vi.stubEnv('PATH', `${directory}:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return { knownHosts: trust, logins: () => log.match(/Accepted publickey/g)?.length };
+}

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { mountsIn, parseSettings } from '../../../src/engines/lxc/containers.js';
+import { Monologue } from '../../../src/engines/lxc/events.js';
+
+test('a setting has each line up to the next as a value', () => {
+  const output =
+    'State: RUNNING\nPID: 7\nlxc.uts.name = web\nlxc.init.cwd =\nlxc.environment = A=b=c\nPATH=/bin\n\n';
+  expect(Object.fromEntries(parseSettings(output))).toEqual({
+    'uts.name': ['web'],
+    'init.cwd': [],
+    environment: ['A=b=c', 'PATH=/bin'],
+  });
+});
+
+test('mounts are read as LXC reads them', () => {
+  const fstab = [
+    '/srv/my\\040files data none bind,ro 0 0\r',
+    '/srv/logs /lxc/web/rootfs/var/log/ none rbind',
+    '/srv/lost /elsewhere none bind',
+    '#/srv/old old none bind',
+    '/sys/fs/fuse/connections sys/fs/fuse/connections none bind,optional',
+    '//me:hunter2@box/share share cifs defaults',
+    '',
+  ];
+  expect(mountsIn(fstab, '/lxc/web/rootfs')).toMatchObject([
+    { mountType: 'bind', source: '/srv/my files', target: '/data', readOnly: true },
+    { mountType: 'other', source: 'cifs', target: '/share' },
+    { mountType: 'bind', source: '/srv/logs', target: '/var/log', readOnly: false },
+  ]);
+});
+
+test.each([
+  [
+    'STARTING RUNNING RUNNING FREEZING FROZEN THAWED RUNNING STOPPING STOPPED STOPPED',
+    ['started', 'paused', 'unpaused', 'exited'],
+  ],
+  ['STARTING ABORTING STOPPED', []],
+])("the monitor's %s is %j", (states, actions) => {
+  const monologue = new Monologue();
+  const events = states.split(' ').map((state) => monologue.hear(`'web' changed state to [${state}]`));
+  expect(events.flatMap((event) => (event?.about === 'container' && event.step?.action) || [])).toEqual(
+    actions,
+  );
+});
