@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { onEachRealEngine } from '../support/engines.js';
+import { deepImage } from '../support/deep-image.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { FILL, HELPER, QUICK, statesOn, VANDALISE } from '../support/restores.js';
@@ -282,7 +283,10 @@ onEachRealEngine((open) => {
   });
 
   test('130 rounds stop with a clear message, and deleting all snapshots frees all that no container needs', async () => {
-    const { engine, operate, restore, drop, list, dataDir } = await start({ web: {} });
+    const { engine, operate, restore, drop, list, dataDir } = await start();
+    // Podman's rounds slow down with each image that it holds, to a quarter of an hour for all. It gets a head start.
+    const layers = engine.name === 'podman' ? 110 : 1;
+    await engine.run('web', { ...QUICK, Image: await deepImage(engine, layers) });
     const { images } = await engine.listing();
     let round = 0;
     const rounds = async () => {
@@ -292,7 +296,7 @@ onEachRealEngine((open) => {
       }
     };
     await expect(rounds()).rejects.toThrow(/LIMIT_EXCEEDED/);
-    expect([round > 100, await engine.sh('web', 'cat /round')]).toEqual([true, String(round)]);
+    expect([layers + round > 101, await engine.sh('web', 'cat /round')]).toEqual([true, String(round)]);
 
     for (const { id } of await list('snapshots', 'id')) await drop(id);
     expect([(await engine.captures()).length, readdirSync(`${dataDir}/snapshots`)]).toEqual([round, []]);

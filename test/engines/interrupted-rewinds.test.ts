@@ -1,0 +1,54 @@
+// The engines that restore a container in place. interruptions.test.ts has those that make a new one.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { ROOT } from '../support/cli.js';
+import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
+import { LACKING_LAB } from '../support/lab.js';
+import { skipFor } from '../support/needs.js';
+import { eventually } from '../support/portolan.js';
+import { temporaryDirectory } from '../support/temporary.js';
+
+skipFor(LACKING_LAB);
+
+test.each(['containerd', 'lxd', 'lxc'] as const)(
+  'on %s, a server that is killed at any step of a restore leaves all of it done, or none',
+  async (name) => {
+    const [engine, project] = [await emptied(DRIVERS[name]), temporaryDirectory()];
+    await engine.run('web', { binds: [{ source: project, target: '/project' }] });
+    const { add, take, container, dataDir, kill } = await watching([engine]);
+    await add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+    const write = async (text: string) => {
+      await engine.sh('web', `echo ${text} > /own`);
+      writeFileSync(`${project}/file`, text);
+    };
+    await write('early');
+    const [snapshot, { id }] = [await take('web'), await container('web')];
+    await kill('SIGTERM');
+
+    const outcomes: string[] = [];
+    for (let step = 1; ; step++) {
+      await write('later');
+      const env = { CRASH_AT: String(step), NODE_OPTIONS: `--import=${ROOT}test/support/crash.js` };
+      const doomed = await watching([engine], { dataDir, env });
+      const survived = await doomed.restore(snapshot).catch(() => null);
+      const { stderr } = await doomed.kill('SIGKILL');
+      if (survived) break;
+      expect(stderr).toContain('Crashed after');
+
+      const next = await watching([engine], { dataDir });
+      await eventually(() => next.list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });
+      const [{ status }] = await next.list('operations', 'status');
+      const text = status === 'SUCCEEDED' ? 'early' : 'later';
+      expect([stderr, await engine.sh('web', 'cat /own'), readFileSync(`${project}/file`, 'utf8')]).toEqual([
+        stderr,
+        text,
+        text,
+      ]);
+      await eventually(() => next.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
+      await next.kill('SIGTERM');
+      outcomes.push(status);
+    }
+    expect(outcomes.join()).toMatch(/^(FAILED,)+SUCCEEDED(,SUCCEEDED)*$/);
+  },
+  900_000,
+);
