@@ -29,7 +29,7 @@ test('what Kubernetes owns is shown but not kept, and passes to CRI once that is
     domains: [{ strategy: 'NONE' }],
     warnings: [{ code: 'STRATEGY_UNAVAILABLE', message: expect.stringContaining('Kubernetes owns it') }],
   });
-  await add({ runtime: { engineType: 'CRI_O', socketPath: inLabDirectory('containerd.sock') } });
+  await add({ containerRuntime: { engineType: 'CRI_O', socketPath: inLabDirectory('containerd.sock') } });
   await eventually(() => list('containers', 'containerName engineType')).toEqual([
     { containerName: 'web', engineType: 'CRI_O' },
   ]);
@@ -42,9 +42,9 @@ test('a namespace that is made later is followed, and may use a name again', asy
   await inTeam('images', 'import', inLabDirectory('busybox-image.tar'));
   await inTeam('container', 'create', CTR_IMAGE, 'web');
   onTestFinished(async () => void (await inTeam('container', 'delete', 'web')));
-  await eventually(() => list('containers', 'containerId state')).toEqual([
-    { containerId: 'default/web', state: 'RUNNING' },
-    { containerId: 'team/web', state: 'STOPPED' },
+  await eventually(() => list('containers', 'namespace containerId state')).toEqual([
+    { namespace: 'default', containerId: 'web', state: 'RUNNING' },
+    { namespace: 'team', containerId: 'web', state: 'STOPPED' },
   ]);
 });
 

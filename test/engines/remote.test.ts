@@ -19,7 +19,7 @@ skipFor(LACKING_LAB || lacking('openssl') || lacking('sshd'));
 /** The runtime, once its first attempt to connect is over. */
 async function watch(runtime: object) {
   const server = await startPortolan([], HELPER);
-  await server.add({ runtime });
+  await server.add({ containerRuntime: runtime });
   await eventually(() => server.runtimes()).not.toEqual([{ connection: 'SYNCING' }]);
   const [{ connection, problem }] = await server.runtimes('connection problem');
   return { server, connection, problem };
