@@ -32,7 +32,7 @@ export function followPlacements(
   return feed(async function* (signal) {
     let told: string | undefined;
     for await (const _ of occasions(finder.workplace.ledger, signal)) {
-      const placements = await whereCanRun(finder, requirements, filter, MAX_AGE_SECONDS);
+      const placements = await whereCanRun(finder, requirements, filter, MAX_AGE_SECONDS, { patient: true });
       const gist = JSON.stringify(placements.map(gistOf));
       if (gist !== told) yield placements;
       told = gist;
@@ -49,7 +49,7 @@ export async function keepToolsLinked(finder: Finder, logger: Logger, signal: Ab
     const isDue = performance.now() >= refreshAt;
     if (isDue) refreshAt = performance.now() + MAX_AGE_SECONDS * 1000;
     const outcomes = await Promise.allSettled([
-      requirements.length > 0 && whereCanRun(finder, requirements, null, MAX_AGE_SECONDS),
+      requirements.length > 0 && whereCanRun(finder, requirements, null, MAX_AGE_SECONDS, { patient: true }),
       ...keptOfType(ledger.graph, 'executable')
         .filter(({ missing }) => isDue || missing)
         .map((each) => finder.refresh(each)),

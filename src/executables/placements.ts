@@ -9,6 +9,7 @@ import { PortolanError } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
 import type { Container, Executable } from '../model/resource.js';
 import type { Answer, Finder } from './finder.js';
+import { Vigil } from './vigil.js';
 
 export type Verdict = 'satisfied' | 'wrong_version' | 'version_unknown' | 'not_found' | 'unreadable';
 
@@ -40,19 +41,27 @@ export interface PlacementFilter {
 
 type Candidate = Pick<Placement, 'host' | 'container' | 'view'>;
 
+/** An answer that is kept must be `patient`: an engine that was silent only for a moment gives no cause to ask again. */
 export async function whereCanRun(
   finder: Finder,
   requirements: readonly Requirement[],
   filter: PlacementFilter | null | undefined,
   maxAgeSeconds: number,
+  { patient = false } = {},
 ): Promise<Placement[]> {
+  const vigil = new Vigil(finder.workplace.fleet);
+  const ask = (container: Container | undefined, { command }: Requirement): Promise<Answer> => {
+    const answer = finder.which(container, command, maxAgeSeconds);
+    return container?.runtimeId && !patient ? vigil.over(container.runtimeId, answer) : answer;
+  };
   const place = async (candidate: Candidate): Promise<Placement> => {
     const findings = await Promise.all(
-      requirements.map((each) => find(finder, candidate.container, each, maxAgeSeconds)),
+      requirements.map((each) => findingOf(each, ask(candidate.container, each))),
     );
     return { ...candidate, findings, satisfied: findings.every(({ verdict }) => verdict === 'satisfied') };
   };
-  const placements = await Promise.all((await candidatesFor(finder, filter ?? {})).map(place));
+  const candidates = await candidatesFor(finder, filter ?? {});
+  const placements = await Promise.all(candidates.map(place)).finally(() => vigil.end());
   const sortKey = ({ satisfied, host, container }: Placement): string =>
     [!satisfied, host, container?.facts.containerName].join('\0');
   return placements
@@ -111,17 +120,9 @@ async function candidatesFor(
   });
 }
 
-async function find(
-  finder: Finder,
-  container: Container | undefined,
-  requirement: Requirement,
-  maxAgeSeconds: number,
-): Promise<Finding> {
+async function findingOf(requirement: Requirement, answer: Promise<Answer>): Promise<Finding> {
   try {
-    return {
-      requirement,
-      ...judge(requirement, await finder.which(container, requirement.command, maxAgeSeconds)),
-    };
+    return { requirement, ...judge(requirement, await answer) };
   } catch (error) {
     if (!(error instanceof PortolanError)) throw error;
     return { requirement, verdict: 'unreadable', reason: error.message };

@@ -2,6 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { executableLookups } from '../support/executables.js';
 import { eventually, launchPortolan, startPortolan } from '../support/portolan.js';
 import {
   dropMidBody,
@@ -194,6 +195,17 @@ test('an engine that hangs becomes unreachable and holds up no other', async () 
     runtime: { problem: expect.stringContaining('may be hung') },
   });
   expect(await server.container('lively', 'presence')).toEqual({ presence: 'PRESENT' });
+});
+
+test('a search gives up on an engine that has just hung, before that is unreachable', async () => {
+  const hung = await simulate();
+  hung.world.run('frozen');
+  const server = await startPortolan([hung]);
+  hung.inject(/./, hang);
+  expect((await executableLookups(server).where('sh')).frozen).toMatchObject({
+    verdict: 'UNREADABLE',
+    reason: expect.stringContaining('silent'),
+  });
 });
 
 test('what was discovered goes once its runtime has been unreachable for --stale-ttl', async () => {

@@ -62,6 +62,10 @@ test('engines that hang or die hold up no other engine and no query', async () =
     'in-lxc',
     'late',
   ]);
+  expect(Object.fromEntries(placements)['in-lxd']).toMatchObject({
+    verdict: 'UNREADABLE',
+    reason: expect.stringContaining('may be hung'),
+  });
   const presences = async () =>
     (await server.list('containers', 'presence'))
       .map(({ presence }): string => presence)
