@@ -30,10 +30,10 @@ test.each(['containerd', 'lxd', 'lxc'] as const)(
       await write('later');
       const env = { CRASH_AT: String(step), NODE_OPTIONS: `--import=${ROOT}test/support/crash.js` };
       const doomed = await watching([engine], { dataDir, env });
-      const survived = await doomed.restore(snapshot).catch(() => null);
+      const failure = await doomed.restore(snapshot).then(() => null, String);
       const { stderr } = await doomed.kill('SIGKILL');
-      if (survived) break;
-      expect(stderr).toContain('Crashed after');
+      if (!failure) break;
+      expect(stderr, `${failure} after ${outcomes.join()}`).toContain('Crashed after');
 
       const next = await watching([engine], { dataDir });
       await eventually(() => next.list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });

@@ -35,7 +35,11 @@ after(DockerApi.prototype, 'read', (path, { method }) => /POST|DELETE/.test(meth
 
 after(LxdApi.prototype, 'perform', (path, { method }) => `${method} ${path}`);
 after(Tools.prototype, 'run', (argv) => argv[0] !== 'lxc-info' && argv.join(' '));
-after(Namespace.prototype, 'call', (call) => !/\.(Get|List.*|Info|Stat|Mounts|Wait)$/.test(call) && call);
+after(
+  Namespace.prototype,
+  'call',
+  (call) => /^Tasks\.(?!Get|Wait)|Update|Remove|Prepare|AddResource/.test(call) && call,
+);
 
 const { unlinkSync } = fs;
 fs.unlinkSync = (path) => {

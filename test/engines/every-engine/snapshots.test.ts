@@ -101,7 +101,8 @@ onEveryEngine((engine) => {
       await settle('PAUSED');
 
       const paused = await restore(stopped);
-      await settle('STOPPED');
+      // A container that was made anew has never run.
+      await settle(expect.stringMatching(/^(STOPPED|CREATED)$/));
       await startAgain('web');
       expect(await engine.sh('web', 'cat /mark')).toBe('stopped');
       await restore(paused);

@@ -38,7 +38,11 @@ export function containerdDriver(): Driver {
         name,
       ),
     stop,
-    start: (name) => ctr('task', 'start', '--detach', '--null-io', name),
+    async start(name) {
+      // A task that has ended is in the way.
+      await ctr('task', 'delete', name).catch(() => {});
+      await ctr('task', 'start', '--detach', '--null-io', name);
+    },
     pause: (name) => ctr('task', 'pause', name),
     resume: (name) => ctr('task', 'resume', name),
     remove,
