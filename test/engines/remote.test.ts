@@ -84,7 +84,10 @@ test.each(['docker', 'podman'] as const)(
     await refused.server.stop();
 
     writeFileSync(sshd.knownHosts, known);
-    await expectAllToWork((await watch(runtime)).server, DRIVERS[name]);
+    await expectAllToWork(
+      await startPortolan([], { runtime: [`${name}=${runtime.endpoint}`] }),
+      DRIVERS[name],
+    );
     expect(sshd.logins()).toBe(1);
   },
 );
