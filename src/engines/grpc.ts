@@ -176,7 +176,9 @@ export class Channel {
 
   #explain({ code, details }: ServiceError, path: string, timeoutMs: number): RpcFailure {
     const { endpoint } = this.address;
-    if (code === status.DEADLINE_EXCEEDED) return new RpcFailure(code, timedOut(endpoint, timeoutMs).message);
+    // The engine is told the deadline too. Where it notices first, containerd calls that an unknown error.
+    if (code === status.DEADLINE_EXCEEDED || details.includes('context deadline exceeded'))
+      return new RpcFailure(status.DEADLINE_EXCEEDED, timedOut(endpoint, timeoutMs).message);
     const reason = details.split('\n')[0]?.slice(0, 300);
     return code === status.UNAVAILABLE || code === status.CANCELLED
       ? new RpcFailure(

@@ -29,7 +29,7 @@ export function containerdDriver(): Driver {
         '--detach',
         '--null-io',
         ...assignments(env, '--env='),
-        ...assignments({ ...labels, 'io.containerd.image.config.stop-signal': 'SIGKILL' }, '--label='),
+        ...assignments({ ...labels, 'nerdctl/stop-timeout': '1' }, '--label='),
         ...binds.map(
           ({ source, target, isReadOnly }) =>
             `--mount=type=bind,src=${source},dst=${target},options=rbind:${isReadOnly ? 'ro' : 'rw'}`,
