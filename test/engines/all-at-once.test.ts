@@ -50,7 +50,9 @@ test('engines that hang or die hold up no other engine and no query', async () =
   // Far beyond the test's own limit, so whatever waited for a hung engine would fail it.
   const server = await watching(Object.values(DRIVERS), { flags: ['--engine-timeout', '1h'] });
   for (const daemon of ['docker', 'containerd', 'lxd']) {
-    onTestFinished(async () => void (await signalDaemon(daemon, 'CONT')));
+    onTestFinished(async () => {
+      await signalDaemon(daemon, 'CONT');
+    });
     await signalDaemon(daemon, 'STOP');
   }
   await lab('stop', 'podman', 'KILL');

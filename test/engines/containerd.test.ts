@@ -41,7 +41,9 @@ test('a namespace that is made later is followed, and may use a name again', asy
   const inTeam = (...args: string[]) => ctr('--namespace', 'team', ...args);
   await inTeam('images', 'import', inLabDirectory('busybox-image.tar'));
   await inTeam('container', 'create', CTR_IMAGE, 'web');
-  onTestFinished(async () => void (await inTeam('container', 'delete', 'web')));
+  onTestFinished(async () => {
+    await inTeam('container', 'delete', 'web');
+  });
   await eventually(() => list('containers', 'namespace containerId state')).toEqual([
     { namespace: 'default', containerId: 'web', state: 'RUNNING' },
     { namespace: 'team', containerId: 'web', state: 'STOPPED' },

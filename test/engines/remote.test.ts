@@ -51,7 +51,9 @@ test('dockerd over TLS works with the right certificates, and a wrong one is ref
     `--host tcp://127.0.0.1:2376 --tlsverify --tlscacert ${client}/cert.pem --tlscert ${own}/cert.pem --tlskey ${own}/key.pem`,
   );
   await engine.start().finally(() => vi.unstubAllEnvs());
-  onTestFinished(async () => void (await engine.stop()));
+  onTestFinished(async () => {
+    await engine.stop();
+  });
   const endpoint = `https://127.0.0.1:${await relayIntoLab(2376)}`;
   const through = (tlsDirectory: string, trusted: string) => {
     copyFileSync(`${trusted}/cert.pem`, `${tlsDirectory}/ca.pem`);
@@ -95,7 +97,9 @@ test.each(['docker', 'podman'] as const)(
 test('LXD over HTTPS works once each side trusts the other, and until then says which does not', async () => {
   await emptied(DRIVERS.lxd);
   await lxd('config', 'set', 'core.https_address', '127.0.0.1:8443');
-  onTestFinished(async () => void (await lxd('config', 'unset', 'core.https_address')));
+  onTestFinished(async () => {
+    await lxd('config', 'unset', 'core.https_address');
+  });
   // Laid out as the directory of LXD's own client.
   const [keys, tlsDirectory] = [certificateDirectory(), temporaryDirectory()];
   copyFileSync(`${keys}/cert.pem`, `${tlsDirectory}/client.crt`);

@@ -45,10 +45,7 @@ onEveryEngine((engine) => {
     await engine.stop('web');
     await eventually(() => container('web', 'state')).toEqual({ state: 'STOPPED' });
     const stopped = (await where('fresh', { containers: { states: ['STOPPED'] } }, 0)).web;
-    // An engine that cannot start a container again need not keep its files within reach, but has to say so.
-    if (engine.start || stopped.executable)
-      expect(stopped.executable.contentHash).toBe(sha256('#!/bin/sh\ntrue\n'));
-    else expect(stopped).toMatchObject({ verdict: 'UNREADABLE', reason: expect.stringContaining('running') });
+    expect(stopped).toMatchObject({ executable: { contentHash: sha256('#!/bin/sh\ntrue\n') } });
   });
 
   test('a probe that hangs or floods ends in its time, and the answer says so', async () => {

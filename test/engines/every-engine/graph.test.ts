@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { emptied, onEveryEngine, watching } from '../../support/drivers/all.js';
+import { emptied, onEnginesThat, onEveryEngine, watching } from '../../support/drivers/all.js';
 import { lab } from '../../support/lab.js';
 import { eventually } from '../../support/portolan.js';
 import { Replica, stateOf } from '../../support/replica.js';
@@ -97,24 +97,11 @@ onEveryEngine((engine) => {
     await step(engine.remove, 'REMOVED', null);
   });
 
-  test('what changes while the engine, or the server, is away is caught up with', async () => {
+  test('what changes while the server is away is caught up with', async () => {
     await emptied(engine);
     for (const name of ['kept', 'gone']) await engine.run(name);
     const first = await watching([engine]);
     const { id } = await first.container('kept');
-    if (engine.daemon) {
-      await engine.stop('gone');
-      await lab('stop', engine.daemon);
-      await eventually(() => first.runtimes('connection problem')).toEqual([
-        { connection: 'UNREACHABLE', problem: expect.any(String) },
-      ]);
-      expect(await first.list('containers', 'presence')).toEqual([
-        { presence: 'STALE' },
-        { presence: 'STALE' },
-      ]);
-      await lab('up', engine.daemon);
-      await eventually(() => first.container('kept', 'id presence')).toEqual({ id, presence: 'PRESENT' });
-    }
     await first.kill('SIGTERM');
 
     await engine.remove('gone');
@@ -144,3 +131,23 @@ onEveryEngine((engine) => {
     expect(await equivalents(file.id)).toContain(`${source}/src/main.c`);
   });
 });
+
+onEnginesThat(
+  ({ daemon }) => daemon !== undefined,
+  (engine) => {
+    test('containers are STALE while their engine is away, and are back with their ids', async () => {
+      await (await emptied(engine)).run('kept');
+      const { container, runtimes } = await watching([engine]);
+      const { id } = await container('kept');
+      await lab('stop', engine.daemon!);
+      await eventually(() => runtimes('connection problem')).toEqual([
+        { connection: 'UNREACHABLE', problem: expect.any(String) },
+      ]);
+      expect(await container('kept', 'presence')).toEqual({ presence: 'STALE' });
+      await lab('up', engine.daemon!);
+      await eventually(() => container('kept', 'id presence')).toEqual({ id, presence: 'PRESENT' });
+      await engine.run('late');
+      await eventually(() => container('late', 'state')).toEqual({ state: 'RUNNING' });
+    });
+  },
+);

@@ -23,12 +23,16 @@ export const DRIVERS = {
 /** Empty now, and again after the test. */
 export async function emptied(driver: Driver) {
   await driver.clear();
-  onTestFinished(async () => void (await driver.clear()));
+  onTestFinished(async () => {
+    await driver.clear();
+  });
   return driver;
 }
 
-export function onEveryEngine(suite: (driver: Driver) => void) {
-  describe.each(Object.entries(DRIVERS))('on real %s', (_, driver) => {
+export const onEveryEngine = (suite: (driver: Driver) => void) => onEnginesThat(() => true, suite);
+
+export function onEnginesThat(can: (driver: Driver) => boolean, suite: (driver: Driver) => void) {
+  describe.each(Object.entries(DRIVERS).filter(([, driver]) => can(driver)))('on real %s', (_, driver) => {
     skipFor(LACKING_LAB);
     suite(driver);
   });

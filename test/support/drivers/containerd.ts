@@ -22,6 +22,7 @@ export function containerdDriver(): Driver {
     runtime: `containerd=${inLabDirectory('containerd.sock')}`,
     engineType: 'CONTAINERD',
     hasLabels: true,
+    canCheckpoint: true,
     daemon: 'containerd',
     run: (name, { env, labels, binds = [] } = {}) =>
       ctr(

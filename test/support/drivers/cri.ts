@@ -38,6 +38,7 @@ export function criDriver(): Driver {
     runtime: `cri-o=${inLabDirectory('containerd.sock')}`,
     engineType: 'CRI_O',
     hasLabels: true,
+    canCheckpoint: false,
     daemon: 'containerd',
     async run(name, { env = {}, labels, binds } = {}) {
       const { id: podId } =

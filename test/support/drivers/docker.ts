@@ -8,6 +8,7 @@ export function dockerDriver(daemon: 'docker' | 'podman'): Driver {
     runtime: `${daemon}=${engine.endpoint}`,
     engineType: engine.engineType,
     hasLabels: true,
+    canCheckpoint: true,
     daemon,
     run: (name, { env, labels, binds = [] } = {}) =>
       engine.run(name, {

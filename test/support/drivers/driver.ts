@@ -12,6 +12,8 @@ export interface Driver {
   readonly runtime: string;
   readonly engineType: string;
   readonly hasLabels: boolean;
+  /** What its containers say of themselves in the API. */
+  readonly canCheckpoint: boolean;
   /** Its name in the lab. */
   readonly daemon?: string;
   /** Starts a busybox that sleeps. */

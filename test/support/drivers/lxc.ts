@@ -18,6 +18,7 @@ export function lxcDriver(): Driver {
     runtime: `lxc=${LXC_PATH}`,
     engineType: 'LXC',
     hasLabels: false,
+    canCheckpoint: true,
     async run(name, { env, binds = [] } = {}) {
       const [seed, home] = [inLabDirectory('lxc/seed'), `${LXC_PATH}/${name}`];
       mkdirSync(home);

@@ -12,6 +12,7 @@ export function lxdDriver(): Driver {
     runtime: `lxd=${inLabDirectory('lxd/unix.socket')}`,
     engineType: 'LXD',
     hasLabels: true,
+    canCheckpoint: true,
     daemon: 'lxd',
     async run(name, { env, labels, binds = [] } = {}) {
       const config = [
