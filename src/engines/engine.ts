@@ -80,6 +80,8 @@ export interface ConnectOptions {
   readonly host: LocalHost;
   /** For an engine that holds other engines' containers too. One that asks is listed again when the answer changes. */
   readonly neighbours?: () => readonly Neighbour[];
+  /** What the graph holds under an id, for an engine that can give one id to two containers. */
+  readonly lastSeen?: (containerId: string) => ContainerFacts | undefined;
   /** How long any one call may take. */
   readonly timeoutMs: number;
   /** Closes the connection and fails the calls in flight, also during the handshake. */

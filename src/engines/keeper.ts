@@ -72,6 +72,8 @@ export interface VolumeAccess {
 export interface VolumeCaptures {
   capture(volume: string, name: string): Promise<void>;
   hasCapture(volume: string, name: string): Promise<boolean>;
+  /** What runs with it but is no container of this runtime, such as a virtual machine. */
+  strangersOn(volume: string): Promise<string[]>;
   /** Nothing that runs may use the volume. */
   rewind(volume: string, capture: string): Promise<void>;
   exportVolume(volume: string): AsyncIterable<TarEntry>;
@@ -82,6 +84,10 @@ export type RunState = 'running' | 'paused' | 'stopped';
 
 export interface Blueprint<Details = unknown> {
   readonly containerId: string;
+  /** Tells it from a later container, where an engine lets that have the same id. */
+  readonly incarnation?: string;
+  /** True where its own settings have it deleted when it stops. */
+  readonly isEphemeral?: boolean;
   readonly name: string;
   readonly state: RunState;
   /** Why it must not be stopped, as a clause. */
@@ -91,6 +97,10 @@ export interface Blueprint<Details = unknown> {
   readonly volumes: readonly string[];
   /** The engine's own. */
   readonly details: Details;
+}
+
+export function isSameContainer(saved: Blueprint, current: Blueprint | null): boolean {
+  return saved.containerId === current?.containerId && saved.incarnation === current.incarnation;
 }
 
 export interface HelperSpec {

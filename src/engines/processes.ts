@@ -1,5 +1,5 @@
 // What the host's /proc tells where an engine does not. A process may end at any moment of this.
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { readdir, readFile, readlink, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { LocalHost } from './local-host.js';
@@ -14,6 +14,25 @@ export function commandLines(host: LocalHost): Promise<string[]> {
   return eachProcess(host, async (directory) => [
     (await readFile(join(directory, 'cmdline'), 'utf8')).replaceAll('\0', ' ').trim(),
   ]);
+}
+
+/** Tables of mounts write a space, and the like, in octal. */
+export function unescapeField(field: string): string {
+  return field.replaceAll(/\\([0-7]{3})/g, (_, octal: string) =>
+    String.fromCharCode(Number.parseInt(octal, 8)),
+  );
+}
+
+/** As this process sees them. */
+export async function mountPointsBelow(directory: string): Promise<string[]> {
+  const [top, table] = [
+    await realpath(directory).catch(() => directory),
+    await readFile('/proc/self/mounts', 'utf8'),
+  ];
+  return table
+    .split('\n')
+    .map((line) => unescapeField(line.split(' ')[1] ?? ''))
+    .filter((path) => path.startsWith(`${top}/`));
 }
 
 /** The names of the programs that have this file open, as far as the server may see them. */

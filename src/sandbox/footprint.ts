@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { contains, overlap, placeOf } from '../derive/boundaries.js';
 import { containerOf } from '../graph/standing.js';
 import type { Place } from '../model/facts.js';
+import { engineIdOf } from '../model/ids.js';
 import type { Container } from '../model/resource.js';
 import { helperNameOf } from './helpers.js';
 import { isStorage, type Domain, type StorageDomain } from './records.js';
@@ -57,7 +58,7 @@ export function outsideUsers(shop: Workshop, domains: readonly Domain[]): User[]
 
 /** Pausing it would pause the one who has to unpause it. */
 export function isOwnContainer({ facts }: Container): boolean {
-  return hostname().length >= 12 && (facts.containerId?.startsWith(hostname()) ?? false);
+  return hostname().length >= 12 && engineIdOf(facts.containerId ?? '').startsWith(hostname());
 }
 
 /** All that work on these domains may pause, stop, read or write. */

@@ -13,8 +13,11 @@ import type { Workshop } from './workshop.js';
 
 /** Subscribers see progress this often. */
 const PROGRESS_INTERVAL_MS = 100;
-/** After a failure that is not the engine's absence, such as a full disk. Each attempt may copy much. */
-const RETRY_MS = 30_000;
+/** After a failure that is not the engine's absence, such as a full disk. Each attempt may copy much, so it doubles. */
+const FIRST_RETRY_MS = 30_000;
+const LAST_RETRY_MS = 6 * 60 * 60_000;
+/** An attempt is made only while the engine is connected. After so many, it is not away: it refuses. */
+const QUICK_RETRIES = 3;
 
 const FRESH = {
   kind: 'operation',
@@ -42,7 +45,7 @@ export class Operations {
     string,
     { readonly footprint: readonly Place[]; readonly done: Promise<void> }
   >();
-  readonly #retryAt = new Map<string, number>();
+  readonly #retries = new Map<string, { readonly failures: number; readonly at: number }>();
   readonly #followers = new Set<(operation: Operation) => void>();
   #isStopping = false;
 
@@ -82,7 +85,7 @@ export class Operations {
   /** Takes up what is unfinished and nobody works on. */
   recover(): void {
     for (const operation of this.#shop.records.all('operation').filter(isUnfinished)) {
-      if (this.#active.has(operation.id) || performance.now() < (this.#retryAt.get(operation.id) ?? 0))
+      if (this.#active.has(operation.id) || performance.now() < (this.#retries.get(operation.id)?.at ?? 0))
         continue;
       const task = this.#taskOf(operation);
       void this.#inTurn(task, this.#footprintOf(operation), () => this.#resume(task));
@@ -194,15 +197,21 @@ export class Operations {
           : 'Nothing is lost: Portolan puts everything back';
       outcome = ` ${what} as soon as it can.`;
       this.#logger.warn(`The operation ${id} is still open: ${this.#explain(error).message}`);
-      if (!hasCode(error, 'ENGINE_UNREACHABLE')) {
-        this.#retryAt.set(id, performance.now() + RETRY_MS);
-        await releaseHolds(this.#shop, task.operation);
-      }
+      if (this.#putOff(id, error)) await releaseHolds(this.#shop, task.operation);
     }
     const failed = wasReported
       ? {}
       : ({ status: 'failed', step: 'Failed', error: { code, message: message + outcome } } as const);
     await task.commit(failed).catch(() => task.show(failed));
+  }
+
+  /** True where the next attempt has to wait. */
+  #putOff(id: string, error: unknown): boolean {
+    const failures = (this.#retries.get(id)?.failures ?? 0) + 1;
+    const slowOnes = failures - (hasCode(error, 'ENGINE_UNREACHABLE') ? QUICK_RETRIES : 0);
+    const delay = slowOnes > 0 ? Math.min(FIRST_RETRY_MS * 2 ** (slowOnes - 1), LAST_RETRY_MS) : 0;
+    this.#retries.set(id, { failures, at: performance.now() + delay });
+    return delay > 0;
   }
 
   #explain(error: unknown): { code: string; message: string } {

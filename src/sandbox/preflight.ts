@@ -1,6 +1,6 @@
 // All that can be known against a restore before anything is touched.
 import { contains, writableDirectories } from '../derive/boundaries.js';
-import type { Blueprint } from '../engines/keeper.js';
+import { isSameContainer, type Blueprint } from '../engines/keeper.js';
 import { PortolanError } from '../model/errors.js';
 import { activeOutsiders, currentBlueprint, interruptionOf, savedBlueprint } from './capture.js';
 import { catchUp, checkNotOwnData, obstaclesTo } from './plan.js';
@@ -62,7 +62,13 @@ async function checkStorage(shop: Workshop, snapshot: Snapshot, domain: StorageD
   await checkNotOwnData(shop, domain);
   await openCopy(shop, snapshot.id, domain);
   if (domain.kind === 'volume') {
-    keeperOf(shop, domain.runtimeId);
+    const [stranger] =
+      (await keeperOf(shop, domain.runtimeId).volumeCaptures?.strangersOn(domain.title)) ?? [];
+    if (stranger)
+      throw new PortolanError(
+        'CONFLICT',
+        `The volume ${domain.title} is in use by ${stranger}, which Portolan cannot stop. Stop that first.`,
+      );
     if (volumeOf(shop, domain)?.facts.backingPath)
       throw new PortolanError(
         'CONFLICT',
@@ -90,10 +96,15 @@ async function checkContainer(
   ];
   const { name } = current ?? saved;
   const isInPlace = keeper.restorer.kind === 'rewind';
-  if (isInPlace && !current)
+  if (isInPlace && !isSameContainer(saved, current))
     throw new PortolanError(
       'NOT_FOUND',
-      `${name} is gone, and its engine can restore only a container that it still has.`,
+      `${name} has been removed since, and its engine can restore only the very container that was saved.`,
+    );
+  if (saved.isEphemeral)
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `${name} cannot be restored: it was saved as ephemeral, so its next stop would delete it.`,
     );
   // What stands against stopping one in place is a matter of how it runs now.
   const [obstacle] = [

@@ -1,6 +1,6 @@
 // A restore, as steps that the journal names before they run. The old container is removed last, and nothing is
 // written over until there is a copy of it, so that each step can be finished or reverted after a crash.
-import type { Blueprint, Rebuilder } from '../engines/keeper.js';
+import { isSameContainer, type Blueprint, type Rebuilder } from '../engines/keeper.js';
 import { messageOf, PortolanError } from '../model/errors.js';
 import {
   activeOutsiders,
@@ -19,6 +19,7 @@ import {
   type RestoreJournal,
   type Snapshot,
   type Swap,
+  type Warning,
 } from './records.js';
 import { openCopy, writerFor, type Copy } from './storage.js';
 import type { Task } from './task.js';
@@ -115,7 +116,7 @@ export class Restore {
     for (const { domain, newId } of hasFreshVolumes ? this.#rebuilt() : [])
       await rebuilderOf(shop, domain.runtimeId).primeVolumes(newId ?? '');
     await write();
-    await this.#rewindTo(snapshot);
+    await this.#rewindTo(snapshot, this.#inPlace());
 
     await this.#record({ phase: 'swapping' });
     this.#task.step('Swapping containers');
@@ -183,10 +184,9 @@ export class Restore {
       const storage = { ...undo, domains: undo.domains.filter(isStorage) };
       const rescue = unattended || phase === 'starting' ? await this.#rescue(storage) : undefined;
       const written = rescue ?? shop.records.get('snapshot', this.#journal.snapshotId) ?? undo;
-      await (
-        await this.#writerOf(storage, written)
-      )();
-      await this.#rewindTo(undo);
+      const write = await this.#writerOf(storage, written);
+      await this.#rewindTo(undo, await this.#survivorsOf(undo));
+      await write();
       // The storage is as it was. Once the containers run, it must not be written again.
       await this.#record({ phase: 'saving' });
     }
@@ -236,8 +236,26 @@ export class Restore {
     }
   }
 
-  async #rewindTo({ id }: Snapshot): Promise<void> {
-    for (const { domain, name } of this.#journal.swaps.filter(({ isInPlace }) => isInPlace)) {
+  /** One that has been removed meanwhile cannot be put back, and must not keep the rest from it. */
+  async #survivorsOf({ id }: Snapshot): Promise<Swap[]> {
+    const survivors: Swap[] = [];
+    for (const swap of this.#inPlace()) {
+      const [keeper, saved] = [
+        keeperOf(this.#shop, swap.domain.runtimeId),
+        await savedBlueprint(this.#shop, id, swap.domain),
+      ];
+      if (
+        isSameContainer(saved, await keeper.blueprintOf(saved.containerId)) &&
+        (await keeper.hasCapture(saved, captureOf(id, swap.domain)))
+      )
+        survivors.push(swap);
+      else this.#warn('not_covered', `${swap.name} was not put back, since it or its copy has been removed.`);
+    }
+    return survivors;
+  }
+
+  async #rewindTo({ id }: Snapshot, swaps: readonly Swap[]): Promise<void> {
+    for (const { domain, name } of swaps) {
       this.#task.step(`Writing ${name}`);
       const blueprint = await savedBlueprint(this.#shop, id, domain);
       await rewinderOf(this.#shop, domain.runtimeId).rewind(blueprint, captureOf(id, domain));
@@ -266,7 +284,7 @@ export class Restore {
   /** Saves all that a revert writes over. Undefined where that is nothing. */
   async #rescue(storage: Snapshot): Promise<Snapshot | undefined> {
     const [domains, blueprints] = [[...storage.domains], new Map<string, Blueprint>()];
-    for (const { domain, newId } of this.#journal.swaps.filter(({ isInPlace }) => isInPlace)) {
+    for (const { domain, newId } of this.#inPlace()) {
       const blueprint = await keeperOf(this.#shop, domain.runtimeId).blueprintOf(newId ?? '');
       if (!blueprint) continue;
       domains.push(domain);
@@ -279,6 +297,10 @@ export class Restore {
     await flushToDisk(this.#shop, saved);
     await this.#shop.records.put(saved);
     return saved;
+  }
+
+  #inPlace(): Swap[] {
+    return this.#journal.swaps.filter(({ isInPlace }) => isInPlace);
   }
 
   #rebuilt(): Swap[] {
@@ -303,14 +325,14 @@ export class Restore {
       const keeper = keeperOf(this.#shop, runtimeId);
       await keeper.bringTo(containerId, state).catch(async (error: unknown) => {
         const name = (await keeper.blueprintOf(containerId))?.name;
-        const warning = {
-          code: 'shared_storage',
-          message: `${name} could not be started again: ${messageOf(error)}`,
-          resourceId: null,
-        } as const;
-        if (name) this.#task.show({ warnings: [...this.#task.operation.warnings, warning] });
+        if (name) this.#warn('shared_storage', `${name} could not be started again: ${messageOf(error)}`);
       });
     }
+  }
+
+  #warn(code: Warning['code'], message: string): void {
+    const others = this.#task.operation.warnings.filter((each) => each.message !== message);
+    this.#task.show({ warnings: [...others, { code, message, resourceId: null }] });
   }
 
   async #record(changes: Partial<RestoreJournal>, ...others: AnyRecord[]): Promise<void> {

@@ -11,6 +11,7 @@ import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import type { Holds } from './holds.js';
 import { Mirror } from './mirror.js';
 import { Narrator } from './narrator.js';
+import { findOwned } from './observe.js';
 import {
   adoptRuntime,
   createRuntime,
@@ -65,6 +66,7 @@ export class Watcher {
   #settle = (): void => {};
   #session: Session | undefined;
   #fingerprint: string | undefined;
+  #runtimeId = '';
   /** True from a finished list until the next failure. */
   #wasLive = false;
   #loggedProblem = '';
@@ -150,6 +152,8 @@ export class Watcher {
         this.#heededNeighbours ??= neighbours();
         return neighbours();
       },
+      lastSeen: (containerId) =>
+        findOwned(ledger.graph, this.#runtimeId, 'container-instance', containerId)?.facts,
       timeoutMs: engineTimeoutMs,
       signal: connection.signal,
     });
@@ -164,6 +168,7 @@ export class Watcher {
       const { runtimeId, isNew } = await ledger.write((draft) =>
         adoptRuntime(draft, this.#whereabouts, identity),
       );
+      this.#runtimeId = runtimeId;
       await this.#follow(engine, runtimeId, isNew, connection);
     } finally {
       this.#heldFingerprints.delete(identity.fingerprint);

@@ -50,6 +50,20 @@ test('a namespace that is made later is followed, and may use a name again', asy
   ]);
 });
 
+test('a container that was made again under its id is not written over', async () => {
+  await (await emptied(containerd)).run('web');
+  const first = await watching([containerd]);
+  const snapshot = await first.take('web');
+  await first.kill('SIGTERM');
+  await containerd.remove('web');
+  await containerd.run('web');
+  const { refusalOf } = await watching([containerd], { dataDir: first.dataDir });
+  expect(await refusalOf(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
+    code: 'NOT_FOUND',
+    message: expect.stringContaining('removed since'),
+  });
+});
+
 test("CRI's files are read by running commands, where the server cannot reach them", async () => {
   await (await emptied(cri)).run('web');
   await cri.sh('web', "printf '#!/bin/sh\\necho v20.1.0' > /bin/node; chmod +x /bin/node");

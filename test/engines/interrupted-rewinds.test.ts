@@ -6,7 +6,7 @@ import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
 import { LACKING_LAB } from '../support/lab.js';
 import { skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
-import { temporaryDirectory } from '../support/temporary.js';
+import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
 skipFor(LACKING_LAB);
 
@@ -52,3 +52,26 @@ test.each(['containerd', 'lxd', 'lxc'] as const)(
   },
   900_000,
 );
+
+test('a container that is removed after a crash does not keep its directory from being put back', async () => {
+  const [engine, project] = [await emptied(DRIVERS.lxc), temporaryTree({ a: 'early' })];
+  await engine.run('web', { binds: [{ source: project, target: '/project' }] });
+  const { add, take, dataDir, kill } = await watching([engine]);
+  await add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+  const snapshot = await take('web');
+  await kill('SIGTERM');
+  writeFileSync(`${project}/a`, 'later');
+
+  const env = { CRASH_AFTER: 'rsync', NODE_OPTIONS: `--import=${ROOT}test/support/crash.js` };
+  const doomed = await watching([engine], { dataDir, env });
+  await doomed.restore(snapshot).catch(() => {});
+  expect(readFileSync(`${project}/a`, 'utf8')).toBe('early');
+  await engine.remove('web');
+
+  const { list } = await watching([engine], { dataDir });
+  await eventually(async () => (await list('operations', 'status warnings { message }'))[0]).toEqual({
+    status: 'FAILED',
+    warnings: [{ message: expect.stringContaining('web was not put back') }],
+  });
+  expect(readFileSync(`${project}/a`, 'utf8')).toBe('later');
+});

@@ -7,6 +7,7 @@ import { skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
 import { FILL, VANDALISE } from '../support/restores.js';
 import { TREE } from '../support/sandboxes.js';
+import { temporaryDirectory } from '../support/temporary.js';
 
 skipFor(LACKING_LAB);
 
@@ -89,6 +90,23 @@ test("a custom volume is rolled back with its instance, and the user's own snaps
   for (const { id } of await list('snapshots', 'id')) await drop(id);
   await eventually(() => engine.captures()).toEqual(['mine']);
   await eventually(() => list('volumes', 'volumeName')).toEqual([{ volumeName: 'data' }]);
+});
+
+test("an imported copy never takes its original's id, although it has the same UUID", async () => {
+  await emptied(engine);
+  await command('init busybox web');
+  const first = await watching([engine]);
+  const web = await first.container('web', 'id containerName');
+  await first.kill('SIGTERM');
+  const file = `${temporaryDirectory()}/web.tar.gz`;
+  await command(`export web ${file}`);
+  await command(`import ${file} backup`);
+
+  const { container, list } = await watching([engine], { dataDir: first.dataDir });
+  expect(await container('web', 'id containerName')).toEqual(web);
+  const backup = await container('backup', 'id containerName');
+  await engine.remove('web');
+  await eventually(() => list('containers', 'id containerName')).toEqual([backup]);
 });
 
 test('an ephemeral instance is not restored, since stopping it would delete it', async () => {

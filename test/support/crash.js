@@ -1,5 +1,6 @@
 // Preloaded into a built server. From the first restore or snapshot on, it kills the process after the CRASH_AT-th
-// step that has an effect: a write to the journal, a change on the engine, or a file that is restored.
+// step that has an effect: a write to the journal, a change on the engine, or a file that is restored. CRASH_AFTER
+// names the step by a word instead.
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { Namespace } from '../../dist/engines/containerd/api.js';
@@ -11,7 +12,8 @@ import { Store } from '../../dist/store/store.js';
 let steps = 0;
 
 function step(what) {
-  if (++steps < Number(process.env.CRASH_AT)) return;
+  const { CRASH_AT, CRASH_AFTER } = process.env;
+  if (CRASH_AFTER ? !what.includes(CRASH_AFTER) : ++steps < Number(CRASH_AT)) return;
   fs.writeSync(2, `Crashed after ${what}\n`);
   process.kill(process.pid, 'SIGKILL');
 }
@@ -34,7 +36,7 @@ after(
 after(DockerApi.prototype, 'read', (path, { method }) => /POST|DELETE/.test(method) && `${method} ${path}`);
 
 after(LxdApi.prototype, 'perform', (path, { method }) => `${method} ${path}`);
-after(Tools.prototype, 'run', (argv) => argv[0] !== 'lxc-info' && argv.join(' '));
+after(Tools.prototype, 'run', (argv) => !['lxc-info', 'sync'].includes(argv[0]) && argv.join(' '));
 after(
   Namespace.prototype,
   'call',

@@ -22,7 +22,7 @@ import {
   type Descriptor,
   type Mount,
 } from './api.js';
-import { nameOf, ownerOf } from './containers.js';
+import { NAME_LABEL, nameOf, ownerOf } from './containers.js';
 import { readOnly } from './layers.js';
 import { clientHazardOf, logOf, perform, runStateOf } from './tasks.js';
 
@@ -64,6 +64,7 @@ export class ContainerdKeeper implements Keeper, Rewinder {
     ];
     return {
       containerId,
+      incarnation: `${container.createdAt?.seconds}.${container.createdAt?.nanos}`,
       name: nameOf(container),
       state: runStateOf(task),
       whyNotStopped: hazards.find((each) => typeof each === 'string') ?? null,
@@ -119,9 +120,11 @@ export class ContainerdKeeper implements Keeper, Rewinder {
 
   /** The new snapshot is whole before the container is pointed at it, so it has the one or the other at any time. */
   async rewind(blueprint: Blueprint, capture: string): Promise<void> {
-    const { labels, image, specType, spec } = blueprint.details as Details;
+    const { labels: saved, image, specType, spec } = blueprint.details as Details;
     const { namespace, container } = await this.#find(blueprint.containerId);
     const { id, snapshotter } = container;
+    const name = labelValue(container.labels, NAME_LABEL);
+    const labels = { ...saved, ...(name && { [NAME_LABEL]: name }) };
     if (runStateOf(await namespace.task(id)) !== 'stopped')
       throw new PortolanError('CONFLICT', `${blueprint.name} has been started meanwhile.`);
     const scratch = await namespace.scratch();

@@ -6,6 +6,7 @@ import { UNTOLD } from '../readings.js';
 import { instantOf, specOf, type ContainerRecord, type Task } from './api.js';
 
 export const KUBERNETES_NAMESPACE = 'k8s.io';
+export const NAME_LABEL = 'nerdctl/name';
 
 /** With remapped users, Docker adds their ids. */
 export const isDockersNamespace = (name: string): boolean => /^moby(-\d+\.\d+)?$/.test(name);
@@ -25,7 +26,7 @@ export function ownerOf(namespace: string): string | null {
 }
 
 export function nameOf({ id, labels }: ContainerRecord): string {
-  return labelValue(labels, 'nerdctl/name') ?? labelValue(labels, 'io.kubernetes.container.name') ?? id;
+  return labelValue(labels, NAME_LABEL) ?? labelValue(labels, 'io.kubernetes.container.name') ?? id;
 }
 
 export function readContainer(

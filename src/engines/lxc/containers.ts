@@ -8,7 +8,7 @@ import type { ContainerState } from '../../model/vocabulary.js';
 import type { ContainerReading } from '../engine.js';
 import { EngineFailure, explain } from '../failures.js';
 import { nullIfNotThere } from '../local-host.js';
-import { commandLines } from '../processes.js';
+import { commandLines, unescapeField } from '../processes.js';
 import { architectureOf, execEnvOf, mountOf, parseEnvironment, tidyMounts, UNTOLD } from '../readings.js';
 import type { Tools } from './tools.js';
 
@@ -137,9 +137,7 @@ export function parseSettings(output: string): Map<Key, string[]> {
 export function mountsIn(fstab: readonly string[], root: string | null): MountFacts[] {
   const mounts = fstab.flatMap((line) => {
     const fields = line.trim().split(/\s+/);
-    const [source = '', target, type = '', options = ''] = fields.map((field) =>
-      field.replaceAll(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8))),
-    );
+    const [source = '', target, type = '', options = ''] = fields.map(unescapeField);
     const inside = target?.startsWith('/') ? root && below(root, posix.resolve(target)) : target;
     return inside && !source.startsWith('#') ? [mountOf(source, inside, type, options.split(','))] : [];
   });

@@ -16,6 +16,7 @@ import {
   type Rewinder,
   type RunState,
 } from '../keeper.js';
+import { mountPointsBelow } from '../processes.js';
 import { entriesOf, type TarEntry } from '../tar.js';
 import { listConfigs, type Container } from './containers.js';
 import type { Tools } from './tools.js';
@@ -47,12 +48,13 @@ export class LxcKeeper implements Keeper, Rewinder {
     const container = await this.read(name);
     if (!container) return null;
     const { root, settings, mounts } = container;
+    const isEphemeral = settings.get('ephemeral')?.[0] === '1';
     return {
       containerId: name,
+      isEphemeral,
       name,
       state: runStateOf(container),
-      whyNotStopped:
-        settings.get('ephemeral')?.[0] === '1' ? 'it is ephemeral, so stopping it would delete it' : null,
+      whyNotStopped: isEphemeral ? 'it is ephemeral, so stopping it would delete it' : null,
       mountTargets: mounts.map(({ target }) => target),
       volumes: [],
       details: {
@@ -65,7 +67,9 @@ export class LxcKeeper implements Keeper, Rewinder {
 
   async obstaclesTo(blueprint: Blueprint): Promise<string[]> {
     const now = await this.read(blueprint.name);
+    const [mounted] = now?.root ? await mountPointsBelow(now.root) : [];
     return [
+      mounted !== undefined && `the host has mounted something at ${mounted}, which would be written too`,
       process.geteuid?.() !== 0 && 'only a server that runs as root can give its files their owners',
       detailsOf(blueprint).hasCloneHooks && 'its clone hook would change the copy',
       now && now.root !== detailsOf(blueprint).root && 'its root has been moved since',
@@ -80,11 +84,13 @@ export class LxcKeeper implements Keeper, Rewinder {
       name,
       this.tools.argvOf('copy', name, `--newpath=${snaps}`, `--newname=portolan-${capture}`, ...flags),
     );
+    await this.#flush(snaps);
     // LXC lists a snapshot by this file, and here it also says that the copy is whole.
     await writeFile(
       this.#snapshotOf(name, capture, 'ts'),
       new Date().toISOString().slice(0, 19).replaceAll('-', ':').replace('T', ' '),
     );
+    await this.#flush(snaps);
     return 0;
   }
 
@@ -110,6 +116,7 @@ export class LxcKeeper implements Keeper, Rewinder {
     if (!(await this.hasCapture(blueprint, capture)))
       throw new PortolanError('NOT_FOUND', `This snapshot of ${name} has been removed.`);
     await this.#alone(name, [...RSYNC, `${this.#snapshotOf(name, capture, 'rootfs')}/`, `${root}/`]);
+    await this.#flush(root);
     const file = this.#pathIn(name, 'config');
     if ((await readFile(file, 'utf8')) === config) return;
     // Through a second file, since a container with half a configuration could not be put back.
@@ -135,6 +142,11 @@ export class LxcKeeper implements Keeper, Rewinder {
   /** A copy goes on when the server is killed, and the next has to wait for it. */
   async #alone(name: string, argv: readonly string[]): Promise<void> {
     await this.tools.run(['flock', this.#pathIn(name, 'snaps'), ...argv], LONG);
+  }
+
+  /** A copy has to outlast a power cut before the journal relies on it. */
+  async #flush(directory: string): Promise<void> {
+    await this.tools.run(['sync', '--file-system', directory], LONG);
   }
 
   #pathIn(name: string, ...parts: string[]): string {

@@ -92,19 +92,41 @@ export class Instances {
       : null;
   }
 
-  async #readList(): Promise<string[]> {
-    const all = await this.api.json('/1.0/instances', listOf(Listed), {
+  /** Virtual machines, and the containers of a cluster's other members, that are not stopped. */
+  async activeStrangers(): Promise<Instance[]> {
+    const all = await this.#readAll(Instance);
+    return all
+      .filter((each) => !this.#isOurs(each) && each.status !== 'Stopped')
+      .map((each) => ({ ...each, id: keyOf(each) }));
+  }
+
+  #readAll<T>(shape: z.ZodType<T>): Promise<T[]> {
+    return this.api.json('/1.0/instances', listOf(shape), {
       query: { recursion: '1', 'all-projects': 'true' },
     });
-    // An imported backup has the UUID of its original. Whoever had the UUID first keeps it, and the other goes by name.
-    const hadIt = (instance: Listed): number => Number(this.knownIdOf(instance) === uuidOf(instance));
+  }
+
+  /** Whether this name had that id, on this connection or before it. */
+  #had(instance: Name, id: string | undefined): boolean {
+    const earlier = id === undefined ? undefined : this.api.options.lastSeen?.(id);
+    return (
+      this.knownIdOf(instance) === id ||
+      (earlier?.namespace === instance.project && earlier.containerName === instance.name)
+    );
+  }
+
+  async #readList(): Promise<string[]> {
+    const all = await this.#readAll(Listed);
+    // An imported backup has the UUID of its original. Whoever had the UUID first keeps it, and the other goes by name for good.
+    const hadIt = (instance: Listed): number => Number(this.#had(instance, uuidOf(instance)));
     const ours = all
       .filter((each) => this.#isOurs(each))
       .toSorted((a, b) => hadIt(b) - hadIt(a) || keyOf(a).localeCompare(keyOf(b)));
     this.#names.clear();
     for (const instance of ours) {
       const uuid = uuidOf(instance);
-      const id = uuid && !this.#names.has(uuid) ? uuid : keyOf(instance);
+      const id =
+        uuid && !this.#names.has(uuid) && !this.#had(instance, keyOf(instance)) ? uuid : keyOf(instance);
       this.#names.set(id, { project: instance.project, name: instance.name });
       this.#ids.set(keyOf(instance), id);
     }

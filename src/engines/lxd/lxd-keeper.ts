@@ -36,7 +36,7 @@ export class LxdKeeper implements Keeper, Rewinder {
     readonly instances: Instances,
     readonly inventory: Inventory,
   ) {
-    this.volumeCaptures = volumeCapturesOn(api);
+    this.volumeCaptures = volumeCapturesOn(api, instances, inventory);
   }
 
   /** A snapshot holds the instance's settings itself. */
@@ -45,6 +45,7 @@ export class LxdKeeper implements Keeper, Rewinder {
     return (
       instance && {
         containerId,
+        isEphemeral: instance.ephemeral,
         name: instance.name,
         state: runStateOf(instance),
         whyNotStopped: instance.ephemeral ? 'it is ephemeral, so stopping it would delete it' : null,
@@ -161,11 +162,20 @@ function runStateOf(instance: Instance): RunState {
   return instance.status === 'Stopped' ? 'stopped' : stateOf(instance) === 'paused' ? 'paused' : 'running';
 }
 
-function volumeCapturesOn(api: LxdApi): VolumeCaptures {
+function volumeCapturesOn(api: LxdApi, instances: Instances, inventory: Inventory): VolumeCaptures {
   const subjectOf = (volume: string): Subject => Subject.volume(api, parseVolume(volume));
   return {
     capture: (volume, name) => subjectOf(volume).capture(name),
     hasCapture: (volume, name) => subjectOf(volume).has(name),
+    async strangersOn(volume) {
+      const names: string[] = [];
+      for (const stranger of await instances.activeStrangers()) {
+        const mounts = mountsOf(stranger, await inventory.ownerOf(stranger.project, 'storage.volumes'));
+        if (mounts.some(({ mountType, source }) => mountType === 'volume' && source === volume))
+          names.push(stranger.name);
+      }
+      return names;
+    },
     rewind: (volume, capture) => subjectOf(volume).rewind(capture),
     exportVolume: (volume) => subjectOf(volume).export(newBackupName()),
     async *exportCapture(volume, capture, helper) {

@@ -1,0 +1,42 @@
+// What only LXC has.
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
+import { LXC_PATH } from '../support/drivers/lxc.js';
+import { inLab, LACKING_LAB } from '../support/lab.js';
+import { skipFor } from '../support/needs.js';
+import { temporaryTree } from '../support/temporary.js';
+
+skipFor(LACKING_LAB);
+
+const engine = DRIVERS.lxc;
+
+async function start() {
+  await (await emptied(engine)).run('web');
+  await engine.stop('web');
+  const { take, refusalOf } = await watching([engine]);
+  return {
+    take,
+    whyNotRestored: async (id: string) => (await refusalOf(`snapshotRestore(id: "${id}")`)).message,
+  };
+}
+
+test('a restore does not write through what the host has mounted below the root', async () => {
+  const [{ take, whyNotRestored }, shared] = [await start(), temporaryTree({ file: 'precious' })];
+  const [snapshot, target] = [await take('web'), `${LXC_PATH}/web/rootfs/tmp`];
+  await inLab('mount', '--bind', shared, target);
+  onTestFinished(async () => {
+    await inLab('umount', target);
+  });
+  expect(await whyNotRestored(snapshot)).toContain(`mounted something at ${target}`);
+  expect(readFileSync(`${shared}/file`, 'utf8')).toBe('precious');
+});
+
+test('a restore does not make a container ephemeral again', async () => {
+  const [{ take, whyNotRestored }, file] = [await start(), `${LXC_PATH}/web/config`];
+  const lasting = readFileSync(file);
+  appendFileSync(file, 'lxc.ephemeral = 1\n');
+  const snapshot = await take('web');
+  writeFileSync(file, lasting);
+  expect(await whyNotRestored(snapshot)).toContain('saved as ephemeral');
+});
