@@ -136,9 +136,12 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
   test('a subscriber that leaves is let go', async () => {
     const { client, ledger } = await start();
     const waits = vi.spyOn(ledger, 'headPast');
+    // The server's own loops wait on the ledger too, but until it stops.
+    const anyGaveUp = () => waits.mock.calls.some(([, signal]) => signal.aborted);
     const stream = new Replica().follow(client, transport);
-    await eventually(() => waits.mock.calls).toHaveLength(1);
+    await eventually(() => stream.items).not.toEqual([]);
+    expect(anyGaveUp()).toBe(false);
     stream.close();
-    await eventually(() => waits.mock.calls[0][1].aborted).toBe(true);
+    await eventually(anyGaveUp).toBe(true);
   });
 });

@@ -229,7 +229,13 @@ onEachEngine((open) => {
     const { head } = server.ledger;
 
     await engine.stop();
-    const stale = { ...before, resources: before.resources.map((each) => ({ ...each, presence: 'STALE' })) };
+    // A virtual parent belongs to no runtime.
+    const stale = {
+      ...before,
+      resources: before.resources.map((each) =>
+        each.type === 'DIRECTORY' ? each : { ...each, presence: 'STALE' },
+      ),
+    };
     await eventually(() => replica.state).toEqual(stale);
     expect(await server.runtimes('connection problem')).toEqual([
       { connection: 'UNREACHABLE', problem: expect.stringContaining(engine.socketPath) },
