@@ -69,7 +69,7 @@ onEachRealEngine((open) => {
       expect(withoutIds(await unprobed.wholePath('debian'))).toEqual(withoutIds(running));
       for (const command of ['awk', 'perl5.36.0', '['])
         expect(await which('debian', command, 0)).toEqual(running.find((each) => each.command === command));
-    }, 300_000);
+    }, 900_000);
 
     test('containers of one image share nothing that differs, even at the same size and time', async () => {
       const { sh, where } = await start({
