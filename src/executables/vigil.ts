@@ -12,7 +12,6 @@ const SILENCE_MS = 3000;
  */
 export class Vigil {
   readonly #silences = new Map<string, Promise<never>>();
-
   readonly #ended = new AbortController();
 
   constructor(readonly fleet: Fleet) {

@@ -1,7 +1,7 @@
 // The engines that restore a container in place. interruptions.test.ts has those that make a new one.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ROOT } from '../support/cli.js';
+import { crashing } from '../support/cli.js';
 import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
 import { LACKING_LAB } from '../support/lab.js';
 import { skipFor } from '../support/needs.js';
@@ -28,7 +28,7 @@ test.each(['containerd', 'lxd', 'lxc'] as const)(
     const outcomes: string[] = [];
     for (let step = 1; ; step++) {
       await write('later');
-      const env = { CRASH_AT: String(step), NODE_OPTIONS: `--import=${ROOT}test/support/crash.js` };
+      const env = crashing({ CRASH_AT: String(step) });
       const doomed = await watching([engine], { dataDir, env });
       const failure = await doomed.restore(snapshot).then(() => null, String);
       const { stderr } = await doomed.kill('SIGKILL');
@@ -62,7 +62,7 @@ test('a container that is removed after a crash does not keep its directory from
   await kill('SIGTERM');
   writeFileSync(`${project}/a`, 'later');
 
-  const env = { CRASH_AFTER: 'rsync', NODE_OPTIONS: `--import=${ROOT}test/support/crash.js` };
+  const env = crashing({ CRASH_AFTER: 'rsync' });
   const doomed = await watching([engine], { dataDir, env });
   await doomed.restore(snapshot).catch(() => {});
   expect(readFileSync(`${project}/a`, 'utf8')).toBe('early');

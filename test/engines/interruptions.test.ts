@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { ROOT, spawnServer } from '../support/cli.js';
+import { crashing, spawnServer } from '../support/cli.js';
 import { onEachRealEngine } from '../support/engines.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { HELPER, QUICK, statesOn } from '../support/restores.js';
@@ -48,7 +48,7 @@ onEachRealEngine((open) => {
       const outcomes: string[] = [];
       for (let step = 1; ; step++) {
         await write('later');
-        const env = { CRASH_AT: String(step), NODE_OPTIONS: `--import=${ROOT}test/support/crash.js` };
+        const env = crashing({ CRASH_AT: String(step) });
         const doomed = await spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env });
         const survived = await sandboxLookups(doomed)
           .operate(call)

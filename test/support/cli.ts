@@ -71,3 +71,9 @@ export async function spawnServer(args: string[], dataDir = temporaryDirectory()
   const client = new Client(url, readFileSync(join(dataDir, 'admin.token'), 'utf8').trim());
   return { ...server, ...lookups(client), url, client, dataDir };
 }
+
+/** The environment of a server that kills itself at a step, as crash.js counts or names them. */
+export const crashing = (step: { CRASH_AT: string } | { CRASH_AFTER: string }) => ({
+  ...step,
+  NODE_OPTIONS: `--import=${ROOT}test/support/crash.js`,
+});

@@ -1,17 +1,17 @@
 import { onTestFinished } from 'vitest';
 import { connectEngine } from '../../src/engines/connect.js';
+
 import { LocalHost } from '../../src/engines/local-host.js';
-import type { EngineType } from '../../src/model/vocabulary.js';
 
 /** Portolan's client of an engine, with no server around it. */
 export function connectTo(
   { endpoint }: { endpoint: string },
-  { timeoutMs = 20_000, tlsDirectory = null as string | null, engineType = 'docker' as EngineType } = {},
+  { timeoutMs = 20_000, tlsDirectory = null as string | null } = {},
 ) {
   const connection = new AbortController();
   onTestFinished(() => connection.abort());
   return connectEngine(
-    { engineType, endpoint, tlsDirectory },
+    { engineType: 'docker', endpoint, tlsDirectory },
     { host: new LocalHost('here'), timeoutMs, signal: connection.signal },
   );
 }
