@@ -41,6 +41,8 @@ export interface Engine {
   revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null>;
   /** The files that a container sees, in any state. It must not be kept. Left out by an engine that cannot read them. */
   filesOf?(containerId: string): FileReader;
+  /** Whose the file at a real path outside all mounts is. Only for an engine whose files are slow to read. */
+  originOf?(containerId: string, path: string): Promise<FileOrigin>;
   /** Runs a command in a running container, with no shell. Left out by an engine that cannot. */
   run?(containerId: string, command: Command): Promise<CommandResult>;
 }
@@ -75,6 +77,8 @@ export interface Neighbour {
   /** A socket's real path, or else the endpoint. */
   readonly place: string;
 }
+
+export type FileOrigin = 'image' | 'container' | 'unknown';
 
 export interface ConnectOptions {
   readonly host: LocalHost;

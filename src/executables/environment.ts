@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { mountAround } from '../derive/windows.js';
-import type { Command, CommandResult } from '../engines/engine.js';
+import type { Command, CommandResult, FileOrigin } from '../engines/engine.js';
 import type { FileReader } from '../engines/files.js';
 import { containerFiles } from '../files/routes.js';
 import { hostOf } from '../graph/standing.js';
@@ -25,6 +25,7 @@ export interface Environment {
   readonly run: ((command: Command) => Promise<CommandResult>) | null;
   /** Equal for two environments where a file that is unchanged in both is one file: that of their image. */
   lineageOf(path: string): string;
+  readonly originOf: (realPath: string) => Promise<FileOrigin>;
 }
 
 const READS_AT_ONCE = 8;
@@ -48,10 +49,11 @@ export class Environments {
       probes: pLimit(PROBES_AT_ONCE),
     };
     this.#lanes.set(container?.runtimeId ?? null, lanes);
-    const { files, run, ...rest } = container ? this.#inContainer(container) : this.#onHost();
+    const { files, run, originOf, ...rest } = container ? this.#inContainer(container) : this.#onHost();
     return {
       ...rest,
       files: inTurn(files, lanes.reads),
+      originOf: (path) => lanes.reads(originOf, path),
       run: run && ((command) => lanes.probes(run, command)),
     };
   }
@@ -80,6 +82,10 @@ export class Environments {
         imageId && !mountAround(graph, container, path)
           ? `${container.runtimeId} ${imageId}`
           : `${container.runtimeId} ${containerId}`,
+      originOf: async (path) =>
+        engine.originOf && !mountAround(graph, container, path)
+          ? engine.originOf(containerId, path)
+          : 'unknown',
     };
   }
 
@@ -98,6 +104,7 @@ export class Environments {
       files: host.files,
       run: isOwn ? (command) => runOnHost(command, this.serverPath) : null,
       lineageOf: () => host.name,
+      originOf: async () => 'unknown',
     };
   }
 }

@@ -13,34 +13,43 @@ export interface Fingerprint extends Digest {
   readonly goVersion: string | null;
 }
 
-/** So much of a file is read in every container, before the rest is taken to be what it was in another. */
+/** Of a file whose origin is unknown, so much is read before the rest is taken to be what it was in another container. */
 const HEAD_BYTES = 1024 * 1024;
 
 export class Fingerprinter {
-  readonly #large = new SharedWork<Fingerprint>(10_000);
+  readonly #shared = new SharedWork<Fingerprint>(10_000);
 
   /** Null where the file has gone. With `distrust`, every byte is read. */
   of(look: Look, hit: Hit, algorithm: string | undefined, distrust: boolean): Promise<Fingerprint | null> {
-    const { files } = look.environment;
+    const { files, originOf } = look.environment;
     const { realPath, stat } = hit;
+    const identity = [look.environment.lineageOf(realPath), realPath, stat.stamp, algorithm].join(' ');
     const readAll = (): Promise<Fingerprint | null> =>
       files.read(realPath, (content) => fingerprintOf(content, algorithm));
 
-    return look.once(`fingerprint ${realPath}`, async () => {
-      if (stat.size <= HEAD_BYTES) return readAll();
+    const readOnceForImage = async (): Promise<Fingerprint> => {
+      const print = await readAll();
+      if (print && (await originOf(realPath)) === 'image') return print;
+      throw new Error('It changed while it was read, so it is not shared.');
+    };
+
+    const readHead = async (): Promise<Fingerprint | null> => {
       const outcome = await files.read(realPath, async (content) => {
         const { head, whole, close } = await withHead(content);
-        const headHash = createHash('sha256').update(head).digest('hex');
-        const key = [look.environment.lineageOf(realPath), realPath, stat.stamp, headHash, algorithm].join(
-          ' ',
-        );
-        const known = distrust ? undefined : this.#large.peek(key);
-        if (!known) return { own: await this.#large.offer(key, fingerprintOf(whole, algorithm)) };
+        const key = `${identity} ${createHash('sha256').update(head).digest('hex')}`;
+        const known = distrust ? undefined : this.#shared.peek(key);
+        if (!known) return { own: await this.#shared.offer(key, fingerprintOf(whole, algorithm)) };
         // Waited for outside, because this read holds its container's lock.
         await close();
         return { known };
       });
       return outcome?.known?.catch(readAll) ?? outcome?.own ?? null;
+    };
+
+    return look.once(`fingerprint ${realPath}`, async () => {
+      const origin = distrust ? 'unknown' : await originOf(realPath);
+      if (origin === 'image') return this.#shared.get(identity, readOnceForImage).catch(readAll);
+      return origin === 'container' || stat.size <= HEAD_BYTES ? readAll() : readHead();
     });
   }
 }

@@ -1,11 +1,20 @@
-import { docker, median, timed, withServer, type Result } from './harness.js';
+import { mkdtempSync, rmdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { docker, median, timed, withServer, type Ask, type Result } from './harness.js';
 
 const NAMES = Array.from({ length: 50 }, (_, n) => `bench-where-${n}`);
 const QUERY =
   '{ whereCanRun(requirements: [{ command: "node", version: ">=18" }]) { container { containerName } } }';
 
+const timedSearch = (ask: Ask) =>
+  timed(async () => {
+    if ((await ask(QUERY)).whereCanRun.length !== NAMES.length) throw new Error('The answer is wrong.');
+  });
+
 export async function benchWhere(): Promise<Result[]> {
-  const [loops, colds, warms]: number[][] = [[], [], []];
+  const [loops, colds, warms, distants]: number[][] = [[], [], [], []];
+  const emptyRoot = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
   try {
     for (const name of NAMES)
       await docker('run', '--detach', '--network', 'none', '--name', name, 'lab/debian:1');
@@ -16,19 +25,19 @@ export async function benchWhere(): Promise<Result[]> {
         }),
       );
       await withServer(async (ask) => {
-        const find = async () => {
-          if ((await ask(QUERY)).whereCanRun.length !== NAMES.length) throw new Error('The answer is wrong.');
-        };
-        colds.push(await timed(find));
-        for (let turn = 0; turn < 10; turn++) warms.push(await timed(find));
+        colds.push(await timedSearch(ask));
+        for (let turn = 0; turn < 10; turn++) warms.push(await timedSearch(ask));
       });
+      distants.push(await withServer(timedSearch, '--host-root', emptyRoot));
     }
   } finally {
+    rmdirSync(emptyRoot);
     await docker('rm', '--force', ...NAMES);
   }
   const against = { baseline: 'A loop of `docker exec C node --version`', baselineValue: median(loops) };
   return [
     { work: '`whereCanRun` on 50 containers, cold', value: median(colds), ...against },
+    { work: 'The same, with the layers out of reach', value: median(distants), ...against },
     { work: 'The same, warm', value: median(warms), ...against },
   ];
 }

@@ -71,36 +71,49 @@ onEachRealEngine((open) => {
         expect(await which('debian', command, 0)).toEqual(running.find((each) => each.command === command));
     }, 900_000);
 
-    test('containers of one image share nothing that differs, even at the same size and time', async () => {
-      const { sh, where } = await start({
-        plain: { Image: DEBIAN },
-        patched: { Image: DEBIAN },
-        upgraded: { Image: DEBIAN },
-      });
-      const patch = (file: string, offset: number) =>
-        sh(
-          'patched',
-          `cp -p ${file} /tmp/ref; printf PATCH | dd of=${file} bs=1 seek=${offset} conv=notrunc 2>/dev/null; touch -r /tmp/ref ${file}; sha256sum < ${file}`,
+    test.for([
+      { layers: 'in reach', hostRoot: () => '/', seesLateEditAt: 60 },
+      { layers: 'out of reach', hostRoot: () => temporaryTree({}), seesLateEditAt: 0 },
+    ])(
+      'containers of one image share nothing that differs, even at the same size and time, with layers $layers',
+      async ({ hostRoot, seesLateEditAt }) => {
+        const { sh, where } = await start(
+          {
+            plain: { Image: DEBIAN },
+            patched: { Image: DEBIAN },
+            upgraded: { Image: DEBIAN },
+          },
+          { hostRoot: hostRoot() },
         );
-      const [early, late] = [await patch('/usr/bin/git', 500_000), await patch('/usr/bin/perl', 3_000_000)];
-      // The stub stays the same while its library changes.
-      await sh(
-        'upgraded',
-        "sed -i '/^Package: nodejs$/,/^$/ s/^Version: .*/Version: 99.0.0-1/' /var/lib/dpkg/status",
-      );
+        const patch = (file: string, offset: number) =>
+          sh(
+            'patched',
+            `cp -p ${file} /tmp/ref; printf PATCH | dd of=${file} bs=1 seek=${offset} conv=notrunc 2>/dev/null; touch -r /tmp/ref ${file}; sha256sum < ${file}`,
+          );
+        const [early, late] = [await patch('/usr/bin/git', 500_000), await patch('/usr/bin/perl', 3_000_000)];
+        // The stub stays the same while its library changes.
+        await sh(
+          'upgraded',
+          "sed -i '/^Package: nodejs$/,/^$/ s/^Version: .*/Version: 99.0.0-1/' /var/lib/dpkg/status",
+        );
 
-      const git = await where('git');
-      expect(git.patched.executable.contentHash).toBe(early.slice(0, 64));
-      expect([git.plain.executable.versionSource, git.patched.executable.versionSource]).toEqual([
-        'PACKAGE',
-        'PROBE',
-      ]);
-      await where('perl');
-      expect((await where('perl', {}, 0)).patched.executable.contentHash).toBe(late.slice(0, 64));
-      const node = await where('node>=99');
-      expect(node.upgraded.executable.contentHash).toBe(node.plain.executable.contentHash);
-      expect([node.upgraded.verdict, node.plain.verdict]).toEqual(['SATISFIED', 'WRONG_VERSION']);
-    });
+        const git = await where('git');
+        expect(git.patched.executable.contentHash).toBe(early.slice(0, 64));
+        expect([git.plain.executable.versionSource, git.patched.executable.versionSource]).toEqual([
+          'PACKAGE',
+          'PROBE',
+        ]);
+        await where('perl');
+        const perl = await where('perl', {}, seesLateEditAt);
+        expect(perl.patched.executable.contentHash).toBe(late.slice(0, 64));
+        expect(perl.plain.executable.contentHash).toBe(
+          (await sh('plain', 'sha256sum /usr/bin/perl')).slice(0, 64),
+        );
+        const node = await where('node>=99');
+        expect(node.upgraded.executable.contentHash).toBe(node.plain.executable.contentHash);
+        expect([node.upgraded.verdict, node.plain.verdict]).toEqual(['SATISFIED', 'WRONG_VERSION']);
+      },
+    );
   });
 
   test('starting the server and containers scans nothing', async () => {

@@ -12,12 +12,14 @@ import type {
   EngineAddress,
   EngineEvent,
   EngineIdentity,
+  FileOrigin,
   ImageReading,
   NetworkReading,
 } from '../engine.js';
 import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
 import type { Keeper } from '../keeper.js';
+import type { LocalHost } from '../local-host.js';
 import { ArchiveReader } from './archive.js';
 import { nullIfMissing, route } from '../http.js';
 import { DockerApi, nullIfRefused } from './api.js';
@@ -31,6 +33,7 @@ import { listNetworks } from './networks.js';
 import { PodIndex } from './pods.js';
 import { listOf, parseJson } from '../shapes.js';
 import { listVolumes } from './volumes.js';
+import { originOf } from './writable-layer.js';
 
 /** Far above any real event, whose size is that of its container's labels. */
 const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
@@ -39,13 +42,13 @@ const ContainerIds = listOf(z.object({ Id: z.string() }).transform(({ Id }) => I
 
 export async function connectDocker(
   address: EngineAddress,
-  { timeoutMs, signal }: ConnectOptions,
+  { host, timeoutMs, signal }: ConnectOptions,
 ): Promise<Engine> {
   const api = new DockerApi(address, timeoutMs);
   signal.addEventListener('abort', () => api.close(), { once: true });
   try {
     const { identity, dialect } = await handshake(api, Math.min(timeoutMs, LIVENESS_TIMEOUT_MS));
-    return new DockerEngine(api, identity, dialect);
+    return new DockerEngine(api, identity, dialect, host);
   } catch (error) {
     api.close();
     throw error;
@@ -64,6 +67,7 @@ class DockerEngine implements Engine {
     api: DockerApi,
     readonly identity: EngineIdentity,
     dialect: Dialect,
+    readonly host: LocalHost,
   ) {
     this.keeper = new DockerKeeper(api, dialect);
     this.#api = api;
@@ -127,6 +131,10 @@ class DockerEngine implements Engine {
 
   filesOf(containerId: string): FileReader {
     return new ArchiveReader(this.#api, this.#dialect, containerId);
+  }
+
+  originOf(containerId: string, path: string): Promise<FileOrigin> {
+    return originOf(this.#api, this.host, containerId, path);
   }
 
   run(containerId: string, command: Command): Promise<CommandResult> {

@@ -1,0 +1,31 @@
+// The API cannot tell whether a container has written a file. The directory of its own layer can.
+import { z } from 'zod';
+import { nullIfUnreadable } from '../../model/errors.js';
+import { socketPathOf } from '../endpoint.js';
+import type { FileOrigin } from '../engine.js';
+import { nullIfMissing, route } from '../http.js';
+import type { LocalHost } from '../local-host.js';
+import type { DockerApi } from './api.js';
+
+const UpperDirectory = z
+  .object({ GraphDriver: z.object({ Data: z.object({ UpperDir: z.string().startsWith('/') }) }) })
+  .transform(({ GraphDriver }) => GraphDriver.Data.UpperDir)
+  .nullable()
+  .catch(null);
+
+export async function originOf(
+  api: DockerApi,
+  host: LocalHost,
+  containerId: string,
+  path: string,
+): Promise<FileOrigin> {
+  if (process.platform !== 'linux' || socketPathOf(api.address.endpoint) === null) return 'unknown';
+  const upper = await nullIfMissing(api.json(route`/containers/${containerId}/json`, UpperDirectory));
+  if (!upper) return 'unknown';
+  // Loaded here, since it needs a native module.
+  const { overlayTree } = await import('../trees/overlay.js');
+  // The directory's name is random, so one that is here is this container's.
+  const layer = await overlayTree(host, [upper], []);
+  const origin = layer?.stat(path).then((stat): FileOrigin => (stat ? 'container' : 'image'));
+  return (await origin?.catch(nullIfUnreadable)) ?? 'unknown';
+}
