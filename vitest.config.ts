@@ -15,10 +15,19 @@ export default defineConfig({
         extends: true,
         test: { name: 'main', include: ['test/{unit,api,e2e}/**/*.test.ts'], maxWorkers: '100%' },
       },
-      // These share the lab's engines, and some stop them.
+      // These share the lab's engines, and some stop them. With a lab each, the two can run side by side.
       {
         extends: true,
-        test: { name: 'engines', include: ['test/engines/**/*.test.ts'], fileParallelism: false },
+        test: { name: 'docker-api', include: ['test/engines/docker-api/*.test.ts'], fileParallelism: false },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'engines',
+          include: ['test/engines/**/*.test.ts'],
+          exclude: ['test/engines/docker-api/**'],
+          fileParallelism: false,
+        },
       },
     ],
   },

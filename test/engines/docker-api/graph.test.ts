@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { spawnServer } from '../support/cli.js';
-import { onEachEngine, type Listing } from '../support/engines.js';
-import { eventually, startPortolan, type Portolan } from '../support/portolan.js';
-import { Replica, stateOf } from '../support/replica.js';
-import { IMAGE } from '../support/simulated/world.js';
-import { temporaryDirectory } from '../support/temporary.js';
+import { spawnServer } from '../../support/cli.js';
+import { onEachEngine, type Listing } from '../../support/engines.js';
+import { eventually, startPortolan, type Portolan } from '../../support/portolan.js';
+import { Replica, stateOf } from '../../support/replica.js';
+import { IMAGE } from '../../support/simulated/world.js';
+import { temporaryDirectory } from '../../support/temporary.js';
 
 /** The graph in the words of an engine's CLI. */
 async function listingOf({ list }: Pick<Portolan, 'list'>): Promise<Listing> {

@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { crashing, spawnServer } from '../support/cli.js';
-import { onEachRealEngine } from '../support/engines.js';
-import { eventually, startPortolan } from '../support/portolan.js';
-import { HELPER, QUICK, statesOn } from '../support/restores.js';
-import { sandboxLookups } from '../support/sandboxes.js';
-import { temporaryDirectory } from '../support/temporary.js';
+import { crashing, spawnServer } from '../../support/cli.js';
+import { onEachRealEngine } from '../../support/engines.js';
+import { eventually, startPortolan } from '../../support/portolan.js';
+import { HELPER, QUICK, statesOn } from '../../support/restores.js';
+import { sandboxLookups } from '../../support/sandboxes.js';
+import { temporaryDirectory } from '../../support/temporary.js';
 
 /** A file system of its own, which can be filled. */
 function smallDisk(megabytes: number) {

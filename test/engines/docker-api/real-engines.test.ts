@@ -2,12 +2,12 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { labEngine, onEachRealEngine } from '../support/engines.js';
-import { LACKING_LAB } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
-import { eventually, startPortolan } from '../support/portolan.js';
-import { IMAGE } from '../support/simulated/world.js';
-import { temporaryDirectory } from '../support/temporary.js';
+import { labEngine, onEachRealEngine } from '../../support/engines.js';
+import { LACKING_LAB } from '../../support/lab.js';
+import { skipFor } from '../../support/needs.js';
+import { eventually, startPortolan } from '../../support/portolan.js';
+import { IMAGE } from '../../support/simulated/world.js';
+import { temporaryDirectory } from '../../support/temporary.js';
 
 onEachRealEngine((open) => {
   test('running a command and copying a file write nothing', async () => {

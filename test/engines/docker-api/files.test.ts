@@ -1,9 +1,9 @@
 import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { onEachRealEngine } from '../support/engines.js';
-import { fileLookups } from '../support/files.js';
-import { eventually, startPortolan } from '../support/portolan.js';
-import { sha256, temporaryTree } from '../support/temporary.js';
+import { onEachRealEngine } from '../../support/engines.js';
+import { fileLookups } from '../../support/files.js';
+import { eventually, startPortolan } from '../../support/portolan.js';
+import { sha256, temporaryTree } from '../../support/temporary.js';
 
 const TREE = {
   'app/src/main.js': 'main',

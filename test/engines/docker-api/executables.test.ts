@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { knownTool } from '../../src/executables/probe-table.js';
-import { ROOT, spawnNode } from '../support/cli.js';
-import { DEBIAN, LACKING_DEBIAN, onEachRealEngine } from '../support/engines.js';
-import { executableLookups } from '../support/executables.js';
-import { skipFor } from '../support/needs.js';
-import { eventually, startPortolan } from '../support/portolan.js';
-import { sha256, temporaryTree } from '../support/temporary.js';
+import { knownTool } from '../../../src/executables/probe-table.js';
+import { ROOT, spawnNode } from '../../support/cli.js';
+import { DEBIAN, LACKING_DEBIAN, onEachRealEngine } from '../../support/engines.js';
+import { executableLookups } from '../../support/executables.js';
+import { skipFor } from '../../support/needs.js';
+import { eventually, startPortolan } from '../../support/portolan.js';
+import { sha256, temporaryTree } from '../../support/temporary.js';
 
 const prints = (text: string) => `#!/bin/sh\necho ${text}\n`;
 

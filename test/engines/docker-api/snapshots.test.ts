@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { onEachRealEngine } from '../support/engines.js';
-import { deepImage } from '../support/deep-image.js';
-import { eventually, startPortolan } from '../support/portolan.js';
-import { Replica } from '../support/replica.js';
-import { FILL, HELPER, QUICK, statesOn, VANDALISE } from '../support/restores.js';
-import { sandboxLookups, TREE, treeOf } from '../support/sandboxes.js';
-import { IMAGE } from '../support/simulated/world.js';
-import { temporaryTree } from '../support/temporary.js';
+import { onEachRealEngine } from '../../support/engines.js';
+import { deepImage } from '../../support/deep-image.js';
+import { eventually, startPortolan } from '../../support/portolan.js';
+import { Replica } from '../../support/replica.js';
+import { FILL, HELPER, QUICK, statesOn, VANDALISE } from '../../support/restores.js';
+import { sandboxLookups, TREE, treeOf } from '../../support/sandboxes.js';
+import { IMAGE } from '../../support/simulated/world.js';
+import { temporaryTree } from '../../support/temporary.js';
 
 const PLACES = ['/own', '/named', '/anonymous', '/project'];
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { onEachEngine, type TestEngine } from '../support/engines.js';
-import { eventually, startPortolan } from '../support/portolan.js';
+import { onEachEngine, type TestEngine } from '../../support/engines.js';
+import { eventually, startPortolan } from '../../support/portolan.js';
 
 const WAYS: Record<
   string,
