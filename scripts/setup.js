@@ -46,8 +46,13 @@ step(
   () => run('npm run generate:clients'),
 );
 
-step('Compiling', ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'src'], 'dist', () => {
-  rmSync('dist', { recursive: true, force: true });
-  run('npm run compile');
-  chmodSync('dist/cli/main.js', 0o755);
-});
+step(
+  'Compiling',
+  ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'vite.config.ts', 'src'],
+  'dist',
+  () => {
+    rmSync('dist', { recursive: true, force: true });
+    run('npm run compile');
+    chmodSync('dist/cli/main.js', 0o755);
+  },
+);

@@ -21,6 +21,7 @@ import './port.js';
 import './registry.js';
 import './resource-types.js';
 import './resource.js';
+import './role.js';
 import './roots.js';
 import './runtime.js';
 import './sandbox.js';

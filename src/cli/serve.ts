@@ -15,6 +15,7 @@ export async function serve(settings: Settings): Promise<void> {
   const server = await startServer(settings, thisMachine(), createLogger(settings));
   const fragment = server.tokens ? `#token=${encodeURIComponent(server.tokens.admin)}` : '';
   print(`Portolan is listening on ${server.url}`);
+  print(`Open the dashboard: ${server.url}/${fragment}`);
   print(`Open GraphiQL: ${server.url}/graphql${fragment}`);
   void server.ready.then(
     () => signalled.signal.aborted || noEngineAdvice(server).forEach((line) => print(line)),

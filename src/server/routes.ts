@@ -1,5 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { Access } from './access.js';
+import { createDashboard } from './dashboard.js';
 import { serveGraphiQL } from './graphiql.js';
 import type { Yoga } from './yoga.js';
 
@@ -19,6 +20,7 @@ export function createRouter({
   access: Access;
   isReady: () => boolean;
 }): RequestListener {
+  const dashboard = createDashboard();
   return (request, response) => {
     response.setHeader('X-Content-Type-Options', 'nosniff');
     const objection = access.objectionTo(request.headers);
@@ -38,10 +40,10 @@ export function createRouter({
         return sendText(response, 200, 'ok');
       case '/readyz':
         return isReady() ? sendText(response, 200, 'ready') : sendText(response, 503, 'reading the engines');
-      case '':
-        return void response.writeHead(302, { Location: `.${GRAPHQL_PATH}` }).end();
       default:
-        return sendText(response, 404, `Not found. The API is at ${GRAPHQL_PATH}.`);
+        return dashboard(request, response, () =>
+          sendText(response, 404, `Not found. The API is at ${GRAPHQL_PATH}.`),
+        );
     }
   };
 }

@@ -7,7 +7,11 @@ import { findRoute } from './routes.js';
 import { newEngineId, Refusal, World } from './world.js';
 
 /** Answers in the engine's place. `reply` gives what the engine would have said. */
-export type Fault = (response: ServerResponse, reply: () => any) => unknown;
+export type Fault = (
+  response: ServerResponse,
+  reply: () => any,
+  call: { path: string; query: URLSearchParams; body: string },
+) => unknown;
 
 export function sendJson(response: ServerResponse, body: unknown, status = 200) {
   response.writeHead(body === undefined ? 204 : status, { 'Content-Type': 'application/json' });
@@ -92,7 +96,7 @@ export class SimulatedEngine {
     const injected = [...this.#faults].find(({ pattern, times }) => times > 0 && pattern.test(line));
     if (injected) {
       injected.times--;
-      await injected.fault(response, reply);
+      await injected.fault(response, reply, { path, query: searchParams, body });
     } else if (line === 'GET /events') {
       response.writeHead(200, { 'Content-Type': 'application/json' }).flushHeaders();
       this.#eventStreams.add(response.on('close', () => this.#eventStreams.delete(response)));

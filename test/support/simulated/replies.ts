@@ -53,6 +53,8 @@ export function containerInspect(world: World, container, version: ApiVersion) {
     Name: `/${name}`,
     Created: container.created,
     Image: container.imageId,
+    Path: config.Cmd?.[0] ?? 'sleep',
+    Args: config.Cmd?.slice(1) ?? [],
     Platform: 'linux',
     State: { ...state, Running: state.Pid > 0, Paused: state.Status === 'paused' },
     Config: { Hostname: id.slice(0, 12), ...config },

@@ -18,6 +18,7 @@ const ROUTES: Record<string, (call: Call) => unknown> = {
   'POST /containers/create': ({ world, query, body }) => ({ Id: world.create(query.get('name')!, body).id }),
   'POST /containers/*/start': ({ world, ref }) => world.start(ref),
   'POST /containers/*/stop': ({ world, ref }) => world.stop(ref),
+  'POST /containers/*/kill': ({ world, ref }) => world.stop(ref),
   'POST /containers/*/pause': ({ world, ref }) => world.pause(ref),
   'POST /containers/*/unpause': ({ world, ref }) => world.unpause(ref),
   'POST /containers/*/rename': ({ world, ref, query }) => world.rename(ref, query.get('name')!),

@@ -1,4 +1,4 @@
-// The demo's stack: a web shop as Compose would run it.
+// A web shop as Compose would run it.
 import type { World } from './world.js';
 
 const publish = (ports: Record<number, number>) =>
@@ -30,7 +30,7 @@ const SERVICES = {
   cache: { Image: 'redis:7', networks: ['back'], ports: {}, Binds: [] },
 };
 
-const labelsOf = (service: string) => ({
+export const labelsOf = (service: string) => ({
   'com.docker.compose.project': 'shop',
   'com.docker.compose.service': service,
   simulated: 'true',
@@ -50,26 +50,4 @@ export function openShop(world: World) {
     for (const name of networks) world.connect(`shop_${name}`, id, [service]);
   }
   world.setHealth('shop-db-1', 'healthy');
-}
-
-/** Plays the same few scenes over and over, and gives the function that stops it. */
-export function keepBusy(world: World, intervalMs = 1500) {
-  const job = {
-    Image: 'python:3.12',
-    Labels: labelsOf('report'),
-    HostConfig: { AutoRemove: true, NetworkMode: 'shop_back' },
-  };
-  const scenes = [
-    () => world.run('shop-report-run', job),
-    () => world.setHealth('shop-api-1', 'unhealthy'),
-    () => world.stop('shop-report-run', 0),
-    () => world.setHealth('shop-api-1', 'healthy'),
-    () => world.stop('shop-worker-1', 1),
-    () => world.start('shop-worker-1'),
-    () => world.pause('shop-cache-1'),
-    () => world.unpause('shop-cache-1'),
-  ];
-  let turn = 0;
-  const timer = setInterval(() => scenes[turn++ % scenes.length](), intervalMs);
-  return () => clearInterval(timer);
 }

@@ -47,6 +47,7 @@ export class World extends EventEmitter {
       RepoTags: tag ? [tag] : [],
       RepoDigests: [],
       Size: 2_000_000,
+      RootFS: { Layers: [] },
       Labels: null,
       Created: now(),
       Architecture: 'amd64',
@@ -132,7 +133,7 @@ export class World extends EventEmitter {
   }
 
   /** Takes the body of `POST /containers/create`. */
-  create(name: string, { HostConfig = {}, Image = IMAGE, ...config }: any = {}) {
+  create(name: string, { HostConfig = {}, Image = IMAGE, NetworkingConfig, ...config }: any = {}) {
     this.#claimName(name);
     const image = this.image(Image);
     const hostConfig = { NetworkMode: 'bridge', PortBindings: {}, ...HostConfig };
@@ -152,7 +153,12 @@ export class World extends EventEmitter {
       },
       hostConfig,
       mounts: this.#mountsOf(hostConfig, config.Volumes),
-      networks: new Map([[hostConfig.NetworkMode, { aliases: null }]]),
+      networks: new Map([
+        [
+          hostConfig.NetworkMode,
+          { aliases: NetworkingConfig?.EndpointsConfig[hostConfig.NetworkMode]?.Aliases ?? null },
+        ],
+      ]),
       state: { Status: 'created', Pid: 0, ExitCode: 0, StartedAt: NEVER, FinishedAt: NEVER },
     };
     this.containers.set(container.id, container);

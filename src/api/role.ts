@@ -1,0 +1,16 @@
+import { builder } from './builder.js';
+import type { Role } from './context.js';
+import { wordEnum } from './enums.js';
+
+const RoleEnum = wordEnum<Role>('Role', 'What a token allows.', {
+  read: 'Queries and subscriptions.',
+  admin: 'Also mutations, and revealing secrets.',
+});
+
+builder.queryField('role', (t) =>
+  t.field({
+    type: RoleEnum,
+    description: "The caller's, so that a client can leave out what it may not do.",
+    resolve: (_, __, { role }) => role,
+  }),
+);

@@ -1,0 +1,146 @@
+// Answers for components. Each is asked for again when the connection is back.
+import {
+  onlineManager,
+  QueryClient,
+  useInfiniteQuery,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { ask, ConnectionLost, follow } from './client.js';
+import type { PagingFragment, TypedDocumentString } from './generated.js';
+import { useIsLive, useSession } from './session.js';
+
+/** When an answer is asked for again: as the graph changes, on a timer, or only when it is shown anew. */
+export type Renewal = 'graph' | 'timer' | 'never';
+
+/** Snapshots and sandboxes are not in the graph, and have no subscription. */
+const POLL_MS = 2000;
+
+export const queries = new QueryClient({
+  defaultOptions: {
+    // Nothing is kept once it is out of sight, so an old diff never passes for a new one.
+    queries: { gcTime: 0, retry: false, refetchOnWindowFocus: false },
+    // By default one that is made offline would run later, unasked.
+    mutations: { networkMode: 'always' },
+  },
+});
+
+export const renew = (renewal: Renewal): Promise<void> => queries.invalidateQueries({ queryKey: [renewal] });
+
+useSession.subscribe(({ status, graph }, before) => {
+  onlineManager.setOnline(status === 'live');
+  if (graph !== before.graph) void renew('graph');
+});
+
+function optionsOf(renewal: Renewal, ...key: unknown[]): { queryKey: unknown[]; refetchInterval?: number } {
+  return { queryKey: [renewal, ...key], refetchInterval: renewal === 'timer' ? POLL_MS : undefined };
+}
+
+export function useAnswer<Data, Variables extends object>(
+  document: TypedDocumentString<Data, Variables>,
+  variables: Variables,
+  renewal: Renewal,
+): UseQueryResult<Data> {
+  return useQuery({
+    ...optionsOf(renewal, document.toString(), variables),
+    queryFn: ({ signal }) => ask(document, variables, signal),
+  });
+}
+
+interface Connection<Item> {
+  readonly nodes: readonly Item[];
+  readonly pageInfo: PagingFragment;
+  readonly totalCount?: number;
+}
+
+export interface Pages<Item> {
+  /** Undefined until the first page has come. */
+  readonly items: readonly Item[] | undefined;
+  readonly total: number;
+  readonly error: Error | null;
+  readonly isLoadingMore: boolean;
+  /** Undefined after the last page. */
+  readonly more: (() => void) | undefined;
+}
+
+export function usePages<Data, Variables extends { after?: string | null }, Item>(
+  document: TypedDocumentString<Data, Variables>,
+  variables: Variables,
+  renewal: Renewal,
+  connectionIn: (data: Data) => Connection<Item> | null | undefined,
+): Pages<Item> {
+  const { data, error, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery({
+    ...optionsOf(renewal, document.toString(), variables),
+    initialPageParam: null as string | null,
+    async queryFn({ pageParam: after, signal }) {
+      const connection = connectionIn(await ask(document, { ...variables, after }, signal));
+      if (!connection) throw new Error('It no longer exists.');
+      return connection;
+    },
+    getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
+  });
+  const items = data?.pages.flatMap(({ nodes }) => nodes);
+  return {
+    items,
+    total: data?.pages[0]?.totalCount ?? items?.length ?? 0,
+    error,
+    isLoadingMore: isFetchingNextPage,
+    more: hasNextPage ? () => void fetchNextPage() : undefined,
+  };
+}
+
+/** Every page of a list that is not in the graph. */
+export function useWholeList<Data, Item>(
+  document: TypedDocumentString<Data, { after?: string | null }>,
+  connectionIn: (data: Data) => Connection<Item>,
+): UseQueryResult<Item[]> {
+  return useQuery({
+    ...optionsOf('timer', document.toString()),
+    async queryFn({ signal }) {
+      const items: Item[] = [];
+      let after: string | null = null;
+      do {
+        const { nodes, pageInfo }: Connection<Item> = connectionIn(await ask(document, { after }, signal));
+        items.push(...nodes);
+        after = pageInfo.hasNextPage ? pageInfo.endCursor : null;
+      } while (after !== null);
+      return items;
+    },
+  });
+}
+
+export interface Latest<Value> {
+  readonly data?: Value;
+  readonly error?: Error;
+}
+
+/** The last value of a stream, which is opened afresh for each connection and each `key`. */
+export function useStream<Value>(
+  key: string,
+  open: (signal: AbortSignal) => AsyncIterable<Value>,
+): Latest<Value> {
+  const isLive = useIsLive();
+  const [latest, setLatest] = useState<Latest<Value> & { key: string }>({ key });
+  const read = useEffectEvent(async (signal: AbortSignal) => {
+    try {
+      for await (const data of open(signal)) setLatest({ key, data });
+    } catch (error) {
+      if (error instanceof Error && !(error instanceof ConnectionLost) && !signal.aborted)
+        setLatest({ key, error });
+    }
+  });
+  useEffect(() => {
+    const reading = new AbortController();
+    if (isLive) void read(reading.signal);
+    return () => reading.abort();
+  }, [key, isLive]);
+  return latest.key === key ? latest : {};
+}
+
+export function useSubscription<Data, Variables extends object>(
+  document: TypedDocumentString<Data, Variables>,
+  variables: Variables,
+): Latest<Data> {
+  return useStream(JSON.stringify(variables), (signal) => follow(document, variables, signal));
+}

@@ -1,0 +1,121 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { Box, SearchX } from 'lucide-react';
+import { useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { runtimeOf, type Container } from '../api/replica.js';
+import { useGraph } from '../api/session.js';
+import { useAddress, useSelection } from '../parts/address.js';
+import { Blank } from '../parts/notes.js';
+import { Badge, containerStanding } from '../parts/standing.js';
+import { Time } from '../parts/time.js';
+import { runtimeName } from '../parts/words.js';
+import './containers.css';
+import { FilterBar } from './filter-bar.js';
+import { matcherOf, portsOf } from './filter.js';
+
+const ROW_HEIGHT = 36;
+const COLUMNS = ['Name', 'State', 'Image', 'Project', 'Ports', 'Runtime', 'Started'];
+
+export function ContainerTable(): ReactNode {
+  const { containers } = useGraph();
+  const [{ search, state, runtime, project }, set] = useAddress();
+  const shown = useMemo(
+    () => containers.filter(matcherOf({ search, state, runtime, project })),
+    [containers, search, state, runtime, project],
+  );
+  if (containers.length === 0) {
+    return (
+      <Blank icon={Box} title="No containers">
+        <p>Start one, and it appears here.</p>
+      </Blank>
+    );
+  }
+  return (
+    <div className="containers">
+      <FilterBar shown={shown.length} />
+      {shown.length > 0 ? (
+        <Rows containers={shown} />
+      ) : (
+        <Blank icon={SearchX} title="No container matches">
+          <button
+            type="button"
+            onClick={() => void set({ search: null, state: null, runtime: null, project: null })}
+          >
+            Clear the filters
+          </button>
+        </Blank>
+      )}
+    </div>
+  );
+}
+
+function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): HTMLElement | null | undefined {
+  const row = currentTarget.closest('tr');
+  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[key];
+  const button = next?.querySelector('button');
+  button?.focus();
+  return button;
+}
+
+/** Only the rows in sight exist. Two empty ones stand for the rest. */
+function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
+  const graph = useGraph();
+  const [selected, select] = useSelection();
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: containers.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    initialOffset: () => Math.max(0, containers.findIndex(({ id }) => id === selected) - 4) * ROW_HEIGHT,
+    overscan: 10,
+  });
+  const items = virtualizer.getVirtualItems();
+  const [first = 0, last = -1] = [items[0]?.index, items.at(-1)?.index];
+
+  return (
+    <div className="scroller" ref={scroller}>
+      <table aria-label="Containers" aria-rowcount={containers.length + 1}>
+        <thead>
+          <tr aria-rowindex={1}>
+            {COLUMNS.map((column) => (
+              <th key={column}>{column}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          <tr aria-hidden style={{ height: first * ROW_HEIGHT }} />
+          {containers.slice(first, last + 1).map((container, offset) => {
+            const { id, displayName, imageRef, group, startedAt } = container;
+            return (
+              <tr
+                key={id}
+                aria-rowindex={first + offset + 2}
+                aria-current={id === selected}
+                style={{ height: ROW_HEIGHT }}
+              >
+                <td>
+                  <button
+                    type="button"
+                    className="link"
+                    onClick={() => select(id)}
+                    onKeyDown={(event) => moveFocus(event) && event.preventDefault()}
+                  >
+                    <span>{displayName}</span>
+                  </button>
+                </td>
+                <td>
+                  <Badge {...containerStanding(container)} />
+                </td>
+                <td>{imageRef}</td>
+                <td>{group}</td>
+                <td>{portsOf(container)}</td>
+                <td>{runtimeName(runtimeOf(graph, container.runtime.id))}</td>
+                <td>{startedAt && <Time at={startedAt} brief />}</td>
+              </tr>
+            );
+          })}
+          <tr aria-hidden style={{ height: (containers.length - last - 1) * ROW_HEIGHT }} />
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import { Camera, X } from 'lucide-react';
+import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { DetailDocument, type DetailQuery } from '../api/generated.js';
+import { useAnswer } from '../api/hooks.js';
+import { useGraph, useIsAdmin } from '../api/session.js';
+import { useAddress, useSelection } from '../parts/address.js';
+import { Mention } from '../parts/mention.js';
+import { Failure, Note, Waiting } from '../parts/notes.js';
+import { Badge, standingOf } from '../parts/standing.js';
+import { TYPE_NAMES } from '../parts/words.js';
+import './detail.css';
+import { Executables } from './executables.js';
+import { History } from './history.js';
+import { Mounts } from './mounts.js';
+import { Properties } from './properties.js';
+import { Children, Neighbours } from './relatives.js';
+import { Section } from './section.js';
+
+type Resource = Extract<DetailQuery['node'], { displayName: string }>;
+
+export function DetailPanel({ id }: { id: string }): ReactNode {
+  const [, select] = useSelection();
+  const row = useGraph().get(id);
+  const { data, error } = useAnswer(DetailDocument, { id }, 'graph');
+  const resource = data?.node && 'displayName' in data.node ? data.node : undefined;
+  const known = row ?? resource;
+  const standing = row && standingOf(row);
+  const closer = useRef<HTMLButtonElement>(null);
+
+  const closeOnEscape = useEffectEvent(({ key }: KeyboardEvent) => {
+    if (key === 'Escape' && !document.querySelector('dialog[open]')) select(null);
+  });
+  useEffect(() => {
+    const opener = document.activeElement;
+    closer.current?.focus();
+    addEventListener('keydown', closeOnEscape);
+    return () => {
+      removeEventListener('keydown', closeOnEscape);
+      if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+    };
+  }, []);
+
+  return (
+    <aside className="detail" aria-label="Details">
+      <header>
+        <div>
+          <h2>{known?.displayName ?? (data ? 'Gone' : 'Details')}</h2>
+          <div className="bar">
+            {known && <span className="muted">{TYPE_NAMES[known.type]}</span>}
+            {standing && <Badge {...standing} />}
+            {known?.origin === 'REGISTERED' && <span className="tag">registered</span>}
+          </div>
+        </div>
+        <button ref={closer} type="button" className="icon" title="Close" onClick={() => select(null)}>
+          <X aria-hidden />
+        </button>
+      </header>
+      <Failure error={error} />
+      {!data && !error && <Waiting />}
+      {data && !resource && <Note tone="info">This resource no longer exists.</Note>}
+      {resource && <About resource={resource} />}
+      {data && (
+        <Section title="History" open={!resource}>
+          <History id={id} />
+        </Section>
+      )}
+    </aside>
+  );
+}
+
+function About({ resource }: { resource: Resource }): ReactNode {
+  const { id, name, description, presence, linkedProjects, canCheckpoint, properties, parents } = resource;
+  const [, go] = useAddress();
+  const isAdmin = useIsAdmin();
+  const own = { registered_name: name, description, linked_projects: linkedProjects };
+  return (
+    <>
+      {presence === 'STALE' && (
+        <Note tone="warning">Its engine is unreachable. This is the last that was seen.</Note>
+      )}
+      {presence === 'MISSING' && <Note tone="warning">It is registered, but does not exist now.</Note>}
+      {isAdmin && canCheckpoint && presence === 'PRESENT' && (
+        <button type="button" onClick={() => void go({ view: 'snapshots', keep: [id] })}>
+          <Camera aria-hidden /> Take a snapshot…
+        </button>
+      )}
+      <Section title="Properties" open>
+        <Properties values={{ ...own, ...(properties as object), id }} />
+      </Section>
+      {resource.__typename === 'ContainerInstance' && (
+        <>
+          <Section title="Mounts" open={resource.mounts.length > 0}>
+            <Mounts containerId={id} mounts={resource.mounts} />
+          </Section>
+          <Section title="Executables">
+            <Executables containerId={id} />
+          </Section>
+        </>
+      )}
+      {parents.length > 0 && (
+        <Section title="Parents" open>
+          <ul className="rows">
+            {parents.map((parent) => (
+              <li key={parent.id}>
+                <Mention {...parent} /> <span className="muted">{TYPE_NAMES[parent.type]}</span>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <Section title="Children" open>
+        <Children id={id} />
+      </Section>
+      <Section title="References and equivalents" open>
+        <Neighbours id={id} />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { ChildrenDocument, NeighboursDocument } from '../api/generated.js';
+import { usePages } from '../api/hooks.js';
+import { Mention } from '../parts/mention.js';
+import { PagedList } from '../parts/paged-list.js';
+import { TYPE_NAMES, wordsOf } from '../parts/words.js';
+
+export function Children({ id }: { id: string }): ReactNode {
+  const pages = usePages(ChildrenDocument, { ref: id }, 'graph', ({ resource }) => resource?.children);
+  return (
+    <PagedList pages={pages} none="None.">
+      {(child) => (
+        <li key={child.id}>
+          <Mention {...child} /> <span className="muted">{TYPE_NAMES[child.type]}</span>
+        </li>
+      )}
+    </PagedList>
+  );
+}
+
+export function Neighbours({ id }: { id: string }): ReactNode {
+  const pages = usePages(NeighboursDocument, { ref: id }, 'graph', ({ resource }) => resource?.links);
+  return (
+    <PagedList pages={pages} none="None.">
+      {(link) => {
+        const other = link.from.id === id ? link.to : link.from;
+        // A path alone does not say whose it is.
+        const owner = other.parents.find(
+          ({ type }) => type === 'CONTAINER_INSTANCE' || type === 'CONTAINER_VOLUME',
+        );
+        return (
+          <li key={link.id}>
+            <Mention {...other} />
+            <span className="muted">
+              {TYPE_NAMES[other.type]}
+              {owner && ` of ${owner.displayName}`}
+              {link.coherence && `, ${wordsOf(link.coherence)}`}
+            </span>
+          </li>
+        );
+      }}
+    </PagedList>
+  );
+}

@@ -1,0 +1,114 @@
+import { Activity } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ask, follow } from '../api/client.js';
+import {
+  EventsDocument,
+  RecentEventsDocument,
+  type ContainerAction,
+  type EventFragment,
+} from '../api/generated.js';
+import { useStream } from '../api/hooks.js';
+import { runtimeOf } from '../api/replica.js';
+import { useGraph } from '../api/session.js';
+import { Mention } from '../parts/mention.js';
+import { Blank, Failure, Waiting } from '../parts/notes.js';
+import { Badge, type Standing, type Tone } from '../parts/standing.js';
+import { Time } from '../parts/time.js';
+import { runtimeName, wordsOf } from '../parts/words.js';
+
+const SHOWN = 100;
+
+const TONES: Readonly<Record<ContainerAction, Tone>> = {
+  CREATED: 'idle',
+  STARTED: 'good',
+  PAUSED: 'paused',
+  UNPAUSED: 'good',
+  HEALTH_CHANGED: 'idle',
+  OUT_OF_MEMORY: 'bad',
+  EXITED: 'idle',
+  RENAMED: 'idle',
+  REMOVED: 'unknown',
+};
+
+/** Newest first. Subscribing after the query's revision leaves no gap between the two. */
+async function* latestEvents(signal: AbortSignal): AsyncGenerator<EventFragment[], void> {
+  const { revision, containerEvents: past } = await ask(RecentEventsDocument, {}, signal);
+  let events = past.nodes;
+  yield events;
+  for await (const { containerEvents: event } of follow(EventsDocument, { after: revision }, signal)) {
+    if (!events.some((each) => each.revision === event.revision))
+      yield (events = [event, ...events].slice(0, SHOWN));
+  }
+}
+
+function standingOf({ action, exitCode, health }: EventFragment): Standing {
+  if (action === 'EXITED' && exitCode) return { tone: 'bad', word: `exited (${exitCode})` };
+  if (action === 'HEALTH_CHANGED' && health && health !== 'STARTING')
+    return { tone: health === 'HEALTHY' ? 'good' : 'warning', word: wordsOf(health) };
+  return { tone: TONES[action], word: wordsOf(action) };
+}
+
+export function EventFeed(): ReactNode {
+  const graph = useGraph();
+  const { data: events, error } = useStream('events', latestEvents);
+  if (events?.length === 0) {
+    return (
+      <Blank icon={Activity} title="Nothing has happened yet">
+        <p>Each step in a container's life appears here as it happens.</p>
+      </Blank>
+    );
+  }
+  return (
+    <div className="page">
+      <header>
+        <h2>Events</h2>
+        <p className="muted">The latest steps in containers' lives, as they happen.</p>
+      </header>
+      <Failure error={error} />
+      {!events && !error && <Waiting />}
+      {events && (
+        <table aria-label="Events" className="card">
+          <thead>
+            <tr>
+              <th>Time</th>
+              <th>Event</th>
+              <th>Container</th>
+              <th className="wide-only">Runtime</th>
+            </tr>
+          </thead>
+          <tbody>
+            {events.map((event) => {
+              const container = graph.get(event.resourceId ?? '');
+              return (
+                <tr key={event.revision}>
+                  <td className="muted">
+                    <Time at={event.at} brief />
+                  </td>
+                  <td>
+                    <Badge {...standingOf(event)} />{' '}
+                    {event.inferred && (
+                      <span
+                        className="tag"
+                        title="Worked out from a difference. The engine did not report it."
+                      >
+                        inferred
+                      </span>
+                    )}
+                  </td>
+                  <td>
+                    {container ? (
+                      <Mention {...container} displayName={event.containerName} />
+                    ) : (
+                      event.containerName
+                    )}
+                  </td>
+                  <td className="wide-only muted">{runtimeName(runtimeOf(graph, event.runtimeId))}</td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      )}
+    </div>
+  );
+}

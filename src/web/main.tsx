@@ -1,0 +1,23 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { NuqsAdapter } from 'nuqs/adapters/react';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { queries } from './api/hooks.js';
+import { stayConnected } from './api/session.js';
+import { takeTokenFromLink } from './api/token.js';
+import './base.css';
+import { App } from './shell/app.js';
+
+takeTokenFromLink();
+addEventListener('hashchange', () => takeTokenFromLink() && location.reload());
+void stayConnected();
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <NuqsAdapter>
+      <QueryClientProvider client={queries}>
+        <App />
+      </QueryClientProvider>
+    </NuqsAdapter>
+  </StrictMode>,
+);

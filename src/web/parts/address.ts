@@ -1,0 +1,36 @@
+// All that the URL holds, so that a link or a reload shows the same thing.
+import {
+  parseAsBoolean,
+  parseAsNativeArrayOf,
+  parseAsString,
+  parseAsStringLiteral,
+  useQueryState,
+  useQueryStates,
+  type UseQueryStatesReturn,
+} from 'nuqs';
+
+export const VIEWS = ['topology', 'containers', 'events', 'where', 'snapshots'] as const;
+export type View = (typeof VIEWS)[number];
+
+const text = parseAsString.withDefault('');
+const ADDRESS = {
+  view: parseAsStringLiteral(VIEWS).withDefault('topology').withOptions({ history: 'push' }),
+  search: text,
+  state: text,
+  runtime: text,
+  project: text,
+  needs: text,
+  sees: text,
+  stopped: parseAsBoolean.withDefault(false),
+  keep: parseAsNativeArrayOf(parseAsString).withDefault([]),
+};
+
+export function useAddress(): UseQueryStatesReturn<typeof ADDRESS> {
+  return useQueryStates(ADDRESS);
+}
+
+/** The id of the resource in the detail panel. */
+export function useSelection(): [string | null, (id: string | null) => void] {
+  const [id, setId] = useQueryState('id', { history: 'push' });
+  return [id?.trim().toUpperCase() || null, (next) => void setId(next)];
+}

@@ -1,0 +1,58 @@
+// What stands in for content: waiting, nothing, failure.
+import { Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+export function Note({
+  tone,
+  children,
+}: {
+  tone: 'info' | 'warning' | 'bad';
+  children: ReactNode;
+}): ReactNode {
+  const Icon = tone === 'info' ? Info : TriangleAlert;
+  return (
+    <div className={`note ${tone}`} role={tone === 'bad' ? 'alert' : undefined}>
+      <Icon aria-hidden />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function Failure({ error }: { error: { message: string } | null | undefined }): ReactNode {
+  return error && <Note tone="bad">{error.message}</Note>;
+}
+
+export function Warnings({ warnings }: { warnings: readonly { message: string }[] }): ReactNode {
+  return [...new Set(warnings.map(({ message }) => message))].map((message) => (
+    <Note key={message} tone="warning">
+      {message}
+    </Note>
+  ));
+}
+
+export function Waiting({ children = 'Loading…' }: { children?: ReactNode }): ReactNode {
+  return (
+    <output className="waiting">
+      <LoaderCircle aria-hidden />
+      {children}
+    </output>
+  );
+}
+
+export function Blank({
+  icon: Icon,
+  title,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="blank">
+      <Icon aria-hidden />
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}

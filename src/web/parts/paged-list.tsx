@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import type { Pages } from '../api/hooks.js';
+import { Failure, Waiting } from './notes.js';
+
+interface Props<Item> {
+  readonly pages: Pages<Item>;
+  readonly none: string;
+  readonly waiting?: string;
+  /** Gives an `li`, with its key. */
+  readonly children: (item: Item) => ReactNode;
+}
+
+export function PagedList<Item>({ pages, none, waiting, children }: Props<Item>): ReactNode {
+  const { items, total, error, more, isLoadingMore } = pages;
+  if (error) return <Failure error={error} />;
+  if (!items) return <Waiting>{waiting}</Waiting>;
+  if (items.length === 0) return <p className="muted">{none}</p>;
+  return (
+    <>
+      <ul className="rows">{items.map(children)}</ul>
+      {more && (
+        <button type="button" className="link" onClick={isLoadingMore ? undefined : more}>
+          {isLoadingMore ? 'Loading…' : `Show more (${(total - items.length).toLocaleString('en')} left)`}
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { EngineType, ResourceType } from '../api/generated.js';
+import type { Runtime } from '../api/replica.js';
+
+export const TYPE_NAMES: Readonly<Record<ResourceType, string>> = {
+  CONTAINER_RUNTIME: 'runtime',
+  CONTAINER_IMAGE: 'image',
+  CONTAINER_INSTANCE: 'container',
+  CONTAINER_MOUNT: 'mount',
+  CONTAINER_PORT: 'port',
+  CONTAINER_EXEC_ENV: 'environment',
+  CONTAINER_VOLUME: 'volume',
+  CONTAINER_NETWORK: 'network',
+  EXECUTABLE: 'executable',
+  FS_DIRECTORY: 'directory',
+  FS_FILE: 'file',
+  DIRECTORY: 'shared directory',
+  FILE: 'shared file',
+  TOOL: 'tool',
+};
+
+export const ENGINE_NAMES: Readonly<Record<EngineType, string>> = {
+  DOCKER: 'Docker',
+  PODMAN: 'Podman',
+  CONTAINERD: 'containerd',
+  CRI_O: 'CRI',
+  LXD: 'LXD',
+  LXC: 'LXC',
+  OTHER: 'Other engine',
+};
+
+export function runtimeName(runtime: Runtime | undefined): string {
+  return runtime ? `${ENGINE_NAMES[runtime.engineType]} on ${runtime.host}` : '';
+}
+
+/** `OUT_OF_MEMORY` and `engine_type` as plain words. */
+export const wordsOf = (name: string): string => name.toLowerCase().replaceAll('_', ' ');
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+export function textOf(value: unknown): string {
+  if (value === null || value === undefined || value === '') return '–';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}

@@ -1,0 +1,70 @@
+import { LogOut, SunMoon } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
+import { useIsAdmin, useIsLive } from '../api/session.js';
+import { forgetToken, savedToken } from '../api/token.js';
+import icon from '../icon.svg';
+import { useAddress, VIEWS, type View } from '../parts/address.js';
+import { Badge } from '../parts/standing.js';
+import { switchTheme } from './theme.js';
+
+const TITLES: Readonly<Record<View, string>> = {
+  topology: 'Topology',
+  containers: 'Containers',
+  events: 'Events',
+  where: 'Where can I run',
+  snapshots: 'Snapshots',
+};
+
+function signOut(): void {
+  forgetToken();
+  location.reload();
+}
+
+export function Header(): ReactNode {
+  const [{ view }, go] = useAddress();
+  const [isLive, isAdmin] = [useIsLive(), useIsAdmin()];
+  const open = (event: MouseEvent, next: View): void => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    void go({ view: next });
+  };
+  return (
+    <header className="top">
+      <title>{`${TITLES[view]} · Portolan`}</title>
+      <h1>
+        <img src={icon} alt="" />
+        Portolan
+      </h1>
+      <nav aria-label="Views">
+        {VIEWS.map((each) => (
+          <a
+            key={each}
+            href={`?view=${each}`}
+            aria-current={each === view ? 'page' : undefined}
+            onClick={(event) => open(event, each)}
+          >
+            {TITLES[each]}
+          </a>
+        ))}
+      </nav>
+      <div className="tools">
+        {!isAdmin && <span className="tag">read only</span>}
+        <output aria-label="Connection">
+          <Badge tone={isLive ? 'good' : 'warning'} word={isLive ? 'live' : 'not live'} />
+        </output>
+        {/* A tab that keeps its opener starts with this one's token. */}
+        <a href="graphql" target="graphiql">
+          GraphiQL
+        </a>
+        <button type="button" className="icon" title="Switch between light and dark" onClick={switchTheme}>
+          <SunMoon aria-hidden />
+        </button>
+        {savedToken() && (
+          <button type="button" className="icon" title="Sign out" onClick={signOut}>
+            <LogOut aria-hidden />
+          </button>
+        )}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,62 @@
+// Why what the page shows may not be the whole truth.
+import { SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useGraph, useSession } from '../api/session.js';
+import { Blank, Note } from '../parts/notes.js';
+import { Time } from '../parts/time.js';
+import { runtimeName } from '../parts/words.js';
+
+export function Notices(): ReactNode {
+  const { status, problem, lostAt } = useSession();
+  const { runtimes } = useGraph();
+  return (
+    <div className="notices" aria-live="polite">
+      {status !== 'live' && (
+        <Note tone="warning">
+          <strong>{status === 'loading' ? 'Catching up.' : 'The connection is lost.'}</strong> {problem} This
+          is how things stood at {lostAt && <Time at={lostAt.toISOString()} brief />}. The page resumes by
+          itself.
+        </Note>
+      )}
+      {runtimes.map((runtime) => {
+        const { id, connection, notices } = runtime;
+        const name = runtimeName(runtime);
+        if (connection === 'UNREACHABLE') {
+          return (
+            <Note key={id} tone="bad">
+              <strong>{name} is unreachable.</strong> {runtime.problem} What was last seen of it is marked
+              stale.
+            </Note>
+          );
+        }
+        const said = connection === 'SYNCING' ? ['It is being read, so some of it may lack.'] : notices;
+        return (
+          said.length > 0 && (
+            <Note key={id} tone="info">
+              <strong>{name}:</strong> {said.join(' ')}
+            </Note>
+          )
+        );
+      })}
+    </div>
+  );
+}
+
+export function NoEngine(): ReactNode {
+  return (
+    <Blank icon={SearchX} title="No container engine was found">
+      <ul>
+        <li>Start Docker, Podman, containerd or LXD, and it appears here.</li>
+        <li>
+          If one is running, <code>portolan doctor</code> says why it is not seen.
+        </li>
+        <li>
+          Name one elsewhere with <code>--runtime docker=ssh://HOST</code>.
+        </li>
+        <li>
+          To look around without an engine, run <code>npm run demo</code>.
+        </li>
+      </ul>
+    </Blank>
+  );
+}

@@ -1,0 +1,33 @@
+import { KeyRound } from 'lucide-react';
+import { useState, type ReactNode, type SubmitEvent } from 'react';
+import { savedToken, saveToken } from '../api/token.js';
+import { Blank, Note } from '../parts/notes.js';
+
+export function SignIn(): ReactNode {
+  const [token, setToken] = useState('');
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    saveToken(token);
+    location.reload();
+  };
+  return (
+    <Blank icon={KeyRound} title="Sign in to Portolan">
+      <p>
+        Open the link that the server printed, or paste what <code>portolan token</code> prints.
+      </p>
+      {savedToken() && <Note tone="bad">The server did not accept that token.</Note>}
+      <form className="bar" onSubmit={submit}>
+        <input
+          type="password"
+          aria-label="Token"
+          placeholder="Token"
+          autoComplete="off"
+          required
+          value={token}
+          onChange={({ target }) => setToken(target.value)}
+        />
+        <button className="primary">Sign in</button>
+      </form>
+    </Blank>
+  );
+}

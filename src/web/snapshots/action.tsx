@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { useIsAdmin, useIsLive } from '../api/session.js';
+
+interface Props {
+  readonly look?: 'primary' | 'danger';
+  readonly disabled?: boolean;
+  readonly onClick: () => void;
+  readonly children: ReactNode;
+}
+
+/** A button that leads to a mutation. The read role does not see it. */
+export function Action({ look, disabled, onClick, children }: Props): ReactNode {
+  const [isAdmin, isLive] = [useIsAdmin(), useIsLive()];
+  return (
+    isAdmin && (
+      // A double click would start it twice, or answer the question that its first half asked.
+      <button
+        type="button"
+        className={look}
+        disabled={disabled || !isLive}
+        onClick={({ detail }) => detail > 1 || onClick()}
+      >
+        {children}
+      </button>
+    )
+  );
+}

@@ -1,0 +1,150 @@
+import { X } from 'lucide-react';
+import { useId, useState, type ReactNode, type SubmitEvent } from 'react';
+import {
+  OpenSandboxDocument,
+  PlanDocument,
+  TakeSnapshotDocument,
+  type SnapshotInput,
+} from '../api/generated.js';
+import { useAnswer } from '../api/hooks.js';
+import { useGraph, useIsAdmin } from '../api/session.js';
+import { useAddress } from '../parts/address.js';
+import { Check } from '../parts/check.js';
+import { Failure, Waiting, Warnings } from '../parts/notes.js';
+import { Badge } from '../parts/standing.js';
+import { Action } from './action.js';
+import { coveredBy } from './names.js';
+import { useStart } from './operations.js';
+
+const SUGGESTIONS = 20;
+
+export function Planner(): ReactNode {
+  const graph = useGraph();
+  const isAdmin = useIsAdmin();
+  const [{ keep }, set] = useAddress();
+  const [typed, setTyped] = useState('');
+  const suggestions = useId();
+  const namesakes = (name: string) => graph.containers.filter(({ displayName }) => displayName === name);
+  const add = (event: SubmitEvent): void => {
+    event.preventDefault();
+    // The server finds what else is meant, and says where a name fits several.
+    const [only, another] = namesakes(typed.trim());
+    void set({ keep: [...new Set([...keep, only && !another ? only.id : typed.trim()])].filter(Boolean) });
+    setTyped('');
+  };
+  const names = graph.containers
+    .map(({ displayName }) => displayName)
+    .filter((name) => name.toLowerCase().includes(typed.trim().toLowerCase()));
+
+  return (
+    <section className="card padded stack" aria-label="Plan">
+      <h3>{isAdmin ? 'New snapshot or sandbox' : 'What a snapshot would keep'}</h3>
+      <form className="bar" onSubmit={add}>
+        <input
+          aria-label="What to keep"
+          placeholder="A container, volume or registered directory"
+          list={suggestions}
+          spellCheck={false}
+          autoCapitalize="none"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <datalist id={suggestions}>
+          {[...new Set(names.slice(0, SUGGESTIONS))].map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </datalist>
+        <button>Add</button>
+      </form>
+      {keep.length > 0 && (
+        <>
+          <div className="bar">
+            {keep.map((ref) => (
+              <button
+                key={ref}
+                type="button"
+                className="chip"
+                title="Leave it out"
+                onClick={() => void set({ keep: keep.filter((each) => each !== ref) })}
+              >
+                {graph.get(ref)?.displayName ?? ref} <X aria-hidden />
+              </button>
+            ))}
+          </div>
+          <Plan resources={keep} onStarted={() => void set({ keep: null })} />
+        </>
+      )}
+    </section>
+  );
+}
+
+function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => void }): ReactNode {
+  const isAdmin = useIsAdmin();
+  const [includeMounts, setIncludeMounts] = useState(true);
+  const [label, setLabel] = useState('');
+  const [accepted, setAccepted] = useState<string>();
+  const { data, error } = useAnswer(PlanDocument, { input: { resources, includeMounts } }, 'never');
+  const { domains = [], warnings = [] } = data?.sandboxPlan ?? {};
+  const take = useStart(TakeSnapshotDocument, `Take a snapshot of ${coveredBy({ domains })}`, onStarted);
+  const open = useStart(OpenSandboxDocument, `Open a sandbox of ${coveredBy({ domains })}`, onStarted);
+  const input: SnapshotInput = { resources, includeMounts, label: label.trim() || null };
+  // Consent holds only for the warnings that it was given to.
+  const gist = JSON.stringify(warnings);
+  const isBusy = take.isPending || open.isPending;
+
+  return (
+    <>
+      <Check checked={includeMounts} onChange={setIncludeMounts}>
+        With the volumes and registered directories that are mounted
+      </Check>
+      <Failure error={error} />
+      {!data && !error && <Waiting>Planning…</Waiting>}
+      {data && !error && (
+        <>
+          <ul className="rows" aria-label="Covered">
+            {domains.map(({ boundaryId, displayName, strategy, mechanism }) => (
+              <li key={boundaryId}>
+                <Badge
+                  {...(strategy === 'NONE'
+                    ? { tone: 'warning', word: 'not kept' }
+                    : { tone: 'good', word: 'kept' })}
+                />
+                <span>{displayName}</span>
+                <span className="muted">{mechanism}</span>
+              </li>
+            ))}
+          </ul>
+          <Warnings warnings={warnings} />
+          {isAdmin && warnings.some(({ code }) => code !== 'SHARED_STORAGE') && (
+            <Check
+              checked={accepted === gist}
+              onChange={(checked) => setAccepted(checked ? gist : undefined)}
+            >
+              Open a sandbox although a rollback would not bring everything back
+            </Check>
+          )}
+          {isAdmin && (
+            <div className="bar">
+              <input
+                aria-label="Label"
+                placeholder="A label (optional)"
+                value={label}
+                onChange={({ target }) => setLabel(target.value)}
+              />
+              <Action look="primary" disabled={isBusy} onClick={() => take.mutate({ input })}>
+                Take a snapshot
+              </Action>
+              <Action
+                disabled={isBusy}
+                onClick={() => open.mutate({ input, allowUncovered: accepted === gist })}
+              >
+                Open a sandbox
+              </Action>
+            </div>
+          )}
+          <Failure error={take.error ?? open.error} />
+        </>
+      )}
+    </>
+  );
+}

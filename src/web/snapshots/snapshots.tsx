@@ -1,0 +1,132 @@
+import bytes from 'bytes';
+import { useState, type ReactNode } from 'react';
+import {
+  CheckpointDocument,
+  OpenSandboxesDocument,
+  SnapshotsDocument,
+  type SandboxFragment,
+  type SnapshotFragment,
+} from '../api/generated.js';
+import { useWholeList } from '../api/hooks.js';
+import { Failure, Waiting } from '../parts/notes.js';
+import { Badge } from '../parts/standing.js';
+import { Time } from '../parts/time.js';
+import { counted } from '../parts/words.js';
+import { Action } from './action.js';
+import { coveredBy, titleOf } from './names.js';
+import { useStart } from './operations.js';
+import { Planner } from './planner.js';
+import { Operations } from './progress.js';
+import { Asking, type Confirm, type Question } from './questions.js';
+import './snapshots.css';
+
+const snapshotsOf = ({ base, checkpoints }: SandboxFragment): SnapshotFragment[] => [
+  ...checkpoints.toReversed(),
+  ...(base ? [base] : []),
+];
+
+export function Snapshots(): ReactNode {
+  const [question, setQuestion] = useState<Question>();
+  const sandboxes = useWholeList(OpenSandboxesDocument, (data) => data.sandboxes);
+  const snapshots = useWholeList(SnapshotsDocument, (data) => data.snapshots);
+  const claimed = new Set(sandboxes.data?.flatMap(snapshotsOf).map(({ id }) => id));
+  const loose = sandboxes.data && snapshots.data?.filter(({ id }) => !claimed.has(id)).toReversed();
+  const error = sandboxes.error ?? snapshots.error;
+
+  return (
+    <div className="page">
+      <header>
+        <h2>Snapshots and sandboxes</h2>
+        <p className="muted">
+          A snapshot keeps containers and their data as one moment. A sandbox also claims that storage, until
+          you commit or roll back.
+        </p>
+      </header>
+      <Planner />
+      <Operations confirm={setQuestion} />
+      <Failure error={error} />
+      {!!sandboxes.data?.length && <h3>Open sandboxes</h3>}
+      {sandboxes.data?.toReversed().map((sandbox) => (
+        <Sandbox key={sandbox.id} sandbox={sandbox} confirm={setQuestion} />
+      ))}
+      <h3>Snapshots</h3>
+      {!loose && !error && <Waiting />}
+      {loose?.length === 0 && <p className="muted">None yet.</p>}
+      {!!loose?.length && (
+        <ul className="card kept" aria-label="Snapshots">
+          {loose.map((snapshot) => (
+            <Kept key={snapshot.id} title={titleOf(snapshot)} snapshot={snapshot} confirm={setQuestion}>
+              <Action onClick={() => setQuestion({ kind: 'restore', snapshot })}>Restore…</Action>
+              <Action onClick={() => setQuestion({ kind: 'delete', snapshot })}>Delete…</Action>
+            </Kept>
+          ))}
+        </ul>
+      )}
+      {question && <Asking {...question} onClose={() => setQuestion(undefined)} />}
+    </div>
+  );
+}
+
+function Sandbox({ sandbox, confirm }: { sandbox: SandboxFragment; confirm: Confirm }): ReactNode {
+  const { id, label, base } = sandbox;
+  const title = label ?? `Sandbox of ${base ? coveredBy(base) : id}`;
+  const checkpoint = useStart(CheckpointDocument, `Take a checkpoint of “${title}”`);
+  return (
+    <ul className="card kept" aria-label={title}>
+      <li className="heading">
+        <strong>{title}</strong>
+        <div className="bar">
+          <Action disabled={checkpoint.isPending} onClick={() => checkpoint.mutate({ id })}>
+            Take a checkpoint
+          </Action>
+          {base && (
+            <Action onClick={() => confirm({ kind: 'commit', snapshot: base, sandbox })}>Commit…</Action>
+          )}
+        </div>
+        <Failure error={checkpoint.error} />
+      </li>
+      {snapshotsOf(sandbox).map((snapshot) => (
+        <Kept
+          key={snapshot.id}
+          title={snapshot === base ? 'Start' : (snapshot.label ?? 'Checkpoint')}
+          snapshot={snapshot}
+          confirm={confirm}
+        >
+          <Action onClick={() => confirm({ kind: 'restore', snapshot, sandbox })}>Roll back…</Action>
+        </Kept>
+      ))}
+    </ul>
+  );
+}
+
+interface KeptProps {
+  readonly title: string;
+  readonly snapshot: SnapshotFragment;
+  readonly confirm: Confirm;
+  readonly children: ReactNode;
+}
+
+function Kept({ title, snapshot, confirm, children }: KeptProps): ReactNode {
+  const { createdAt, sizeBytes, isUndo, warnings } = snapshot;
+  return (
+    <li>
+      <div>
+        <div className="bar">
+          <span>{title}</span>
+          {isUndo && <span className="tag">undo</span>}
+          {warnings.length > 0 && <Badge tone="warning" word={counted(warnings.length, 'warning')} />}
+        </div>
+        <div className="muted">
+          <Time at={createdAt} /> · {coveredBy(snapshot)}
+          {sizeBytes !== null && ` · ${bytes(sizeBytes, { unitSeparator: ' ', decimalPlaces: 1 })}`}
+        </div>
+      </div>
+      <div className="bar">
+        <button type="button" onClick={() => confirm({ kind: 'diff', snapshot })}>
+          Changes
+        </button>
+        {children}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,158 @@
+// What is inside each node.
+import { ChevronDown, ChevronLeft, ChevronRight, Plus, Server } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Container, Row } from '../api/replica.js';
+import { useSelection } from '../parts/address.js';
+import { TYPE_ICONS } from '../parts/mention.js';
+import { Badge, containerStanding, standingOf } from '../parts/standing.js';
+import { counted, ENGINE_NAMES, TYPE_NAMES, wordsOf } from '../parts/words.js';
+import type { Block, Member, Project } from './diagram.js';
+import type { Controls } from './use-drawing.js';
+
+export function BlockCard({ block, controls }: { block: Block; controls: Controls }): ReactNode {
+  switch (block.kind) {
+    case 'host':
+      return (
+        <div className="node" title={block.title}>
+          <Server aria-hidden />
+          <Caption title={block.title} detail="host" />
+        </div>
+      );
+    case 'resource':
+      return <ResourceCard row={block.row} />;
+    case 'project':
+      return <ProjectCard {...block} controls={controls} />;
+    case 'fold':
+      return (
+        <button
+          type="button"
+          className="node fold"
+          title="Show more"
+          onClick={() => controls.extend(block.id)}
+        >
+          <Plus aria-hidden />
+          <Caption
+            title={block.title}
+            detail={block.containers.length > 0 && counted(block.containers.length, 'container')}
+          />
+          <Tally containers={block.containers} />
+        </button>
+      );
+  }
+}
+
+function Caption({ title, detail }: { title: string; detail: ReactNode }): ReactNode {
+  return (
+    <span className="caption">
+      <span>{title}</span> <small>{detail}</small>
+    </span>
+  );
+}
+
+function captionOf(row: Row): { title: string; detail: string } {
+  if (row.__typename === 'ContainerRuntime')
+    return { title: ENGINE_NAMES[row.engineType], detail: row.version ?? 'runtime' };
+  const detail =
+    row.__typename === 'ContainerMount'
+      ? `${wordsOf(row.mountType)} mount${row.readOnly ? ', read-only' : ''}`
+      : TYPE_NAMES[row.type];
+  return { title: row.displayName, detail };
+}
+
+function ResourceCard({ row }: { row: Row }): ReactNode {
+  const [selected, select] = useSelection();
+  const Icon = TYPE_ICONS[row.type];
+  const standing = standingOf(row);
+  return (
+    <button
+      type="button"
+      className="node"
+      title={row.displayName}
+      aria-current={row.id === selected}
+      onClick={() => select(row.id)}
+    >
+      <Icon aria-hidden />
+      <Caption {...captionOf(row)} />
+      {standing && <Badge {...standing} />}
+    </button>
+  );
+}
+
+function ProjectCard({
+  id,
+  title,
+  isOpen,
+  containers,
+  members,
+  controls,
+}: Project & { id: string; controls: Controls }): ReactNode {
+  const hidden = containers.length - members.length;
+  return (
+    <div className="project">
+      <button
+        type="button"
+        className="node"
+        title={title}
+        aria-expanded={isOpen}
+        onClick={() => controls.setOpen(id, !isOpen)}
+      >
+        {isOpen ? <ChevronDown aria-hidden /> : <ChevronRight aria-hidden />}
+        <Caption title={title} detail={counted(containers.length, 'container')} />
+        {hidden > 0 && <Tally containers={containers} />}
+      </button>
+      {isOpen && hidden > 0 && (
+        <button type="button" className="link" onClick={() => controls.extend(id)}>
+          Show more ({hidden.toLocaleString('en')} left)
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** So that trouble shows while it is folded away. */
+function Tally({ containers }: { containers: readonly Container[] }): ReactNode {
+  const byTone = Map.groupBy(containers.map(containerStanding), ({ tone }) => tone);
+  return [...byTone]
+    .toSorted(([a], [b]) => a.localeCompare(b))
+    .map(([tone, standings]) => {
+      const meaning = `${standings.length} ${[...new Set(standings.map(({ word }) => word))].join(', ')}`;
+      return (
+        <span key={tone} className="tally" title={meaning} aria-label={meaning}>
+          <Badge tone={tone} word={String(standings.length)} />
+        </span>
+      );
+    });
+}
+
+export function MemberCard({ container, isOpen, controls }: Member & { controls: Controls }): ReactNode {
+  const [selected, select] = useSelection();
+  const { id, displayName } = container;
+  const standing = containerStanding(container);
+  return (
+    <div className={`member ${standing.tone}`}>
+      <button
+        type="button"
+        className="node"
+        title={displayName}
+        aria-current={id === selected}
+        onClick={() => select(id)}
+      >
+        <span className="caption">
+          <span>{displayName}</span>
+        </span>{' '}
+        <Badge {...standing} />
+      </button>
+      {isOpen !== undefined && (
+        <button
+          type="button"
+          className="icon"
+          title={`Mounts and ports of ${displayName}`}
+          aria-expanded={isOpen}
+          onClick={() => controls.setOpen(id, !isOpen)}
+        >
+          {isOpen ? <ChevronLeft aria-hidden /> : <ChevronRight aria-hidden />}
+        </button>
+      )}
+    </div>
+  );
+}

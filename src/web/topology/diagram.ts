@@ -1,0 +1,221 @@
+// Which of the graph is drawn. A link to something that is folded away ends at what holds it, and one that follows
+// from others, such as a runtime's to a container that has an image, is left out.
+import type { LinkKind } from '../api/generated.js';
+import { byName, compareNames, type Container, type Graph, type Row, type Runtime } from '../api/replica.js';
+import { counted, TYPE_NAMES } from '../parts/words.js';
+
+/** From left to right. Every line leads that way. */
+export const COLUMNS = ['hosts', 'runtimes', 'images', 'projects', 'parts', 'shared'] as const;
+export type Column = (typeof COLUMNS)[number];
+
+export interface Member {
+  readonly container: Container;
+  /** Undefined where it has no mount and no port. */
+  readonly isOpen: boolean | undefined;
+}
+
+export interface Project {
+  readonly kind: 'project';
+  readonly title: string;
+  readonly isOpen: boolean;
+  readonly containers: readonly Container[];
+  readonly members: readonly Member[];
+}
+
+export type Content =
+  | { readonly kind: 'host'; readonly title: string }
+  | { readonly kind: 'resource'; readonly row: Row }
+  | { readonly kind: 'fold'; readonly title: string; readonly containers: readonly Container[] }
+  | Project;
+
+export type Block = Content & { readonly id: string; readonly column: Column };
+
+/** Its ends are blocks, or members of one. */
+export interface Line {
+  readonly from: string;
+  readonly to: string;
+  readonly kind: LinkKind;
+}
+
+export interface Diagram {
+  readonly blocks: readonly Block[];
+  readonly lines: readonly Line[];
+}
+
+export interface Choices {
+  /** For a project that a user has not opened or closed. */
+  readonly startsOpen: boolean;
+  readonly opened: ReadonlyMap<string, boolean>;
+  /** How often more of a list was asked for, by the id of its project or fold. */
+  readonly extended: ReadonlyMap<string, number>;
+}
+
+/** So many of a list are drawn at a time, which keeps the drawing small whatever the graph's size. */
+const STEP = 15;
+const SPARE_TYPES = ['CONTAINER_IMAGE', 'CONTAINER_VOLUME', 'CONTAINER_NETWORK'] as const;
+
+export function diagramOf(graph: Graph, choices: Choices, selected: string | null): Diagram {
+  const drawing = new Drawing(graph, choices, selected);
+  const byRuntime = Map.groupBy(graph.containers, ({ runtime }) => runtime.id);
+  for (const runtime of graph.runtimes) drawing.addRuntime(runtime, byRuntime.get(runtime.id) ?? []);
+  return { blocks: [...drawing.blocks.values()], lines: [...drawing.lines.values()] };
+}
+
+class Drawing {
+  readonly blocks = new Map<string, Block>();
+  readonly lines = new Map<string, Line>();
+  /** The selected resource and those that contain it. They are drawn, also where their list is cut short. */
+  readonly #wanted = new Set<string>();
+
+  constructor(
+    readonly graph: Graph,
+    readonly choices: Choices,
+    selected: string | null,
+  ) {
+    if (selected) this.#wanted.add(selected);
+    for (const id of this.#wanted)
+      for (const parent of this.#before(id, 'CONTAINS')) this.#wanted.add(parent.id);
+  }
+
+  addRuntime(runtime: Runtime, containers: readonly Container[]): void {
+    const host = `host:${runtime.host}`;
+    this.blocks.set(host, { kind: 'host', id: host, column: 'hosts', title: runtime.host });
+    this.#join(host, this.#place(runtime, 'runtimes'), 'CONTAINS');
+
+    const fold = `projects:${runtime.id}`;
+    const projects = [...Map.groupBy(containers, ({ group }) => group ?? '')].toSorted(([a], [b]) =>
+      compareNames(a, b),
+    );
+    const [shown, rest] = this.#cut(projects, fold, 1, ([, members]) => members);
+    for (const [name, members] of shown) this.#addProject(runtime, name, members);
+    if (rest.length > 0)
+      this.#addFold(
+        runtime,
+        fold,
+        'projects',
+        counted(rest.length, 'more project'),
+        rest.flatMap(([, members]) => members),
+      );
+
+    const children = this.#after(runtime.id, 'CONTAINS');
+    for (const type of SPARE_TYPES) this.#addSpares(runtime, type, children);
+  }
+
+  #addProject(runtime: Runtime, name: string, containers: readonly Container[]): void {
+    const id = `project:${runtime.id}:${name}`;
+    const isOpen = this.choices.opened.get(id) ?? (this.choices.startsOpen || this.#wants(containers));
+    const [shown] = isOpen ? this.#cut(containers, id, 1, (container) => [container]) : [[]];
+    const members = shown.map((container) => this.#addContainer(runtime, container));
+    this.blocks.set(id, {
+      kind: 'project',
+      id,
+      column: 'projects',
+      title: name || 'No project',
+      isOpen,
+      containers,
+      members,
+    });
+    if (!isOpen) this.#join(runtime.id, id, 'CONTAINS');
+  }
+
+  #addContainer(runtime: Runtime, container: Container): Member {
+    const { id } = container;
+    const image = this.#before(id, 'CONTAINS').find(({ type }) => type === 'CONTAINER_IMAGE');
+    if (image) this.#join(runtime.id, this.#place(image, 'images'), 'CONTAINS');
+    this.#join(image?.id ?? runtime.id, id, 'CONTAINS');
+    this.#addShared(id, id);
+
+    const parts = this.#after(id, 'CONTAINS').toSorted(byName);
+    const isOpen = this.choices.opened.get(id) ?? this.#wants(parts);
+    for (const part of parts) {
+      if (isOpen) this.#join(id, this.#place(part, 'parts'), 'CONTAINS');
+      this.#addShared(part.id, isOpen ? part.id : id);
+    }
+    return { container, isOpen: parts.length > 0 ? isOpen : undefined };
+  }
+
+  /** The networks, volumes and shared paths of a container or a mount. */
+  #addShared(ownerId: string, drawnAs: string): void {
+    for (const used of this.#after(ownerId, 'REFERENCES'))
+      this.#join(drawnAs, this.#place(used, 'shared'), 'REFERENCES');
+    for (const root of this.#after(ownerId, 'CONTAINS')) {
+      for (const virtual of this.#before(root.id, 'EQUIVALENCE')) {
+        if (this.#reachesHost(virtual, ownerId))
+          this.#join(drawnAs, this.#place(virtual, 'shared'), 'EQUIVALENCE');
+      }
+    }
+  }
+
+  /** What is shared only as a volume is drawn as that. */
+  #reachesHost(virtual: Row, mountId: string): boolean {
+    const mount = this.graph.get(mountId);
+    if (mount?.__typename === 'ContainerMount' && mount.mountType === 'BIND') return true;
+    return this.#after(virtual.id, 'EQUIVALENCE').some(({ origin }) => origin === 'REGISTERED');
+  }
+
+  /** What no container in the drawing uses. */
+  #addSpares(runtime: Runtime, type: Row['type'], children: readonly Row[]): void {
+    const fold = `${type}:${runtime.id}`;
+    const spares = children.filter((row) => row.type === type && !this.blocks.has(row.id)).toSorted(byName);
+    const [shown, rest] = this.#cut(spares, fold, 0, (row) => [row]);
+    for (const row of shown) this.#join(runtime.id, this.#place(row, 'images'), 'CONTAINS');
+    const isAll = rest.length === children.filter((row) => row.type === type).length;
+    if (rest.length > 0)
+      this.#addFold(
+        runtime,
+        fold,
+        'images',
+        counted(rest.length, `${isAll ? '' : 'more '}${TYPE_NAMES[type]}`),
+        [],
+      );
+  }
+
+  #addFold(
+    runtime: Runtime,
+    id: string,
+    column: Column,
+    title: string,
+    containers: readonly Container[],
+  ): void {
+    this.blocks.set(id, { kind: 'fold', id, column, title, containers });
+    this.#join(runtime.id, id, 'CONTAINS');
+  }
+
+  #cut<T>(
+    items: readonly T[],
+    listId: string,
+    steps: number,
+    rowsOf: (item: T) => readonly Row[],
+  ): [T[], T[]] {
+    const limit = (steps + (this.choices.extended.get(listId) ?? 0)) * STEP;
+    const { shown = [], rest = [] } = Object.groupBy(items, (item, index) =>
+      index < limit || this.#wants(rowsOf(item)) ? 'shown' : 'rest',
+    );
+    return [shown, rest];
+  }
+
+  #wants(rows: readonly Row[]): boolean {
+    return rows.some(({ id }) => this.#wanted.has(id));
+  }
+
+  #place(row: Row, column: Column): string {
+    this.blocks.set(row.id, { kind: 'resource', id: row.id, column, row });
+    return row.id;
+  }
+
+  #join(from: string, to: string, kind: LinkKind): void {
+    this.lines.set(`${from} ${to}`, { from, to, kind });
+  }
+
+  #after(id: string, kind: LinkKind): Row[] {
+    return [...this.graph.linksFrom(id)].flatMap(
+      ({ linkKind, toId }) => (linkKind === kind && this.graph.get(toId)) || [],
+    );
+  }
+
+  #before(id: string, kind: LinkKind): Row[] {
+    return [...this.graph.linksTo(id)].flatMap(
+      ({ linkKind, fromId }) => (linkKind === kind && this.graph.get(fromId)) || [],
+    );
+  }
+}

@@ -1,0 +1,126 @@
+// Where things are drawn. dagre orders them when a user asks; a live change moves only what it must.
+import dagre from '@dagrejs/dagre';
+import { COLUMNS, type Block, type Column, type Diagram } from './diagram.js';
+
+export interface Frame {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** For each block and each member. */
+export type Layout = ReadonlyMap<string, Frame & { readonly column: Column }>;
+
+const WIDTHS: Readonly<Record<Column, number>> = {
+  hosts: 140,
+  runtimes: 190,
+  images: 180,
+  projects: 310,
+  parts: 190,
+  shared: 190,
+};
+const CARD_HEIGHT = 44;
+const MEMBER_HEIGHT = 32;
+const PADDING = 6;
+const [COLUMN_GAP, ROW_GAP] = [64, 12];
+
+function heightOf(block: Block): number {
+  if (block.kind !== 'project' || !block.isOpen) return CARD_HEIGHT;
+  const rows = block.members.length + Number(block.members.length < block.containers.length);
+  return CARD_HEIGHT + rows * (MEMBER_HEIGHT + PADDING);
+}
+
+const usedColumns = ({ blocks }: Diagram): Column[] =>
+  COLUMNS.filter((column) => blocks.some((block) => block.column === column));
+
+export function layOut(diagram: Diagram): Layout {
+  const columns = usedColumns(diagram);
+  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: 'LR', nodesep: ROW_GAP, edgesep: 0 });
+  const holders = new Map<string, Block>();
+  for (const block of diagram.blocks) {
+    graph.setNode(block.id, { width: WIDTHS[block.column], height: heightOf(block) });
+    for (const id of [block.id, ...memberIdsOf(block)]) holders.set(id, block);
+  }
+  for (const line of diagram.lines) {
+    const [from, to] = [holders.get(line.from), holders.get(line.to)];
+    if (from && to)
+      graph.setEdge(from.id, to.id, { minlen: columns.indexOf(to.column) - columns.indexOf(from.column) });
+  }
+  dagre.layout(graph);
+  return settle(diagram, (block) => (graph.node(block.id) as { y: number }).y - heightOf(block) / 2);
+}
+
+/** What was there stays, unless something above it needs the room. What is new goes beside what it is linked to. */
+export function adjust(earlier: Layout, diagram: Diagram): Layout {
+  const kept = (block: Block): number | undefined => {
+    const frame = earlier.get(block.id);
+    return frame?.column === block.column ? frame.y : undefined;
+  };
+  const taken = diagram.blocks.flatMap((block) => {
+    const y = kept(block);
+    return y === undefined ? [] : [{ column: block.column, y, height: heightOf(block) }];
+  });
+  const freeSpotFor = (block: Block): number => {
+    const ids = new Set([block.id, ...memberIdsOf(block)]);
+    const levels = diagram.lines.flatMap(({ from, to }) =>
+      ids.has(from) || ids.has(to) ? (earlier.get(ids.has(from) ? to : from)?.y ?? []) : [],
+    );
+    const [wish, height] = [levels.reduce((sum, y) => sum + y, 0) / (levels.length || 1), heightOf(block)];
+    const others = taken.filter(({ column }) => column === block.column);
+    const [y = wish] = [
+      wish,
+      ...others.flatMap((other) => [other.y + other.height + ROW_GAP, other.y - height - ROW_GAP]),
+    ]
+      .map(Math.round)
+      .filter((top) =>
+        others.every((other) => top >= other.y + other.height + ROW_GAP || top + height + ROW_GAP <= other.y),
+      )
+      .toSorted((a, b) => Math.abs(a - wish) - Math.abs(b - wish));
+    taken.push({ column: block.column, y, height });
+    return y;
+  };
+  return settle(diagram, (block) => kept(block) ?? freeSpotFor(block), earlier);
+}
+
+/** Moves the whole, so that the thing that was clicked stays under the pointer. */
+export function anchor(layout: Layout, earlier: Layout, id: string): Layout {
+  const [was, is] = [earlier.get(id), layout.get(id)];
+  const shift = was && is ? was.y - is.y : 0;
+  return new Map([...layout].map(([each, frame]) => [each, { ...frame, y: frame.y + shift }]));
+}
+
+const memberIdsOf = (block: Block): string[] =>
+  block.kind === 'project' ? block.members.map(({ container }) => container.id) : [];
+
+/** Puts each block as high as it wishes to be, or as the one above it allows. */
+function settle(diagram: Diagram, wishOf: (block: Block) => number, earlier?: Layout): Layout {
+  const layout = new Map<string, Frame & { column: Column }>();
+  let x = 0;
+  for (const column of usedColumns(diagram)) {
+    const width = WIDTHS[column];
+    const wishes = diagram.blocks
+      .filter((block) => block.column === column)
+      .map((block) => ({ block, wish: Math.round(wishOf(block)) }));
+    let floor = -Infinity;
+    for (const { block, wish } of wishes.toSorted((a, b) => a.wish - b.wish)) {
+      const [y, height] = [Math.max(wish, floor), heightOf(block)];
+      floor = y + height + ROW_GAP;
+      layout.set(block.id, { column, x, y, width, height });
+      const levelOf = (id: string): number => earlier?.get(id)?.y ?? Number.MAX_SAFE_INTEGER;
+      for (const [index, id] of memberIdsOf(block)
+        .toSorted((a, b) => levelOf(a) - levelOf(b))
+        .entries()) {
+        layout.set(id, {
+          column,
+          x: x + PADDING,
+          y: y + CARD_HEIGHT + index * (MEMBER_HEIGHT + PADDING),
+          width: width - 2 * PADDING,
+          height: MEMBER_HEIGHT,
+        });
+      }
+    }
+    x += width + COLUMN_GAP;
+  }
+  return layout;
+}

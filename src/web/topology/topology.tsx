@@ -1,0 +1,152 @@
+import {
+  Background,
+  ControlButton,
+  Controls,
+  Handle,
+  Panel,
+  Position,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+  type Edge,
+  type Node,
+  type NodeProps,
+} from '@xyflow/react';
+import '@xyflow/react/dist/style.css';
+import { WandSparkles } from 'lucide-react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useGraph } from '../api/session.js';
+import { useSelection } from '../parts/address.js';
+import { BlockCard, MemberCard } from './cards.js';
+import type { Diagram } from './diagram.js';
+import type { Layout } from './layout.js';
+import './topology.css';
+import { useDrawing, type Controls as DrawingControls } from './use-drawing.js';
+
+type CardNode = Node<{ card: ReactNode }>;
+
+/** Below this, names cannot be read, and panning is the lesser evil. */
+const FIT = { minZoom: 0.7, maxZoom: 1.1, padding: '24px' } as const;
+const MARGIN = 24;
+const LEGEND = { contains: 'contains', references: 'uses', equivalence: 'same storage' };
+
+const NODE_TYPES = {
+  card: ({ data }: NodeProps<CardNode>): ReactNode => (
+    <>
+      <Handle type="target" position={Position.Left} />
+      {data.card}
+      <Handle type="source" position={Position.Right} />
+    </>
+  ),
+};
+
+function nodesOf({ blocks }: Diagram, layout: Layout, controls: DrawingControls): CardNode[] {
+  const nodeOf = (id: string, card: ReactNode, zIndex = 0): CardNode => {
+    const { x = 0, y = 0, width = 0, height = 0 } = layout.get(id) ?? {};
+    // With its size given, a node is not hidden for a moment to be measured at each change.
+    return {
+      id,
+      type: 'card',
+      data: { card },
+      position: { x, y },
+      width,
+      height,
+      measured: { width, height },
+      zIndex,
+    };
+  };
+  return blocks.flatMap((block) => {
+    const card = <BlockCard block={block} controls={controls} />;
+    if (block.kind !== 'project') return [nodeOf(block.id, card)];
+    const members = block.members.map((member) =>
+      nodeOf(member.container.id, <MemberCard {...member} controls={controls} />),
+    );
+    // Behind the lines, which end at its members.
+    return [nodeOf(block.id, card, -1), ...members];
+  });
+}
+
+function edgesOf({ lines }: Diagram, lit: readonly (string | null)[]): Edge[] {
+  return lines.map(({ from, to, kind }) => ({
+    id: `${from} ${to}`,
+    source: from,
+    target: to,
+    interactionWidth: 0,
+    domAttributes: { 'aria-hidden': true },
+    className: `line ${kind.toLowerCase()} ${lit.includes(from) || lit.includes(to) ? 'lit' : ''}`,
+  }));
+}
+
+export function Topology(): ReactNode {
+  return (
+    <ReactFlowProvider>
+      <Canvas />
+    </ReactFlowProvider>
+  );
+}
+
+function Canvas(): ReactNode {
+  const [selected] = useSelection();
+  const { diagram, layout, generation, controls } = useDrawing(useGraph(), selected);
+  const [hovered, setHovered] = useState<string | null>(null);
+  const nodes = useMemo(() => nodesOf(diagram, layout, controls), [diagram, layout, controls]);
+  const edges = useMemo(() => edgesOf(diagram, [selected, hovered]), [diagram, selected, hovered]);
+  const flow = useReactFlow();
+  const canvas = useRef<HTMLDivElement>(null);
+
+  const panTo = (element: Element | null | undefined): void => {
+    const [it, view] = [element?.getBoundingClientRect(), canvas.current?.getBoundingClientRect()];
+    if (!it || !view) return;
+    const dx = Math.max(view.left + MARGIN - it.left, 0) || Math.min(view.right - MARGIN - it.right, 0);
+    const dy = Math.max(view.top + MARGIN - it.top, 0) || Math.min(view.bottom - MARGIN - it.bottom, 0);
+    const { x, y, zoom } = flow.getViewport();
+    if (dx || dy) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
+  };
+  const showSelected = useEffectEvent(() =>
+    requestAnimationFrame(() => panTo(canvas.current?.querySelector('[aria-current=true]'))),
+  );
+  useEffect(() => void flow.fitView(FIT).then(showSelected), [flow, generation]);
+  useEffect(() => void showSelected(), [selected]);
+
+  return (
+    <ReactFlow
+      ref={canvas}
+      aria-label="Topology"
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      minZoom={0.2}
+      nodesDraggable={false}
+      nodesConnectable={false}
+      elementsSelectable={false}
+      // The buttons in the nodes take the focus, and Space has to reach them.
+      nodesFocusable={false}
+      edgesFocusable={false}
+      panActivationKeyCode={null}
+      deleteKeyCode={null}
+      zoomOnDoubleClick={false}
+      onNodeMouseEnter={(_, { id }) => setHovered(id)}
+      onNodeMouseLeave={() => setHovered(null)}
+      onFocus={({ target }) =>
+        target.matches('.react-flow__node :focus-visible') && requestAnimationFrame(() => panTo(target))
+      }
+    >
+      <Background gap={24} />
+      <Controls showInteractive={false}>
+        <ControlButton title="Lay out afresh" aria-label="Lay out afresh" onClick={controls.tidy}>
+          <WandSparkles aria-hidden />
+        </ControlButton>
+      </Controls>
+      <Panel position="top-left" className="legend">
+        {Object.entries(LEGEND).map(([kind, meaning]) => (
+          <span key={kind}>
+            <svg className={`line ${kind}`} viewBox="0 0 28 8" aria-hidden>
+              <path d="M1 4H27" />
+            </svg>
+            {meaning}
+          </span>
+        ))}
+      </Panel>
+    </ReactFlow>
+  );
+}

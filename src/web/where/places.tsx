@@ -1,0 +1,114 @@
+import { useMutation } from '@tanstack/react-query';
+import { Server } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { ask, follow } from '../api/client.js';
+import {
+  LookAgainDocument,
+  PlacesDocument,
+  type PlaceFragment,
+  type PlacesSubscriptionVariables,
+  type Verdict,
+} from '../api/generated.js';
+import { useStream } from '../api/hooks.js';
+import { compareNames } from '../api/replica.js';
+import { Mention } from '../parts/mention.js';
+import { Failure, Waiting } from '../parts/notes.js';
+import { Badge, type Tone } from '../parts/standing.js';
+import { counted } from '../parts/words.js';
+
+const PAGE = 50;
+
+const TONES: Readonly<Record<Verdict, Tone>> = {
+  SATISFIED: 'good',
+  WRONG_VERSION: 'warning',
+  VERSION_UNKNOWN: 'unknown',
+  NOT_FOUND: 'idle',
+  UNREADABLE: 'bad',
+};
+
+const nameOf = ({ host, container }: PlaceFragment): string => `${host} ${container?.displayName ?? ''}`;
+const foundIn = ({ findings }: PlaceFragment): number =>
+  findings.filter(({ executable }) => executable).length;
+
+/** The answer follows containers as they come and go. */
+export function Places({ question }: { question: PlacesSubscriptionVariables }): ReactNode {
+  const [round, setRound] = useState(0);
+  const { data, error } = useStream(String(round), (signal) => follow(PlacesDocument, question, signal));
+  const again = useMutation({
+    mutationFn: () => ask(LookAgainDocument, question),
+    onSuccess: () => setRound((earlier) => earlier + 1),
+  });
+  if (error) return <Failure error={error} />;
+  if (!data || again.isPending) return <Waiting>Looking in each container…</Waiting>;
+
+  // The near misses come first.
+  const places = data.placements.toSorted(
+    (a, b) => foundIn(b) - foundIn(a) || compareNames(nameOf(a), nameOf(b)),
+  );
+  const [can, cannot] = [
+    places.filter(({ satisfied }) => satisfied),
+    places.filter(({ satisfied }) => !satisfied),
+  ];
+  const none = places.length === 0 ? 'No place sees that directory' : 'No place can run this';
+  return (
+    <>
+      <div className="bar spread">
+        <h3>{can.length > 0 ? `${counted(can.length, 'place')} can run this` : none}</h3>
+        <button
+          type="button"
+          title="An install is noticed within a minute. This looks at once."
+          onClick={() => again.mutate()}
+        >
+          Look again
+        </button>
+      </div>
+      <Failure error={again.error} />
+      <PlaceList name="Can run" places={can} />
+      {cannot.length > 0 && <h3>{counted(cannot.length, 'place')} cannot</h3>}
+      <PlaceList name="Cannot run" places={cannot} />
+    </>
+  );
+}
+
+function PlaceList({ name, places }: { name: string; places: readonly PlaceFragment[] }): ReactNode {
+  const [shown, setShown] = useState(PAGE);
+  if (places.length === 0) return null;
+  return (
+    <ul className="card places" aria-label={name}>
+      {places.slice(0, shown).map(({ host, container, view, findings }) => (
+        <li key={container?.id ?? host}>
+          <div>
+            {container ? (
+              <Mention {...container} />
+            ) : (
+              <span className="named">
+                <Server aria-hidden /> the host
+              </span>
+            )}
+            <div className="muted">on {host}</div>
+          </div>
+          <div>
+            {findings.map(({ verdict, reason, requirement, executable }, index) => (
+              <div key={index} className="finding">
+                <Badge tone={TONES[verdict]} word={`${requirement.command} ${executable?.version ?? ''}`} />
+                {reason ? <span className="muted">{reason}</span> : <code>{executable?.path}</code>}
+              </div>
+            ))}
+            {view && (
+              <div className="muted">
+                Sees the directory at <code>{view.path}</code>
+              </div>
+            )}
+          </div>
+        </li>
+      ))}
+      {places.length > shown && (
+        <li>
+          <button type="button" className="link" onClick={() => setShown(shown + PAGE)}>
+            Show more ({(places.length - shown).toLocaleString('en')} left)
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}

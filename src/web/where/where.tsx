@@ -1,0 +1,87 @@
+import { Terminal } from 'lucide-react';
+import { useState, type ReactNode, type SubmitEvent } from 'react';
+import type { ContainerState } from '../api/generated.js';
+import { useAddress } from '../parts/address.js';
+import { Check } from '../parts/check.js';
+import { Blank } from '../parts/notes.js';
+import { Places } from './places.js';
+import { parseRequirements } from './requirements.js';
+import './where.css';
+
+const READABLE: ContainerState[] = ['RUNNING', 'PAUSED', 'STOPPED', 'CREATED', 'RESTARTING', 'UNKNOWN'];
+const EXAMPLES = ['node>=18', 'python3>=3.10 git', 'sh'];
+
+export function Where(): ReactNode {
+  const [{ needs, sees, stopped }, set] = useAddress();
+  const requirements = parseRequirements(needs);
+  const filter = {
+    includeHosts: true,
+    includeUnsatisfied: true,
+    containers: stopped ? { states: READABLE } : null,
+    sees: sees ? { path: sees } : null,
+  };
+  return (
+    <div className="page">
+      <header>
+        <h2>Where can I run…</h2>
+        <p className="muted">Name the commands that you need, each perhaps with a range of versions.</p>
+      </header>
+      <Question />
+      {requirements.length > 0 ? (
+        <Places key={JSON.stringify([needs, filter])} question={{ requirements, filter }} />
+      ) : (
+        <Blank icon={Terminal} title="Try one of these">
+          <div className="bar">
+            {EXAMPLES.map((example) => (
+              <button
+                key={example}
+                type="button"
+                onClick={() => void set({ needs: example }, { history: 'push' })}
+              >
+                {example}
+              </button>
+            ))}
+          </div>
+        </Blank>
+      )}
+    </div>
+  );
+}
+
+function Question(): ReactNode {
+  const [{ needs, sees, stopped }, set] = useAddress();
+  const asked = JSON.stringify([needs, sees]);
+  // What is typed holds until the address changes, as it does on going back.
+  const [typed, setTyped] = useState({ asked, needs, sees });
+  if (typed.asked !== asked) setTyped({ asked, needs, sees });
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    void set({ needs: typed.needs.trim(), sees: typed.sees.trim() }, { history: 'push' });
+  };
+  return (
+    <form className="stack" onSubmit={submit}>
+      <div className="bar">
+        <input
+          aria-label="Requirements"
+          placeholder="node>=18 git"
+          spellCheck={false}
+          autoCapitalize="none"
+          value={typed.needs}
+          onChange={({ target }) => setTyped({ ...typed, needs: target.value })}
+        />
+        <input
+          aria-label="Host directory"
+          placeholder="A host directory that it must see (optional)"
+          spellCheck={false}
+          autoCapitalize="none"
+          value={typed.sees}
+          onChange={({ target }) => setTyped({ ...typed, sees: target.value })}
+        />
+        <button className="primary">Search</button>
+      </div>
+      <Check checked={stopped} onChange={(checked) => void set({ stopped: checked })}>
+        Also look in containers that do not run
+      </Check>
+    </form>
+  );
+}

@@ -1,0 +1,73 @@
+// What the demo shows: the shop, its docs and an agent's container, with tools in them and things happening.
+import type { Disks } from './disks.js';
+import { labelsOf, openShop } from './shop.js';
+import { Refusal, type World } from './world.js';
+
+const GIT = { '/usr/bin/git': 'git version 2.39.5' };
+
+/** Each command, and what it prints when it is asked for its version. */
+const IMAGES = {
+  'nginx:1.27': {},
+  'node:22': { '/usr/local/bin/node': 'v22.11.0', '/usr/bin/python3': 'Python 3.11.2', ...GIT },
+  'node:16': { '/usr/local/bin/node': 'v16.20.2', '/usr/bin/python3': 'Python 3.7.3', ...GIT },
+  'python:3.12': { '/usr/local/bin/python3': 'Python 3.12.7', ...GIT },
+  'postgres:16': { '/usr/bin/psql': 'psql (PostgreSQL) 16.4' },
+  'redis:7': {},
+};
+
+export const HOST_DIRECTORIES = ['/srv/shop/web', '/srv/shop/api', '/srv/docs'];
+
+export function openDemo(world: World, disks: Disks) {
+  openShop(world);
+  world.addImage('node:16');
+  for (const [tag, commands] of Object.entries(IMAGES)) {
+    for (const [path, output] of Object.entries({ '/bin/sh': 'sh', ...commands }))
+      disks.ofImage(tag).set(path, `${output}\n`);
+  }
+  const docs = { Labels: { 'com.docker.compose.project': 'docs', simulated: 'true' } };
+  world.run('docs-build-1', {
+    ...docs,
+    Image: 'node:16',
+    Cmd: ['exit 0'],
+    HostConfig: { Binds: ['/srv/docs:/src'] },
+  });
+  world.run('docs-preview-1', { ...docs, Image: 'node:16', HostConfig: { Binds: ['/srv/docs:/site:ro'] } });
+  world.run('agent', {
+    Image: 'node:22',
+    Labels: { simulated: 'true' },
+    HostConfig: { Binds: ['/srv/shop/api:/workspace'] },
+  });
+}
+
+/** Plays the same few scenes over and over, and gives the function that stops it. */
+export function keepBusy(world: World, disks: Disks, intervalMs = 1500) {
+  const job = {
+    Image: 'python:3.12',
+    Labels: labelsOf('report'),
+    HostConfig: { AutoRemove: true, NetworkMode: 'shop_back' },
+  };
+  const scenes = [
+    () => world.run('shop-report-run', job),
+    () => world.setHealth('shop-api-1', 'unhealthy'),
+    () => world.stop('shop-report-run', 0),
+    () => world.setHealth('shop-api-1', 'healthy'),
+    () => world.stop('shop-worker-1', 1),
+    () => world.start('shop-worker-1'),
+    () => world.pause('shop-cache-1'),
+    () => world.unpause('shop-cache-1'),
+  ];
+  let turn = 0;
+  const timer = setInterval(() => {
+    try {
+      scenes[turn++ % scenes.length]();
+      if (world.container('shop-db-1').state.Status !== 'running') return;
+      // So that a snapshot has something to undo.
+      disks.ofVolume('shop_db').set(`/orders-${turn % 50}.dat`, `order ${turn}\n`);
+      disks.ofContainer('shop-db-1').set('/var/log/postgresql.log', `${turn} orders\n`);
+    } catch (error) {
+      // A snapshot or a restore has the container.
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }, intervalMs);
+  return () => clearInterval(timer);
+}
