@@ -26,6 +26,7 @@ export function Properties({ values }: { values: Readonly<Record<string, unknown
 function Value({ name, value }: { name: string; value: unknown }): ReactNode {
   if (typeof value === 'number' && name.endsWith('_bytes')) return bytes(value, { unitSeparator: ' ' });
   if (typeof value === 'string' && name.endsWith('_at')) return <Time at={value} />;
+  if (typeof value === 'string' && /(^|_)(id|hash|digest)$/.test(name)) return <code>{value}</code>;
   if (typeof value !== 'object' || value === null) return textOf(value);
   const lines = Array.isArray(value)
     ? value.map(textOf)

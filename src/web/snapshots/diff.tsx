@@ -21,7 +21,7 @@ export function useDiff({ id }: SnapshotFragment): Pages<Change> {
 export function Diff({ snapshot, pages }: { snapshot: SnapshotFragment; pages: Pages<Change> }): ReactNode {
   return (
     <div className="diff">
-      {pages.total > 0 && <h3>{counted(pages.total, 'change')} since</h3>}
+      {pages.total > 0 && <h3>{counted(pages.total, 'change')} since then</h3>}
       <PagedList pages={pages} waiting="Comparing every file…" none="No file differs.">
         {({ boundaryId, kind, path, isDirectory }) => (
           <li key={`${boundaryId} ${path}`}>

@@ -1,19 +1,38 @@
-// The operations that the page shows. They outlast a change of view, until they are dismissed.
+// The operations that the page shows. They outlast a change of view.
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { create } from 'zustand';
 import { ask } from '../api/client.js';
 import type { TypedDocumentString } from '../api/generated.js';
 
-/** Each one's title, by its id. */
-export const useOperations = create<Readonly<Record<string, string>>>(() => ({}));
+export interface Watched {
+  readonly id: string;
+  readonly title: string;
+  /** It was started on this page. */
+  readonly isOwn: boolean;
+  readonly hasSucceeded?: boolean;
+}
 
-export function watch(id: string, title: string): void {
-  useOperations.setState({ [id]: title });
+/** Newest first. */
+export const useOperations = create<readonly Watched[]>(() => []);
+
+const update = (change: (all: readonly Watched[]) => readonly Watched[]): void =>
+  useOperations.setState(change, true);
+
+/** A success gives way to the next operation of its kind. A failure stays until it is dismissed. */
+export function watch(next: Watched): void {
+  if (!next.isOwn && useOperations.getState().some(({ id }) => id === next.id)) return;
+  update((all) => [
+    next,
+    ...all.filter(({ id, isOwn, hasSucceeded }) => id !== next.id && !(hasSucceeded && isOwn === next.isOwn)),
+  ]);
+}
+
+export function noteSuccess(id: string): void {
+  update((all) => all.map((each) => (each.id === id ? { ...each, hasSucceeded: true } : each)));
 }
 
 export function dismiss(id: string): void {
-  const { [id]: _dismissed, ...others } = useOperations.getState();
-  useOperations.setState(others, true);
+  update((all) => all.filter((each) => each.id !== id));
 }
 
 export function useStart<Variables extends object>(
@@ -22,7 +41,8 @@ export function useStart<Variables extends object>(
   onStarted?: () => void,
 ): UseMutationResult<void, Error, Variables> {
   return useMutation({
-    mutationFn: async (variables) => watch((await ask(document, variables)).operation.id, title),
+    mutationFn: async (variables) =>
+      watch({ id: (await ask(document, variables)).operation.id, title, isOwn: true }),
     onSuccess: onStarted,
   });
 }

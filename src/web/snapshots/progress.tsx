@@ -1,35 +1,40 @@
 import bytes from 'bytes';
 import { X } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { ProgressDocument, RunningOperationsDocument } from '../api/generated.js';
 import { renew, useAnswer, useSubscription } from '../api/hooks.js';
 import { Failure, Warnings } from '../parts/notes.js';
 import { Badge } from '../parts/standing.js';
 import { Action } from './action.js';
-import { dismiss, useOperations, watch } from './operations.js';
+import { dismiss, noteSuccess, useOperations, watch, type Watched } from './operations.js';
 import type { Confirm } from './questions.js';
 
 /** Those that were started here, and those of other clients while they run. */
 export function Operations({ confirm }: { confirm: Confirm }): ReactNode {
-  const titles = useOperations();
+  const watched = useOperations();
   const { data } = useAnswer(RunningOperationsDocument, {}, 'timer');
   useEffect(() => {
     for (const { id } of data?.operations.nodes ?? [])
-      watch(id, useOperations.getState()[id] ?? 'An operation that was started elsewhere');
+      watch({ id, title: 'An operation that was started elsewhere', isOwn: false });
   }, [data]);
-  return Object.entries(titles)
-    .toReversed()
-    .map(([id, title]) => <Progress key={id} id={id} title={title} confirm={confirm} />);
+  return watched.map((each) => <Progress key={each.id} {...each} confirm={confirm} />);
 }
 
-function Progress({ id, title, confirm }: { id: string; title: string; confirm: Confirm }): ReactNode {
+function Progress({ id, title, isOwn, confirm }: Watched & { confirm: Confirm }): ReactNode {
   const { data, error } = useSubscription(ProgressDocument, { id });
   const { status = 'RUNNING', step, bytesDone, bytesTotal, undo, warnings = [] } = data?.operation ?? {};
   const isRunning = status === 'RUNNING' && !error;
-  useEffect(() => void (isRunning || renew('timer')), [isRunning]);
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isOwn) card.current?.scrollIntoView({ block: 'nearest' });
+  }, [isOwn]);
+  useEffect(() => {
+    if (status !== 'RUNNING') void renew('timer');
+    if (status === 'SUCCEEDED') noteSuccess(id);
+  }, [id, status]);
 
   return (
-    <section className="card padded stack" aria-label={title}>
+    <section ref={card} className="card padded stack" aria-label={title}>
       <div className="bar spread">
         <strong>{title}</strong>
         {!isRunning && (

@@ -38,8 +38,7 @@ export function Snapshots(): ReactNode {
       <header>
         <h2>Snapshots and sandboxes</h2>
         <p className="muted">
-          A snapshot keeps containers and their data as one moment. A sandbox also claims that storage, until
-          you commit or roll back.
+          A snapshot keeps containers with their data. A sandbox also claims that storage.
         </p>
       </header>
       <Planner />

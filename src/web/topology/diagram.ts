@@ -30,6 +30,9 @@ export type Content =
 
 export type Block = Content & { readonly id: string; readonly column: Column };
 
+export const memberIdsOf = (block: Block): string[] =>
+  block.kind === 'project' ? block.members.map(({ container }) => container.id) : [];
+
 /** Its ends are blocks, or members of one. */
 export interface Line {
   readonly from: string;
@@ -83,8 +86,8 @@ class Drawing {
     this.#join(host, this.#place(runtime, 'runtimes'), 'CONTAINS');
 
     const fold = `projects:${runtime.id}`;
-    const projects = [...Map.groupBy(containers, ({ group }) => group ?? '')].toSorted(([a], [b]) =>
-      compareNames(a, b),
+    const projects = [...Map.groupBy(containers, ({ group }) => group ?? '')].toSorted(
+      ([a], [b]) => Number(!a) - Number(!b) || compareNames(a, b),
     );
     const [shown, rest] = this.#cut(projects, fold, 1, ([, members]) => members);
     for (const [name, members] of shown) this.#addProject(runtime, name, members);

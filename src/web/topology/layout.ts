@@ -1,6 +1,6 @@
 // Where things are drawn. dagre orders them when a user asks; a live change moves only what it must.
 import dagre from '@dagrejs/dagre';
-import { COLUMNS, type Block, type Column, type Diagram } from './diagram.js';
+import { COLUMNS, memberIdsOf, type Block, type Column, type Diagram } from './diagram.js';
 
 export interface Frame {
   readonly x: number;
@@ -23,7 +23,16 @@ const WIDTHS: Readonly<Record<Column, number>> = {
 const CARD_HEIGHT = 44;
 const MEMBER_HEIGHT = 32;
 const PADDING = 6;
-const [COLUMN_GAP, ROW_GAP] = [64, 12];
+const ROW_GAP = 12;
+/** Wider where more lines cross. */
+const GAPS_AFTER: Readonly<Record<Column, number>> = {
+  hosts: 32,
+  runtimes: 64,
+  images: 112,
+  projects: 112,
+  parts: 80,
+  shared: 0,
+};
 
 function heightOf(block: Block): number {
   if (block.kind !== 'project' || !block.isOpen) return CARD_HEIGHT;
@@ -34,22 +43,40 @@ function heightOf(block: Block): number {
 const usedColumns = ({ blocks }: Diagram): Column[] =>
   COLUMNS.filter((column) => blocks.some((block) => block.column === column));
 
+/** dagre sees an open project as its members, so that it can put beside each what that is linked to. */
 export function layOut(diagram: Diagram): Layout {
   const columns = usedColumns(diagram);
   const graph = new dagre.graphlib.Graph().setGraph({ rankdir: 'LR', nodesep: ROW_GAP, edgesep: 0 });
-  const holders = new Map<string, Block>();
+  const nodesOf = (block: Block): string[] =>
+    memberIdsOf(block).length > 0 ? memberIdsOf(block) : [block.id];
+  const ranks = new Map<string, number>();
   for (const block of diagram.blocks) {
-    graph.setNode(block.id, { width: WIDTHS[block.column], height: heightOf(block) });
-    for (const id of [block.id, ...memberIdsOf(block)]) holders.set(id, block);
+    const ids = nodesOf(block);
+    for (const id of ids) {
+      graph.setNode(id, {
+        width: WIDTHS[block.column],
+        height: (heightOf(block) + ROW_GAP) / ids.length - ROW_GAP,
+      });
+      ranks.set(id, columns.indexOf(block.column));
+    }
   }
-  for (const line of diagram.lines) {
-    const [from, to] = [holders.get(line.from), holders.get(line.to)];
-    if (from && to)
-      graph.setEdge(from.id, to.id, { minlen: columns.indexOf(to.column) - columns.indexOf(from.column) });
-  }
-  dagre.layout(graph);
-  return settle(diagram, (block) => (graph.node(block.id) as { y: number }).y - heightOf(block) / 2);
+  for (const { from, to } of diagram.lines)
+    graph.setEdge(from, to, { minlen: (ranks.get(to) ?? 0) - (ranks.get(from) ?? 0) });
+
+  // Projects stay in the order of their names, whichever are open.
+  const projects = diagram.blocks.filter(({ column }) => column === 'projects');
+  const order = projects.flatMap(nodesOf);
+  dagre.layout(graph, {
+    constraints: order.slice(1).map((right, index) => ({ left: order[index] ?? '', right })),
+  });
+  return settle(
+    diagram,
+    (block) => meanOf(nodesOf(block).map((id) => (graph.node(id) as { y: number }).y)) - heightOf(block) / 2,
+  );
 }
+
+const meanOf = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
 /** What was there stays, unless something above it needs the room. What is new goes beside what it is linked to. */
 export function adjust(earlier: Layout, diagram: Diagram): Layout {
@@ -66,7 +93,7 @@ export function adjust(earlier: Layout, diagram: Diagram): Layout {
     const levels = diagram.lines.flatMap(({ from, to }) =>
       ids.has(from) || ids.has(to) ? (earlier.get(ids.has(from) ? to : from)?.y ?? []) : [],
     );
-    const [wish, height] = [levels.reduce((sum, y) => sum + y, 0) / (levels.length || 1), heightOf(block)];
+    const [wish, height] = [meanOf(levels), heightOf(block)];
     const others = taken.filter(({ column }) => column === block.column);
     const [y = wish] = [
       wish,
@@ -89,9 +116,6 @@ export function anchor(layout: Layout, earlier: Layout, id: string): Layout {
   const shift = was && is ? was.y - is.y : 0;
   return new Map([...layout].map(([each, frame]) => [each, { ...frame, y: frame.y + shift }]));
 }
-
-const memberIdsOf = (block: Block): string[] =>
-  block.kind === 'project' ? block.members.map(({ container }) => container.id) : [];
 
 /** Puts each block as high as it wishes to be, or as the one above it allows. */
 function settle(diagram: Diagram, wishOf: (block: Block) => number, earlier?: Layout): Layout {
@@ -120,7 +144,7 @@ function settle(diagram: Diagram, wishOf: (block: Block) => number, earlier?: La
         });
       }
     }
-    x += width + COLUMN_GAP;
+    x += width + GAPS_AFTER[column];
   }
   return layout;
 }

@@ -66,7 +66,13 @@ function nodesOf({ blocks }: Diagram, layout: Layout, controls: DrawingControls)
   });
 }
 
-function edgesOf({ lines }: Diagram, lit: readonly (string | null)[]): Edge[] {
+/** A container's lines are lit through its mounts, to the volumes behind them. */
+function edgesOf({ lines, blocks }: Diagram, chosen: readonly (string | null)[]): Edge[] {
+  const parts = new Set(blocks.flatMap(({ id, column }) => (column === 'parts' ? [id] : [])));
+  const lit = [
+    ...chosen,
+    ...lines.flatMap(({ from, to }) => (chosen.includes(from) && parts.has(to) ? [to] : [])),
+  ];
   return lines.map(({ from, to, kind }) => ({
     id: `${from} ${to}`,
     source: from,
@@ -75,6 +81,11 @@ function edgesOf({ lines }: Diagram, lit: readonly (string | null)[]): Edge[] {
     domAttributes: { 'aria-hidden': true },
     className: `line ${kind.toLowerCase()} ${lit.includes(from) || lit.includes(to) ? 'lit' : ''}`,
   }));
+}
+
+/** The least move that brings a span into the view, or at least its start. */
+function shiftInto(start: number, end: number, viewStart: number, viewEnd: number): number {
+  return Math.max(viewStart + MARGIN - start, Math.min(viewEnd - MARGIN - end, 0));
 }
 
 export function Topology(): ReactNode {
@@ -94,19 +105,31 @@ function Canvas(): ReactNode {
   const flow = useReactFlow();
   const canvas = useRef<HTMLDivElement>(null);
 
-  const panTo = (element: Element | null | undefined): void => {
-    const [it, view] = [element?.getBoundingClientRect(), canvas.current?.getBoundingClientRect()];
-    if (!it || !view) return;
-    const dx = Math.max(view.left + MARGIN - it.left, 0) || Math.min(view.right - MARGIN - it.right, 0);
-    const dy = Math.max(view.top + MARGIN - it.top, 0) || Math.min(view.bottom - MARGIN - it.bottom, 0);
-    const { x, y, zoom } = flow.getViewport();
-    if (dx || dy) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
+  const panTo = (element: Element | null | undefined, beside: Iterable<Element> = []): void => {
+    requestAnimationFrame(() => {
+      const view = canvas.current?.getBoundingClientRect();
+      if (!element || !view?.width) return;
+      const { x, y, zoom } = flow.getViewport();
+      const it = element.getBoundingClientRect();
+      const right = Math.max(it.right, ...Array.from(beside, (each) => each.getBoundingClientRect().right));
+      const [dx, dy] = [
+        shiftInto(it.left, right, view.left, view.right),
+        shiftInto(it.top, it.bottom, view.top, view.bottom),
+      ];
+      if (dx || dy) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
+    });
   };
-  const showSelected = useEffectEvent(() =>
-    requestAnimationFrame(() => panTo(canvas.current?.querySelector('[aria-current=true]'))),
-  );
+  // With the far ends of its lines, which the detail panel would cover.
+  const showSelected = useEffectEvent(() => {
+    const ends = new Set(diagram.lines.flatMap(({ from, to }) => (from === selected ? [to] : [])));
+    const drawn = [...(canvas.current?.querySelectorAll<HTMLElement>('.react-flow__node') ?? [])];
+    panTo(
+      drawn.find(({ dataset }) => dataset.id === selected),
+      drawn.filter(({ dataset }) => ends.has(dataset.id ?? '')),
+    );
+  });
   useEffect(() => void flow.fitView(FIT).then(showSelected), [flow, generation]);
-  useEffect(() => void showSelected(), [selected]);
+  useEffect(() => showSelected(), [selected]);
 
   return (
     <ReactFlow
@@ -127,9 +150,7 @@ function Canvas(): ReactNode {
       zoomOnDoubleClick={false}
       onNodeMouseEnter={(_, { id }) => setHovered(id)}
       onNodeMouseLeave={() => setHovered(null)}
-      onFocus={({ target }) =>
-        target.matches('.react-flow__node :focus-visible') && requestAnimationFrame(() => panTo(target))
-      }
+      onFocus={({ target }) => target.matches('.react-flow__node :focus-visible') && panTo(target)}
     >
       <Background gap={24} />
       <Controls showInteractive={false}>

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
 import type { Graph } from '../api/replica.js';
-import { diagramOf, type Choices, type Diagram } from './diagram.js';
+import { diagramOf, memberIdsOf, type Choices, type Diagram } from './diagram.js';
 import { adjust, anchor, layOut, type Layout } from './layout.js';
 
 /** With more containers than this, projects start closed. */
@@ -22,6 +22,12 @@ interface Drawing {
 /** `clicked` is the thing whose button made these choices. */
 type Made = Choices & { readonly clicked?: string };
 
+/** A container's mounts and ports have a column of their own, so nothing has to make room for them. */
+function afterClick(earlier: Layout, diagram: Diagram, id: string): Layout {
+  const isMember = diagram.blocks.some((block) => memberIdsOf(block).includes(id));
+  return isMember ? adjust(earlier, diagram) : anchor(layOut(diagram), earlier, id);
+}
+
 export function useDrawing(graph: Graph, selected: string | null): Drawing & { controls: Controls } {
   const [choices, choose] = useState<Made>({
     startsOpen: graph.containers.length <= FEW,
@@ -41,7 +47,7 @@ export function useDrawing(graph: Graph, selected: string | null): Drawing & { c
     const isChosen = drawing.choices !== choices;
     const isMostlyNew = diagram.blocks.filter(({ id }) => earlier.has(id)).length * 3 < diagram.blocks.length;
     if (isChosen && choices.clicked)
-      setDrawing({ diagram, choices, generation, layout: anchor(layOut(diagram), earlier, choices.clicked) });
+      setDrawing({ diagram, choices, generation, layout: afterClick(earlier, diagram, choices.clicked) });
     else if (isChosen || isMostlyNew)
       setDrawing({ diagram, choices, generation: generation + 1, layout: layOut(diagram) });
     else setDrawing({ diagram, choices, generation, layout: adjust(earlier, diagram) });

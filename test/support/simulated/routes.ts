@@ -1,6 +1,6 @@
 // The part of Docker's API that Portolan and the tests call. A route that returns nothing answers 204.
 import { containerInspect, containerSummary, imageSummary, type ApiVersion } from './replies.js';
-import type { World } from './world.js';
+import { refuse, type World } from './world.js';
 
 interface Call {
   world: World;
@@ -32,6 +32,7 @@ const ROUTES: Record<string, (call: Call) => unknown> = {
   'DELETE /images/*': ({ world, ref }) => world.removeImage(ref),
 
   'GET /volumes': ({ world }) => ({ Volumes: [...world.volumes.values()], Warnings: null }),
+  'GET /volumes/*': ({ world, ref }) => world.volumes.get(ref) ?? refuse(404, `get ${ref}: no such volume`),
   'POST /volumes/create': ({ world, body }) => world.createVolume(body),
   'DELETE /volumes/*': ({ world, ref }) => world.removeVolume(ref),
 

@@ -17,7 +17,7 @@ export class Refusal extends Error {
   }
 }
 
-function refuse(status: number, message: string): never {
+export function refuse(status: number, message: string): never {
   throw new Refusal(status, message);
 }
 
