@@ -121,3 +121,20 @@ test('tokens outlive a restart, and only their owner reads them or the database'
     0o600, 0o600, 0o600, 0o600,
   ]);
 });
+
+test('each token is told its role', async () => {
+  const { url, tokens } = await startPortolan([]);
+  expect(await new Client(url, tokens!.admin).query('{ role }')).toEqual({ role: 'ADMIN' });
+  expect(await new Client(url, tokens!.read).query('{ role }')).toEqual({ role: 'READ' });
+});
+
+test("the dashboard's files need no token, and no file beside them is served", async () => {
+  const { url } = await startPortolan([]);
+  const get = async (path: string) => (await once(request(url, { path }).end(), 'response'))[0].resume();
+  expect(await get('/?view=events')).toMatchObject({
+    statusCode: 200,
+    headers: { 'content-security-policy': expect.stringContaining("default-src 'self'") },
+  });
+  for (const path of ['/../cli/main.js', '/%2e%2e/cli/main.js', '/assets/', '/%', '//'])
+    expect([path, (await get(path)).statusCode]).toEqual([path, 404]);
+});

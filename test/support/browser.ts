@@ -1,4 +1,4 @@
-import { chromium } from 'playwright-core';
+import { chromium, type BrowserContextOptions } from 'playwright-core';
 import { onTestFinished } from 'vitest';
 import { findProgram } from './needs.js';
 
@@ -6,30 +6,36 @@ const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrom
 
 export const LACKING_BROWSER = !executablePath && 'Chromium is not installed';
 
-/** A page that notes its errors, and each request to another site than `url`, which it also blocks. */
-export async function openPage(url: string) {
+export function launchBrowser() {
   const args = [
     '--disable-gpu',
     '--disable-quic',
     '--disable-background-networking',
     '--disable-component-update',
   ];
-  const browser = await chromium.launch({ executablePath, args });
+  return chromium.launch({ executablePath, args });
+}
+
+/** A page that notes its errors, and each request to another site than `url`, which it also blocks. So do the tabs that it opens. */
+export async function openPage(url: string, options?: BrowserContextOptions) {
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
-  const page = await browser.newPage();
+  const context = await browser.newContext(options);
+  context.setDefaultTimeout(60_000);
   const complaints: string[] = [];
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on(
+  context.on('weberror', (failure) => complaints.push(failure.error().message));
+  context.on(
     'console',
     (message) => message.type() === 'error' && complaints.push(message.text().slice(0, 300)),
   );
-  await page.route(
+  await context.route(
     (target) => target.protocol.startsWith('http') && target.origin !== new URL(url).origin,
     (route) => {
       complaints.push(`Asked for ${route.request().url()}`);
       return route.abort();
     },
   );
+  const page = await context.newPage();
   await page.goto(url);
   return { page, complaints };
 }

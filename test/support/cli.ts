@@ -1,7 +1,6 @@
 // The built command line, as a process of its own.
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
@@ -68,7 +67,7 @@ export async function untilReady({ output }: ReturnType<typeof spawnNode>, reach
 export async function spawnServer(args: string[], dataDir = temporaryDirectory(), options?: Launch) {
   const server = spawnNode([MAIN, 'serve', '--port', '0', '--data-dir', dataDir, ...args], options);
   const url = await untilReady(server, options?.reach);
-  const client = new Client(url, readFileSync(join(dataDir, 'admin.token'), 'utf8').trim());
+  const client = new Client(url, /#token=(\S+)/.exec(server.output.stdout)?.[1]);
   return { ...server, ...lookups(client), url, client, dataDir };
 }
 

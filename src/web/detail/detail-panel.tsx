@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import { DetailDocument, type DetailQuery } from '../api/generated.js';
 import { useAnswer } from '../api/hooks.js';
 import { useGraph, useIsAdmin } from '../api/session.js';
-import { useAddress, useSelection } from '../parts/address.js';
+import { useOpenView, useSelection } from '../parts/address.js';
 import { Mention } from '../parts/mention.js';
 import { Failure, Note, Waiting } from '../parts/notes.js';
 import { Badge, standingOf } from '../parts/standing.js';
@@ -70,7 +70,7 @@ export function DetailPanel({ id }: { id: string }): ReactNode {
 
 function About({ resource }: { resource: Resource }): ReactNode {
   const { id, name, description, presence, linkedProjects, canCheckpoint, properties, parents } = resource;
-  const [, go] = useAddress();
+  const openView = useOpenView();
   const isAdmin = useIsAdmin();
   const own = { registered_name: name, description, linked_projects: linkedProjects };
   return (
@@ -80,7 +80,7 @@ function About({ resource }: { resource: Resource }): ReactNode {
       )}
       {presence === 'MISSING' && <Note tone="warning">It is registered, but does not exist now.</Note>}
       {isAdmin && canCheckpoint && presence === 'PRESENT' && (
-        <button type="button" onClick={() => void go({ view: 'snapshots', keep: [id] })}>
+        <button type="button" onClick={() => openView('snapshots', { keep: [id] })}>
           <Camera aria-hidden /> Take a snapshot…
         </button>
       )}

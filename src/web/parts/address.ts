@@ -34,3 +34,15 @@ export function useSelection(): [string | null, (id: string | null) => void] {
   const [id, setId] = useQueryState('id', { history: 'push' });
   return [id?.trim().toUpperCase() || null, (next) => void setId(next)];
 }
+
+/** As in the style sheets: below this, the detail panel takes the place of the view. */
+export const isNarrow = (): boolean => matchMedia('(width < 900px)').matches;
+
+/** The selection goes along, unless its panel would hide the view. */
+export function useOpenView(): (view: View, more?: { keep: string[] }) => void {
+  const [[, go], [, select]] = [useAddress(), useSelection()];
+  return (view, more) => {
+    void go({ view, ...more });
+    if (isNarrow()) select(null);
+  };
+}

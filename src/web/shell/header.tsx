@@ -3,7 +3,7 @@ import type { MouseEvent, ReactNode } from 'react';
 import { useIsAdmin, useIsLive } from '../api/session.js';
 import { forgetToken, savedToken } from '../api/token.js';
 import icon from '../icon.svg';
-import { useAddress, VIEWS, type View } from '../parts/address.js';
+import { useAddress, useOpenView, VIEWS, type View } from '../parts/address.js';
 import { Badge } from '../parts/standing.js';
 import { switchTheme } from './theme.js';
 
@@ -21,12 +21,13 @@ function signOut(): void {
 }
 
 export function Header(): ReactNode {
-  const [{ view }, go] = useAddress();
+  const [{ view }] = useAddress();
+  const openView = useOpenView();
   const [isLive, isAdmin] = [useIsLive(), useIsAdmin()];
   const open = (event: MouseEvent, next: View): void => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    void go({ view: next });
+    openView(next);
   };
   return (
     <header className="top">

@@ -31,11 +31,7 @@ export function BlockCard({ block, controls }: { block: Block; controls: Control
           onClick={() => controls.extend(block.id)}
         >
           <Plus aria-hidden />
-          <Caption
-            title={block.title}
-            detail={block.containers.length > 0 && counted(block.containers.length, 'container')}
-          />
-          <Tally containers={block.containers} />
+          <Caption title={block.title} detail={<Tally containers={block.containers} />} />
         </button>
       );
   }

@@ -89,7 +89,7 @@ class Drawing {
     const projects = [...Map.groupBy(containers, ({ group }) => group ?? '')].toSorted(
       ([a], [b]) => Number(!a) - Number(!b) || compareNames(a, b),
     );
-    const [shown, rest] = this.#cut(projects, fold, 1, ([, members]) => members);
+    const [shown, rest] = this.#cut(projects, fold, 1, ([name, members]) => !name || this.#wants(members));
     for (const [name, members] of shown) this.#addProject(runtime, name, members);
     if (rest.length > 0)
       this.#addFold(
@@ -107,7 +107,7 @@ class Drawing {
   #addProject(runtime: Runtime, name: string, containers: readonly Container[]): void {
     const id = `project:${runtime.id}:${name}`;
     const isOpen = this.choices.opened.get(id) ?? (this.choices.startsOpen || this.#wants(containers));
-    const [shown] = isOpen ? this.#cut(containers, id, 1, (container) => [container]) : [[]];
+    const [shown] = isOpen ? this.#cut(containers, id, 1, (container) => this.#wants([container])) : [[]];
     const members = shown.map((container) => this.#addContainer(runtime, container));
     this.blocks.set(id, {
       kind: 'project',
@@ -160,7 +160,7 @@ class Drawing {
   #addSpares(runtime: Runtime, type: Row['type'], children: readonly Row[]): void {
     const fold = `${type}:${runtime.id}`;
     const spares = children.filter((row) => row.type === type && !this.blocks.has(row.id)).toSorted(byName);
-    const [shown, rest] = this.#cut(spares, fold, 0, (row) => [row]);
+    const [shown, rest] = this.#cut(spares, fold, 0, (row) => this.#wants([row]));
     for (const row of shown) this.#join(runtime.id, this.#place(row, 'images'), 'CONTAINS');
     const isAll = rest.length === children.filter((row) => row.type === type).length;
     if (rest.length > 0)
@@ -184,15 +184,10 @@ class Drawing {
     this.#join(runtime.id, id, 'CONTAINS');
   }
 
-  #cut<T>(
-    items: readonly T[],
-    listId: string,
-    steps: number,
-    rowsOf: (item: T) => readonly Row[],
-  ): [T[], T[]] {
+  #cut<T>(items: readonly T[], listId: string, steps: number, isPinned: (item: T) => boolean): [T[], T[]] {
     const limit = (steps + (this.choices.extended.get(listId) ?? 0)) * STEP;
     const { shown = [], rest = [] } = Object.groupBy(items, (item, index) =>
-      index < limit || this.#wants(rowsOf(item)) ? 'shown' : 'rest',
+      index < limit || isPinned(item) ? 'shown' : 'rest',
     );
     return [shown, rest];
   }

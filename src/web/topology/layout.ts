@@ -69,9 +69,13 @@ export function layOut(diagram: Diagram): Layout {
   dagre.layout(graph, {
     constraints: order.slice(1).map((right, index) => ({ left: order[index] ?? '', right })),
   });
+  const levels = new Map(graph.nodes().map((id) => [id, (graph.node(id) as { y: number }).y]));
+  // dagre can break a chain of constraints, so the levels are dealt out again.
+  const dealt = order.map((id) => levels.get(id) ?? 0).toSorted((a, b) => a - b);
+  for (const [index, id] of order.entries()) levels.set(id, dealt[index] ?? 0);
   return settle(
     diagram,
-    (block) => meanOf(nodesOf(block).map((id) => (graph.node(id) as { y: number }).y)) - heightOf(block) / 2,
+    (block) => meanOf(nodesOf(block).map((id) => levels.get(id) ?? 0)) - heightOf(block) / 2,
   );
 }
 
@@ -127,7 +131,8 @@ function settle(diagram: Diagram, wishOf: (block: Block) => number, earlier?: La
       .filter((block) => block.column === column)
       .map((block) => ({ block, wish: Math.round(wishOf(block)) }));
     let floor = -Infinity;
-    for (const { block, wish } of wishes.toSorted((a, b) => a.wish - b.wish)) {
+    const isInOrder = column === 'projects' && !earlier;
+    for (const { block, wish } of isInOrder ? wishes : wishes.toSorted((a, b) => a.wish - b.wish)) {
       const [y, height] = [Math.max(wish, floor), heightOf(block)];
       floor = y + height + ROW_GAP;
       layout.set(block.id, { column, x, y, width, height });

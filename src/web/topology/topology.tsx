@@ -16,7 +16,7 @@ import '@xyflow/react/dist/style.css';
 import { WandSparkles } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useGraph } from '../api/session.js';
-import { useSelection } from '../parts/address.js';
+import { isNarrow, useSelection } from '../parts/address.js';
 import { BlockCard, MemberCard } from './cards.js';
 import type { Diagram } from './diagram.js';
 import type { Layout } from './layout.js';
@@ -26,7 +26,7 @@ import { useDrawing, type Controls as DrawingControls } from './use-drawing.js';
 type CardNode = Node<{ card: ReactNode }>;
 
 /** Below this, names cannot be read, and panning is the lesser evil. */
-const FIT = { minZoom: 0.7, maxZoom: 1.1, padding: '24px' } as const;
+const FIT = { minZoom: 0.7, maxZoom: 1.1, padding: { top: '56px', bottom: '24px', x: '24px' } } as const;
 const MARGIN = 24;
 const LEGEND = { contains: 'contains', references: 'uses', equivalence: 'same storage' };
 
@@ -98,7 +98,8 @@ export function Topology(): ReactNode {
 
 function Canvas(): ReactNode {
   const [selected] = useSelection();
-  const { diagram, layout, generation, controls } = useDrawing(useGraph(), selected);
+  const graph = useGraph();
+  const { diagram, layout, generation, controls } = useDrawing(graph, selected);
   const [hovered, setHovered] = useState<string | null>(null);
   const nodes = useMemo(() => nodesOf(diagram, layout, controls), [diagram, layout, controls]);
   const edges = useMemo(() => edgesOf(diagram, [selected, hovered]), [diagram, selected, hovered]);
@@ -128,7 +129,11 @@ function Canvas(): ReactNode {
       drawn.filter(({ dataset }) => ends.has(dataset.id ?? '')),
     );
   });
-  useEffect(() => void flow.fitView(FIT).then(showSelected), [flow, generation]);
+  const fit = useEffectEvent(() => {
+    const projects = diagram.blocks.filter(({ column }) => column === 'projects');
+    return flow.fitView({ ...FIT, nodes: isNarrow() && projects.length > 0 ? projects : undefined });
+  });
+  useEffect(() => void fit().then(showSelected), [generation]);
   useEffect(() => showSelected(), [selected]);
 
   return (
@@ -168,6 +173,11 @@ function Canvas(): ReactNode {
           </span>
         ))}
       </Panel>
+      {graph.containers.length === 0 && (
+        <Panel position="bottom-center" className="legend">
+          No containers. Start one, and it appears here.
+        </Panel>
+      )}
     </ReactFlow>
   );
 }

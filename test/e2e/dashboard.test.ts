@@ -1,0 +1,214 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { LACKING_BROWSER } from '../support/browser.js';
+import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
+import { openDashboard, printedLink, textsOf } from '../support/dashboard.js';
+import { skipFor } from '../support/needs.js';
+import { eventually } from '../support/portolan.js';
+import { sandboxLookups } from '../support/sandboxes.js';
+import { HOST_DIRECTORIES, openDemo } from '../support/simulated/demo-stack.js';
+import { Disks } from '../support/simulated/disks.js';
+import { simulate } from '../support/simulated/start.js';
+import { temporaryTree } from '../support/temporary.js';
+
+async function serveDemoStack(more = 0) {
+  const engine = await simulate();
+  openDemo(engine.world, new Disks(engine));
+  for (let n = 1; n <= more; n++)
+    engine.world.create(`job-${n}`, { Labels: { 'com.docker.compose.project': `team-${n % 40}` } });
+  const root = temporaryTree(
+    Object.fromEntries(HOST_DIRECTORIES.map((path) => [`${path.slice(1)}/file`, ''])),
+  );
+  const flags = ['--runtime', `docker=${engine.endpoint}`, '--host-name', 'here', '--host-root', root];
+  const server = await spawnServer(flags);
+  return { engine, world: engine.world, flags, server, link: printedLink(server) };
+}
+
+describe('the dashboard', () => {
+  skipFor(LACKING_BROWSER);
+
+  test('asks for a token, says when it is wrong, and shows the read role nothing that it cannot use', async () => {
+    const { server } = await serveDemoStack();
+    const { take, operate } = sandboxLookups(server);
+    await take('shop-cache-1');
+    await operate('sandboxOpen(input: { resources: ["shop-cache-1"] })');
+    const { page, button, open, plan, text, complaints } = await openDashboard(server.url);
+    const signIn = async (token: string) => {
+      await page.getByLabel('Token').fill(token);
+      await button('Sign in').click();
+    };
+    await signIn('wrong');
+    await page.getByText('did not accept that token').waitFor();
+    await signIn(` Bearer ${readFileSync(join(server.dataDir, 'read.token'), 'utf8')}`);
+
+    await button('agent running').click();
+    await eventually(() => text('.detail')).toContain('Properties');
+    expect(await text()).toContain('read only');
+    expect(await text()).not.toContain('Take a snapshot');
+    await open('Snapshots');
+    await plan('agent');
+    await eventually(text).toContain('is not kept');
+    await eventually(() => textsOf(page.locator('main button'))).toEqual([
+      'Add',
+      'agent',
+      'Changes',
+      'Changes',
+    ]);
+
+    await button('Sign out').click();
+    await page.getByLabel('Token').waitFor();
+    expect(complaints).toEqual([]);
+  });
+
+  test('with no engine it says what to do, and without tokens it asks for none', async () => {
+    const { text } = await openDashboard(printedLink(await spawnServer(['--no-auth'])));
+    await eventually(text).toMatch(/No container engine was found.*portolan doctor/);
+  });
+
+  test('an unreachable runtime, a frozen server and another database never pass for the truth', async () => {
+    const { engine, world, flags, server, link } = await serveDemoStack();
+    const { drawn, text } = await openDashboard(link);
+    await eventually(drawn).toContain('agent running');
+    await engine.stop();
+    await eventually(() => text('.notices')).toContain('Docker on here is unreachable');
+    expect(await drawn()).toContain('agent stale');
+    await engine.start();
+    await eventually(drawn).toContain('agent running');
+
+    server.child.kill('SIGSTOP');
+    await eventually(() => text('[aria-label=Connection]')).toBe('not live');
+    await server.kill('SIGKILL');
+    world.remove('agent');
+    const env = { PORTOLAN_ADMIN_TOKEN: link.split('#token=')[1] };
+    await spawnServer([...flags, '--port', new URL(server.url).port], undefined, { env });
+    await eventually(async () => [await text('.notices'), (await drawn()).length]).toEqual(['', 8]);
+  });
+
+  test('the topology tells its links apart, opens mounts on demand, and holds still as containers come and go', async () => {
+    const { world, link } = await serveDemoStack();
+    const { page, button, drawn, text, complaints } = await openDashboard(link);
+    const spots = () =>
+      page
+        .locator('.react-flow__node')
+        .evaluateAll((nodes) => nodes.map((node: any) => `${node.dataset.id} ${node.style.transform}`));
+    await eventually(drawn).toHaveLength(9);
+    const dashes = ['contains', 'references', 'equivalence'].map((kind) =>
+      page
+        .locator(`.react-flow__edge.${kind} path`)
+        .first()
+        .evaluate((path: any) => path.computedStyleMap().get('stroke-dasharray').toString()),
+    );
+    expect(new Set(await Promise.all(dashes)).size).toBe(3);
+
+    const before = await spots();
+    world.run('aardvark', { Image: world.addImage('new:1').Id, HostConfig: { Binds: ['fresh:/data'] } });
+    world.pause('shop-db-1');
+    await eventually(drawn).toEqual(expect.arrayContaining(['aardvark running', 'shop-db-1 paused']));
+    expect(await spots()).toEqual(expect.arrayContaining(before));
+
+    expect(await text('main')).not.toContain('bind mount');
+    await button('Mounts and ports of shop-web-1').click();
+    await eventually(() => text('main')).toMatch(/\/app bind mount.*5173->5173\/tcp port/);
+    expect(complaints).toEqual([]);
+  });
+
+  test('many containers start folded, the table holds only what is in sight, and the URL holds the view', async () => {
+    const { page, open, button, drawn, rows, text, complaints } = await openDashboard(
+      (await serveDemoStack(991)).link,
+    );
+    const names = async () => (await rows()).map(([name]) => name);
+    await eventually(() => text('main')).toContain('27 more projects');
+    expect(await drawn()).toEqual([]);
+
+    await open('Containers');
+    await eventually(text).toContain('1,000 containers');
+    await page.locator('.scroller').evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
+    await eventually(names).toContain('shop-worker-1');
+    expect((await names()).length).toBeLessThan(50);
+
+    await page.getByLabel('Search').fill(' JOB-99 ');
+    await eventually(names).toEqual(['job-99', 'job-990', 'job-991']);
+    await page.getByLabel('project').selectOption('team-31');
+    await eventually(names).toEqual(['job-991']);
+    await button('job-991').click();
+    await eventually(() => page.url()).toContain('id=');
+    await page.reload();
+    await eventually(async () => [await names(), await text('.detail h2')]).toEqual([['job-991'], 'job-991']);
+    await open('Topology');
+    await eventually(drawn).toContain('job-991 created');
+    await page.goBack();
+    await eventually(names).toEqual(['job-991']);
+    expect(complaints).toEqual([]);
+  });
+
+  test('it works by keyboard, in the dark, and on a narrow window', async () => {
+    const options = { viewport: { width: 360, height: 700 }, colorScheme: 'dark' } as const;
+    const { page, open, button, text } = await openDashboard((await serveDemoStack()).link, options);
+    const focused = () => text(':focus');
+    const tabTo = async (target: string) => {
+      for (let presses = 0; presses < 60 && (await focused()) !== target; presses++)
+        await page.keyboard.press('Tab');
+    };
+    await button('agent running').waitFor();
+    await tabTo('shop_db volume');
+    await eventually(async () => (await page.locator(':focus').boundingBox())!.x).toSatisfy(
+      (x) => x > 0 && x < 200,
+    );
+    await page.keyboard.press('Space');
+    await eventually(() => text('.detail h2')).toBe('shop_db');
+    await page.keyboard.press('Escape');
+    await eventually(focused).toBe('shop_db volume');
+
+    await open('Containers');
+    await tabTo('agent');
+    for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
+    await eventually(() => text('.detail h2')).toBe('docs-build-1');
+    await open('Events');
+    await eventually(() => text('main')).toContain('Nothing has happened');
+    for (const view of ['Topology', 'Containers', 'Where can I run', 'Snapshots']) {
+      await open(view);
+      expect(await page.locator('main').evaluate((main) => [main.clientWidth, main.scrollWidth])).toEqual([
+        360, 360,
+      ]);
+    }
+
+    const ground = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+    expect(await ground()).toBe('rgb(16, 20, 25)');
+    await button('Switch between light and dark').click();
+    await page.reload();
+    await eventually(ground).toBe('rgb(245, 246, 248)');
+  });
+
+  test('the demo shows each view working', async () => {
+    const demo = spawnNode(['--import', 'tsx', 'test/support/demo.ts', '--port', '0'], { cwd: ROOT });
+    await untilReady(demo);
+    const { open, drawn, rows, search, places, plan, button, text, complaints } = await openDashboard(
+      printedLink(demo),
+    );
+    await eventually(drawn).toContain('shop-db-1 running');
+    await open('Events');
+    await eventually(async () => (await rows()).length).toBeGreaterThan(0);
+    await open('Where can I run');
+    await search('node>=18');
+    await eventually(() => places('Can run')).toContain(
+      'agent on simulated node 22.11.0 /usr/local/bin/node',
+    );
+
+    await open('Snapshots');
+    await plan('shop-db-1');
+    await button('Take a snapshot').click();
+    // The demo writes an order with each scene.
+    await eventually(async () => {
+      await button('Changes').click();
+      await eventually(() => text('dialog')).not.toContain('Comparing');
+      const diff = await text('dialog');
+      await button('Close').click();
+      return diff;
+    }).toContain('added orders-');
+    await button('Restore…').click();
+    await button('Restore').click();
+    await button('Undo…').waitFor();
+    expect(complaints).toEqual([]);
+  });
+});

@@ -1,0 +1,177 @@
+import { describe, expect, test } from 'vitest';
+import { LACKING_BROWSER } from '../../support/browser.js';
+import { spawnServer } from '../../support/cli.js';
+import { openDashboard, printedLink } from '../../support/dashboard.js';
+import { DEBIAN, labEngine, LACKING_DEBIAN } from '../../support/engines.js';
+import { LACKING_LAB } from '../../support/lab.js';
+import { skipFor } from '../../support/needs.js';
+import { eventually } from '../../support/portolan.js';
+import { QUICK } from '../../support/restores.js';
+import { temporaryTree } from '../../support/temporary.js';
+
+async function start(containers: Record<string, object> = {}) {
+  const docker = await labEngine('docker');
+  for (const [name, config] of Object.entries(containers)) await docker.run(name, { ...QUICK, ...config });
+  const flags = ['--runtime', `docker=${docker.endpoint}`, '--host-name', 'here'];
+  const server = await spawnServer(flags);
+  return { docker, flags, server, ...(await openDashboard(printedLink(server))) };
+}
+
+describe('the dashboard on real Docker', () => {
+  skipFor(LACKING_LAB || LACKING_BROWSER || LACKING_DEBIAN);
+
+  test("the printed link signs in, and each step of a container's life shows with no reload", async () => {
+    const { docker, page, open, drawn, rows, text, reloads, complaints } = await start();
+    await eventually(text).toContain('No containers');
+    expect(page.url()).not.toContain('token');
+
+    await docker.create('web');
+    await eventually(drawn).toEqual(['web created']);
+    await docker.act('web', 'start');
+    await eventually(drawn).toEqual(['web running']);
+    await docker.act('web', 'stop');
+    await eventually(drawn).toEqual(['web stopped (137)']);
+
+    await open('Containers');
+    await eventually(async () => (await rows()).map((row) => row.slice(0, 3))).toEqual([
+      ['web', 'stopped (137)', 'lab/busybox:1'],
+    ]);
+    await open('Events');
+    const steps = async () => (await rows()).map(([, step]) => step);
+    await eventually(steps).toEqual(['exited (137)', 'started', 'created']);
+    await docker.remove('web');
+    await eventually(steps).toEqual(['removed', 'exited (137)', 'started', 'created']);
+    await open('Topology');
+    await eventually(text).toContain('No containers');
+    expect([await drawn(), reloads(), complaints]).toEqual([[], 0, []]);
+  });
+
+  test('after a restart of the server the page resumes by itself, and until then says that it is not live', async () => {
+    const { docker, flags, server, page, drawn, text, reloads, complaints } = await start({
+      old: {},
+      steady: {},
+    });
+    await eventually(drawn).toEqual(['old running', 'steady running']);
+    const frames: string[] = [];
+    page.on('websocket', (socket) =>
+      socket.on('framereceived', ({ payload }) => frames.push(String(payload))),
+    );
+
+    await server.kill('SIGKILL');
+    await eventually(text).toContain('The connection is lost');
+    await docker.remove('old');
+    await docker.run('new');
+    await spawnServer([...flags, '--port', new URL(server.url).port], server.dataDir);
+
+    await eventually(drawn).toEqual(['new running', 'steady running']);
+    await eventually(() => text('.notices')).toBe('');
+    expect(frames.join()).toContain('"reset":false');
+    expect(frames.join()).not.toContain('"reset":true');
+    // Chromium itself reports each connection that is refused.
+    expect([reloads(), complaints.filter((each) => !each.startsWith('WebSocket connection to'))]).toEqual([
+      0,
+      [],
+    ]);
+  });
+
+  test('a search names the places with versions and reasons, and follows the containers', async () => {
+    const { docker, open, search, places, text, complaints } = await start({
+      dev: { Image: DEBIAN },
+      bare: {},
+    });
+    const version = (await docker.sh('dev', 'node --version')).slice(1);
+    const containers = async (list: 'Can run' | 'Cannot run') =>
+      (await places(list)).filter((place) => !place.startsWith('the host'));
+    await open('Where can I run');
+
+    await search('node >= 18');
+    await eventually(() => containers('Can run')).toEqual([`dev on here node ${version} /usr/bin/node`]);
+    expect(await containers('Cannot run')).toEqual(['bare on here node There is no node on its PATH.']);
+    await docker.remove('bare');
+    await eventually(() => containers('Cannot run')).toEqual([]);
+
+    await search('node@99');
+    await eventually(() => containers('Cannot run')).toEqual([
+      `dev on here node ${version} /usr/bin/node is ${version}, and 99 is needed.`,
+    ]);
+    await search('node>=new');
+    await eventually(() => text('[role=alert]')).toContain('is not a version range');
+    expect(complaints).toEqual([]);
+  });
+
+  test('a rollback shows its diff and asks first, brings the data back, and can be undone', async () => {
+    const bound = temporaryTree({});
+    const { docker, page, open, plan, button, text, complaints } = await start({
+      db: { HostConfig: { Binds: ['data:/data', `${bound}:/bound`] } },
+    });
+    const files = () => docker.sh('db', 'cat /data/* /note');
+    await docker.sh('db', 'echo rows > /data/table; echo first > /note');
+    await open('Snapshots');
+    await plan('db');
+    await eventually(() => text('[aria-label=Plan]')).toMatch(
+      /kept db docker commit kept data .* is not kept/,
+    );
+    await button('Open a sandbox').click();
+    await eventually(() => text('[role=alert]')).toContain(bound);
+    await page.getByLabel('Open a sandbox although').check();
+    await button('Open a sandbox').click();
+    await button('Roll back…').waitFor();
+    await docker.sh('db', 'rm /data/table; echo junk > /data/junk; echo second > /note');
+
+    await button('Roll back…').click();
+    await eventually(() => text('dialog')).toContain(
+      '3 changes since then changed /note db added junk data removed table data',
+    );
+    await button('Cancel').click();
+    expect(await files()).toBe('junk\nsecond');
+
+    await button('Roll back…').click();
+    await button('Roll back').click();
+    await button('Undo…').click();
+    expect(await files()).toBe('rows\nfirst');
+    await button('Restore').click();
+    await page.getByRole('region', { name: 'Restore db, data' }).getByText('done').waitFor();
+    expect([await files(), complaints]).toEqual(['junk\nsecond', []]);
+  });
+
+  test('HTML in a label shows as text, and the details say who else sees a mount', async () => {
+    const html = '<img src=x onerror=alert(1)><b>bold</b>';
+    const bound = temporaryTree({});
+    const { page, button, text, complaints } = await start({
+      web: {
+        Labels: { note: html, 'com.docker.compose.project': html },
+        HostConfig: { Binds: [`${bound}:/app`] },
+      },
+      peer: { HostConfig: { Binds: [`${bound}:/src:ro`] } },
+    });
+    await button('web running').click();
+    await eventually(() => text('[aria-label=Properties]')).toContain(`note=${html}`);
+    expect(await text('.project')).toContain(html);
+    expect(await page.locator('.workspace :is(img, b)').count()).toBe(0);
+
+    await eventually(() => text('[aria-label=Mounts]')).toContain(
+      `Also seen by the host here ${bound} peer /src read-only`,
+    );
+    await page.getByText('Executables').click();
+    await page.getByLabel('Command').fill('sh');
+    await button('Find').click();
+    await eventually(() => text('[aria-label=Executables]')).toMatch(/Find \/bin\/sh$/);
+    await page.getByText('History').click();
+    await eventually(() => text('[aria-label=History]')).toContain('added');
+    expect(complaints).toEqual([]);
+  });
+
+  test('its link opens GraphiQL signed in, where a subscription runs', async () => {
+    const { docker, page, complaints } = await start();
+    const [graphiql] = await Promise.all([
+      page.waitForEvent('popup'),
+      page.getByRole('link', { name: 'GraphiQL' }).click(),
+    ]);
+    const result = () => graphiql.locator('.result-window').innerText();
+    await graphiql.locator('.graphiql-execute-button').click();
+    await eventually(result).toContain('reset');
+    await docker.create('newcomer');
+    await eventually(result).toContain('newcomer');
+    expect(complaints).toEqual([]);
+  });
+});

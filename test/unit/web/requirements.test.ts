@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { parseRequirements } from '../../../src/web/where/requirements.js';
+
+test.each([
+  ['', []],
+  [' git ', ['git']],
+  ['node>=18 git', ['node: >=18', 'git']],
+  ['node >= 18,git, python3@3.11,', ['node: >= 18', 'git', 'python3: 3.11']],
+  [`'node>=18' "g++"`, ['node: >=18', 'g++']],
+  ['python3 >=3.10, <3.13 7z', ['python3: >=3.10, <3.13', '7z']],
+  ['node v20 go 1.x java 18+', ['node: v20', 'go: 1.x', 'java: 18+']],
+  ['node ^18 || ^20\r\nvim', ['node: ^18 || ^20', 'vim']],
+  ['node >= new', ['node: >= new']],
+])('%j', (text, expected) => {
+  expect(
+    parseRequirements(text).map(({ command, version }) => (version ? `${command}: ${version}` : command)),
+  ).toEqual(expected);
+});
