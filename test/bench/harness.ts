@@ -23,7 +23,10 @@ export const median = (times: number[]) => times.toSorted((a, b) => a - b)[times
 
 export type Ask = (query: string) => Promise<any>;
 
-export async function withServer<T>(work: (ask: Ask, pid: number) => Promise<T>, ...more: string[]) {
+export async function withServer<T>(
+  work: (ask: Ask, pid: number, url: string) => Promise<T>,
+  ...more: string[]
+) {
   const dataDir = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
   const flags = [
     '--port',
@@ -41,16 +44,20 @@ export async function withServer<T>(work: (ask: Ask, pid: number) => Promise<T>,
   try {
     const [url] = /http:\S+/.exec(String((await once(server.stdout, 'data'))[0]))!;
     while (!(await fetch(`${url}/readyz`)).ok) await new Promise((resolve) => setTimeout(resolve, 50));
-    return await work(async (query) => {
-      const init = {
-        method: 'POST',
-        headers: { 'content-type': 'application/json' },
-        body: JSON.stringify({ query }),
-      };
-      const { data, errors }: any = await (await fetch(`${url}/graphql`, init)).json();
-      if (errors) throw new Error(errors[0].message);
-      return data;
-    }, server.pid!);
+    return await work(
+      async (query) => {
+        const init = {
+          method: 'POST',
+          headers: { 'content-type': 'application/json' },
+          body: JSON.stringify({ query }),
+        };
+        const { data, errors }: any = await (await fetch(`${url}/graphql`, init)).json();
+        if (errors) throw new Error(errors[0].message);
+        return data;
+      },
+      server.pid!,
+      url,
+    );
   } finally {
     server.kill();
     await once(server, 'close');
