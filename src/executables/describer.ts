@@ -60,7 +60,7 @@ export class Describer {
     if (claim && speaksFor(claim.packageName, posix.basename(hit.path)))
       return { version: claim.version, versionSource: 'package' };
 
-    const probed = await this.#prober.probe(look.environment, hit, print);
+    const probed = await this.#prober.probe(look, hit, print);
     return 'version' in probed ? { version: probed.version, versionSource: 'probe' } : unknown(probed.doubt);
   }
 }

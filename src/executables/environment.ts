@@ -23,8 +23,11 @@ export interface Environment {
   readonly files: FileReader;
   /** Null where nothing can be run there now. */
   readonly run: ((command: Command) => Promise<CommandResult>) | null;
-  /** Equal for two environments where a file that is unchanged in both is one file: that of their image. */
-  lineageOf(path: string): string;
+  /** As they were asked for, so perhaps through links. */
+  readonly mountTargets: readonly string[];
+  /** `shared` is equal for environments of one image, and `own` for none. */
+  readonly lineage: { readonly shared: string; readonly own: string };
+  /** For a path outside all mounts. */
   readonly originOf: (realPath: string) => Promise<FileOrigin>;
 }
 
@@ -78,14 +81,12 @@ export class Environments {
       pathDirs: [...new Set(pathDirs)],
       files,
       run: (state === 'running' && engine.run?.bind(engine, containerId)) || null,
-      lineageOf: (path) =>
-        imageId && !mountAround(graph, container, path)
-          ? `${container.runtimeId} ${imageId}`
-          : `${container.runtimeId} ${containerId}`,
-      originOf: async (path) =>
-        engine.originOf && !mountAround(graph, container, path)
-          ? engine.originOf(containerId, path)
-          : 'unknown',
+      mountTargets: dependentsOfType(graph, container.id, 'container-mount').map(({ facts }) => facts.target),
+      lineage: {
+        shared: `${container.runtimeId} ${imageId ?? containerId}`,
+        own: `${container.runtimeId} ${containerId}`,
+      },
+      originOf: async (path) => engine.originOf?.(containerId, path) ?? 'unknown',
     };
   }
 
@@ -103,7 +104,8 @@ export class Environments {
       pathDirs: [...new Set(directories.map((each) => posix.resolve(each)))],
       files: host.files,
       run: isOwn ? (command) => runOnHost(command, this.serverPath) : null,
-      lineageOf: () => host.name,
+      mountTargets: [],
+      lineage: { shared: host.name, own: host.name },
       originOf: async () => 'unknown',
     };
   }

@@ -20,16 +20,21 @@ export class Fingerprinter {
   readonly #shared = new SharedWork<Fingerprint>(10_000);
 
   /** Null where the file has gone. With `distrust`, every byte is read. */
-  of(look: Look, hit: Hit, algorithm: string | undefined, distrust: boolean): Promise<Fingerprint | null> {
-    const { files, originOf } = look.environment;
+  async of(
+    look: Look,
+    hit: Hit,
+    algorithm: string | undefined,
+    distrust: boolean,
+  ): Promise<Fingerprint | null> {
+    const { files } = look.environment;
     const { realPath, stat } = hit;
-    const identity = [look.environment.lineageOf(realPath), realPath, stat.stamp, algorithm].join(' ');
+    const identity = [await look.lineageOf(realPath), realPath, stat.stamp, algorithm].join(' ');
     const readAll = (): Promise<Fingerprint | null> =>
       files.read(realPath, (content) => fingerprintOf(content, algorithm));
 
     const readOnceForImage = async (): Promise<Fingerprint> => {
       const print = await readAll();
-      if (print && (await originOf(realPath)) === 'image') return print;
+      if (print && (await look.originOf(realPath)) === 'image') return print;
       throw new Error('It changed while it was read, so it is not shared.');
     };
 
@@ -47,7 +52,7 @@ export class Fingerprinter {
     };
 
     return look.once(`fingerprint ${realPath}`, async () => {
-      const origin = distrust ? 'unknown' : await originOf(realPath);
+      const origin = distrust ? 'unknown' : await look.originOf(realPath);
       if (origin === 'image') return this.#shared.get(identity, readOnceForImage).catch(readAll);
       return origin === 'container' || stat.size <= HEAD_BYTES ? readAll() : readHead();
     });

@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { isWithin } from '../derive/paths.js';
+import type { FileOrigin } from '../engines/engine.js';
 import { compareNames, readWhole, resolveLinks, type FileStat, type Resolution } from '../engines/files.js';
 import { nullIfUnreadable, PortolanError } from '../model/errors.js';
 import type { Environment } from './environment.js';
@@ -42,6 +44,24 @@ export class Look {
   /** Null where nothing is there. Most paths that are tried hold nothing, and that takes one call. */
   async locate(path: string): Promise<Resolution | null> {
     return (await this.stat(path)) && resolveLinks(this, path);
+  }
+
+  /** Equal for two environments where a file that is unchanged in both is one file: that of their image. */
+  async lineageOf(path: string): Promise<string> {
+    return this.environment.lineage[(await this.#isMounted(path)) ? 'own' : 'shared'];
+  }
+
+  async originOf(realPath: string): Promise<FileOrigin> {
+    return (await this.#isMounted(realPath)) ? 'unknown' : this.environment.originOf(realPath);
+  }
+
+  /** A mount is where its target leads: one at /bin/tool is at /usr/bin/tool where /bin is a link. */
+  async #isMounted(path: string): Promise<boolean> {
+    const places = this.environment.mountTargets.map(async (target) => [
+      target,
+      (await resolveLinks(this, target).catch(nullIfUnreadable))?.path ?? '/',
+    ]);
+    return (await Promise.all(places)).flat().some((place) => isWithin(place, path));
   }
 
   async text(path: string): Promise<string | undefined> {

@@ -47,14 +47,13 @@ export class Metadata {
     { realPath }: Hit,
     { contentHash }: Fingerprint,
   ): Promise<Distribution | undefined> {
-    const { environment } = look;
     const prefix = posix.resolve(realPath, '../..');
     for (const python of PYTHONS) {
       if (!(await look.stat(posix.join(prefix, 'lib', python)))) continue;
       for (const name of ['site-packages', 'dist-packages']) {
         const site = await look.locate(posix.join(prefix, 'lib', python, name));
         if (site?.stat?.kind !== 'directory') continue;
-        const key = [environment.lineageOf(site.path), site.path, site.stat.stamp].join(' ');
+        const key = [await look.lineageOf(site.path), site.path, site.stat.stamp].join(' ');
         const found = (await this.#records.get(key, () => readRecords(look, site.path))).get(
           `${realPath} ${contentHash}`,
         );

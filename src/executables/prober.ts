@@ -4,7 +4,7 @@ import { PortolanError } from '../model/errors.js';
 import { runOf } from '../model/facts.js';
 import type { Environment } from './environment.js';
 import type { Fingerprint } from './fingerprint.js';
-import type { Hit } from './look.js';
+import type { Hit, Look } from './look.js';
 import { isItself } from './metadata.js';
 import { knownTool, type KnownTool } from './probe-table.js';
 import { SharedWork } from './shared-work.js';
@@ -38,16 +38,16 @@ export class Prober {
 
   constructor(readonly options: ProbeOptions) {}
 
-  async probe(environment: Environment, hit: Hit, print: Fingerprint): Promise<Probed> {
+  async probe(look: Look, hit: Hit, print: Fingerprint): Promise<Probed> {
     const tool = knownTool(posix.basename(hit.path));
     if (!tool) return { doubt: 'no package claims it, and it is not a tool that Portolan may run to ask' };
     if (this.options.probeVersions === 'never')
       return { doubt: 'no package claims it, and probes are turned off' };
-    const ask = (): Promise<Probed> => this.#ask(environment, hit, tool, print);
+    const ask = (): Promise<Probed> => this.#ask(look.environment, hit, tool, print);
     if (print.interpreter || print.sizeBytes < SELF_CONTAINED_BYTES || !isItself(hit)) return ask();
 
     let own: Probed | undefined;
-    const key = [environment.lineageOf(hit.realPath), hit.path, print.contentHash].join(' ');
+    const key = [await look.lineageOf(hit.realPath), hit.path, print.contentHash].join(' ');
     const shared = this.#selfContained.get(key, async () => {
       own = await ask();
       if ('doubt' in own) throw new Error('A doubt is not shared.');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LACKING_BROWSER } from '../support/browser.js';
 import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
-import { openDashboard, printedLink, textsOf } from '../support/dashboard.js';
+import { openDashboard, printedLink, tapWire, textsOf } from '../support/dashboard.js';
 import { skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
 import { sandboxLookups } from '../support/sandboxes.js';
@@ -14,7 +14,8 @@ import { temporaryTree } from '../support/temporary.js';
 
 async function serveDemoStack(more = 0) {
   const engine = await simulate();
-  openDemo(engine.world, new Disks(engine));
+  const disks = new Disks(engine);
+  openDemo(engine.world, disks);
   for (let n = 1; n <= more; n++)
     engine.world.create(`job-${n}`, { Labels: { 'com.docker.compose.project': `team-${n % 40}` } });
   const root = temporaryTree(
@@ -22,7 +23,7 @@ async function serveDemoStack(more = 0) {
   );
   const flags = ['--runtime', `docker=${engine.endpoint}`, '--host-name', 'here', '--host-root', root];
   const server = await spawnServer(flags);
-  return { engine, world: engine.world, flags, server, link: printedLink(server) };
+  return { engine, disks, world: engine.world, flags, server, link: printedLink(server) };
 }
 
 describe('the dashboard', () => {
@@ -83,6 +84,57 @@ describe('the dashboard', () => {
     const env = { PORTOLAN_ADMIN_TOKEN: link.split('#token=')[1] };
     await spawnServer([...flags, '--port', new URL(server.url).port], undefined, { env });
     await eventually(async () => [await text('.notices'), (await drawn()).length]).toEqual(['', 8]);
+  });
+
+  test('an answer that is late, or lost, leaves nothing old on the page and starts nothing twice', async () => {
+    const { world, disks, server, link } = await serveDemoStack();
+    await sandboxLookups(server).take('shop-cache-1');
+    const { page, open, button, text } = await openDashboard(link);
+    const wire = await tapWire(page);
+
+    const detail = wire.hold('Detail');
+    await button('agent running').click();
+    await detail.answered;
+    world.stop('agent', 3);
+    await eventually(() => text('.detail header')).toContain('stopped (3)');
+    detail.release();
+    await eventually(() => text('[aria-label=Properties]')).toContain('state stopped');
+
+    await open('Snapshots');
+    await button('Restore…').click();
+    await eventually(() => text('dialog')).toContain('No file differs');
+    disks.ofContainer('shop-cache-1').set('/dump.rdb', 'precious');
+    const diff = wire.hold('Diff');
+    await wire.cut();
+    await diff.answered;
+    expect([await text('dialog .diff'), await button('Restore').isDisabled()]).toEqual([
+      'Comparing every file…',
+      true,
+    ]);
+    diff.release();
+    await eventually(() => text('dialog')).toContain('added /dump.rdb');
+
+    const restore = wire.hold('Restore');
+    await button('Restore').click();
+    await restore.answered;
+    await wire.cut();
+    await eventually(() => text('dialog')).toContain('it may have started');
+    await eventually(async () => [await text('.notices'), await text('dialog .waiting')]).toEqual(['', '']);
+    expect(await button('Restore').isDisabled()).toBe(true);
+  });
+
+  test('consent to one warning does not open a sandbox that has another', async () => {
+    const { world, server, link } = await serveDemoStack();
+    const { page, button, text } = await openDashboard(link.replace('#', '?view=snapshots&keep=agent#'));
+    await page.getByLabel('Open a sandbox although').check();
+    world.remove('agent');
+    world.run('agent', { HostConfig: { Binds: ['/srv/docs:/precious'] } });
+    await eventually(() => server.container('agent', 'mounts { target }')).toEqual({
+      mounts: [{ target: '/precious' }],
+    });
+    await button('Open a sandbox').click();
+    await eventually(() => text('[role=alert]')).toContain('/precious');
+    expect(await server.list('sandboxes', 'id')).toEqual([]);
   });
 
   test('the topology tells its links apart, opens mounts on demand, and holds still as containers come and go', async () => {
@@ -164,6 +216,9 @@ describe('the dashboard', () => {
     await tabTo('agent');
     for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
     await eventually(() => text('.detail h2')).toBe('docs-build-1');
+    await page.keyboard.press('Escape');
+    await eventually(focused).toBe('docs-build-1');
+    await page.keyboard.press('Enter');
     await open('Events');
     await eventually(() => text('main')).toContain('Nothing has happened');
     for (const view of ['Topology', 'Containers', 'Where can I run', 'Snapshots']) {

@@ -1,4 +1,4 @@
-import type { BrowserContextOptions, Locator } from 'playwright-core';
+import type { BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { openPage } from './browser.js';
 
 export const printedLink = ({ output }: { output: { stdout: string } }) =>
@@ -36,6 +36,41 @@ export async function openDashboard(link: string, options?: BrowserContextOption
     async plan(ref: string) {
       await page.getByLabel('What to keep').fill(ref);
       await button('Add').click();
+    },
+  };
+}
+
+/** Reloads the page with its WebSocket in the test's hands. */
+export async function tapWire(page: Page) {
+  const holds = new Map<string, { onAnswer: () => void; released: Promise<void> }>();
+  let cut = async () => {};
+  await page.routeWebSocket(/graphql/, (client) => {
+    const server = client.connectToServer();
+    const held = new Map<string, ReturnType<typeof holds.get>>();
+    cut = () => client.close({ code: 1001 });
+    client.onMessage((message) => {
+      const { id, payload } = JSON.parse(String(message));
+      const name = /^\s*\w+ (\w+)/.exec(payload?.query ?? '')?.[1] ?? '';
+      if (holds.has(name)) held.set(id, holds.get(name));
+      holds.delete(name);
+      server.send(message);
+    });
+    server.onMessage((message) => {
+      const hold = held.get(JSON.parse(String(message)).id);
+      hold?.onAnswer();
+      void (hold?.released ?? Promise.resolve()).then(() => client.send(message));
+    });
+  });
+  await page.getByRole('navigation').waitFor();
+  await page.reload();
+  return {
+    cut: () => cut(),
+    /** Keeps back the answer to the next operation of this name. */
+    hold(name: string) {
+      let release = () => {};
+      const released = new Promise<void>((resolve) => (release = resolve));
+      const answered = new Promise<void>((onAnswer) => holds.set(name, { onAnswer, released }));
+      return { answered, release };
     },
   };
 }

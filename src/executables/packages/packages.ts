@@ -43,7 +43,7 @@ export class Packages {
       const stat = await look.stat(path).catch(nullIfUnreadable);
       if (!stat || (stat.kind === 'file' && stat.size === 0)) continue;
       const stamp = stat.kind === 'link' ? (await resolveLinks(look, path)).stat?.stamp : stat.stamp;
-      return this.#indexes.get([look.environment.lineageOf(path), path, stamp].join(' '), async () => {
+      return this.#indexes.get([await look.lineageOf(path), path, stamp].join(' '), async () => {
         const index = new PackageIndex();
         await read(index, look, (await resolveLinks(look, path)).path).catch((error: unknown) => {
           if (error instanceof PortolanError) nullIfUnreadable(error);

@@ -4,6 +4,7 @@ import {
   QueryClient,
   useInfiniteQuery,
   useQuery,
+  type Query,
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useState } from 'react';
@@ -26,7 +27,22 @@ export const queries = new QueryClient({
   },
 });
 
-export const renew = (renewal: Renewal): Promise<void> => queries.invalidateQueries({ queryKey: [renewal] });
+const awaitingRenewal = new WeakSet<Query>();
+
+/** Each waits for the answer that is on its way. That one may be too old, and cancelling it could starve the query. */
+export async function renew(renewal: Renewal): Promise<void> {
+  const due = queries
+    .getQueryCache()
+    .findAll({ queryKey: [renewal], predicate: (query) => !awaitingRenewal.has(query) });
+  await Promise.all(
+    due.map(async (query) => {
+      awaitingRenewal.add(query);
+      await query.promise?.catch(() => {});
+      awaitingRenewal.delete(query);
+      await queries.refetchQueries({ queryKey: query.queryKey, exact: true }, { cancelRefetch: false });
+    }),
+  );
+}
 
 useSession.subscribe(({ status, graph }, before) => {
   onlineManager.setOnline(status === 'live');
@@ -60,6 +76,10 @@ export interface Pages<Item> {
   readonly total: number;
   readonly error: Error | null;
   readonly isLoadingMore: boolean;
+  /** The items are those of an earlier answer. */
+  readonly isRenewing: boolean;
+  /** When the first page came. */
+  readonly answeredAt: string;
   /** Undefined after the last page. */
   readonly more: (() => void) | undefined;
 }
@@ -70,13 +90,13 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
   renewal: Renewal,
   connectionIn: (data: Data) => Connection<Item> | null | undefined,
 ): Pages<Item> {
-  const { data, error, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery({
+  const { data, error, hasNextPage, fetchNextPage, isFetchingNextPage, isRefetching } = useInfiniteQuery({
     ...optionsOf(renewal, document.toString(), variables),
     initialPageParam: null as string | null,
     async queryFn({ pageParam: after, signal }) {
       const connection = connectionIn(await ask(document, { ...variables, after }, signal));
       if (!connection) throw new Error('It no longer exists.');
-      return connection;
+      return { ...connection, answeredAt: new Date().toISOString() };
     },
     getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
   });
@@ -86,7 +106,12 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
     total: data?.pages[0]?.totalCount ?? items?.length ?? 0,
     error,
     isLoadingMore: isFetchingNextPage,
-    more: hasNextPage ? () => void fetchNextPage() : undefined,
+    isRenewing: isRefetching,
+    answeredAt: data?.pages[0]?.answeredAt ?? '',
+    // It takes the place of a renewal that is on its way.
+    more: hasNextPage
+      ? () => void fetchNextPage().then(() => (renewal === 'graph' ? renew(renewal) : undefined))
+      : undefined,
   };
 }
 
@@ -110,17 +135,23 @@ export function useWholeList<Data, Item>(
   });
 }
 
-export interface Latest<Value> {
+interface Latest<Value> {
   readonly data?: Value;
   readonly error?: Error;
 }
 
-/** The last value of a stream, which is opened afresh for each connection and each `key`. */
+export interface Stream<Value> extends Latest<Value> {
+  readonly reopen: () => void;
+}
+
+/** The last value of a stream, which is opened afresh for each connection and each `subject`. */
 export function useStream<Value>(
-  key: string,
+  subject: string,
   open: (signal: AbortSignal) => AsyncIterable<Value>,
-): Latest<Value> {
+): Stream<Value> {
   const isLive = useIsLive();
+  const [round, setRound] = useState(0);
+  const key = JSON.stringify([subject, round, useSession(({ spell }) => spell)]);
   const [latest, setLatest] = useState<Latest<Value> & { key: string }>({ key });
   const read = useEffectEvent(async (signal: AbortSignal) => {
     try {
@@ -135,12 +166,12 @@ export function useStream<Value>(
     if (isLive) void read(reading.signal);
     return () => reading.abort();
   }, [key, isLive]);
-  return latest.key === key ? latest : {};
+  return { ...(latest.key === key && latest), reopen: () => setRound(round + 1) };
 }
 
 export function useSubscription<Data, Variables extends object>(
   document: TypedDocumentString<Data, Variables>,
   variables: Variables,
-): Latest<Data> {
+): Stream<Data> {
   return useStream(JSON.stringify(variables), (signal) => follow(document, variables, signal));
 }

@@ -13,6 +13,8 @@ export interface Session {
   /** Undefined until a full state has come. */
   readonly graph?: Graph;
   readonly lostAt?: Date;
+  /** Rises each time that it becomes live. What was streamed in an earlier spell is out of date. */
+  readonly spell: number;
 }
 
 /** A burst of batches is drawn once. */
@@ -20,7 +22,7 @@ const GATHER_MS = 100;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 
-export const useSession = create<Session>(() => ({ status: 'connecting' }));
+export const useSession = create<Session>(() => ({ status: 'connecting', spell: 0 }));
 
 let replica = new Replica();
 /** Null while the replica is not whole. */
@@ -68,7 +70,13 @@ async function followGraph(): Promise<void> {
 
 function draw(): void {
   drawing = undefined;
-  if (revision !== null) useSession.setState({ status: 'live', problem: undefined, graph: replica.graph() });
+  if (revision === null) return;
+  useSession.setState(({ status, spell }) => ({
+    status: 'live',
+    spell: status === 'live' ? spell : spell + 1,
+    problem: undefined,
+    graph: replica.graph(),
+  }));
 }
 
 const EMPTY = new Replica().graph();

@@ -50,7 +50,7 @@ function standingOf({ action, exitCode, health }: EventFragment): Standing {
 
 export function EventFeed(): ReactNode {
   const graph = useGraph();
-  const { data: events, error } = useStream('events', latestEvents);
+  const { data: events, error, reopen } = useStream('events', latestEvents);
   if (events?.length === 0) {
     return (
       <Blank icon={Activity} title="Nothing has happened yet">
@@ -64,7 +64,7 @@ export function EventFeed(): ReactNode {
         <h2>Events</h2>
         <p className="muted">The latest steps in containers' lives, as they happen.</p>
       </header>
-      <Failure error={error} />
+      <Failure error={error} onRetry={reopen} />
       {!events && !error && <Waiting />}
       {events && (
         <table aria-label="Events" className="card">

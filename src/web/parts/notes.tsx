@@ -18,8 +18,25 @@ export function Note({
   );
 }
 
-export function Failure({ error }: { error: { message: string } | null | undefined }): ReactNode {
-  return error && <Note tone="bad">{error.message}</Note>;
+export function Failure({
+  error,
+  onRetry,
+}: {
+  error: { message: string } | null | undefined;
+  onRetry?: () => void;
+}): ReactNode {
+  return (
+    error && (
+      <Note tone="bad">
+        {error.message}{' '}
+        {onRetry && (
+          <button type="button" className="link" onClick={onRetry}>
+            Try again
+          </button>
+        )}
+      </Note>
+    )
+  );
 }
 
 export function Warnings({ warnings }: { warnings: readonly { message: string }[] }): ReactNode {

@@ -1,11 +1,12 @@
 import { Unplug } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
+import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { useSession } from '../api/session.js';
 import { ContainerTable } from '../containers/container-table.js';
 import { DetailPanel } from '../detail/detail-panel.js';
 import { EventFeed } from '../events/event-feed.js';
 import { useAddress, useSelection, type View } from '../parts/address.js';
-import { Blank, Waiting } from '../parts/notes.js';
+import { Blank, Failure, Waiting } from '../parts/notes.js';
 import { Snapshots } from '../snapshots/snapshots.js';
 import { Topology } from '../topology/topology.js';
 import { Where } from '../where/where.js';
@@ -21,6 +22,15 @@ const CONTENTS: Readonly<Record<View, ComponentType>> = {
   where: Where,
   snapshots: Snapshots,
 };
+
+function Broken({ error, resetErrorBoundary }: FallbackProps): ReactNode {
+  return (
+    <Failure
+      error={{ message: `This could not be drawn (${String(error)}).` }}
+      onRetry={resetErrorBoundary}
+    />
+  );
+}
 
 export function App(): ReactNode {
   const { status, graph, problem } = useSession();
@@ -51,9 +61,15 @@ export function App(): ReactNode {
       <Notices />
       <div className={status === 'live' ? 'workspace' : 'workspace outdated'}>
         <main>
-          <Content />
+          <ErrorBoundary key={view} FallbackComponent={Broken}>
+            <Content />
+          </ErrorBoundary>
         </main>
-        {selected && <DetailPanel key={selected} id={selected} />}
+        {selected && (
+          <ErrorBoundary key={selected} FallbackComponent={Broken}>
+            <DetailPanel id={selected} />
+          </ErrorBoundary>
+        )}
       </div>
     </>
   );

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { DiffDocument, type ChangeKind, type DiffQuery, type SnapshotFragment } from '../api/generated.js';
 import { usePages, type Pages } from '../api/hooks.js';
 import { PagedList } from '../parts/paged-list.js';
+import { Time } from '../parts/time.js';
 import { counted } from '../parts/words.js';
 
 type Change = NonNullable<Extract<DiffQuery['node'], { __typename: 'Snapshot' }>['diff']>['nodes'][number];
@@ -13,9 +14,10 @@ const WORDS: Readonly<Record<ChangeKind, string>> = {
 };
 
 export function useDiff({ id }: SnapshotFragment): Pages<Change> {
-  return usePages(DiffDocument, { id }, 'never', ({ node }) =>
+  const pages = usePages(DiffDocument, { id }, 'never', ({ node }) =>
     node?.__typename === 'Snapshot' ? node.diff : null,
   );
+  return pages.isRenewing ? { ...pages, items: undefined, total: 0, error: null } : pages;
 }
 
 export function Diff({ snapshot, pages }: { snapshot: SnapshotFragment; pages: Pages<Change> }): ReactNode {
@@ -33,6 +35,11 @@ export function Diff({ snapshot, pages }: { snapshot: SnapshotFragment; pages: P
           </li>
         )}
       </PagedList>
+      {pages.items && (
+        <p className="muted">
+          As compared at <Time at={pages.answeredAt} brief />.
+        </p>
+      )}
     </div>
   );
 }

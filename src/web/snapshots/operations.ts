@@ -1,7 +1,7 @@
 // The operations that the page shows. They outlast a change of view.
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { create } from 'zustand';
-import { ask } from '../api/client.js';
+import { ask, ConnectionLost } from '../api/client.js';
 import type { TypedDocumentString } from '../api/generated.js';
 
 export interface Watched {
@@ -35,14 +35,23 @@ export function dismiss(id: string): void {
   update((all) => all.filter((each) => each.id !== id));
 }
 
+export class Unanswered extends Error {
+  override readonly message =
+    'The connection was lost before the answer came, so it may have started. Look at the snapshots before you try again.';
+}
+
 export function useStart<Variables extends object>(
   document: TypedDocumentString<{ operation: { id: string } }, Variables>,
   title: string,
   onStarted?: () => void,
 ): UseMutationResult<void, Error, Variables> {
   return useMutation({
-    mutationFn: async (variables) =>
-      watch({ id: (await ask(document, variables)).operation.id, title, isOwn: true }),
+    async mutationFn(variables) {
+      const { operation } = await ask(document, variables).catch((error: unknown) => {
+        throw error instanceof ConnectionLost ? new Unanswered() : error;
+      });
+      watch({ id: operation.id, title, isOwn: true });
+    },
     onSuccess: onStarted,
   });
 }

@@ -83,14 +83,23 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
   const [includeMounts, setIncludeMounts] = useState(true);
   const [label, setLabel] = useState('');
   const [accepted, setAccepted] = useState<string>();
-  const { data, error } = useAnswer(PlanDocument, { input: { resources, includeMounts } }, 'never');
+  const { data, error, refetch, isFetching } = useAnswer(
+    PlanDocument,
+    { input: { resources, includeMounts } },
+    'never',
+  );
   const { domains = [], warnings = [] } = data?.sandboxPlan ?? {};
   const take = useStart(TakeSnapshotDocument, `Take a snapshot of ${coveredBy({ domains })}`, onStarted);
   const open = useStart(OpenSandboxDocument, `Open a sandbox of ${coveredBy({ domains })}`, onStarted);
   const input: SnapshotInput = { resources, includeMounts, label: label.trim() || null };
-  // Consent holds only for the warnings that it was given to.
+  // Consent holds only for the warnings that it was given to, so the plan is made again at the click.
   const gist = JSON.stringify(warnings);
-  const isBusy = take.isPending || open.isPending;
+  const isBusy = isFetching || take.isPending || open.isPending;
+  const openSandbox = async (): Promise<void> => {
+    const fresh = await refetch();
+    if (fresh.isSuccess)
+      open.mutate({ input, allowUncovered: accepted === JSON.stringify(fresh.data.sandboxPlan.warnings) });
+  };
 
   return (
     <>
@@ -134,10 +143,7 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
               <Action look="primary" disabled={isBusy} onClick={() => take.mutate({ input })}>
                 Take a snapshot
               </Action>
-              <Action
-                disabled={isBusy}
-                onClick={() => open.mutate({ input, allowUncovered: accepted === gist })}
-              >
+              <Action disabled={isBusy} onClick={() => void openSandbox()}>
                 Open a sandbox
               </Action>
             </div>

@@ -18,7 +18,7 @@ import { momentOf } from '../parts/time.js';
 import { Action } from './action.js';
 import { Diff, useDiff } from './diff.js';
 import { coveredBy, titleOf } from './names.js';
-import { useStart } from './operations.js';
+import { Unanswered, useStart } from './operations.js';
 
 export interface Question {
   readonly kind: keyof typeof DIALOGS;
@@ -64,16 +64,15 @@ function Restore({ snapshot, sandbox, onClose }: Props): ReactNode {
       ? rollBack.mutate({ id: sandbox.id, checkpoint: closes ? null : snapshot.id, force })
       : restore.mutate({ id: snapshot.id, force });
   const isComparing = !diff.items && !diff.error;
+  const error = restore.error ?? rollBack.error;
+  // A second restore would save the restored state as its undo.
+  const mayHaveStarted = restore.isPending || rollBack.isPending || error instanceof Unanswered;
   return (
     <Dialog
       title={`${verb} to ${momentOf(snapshot.createdAt)}?`}
       onClose={onClose}
       action={
-        <Action
-          look="danger"
-          disabled={isComparing || restore.isPending || rollBack.isPending}
-          onClick={start}
-        >
+        <Action look="danger" disabled={isComparing || mayHaveStarted} onClick={start}>
           {verb}
         </Action>
       }
@@ -88,7 +87,7 @@ function Restore({ snapshot, sandbox, onClose }: Props): ReactNode {
       <Check checked={force} onChange={setForce}>
         Stop, and start again, other containers that use the same storage
       </Check>
-      <Failure error={restore.error ?? rollBack.error} />
+      <Failure error={error} />
     </Dialog>
   );
 }

@@ -19,8 +19,12 @@ interface Drawing {
   readonly generation: number;
 }
 
-/** `clicked` is the thing whose button made these choices. */
-type Made = Choices & { readonly clicked?: string };
+interface Made extends Choices {
+  /** The engines have been read, so `startsOpen` holds from here on. */
+  readonly isSettled: boolean;
+  /** The thing whose button made these choices. */
+  readonly clicked?: string;
+}
 
 /** A container's mounts and ports have a column of their own, so nothing has to make room for them. */
 function afterClick(earlier: Layout, diagram: Diagram, id: string): Layout {
@@ -29,11 +33,16 @@ function afterClick(earlier: Layout, diagram: Diagram, id: string): Layout {
 }
 
 export function useDrawing(graph: Graph, selected: string | null): Drawing & { controls: Controls } {
+  const isFew = graph.containers.length <= FEW;
+  const isSettled = graph.runtimes.every(({ connection }) => connection !== 'SYNCING');
   const [choices, choose] = useState<Made>({
-    startsOpen: graph.containers.length <= FEW,
+    startsOpen: isFew,
+    isSettled,
     opened: new Map(),
     extended: new Map(),
   });
+  if (!choices.isSettled && (isSettled || isFew !== choices.startsOpen))
+    choose({ ...choices, startsOpen: isFew, isSettled, clicked: undefined });
   const diagram = useMemo(() => diagramOf(graph, choices, selected), [graph, choices, selected]);
   const [drawing, setDrawing] = useState(() => ({
     diagram,

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Server } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { ask, follow } from '../api/client.js';
+import { ask } from '../api/client.js';
 import {
   LookAgainDocument,
   PlacesDocument,
@@ -9,7 +9,7 @@ import {
   type PlacesSubscriptionVariables,
   type Verdict,
 } from '../api/generated.js';
-import { useStream } from '../api/hooks.js';
+import { useSubscription } from '../api/hooks.js';
 import { compareNames } from '../api/replica.js';
 import { Mention } from '../parts/mention.js';
 import { Failure, Waiting } from '../parts/notes.js';
@@ -32,13 +32,12 @@ const foundIn = ({ findings }: PlaceFragment): number =>
 
 /** The answer follows containers as they come and go. */
 export function Places({ question }: { question: PlacesSubscriptionVariables }): ReactNode {
-  const [round, setRound] = useState(0);
-  const { data, error } = useStream(String(round), (signal) => follow(PlacesDocument, question, signal));
+  const { data, error, reopen } = useSubscription(PlacesDocument, question);
   const again = useMutation({
     mutationFn: () => ask(LookAgainDocument, question),
-    onSuccess: () => setRound((earlier) => earlier + 1),
+    onSuccess: reopen,
   });
-  if (error) return <Failure error={error} />;
+  if (error) return <Failure error={error} onRetry={reopen} />;
   if (!data || again.isPending) return <Waiting>Looking in each container…</Waiting>;
 
   // The near misses come first.

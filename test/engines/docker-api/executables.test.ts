@@ -114,6 +114,18 @@ onEachRealEngine((open) => {
         expect([node.upgraded.verdict, node.plain.verdict]).toEqual(['SATISFIED', 'WRONG_VERSION']);
       },
     );
+
+    test("files that are mounted through a link are not taken for the image's", async () => {
+      const root = temporaryTree({ one: prints('one'), two: prints('two') });
+      execFileSync('touch', ['-r', `${root}/one`, `${root}/two`]);
+      const mounting = (name: string) => ({
+        Image: DEBIAN,
+        HostConfig: { Binds: [`${root}/${name}:/bin/tac`] },
+      });
+      const { which } = await start({ one: mounting('one'), two: mounting('two') });
+      for (const name of ['one', 'two'])
+        expect((await which(name, 'tac')).contentHash).toBe(sha256(prints(name)));
+    });
   });
 
   test('starting the server and containers scans nothing', async () => {
