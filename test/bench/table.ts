@@ -16,7 +16,7 @@ const SCROLL = `(async () => {
   return times.toSorted((a, b) => a - b)[570];
 })()`;
 
-/** The 95th percentile of a frame's time, while the table scrolls and two containers change each second. */
+/** The 95th percentile of a frame's time, while the table scrolls and a container changes twice a second. */
 async function frameTime(count: number) {
   const directory = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
   const engine = await new SimulatedEngine(join(directory, 'engine.sock')).start();

@@ -166,11 +166,10 @@ describe('the dashboard', () => {
   });
 
   test('many containers start folded, the table holds only what is in sight, and the URL holds the view', async () => {
-    const { page, open, button, drawn, rows, text, complaints } = await openDashboard(
-      (await serveDemoStack(991)).link,
-    );
+    const { world, link } = await serveDemoStack(991);
+    const { page, open, button, drawn, rows, text, complaints } = await openDashboard(link);
     const names = async () => (await rows()).map(([name]) => name);
-    await eventually(() => text('main')).toContain('27 more projects');
+    await eventually(() => text('main')).toContain('32 more projects');
     expect(await drawn()).toEqual([]);
 
     await open('Containers');
@@ -181,6 +180,8 @@ describe('the dashboard', () => {
 
     await page.getByLabel('Search').fill(' JOB-99 ');
     await eventually(names).toEqual(['job-99', 'job-990', 'job-991']);
+    world.rename('job-99', 'job-9900');
+    await eventually(names).toEqual(['job-990', 'job-991', 'job-9900']);
     await page.getByLabel('project').selectOption('team-31');
     await eventually(names).toEqual(['job-991']);
     await button('job-991').click();

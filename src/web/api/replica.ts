@@ -28,6 +28,8 @@ export class Replica {
   readonly #to: LinkIndex = new Map();
   readonly #runtimes = new Map<string, Runtime>();
   #containers = new Map<string, Container>();
+  /** Most changes keep every name, and then 10,000 containers need no sorting. */
+  #isInOrder = true;
 
   apply({ changes, linkChanges }: Batch): void {
     for (const { kind, resourceId, resource } of changes) {
@@ -37,7 +39,9 @@ export class Replica {
       }
       this.#rows.set(resourceId, resource);
       if (resource.__typename === 'ContainerRuntime') this.#runtimes.set(resourceId, resource);
-      if (resource.__typename === 'ContainerInstance') this.#containers.set(resourceId, resource);
+      if (resource.__typename !== 'ContainerInstance') continue;
+      this.#isInOrder &&= this.#containers.get(resourceId)?.displayName === resource.displayName;
+      this.#containers.set(resourceId, resource);
     }
     for (const { kind, ...link } of linkChanges) {
       file(this.#from, link.fromId, link, kind !== 'REMOVED');
@@ -46,11 +50,11 @@ export class Replica {
   }
 
   graph(): Graph {
-    const containers = [...this.#containers.values()].toSorted(byName);
-    // Kept in this order, so that the next sort has little to do.
-    this.#containers = new Map(containers.map((container) => [container.id, container]));
+    if (!this.#isInOrder)
+      this.#containers = new Map([...this.#containers].toSorted(([, a], [, b]) => byName(a, b)));
+    this.#isInOrder = true;
     return {
-      containers,
+      containers: [...this.#containers.values()],
       runtimes: [...this.#runtimes.values()].toSorted(byName),
       get: (id) => this.#rows.get(id),
       linksFrom: (id) => this.#from.get(id)?.values() ?? [],

@@ -19,7 +19,7 @@ export function portsOf({ ports }: Container): string {
 
 /** The state as the table shows it, without an exit code. */
 export function stateOf(container: Container): string {
-  return containerStanding(container).word.split(' ')[0] ?? '';
+  return containerStanding(container, { withCode: false }).word;
 }
 
 /** Each word of the search has to be somewhere in the row, or to start its engine id. */

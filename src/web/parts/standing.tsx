@@ -40,10 +40,14 @@ const STATE_TONES: Readonly<Record<Container['state'], Tone>> = {
 };
 
 /** A stale container is not called running: nobody knows that. */
-export function containerStanding({ presence, state, health, exitCode }: Container): Standing {
+export function containerStanding(
+  { presence, state, health, exitCode }: Container,
+  { withCode = true } = {},
+): Standing {
   if (presence !== 'PRESENT') return { tone: 'unknown', word: wordsOf(presence) };
   if (state === 'RUNNING' && health === 'UNHEALTHY') return { tone: 'warning', word: 'unhealthy' };
-  if (state === 'STOPPED' && exitCode) return { tone: 'bad', word: `stopped (${exitCode})` };
+  if (state === 'STOPPED' && exitCode)
+    return { tone: 'bad', word: withCode ? `stopped (${exitCode})` : 'stopped' };
   return { tone: STATE_TONES[state], word: wordsOf(state) };
 }
 

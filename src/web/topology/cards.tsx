@@ -59,6 +59,7 @@ function ResourceCard({ row }: { row: Row }): ReactNode {
   const [selected, select] = useSelection();
   const Icon = TYPE_ICONS[row.type];
   const standing = standingOf(row);
+  const { title, detail } = captionOf(row);
   return (
     <button
       type="button"
@@ -68,8 +69,11 @@ function ResourceCard({ row }: { row: Row }): ReactNode {
       onClick={() => select(row.id)}
     >
       <Icon aria-hidden />
-      <Caption {...captionOf(row)} />
-      {standing && <Badge {...standing} />}
+      <Caption
+        title={title}
+        detail={standing && standing.tone !== 'good' ? <Badge {...standing} /> : detail}
+      />
+      {standing?.tone === 'good' && <Badge {...standing} />}
     </button>
   );
 }
@@ -107,7 +111,10 @@ function ProjectCard({
 
 /** So that trouble shows while it is folded away. */
 function Tally({ containers }: { containers: readonly Container[] }): ReactNode {
-  const byTone = Map.groupBy(containers.map(containerStanding), ({ tone }) => tone);
+  const byTone = Map.groupBy(
+    containers.map((container) => containerStanding(container, { withCode: false })),
+    ({ tone }) => tone,
+  );
   return [...byTone]
     .toSorted(([a], [b]) => a.localeCompare(b))
     .map(([tone, standings]) => {

@@ -55,6 +55,8 @@ export interface Choices {
 
 /** So many of a list are drawn at a time, which keeps the drawing small whatever the graph's size. */
 const STEP = 15;
+/** As many as fit on a laptop's screen. */
+const FIRST_PROJECTS = 10;
 const SPARE_TYPES = ['CONTAINER_IMAGE', 'CONTAINER_VOLUME', 'CONTAINER_NETWORK'] as const;
 
 export function diagramOf(graph: Graph, choices: Choices, selected: string | null): Diagram {
@@ -89,7 +91,12 @@ class Drawing {
     const projects = [...Map.groupBy(containers, ({ group }) => group ?? '')].toSorted(
       ([a], [b]) => Number(!a) - Number(!b) || compareNames(a, b),
     );
-    const [shown, rest] = this.#cut(projects, fold, 1, ([name, members]) => !name || this.#wants(members));
+    const [shown, rest] = this.#cut(
+      projects,
+      fold,
+      FIRST_PROJECTS,
+      ([name, members]) => !name || this.#wants(members),
+    );
     for (const [name, members] of shown) this.#addProject(runtime, name, members);
     if (rest.length > 0)
       this.#addFold(
@@ -107,7 +114,7 @@ class Drawing {
   #addProject(runtime: Runtime, name: string, containers: readonly Container[]): void {
     const id = `project:${runtime.id}:${name}`;
     const isOpen = this.choices.opened.get(id) ?? (this.choices.startsOpen || this.#wants(containers));
-    const [shown] = isOpen ? this.#cut(containers, id, 1, (container) => this.#wants([container])) : [[]];
+    const [shown] = isOpen ? this.#cut(containers, id, STEP, (container) => this.#wants([container])) : [[]];
     const members = shown.map((container) => this.#addContainer(runtime, container));
     this.blocks.set(id, {
       kind: 'project',
@@ -184,8 +191,8 @@ class Drawing {
     this.#join(runtime.id, id, 'CONTAINS');
   }
 
-  #cut<T>(items: readonly T[], listId: string, steps: number, isPinned: (item: T) => boolean): [T[], T[]] {
-    const limit = (steps + (this.choices.extended.get(listId) ?? 0)) * STEP;
+  #cut<T>(items: readonly T[], listId: string, atFirst: number, isPinned: (item: T) => boolean): [T[], T[]] {
+    const limit = atFirst + (this.choices.extended.get(listId) ?? 0) * STEP;
     const { shown = [], rest = [] } = Object.groupBy(items, (item, index) =>
       index < limit || isPinned(item) ? 'shown' : 'rest',
     );
