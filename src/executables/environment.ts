@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { mountAround } from '../derive/windows.js';
+import { mountAround, mountsOf } from '../derive/windows.js';
 import type { Command, CommandResult, FileOrigin } from '../engines/engine.js';
 import type { FileReader } from '../engines/files.js';
 import { containerFiles } from '../files/routes.js';
@@ -81,7 +81,7 @@ export class Environments {
       pathDirs: [...new Set(pathDirs)],
       files,
       run: (state === 'running' && engine.run?.bind(engine, containerId)) || null,
-      mountTargets: dependentsOfType(graph, container.id, 'container-mount').map(({ facts }) => facts.target),
+      mountTargets: mountsOf(graph, container).map(({ facts }) => facts.target),
       lineage: {
         shared: `${container.runtimeId} ${imageId ?? containerId}`,
         own: `${container.runtimeId} ${containerId}`,

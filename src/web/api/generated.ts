@@ -183,7 +183,7 @@ type Row_ContainerMount_Fragment = (
 );
 
 type Row_ContainerRuntime_Fragment = (
-  { engineType: EngineType, host: string, version: string | null, endpoint: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+  { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
   & { __typename: 'ContainerRuntime' }
 );
 
@@ -213,10 +213,10 @@ export type ChangesSubscription = { changes: { revision: string | null, reset: b
           & { __typename: 'ContainerMount' }
         )
         | (
-          { engineType: EngineType, host: string, version: string | null, endpoint: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+          { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
           & { __typename: 'ContainerRuntime' }
         )
-       | null }>, linkChanges: Array<{ kind: ChangeKind, linkId: string, linkKind: LinkKind, fromId: string, toId: string, coherence: Coherence | null }> } };
+       | null }>, linkChanges: Array<{ kind: ChangeKind, linkId: string, linkKind: LinkKind, fromId: string, toId: string }> } };
 
 export type MentionFragment = { id: string, type: ResourceType, displayName: string };
 
@@ -262,7 +262,7 @@ export type PathViewsQueryVariables = Exact<{
 
 export type PathViewsQuery = { pathViews: Array<{ host: string, path: string, writable: boolean, coherence: Coherence, container: { id: string, type: ResourceType, displayName: string } | null }> };
 
-export type CommandFragment = { id: string, command: string, path: string, version: string | null, shadowed: boolean };
+export type CommandFragment = { id: string, path: string, version: string | null, shadowed: boolean };
 
 export type WhichQueryVariables = Exact<{
   ref: string;
@@ -270,7 +270,7 @@ export type WhichQueryVariables = Exact<{
 }>;
 
 
-export type WhichQuery = { container: { execEnv: { which: { id: string, command: string, path: string, version: string | null, shadowed: boolean } | null } } | null };
+export type WhichQuery = { container: { execEnv: { which: { id: string, path: string, version: string | null, shadowed: boolean } | null } } | null };
 
 export type ExecutablesQueryVariables = Exact<{
   ref: string;
@@ -278,7 +278,7 @@ export type ExecutablesQueryVariables = Exact<{
 }>;
 
 
-export type ExecutablesQuery = { container: { execEnv: { executables: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, command: string, path: string, version: string | null, shadowed: boolean }> } | null } } | null };
+export type ExecutablesQuery = { container: { execEnv: { executables: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, path: string, version: string | null, shadowed: boolean }> } | null } } | null };
 
 export type HistoryQueryVariables = Exact<{
   id: string | number;
@@ -302,7 +302,7 @@ export type EventsSubscriptionVariables = Exact<{
 
 export type EventsSubscription = { containerEvents: { revision: string, at: string, action: ContainerAction, inferred: boolean, runtimeId: string, resourceId: string | null, containerName: string, exitCode: number | null, health: Health | null } };
 
-export type PlaceFragment = { host: string, satisfied: boolean, view: { path: string } | null, container: { id: string, type: ResourceType, displayName: string } | null, findings: Array<{ verdict: Verdict, reason: string | null, requirement: { command: string, version: string | null }, executable: { path: string, version: string | null } | null }> };
+export type PlaceFragment = { host: string, satisfied: boolean, view: { path: string } | null, container: { id: string, type: ResourceType, displayName: string } | null, findings: Array<{ verdict: Verdict, reason: string | null, requirement: { command: string }, executable: { path: string, version: string | null } | null }> };
 
 export type PlacesSubscriptionVariables = Exact<{
   requirements: Array<RequirementInput> | RequirementInput;
@@ -310,7 +310,7 @@ export type PlacesSubscriptionVariables = Exact<{
 }>;
 
 
-export type PlacesSubscription = { placements: Array<{ host: string, satisfied: boolean, view: { path: string } | null, container: { id: string, type: ResourceType, displayName: string } | null, findings: Array<{ verdict: Verdict, reason: string | null, requirement: { command: string, version: string | null }, executable: { path: string, version: string | null } | null }> }> };
+export type PlacesSubscription = { placements: Array<{ host: string, satisfied: boolean, view: { path: string } | null, container: { id: string, type: ResourceType, displayName: string } | null, findings: Array<{ verdict: Verdict, reason: string | null, requirement: { command: string }, executable: { path: string, version: string | null } | null }> }> };
 
 export type LookAgainQueryVariables = Exact<{
   requirements: Array<RequirementInput> | RequirementInput;
@@ -338,14 +338,14 @@ export type SnapshotsQueryVariables = Exact<{
 
 export type SnapshotsQuery = { snapshots: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> }> } };
 
-export type SandboxFragment = { id: string, label: string | null, createdAt: string, base: { id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> }> };
+export type SandboxFragment = { id: string, label: string | null, base: { id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> }> };
 
 export type OpenSandboxesQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type OpenSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, createdAt: string, base: { id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> }> }> } };
+export type OpenSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, base: { id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> }> }> } };
 
 export type DiffQueryVariables = Exact<{
   id: string | number;
@@ -456,7 +456,6 @@ export const RowFragmentDoc = new TypedDocumentString(`
     engineType
     host
     version
-    endpoint
     connection
     problem
     notices
@@ -494,7 +493,6 @@ export const PagingFragmentDoc = new TypedDocumentString(`
 export const CommandFragmentDoc = new TypedDocumentString(`
     fragment Command on Executable {
   id
-  command
   path
   version
   shadowed
@@ -535,7 +533,6 @@ export const PlaceFragmentDoc = new TypedDocumentString(`
     reason
     requirement {
       command
-      version
     }
     executable {
       path
@@ -580,7 +577,6 @@ export const SandboxFragmentDoc = new TypedDocumentString(`
     fragment Sandbox on Sandbox {
   id
   label
-  createdAt
   base {
     ...Snapshot
   }
@@ -633,7 +629,6 @@ export const ChangesDocument = new TypedDocumentString(`
       linkKind
       fromId
       toId
-      coherence
     }
   }
 }
@@ -648,7 +643,6 @@ export const ChangesDocument = new TypedDocumentString(`
     engineType
     host
     version
-    endpoint
     connection
     problem
     notices
@@ -801,7 +795,6 @@ export const WhichDocument = new TypedDocumentString(`
 }
     fragment Command on Executable {
   id
-  command
   path
   version
   shadowed
@@ -828,7 +821,6 @@ export const ExecutablesDocument = new TypedDocumentString(`
 }
 fragment Command on Executable {
   id
-  command
   path
   version
   shadowed
@@ -918,7 +910,6 @@ fragment Place on Placement {
     reason
     requirement {
       command
-      version
     }
     executable {
       path
@@ -1022,7 +1013,6 @@ fragment Snapshot on Snapshot {
 fragment Sandbox on Sandbox {
   id
   label
-  createdAt
   base {
     ...Snapshot
   }

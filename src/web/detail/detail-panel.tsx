@@ -4,7 +4,6 @@ import { DetailDocument, type DetailQuery } from '../api/generated.js';
 import { useAnswer } from '../api/hooks.js';
 import { useGraph, useIsAdmin } from '../api/session.js';
 import { useOpenView, useSelection } from '../parts/address.js';
-import { Mention } from '../parts/mention.js';
 import { Failure, Note, Waiting } from '../parts/notes.js';
 import { Badge, standingOf } from '../parts/standing.js';
 import { TYPE_NAMES } from '../parts/words.js';
@@ -13,7 +12,7 @@ import { Executables } from './executables.js';
 import { History } from './history.js';
 import { Mounts } from './mounts.js';
 import { Properties } from './properties.js';
-import { Children, Neighbours } from './relatives.js';
+import { Children, Neighbours, Parents } from './relatives.js';
 import { Section } from './section.js';
 
 type Resource = Extract<DetailQuery['node'], { displayName: string }>;
@@ -99,13 +98,7 @@ function About({ resource }: { resource: Resource }): ReactNode {
       )}
       {parents.length > 0 && (
         <Section title="Parents" open>
-          <ul className="rows">
-            {parents.map((parent) => (
-              <li key={parent.id}>
-                <Mention {...parent} /> <span className="muted">{TYPE_NAMES[parent.type]}</span>
-              </li>
-            ))}
-          </ul>
+          <Parents parents={parents} />
         </Section>
       )}
       <Section title="Children" open>

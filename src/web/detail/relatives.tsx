@@ -1,19 +1,27 @@
 import type { ReactNode } from 'react';
-import { ChildrenDocument, NeighboursDocument } from '../api/generated.js';
+import { ChildrenDocument, NeighboursDocument, type MentionFragment } from '../api/generated.js';
 import { usePages } from '../api/hooks.js';
 import { Mention } from '../parts/mention.js';
 import { PagedList } from '../parts/paged-list.js';
 import { TYPE_NAMES, wordsOf } from '../parts/words.js';
 
+function lineOf(relative: MentionFragment): ReactNode {
+  return (
+    <li key={relative.id}>
+      <Mention {...relative} /> <span className="muted">{TYPE_NAMES[relative.type]}</span>
+    </li>
+  );
+}
+
+export function Parents({ parents }: { parents: readonly MentionFragment[] }): ReactNode {
+  return <ul className="rows">{parents.map(lineOf)}</ul>;
+}
+
 export function Children({ id }: { id: string }): ReactNode {
   const pages = usePages(ChildrenDocument, { ref: id }, 'graph', ({ resource }) => resource?.children);
   return (
     <PagedList pages={pages} none="None.">
-      {(child) => (
-        <li key={child.id}>
-          <Mention {...child} /> <span className="muted">{TYPE_NAMES[child.type]}</span>
-        </li>
-      )}
+      {lineOf}
     </PagedList>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Pages } from '../api/hooks.js';
 import { Failure, Waiting } from './notes.js';
+import { ShowMore } from './show-more.js';
 
 interface Props<Item> {
   readonly pages: Pages<Item>;
@@ -18,11 +19,7 @@ export function PagedList<Item>({ pages, none, waiting, children }: Props<Item>)
   return (
     <>
       <ul className="rows">{items.map(children)}</ul>
-      {more && (
-        <button type="button" className="link" onClick={isLoadingMore ? undefined : more}>
-          {isLoadingMore ? 'Loading…' : `Show more (${(total - items.length).toLocaleString('en')} left)`}
-        </button>
-      )}
+      {more && <ShowMore left={total - items.length} isLoading={isLoadingMore} onClick={more} />}
     </>
   );
 }

@@ -35,8 +35,8 @@ export function runtimeName(runtime: Runtime | undefined): string {
 /** `OUT_OF_MEMORY` and `engine_type` as plain words. */
 export const wordsOf = (name: string): string => name.toLowerCase().replaceAll('_', ' ');
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function textOf(value: unknown): string {

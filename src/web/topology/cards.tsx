@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Container, Row } from '../api/replica.js';
 import { useSelection } from '../parts/address.js';
 import { TYPE_ICONS } from '../parts/mention.js';
+import { ShowMore } from '../parts/show-more.js';
 import { Badge, containerStanding, standingOf } from '../parts/standing.js';
 import { counted, ENGINE_NAMES, TYPE_NAMES, wordsOf } from '../parts/words.js';
 import type { Block, Member, Project } from './diagram.js';
@@ -100,11 +101,7 @@ function ProjectCard({
         <Caption title={title} detail={counted(containers.length, 'container')} />
         {hidden > 0 && <Tally containers={containers} />}
       </button>
-      {isOpen && hidden > 0 && (
-        <button type="button" className="link" onClick={() => controls.extend(id)}>
-          Show more ({hidden.toLocaleString('en')} left)
-        </button>
-      )}
+      {isOpen && hidden > 0 && <ShowMore left={hidden} onClick={() => controls.extend(id)} />}
     </div>
   );
 }

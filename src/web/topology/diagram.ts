@@ -166,10 +166,11 @@ class Drawing {
   /** What no container in the drawing uses. */
   #addSpares(runtime: Runtime, type: Row['type'], children: readonly Row[]): void {
     const fold = `${type}:${runtime.id}`;
-    const spares = children.filter((row) => row.type === type && !this.blocks.has(row.id)).toSorted(byName);
+    const all = children.filter((row) => row.type === type);
+    const spares = all.filter(({ id }) => !this.blocks.has(id)).toSorted(byName);
     const [shown, rest] = this.#cut(spares, fold, 0, (row) => this.#wants([row]));
     for (const row of shown) this.#join(runtime.id, this.#place(row, 'images'), 'CONTAINS');
-    const isAll = rest.length === children.filter((row) => row.type === type).length;
+    const isAll = rest.length === all.length;
     if (rest.length > 0)
       this.#addFold(
         runtime,

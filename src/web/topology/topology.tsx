@@ -109,7 +109,7 @@ function Canvas(): ReactNode {
   const panTo = (element: Element | null | undefined, beside: Iterable<Element> = []): void => {
     requestAnimationFrame(() => {
       const view = canvas.current?.getBoundingClientRect();
-      if (!element || !view?.width) return;
+      if (!element || !view) return;
       const { x, y, zoom } = flow.getViewport();
       const it = element.getBoundingClientRect();
       const right = Math.max(it.right, ...Array.from(beside, (each) => each.getBoundingClientRect().right));

@@ -13,6 +13,7 @@ import { useSubscription } from '../api/hooks.js';
 import { compareNames } from '../api/replica.js';
 import { Mention } from '../parts/mention.js';
 import { Failure, Waiting } from '../parts/notes.js';
+import { ShowMore } from '../parts/show-more.js';
 import { Badge, type Tone } from '../parts/standing.js';
 import { counted } from '../parts/words.js';
 
@@ -103,9 +104,7 @@ function PlaceList({ name, places }: { name: string; places: readonly PlaceFragm
       ))}
       {places.length > shown && (
         <li>
-          <button type="button" className="link" onClick={() => setShown(shown + PAGE)}>
-            Show more ({(places.length - shown).toLocaleString('en')} left)
-          </button>
+          <ShowMore left={places.length - shown} onClick={() => setShown(shown + PAGE)} />
         </li>
       )}
     </ul>
