@@ -28,7 +28,7 @@ type CardNode = Node<{ card: ReactNode }>;
 /** Below this, names cannot be read, and panning is the lesser evil. */
 const FIT = { minZoom: 0.7, maxZoom: 1.1, padding: { top: '56px', bottom: '24px', x: '24px' } } as const;
 const MARGIN = 24;
-const LEGEND = { contains: 'contains', references: 'uses', equivalence: 'same storage' };
+const LEGEND = { contains: 'contains', references: 'uses', equivalence: 'equivalent' };
 
 const NODE_TYPES = {
   card: ({ data }: NodeProps<CardNode>): ReactNode => (
