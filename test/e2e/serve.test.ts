@@ -12,6 +12,9 @@ import { temporaryDirectory } from '../support/temporary.js';
 /** Root may open any socket, so it becomes nobody: after loading its code, which nobody may be unable to read. */
 const AS_PLAIN_USER = `
   const { doctor } = await import('./dist/cli/doctor.js');
+  const { connectEngine } = await import('./dist/engines/connect.js');
+  // Loads Docker's client, and connects to nothing.
+  await connectEngine({ engineType: 'docker' }, { signal: AbortSignal.abort() }).catch(() => {});
   if (process.getuid() === 0) process.seteuid(65534);
   const runtime = [{ engineType: 'docker', endpoint: process.argv[1], tlsDirectory: null }];
   await doctor({ runtime, noAutoDetect: true, engineTimeout: 30000 }, false);`;
