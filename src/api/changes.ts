@@ -95,6 +95,6 @@ builder.subscriptionField('changes', (t) =>
       refuseEngineFields(info);
       return followChanges(ledger, resourceMatcher(filter), after);
     },
-    resolve: (batch) => batch,
+    resolve: (batch: ChangeBatch) => batch,
   }),
 );

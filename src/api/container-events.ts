@@ -23,7 +23,7 @@ const EventRef = builder.objectRef<EventEntry>('ContainerEvent').implement({
     revision: t.field({
       type: 'Revision',
       description: 'Each event has its own.',
-      resolve: (entry, _, { ledger }) => ledger.revisionAt(entry.revision),
+      resolve: (entry, _, { ledger }) => ledger.revisionAt(entry),
     }),
     at: t.field({
       type: 'DateTime',
@@ -90,6 +90,6 @@ builder.subscriptionField('containerEvents', (t) =>
         hasLabels(event.labels);
       return followEvents(ledger, matches, args.after);
     },
-    resolve: (entry) => entry,
+    resolve: (entry: EventEntry) => entry,
   }),
 );

@@ -2,6 +2,7 @@ import type { Finder } from '../executables/finder.js';
 import type { Graph } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
 import type { Workplace } from '../registry/workplace.js';
+import type { Catalog } from '../sandbox/catalog.js';
 import type { Sandboxes } from '../sandbox/sandboxes.js';
 import type { ObjectBudget } from './object-budget.js';
 
@@ -17,7 +18,8 @@ export interface Services extends Workplace {
   readonly graph: Graph;
   readonly finder: Finder;
   readonly sandboxes: Sandboxes;
-
+  /** The records of all servers. */
+  readonly catalog: Catalog;
   readonly limits: PageLimits;
 }
 

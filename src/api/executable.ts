@@ -1,11 +1,12 @@
 import type { ArgBuilder } from '@pothos/core';
 import { checkCommand } from '../derive/versions.js';
 import { checkMaxAge } from '../executables/finder.js';
+import { pathPage, which } from '../executables/lookups.js';
 import { copiesOf } from '../executables/placements.js';
-import { executablesIn } from '../executables/rows.js';
-import { containerOf } from '../graph/standing.js';
-import { PortolanError } from '../model/errors.js';
-import type { Container, Executable } from '../model/resource.js';
+import { executablesIn, type Whereabouts } from '../executables/rows.js';
+import type { Graph } from '../graph/graph.js';
+import { containerOf, hostOf } from '../graph/standing.js';
+import type { Executable, ExecEnv } from '../model/resource.js';
 import type * as Word from '../model/vocabulary.js';
 import { knownHost } from '../registry/hosts.js';
 import { builder, type SchemaTypes } from './builder.js';
@@ -39,16 +40,24 @@ export const maxAgeArg = (arg: ArgBuilder<SchemaTypes>) => ({
   maxAgeSeconds: arg.int({ description: 'An answer that is older is checked again. By default 60.' }),
 });
 
+function whereaboutsOf(graph: Graph, execEnv: ExecEnv): Whereabouts {
+  return { host: hostOf(graph, execEnv) ?? '', container: present(containerOf(graph, execEnv)) };
+}
+
 async function pageOfPath(
-  container: Container | undefined,
+  where: Whereabouts,
   args: PageArgs & { maxAgeSeconds?: number | null },
   { finder, graph, limits }: Context,
 ): Promise<Page<Executable>> {
   const maxAge = checkMaxAge(args.maxAgeSeconds);
-  if (container && finder.isDeclared(container))
-    return pageOf(executablesIn(graph, { host: '', container }), args, limits);
+  if (where.container && finder.isDeclared(where.container))
+    return pageOf(executablesIn(graph, where), args, limits);
   const { size, afterKey = '' } = readPageArgs(args, 'name', limits);
-  const { items, hasMore, total } = await finder.page(container, afterKey, size, maxAge);
+  const { items, hasMore, total } = await pathPage(finder, where, {
+    after: afterKey,
+    size,
+    maxAgeSeconds: maxAge,
+  });
   const cursors = new Map(items.map(({ executable, cursor }) => [executable, cursor]));
   return {
     nodes: [...cursors.keys()],
@@ -109,10 +118,8 @@ builder.objectFields(ExecEnvRef, (t) => ({
     args: { command: t.arg.string({ required: true, description: 'Its bare name.' }), ...maxAgeArg(t.arg) },
     extensions: asksEngine(),
     async resolve(execEnv, args, { finder, graph }) {
-      const container = present(containerOf(graph, execEnv));
-      return (
-        await finder.which(container, checkCommand(args.command, 'command'), checkMaxAge(args.maxAgeSeconds))
-      ).executable;
+      const [command, maxAge] = [checkCommand(args.command, 'command'), checkMaxAge(args.maxAgeSeconds)];
+      return (await which(finder, whereaboutsOf(graph, execEnv), command, maxAge)).executable;
     },
   }),
   executables: t.field({
@@ -122,8 +129,7 @@ builder.objectFields(ExecEnvRef, (t) => ({
       'The whole PATH, by command. Only the page asked for is hashed. Null, with an error, where it cannot be read.',
     args: { ...maxAgeArg(t.arg), ...pageArgs(t.arg) },
     extensions: asksEngine(),
-    resolve: (execEnv, args, context) =>
-      pageOfPath(present(containerOf(context.graph, execEnv)), args, context),
+    resolve: (execEnv, args, context) => pageOfPath(whereaboutsOf(context.graph, execEnv), args, context),
   }),
 }));
 
@@ -131,20 +137,15 @@ builder.queryFields((t) => ({
   hostExecutables: t.field({
     type: ExecutableConnection,
     nullable: true,
-    description: "A host's PATH, by command. Only the server's own can be read.",
+    description: "A host's PATH, by command. It can be read where a server runs on it.",
     args: {
       host: t.arg.string({ description: "By default the server's." }),
       ...maxAgeArg(t.arg),
       ...pageArgs(t.arg),
     },
     resolve(_, args, context) {
-      const host = knownHost(context.graph, context.host, args.host);
-      if (!context.host.is(host))
-        throw new PortolanError(
-          'UNSUPPORTED',
-          `The server cannot read the PATH of ${host}, only of its containers.`,
-        );
-      return pageOfPath(undefined, args, context);
+      const host = knownHost(context, args.host ?? context.host.name);
+      return pageOfPath({ host, container: undefined }, args, context);
     },
   }),
   executables: t.field({

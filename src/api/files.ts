@@ -136,7 +136,9 @@ builder.queryField('pathViews', (t) =>
       container: t.arg.string({
         description: 'The container that the path is in: a ref, as `Query.container` takes.',
       }),
-      host: t.arg.string({ description: "The host that the path is on. By default the server's." }),
+      host: t.arg.string({
+        description: "The host that the path is on. By default the servers', where they are all on one.",
+      }),
     },
     resolve: (_, args, context) => pathViews(context, args),
   }),

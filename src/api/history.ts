@@ -21,7 +21,7 @@ const HistoryEntryRef = builder.objectRef<ChangeEntry>('HistoryEntry').implement
     revision: t.field({
       type: 'Revision',
       description: 'The revision that it came with. A container and its parts share one.',
-      resolve: (entry, _, { ledger }) => ledger.revisionAt(entry.revision),
+      resolve: (entry, _, { ledger }) => ledger.revisionAt(entry),
     }),
     at: t.expose('loggedAt', { type: 'DateTime', description: 'When it was stored.' }),
     kind: t.field({ type: ChangeKind, description: 'What happened.', resolve: changeKindOf }),

@@ -17,22 +17,13 @@ builder.queryField('node', (t) =>
     nullable: true,
     description: 'Whatever has this id.',
     args: { id: t.arg.id({ required: true, description: 'A ULID.' }) },
-    resolve(
-      _,
-      args,
-      {
-        graph,
-        sandboxes: {
-          shop: { records },
-        },
-      },
-    ) {
+    resolve(_, args, { graph, catalog }) {
       const id = parseId(args.id, 'id');
       return (
         graph.get(id) ??
-        records.readySnapshot(id) ??
-        records.get('sandbox', id) ??
-        records.get('operation', id)
+        catalog.readySnapshot(id) ??
+        catalog.get('sandbox', id) ??
+        catalog.get('operation', id)
       );
     },
   }),

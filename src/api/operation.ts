@@ -44,20 +44,20 @@ OperationRef.implement({
       type: SnapshotRef,
       nullable: true,
       description: 'The snapshot that it took or restored, while that exists.',
-      resolve: ({ snapshotId }, _, { sandboxes }) => sandboxes.shop.records.readySnapshot(snapshotId),
+      resolve: ({ snapshotId }, _, { catalog }) => catalog.readySnapshot(snapshotId),
     }),
     sandbox: t.field({
       type: SandboxRef,
       nullable: true,
       description: 'The sandbox that it opened or worked on.',
-      resolve: ({ sandboxId }, _, { sandboxes }) => sandboxes.shop.records.get('sandbox', sandboxId),
+      resolve: ({ sandboxId }, _, { catalog }) => catalog.get('sandbox', sandboxId),
     }),
     undo: t.field({
       type: SnapshotRef,
       nullable: true,
       description:
         'After a restore: the state that it replaced, so that it can be undone. It outlives the sandbox.',
-      resolve: ({ undoId }, _, { sandboxes }) => sandboxes.shop.records.readySnapshot(undoId),
+      resolve: ({ undoId }, _, { catalog }) => catalog.readySnapshot(undoId),
     }),
     warnings: t.expose('warnings', { type: [WarningRef], description: 'What it does not cover.' }),
   }),
@@ -68,15 +68,13 @@ const OperationConnection = connectionOf<Operation>(OperationRef);
 builder.queryField('operations', (t) =>
   t.field({
     type: OperationConnection,
-    description: 'Newest first. The last 1,000 are kept.',
+    description: "Newest first. Each server's last 1,000 are kept.",
     args: {
       statuses: t.arg({ type: [OperationStatus], description: 'Only those that stand so.' }),
       ...pageArgs(t.arg),
     },
-    resolve(_, args, { sandboxes, limits }) {
-      const all = sandboxes.shop.records
-        .all('operation')
-        .filter(({ status }) => args.statuses?.includes(status) ?? true);
+    resolve(_, args, { catalog, limits }) {
+      const all = catalog.all('operation').filter(({ status }) => args.statuses?.includes(status) ?? true);
       return pageOf(all.toReversed(), args, limits, 'falling');
     },
   }),
@@ -87,10 +85,10 @@ builder.subscriptionField('operation', (t) =>
     type: OperationRef,
     description: 'Its state now, then each step until it ends.',
     args: { id: t.arg.id({ required: true, description: "The operation's id." }) },
-    subscribe(_, { id }, { sandboxes }, info) {
+    subscribe(_, { id }, { sandboxes, catalog }, info) {
       refuseEngineFields(info);
       return sandboxes.operations.follow(
-        required(sandboxes.shop.records.get('operation', parseId(id, 'id')), 'operation', id).id,
+        required(catalog.get('operation', parseId(id, 'id')), 'operation', id).id,
       );
     },
     resolve: (operation) => operation,

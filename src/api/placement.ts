@@ -61,7 +61,7 @@ const PlacementFilterInput = builder.inputRef<PlacementFilter>('PlacementFilter'
       type: ContainerFilterInput,
       description: 'Without `states`, the running ones. STALE containers are never satisfied.',
     }),
-    includeHosts: t.boolean({ defaultValue: false, description: "Also look on the server's host." }),
+    includeHosts: t.boolean({ defaultValue: false, description: "Also look on the servers' hosts." }),
     includeUnsatisfied: t.boolean({
       defaultValue: false,
       description: 'Also list the environments that fall short, with the reasons.',

@@ -1,3 +1,4 @@
+import { refreshExecutable } from '../executables/lookups.js';
 import { whereCanRun } from '../executables/placements.js';
 import { refreshEntry } from '../files/refresh.js';
 import { findAnything, required } from '../graph/refs.js';
@@ -77,7 +78,7 @@ const UpdateInput = builder.inputType('ResourceUpdateInput', {
 
 async function refresh(context: Context, resource: Resource): Promise<void> {
   if (isFsEntry(resource)) return refreshEntry(context, resource);
-  if (isA(resource, 'executable')) return context.finder.refresh(resource);
+  if (isA(resource, 'executable')) return refreshExecutable(context.finder, resource);
   if (isA(resource, 'tool')) {
     await whereCanRun(context.finder, resource.facts.requirements, null, 0);
     return;
@@ -104,10 +105,8 @@ builder.mutationFields((t) => ({
       'Registers a resource, or adopts the one that discovery found. A runtime is synced once before the answer.',
     args: { input: t.arg({ type: AddInput, required: true, description: 'What to add.' }) },
     async resolve(_, { input: { spec, projects, ...rest } }, context) {
-      return outcomeFor(
-        context,
-        await addResource(context, spec, checkLabelling({ ...rest, linkProjects: projects })),
-      );
+      const id = await addResource(context, spec, checkLabelling({ ...rest, linkProjects: projects }));
+      return outcomeFor(context, { id });
     },
   }),
   resourceUpdate: t.field({

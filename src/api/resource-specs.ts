@@ -1,7 +1,6 @@
 // The inputs of `resourceAdd`, and what adds each.
 import { addExecutable, addTool, type ExecutableSpec, type ToolSpec } from '../executables/registration.js';
 import { addHostPath, type PathSpec } from '../files/host-paths.js';
-import type { Resource } from '../model/resource.js';
 import { adopt } from '../registry/adoption.js';
 import type { Labelling } from '../registry/registration.js';
 import { addRuntime, type RuntimeSpec } from '../registry/runtimes.js';
@@ -31,12 +30,14 @@ interface Specs {
 
 export type ResourceSpec = { readonly [Name in keyof Specs]?: Specs[Name] | null };
 
+const HOST = "The host that the path is on. By default the servers', where they are all on one.";
+
 const ADDERS: {
   readonly [Name in keyof Specs]: (
     context: Context,
     spec: Specs[Name],
     labelling: Labelling,
-  ) => Promise<Resource>;
+  ) => Promise<string>;
 } = {
   containerRuntime: addRuntime,
   containerImage: (context, spec, labelling) => adopt(context, imageWish(spec), spec, labelling),
@@ -48,12 +49,12 @@ const ADDERS: {
   tool: ({ finder }, spec, labelling) => addTool(finder, spec, labelling),
 };
 
-/** `@oneOf` has made sure that exactly one field is set. */
+/** `@oneOf` has made sure that exactly one field is set. Gives the resource's id. */
 export function addResource<Name extends keyof Specs>(
   context: Context,
   spec: ResourceSpec,
   labelling: Labelling,
-): Promise<Resource> {
+): Promise<string> {
   const [name, given] = Object.entries(spec).find(([, value]) => value != null) as [Name, Specs[Name]];
   return ADDERS[name](context, given, labelling);
 }
@@ -74,7 +75,9 @@ const RuntimeSpecInput = builder.inputRef<RuntimeSpec>('RuntimeSpec').implement(
       required: true,
       description: 'Which engine it is, until it says so itself.',
     }),
-    socketPath: t.string({ description: "Its socket on the server's machine." }),
+    socketPath: t.string({
+      description: 'Its socket, on the machine of the server on `host`, else of this one.',
+    }),
     endpoint: t.string({ description: 'Its URL: `unix://`, `tcp://`, `https://` or `ssh://`.' }),
     version: t.string({ description: 'Its version, where it cannot be asked.' }),
     tlsDirectory: t.string({ description: 'A directory with ca.pem, cert.pem and key.pem.' }),
@@ -117,9 +120,9 @@ const PathSpecInput = builder.inputRef<PathSpec>('PathSpec').implement({
   fields: (t) => ({
     path: t.string({
       required: true,
-      description: "Absolute. On the server's host, symbolic links are followed.",
+      description: 'Absolute. On a host with a server, symbolic links are followed.',
     }),
-    host: t.string({ description: "A runtime's host. By default the server's." }),
+    host: t.string({ description: HOST }),
   }),
 });
 
@@ -129,7 +132,8 @@ const ExecutableSpecInput = builder.inputRef<ExecutableSpec>('ExecutableSpec').i
     path: t.string({ required: true, description: 'Where it is.' }),
     command: t.string({ description: "What one types. By default the file's name." }),
     version: t.string({ description: 'Its version, in place of what would be found.' }),
-    container: t.string({ description: "A container's ref; without it the path is on the server's host." }),
+    container: t.string({ description: "A container's ref; without it the path is on a host." }),
+    host: t.string({ description: HOST }),
   }),
 });
 

@@ -25,7 +25,7 @@ SandboxRef.implement({
       type: SnapshotRef,
       nullable: true,
       description: 'Null once the sandbox is closed and its snapshots are gone.',
-      resolve: ({ baseId }, _, { sandboxes }) => sandboxes.shop.records.readySnapshot(baseId),
+      resolve: ({ baseId }, _, { catalog }) => catalog.readySnapshot(baseId),
     }),
     checkpoints: t.field({
       type: [SnapshotRef],
@@ -45,9 +45,9 @@ builder.queryField('sandboxes', (t) =>
       states: t.arg({ type: [SandboxState], description: 'Only those in these states.' }),
       ...pageArgs(t.arg),
     },
-    resolve: (_, args, { sandboxes, limits }) =>
+    resolve: (_, args, { catalog, limits }) =>
       pageOf(
-        sandboxes.shop.records.all('sandbox').filter(({ state }) => args.states?.includes(state) ?? true),
+        catalog.all('sandbox').filter(({ state }) => args.states?.includes(state) ?? true),
         args,
         limits,
       ),

@@ -26,6 +26,7 @@ import './roots.js';
 import './runtime.js';
 import './sandbox.js';
 import './scalars.js';
+import './servers.js';
 import './snapshot.js';
 import './subgraph.js';
 import './volume.js';
@@ -48,8 +49,12 @@ function chargeForObjects(field: Field): void {
 
 function guard(field: Field): void {
   const resolve = field.resolve ?? defaultFieldResolver;
-  field.resolve = (source, args, context, info) => {
+  field.resolve = async (source, args, context, info) => {
+    const { ledger, peers } = context;
     requireAdmin(context, field.name);
+    if (peers.problem) throw peers.problem;
+    // It may follow from what the caller did on another server a moment ago.
+    if (ledger.store.commons) await ledger.catchUp();
     return resolve(source, args, context, info);
   };
 }

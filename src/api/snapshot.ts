@@ -148,13 +148,13 @@ builder.queryFields((t) => ({
       resourceId: t.arg.id({ description: 'Only those that cover this resource, which may be gone.' }),
       ...pageArgs(t.arg),
     },
-    resolve(_, args, { graph, sandboxes, limits }) {
+    resolve(_, args, { graph, catalog, limits }) {
       const id = args.resourceId == null ? undefined : parseId(args.resourceId, 'resourceId');
       const resource = graph.get(id ?? '');
       const wanted = [id, resource && boundariesOf(graph, resource)[0]?.id];
       const covers = ({ domains }: Snapshot): boolean =>
         !id || domains.some(({ boundaryId }) => wanted.includes(boundaryId));
-      return pageOf(sandboxes.shop.records.readySnapshots().filter(covers), args, limits);
+      return pageOf(catalog.readySnapshots().filter(covers), args, limits);
     },
   }),
 }));

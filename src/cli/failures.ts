@@ -12,6 +12,7 @@ export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
   REVISION_EXPIRED: 5,
   UNSUPPORTED: 6,
   ENGINE_UNREACHABLE: 7,
+  DATABASE_UNAVAILABLE: 7,
   UNAUTHENTICATED: 8,
   FORBIDDEN: 8,
 };

@@ -25,7 +25,7 @@ export function addPathCommand(program: Command): void {
       '<[container:]path>',
       'A path on the host, or in a container. Start a host path that holds a colon with ./ or /',
     )
-    .option('--host <NAME>', "The host that the path is on, if not the server's");
+    .option('--host <NAME>', 'The host that the path is on, where there are several');
   const connect = asClient(command);
   command.action(async (text: string, { json, host }: ClientOptions & { host?: string }) => {
     const [, container, inside] = /^\s*([^/.~:][^:]*):(.*)$/s.exec(text) ?? [];

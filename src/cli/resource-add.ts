@@ -9,6 +9,7 @@ import { DETAILS, printOutcome, type ResourceDetails } from './resource-view.js'
 
 interface AddOptions extends ClientOptions {
   readonly runtime?: string;
+  readonly host?: string;
   readonly project?: readonly string[];
   readonly description?: string;
   readonly sandboxStrategy?: string;
@@ -46,6 +47,8 @@ function commandFor(type: ResourceType, parent: Command): Command {
   for (const { option } of options) command.addOption(option);
   if (parents.some((each) => each.type === 'container-runtime'))
     command.option('--runtime <REF>', 'Its runtime, where several could be meant');
+  if (definitions.some(({ flag }) => flag === '--path'))
+    command.option('--host <NAME>', 'Its host, where there are several');
   command
     .option('--project <NAME>', 'Link it to a project (repeatable)', collect)
     .option('--description <TEXT>', 'Say what it is')
@@ -69,6 +72,7 @@ function commandFor(type: ResourceType, parent: Command): Command {
         [type.replaceAll(/-(.)/g, (_, letter: string) => letter.toUpperCase())]: {
           ...Object.fromEntries(fields),
           runtime: given.runtime,
+          host: given.host,
         },
       },
     };

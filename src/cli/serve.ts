@@ -21,8 +21,10 @@ export async function serve(settings: Settings): Promise<void> {
     () => signalled.signal.aborted || noEngineAdvice(server).forEach((line) => print(line)),
   );
 
-  if (!signalled.signal.aborted) await once(signalled.signal, 'abort');
+  const failure =
+    signalled.signal.aborted || (await Promise.race([once(signalled.signal, 'abort'), server.failed]));
   await server.stop();
+  if (failure instanceof Error) throw failure;
 }
 
 /** Empty where some engine answers. */
@@ -39,12 +41,19 @@ export function noEngineAdvice({ ledger, survey }: RunningServer): string[] {
   ];
 }
 
-function createLogger({ logLevel }: Settings): Logger {
+function createLogger({ logLevel, logFormat }: Settings): Logger {
+  const options = { level: logLevel, base: null };
+  if (logFormat === 'json' || (logFormat === 'auto' && !process.stderr.isTTY)) {
+    const formatters = { level: (level: string) => ({ level }) };
+    return pino({ ...options, formatters, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  }
   const stream = pretty({
     destination: process.stderr,
     colorize: process.stderr.isTTY && process.stderr.hasColors(),
+    ignore: 'runtimeId',
+    singleLine: true,
     translateTime: 'UTC:yyyy-mm-dd HH:MM:ss',
     messageFormat: (entry, key) => printable(String(entry[key])),
   });
-  return pino({ level: logLevel, base: null }, stream);
+  return pino(options, stream);
 }

@@ -7,6 +7,7 @@ import { complain, printJson, printTable, type Cell } from './terminal.js';
 
 interface WhereOptions extends ClientOptions {
   readonly sees?: string;
+  readonly host?: string;
   readonly writable?: true;
   readonly stopped?: true;
   readonly project?: string;
@@ -40,6 +41,7 @@ export function addWhereCommand(program: Command): void {
     .description('Say which containers and hosts can run these commands, and why the others cannot')
     .argument('<requirement...>', "A command, perhaps with a range: git 'node>=18' python3@3.11")
     .option('--sees <DIR>', 'Only where this host directory is mounted')
+    .option('--host <NAME>', 'With --sees: the host that it is on, where there are several')
     .option('--writable', 'With --sees: only where it can be written')
     .option('--project <NAME>', 'Only the containers of this project')
     .option('--stopped', 'Also look in containers that do not run')
@@ -48,6 +50,8 @@ export function addWhereCommand(program: Command): void {
   command.action(async (typed: string[], options: WhereOptions) => {
     if (options.writable && options.sees === undefined)
       throw badInput('--writable', '--writable needs --sees.');
+    if (options.host !== undefined && options.sees === undefined)
+      throw badInput('--host', '--host needs --sees.');
     const placements = await scan(await connect(), typed, options);
     const nowhere = !placements.some(({ satisfied }) => satisfied);
     process.exitCode = Number(nowhere);
@@ -63,7 +67,7 @@ export function addWhereCommand(program: Command): void {
 async function scan(
   client: Client,
   typed: readonly string[],
-  { sees, writable, stopped, project, fresh }: WhereOptions,
+  { sees, host, writable, stopped, project, fresh }: WhereOptions,
 ): Promise<Placement[]> {
   const states = stopped ? ['RUNNING', 'PAUSED', 'STOPPED', 'CREATED', 'RESTARTING', 'UNKNOWN'] : ['RUNNING'];
   const containers = await client.all<{ id: string }>(
@@ -73,7 +77,7 @@ async function scan(
   const question = { requirements: typed.map(parseRequirement), maxAgeSeconds: fresh ? 0 : undefined };
   const common = {
     includeUnsatisfied: true,
-    sees: sees === undefined ? undefined : { path: absolute(sees), writable },
+    sees: sees === undefined ? undefined : { path: absolute(sees), host, writable },
   };
 
   const placements: Placement[] = [];

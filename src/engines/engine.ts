@@ -94,7 +94,7 @@ export interface ConnectOptions {
 
 export interface EngineIdentity {
   readonly engineType: EngineType;
-  /** Equal for two endpoints of one engine, and across its restarts. */
+  /** Equal for two endpoints of one engine, and across its restarts. It differs between machines. */
   readonly fingerprint: string;
   readonly version: string;
   readonly apiVersion: string;

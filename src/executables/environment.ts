@@ -8,8 +8,10 @@ import type { FileReader } from '../engines/files.js';
 import { containerFiles } from '../files/routes.js';
 import { hostOf } from '../graph/standing.js';
 import { dependentsOfType } from '../graph/traversal.js';
+import type { Writer } from '../ledger/ledger.js';
 import { runOf } from '../model/facts.js';
 import type { Container } from '../model/resource.js';
+import { hostSubject, runtimeSubject } from '../peers/subjects.js';
 import type { Workplace } from '../registry/workplace.js';
 
 export interface Environment {
@@ -21,6 +23,8 @@ export interface Environment {
   /** Absolute, in order. */
   readonly pathDirs: readonly string[];
   readonly files: FileReader;
+  /** For what is read from it. */
+  readonly writer: Writer;
   /** Null where nothing can be run there now. */
   readonly run: ((command: Command) => Promise<CommandResult>) | null;
   /** As they were asked for, so perhaps through links. */
@@ -65,6 +69,7 @@ export class Environments {
     const {
       ledger: { graph },
       fleet,
+      peers,
     } = this.workplace;
     const { state, imageId, workingDir } = container.facts;
     const containerId = container.facts.containerId ?? '';
@@ -80,6 +85,7 @@ export class Environments {
       container,
       pathDirs: [...new Set(pathDirs)],
       files,
+      writer: peers.writerFor(runtimeSubject(container.runtimeId ?? '')),
       run: (state === 'running' && engine.run?.bind(engine, containerId)) || null,
       mountTargets: mountsOf(graph, container).map(({ facts }) => facts.target),
       lineage: {
@@ -91,7 +97,7 @@ export class Environments {
   }
 
   #onHost(): Environment {
-    const { host } = this.workplace;
+    const { host, peers } = this.workplace;
     // In a container, the server's PATH is not the host's, and neither are the libraries that a tool would load.
     const isOwn = host.root === '/';
     const directories = ((isOwn && this.serverPath) || USUAL_PATH)
@@ -103,6 +109,7 @@ export class Environments {
       container: undefined,
       pathDirs: [...new Set(directories.map((each) => posix.resolve(each)))],
       files: host.files,
+      writer: peers.writerFor(hostSubject(host.name)),
       run: isOwn ? (command) => runOnHost(command, this.serverPath) : null,
       mountTargets: [],
       lineage: { shared: host.name, own: host.name },

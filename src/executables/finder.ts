@@ -6,6 +6,7 @@ import type { Draft } from '../ledger/draft.js';
 import { retire } from '../ledger/retire.js';
 import { badInput } from '../model/errors.js';
 import { isA, type Container, type Executable } from '../model/resource.js';
+import { subjectsOf } from '../peers/subjects.js';
 import type { Workplace } from '../registry/workplace.js';
 import { AgedCache } from './aged-cache.js';
 import { Describer } from './describer.js';
@@ -34,7 +35,7 @@ export function checkMaxAge(seconds: number | null | undefined): number {
   return seconds ?? DEFAULT_MAX_AGE_SECONDS;
 }
 
-/** Looks for commands when it is asked to, and writes what it finds. `container` is undefined for the server's host. */
+/** Looks for commands in what this server holds, and writes what it finds. `container` is undefined for the server's host. */
 export class Finder {
   readonly #environments: Environments;
   readonly #describer: Describer;
@@ -118,11 +119,12 @@ export class Finder {
   }
 
   async refresh(executable: Executable): Promise<void> {
-    const { ledger, host } = this.workplace;
+    const { ledger, host, peers } = this.workplace;
     const container = containerOf(ledger.graph, executable);
     if (container ? this.isDeclared(container) : !host.is(hostOf(ledger.graph, executable))) return;
+    const writer = peers.writerFor(...subjectsOf(ledger.graph, executable));
     const found = await this.read(container, executable.facts.path);
-    await ledger.write((draft) => ('write' in found ? found.write(draft) : retire(draft, executable.id)));
+    await writer.write((draft) => ('write' in found ? found.write(draft) : retire(draft, executable.id)));
   }
 
   /** It has no files to read, only what users say. */
@@ -135,7 +137,7 @@ export class Finder {
     const look = new Look(environment);
     const found = await look.search(command);
     const described = 'path' in found ? await this.#describe(look, found, false, distrust) : undefined;
-    const executable = await ledger.write((draft) => {
+    const executable = await environment.writer.write((draft) => {
       const written = described?.write(draft);
       settleNamesakes(draft, environment, command, written);
       return written;
@@ -152,7 +154,7 @@ export class Finder {
   async #list(environment: Environment): Promise<PathEntry[]> {
     const entries = await new Look(environment).listPath();
     const paths = new Set(entries.map(({ path }) => path));
-    await this.workplace.ledger.write((draft) => {
+    await environment.writer.write((draft) => {
       for (const { id, facts, origin } of executablesIn(draft, environment)) {
         if (origin === 'discovered' && !paths.has(facts.path)) retire(draft, id);
       }
@@ -164,7 +166,7 @@ export class Finder {
     const hit = await look.judge(path);
     if (!hit || 'reason' in hit) return { reason: hit?.reason };
     const { write, doubt } = await this.#describe(look, hit, shadowed, distrust);
-    return { executable: await this.workplace.ledger.write(write), reason: doubt };
+    return { executable: await look.environment.writer.write(write), reason: doubt };
   }
 
   async #describe(

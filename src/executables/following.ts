@@ -8,6 +8,7 @@ import { PortolanError } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
 import { subjectOf } from '../model/log.js';
 import type { ResourceType } from '../model/vocabulary.js';
+import { subjectsOf } from '../peers/subjects.js';
 import type { Finder } from './finder.js';
 import { whereCanRun, type Placement, type PlacementFilter } from './placements.js';
 
@@ -40,18 +41,19 @@ export function followPlacements(
   });
 }
 
-/** Looks for what the tools need in the running containers. With no tool and no registered executable, it reads nothing. */
+/** Looks for what the tools need in the running containers that this server holds. With no tool and no registered executable, it reads nothing. */
 export async function keepToolsLinked(finder: Finder, logger: Logger, signal: AbortSignal): Promise<void> {
-  const { ledger } = finder.workplace;
+  const { ledger, peers } = finder.workplace;
   let refreshAt = 0;
   for await (const _ of occasions(ledger, signal)) {
     const requirements = ledger.graph.ofType('tool').flatMap(({ facts }) => facts.requirements);
     const isDue = performance.now() >= refreshAt;
     if (isDue) refreshAt = performance.now() + MAX_AGE_SECONDS * 1000;
     const outcomes = await Promise.allSettled([
-      requirements.length > 0 && whereCanRun(finder, requirements, null, MAX_AGE_SECONDS, { patient: true }),
+      requirements.length > 0 &&
+        whereCanRun(finder, requirements, null, MAX_AGE_SECONDS, { patient: true, onlyHere: true }),
       ...keptOfType(ledger.graph, 'executable')
-        .filter(({ missing }) => isDue || missing)
+        .filter((each) => (isDue || each.missing) && !peers.elsewhere(...subjectsOf(ledger.graph, each)))
         .map((each) => finder.refresh(each)),
     ]);
     for (const outcome of outcomes) {

@@ -8,7 +8,9 @@ import { hostOf } from '../graph/standing.js';
 import { PortolanError } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
 import type { Container, Executable } from '../model/resource.js';
+import { servedHosts } from '../registry/hosts.js';
 import type { Answer, Finder } from './finder.js';
+import { ping, subjectAt, which } from './lookups.js';
 import { Vigil } from './vigil.js';
 
 export type Verdict = 'satisfied' | 'wrong_version' | 'version_unknown' | 'not_found' | 'unreadable';
@@ -41,26 +43,32 @@ export interface PlacementFilter {
 
 type Candidate = Pick<Placement, 'host' | 'container' | 'view'>;
 
-/** An answer that is kept must be `patient`: an engine that was silent only for a moment gives no cause to ask again. */
+interface Manner {
+  /** For an answer that is kept: an engine that was silent only for a moment gives no cause to ask again. */
+  readonly patient?: boolean;
+  /** Leaves out what other servers hold. */
+  readonly onlyHere?: boolean;
+}
+
 export async function whereCanRun(
   finder: Finder,
   requirements: readonly Requirement[],
   filter: PlacementFilter | null | undefined,
   maxAgeSeconds: number,
-  { patient = false } = {},
+  { patient, onlyHere }: Manner = {},
 ): Promise<Placement[]> {
-  const vigil = new Vigil(finder.workplace.fleet);
-  const ask = (container: Container | undefined, { command }: Requirement): Promise<Answer> => {
-    const answer = finder.which(container, command, maxAgeSeconds);
+  const vigil = new Vigil((runtimeId) => ping(finder, runtimeId));
+  const ask = ({ host, container }: Candidate, { command }: Requirement): Promise<Answer> => {
+    const answer = which(finder, { host, container }, command, maxAgeSeconds);
     return container?.runtimeId && !patient ? vigil.over(container.runtimeId, answer) : answer;
   };
   const place = async (candidate: Candidate): Promise<Placement> => {
-    const findings = await Promise.all(
-      requirements.map((each) => findingOf(each, ask(candidate.container, each))),
-    );
+    const findings = await Promise.all(requirements.map((each) => findingOf(each, ask(candidate, each))));
     return { ...candidate, findings, satisfied: findings.every(({ verdict }) => verdict === 'satisfied') };
   };
-  const candidates = await candidatesFor(finder, filter ?? {});
+  const candidates = (await candidatesFor(finder, filter ?? {})).filter(
+    (each) => !onlyHere || !finder.workplace.peers.elsewhere(subjectAt(finder, each)),
+  );
   const placements = await Promise.all(candidates.map(place)).finally(() => vigil.end());
   const sortKey = ({ satisfied, host, container }: Placement): string =>
     [!satisfied, host, container?.facts.containerName].join('\0');
@@ -69,7 +77,7 @@ export async function whereCanRun(
     .toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : Number(sortKey(a) > sortKey(b))));
 }
 
-/** The same content under the same command, in the running containers and on the host. */
+/** The same content under the same command, in the running containers and on the hosts. */
 export async function copiesOf(
   finder: Finder,
   { id, facts }: Executable,
@@ -93,15 +101,15 @@ async function candidatesFor(
   { workplace }: Finder,
   { containers, includeHosts, sees }: PlacementFilter,
 ): Promise<Candidate[]> {
-  const {
-    ledger: { graph },
-    host: local,
-  } = workplace;
+  const { graph } = workplace.ledger;
   const wanted = sees && (await resolveHostPath(workplace, sees));
   const matches = containerMatcher(graph, { ...containers, states: containers?.states ?? ['running'] });
-  const hasHost = includeHosts && (containers?.hosts?.some((each) => local.is(each.trim())) ?? true);
+  const isSame = (a: string, b: string): boolean => a.toLowerCase() === b.trim().toLowerCase();
+  const hosts = (includeHosts ? servedHosts(workplace) : []).filter(
+    (host) => containers?.hosts?.some((each) => isSame(host, each)) ?? true,
+  );
   const all = [
-    ...(hasHost ? [{ host: local.name, container: undefined }] : []),
+    ...hosts.map((host) => ({ host, container: undefined })),
     ...graph
       .ofType('container-instance')
       .filter(matches)
@@ -111,7 +119,7 @@ async function candidatesFor(
 
   const storage = intact({ space: hostSpace(wanted.host), path: wanted.path });
   return all.flatMap(({ host, container }) => {
-    const own = local.is(wanted.host) ? [hostView(host, wanted.path, 'transparent')] : [];
+    const own = isSame(host, wanted.host) ? [hostView(host, wanted.path, 'transparent')] : [];
     const views = (container ? mountViews(graph, host, storage, mountsOf(graph, container)) : own).filter(
       ({ coherence }) => coherence === 'transparent',
     );

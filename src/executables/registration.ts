@@ -5,10 +5,13 @@ import { findContainer, required } from '../graph/refs.js';
 import type { Draft } from '../ledger/draft.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { newId } from '../model/ids.js';
-import type { Container, Executable, Resource } from '../model/resource.js';
+import type { Container, Executable } from '../model/resource.js';
 import type { ToolKind } from '../model/vocabulary.js';
+import { errand } from '../peers/errands.js';
+import { hostOfPath } from '../registry/hosts.js';
 import { optionalText, register, type Labelling } from '../registry/registration.js';
 import { DEFAULT_MAX_AGE_SECONDS, type Finder } from './finder.js';
+import { containerWith, subjectAt } from './lookups.js';
 import { whereCanRun } from './placements.js';
 import { putExecutable } from './rows.js';
 
@@ -17,6 +20,7 @@ export interface ExecutableSpec {
   readonly command?: string | null;
   readonly version?: string | null;
   readonly container?: string | null;
+  readonly host?: string | null;
 }
 
 export interface ToolSpec {
@@ -34,16 +38,36 @@ const UNREAD = {
   shadowed: false,
 };
 
-export async function addExecutable(
-  finder: Finder,
-  spec: ExecutableSpec,
-  labelling: Labelling,
-): Promise<Resource> {
-  const { ledger } = finder.workplace;
+export const ADD_EXECUTABLE = errand('addExecutable', addHere);
+
+/** Gives its id. */
+export function addExecutable(finder: Finder, spec: ExecutableSpec, labelling: Labelling): Promise<string> {
+  const { workplace } = finder;
+  if (spec.container != null && spec.host != null)
+    throw badInput('host', 'Give either a container or a host.');
   const container =
     spec.container == null
       ? undefined
-      : required(findContainer(ledger.graph, spec.container), 'container', spec.container);
+      : required(findContainer(workplace.ledger.graph, spec.container), 'container', spec.container);
+  const subject = subjectAt(finder, { container, host: container ? '' : hostOfPath(workplace, spec.host) });
+  return workplace.errands.run([subject], ADD_EXECUTABLE, finder, {
+    spec,
+    labelling,
+    subject,
+    containerId: container?.id ?? null,
+  });
+}
+
+async function addHere(
+  finder: Finder,
+  {
+    spec,
+    labelling,
+    subject,
+    containerId,
+  }: { spec: ExecutableSpec; labelling: Labelling; subject: string; containerId: string | null },
+): Promise<string> {
+  const [container, writer] = [containerWith(finder, containerId), finder.workplace.peers.writerFor(subject)];
   const path = posix.resolve(checkPath(spec.path, 'path', container?.facts.workingDir));
   const version = optionalText(spec.version, 'version')?.replace(/^v(?=\d)/i, '');
   if (version && !/^(go)?\d/.test(version))
@@ -54,16 +78,16 @@ export async function addExecutable(
   };
 
   const write = await writerFor(finder, container, path);
-  const added = await ledger.write((draft) => {
+  const added = await writer.write((draft) => {
     register(draft, write(draft), labelling, declared);
     // Again, now with what was declared.
     return write(draft);
   });
   await finder.which(container, added.facts.command, 0);
-  return added;
+  return added.id;
 }
 
-export async function addTool(finder: Finder, spec: ToolSpec, labelling: Labelling): Promise<Resource> {
+export async function addTool(finder: Finder, spec: ToolSpec, labelling: Labelling): Promise<string> {
   const facts = { kind: spec.kind ?? 'tool', requirements: checkRequirements(spec.requirements) };
   const tool = await finder.workplace.ledger.write((draft) =>
     register(
@@ -73,7 +97,7 @@ export async function addTool(finder: Finder, spec: ToolSpec, labelling: Labelli
     ),
   );
   await whereCanRun(finder, facts.requirements, null, DEFAULT_MAX_AGE_SECONDS);
-  return tool;
+  return tool.id;
 }
 
 async function writerFor(

@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PortolanError } from '../model/errors.js';
-import type { Fleet } from '../sync/fleet.js';
 
 const PING_AFTER_MS = 1000;
 const SILENCE_MS = 3000;
@@ -14,7 +13,7 @@ export class Vigil {
   readonly #silences = new Map<string, Promise<never>>();
   readonly #ended = new AbortController();
 
-  constructor(readonly fleet: Fleet) {
+  constructor(readonly ping: (runtimeId: string) => Promise<void>) {
     // One timer for each runtime listens.
     setMaxListeners(0, this.#ended.signal);
   }
@@ -33,8 +32,8 @@ export class Vigil {
     const options = { signal: this.#ended.signal };
     for (;;) {
       await sleep(PING_AFTER_MS, undefined, options);
-      const answer = this.fleet.sessionOf(runtimeId).engine.ping();
-      if (await Promise.race([answer, sleep(SILENCE_MS, true, options)]))
+      const answer = this.ping(runtimeId);
+      if (await Promise.race([answer.then(() => false), sleep(SILENCE_MS, true, options)]))
         throw new PortolanError(
           'ENGINE_UNREACHABLE',
           `Its engine has been silent for ${SILENCE_MS / 1000} s, and may be hung.`,

@@ -11,7 +11,9 @@ import type { Draft } from '../ledger/draft.js';
 import { retire } from '../ledger/retire.js';
 import { PortolanError } from '../model/errors.js';
 import type { Content } from '../model/facts.js';
-import { isFsEntry, type Directory, type FsEntry } from '../model/resource.js';
+import { isA, isFsEntry, type Directory, type FsEntry } from '../model/resource.js';
+import { errand } from '../peers/errands.js';
+import { subjectsOf } from '../peers/subjects.js';
 import type { Workplace } from '../registry/workplace.js';
 import { contentAt, entryTypeOf } from './content.js';
 import { writeEntry } from './refresh.js';
@@ -26,13 +28,55 @@ export interface EntryPage {
 
 const READS_AT_ONCE = 4;
 
+const READ = errand('entries', readHere);
+const COUNT = errand('countEntries', countHere);
+export const ENTRY_ERRANDS = [READ, COUNT];
+
 export async function readEntries(
   workplace: Workplace,
   directory: Directory,
   after: string,
   size: number,
 ): Promise<EntryPage> {
-  const { ledger } = workplace;
+  const {
+    errands,
+    ledger: { graph },
+  } = workplace;
+  const subjects = subjectsOf(graph, directory);
+  const { ids, hasMore, total } = await errands.run(subjects, READ, workplace, {
+    id: directory.id,
+    after,
+    size,
+  });
+  return {
+    entries: ids.map((id) => graph.get(id)).filter(isFsEntry),
+    hasMore,
+    count: async () => total ?? errands.run(subjects, COUNT, workplace, directory.id),
+  };
+}
+
+function directoryWith(graph: GraphReader, id: string): Directory {
+  const directory = graph.get(id);
+  if (isA(directory, 'fs-directory')) return directory;
+  throw new PortolanError('NOT_FOUND', 'The directory was removed meanwhile.');
+}
+
+async function countHere(workplace: Workplace, id: string): Promise<number> {
+  const directory = directoryWith(workplace.ledger.graph, id);
+  const covers = coversIn(workplace.ledger.graph, directory);
+  const all = await along(workplace, directory, async (route) =>
+    (await statAlong(route))?.kind === 'directory' ? route.files.list(route.path) : null,
+  );
+  return (all ?? []).filter(({ name }) => covers.get(name) !== null).length;
+}
+
+/** `total` is known where the page is the whole directory. */
+async function readHere(
+  workplace: Workplace,
+  { id, after, size }: { id: string; after: string; size: number },
+): Promise<{ ids: string[]; hasMore: boolean; total: number | null }> {
+  const directory = directoryWith(workplace.ledger.graph, id);
+  const ledger = workplace.peers.writerFor(...subjectsOf(workplace.ledger.graph, directory));
   if (!directory.missing && !isLinkable(directory)) {
     throw new PortolanError(
       'UNSUPPORTED',
@@ -66,12 +110,7 @@ export async function readEntries(
     retireOthers(draft, directory, new Set(written), after, hasMore ? (page.at(-1)?.name ?? after) : null);
     return written;
   });
-  return {
-    entries: ids.map((id) => ledger.graph.get(id)).filter(isFsEntry),
-    hasMore,
-    count: async () =>
-      (after === '' && !hasMore ? found : ((await files.list(path)) ?? [])).filter(isShown).length,
-  };
+  return { ids, hasMore, total: after === '' && !hasMore ? found.length : null };
 }
 
 /** The entries that other mounts cover, each with that mount's root, or null where it has none. */

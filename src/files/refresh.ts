@@ -1,6 +1,8 @@
-import type { Ledger } from '../ledger/ledger.js';
+import type { Writer } from '../ledger/ledger.js';
 import { retire } from '../ledger/retire.js';
 import { isFsEntry, type FsEntry } from '../model/resource.js';
+import { errand } from '../peers/errands.js';
+import { hostSubject, subjectsOf } from '../peers/subjects.js';
 import type { Workplace } from '../registry/workplace.js';
 import { contentAt, entryTypeOf } from './content.js';
 import { along, localRoute, statAlong, type Route } from './routes.js';
@@ -9,27 +11,33 @@ import { ownerOf, putBeside, UNREAD, type Details } from './rows.js';
 /** What is hashed without being asked for. A larger file gets its hash when it is listed or refreshed. */
 const MAX_UNASKED_BYTES = 16 * 1024 * 1024;
 
-export async function refreshEntry(workplace: Workplace, entry: FsEntry): Promise<void> {
-  if (entry.facts.storage.coherence === 'independent') return;
-  await writeEntry(
-    workplace.ledger,
-    entry,
-    await along(workplace, entry, (route) => detailsAlong(route, entry, true)),
-  );
+export const REFRESH_ENTRY = errand('refreshEntry', async (workplace: Workplace, id: string) => {
+  const { graph } = workplace.ledger;
+  const entry = graph.get(id);
+  if (!isFsEntry(entry) || entry.facts.storage.coherence === 'independent') return;
+  const writer = workplace.peers.writerFor(...subjectsOf(graph, entry));
+  await writeEntry(writer, entry, await along(workplace, entry, (route) => detailsAlong(route, entry, true)));
+});
+
+export function refreshEntry(workplace: Workplace, entry: FsEntry): Promise<void> {
+  return workplace.errands.run(subjectsOf(workplace.ledger.graph, entry), REFRESH_ENTRY, workplace, entry.id);
 }
 
 /** Like `refreshEntry`, but it asks no engine, and reads only a file that has changed. */
 export async function recheckEntry(workplace: Workplace, entry: FsEntry): Promise<void> {
+  const { peers, host } = workplace;
+  if (!peers.holds(hostSubject(host.name))) return;
+  const writer = peers.writerFor(hostSubject(host.name));
   const route = await localRoute(workplace, entry);
   if (!route) return;
   const details = await detailsAlong(route, entry, false);
   const changed = entry.missing ? details !== null : details === null || 'stamp' in details;
-  if (changed) await writeEntry(workplace.ledger, entry, details);
+  if (changed) await writeEntry(writer, entry, details);
 }
 
 /** Null stands for gone. */
-export function writeEntry(ledger: Ledger, { id }: FsEntry, details: Details | null): Promise<void> {
-  return ledger.write((draft) => {
+export function writeEntry(writer: Writer, { id }: FsEntry, details: Details | null): Promise<void> {
+  return writer.write((draft) => {
     const entry = draft.get(id);
     if (!isFsEntry(entry)) return;
     // A root comes and goes with its mount or volume.

@@ -49,6 +49,10 @@ export class Graph implements GraphReader {
     return this.#resolve(this.#idsByType.get(type)?.above()) as Resource<T>[];
   }
 
+  countOf(type: ResourceType): number {
+    return this.#idsByType.get(type)?.size ?? 0;
+  }
+
   dependentsOf(id: string): Resource[] {
     return this.#resolve(this.#dependents.get(id)?.above());
   }

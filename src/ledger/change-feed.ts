@@ -24,12 +24,12 @@ interface Cursor {
   readonly upTo: string | null;
 }
 
-export function followChanges(
+export async function followChanges(
   ledger: Ledger,
   matches: Matcher,
   after: string | null | undefined,
-): AsyncIterableIterator<ChangeBatch> {
-  const resumeAt = after == null ? null : ledger.sequenceOf(after, 'after');
+): Promise<AsyncIterableIterator<ChangeBatch>> {
+  const resumeAt = after == null ? null : await ledger.sequenceOf(after, 'after');
 
   return feed(async function* (signal) {
     let cursor: Cursor | null = resumeAt === null ? null : { sequence: resumeAt, upTo: null };

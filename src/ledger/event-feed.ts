@@ -7,12 +7,12 @@ import type { Ledger } from './ledger.js';
 const PAGE_SIZE = 500;
 
 /** Every matching event after a revision, or from now on. Events cannot be merged, so there is no reset. */
-export function followEvents(
+export async function followEvents(
   ledger: Ledger,
   matches: (event: ContainerEvent) => boolean,
   after: string | null | undefined,
-): AsyncIterableIterator<EventEntry> {
-  const start = after == null ? ledger.head : ledger.sequenceOf(after, 'after');
+): Promise<AsyncIterableIterator<EventEntry>> {
+  const start = after == null ? ledger.head : await ledger.sequenceOf(after, 'after');
   if (start === null) throw revisionExpired();
 
   return feed(async function* (signal) {

@@ -1,13 +1,17 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { Graph } from '../graph/graph.js';
-import type { LogEntry } from '../model/log.js';
-import type { Store, StoredState } from '../store/store.js';
-import { planWrites, type Deriver, type Edit, type Plan } from './plan.js';
+import { hasCode, lastLineOf } from '../model/errors.js';
+import type { LogEntry, Position } from '../model/log.js';
+import type { News, Store, StoredState } from '../store/store.js';
+import { planWrites, type Deriver, type Edit } from './plan.js';
 import { RecentLog } from './recent-log.js';
 import { formatRevision, parseRevision } from './revision.js';
+import { leaseLost, WriteQueue, type Attempt, type QueuedWrite, type Terms } from './write-queue.js';
 
 /** Short enough that writes waiting behind it are not held up. */
 const PRUNE_STEP = 5000;
+const OUTAGE_RETRY_MS = 250;
 
 export interface LedgerOptions {
   /** How many entries a subscriber may fall behind before it is reset. */
@@ -15,32 +19,29 @@ export interface LedgerOptions {
   readonly derivers?: readonly Deriver[];
 }
 
-interface QueuedWrite {
-  readonly edit: Edit<unknown>;
-  readonly settle: (outcome: PromiseSettledResult<unknown>) => void;
-}
+export type Writer = Pick<Ledger, 'graph' | 'write'>;
 
 /** The one write path. A change is stored first, then applied to the graph, then published. */
 export class Ledger {
   readonly graph = new Graph();
-  readonly #recent: RecentLog;
   readonly #derivers: readonly Deriver[];
-  readonly #queue: QueuedWrite[] = [];
+  readonly #queue = new WriteQueue();
   readonly #listeners = new Set<() => void>();
+  /** For all that moves the head. */
+  readonly #inTurn = pLimit(1);
+  #recent: RecentLog;
   #draining: Promise<void> | null = null;
-  #prunedThrough: number;
-  /** A transaction that failed may have been committed all the same, if only the answer was lost. */
-  #mayBeBehind = false;
+  #nextCatchUp: Promise<void> | null = null;
+  #prunedThrough = 0;
+  #problem: string | null = null;
 
   private constructor(
     readonly store: Store,
     state: StoredState,
     readonly options: LedgerOptions,
   ) {
-    for (const resource of state.resources) this.graph.set(resource);
-    this.#recent = new RecentLog(options.maxBacklog, state.head, state.recent);
-    this.#prunedThrough = state.prunedThrough;
     this.#derivers = options.derivers ?? [];
+    this.#recent = this.#adopt(state);
   }
 
   static async open(store: Store, options: LedgerOptions): Promise<Ledger> {
@@ -49,23 +50,35 @@ export class Ledger {
 
   /** The sequence of the last entry that the graph has. */
   get head(): number {
-    return this.#recent.head;
+    return this.#recent.head.sequence;
   }
 
   get prunedThrough(): number {
     return this.#prunedThrough;
   }
 
-  revisionAt(sequence: number = this.head): string {
-    return formatRevision(this.store.databaseId, sequence);
+  /** Why the last write failed, until one succeeds. */
+  get problem(): string | null {
+    return this.#problem;
   }
 
-  /** The position of a revision, or null for one that is foreign, pruned or in the future. */
-  sequenceOf(revision: string, field: string): number | null {
-    const { databaseId, sequence } = parseRevision(revision, field);
-    const known =
-      databaseId === this.store.databaseId && sequence >= this.#prunedThrough && sequence <= this.head;
-    return known ? sequence : null;
+  /** The revision in which an entry became visible, by default the graph's. */
+  revisionAt(entry?: LogEntry): string {
+    const position: Position = entry
+      ? { sequence: entry.revision, loggedAt: entry.loggedAt }
+      : this.#recent.head;
+    return formatRevision(this.store.databaseId, position);
+  }
+
+  /** The position of a revision. Null for one that is foreign, pruned, in the future, or lost with a restore. */
+  async sequenceOf(revision: string, field: string): Promise<number | null> {
+    const { databaseId, sequence, loggedAt } = parseRevision(revision, field);
+    if (databaseId !== this.store.databaseId) return null;
+    // Another server may have given it out a moment ago.
+    await this.reach(sequence);
+    if (sequence < this.#prunedThrough || sequence > this.head) return null;
+    const stored = this.#recent.at(sequence) ?? (await this.store.positionAt(sequence));
+    return !stored || stored.loggedAt === loggedAt ? sequence : null;
   }
 
   /** The entries from `sequence` to the head, or null where they are more than the backlog allows. */
@@ -74,15 +87,31 @@ export class Ledger {
   }
 
   /** Runs `edit` as one revision. It resolves once the graph has the change. */
-  write<T>(edit: Edit<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      this.#queue.push({
-        edit,
-        settle: (outcome) =>
-          outcome.status === 'fulfilled' ? resolve(outcome.value as T) : reject(outcome.reason),
-      });
-      this.#draining ??= this.#drain();
-    });
+  write<T>(edit: Edit<T>, terms: Terms = {}): Promise<T> {
+    const written = this.#queue.add(edit, terms);
+    this.#draining ??= this.#drain();
+    return written;
+  }
+
+  under(terms: Terms): Writer {
+    return { graph: this.graph, write: (edit) => this.write(edit, terms) };
+  }
+
+  /** Applies what other servers had written by the time of the call. */
+  catchUp(): Promise<void> {
+    return (this.#nextCatchUp ??= this.#inTurn(async () => {
+      this.#nextCatchUp = null;
+      const news = await this.store.readAfter(this.#recent.head);
+      if (news) this.#absorb(news);
+      else await this.#reload();
+    }));
+  }
+
+  /** Catches up where the graph is not that far yet. */
+  async reach(sequence: number): Promise<void> {
+    // A transaction under way may bring it, such as the very one that announced it.
+    if (sequence > this.head) await this.#inTurn(() => {});
+    if (sequence > this.head) await this.catchUp();
   }
 
   /** Resolves when the head is past `sequence`, the signal is aborted, or `timeoutMs` have passed. */
@@ -106,7 +135,7 @@ export class Ledger {
     let previous: number;
     do {
       previous = this.#prunedThrough;
-      this.#prunedThrough = await this.store.prune(olderThan, maxEntries, PRUNE_STEP);
+      this.#notePruning(await this.store.prune(olderThan, maxEntries, PRUNE_STEP));
       await setImmediate();
     } while (this.#prunedThrough > previous);
   }
@@ -114,45 +143,81 @@ export class Ledger {
   /** Resolves when every write so far has ended. */
   async settled(): Promise<void> {
     await this.#draining;
+    await this.#inTurn(() => {});
   }
 
   async #drain(): Promise<void> {
     do {
       // Gathers the writes of this turn, and lets readers finish with the graph as it is.
       await setImmediate();
-      const outcomes = await this.#commit();
-      for (const outcome of outcomes) this.#queue.shift()?.settle(outcome);
-    } while (this.#queue.length > 0);
+      const isAway = await this.#inTurn(() => this.#commit(this.#queue.next()));
+      if (isAway && !this.#queue.isEmpty) await sleep(OUTAGE_RETRY_MS);
+    } while (!this.#queue.isEmpty);
     this.#draining = null;
   }
 
-  async #commit(): Promise<Plan['outcomes']> {
+  /** True where the database is away. */
+  async #commit(batch: readonly QueuedWrite[]): Promise<boolean> {
     // Planning ahead of the lock keeps a read that changes nothing away from the database.
-    let plan = this.#plan();
-    if (plan.entries.length === 0 && !this.#mayBeBehind) return plan.outcomes;
-    try {
-      await this.store.append(this.head, (unseen) => {
-        if (unseen.length > 0) {
-          this.#apply(unseen);
-          plan = this.#plan();
-        }
-        return plan.entries;
-      });
-    } catch (reason) {
-      this.#mayBeBehind = true;
-      return plan.outcomes.map(() => ({ status: 'rejected', reason }));
+    const planned = this.#plan(batch);
+    if (planned.entries.length === 0 && this.#problem === null) {
+      this.#queue.settle(planned);
+      return false;
     }
-    this.#mayBeBehind = false;
-    this.#apply(plan.entries);
-    return plan.outcomes;
+    const fences = [...new Set(batch.flatMap(({ fence }) => fence ?? []))];
+    let sent: Attempt | undefined;
+    try {
+      await this.store.append(this.#recent.head, fences, (news, lapsed) => {
+        for (const fence of fences) if (lapsed.includes(fence)) fence.ended.abort(leaseLost());
+        this.#absorb(news);
+        const hasEnded = planned.writes.some(({ fence }) => fence?.ended.signal.aborted);
+        sent = news.entries.length > 0 || hasEnded ? this.#plan(batch) : planned;
+        return sent.entries;
+      });
+      this.#problem = null;
+      if (sent) {
+        this.#apply(sent.entries);
+        this.#queue.succeed(sent);
+      } else await this.#reload();
+      return false;
+    } catch (reason) {
+      this.#problem = lastLineOf(reason);
+      this.#queue.fail(planned, sent, reason);
+      return hasCode(reason, 'DATABASE_UNAVAILABLE');
+    }
   }
 
-  #plan(): Plan {
+  #plan(batch: readonly QueuedWrite[]): Attempt {
     const options = { head: this.head, now: new Date().toISOString(), derivers: this.#derivers };
-    return planWrites(this.graph, this.#queue, options);
+    const writes = this.#queue.admit(batch);
+    return { ...planWrites(this.graph, writes, options), writes };
+  }
+
+  #absorb({ entries, prunedThrough }: News): void {
+    this.#notePruning(prunedThrough);
+    this.#apply(entries);
+    this.#queue.recognize(entries);
+  }
+
+  #notePruning(prunedThrough: number): void {
+    this.#prunedThrough = Math.max(this.#prunedThrough, prunedThrough);
+  }
+
+  /** For a server that the log has left behind. Its subscribers are then reset. */
+  async #reload(): Promise<void> {
+    this.#recent = this.#adopt(await this.store.load(this.options.maxBacklog));
+    for (const wake of this.#listeners) wake();
+  }
+
+  #adopt({ head, prunedThrough, resources, recent }: StoredState): RecentLog {
+    for (const { id } of this.graph.all().toReversed()) this.graph.delete(id);
+    for (const resource of resources) this.graph.set(resource);
+    this.#notePruning(prunedThrough);
+    return new RecentLog(this.options.maxBacklog, head, recent);
   }
 
   #apply(entries: readonly LogEntry[]): void {
+    if (entries.length === 0) return;
     for (const entry of entries) {
       if (entry.kind !== 'change') continue;
       if (entry.after === null) this.graph.delete(entry.before.id);

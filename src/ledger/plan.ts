@@ -8,8 +8,6 @@ import { Draft } from './draft.js';
 
 /** Keeps a transaction to a few milliseconds, during which SQLite blocks the event loop. */
 const ROWS_PER_TRANSACTION = 500;
-/** The same for writes that turn out to change nothing. */
-const WRITES_PER_TRANSACTION = 500;
 
 /** It may run more than once, so it must do nothing but change the draft. */
 export type Edit<T> = (draft: Draft) => T;
@@ -40,7 +38,7 @@ export function planWrites(
   const outcomes: PromiseSettledResult<unknown>[] = [];
 
   for (const { edit } of edits) {
-    if (entries.length >= ROWS_PER_TRANSACTION || outcomes.length >= WRITES_PER_TRANSACTION) break;
+    if (entries.length >= ROWS_PER_TRANSACTION) break;
     const draft = new Draft(transaction, now);
     try {
       const value = edit(draft);

@@ -1,16 +1,18 @@
 import { badInput } from '../model/errors.js';
+import type { Position } from '../model/log.js';
 
 /** Enough for every safe integer, so that revisions sort as strings. */
 const DIGITS = 16;
-const REVISION = new RegExp(`^([0-9A-Z]{26})-(\\d{${DIGITS}})$`);
+const REVISION = new RegExp(`^([0-9A-Z]{26})-(\\d{${DIGITS}})-([0-9A-Z]{1,10})$`);
 
 /** It holds the database's random id, so one from another database is not mistaken for a position in this. */
-export function formatRevision(databaseId: string, sequence: number): string {
-  return `${databaseId}-${String(sequence).padStart(DIGITS, '0')}`;
+export function formatRevision(databaseId: string, { sequence, loggedAt }: Position): string {
+  const time = Date.parse(loggedAt).toString(36).toUpperCase();
+  return `${databaseId}-${String(sequence).padStart(DIGITS, '0')}-${time}`;
 }
 
-export function parseRevision(text: string, field: string): { databaseId: string; sequence: number } {
-  const [, databaseId, digits] = REVISION.exec(text.trim().toUpperCase()) ?? [];
+export function parseRevision(text: string, field: string): Position & { databaseId: string } {
+  const [, databaseId, digits, time = ''] = REVISION.exec(text.trim().toUpperCase()) ?? [];
   if (!databaseId) throw badInput(field, `${field} is not a revision. Hand back one that the server gave.`);
-  return { databaseId, sequence: Number(digits) };
+  return { databaseId, sequence: Number(digits), loggedAt: new Date(parseInt(time, 36)).toISOString() };
 }

@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'CONFLICT'
   | 'UNSUPPORTED'
   | 'ENGINE_UNREACHABLE'
+  | 'DATABASE_UNAVAILABLE'
   | 'UNAUTHENTICATED'
   | 'FORBIDDEN'
   | 'LIMIT_EXCEEDED'
@@ -40,6 +41,11 @@ export function nullIfUnreadable(error: unknown): null {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Prisma puts the cause below a picture of the call. */
+export function lastLineOf(error: unknown): string {
+  return messageOf(error).trim().split('\n').at(-1) || codeOf(error) || 'no answer';
 }
 
 /** The `code` of a system or driver error, such as ENOENT. */

@@ -15,12 +15,20 @@ import type {
 
 export type Labels = Readonly<Record<string, string>>;
 
+/** The server that an endpoint is meant from. A socket's path means another engine on each host. */
+export interface Vantage {
+  readonly serverId: string;
+  readonly host: string;
+}
+
 export interface RuntimeFacts {
   readonly engineType: EngineType;
   readonly endpoint: string | null;
   readonly socketPath: string | null;
   readonly tlsDirectory: string | null;
   readonly host: string;
+  /** Of the server that watches it, or last did. */
+  readonly vantage: Vantage;
   /** Equal for two endpoints of one engine. Null until the engine has answered. */
   readonly fingerprint: string | null;
   readonly version: string | null;

@@ -20,18 +20,22 @@ export type RowChange =
   | { readonly before: Resource | null; readonly after: Resource }
   | { readonly before: Resource; readonly after: null };
 
-interface Position {
+/** A place in the log. Its time tells it from the same number in a database that was restored from a backup. */
+export interface Position {
   /** Entries are numbered from 1, without gaps. */
   readonly sequence: number;
+  readonly loggedAt: string;
+}
+
+interface EntryBase extends Position {
   /** The sequence of the last entry that became visible together with this one. */
   readonly revision: number;
-  readonly loggedAt: string;
   readonly host: string | null;
   readonly runtimeId: string | null;
 }
 
-export type ChangeEntry = Position & RowChange & { readonly kind: 'change' };
-export type EventEntry = Position & { readonly kind: 'event'; readonly event: ContainerEvent };
+export type ChangeEntry = EntryBase & RowChange & { readonly kind: 'change' };
+export type EventEntry = EntryBase & { readonly kind: 'event'; readonly event: ContainerEvent };
 export type LogEntry = ChangeEntry | EventEntry;
 
 /** The resource as it last was: after the change or, for a removal, before it. */

@@ -1,4 +1,4 @@
-import type { FactsByType, Labels } from './facts.js';
+import type { FactsByType, Labels, Vantage } from './facts.js';
 import type { Edge } from './link.js';
 import type { EngineType, Origin, ResourceType, SandboxStrategy } from './vocabulary.js';
 
@@ -10,6 +10,7 @@ export interface Declared {
     readonly engineType: EngineType;
     readonly endpoint: string;
     readonly tlsDirectory: string | null;
+    readonly vantage: Vantage;
   };
   readonly host?: string;
   readonly command?: string;

@@ -8,7 +8,7 @@ import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Declared, type Resource, type Runtime } from '../model/resource.js';
 import type { EngineType } from '../model/vocabulary.js';
-import type { Mirror } from '../sync/mirror.js';
+import { listAgain, type Listing } from './refresh.js';
 import { register, type Labelling } from './registration.js';
 import type { Workplace } from './workplace.js';
 
@@ -25,27 +25,27 @@ export interface Wish<T extends Adoptable> {
   /** How the user called it. */
   readonly ref: string;
   readonly declared?: Declared;
+  readonly listing: Listing;
   fits(resource: Resource<T>): boolean;
   /** How one that fits differs from what the user said, if it does. */
   objectionTo(resource: Resource<T>): string | false;
-  readFrom(mirror: Mirror): Promise<void>;
   /** Writes it as the user described it. */
   declare(draft: Draft, runtimeId: string): Resource<T>;
 }
 
 export async function adopt<T extends Adoptable>(
-  { ledger, fleet }: Workplace,
+  workplace: Workplace,
   wish: Wish<T>,
   choice: RuntimeChoice,
   labelling: Labelling,
-): Promise<Resource> {
+): Promise<string> {
+  const { ledger } = workplace;
   const matchesIn = (graph: GraphReader, runtimes: readonly Runtime[]): Resource<T>[] =>
     runtimes.flatMap(({ id }) => dependentsOfType(graph, id, wish.type)).filter((each) => wish.fits(each));
 
-  // It may have been made a moment ago, with its event still on the way.
   const runtimes = runtimesMeant(ledger.graph, choice);
   if (matchesIn(ledger.graph, runtimes).length === 0) {
-    await Promise.allSettled(runtimes.map(async ({ id }) => wish.readFrom(fleet.sessionOf(id).mirror)));
+    await Promise.allSettled(runtimes.map(({ id }) => listAgain(workplace, id, wish.listing)));
   }
 
   return ledger.write((draft) => {
@@ -53,7 +53,7 @@ export async function adopt<T extends Adoptable>(
     const found = atMostOne(draft, wish.ref, matchesIn(draft, meant) as Resource[], 'Name its runtime.');
     const objection = found && wish.objectionTo(found as Resource<T>);
     if (objection) throw new PortolanError('CONFLICT', `${displayNameOf(found)} ${objection}.`);
-    if (found) return register(draft, found, labelling, wish.declared);
+    if (found) return register(draft, found, labelling, wish.declared).id;
 
     const runtime = atMostOne(draft, `The runtime of ${wish.ref}`, meant, 'Name its runtime.');
     if (!runtime)
@@ -63,7 +63,7 @@ export async function adopt<T extends Adoptable>(
       );
     const added = register(draft, wish.declare(draft, runtime.id) as Resource, labelling, wish.declared);
     if (runtime.facts.connection !== 'unmanaged') retire(draft, added.id);
-    return added;
+    return added.id;
   });
 }
 

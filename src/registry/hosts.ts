@@ -1,16 +1,40 @@
-import type { LocalHost } from '../engines/local-host.js';
-import type { GraphReader } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
+import type { Workplace } from './workplace.js';
 
-/** The host as the graph spells it, by default the server's. */
-export function knownHost(graph: GraphReader, local: LocalHost, given: string | null | undefined): string {
-  const hosts = new Set([local.name, ...graph.ofType('container-runtime').map(({ facts }) => facts.host)]);
-  const wanted = (given ?? local.name).trim().toLowerCase();
-  const host = [...hosts].find((each) => each.toLowerCase() === wanted);
+/** The hosts that a server runs on, this one's first. */
+export function servedHosts({ peers }: Pick<Workplace, 'peers'>): string[] {
+  const hosts = peers.live().map(({ host }) => host);
+  return hosts.filter(
+    (host, index) => hosts.findIndex((each) => each.toLowerCase() === host.toLowerCase()) === index,
+  );
+}
+
+/** The host as the graph spells it. */
+export function knownHost(workplace: Workplace, given: string): string {
+  const runtimes = workplace.ledger.graph.ofType('container-runtime');
+  const hosts = [...new Set([...servedHosts(workplace), ...runtimes.map(({ facts }) => facts.host)])];
+  const host = hosts.find((each) => each.toLowerCase() === given.trim().toLowerCase());
   if (host !== undefined) return host;
   throw new PortolanError(
     'NOT_FOUND',
-    `There is no host ${JSON.stringify(given)}. There are: ${[...hosts].join(', ')}.`,
-    { field: 'host' },
+    `There is no host ${JSON.stringify(given)}. There are: ${hosts.join(', ')}.`,
+    {
+      field: 'host',
+    },
+  );
+}
+
+/** Behind a load balancer, "the server's host" would be another at each request. */
+export function hostOfPath(workplace: Workplace, given: string | null | undefined): string {
+  if (given != null) return knownHost(workplace, given);
+  const hosts = servedHosts(workplace);
+  if (hosts.length === 1) return workplace.host.name;
+  throw new PortolanError(
+    'AMBIGUOUS',
+    `The servers are on several hosts, so name the path's: ${hosts.join(', ')}.`,
+    {
+      field: 'host',
+      hosts,
+    },
   );
 }

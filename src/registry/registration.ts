@@ -110,9 +110,8 @@ export function forget(draft: Draft, resource: Resource): void {
 function declaredBy({ type, facts }: Resource): Declared {
   if (type === 'container-image') return { imageRef: facts.tags[0] ?? facts.imageId ?? '' };
   if (type !== 'container-runtime' || facts.endpoint === null) return {};
-  return {
-    address: { engineType: facts.engineType, endpoint: facts.endpoint, tlsDirectory: facts.tlsDirectory },
-  };
+  const { engineType, endpoint, tlsDirectory, vantage } = facts;
+  return { address: { engineType, endpoint, tlsDirectory, vantage } };
 }
 
 function checkName(input: string): string {

@@ -5,14 +5,24 @@ import { parseEndpoint } from '../engines/endpoint.js';
 import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
 import type { LocalHost } from '../engines/local-host.js';
 import type { GraphReader } from '../graph/graph.js';
-import { atMostOne } from '../graph/refs.js';
+import { atMostOne, required } from '../graph/refs.js';
 import { descendantsOf } from '../graph/traversal.js';
 import type { Draft } from '../ledger/draft.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
-import type { Resource, Runtime } from '../model/resource.js';
+import { isA, type Runtime } from '../model/resource.js';
 import type { EngineType } from '../model/vocabulary.js';
-import { createRuntime, reachable, reviseRuntime, runtimeFor, whereaboutsOf } from '../sync/runtime-rows.js';
+import { errand } from '../peers/errands.js';
+import { hostSubject, runtimeSubject, serverSubject } from '../peers/subjects.js';
+import type { Peer } from '../store/commons.js';
+import {
+  createRuntime,
+  findRuntime,
+  reachable,
+  reviseRuntime,
+  vantageOf,
+  whereaboutsOf,
+} from '../sync/runtime-rows.js';
 import { forget, optionalText, register, type Labelling } from './registration.js';
 import type { Workplace } from './workplace.js';
 
@@ -27,34 +37,61 @@ export interface RuntimeSpec {
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
-export async function addRuntime(
-  { ledger, fleet, host }: Workplace,
-  spec: RuntimeSpec,
-  labelling: Labelling,
-): Promise<Resource> {
+const ADD = errand('addRuntime', addHere);
+const REMOVE = errand('removeRuntime', removeHere);
+export const RUNTIME_ERRANDS = [ADD, REMOVE];
+
+/** Gives its id. A socket is meant from the server on `spec.host`, where there is one. */
+export function addRuntime(workplace: Workplace, spec: RuntimeSpec, labelling: Labelling): Promise<string> {
+  const found =
+    spec.socketPath == null && spec.endpoint == null && onlyOfType(workplace.ledger.graph, spec.engineType);
+  const subjects = found
+    ? [serverSubject(found.facts.vantage.serverId)]
+    : spec.host
+      ? [hostSubject(spec.host.trim())]
+      : [];
+  return workplace.errands.run(subjects, ADD, workplace, { spec, labelling });
+}
+
+export function removeRuntime(workplace: Workplace, { id, facts }: Runtime): Promise<void> {
+  return workplace.errands.run(
+    [runtimeSubject(id), serverSubject(facts.vantage.serverId)],
+    REMOVE,
+    workplace,
+    id,
+  );
+}
+
+async function addHere(
+  { ledger, fleet, host, peers }: Workplace,
+  { spec, labelling }: { spec: RuntimeSpec; labelling: Labelling },
+): Promise<string> {
   const address = addressOf(ledger.graph, spec);
   const [ownHost, version] = [optionalText(spec.host, 'host'), optionalText(spec.version, 'version')];
   // The same engine may be watched already, through another endpoint.
   const identity = address ? await identify(address, host) : undefined;
 
   const added = await ledger.write((draft) => {
-    const runtime = address
-      ? runtimeFor(draft, whereaboutsOf(address, host.name), identity)
-      : createUnmanaged(draft, host.name);
+    const whereabouts = address && whereaboutsOf(address, peers.self);
+    const runtime = whereabouts
+      ? (findRuntime(draft, whereabouts, identity) ?? createRuntime(draft, whereabouts))
+      : createUnmanaged(draft, peers.self);
     reviseRuntime(draft, runtime.id, {
       host: ownHost ?? runtime.facts.host,
       version: runtime.facts.version ?? version ?? null,
     });
     return register(draft, runtime, labelling, {
-      ...(address && { address }),
+      ...(address && { address: { ...address, vantage: vantageOf(peers.self) } }),
       ...(ownHost && { host: ownHost }),
     });
   });
   await fleet.review(address);
-  return added;
+  return added.id;
 }
 
-export async function removeRuntime({ ledger, fleet }: Workplace, runtime: Runtime): Promise<void> {
+async function removeHere({ ledger, fleet }: Workplace, id: string): Promise<void> {
+  const found = ledger.graph.get(id);
+  const runtime = required(isA(found, 'container-runtime') ? found : undefined, 'runtime', id);
   if (await fleet.discovers(runtime)) return ledger.write((draft) => forget(draft, runtime));
   refuseIfHolding(ledger.graph, runtime);
   await fleet.withoutWatching(runtime, () =>
@@ -102,10 +139,16 @@ function addressOf(
     };
   if (engineType === 'other') return null;
 
-  const known = graph.ofType('container-runtime').filter(({ facts }) => facts.engineType === engineType);
-  const facts = atMostOne(graph, engineType, known, 'Give its socketPath or endpoint.')?.facts;
+  const facts = onlyOfType(graph, engineType)?.facts;
   if (facts?.endpoint) return { engineType, endpoint: facts.endpoint, tlsDirectory: facts.tlsDirectory };
   throw badInput('endpoint', `No ${engineType} was found. Give its socketPath or endpoint.`);
+}
+
+function onlyOfType(graph: GraphReader, engineType: EngineType): Runtime | undefined {
+  const known = graph.ofType('container-runtime').filter(({ facts }) => facts.engineType === engineType);
+  return engineType === 'other'
+    ? undefined
+    : atMostOne(graph, engineType, known, 'Give its socketPath or endpoint.');
 }
 
 /** Undefined where it does not answer now. Its watcher will say why. */
@@ -120,13 +163,14 @@ async function identify(address: EngineAddress, host: LocalHost): Promise<Engine
   return engine?.identity;
 }
 
-function createUnmanaged(draft: Draft, host: string): Runtime {
+function createUnmanaged(draft: Draft, server: Peer): Runtime {
   const runtime = createRuntime(draft, {
     engineType: 'other',
     endpoint: null,
     socketPath: null,
     tlsDirectory: null,
-    host,
+    host: server.host,
+    vantage: vantageOf(server),
   });
   return reviseRuntime(draft, runtime.id, reachable('unmanaged')) ?? runtime;
 }

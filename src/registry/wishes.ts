@@ -83,7 +83,7 @@ export function imageWish(spec: ImageSpec): Wish<'container-image'> {
       !!digest &&
       !hasDigest(facts, digest) &&
       `does not have the digest ${digest}`,
-    readFrom: (mirror) => mirror.readCollection('images'),
+    listing: 'images',
     declare(draft, runtimeId) {
       const facts = { ...UNKNOWN_IMAGE, tags: [imageRef], digest: digest ?? null };
       return draft.observe({ type, key: newId(), runtimeId, facts, edges: [containedIn(runtimeId)] });
@@ -115,7 +115,7 @@ export function containerWish(spec: ContainerSpec): Wish<'container-instance'> {
         `runs ${facts.imageRef}, not ${imageRef}`
       );
     },
-    readFrom: (mirror) => mirror.readNewContainers(),
+    listing: 'containers',
     declare(draft, runtimeId) {
       const image = dependentsOfType(draft, runtimeId, 'container-image').find(
         (each) => imageRef && !each.missing && goesBy(each, imageRef),
@@ -157,7 +157,7 @@ export function volumeWish(spec: VolumeSpec): Wish<'container-volume'> {
       !!driver &&
       facts.driver.toLowerCase() !== driver.toLowerCase() &&
       `has the driver ${facts.driver}, not ${driver}`,
-    readFrom: (mirror) => mirror.readCollection('volumes'),
+    listing: 'volumes',
     declare: (draft, runtimeId) =>
       draft.observe({
         type,

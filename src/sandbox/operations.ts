@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
 import { feed } from '../ledger/feed.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
@@ -6,6 +7,7 @@ import type { Place } from '../model/facts.js';
 import { newId } from '../model/ids.js';
 import { unpause } from './capture.js';
 import { anyOverlap, footprintOf } from './footprint.js';
+import { reclaim } from './reclaiming.js';
 import type { Domain, Operation } from './records.js';
 import { marksOf, releaseHolds, Restore } from './restore.js';
 import { explainFailure, Task } from './task.js';
@@ -96,7 +98,8 @@ export class Operations {
   follow(id: string): AsyncIterableIterator<Operation> {
     const [{ records }, followers] = [this.#shop, this.#followers];
     return feed(async function* (signal) {
-      const steps = [records.get('operation', id)].filter((each) => each !== undefined);
+      let last = records.everywhere.get('operation', id);
+      const steps = last ? [last] : [];
       // Progress within one step is merged, so that this stays short however slow the subscriber.
       const hear = (operation: Operation): void => {
         if (operation.id === id)
@@ -110,6 +113,9 @@ export class Operations {
             if (step.status !== 'running') return;
           }
           await sleep(PROGRESS_INTERVAL_MS, undefined, { signal }).catch(() => {});
+          // Of another server's, only the steps that it stores are seen.
+          const stored = records.ownerOf(id) && records.everywhere.get('operation', id);
+          if (stored && !isDeepStrictEqual(stored, last)) hear((last = stored));
         }
       } finally {
         followers.delete(hear);
@@ -143,13 +149,13 @@ export class Operations {
   #footprintOf({ snapshotId, journal }: Operation): Place[] {
     return footprintOf(
       this.#shop,
-      this.#shop.records.get('snapshot', journal?.snapshotId ?? snapshotId)?.domains ?? [],
+      this.#shop.records.everywhere.get('snapshot', journal?.snapshotId ?? snapshotId)?.domains ?? [],
     );
   }
 
   #checkWayIsClear(footprint: readonly Place[]): void {
     if (this.#isStopping) throw new PortolanError('CONFLICT', 'The server is stopping.');
-    const open = this.#shop.records
+    const open = this.#shop.records.everywhere
       .all('operation')
       .find(
         (other) =>
@@ -164,13 +170,15 @@ export class Operations {
 
   async #resume(task: Task): Promise<void> {
     const { journal, paused, status } = task.operation;
-    const { fleet } = this.#shop;
+    const { fleet, peers } = this.#shop;
     const runtimeIds = [
       ...paused,
       ...(journal?.swaps.map(({ domain }) => domain) ?? []),
       ...(journal?.bystanders ?? []),
     ].map(({ runtimeId }) => runtimeId);
-    if (!runtimeIds.every((id) => fleet.isConnected(id))) return;
+    // It is tried again shortly.
+    await reclaim({ shop: this.#shop, operations: this }, runtimeIds).catch(() => {});
+    if (peers.problem || !runtimeIds.every((id) => fleet.isConnected(id))) return;
     fleet.holds.hold(marksOf(task.operation));
     try {
       if (journal && Restore.isPastReturn(journal))
@@ -208,7 +216,9 @@ export class Operations {
   /** True where the next attempt has to wait. */
   #putOff(id: string, error: unknown): boolean {
     const failures = (this.#retries.get(id)?.failures ?? 0) + 1;
-    const slowOnes = failures - (hasCode(error, 'ENGINE_UNREACHABLE') ? QUICK_RETRIES : 0);
+    const slowOnes =
+      failures -
+      (hasCode(error, 'ENGINE_UNREACHABLE') || hasCode(error, 'DATABASE_UNAVAILABLE') ? QUICK_RETRIES : 0);
     const delay = slowOnes > 0 ? Math.min(FIRST_RETRY_MS * 2 ** (slowOnes - 1), LAST_RETRY_MS) : 0;
     this.#retries.set(id, { failures, at: performance.now() + delay });
     return delay > 0;

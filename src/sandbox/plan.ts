@@ -15,6 +15,8 @@ import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Container, type Mount, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
+import { heldElsewhere } from '../peers/peers.js';
+import { hostSubject } from '../peers/subjects.js';
 import { isOwnContainer, outsideUsers, placesOf } from './footprint.js';
 import { isContainer, type Domain, type Plan, type StorageDomain, type Warning } from './records.js';
 import { directPathOf } from './storage.js';
@@ -148,6 +150,11 @@ async function domainOf(shop: Workshop, boundary: Resource): Promise<Domain> {
     };
   }
   const isLocalDirectory = isA(boundary, 'fs-directory') && shop.host.is(boundary.facts.host);
+  const holder =
+    isA(boundary, 'fs-directory') &&
+    !isLocalDirectory &&
+    shop.peers.elsewhere(hostSubject(boundary.facts.host ?? ''));
+  if (holder) throw heldElsewhere(title, holder);
   if (!isLocalDirectory && !isA(boundary, 'container-volume')) return none;
   const keeper = runtimeId ? keeperOf(shop, runtimeId) : undefined;
   const domain: StorageDomain = isLocalDirectory

@@ -2,7 +2,6 @@
 import type { RunState } from '../engines/keeper.js';
 import type { Place } from '../model/facts.js';
 import type { SandboxStrategy } from '../model/vocabulary.js';
-import type { Store } from '../store/store.js';
 
 export interface Warning {
   readonly code: 'strategy_unavailable' | 'not_covered' | 'shared_storage';
@@ -108,64 +107,6 @@ export interface Operation {
 }
 
 export type AnyRecord = Snapshot | Sandbox | Operation;
-type RecordOf<Kind> = Extract<AnyRecord, { kind: Kind }>;
-
-/** All of them, in memory. A change is stored before it shows. */
-export class Records {
-  readonly #byId: Map<string, AnyRecord>;
-  readonly #store: Store;
-
-  private constructor(store: Store, all: readonly AnyRecord[]) {
-    this.#store = store;
-    this.#byId = new Map(all.map((record) => [record.id, record]));
-  }
-
-  static async open(store: Store): Promise<Records> {
-    return new Records(store, (await store.loadRecords()) as AnyRecord[]);
-  }
-
-  find(id: string): AnyRecord | undefined {
-    return this.#byId.get(id);
-  }
-
-  get<Kind extends AnyRecord['kind']>(kind: Kind, id: string | null): RecordOf<Kind> | undefined {
-    const record = this.#byId.get(id ?? '');
-    return record?.kind === kind ? (record as RecordOf<Kind>) : undefined;
-  }
-
-  /** Oldest first. */
-  all<Kind extends AnyRecord['kind']>(kind: Kind): RecordOf<Kind>[] {
-    const records = [...this.#byId.values()].filter(
-      (record): record is RecordOf<Kind> => record.kind === kind,
-    );
-    return records.toSorted((a, b) => (a.id < b.id ? -1 : 1));
-  }
-
-  readySnapshot(id: string | null): Snapshot | undefined {
-    const snapshot = this.get('snapshot', id);
-    return snapshot?.status === 'ready' ? snapshot : undefined;
-  }
-
-  readySnapshots(): Snapshot[] {
-    return this.all('snapshot').filter(({ status }) => status === 'ready');
-  }
-
-  /** All or none. */
-  async put(...records: AnyRecord[]): Promise<void> {
-    await this.#store.putRecords(records);
-    for (const record of records) this.#byId.set(record.id, record);
-  }
-
-  /** For what need not survive a crash, such as progress, or cannot be stored now. */
-  show(record: AnyRecord): void {
-    this.#byId.set(record.id, record);
-  }
-
-  async drop(ids: readonly string[]): Promise<void> {
-    if (ids.length > 0) await this.#store.dropRecords(ids);
-    for (const id of ids) this.#byId.delete(id);
-  }
-}
 
 export function isStorage(domain: Domain): domain is StorageDomain {
   return domain.kind === 'volume' || domain.kind === 'directory';

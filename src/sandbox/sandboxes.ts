@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { required } from '../graph/refs.js';
-import { PortolanError, type ErrorCode } from '../model/errors.js';
+import { hasCode, PortolanError, type ErrorCode } from '../model/errors.js';
 import { newId, parseId } from '../model/ids.js';
 import { optionalText } from '../registry/registration.js';
 import { newSnapshot, takeSnapshot } from './capture.js';
@@ -11,6 +11,7 @@ import { diffOf, type FileChange } from './diff.js';
 import { anyOverlap, placesOf } from './footprint.js';
 import { Operations } from './operations.js';
 import { planFor, planOver, type SnapshotInput } from './plan.js';
+import { checkIsHere, reclaim, runtimesOf } from './reclaiming.js';
 import type { Domain, Operation, Sandbox, Snapshot } from './records.js';
 import { Restore } from './restore.js';
 import { sweep } from './sweeping.js';
@@ -49,6 +50,7 @@ export class Sandboxes {
 
   async restore(id: string, force: boolean, wait: boolean): Promise<Operation> {
     const snapshot = this.#snapshot(id, 'id');
+    await this.#reclaim(snapshot);
     return this.#run(
       { snapshotId: snapshot.id, warnings: snapshot.warnings },
       snapshot.domains,
@@ -93,6 +95,8 @@ export class Sandboxes {
   }
 
   async diff(snapshot: Snapshot, isFirstPage: boolean): Promise<FileChange[]> {
+    checkIsHere(this.shop, snapshot.id);
+    await this.#reclaim(snapshot);
     const known = isFirstPage ? undefined : this.#diffs.get(snapshot.id);
     const changes =
       known ??
@@ -132,6 +136,7 @@ export class Sandboxes {
 
   async checkpoint(id: string, label: string | null | undefined, wait: boolean): Promise<Operation> {
     const { sandbox, base } = this.#open(id);
+    await this.#reclaim(base);
     const boundaries = base.domains.map(({ boundaryId, title, kind }) =>
       required(this.shop.ledger.graph.get(boundaryId), kind === 'none' ? 'resource' : kind, title),
     );
@@ -170,6 +175,7 @@ export class Sandboxes {
     const target = checkpointId == null ? base : this.#snapshot(checkpointId, 'checkpoint');
     if (target.sandboxId !== sandbox.id)
       throw new PortolanError('NOT_FOUND', `The sandbox has no checkpoint ${target.id}.`);
+    await this.#reclaim(base);
     return this.#run(
       { snapshotId: target.id, sandboxId: sandbox.id, warnings: target.warnings },
       base.domains,
@@ -185,7 +191,7 @@ export class Sandboxes {
   }
 
   checkpointsOf({ id, baseId }: Sandbox): Snapshot[] {
-    return this.shop.records
+    return this.shop.records.everywhere
       .readySnapshots()
       .filter((each) => each.sandboxId === id && each.id !== baseId && !each.isUndo);
   }
@@ -222,16 +228,22 @@ export class Sandboxes {
   }
 
   #sweep(): Promise<void> {
-    return this.#sweeps(() => sweep(this.shop, this.operations.isIdle)).catch((error: unknown) =>
-      this.logger.error(error, 'Clearing away snapshots failed'),
-    );
+    return this.#sweeps(() => sweep(this.shop, this.operations.isIdle)).catch((error: unknown) => {
+      if (!hasCode(error, 'DATABASE_UNAVAILABLE')) this.logger.error(error, 'Clearing away snapshots failed');
+    });
+  }
+
+  #reclaim({ domains }: Snapshot): Promise<void> {
+    return reclaim(this, runtimesOf(this.shop, domains));
   }
 
   #snapshot(id: string, field: string): Snapshot {
+    checkIsHere(this.shop, parseId(id, field));
     return required(this.shop.records.readySnapshot(parseId(id, field)), 'snapshot', id);
   }
 
   #open(id: string): { sandbox: Sandbox; base: Snapshot } {
+    checkIsHere(this.shop, parseId(id, 'id'));
     const sandbox = required(this.shop.records.get('sandbox', parseId(id, 'id')), 'sandbox', id);
     if (sandbox.state !== 'open')
       throw new PortolanError('CONFLICT', `The sandbox was ${sandbox.state.replace('_', ' ')} already.`);
@@ -240,12 +252,12 @@ export class Sandboxes {
 
   #checkUnclaimed(domains: readonly Domain[], ownSandboxId: string | null): void {
     const { shop } = this;
-    const holder = shop.records
+    const holder = shop.records.everywhere
       .all('sandbox')
       .filter(({ id, state }) => state === 'open' && id !== ownSandboxId)
       .find(({ baseId }) =>
         anyOverlap(
-          placesOf(shop, shop.records.get('snapshot', baseId)?.domains ?? []),
+          placesOf(shop, shop.records.everywhere.get('snapshot', baseId)?.domains ?? []),
           placesOf(shop, domains),
         ),
       );

@@ -1,5 +1,6 @@
 import { codeOf, messageOf, PortolanError } from '../model/errors.js';
-import type { AnyRecord, Operation, Records } from './records.js';
+import type { Records } from './catalog.js';
+import type { AnyRecord, Operation } from './records.js';
 import type { Meter } from './trees/entry.js';
 
 /** One operation, as the code that carries it out sees it. */

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import type { Keeper, Rebuilder, Rewinder, VolumeAccess, VolumeCaptures } from '../engines/keeper.js';
 import { PortolanError } from '../model/errors.js';
 import type { Workplace } from '../registry/workplace.js';
+import type { Records } from './catalog.js';
 import type { Helpers } from './helpers.js';
-import type { Domain, Records } from './records.js';
+import type { Domain } from './records.js';
 
 /** What snapshots and restores work with. */
 export interface Workshop extends Workplace {

@@ -4,6 +4,7 @@ import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Role } from '../api/context.js';
 import { badInput, codeOf, messageOf, PortolanError } from '../model/errors.js';
+import { asId, newId } from '../model/ids.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -31,14 +32,32 @@ export async function ensureToken(dataDir: string, role: Role, env: Environment)
   const existing = await findToken(dataDir, role, env);
   if (existing !== undefined) return existing;
 
+  await createOnce(dataDir, `${role}.token`, randomBytes(32).toString('hex'));
+  return ensureToken(dataDir, role, env);
+}
+
+/** By this the database knows whose snapshots and leases are whose, across restarts. */
+export async function ensureServerId(dataDir: string): Promise<string> {
+  const file = join(dataDir, 'server.id');
+  const text = await readIfThere(file);
+  if (text === undefined)
+    return createOnce(dataDir, 'server.id', newId()).then(() => ensureServerId(dataDir));
+  const id = asId(text);
+  if (id) return id;
+  throw badInput(
+    '--data-dir',
+    `${file} must hold the server's id. Restore it from a backup, or remove it to start as a new server.`,
+  );
+}
+
+async function createOnce(dataDir: string, name: string, line: string): Promise<void> {
   await createDataDirectory(dataDir);
-  const file = tokenFile(dataDir, role);
+  const file = join(dataDir, name);
   const draft = `${file}.${process.pid}`;
-  await writeFile(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600 }).catch(unusable(dataDir));
-  // A link appears whole and never replaces, so two commands that start together agree on one token.
+  await writeFile(draft, `${line}\n`, { mode: 0o600, flush: true }).catch(unusable(dataDir));
+  // A link appears whole and never replaces, so two commands that start together agree.
   await link(draft, file).catch((error: unknown) => codeOf(error) === 'EEXIST' || unusable(dataDir)(error));
   await rm(draft);
-  return ensureToken(dataDir, role, env);
 }
 
 /** Leaves the server's address for the command line, and gives the function that takes it away. */

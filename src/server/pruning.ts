@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Ledger } from '../ledger/ledger.js';
+import { hasCode } from '../model/errors.js';
 import type { Settings } from './settings.js';
 
 const PRUNE_INTERVAL_MS = 60_000;
@@ -13,8 +14,8 @@ export async function keepPruning(
   signal: AbortSignal,
 ): Promise<void> {
   do {
-    await ledger
-      .prune(new Date(Date.now() - history), maxHistoryEntries)
-      .catch((error: unknown) => logger.error(error, 'Pruning the log failed'));
+    await ledger.prune(new Date(Date.now() - history), maxHistoryEntries).catch((error: unknown) => {
+      if (!hasCode(error, 'DATABASE_UNAVAILABLE')) logger.error(error, 'Pruning the log failed');
+    });
   } while (await sleep(Math.min(PRUNE_INTERVAL_MS, history), true, { signal }).catch(() => false));
 }

@@ -1,7 +1,9 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { messageOf } from '../model/errors.js';
 import type { Access } from './access.js';
 import { createDashboard } from './dashboard.js';
 import { serveGraphiQL } from './graphiql.js';
+import type { Metrics } from './metrics.js';
 import type { Yoga } from './yoga.js';
 
 export const GRAPHQL_PATH = '/graphql';
@@ -11,15 +13,14 @@ export function pathOf(request: IncomingMessage): string {
   return (request.url ?? '').replace(/\/?(\?.*)?$/s, '');
 }
 
-export function createRouter({
-  yoga,
-  access,
-  isReady,
-}: {
-  yoga: Yoga;
-  access: Access;
-  isReady: () => boolean;
-}): RequestListener {
+interface Routed {
+  readonly yoga: Yoga;
+  readonly access: Access;
+  readonly metrics: Metrics;
+  readonly whyNotReady: () => Promise<string | null>;
+}
+
+export function createRouter({ yoga, access, metrics, whyNotReady }: Routed): RequestListener {
   const dashboard = createDashboard();
   return (request, response) => {
     response.setHeader('X-Content-Type-Options', 'nosniff');
@@ -39,13 +40,28 @@ export function createRouter({
       case '/healthz':
         return sendText(response, 200, 'ok');
       case '/readyz':
-        return isReady() ? sendText(response, 200, 'ready') : sendText(response, 503, 'reading the engines');
+        return void whyNotReady().then((reason) => sendText(response, reason ? 503 : 200, reason ?? 'ready'));
+      case '/metrics':
+        if (access.roleOf(request.headers.authorization)) return void sendMetrics(response, metrics);
+        response.setHeader('WWW-Authenticate', 'Bearer');
+        return sendText(
+          response,
+          401,
+          'Send the header "Authorization: Bearer TOKEN". The read token will do.',
+        );
       default:
         return dashboard(request, response, () =>
           sendText(response, 404, `Not found. The API is at ${GRAPHQL_PATH}.`),
         );
     }
   };
+}
+
+async function sendMetrics(response: ServerResponse, metrics: Metrics): Promise<void> {
+  await metrics.scrape().then(
+    ({ contentType, text }) => response.writeHead(200, { 'Content-Type': contentType }).end(text),
+    (error: unknown) => sendText(response, 500, messageOf(error)),
+  );
 }
 
 function sendText(response: ServerResponse, status: number, text: string): void {

@@ -4,23 +4,34 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 
-import { LocalHost } from '../engines/local-host.js';
 import { configuredLead, type Machine, type Survey } from '../engines/locate.js';
 import { EXECUTABLE_DERIVERS } from '../executables/derivers.js';
 import { Finder } from '../executables/finder.js';
 import { keepToolsLinked } from '../executables/following.js';
+import { LOOKUP_ERRANDS } from '../executables/lookups.js';
+import { ADD_EXECUTABLE } from '../executables/registration.js';
 import { FILE_DERIVERS } from '../files/derivers.js';
+import { FILE_ERRANDS } from '../files/errands.js';
 import { keepFilesTrue } from '../files/upkeep.js';
 import { Ledger } from '../ledger/ledger.js';
+import { Errands } from '../peers/errands.js';
+import { databaseProblemOf } from '../peers/health.js';
+import { Peers, SOLE_SERVER } from '../peers/peers.js';
+import { REFRESH_ERRANDS } from '../registry/refresh.js';
+import { RUNTIME_ERRANDS } from '../registry/runtimes.js';
+import { Records } from '../sandbox/catalog.js';
 import { Helpers } from '../sandbox/helpers.js';
-import { Records } from '../sandbox/records.js';
+import { HAND_OVER } from '../sandbox/reclaiming.js';
 import { Sandboxes } from '../sandbox/sandboxes.js';
 import { openStore } from '../store/open.js';
 import { Fleet } from '../sync/fleet.js';
 import { Access, type Tokens } from './access.js';
 import { inBackground } from './background.js';
-import { createDataDirectory, ensureToken, publishAddress } from './data-directory.js';
+import { createDataDirectory, ensureServerId, ensureToken, publishAddress } from './data-directory.js';
+import { localHostOf } from './host-name.js';
+import { joinPeers } from './joining.js';
 import { listen } from './listen.js';
+import { Metrics } from './metrics.js';
 import { keepPruning } from './pruning.js';
 import { createRouter } from './routes.js';
 import type { Settings } from './settings.js';
@@ -36,6 +47,8 @@ export interface RunningServer {
   readonly survey: Survey;
   /** Resolves once each of them has been listed or found unreachable. */
   readonly ready: Promise<void>;
+  /** Resolves where the server cannot go on, and has to be stopped. */
+  readonly failed: Promise<Error>;
   stop(): Promise<void>;
 }
 
@@ -64,7 +77,7 @@ async function assemble(
 ): Promise<Omit<RunningServer, 'stop'>> {
   const { dataDir } = settings;
 
-  const host = new LocalHost(settings.hostName, settings.hostRoot);
+  const host = await localHostOf(settings);
   await createDataDirectory(dataDir);
   const tokens = settings.noAuth
     ? null
@@ -82,10 +95,13 @@ async function assemble(
     derivers: [...FILE_DERIVERS, ...EXECUTABLE_DERIVERS],
   });
   onStop(() => ledger.settled());
-  onStop(inBackground((signal) => keepPruning(ledger, settings, logger, signal)));
 
+  const serverId = store.commons ? await ensureServerId(dataDir) : SOLE_SERVER;
+  const peers = new Peers(ledger, { id: serverId, name: host.name, host: host.name });
+  const errands = new Errands(ledger, peers, logger);
   const fleet = new Fleet({
     ledger,
+    peers,
     logger,
     configured: settings.runtime.map(configuredLead),
     machine: settings.noAutoDetect ? null : machine,
@@ -94,43 +110,58 @@ async function assemble(
     resyncIntervalMs: settings.resyncInterval,
     staleTtlMs: settings.staleTtl,
   });
-  onStop(() => fleet.stop());
-
-  const workplace = { ledger, fleet, host };
-  onStop(inBackground((signal) => keepFilesTrue(workplace, settings.resyncInterval, logger, signal)));
-
+  const workplace = { ledger, fleet, host, peers, errands };
   const finder = new Finder(workplace, settings, machine.env.PATH);
-  onStop(inBackground((signal) => keepToolsLinked(finder, logger, signal)));
-
+  const records = await Records.open(store.records, serverId);
   const ownPaths = [dataDir, ...(database.provider === 'sqlite' ? [database.file] : [])];
   const sandboxes = new Sandboxes(
     {
       ...workplace,
-      records: await Records.open(store),
+      records,
       helpers: new Helpers(store.databaseId, settings.helperImage),
       copiesDir: join(dataDir, 'snapshots'),
       ownPaths: await Promise.all(ownPaths.map((path) => realpath(path))),
     },
     logger,
   );
-  onStop(inBackground((signal) => sandboxes.tend(signal)));
+  errands.serve(workplace, [...RUNTIME_ERRANDS, ...REFRESH_ERRANDS, ...FILE_ERRANDS]);
+  errands.serve(finder, [...LOOKUP_ERRANDS, ADD_EXECUTABLE]);
+  errands.serve(sandboxes, [HAND_OVER]);
 
+  const metrics = new Metrics(workplace);
   const yoga = createGraphQLServer(
-    { ...workplace, graph: ledger.graph, finder, sandboxes, limits: settings },
+    { ...workplace, graph: ledger.graph, finder, sandboxes, catalog: records.everywhere, limits: settings },
     settings,
+    metrics,
     logger,
   );
-  const server = createServer(createRouter({ yoga, access, isReady: () => fleet.ready }));
+  const whyNotReady = async (): Promise<string | null> =>
+    (await databaseProblemOf(workplace)) ?? (fleet.ready ? null : 'reading the engines');
+  const server = createServer(createRouter({ yoga, access, metrics, whyNotReady }));
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
   const url = await listen(server, settings.host, settings.port);
-  onStop(async () => {
+  let closed: Promise<void> | undefined;
+  const close = async (): Promise<void> => {
     server.close();
     await closeWebSockets();
     // Cut, not completed: a client takes a completed stream as final, and a cut one as a reason to resume.
     server.closeAllConnections();
-  });
+  };
+  const stopListening = (): Promise<void> => (closed ??= close());
+  onStop(stopListening);
+
+  peers.self = { ...peers.self, name: `${host.name}:${new URL(url).port || 80}` };
+  const { failed, leave } = await joinPeers(workplace, records, logger);
+  onStop(leave);
+  onStop(() => fleet.stop());
+  onStop(inBackground((signal) => keepPruning(ledger, settings, logger, signal)));
+  onStop(inBackground((signal) => keepFilesTrue(workplace, settings.resyncInterval, logger, signal)));
+  onStop(inBackground((signal) => keepToolsLinked(finder, logger, signal)));
+  onStop(inBackground((signal) => sandboxes.tend(signal)));
+  // Clients go first, although the port had to be known before the rest.
+  onStop(stopListening);
   onStop(await publishAddress(dataDir, url));
 
   const { survey, settled } = await fleet.start();
-  return { url, tokens, ledger, survey, ready: settled };
+  return { url, tokens, ledger, survey, ready: settled, failed };
 }

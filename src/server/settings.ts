@@ -1,5 +1,4 @@
 // The one table of settings. Each is a flag of `serve`, and the variable PORTOLAN_<FLAG>.
-import { hostname } from 'node:os';
 import envPaths from 'env-paths';
 import { badInput } from '../model/errors.js';
 import { withoutCredentials } from '../model/secrets.js';
@@ -72,7 +71,7 @@ export const SETTINGS = {
       'DIR',
       value.path,
       envPaths('portolan', { suffix: '' }).data,
-      'Where the tokens and the SQLite database are kept',
+      'Where the tokens, the snapshots and the SQLite database are kept',
     ),
     shownDefault: "the user's data directory",
   },
@@ -88,8 +87,8 @@ export const SETTINGS = {
   ),
   noAutoDetect: toggle('Do not look for engines'),
   hostName: {
-    ...single('NAME', value.word, hostname(), 'What this machine is called in the graph'),
-    shownDefault: 'its host name',
+    ...optional('NAME', value.word, 'What this machine is called in the graph'),
+    shownDefault: 'its host name, which under --host-root is in /etc/hostname there',
   },
   hostRoot: single(
     'DIR',
@@ -137,9 +136,15 @@ export const SETTINGS = {
   ),
   logLevel: single(
     'LEVEL',
-    value.oneOf(['error', 'warn', 'info', 'silent']),
+    value.oneOf(['error', 'warn', 'info', 'debug', 'silent']),
     'info',
-    'What to write to standard error',
+    'What to write to standard error: error, warn, info, debug or silent',
+  ),
+  logFormat: single(
+    'FORMAT',
+    value.oneOf(['auto', 'json', 'text']),
+    'auto',
+    'json, text, or auto: text on a terminal and JSON elsewhere',
   ),
 } satisfies Record<string, Setting<unknown>>;
 

@@ -7,6 +7,8 @@ import { schema } from '../api/schema.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { errorMasker, toGraphQLError } from './errors.js';
 import { limitPlugins } from './limits.js';
+import type { Metrics } from './metrics.js';
+import { observingPlugin } from './observing.js';
 import type { Settings } from './settings.js';
 
 /** The transport has checked the token by now. Without a role, it had none or a wrong one. */
@@ -16,7 +18,12 @@ export interface Caller {
 
 export type Yoga = YogaServerInstance<Caller, Context>;
 
-export function createGraphQLServer(services: Services, settings: Settings, logger: Logger): Yoga {
+export function createGraphQLServer(
+  services: Services,
+  settings: Settings,
+  metrics: Metrics,
+  logger: Logger,
+): Yoga {
   return createYoga<Caller, Context>({
     schema,
     context: ({ role }) => ({
@@ -24,7 +31,7 @@ export function createGraphQLServer(services: Services, settings: Settings, logg
       role: authenticated(role),
       budget: new ObjectBudget(settings.maxObjects),
     }),
-    plugins: [gate(settings), ...limitPlugins(settings)],
+    plugins: [gate(settings), ...limitPlugins(settings), observingPlugin(metrics, logger)],
     maskedErrors: { maskError: errorMasker(logger) },
     maxRequestBodySize: settings.maxRequestSize,
     // It reflects the Origin, and only an allowed one gets this far.

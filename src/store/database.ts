@@ -1,12 +1,21 @@
+import type { Commons } from './commons.js';
 import type { Prisma } from './generated/sqlite/client.js';
 
 /** Both clients come from one model, so the type of one stands for both. */
 export type Client = Prisma.TransactionClient;
 export type Work<T> = (client: Client) => Promise<T>;
 
+/** What one server tells the others. It only prompts them to read. */
+export type Notice =
+  | { readonly about: 'log'; readonly head: number }
+  | { readonly about: 'leases' }
+  | { readonly about: 'records'; readonly serverId: string };
+
 /** All that differs between SQLite and PostgreSQL. */
 export interface Database {
   readonly provider: 'sqlite' | 'postgresql';
+  /** Null where the database has one server. */
+  readonly commons: Commons | null;
   /** Runs `work` on one snapshot. */
   read<T>(work: Work<T>): Promise<T>;
   /** Runs `work` in one transaction. */
@@ -16,7 +25,7 @@ export interface Database {
   hasTable(name: string): Promise<boolean>;
   /** Runs several statements, all or none. */
   runScript(sql: string): Promise<void>;
-  /** Makes this process the database's only server until it closes or dies. False where another is. */
-  claim(): Promise<boolean>;
+  /** Runs `setUp` while no other server does. Null where another server has the database to itself. */
+  enter<T>(setUp: () => Promise<T>): Promise<T | null>;
   close(): Promise<void>;
 }

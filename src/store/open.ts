@@ -1,4 +1,4 @@
-import { messageOf, PortolanError } from '../model/errors.js';
+import { lastLineOf, PortolanError } from '../model/errors.js';
 import { withoutCredentials } from '../model/secrets.js';
 import type { Database } from './database.js';
 import { migrate } from './migrations.js';
@@ -20,28 +20,31 @@ export async function connect(address: DatabaseAddress): Promise<Database> {
     : (await import('./postgresql.js')).openPostgresql(address.url);
 }
 
-/** Opens the database as its only server, and brings it to this version's format. */
+/** Opens the database, and brings it to this version's format. */
 export async function openStore(address: DatabaseAddress): Promise<Store> {
   const label = address.provider === 'sqlite' ? address.file : withoutCredentials(address.url);
-  let database: Database | undefined;
-  try {
-    database = await connect(address);
-    if (!(await database.claim())) {
-      throw new PortolanError(
-        'CONFLICT',
-        `Another Portolan server is using ${label}, and a database has one server. ` +
-          'Stop that one, or give this one its own --data-dir or --database-url.',
-      );
-    }
-    await migrate(database, label);
-    return await Store.open(database);
-  } catch (error) {
-    await database?.close();
-    if (error instanceof PortolanError) throw error;
-    const reason = messageOf(error).trim().split('\n').at(-1) || 'no answer';
+  const refuse = (error: unknown): never => {
+    if (error instanceof PortolanError && error.code !== 'DATABASE_UNAVAILABLE') throw error;
+    const reason = error instanceof PortolanError ? String(error.extensions.reason) : lastLineOf(error);
     throw new PortolanError(
       'BAD_INPUT',
       `Cannot open the database ${label} (${reason}). ${ADVICE[address.provider]}`,
     );
+  };
+  const database = await connect(address).catch(refuse);
+  try {
+    const store = await database.enter(async () => {
+      await migrate(database, label);
+      return Store.open(database);
+    });
+    if (store) return store;
+    throw new PortolanError(
+      'CONFLICT',
+      `Another Portolan server is using ${label}, and a SQLite database has one server. ` +
+        'Stop that one, give this one its own --data-dir, or put both on PostgreSQL with --database-url.',
+    );
+  } catch (error) {
+    await database.close();
+    return refuse(error);
   }
 }

@@ -41,6 +41,7 @@ export async function openSqlite(file: string): Promise<Database> {
 
   return {
     provider: 'sqlite',
+    commons: null,
     jsonRows: 'json_each(?)',
     read: (work) => transaction('BEGIN', work),
     write: (work) => transaction('BEGIN IMMEDIATE', work),
@@ -51,15 +52,16 @@ export async function openSqlite(file: string): Promise<Database> {
     // With foreign keys on, rebuilding a table would delete its children's rows.
     runScript: (sql) =>
       connection.executeScript(`PRAGMA foreign_keys=OFF; BEGIN; ${sql}; COMMIT; PRAGMA foreign_keys=ON;`),
-    async claim() {
+    // The lock lasts until this process closes or dies.
+    async enter(setUp) {
       try {
         await lock.executeRaw(statement('BEGIN EXCLUSIVE'));
       } catch (error) {
-        if (/SQLITE_BUSY|SocketTimeout/.test(messageOf(error))) return false;
+        if (/SQLITE_BUSY|SocketTimeout/.test(messageOf(error))) return null;
         throw error;
       }
       await connection.executeScript('PRAGMA journal_mode=WAL; PRAGMA busy_timeout=2000;');
-      return true;
+      return setUp();
     },
     close: () =>
       inTurn(async () => {

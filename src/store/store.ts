@@ -1,25 +1,37 @@
+import { PortolanError } from '../model/errors.js';
 import { newId } from '../model/ids.js';
-import { subjectOf, type LogEntry } from '../model/log.js';
+import { subjectOf, type LogEntry, type Position } from '../model/log.js';
 import type { Resource } from '../model/resource.js';
+import type { Commons, Tenure } from './commons.js';
 import type { Client, Database } from './database.js';
-import type { Prisma } from './generated/sqlite/client.js';
+import type { Head, Prisma } from './generated/sqlite/client.js';
 import { fromLogRow, LOG_COLUMNS, toLogRow } from './log-rows.js';
+import { RecordStore } from './record-store.js';
+import { DOCUMENT_COLUMNS, REPLACE_DOCUMENT, Statements } from './sql.js';
 
 const HEAD = { id: 1 };
-const DOCUMENT_COLUMNS = { id: 'TEXT', type: 'TEXT', document: 'TEXT' } as const;
-const REPLACE_DOCUMENT = 'ON CONFLICT (id) DO UPDATE SET document = excluded.document';
-
-export interface StoredRecord {
-  readonly id: string;
-  readonly kind: string;
-}
+/** A server that is further behind loads the state afresh. */
+const MAX_UNSEEN = 50_000;
 
 export interface StoredState {
-  readonly head: number;
+  readonly head: Position;
   readonly prunedThrough: number;
   readonly resources: readonly Resource[];
   /** The end of the log, oldest first. */
   readonly recent: readonly LogEntry[];
+}
+
+/** What has happened since some position. */
+export interface News {
+  readonly entries: readonly LogEntry[];
+  readonly prunedThrough: number;
+}
+
+/** The database is no longer the one that this server has read, so nothing that it holds can be trusted. */
+export class DatabaseReplaced extends PortolanError {
+  constructor(how: string) {
+    super('CONFLICT', `The database was ${how} while this server ran. Start the server again.`);
+  }
 }
 
 export interface LogQuery<Kind extends LogEntry['kind']> {
@@ -40,6 +52,9 @@ export interface LogRange {
 
 /** The present state, and the log that led to it. */
 export class Store {
+  readonly records: RecordStore;
+  /** Null where the database has one server. */
+  readonly commons: Commons | null;
   readonly #database: Database;
 
   private constructor(
@@ -47,10 +62,12 @@ export class Store {
     readonly databaseId: string,
   ) {
     this.#database = database;
+    this.records = new RecordStore(database);
+    this.commons = database.commons;
   }
 
   static async open(database: Database): Promise<Store> {
-    const create = { ...HEAD, databaseId: newId(), sequence: 0, prunedThrough: 0 };
+    const create = { ...HEAD, databaseId: newId(), sequence: 0, loggedAt: 0, prunedThrough: 0 };
     const head = await database.write(
       async (client) =>
         (await client.head.findUnique({ where: HEAD })) ?? client.head.create({ data: create }),
@@ -61,10 +78,10 @@ export class Store {
   /** State and head as of one moment, with up to `recentCount` of the last entries. */
   load(recentCount: number): Promise<StoredState> {
     return this.#database.read(async (client) => {
-      const { sequence, prunedThrough } = await client.head.findUniqueOrThrow({ where: HEAD });
+      const { sequence, loggedAt, prunedThrough } = await client.head.findUniqueOrThrow({ where: HEAD });
       const rows = await client.resource.findMany({ select: { document: true }, orderBy: { id: 'asc' } });
       return {
-        head: Number(sequence),
+        head: positionOf({ sequence, loggedAt }),
         prunedThrough: Number(prunedThrough),
         resources: rows.map((row) => JSON.parse(row.document) as Resource),
         recent: await entriesAfter(client, Number(sequence) - recentCount),
@@ -72,29 +89,46 @@ export class Store {
     });
   }
 
-  /**
-   * Locks the head, gives `decide` the entries after `knownHead` that the caller has yet to see, and stores
-   * the entries that it returns together with their effect on the state.
-   */
-  append(knownHead: number, decide: (unseen: LogEntry[]) => readonly LogEntry[]): Promise<void> {
-    return this.#database.write(async (client) => {
-      const [locked] = await client.$queryRaw<{ sequence: bigint }[]>`
-        UPDATE portolan_head SET sequence = sequence RETURNING sequence`;
-      const behind = Number(locked?.sequence) - knownHead;
-      const unseen = behind === 0 ? [] : await entriesAfter(client, knownHead);
-      if (unseen.length !== behind) {
-        throw new Error(
-          'The database no longer continues from what this server has read. Restart the server.',
-        );
-      }
+  /** Null where the entries are pruned, or too many. */
+  readAfter(known: Position): Promise<News | null> {
+    return this.#database.read(async (client) =>
+      this.#newsAfter(client, known, await client.head.findUniqueOrThrow({ where: HEAD })),
+    );
+  }
 
-      const entries = decide(unseen);
+  /**
+   * Locks the head, gives `decide` what the caller has yet to see and those of its `tenures` that have lapsed, and
+   * stores the entries that it returns together with their effect on the state. Where `readAfter` would give null,
+   * it does nothing.
+   */
+  append(
+    known: Position,
+    tenures: readonly Tenure[],
+    decide: (news: News, lapsed: readonly Tenure[]) => readonly LogEntry[],
+  ): Promise<void> {
+    return this.#database.write(async (client) => {
+      const [head] = await client.$queryRaw<[Head]>`
+        UPDATE portolan_head SET sequence = sequence
+        RETURNING sequence, database_id AS "databaseId", logged_at AS "loggedAt", pruned_through AS "prunedThrough"`;
+      const news = await this.#newsAfter(client, known, head);
+      if (!news) return;
+
+      const entries = decide(news, this.commons ? await lapsedOf(client, tenures) : []);
       const last = entries.at(-1);
       if (!last) return;
-      await this.#insert(client, 'portolan_log', LOG_COLUMNS, entries.map(toLogRow));
-      await this.#storeEffects(client, entries);
-      await client.$executeRaw`UPDATE portolan_head SET sequence = ${BigInt(last.sequence)}`;
+      const sql = new Statements(this.#database, client);
+      await sql.insert('portolan_log', LOG_COLUMNS, entries.map(toLogRow));
+      await storeEffects(sql, entries);
+      await client.$executeRaw`
+        UPDATE portolan_head SET sequence = ${BigInt(last.sequence)}, logged_at = ${BigInt(Date.parse(last.loggedAt))}`;
+      await sql.announce({ about: 'log', head: last.sequence });
     });
+  }
+
+  /** Undefined where the log has no such entry. */
+  async positionAt(sequence: number): Promise<Position | undefined> {
+    const row = await this.#database.read((client) => client.logEntry.findUnique({ where: { sequence } }));
+    return row ? positionOf(row) : undefined;
   }
 
   async readLog<Kind extends LogEntry['kind']>(
@@ -138,74 +172,53 @@ export class Store {
       );
       const prunedThrough = (firstKept < 0 ? oldest.at(-1) : oldest[firstKept - 1])?.revision;
       if (prunedThrough === undefined) return Number(head.prunedThrough);
-      await client.$executeRaw`UPDATE portolan_head SET pruned_through = ${prunedThrough}`;
+      // Another server may have pruned further meanwhile.
+      await client.$executeRaw`
+        UPDATE portolan_head SET pruned_through = ${prunedThrough} WHERE pruned_through < ${prunedThrough}`;
       await client.$executeRaw`DELETE FROM portolan_log WHERE sequence <= ${prunedThrough}`;
       return Number(prunedThrough);
     });
-  }
-
-  /** What is stored beside the graph, with no log: snapshots, sandboxes and operations. */
-  async loadRecords(): Promise<StoredRecord[]> {
-    const rows = await this.#database.read((client) => client.record.findMany());
-    return rows.map((row) => JSON.parse(row.document) as StoredRecord);
-  }
-
-  putRecords(records: readonly StoredRecord[]): Promise<void> {
-    const rows = records.map((record) => ({
-      id: record.id,
-      type: record.kind,
-      document: JSON.stringify(record),
-    }));
-    return this.#database.write((client) =>
-      this.#insert(client, 'portolan_record', DOCUMENT_COLUMNS, rows, REPLACE_DOCUMENT),
-    );
-  }
-
-  dropRecords(ids: readonly string[]): Promise<void> {
-    return this.#database.write((client) => this.#delete(client, 'portolan_record', ids));
   }
 
   close(): Promise<void> {
     return this.#database.close();
   }
 
-  async #storeEffects(client: Client, entries: readonly LogEntry[]): Promise<void> {
-    const changes = entries.filter((entry) => entry.kind === 'change');
-    const finalRows = [...new Map(changes.map((change) => [subjectOf(change).id, change.after]))];
-    const removed = finalRows.flatMap(([id, after]) => (after ? [] : [id]));
-    const kept = finalRows.flatMap(([id, after]) =>
-      after ? [{ id, type: after.type, document: JSON.stringify(after) }] : [],
-    );
-    await this.#delete(client, 'portolan_resource', removed);
-    await this.#insert(client, 'portolan_resource', DOCUMENT_COLUMNS, kept, REPLACE_DOCUMENT);
+  async #newsAfter(client: Client, known: Position, head: Head): Promise<News | null> {
+    const [behind, prunedThrough] = [Number(head.sequence) - known.sequence, Number(head.prunedThrough)];
+    const isInReach = known.sequence >= prunedThrough && behind <= MAX_UNSEEN;
+    const rows = behind > 0 && isInReach ? await entriesAfter(client, known.sequence - 1) : [];
+    const stored = [positionOf(head), rows[0]].find((each) => each?.sequence === known.sequence);
+    if (behind < 0 || head.databaseId !== this.databaseId || (stored && stored.loggedAt !== known.loggedAt))
+      throw new DatabaseReplaced('restored or replaced');
+    return isInReach
+      ? { entries: rows.filter(({ sequence }) => sequence > known.sequence), prunedThrough }
+      : null;
   }
+}
 
-  async #delete(client: Client, table: string, ids: readonly string[]): Promise<void> {
-    if (ids.length === 0) return;
-    await client.$executeRawUnsafe(
-      `DELETE FROM ${table} WHERE id IN (SELECT value->>0 FROM ${this.#database.jsonRows})`,
-      JSON.stringify(ids.map((id) => [id])),
-    );
-  }
+function positionOf({ sequence, loggedAt }: Pick<Head, 'sequence' | 'loggedAt'>): Position {
+  return { sequence: Number(sequence), loggedAt: new Date(Number(loggedAt)).toISOString() };
+}
 
-  /** One statement with one parameter, which is some ten times as fast as `createMany`. */
-  async #insert<Column extends string>(
-    client: Client,
-    table: string,
-    columns: Readonly<Record<Column, string>>,
-    rows: readonly Record<Column, unknown>[],
-    onConflict = '',
-  ): Promise<void> {
-    if (rows.length === 0) return;
-    const names = Object.keys(columns) as Column[];
-    const values = names.map((name, index) => `CAST(value->>${index} AS ${columns[name]})`);
-    // Without a WHERE, SQLite would read ON CONFLICT as the start of a join.
-    await client.$executeRawUnsafe(
-      `INSERT INTO ${table} (${names.join(', ')})
-       SELECT ${values.join(', ')} FROM ${this.#database.jsonRows} WHERE true ${onConflict}`,
-      JSON.stringify(rows.map((row) => names.map((name) => row[name]))),
-    );
-  }
+async function lapsedOf(client: Client, tenures: readonly Tenure[]): Promise<Tenure[]> {
+  if (tenures.length === 0) return [];
+  const subjects = tenures.map(({ subject }) => subject);
+  const leases = await client.lease.findMany({ where: { subject: { in: subjects } } });
+  return tenures.filter(
+    (tenure) => !leases.some(({ subject, epoch }) => subject === tenure.subject && epoch === tenure.epoch),
+  );
+}
+
+async function storeEffects(sql: Statements, entries: readonly LogEntry[]): Promise<void> {
+  const changes = entries.filter((entry) => entry.kind === 'change');
+  const finalRows = [...new Map(changes.map((change) => [subjectOf(change).id, change.after]))];
+  const removed = finalRows.flatMap(([id, after]) => (after ? [] : [id]));
+  const kept = finalRows.flatMap(([id, after]) =>
+    after ? [{ id, type: after.type, document: JSON.stringify(after) }] : [],
+  );
+  await sql.delete('portolan_resource', removed);
+  await sql.insert('portolan_resource', DOCUMENT_COLUMNS, kept, REPLACE_DOCUMENT);
 }
 
 async function entriesAfter(client: Client, sequence: number): Promise<LogEntry[]> {

@@ -3,13 +3,15 @@ import pLimit from 'p-limit';
 import { sharesClient } from '../engines/connect.js';
 import { doorOf } from '../engines/endpoint.js';
 import type { EngineAddress, Neighbour } from '../engines/engine.js';
-import { locateEngines, type Candidate, type Lead, type Machine, type Survey } from '../engines/locate.js';
-import { PortolanError } from '../model/errors.js';
+import { locateEngines, type Lead, type Machine, type Survey } from '../engines/locate.js';
+import { hasCode, PortolanError } from '../model/errors.js';
 import { isA, type Runtime } from '../model/resource.js';
-import { expireRuntime } from './expiry.js';
+import { heldElsewhere } from '../peers/peers.js';
+import { runtimeSubject } from '../peers/subjects.js';
 import { Holds } from './holds.js';
-import { abandonRuntime, isAt, reachable, reviseRuntime, runtimesAt } from './runtime-rows.js';
-import { Watcher, type Session, type WatchOptions } from './watcher.js';
+import { isAt, isSeenFrom, runtimesAt, vantageOf, whereaboutsOf } from './runtime-rows.js';
+import { doubtRuntimes, tidyRuntimes } from './tidying.js';
+import { REGISTRY, Watcher, type Session, type WatchOptions } from './watcher.js';
 
 /** An engine that is started later is picked up within this. A round costs a dozen `stat` calls. */
 const SURVEY_INTERVAL_MS = 2000;
@@ -45,12 +47,7 @@ export class Fleet {
 
   /** Resolves once the watchers are on their way, with where they were looked for. */
   async start(): Promise<{ survey: Survey; settled: Promise<void> }> {
-    // What was live when the last server stopped is not known to be now.
-    await this.#options.ledger.write((draft) => {
-      for (const { id, facts } of draft.ofType('container-runtime')) {
-        if (facts.connection === 'live') reviseRuntime(draft, id, reachable('syncing'));
-      }
-    });
+    await doubtRuntimes(this.#options);
     const survey = await this.#survey();
     const settled = this.#settle();
     this.#running = Promise.all([settled, this.#patrol()]);
@@ -79,18 +76,29 @@ export class Fleet {
   /** Ends the watchers of a runtime, and runs `then` before any can start again. */
   withoutWatching<T>(runtime: Runtime, then: () => Promise<T>): Promise<T> {
     return this.#inTurn(async () => {
-      await this.#dismiss(({ address }) => isAt(runtime, address));
+      await this.#dismiss(({ whereabouts }) => isAt(runtime, whereabouts));
       return then();
     });
   }
 
   isConnected(runtimeId: string): boolean {
-    return [...this.#watchers.values()].some(({ session }) => session?.runtimeId === runtimeId);
+    return this.sessions().some((session) => session.runtimeId === runtimeId);
+  }
+
+  /** Whether this server reaches a runtime that another holds. */
+  standsByFor(runtimeId: string): boolean {
+    return [...this.#watchers.values()].some(({ standsByFor }) => standsByFor === runtimeId);
+  }
+
+  sessions(): Session[] {
+    return [...this.#watchers.values()].flatMap(({ session }) => session ?? []);
   }
 
   /** The open connection to a runtime's engine. */
   sessionOf(runtimeId: string | null): Session {
     for (const { session } of this.#watchers.values()) if (session?.runtimeId === runtimeId) return session;
+    const holder = this.#options.peers.elsewhere(runtimeSubject(runtimeId ?? ''));
+    if (holder) throw heldElsewhere('Its runtime', holder);
     const runtime = this.#options.ledger.graph.get(runtimeId ?? '');
     const facts = isA(runtime, 'container-runtime') ? runtime.facts : undefined;
     if (facts?.connection === 'unmanaged') {
@@ -138,30 +146,30 @@ export class Fleet {
     return this.#inTurn(() => this.#assignWatchers());
   }
 
-  async #dismiss(unwanted: (candidate: Candidate) => boolean): Promise<void> {
+  async #dismiss(unwanted: (watcher: Watcher) => boolean): Promise<void> {
     for (const [door, watcher] of this.#watchers) {
-      if (!unwanted(watcher.candidate)) continue;
+      if (!unwanted(watcher)) continue;
       await watcher.stop();
       this.#watchers.delete(door);
     }
   }
 
   async #assignWatchers(): Promise<Survey> {
-    const { configured, machine, ledger, logger } = this.#options;
+    const { configured, machine, ledger, peers, logger } = this.#options;
     const registered = ledger.graph
       .ofType('container-runtime')
-      .flatMap(({ declared: { address } }) =>
-        address ? [{ address, source: 'the registry', expected: true }] : [],
-      );
+      .flatMap((runtime) => this.#registeredAddressOf(runtime) ?? [])
+      .map((address) => ({ address, source: REGISTRY, expected: true }));
     const survey = await locateEngines([...registered, ...configured], machine);
     for (const problem of survey.problems) if (!this.#loggedProblems.includes(problem)) logger.warn(problem);
     this.#loggedProblems = survey.problems;
 
     const wanted = survey.candidates.filter(
-      ({ address, expected, exists }) => expected || exists || runtimesAt(ledger.graph, address).length > 0,
+      ({ address, expected, exists }) =>
+        expected || exists || runtimesAt(ledger.graph, whereaboutsOf(address, peers.self)).length > 0,
     );
     await this.#dismiss(
-      ({ address: watched }) =>
+      ({ candidate: { address: watched } }) =>
         !wanted.some(
           ({ address }) =>
             doorOf(address) === doorOf(watched) &&
@@ -171,36 +179,31 @@ export class Fleet {
     );
     for (const candidate of this.#stopped.signal.aborted ? [] : wanted) {
       const door = doorOf(candidate.address);
-      if (this.#watchers.has(door)) continue;
+      const running = this.#watchers.get(door);
       const options = { ...this.#options, holds: this.holds, neighbours: () => this.#neighbours() };
-      this.#watchers.set(door, new Watcher(candidate, this.#heldFingerprints, options));
+      if (running) running.candidate = { ...candidate, address: running.candidate.address };
+      else this.#watchers.set(door, new Watcher(candidate, this.#heldFingerprints, options));
     }
     return survey;
   }
 
+  /** Undefined also for a socket on another server's host. */
+  #registeredAddressOf({ declared: { address } }: Runtime): EngineAddress | undefined {
+    return address && isSeenFrom(address, vantageOf(this.#options.peers.self)) ? address : undefined;
+  }
+
   async #tidy(): Promise<void> {
-    const { ledger, logger, staleTtlMs } = this.#options;
     if (this.#stopped.signal.aborted) return;
-    try {
-      await ledger.write((draft) => {
-        for (const runtime of draft.ofType('container-runtime')) {
-          const { endpoint, fingerprint } = runtime.facts;
-          const isWatched = runtime.declared.address || this.#heldFingerprints.has(fingerprint ?? '');
-          if (endpoint === null || isWatched || this.#watchers.has(doorOf(runtime.facts))) continue;
-          abandonRuntime(
-            draft,
-            runtime,
-            `${endpoint} is no longer watched. Name it with --runtime to watch it again.`,
-          );
-        }
-      });
-      const cutoff = new Date(Date.now() - staleTtlMs);
-      for (const runtime of ledger.graph.ofType('container-runtime')) {
-        const keepRuntime = this.#watchers.get(doorOf(runtime.facts))?.candidate.expected ?? false;
-        await expireRuntime(ledger, runtime, { cutoff, keepRuntime });
-      }
-    } catch (error) {
-      logger.error(error, 'Clearing away stale runtimes failed');
-    }
+    const watcherOf = (runtime: Runtime): Watcher | undefined =>
+      [...this.#watchers.values()].find(({ whereabouts }) => isAt(runtime, whereabouts));
+    await tidyRuntimes(this.#options, {
+      isWatched: (runtime) =>
+        this.#heldFingerprints.has(runtime.facts.fingerprint ?? '') ||
+        (watcherOf(runtime) ?? this.#registeredAddressOf(runtime)) !== undefined,
+      isExpected: (runtime) => watcherOf(runtime)?.candidate.expected ?? false,
+    }).catch((error: unknown) => {
+      if (!hasCode(error, 'DATABASE_UNAVAILABLE'))
+        this.#options.logger.error(error, 'Clearing away stale runtimes failed');
+    });
   }
 }

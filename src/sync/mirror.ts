@@ -2,7 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Collection, ContainerReading, Engine, EngineEvent } from '../engines/engine.js';
 import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
-import type { Ledger } from '../ledger/ledger.js';
+import type { Writer } from '../ledger/ledger.js';
 import { hasCode, messageOf } from '../model/errors.js';
 import type { Holds } from './holds.js';
 import { KeyedRunner } from './keyed-runner.js';
@@ -25,7 +25,7 @@ const LAST_RETRY_MS = 30_000;
 export interface MirrorOptions {
   readonly engine: Engine;
   readonly runtimeId: string;
-  readonly ledger: Ledger;
+  readonly ledger: Writer;
   readonly host: LocalHost;
   readonly holds: Holds;
   readonly narrator: Narrator;
@@ -45,6 +45,8 @@ export class Mirror {
   readonly #listed = pLimit(INSPECTS_AT_ONCE);
   readonly #failures = new Map<string, { readonly notice: string; readonly count: number }>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
+  /** When each read that an event asked for was first asked for, oldest first. */
+  readonly #awaited = new Map<Promise<void>, number>();
 
   constructor(options: MirrorOptions) {
     this.#options = options;
@@ -60,12 +62,21 @@ export class Mirror {
     return notices;
   }
 
+  /** How long the oldest event that is not in the graph yet has waited. */
+  get lagMs(): number {
+    const [since] = this.#awaited.values();
+    return since === undefined ? 0 : performance.now() - since;
+  }
+
   prompt(event: EngineEvent): void {
-    if (event.about !== 'container') return void this.readCollection(event.about);
     const { narrator, holds } = this.#options;
-    if (event.step && !holds.mutes(event.containerId, event.step))
+    if (event.about === 'container' && event.step && !holds.mutes(event.containerId, event.step))
       narrator.report(event.containerId, event.step);
-    void this.readContainer(event.containerId);
+    const read =
+      event.about === 'container' ? this.readContainer(event.containerId) : this.readCollection(event.about);
+    if (this.#awaited.has(read)) return;
+    this.#awaited.set(read, performance.now());
+    void read.finally(() => this.#awaited.delete(read));
   }
 
   /** Reads everything. Rejects where the containers cannot even be listed. */

@@ -1,6 +1,6 @@
 import type { ReportedStep } from '../engines/engine.js';
 import type { Draft } from '../ledger/draft.js';
-import type { Ledger } from '../ledger/ledger.js';
+import type { Writer } from '../ledger/ledger.js';
 import type { Labels } from '../model/facts.js';
 import { engineIdOf } from '../model/ids.js';
 import type { Container } from '../model/resource.js';
@@ -34,14 +34,16 @@ export interface Update {
  * It outlives connections. Calls for one container must not overlap.
  */
 export class Narrator {
-  readonly #ledger: Ledger;
   readonly #runtimeId: string;
   readonly #unwritten = new Map<string, ReportedStep[]>();
   readonly #doubts = new Map<string, Memory>();
   readonly #departed = new Map<string, Memory>();
 
-  constructor(ledger: Ledger, runtimeId: string) {
-    this.#ledger = ledger;
+  /** `writer` is that of the present connection. */
+  constructor(
+    public writer: Writer,
+    runtimeId: string,
+  ) {
     this.#runtimeId = runtimeId;
   }
 
@@ -63,7 +65,7 @@ export class Narrator {
 
   /** Stores a reading together with its events. True where the container should be read again after PATIENCE_MS. */
   async write(containerId: string, update: Update): Promise<boolean> {
-    const memory = await this.#ledger.write((draft) => this.#narrate(draft, containerId, update));
+    const memory = await this.writer.write((draft) => this.#narrate(draft, containerId, update));
 
     const later = this.#unwritten.get(containerId)?.slice(update.steps.length) ?? [];
     if (later.length > 0) this.#unwritten.set(containerId, later);

@@ -1,32 +1,47 @@
 // The changes that a runtime's own row goes through.
-import { doorOf, remoteHostOf, socketPathOf } from '../engines/endpoint.js';
+import { doorOf, isOnThisMachine, remoteHostOf, socketPathOf } from '../engines/endpoint.js';
 import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
 import type { GraphReader } from '../graph/graph.js';
 import type { Draft } from '../ledger/draft.js';
 import { holdsRegistration } from '../ledger/retire.js';
-import type { RuntimeFacts } from '../model/facts.js';
+import type { RuntimeFacts, Vantage } from '../model/facts.js';
 import { newId } from '../model/ids.js';
 import { isA, type Runtime } from '../model/resource.js';
+import type { Peer } from '../store/commons.js';
 
 export type Whereabouts = Pick<
   RuntimeFacts,
-  'engineType' | 'endpoint' | 'socketPath' | 'tlsDirectory' | 'host'
+  'engineType' | 'endpoint' | 'socketPath' | 'tlsDirectory' | 'host' | 'vantage'
 >;
 
-export function whereaboutsOf(address: EngineAddress, localHost: string): Whereabouts {
+export function vantageOf({ id, host }: Peer): Vantage {
+  return { serverId: id, host };
+}
+
+export function whereaboutsOf(address: EngineAddress, server: Peer): Whereabouts {
   const { endpoint } = address;
   return {
     ...address,
     socketPath: socketPathOf(endpoint),
-    host: remoteHostOf(endpoint) ?? localHost,
+    host: remoteHostOf(endpoint) ?? server.host,
+    vantage: vantageOf(server),
   };
 }
 
-type Door = Pick<Whereabouts, 'engineType' | 'endpoint'>;
+type Door = Pick<Whereabouts, 'engineType' | 'endpoint' | 'vantage'>;
+
+/** Whether its endpoint leads to the same place from `other`. A server stays itself when its host is renamed. */
+export function isSeenFrom({ endpoint, vantage }: Door, other: Vantage): boolean {
+  const isSameHost =
+    vantage.serverId === other.serverId || vantage.host.toLowerCase() === other.host.toLowerCase();
+  return isSameHost || (endpoint !== null && !isOnThisMachine(endpoint));
+}
 
 /** Where it last answered, and where a user said that it is. */
 export function isAt({ facts, declared }: Runtime, door: Door): boolean {
-  return [facts, declared.address].some((each) => each && doorOf(each) === doorOf(door));
+  return [facts, declared.address].some(
+    (each) => each && doorOf(each) === doorOf(door) && isSeenFrom(each, door.vantage),
+  );
 }
 
 export function runtimesAt(graph: GraphReader, door: Door): Runtime[] {
@@ -34,7 +49,7 @@ export function runtimesAt(graph: GraphReader, door: Door): Runtime[] {
 }
 
 /** A runtime's identity is settled by `adoptRuntime`, so its key only has to be unique. */
-export function createRuntime(draft: Draft, whereabouts: Whereabouts): Runtime {
+export function createRuntime(draft: Draft, whereabouts: Whereabouts, id?: string): Runtime {
   const facts: RuntimeFacts = {
     ...whereabouts,
     fingerprint: null,
@@ -45,7 +60,7 @@ export function createRuntime(draft: Draft, whereabouts: Whereabouts): Runtime {
     unreachableSince: null,
     notices: [],
   };
-  return draft.observe({ type: 'container-runtime', key: newId(), runtimeId: null, facts, edges: [] });
+  return draft.observe({ type: 'container-runtime', key: newId(), runtimeId: null, facts, edges: [] }, id);
 }
 
 export function reviseRuntime(draft: Draft, id: string, changes: Partial<RuntimeFacts>): Runtime | undefined {
@@ -55,16 +70,16 @@ export function reviseRuntime(draft: Draft, id: string, changes: Partial<Runtime
     : undefined;
 }
 
-/** An engine's row: the one with its fingerprint, else the one at its endpoint, else a new one. */
-export function runtimeFor(
-  draft: Draft,
-  whereabouts: Whereabouts,
+/** An engine's row: the one with its fingerprint, else the one at its endpoint. */
+export function findRuntime(
+  graph: GraphReader,
+  door: Door,
   identity: EngineIdentity | undefined,
-): Runtime {
-  const same = draft
+): Runtime | undefined {
+  const same = graph
     .ofType('container-runtime')
     .find(({ facts }) => facts.fingerprint === identity?.fingerprint);
-  return same ?? runtimesAt(draft, whereabouts)[0] ?? createRuntime(draft, whereabouts);
+  return same ?? runtimesAt(graph, door)[0];
 }
 
 /** For an engine that has just answered. What was unreachable stays so until it has been listed. */
@@ -72,8 +87,10 @@ export function adoptRuntime(
   draft: Draft,
   whereabouts: Whereabouts,
   identity: EngineIdentity,
-): { runtimeId: string; isNew: boolean } {
-  const { id, facts, declared } = runtimeFor(draft, whereabouts, identity);
+  idIfNew: string,
+): { isNew: boolean; wasOurs: boolean } {
+  const { id, facts, declared } =
+    findRuntime(draft, whereabouts, identity) ?? createRuntime(draft, whereabouts, idIfNew);
   const isNew = facts.fingerprint === null;
   reviseRuntime(draft, id, {
     ...whereabouts,
@@ -82,13 +99,15 @@ export function adoptRuntime(
     ...(isNew && reachable('syncing')),
   });
   displaceRuntimes(draft, whereabouts, identity);
-  return { runtimeId: id, isNew };
+  return { isNew, wasOurs: facts.vantage.serverId === whereabouts.vantage.serverId };
 }
 
 /** Deals with the rows at an endpoint where a different engine has answered. */
 export function displaceRuntimes(draft: Draft, door: Door, { fingerprint }: EngineIdentity): void {
   for (const runtime of runtimesAt(draft, door)) {
-    if (runtime.facts.fingerprint === fingerprint) continue;
+    // What another server watches is for it to judge.
+    if (runtime.facts.fingerprint === fingerprint || runtime.facts.vantage.serverId !== door.vantage.serverId)
+      continue;
     abandonRuntime(draft, runtime, `${door.endpoint} now leads to an engine that is another runtime.`);
   }
 }

@@ -2,14 +2,14 @@ import type { ContainerReading, Engine } from '../engines/engine.js';
 import { resolveLinks, type FileStat } from '../engines/files.js';
 import type { LocalHost } from '../engines/local-host.js';
 import { hostOf } from '../graph/standing.js';
-import type { Ledger } from '../ledger/ledger.js';
+import type { Writer } from '../ledger/ledger.js';
 import { runOf, type MountFacts, type Site, type VolumeFacts } from '../model/facts.js';
 import { findOwned } from './observe.js';
 
 interface SurveyorOptions {
   readonly engine: Engine;
   readonly runtimeId: string;
-  readonly ledger: Ledger;
+  readonly ledger: Writer;
   readonly host: LocalHost;
 }
 

@@ -6,14 +6,17 @@ import type { Engine, Neighbour } from '../engines/engine.js';
 import { EngineFailure } from '../engines/failures.js';
 import type { LocalHost } from '../engines/local-host.js';
 import type { Candidate } from '../engines/locate.js';
+import type { Draft } from '../ledger/draft.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
+import type { Runtime } from '../model/resource.js';
+import type { Peers } from '../peers/peers.js';
+import { runtimeSubject } from '../peers/subjects.js';
 import type { Holds } from './holds.js';
 import { Mirror } from './mirror.js';
 import { Narrator } from './narrator.js';
 import { findOwned } from './observe.js';
 import {
-  adoptRuntime,
   createRuntime,
   displaceRuntimes,
   markUnreachable,
@@ -23,6 +26,9 @@ import {
   whereaboutsOf,
   type Whereabouts,
 } from './runtime-rows.js';
+import { isSteward, Tenancy, writeUnlessHeld, type Tenure } from './tenancy.js';
+
+export const REGISTRY = 'the registry';
 
 const FIRST_RETRY_MS = 100;
 /** An engine that comes back is noticed within this. A connection that lasted longer starts the backoff afresh. */
@@ -36,6 +42,7 @@ const REST_PER_LIST = 20;
 
 export interface WatchOptions {
   readonly ledger: Ledger;
+  readonly peers: Peers;
   readonly logger: Logger;
   /** The machine that local sockets are on. */
   readonly host: LocalHost;
@@ -56,8 +63,9 @@ export interface Session {
 export class Watcher {
   /** Resolves once the engine has been listed or found unreachable. */
   readonly settled: Promise<void>;
+  readonly whereabouts: Whereabouts;
   readonly #options: WatchOptions;
-  readonly #whereabouts: Whereabouts;
+  readonly #tenancy: Tenancy;
   /** Shared by all watchers, so that one engine behind two endpoints is watched once. */
   readonly #heldFingerprints: Set<string>;
   readonly #stopped = new AbortController();
@@ -69,18 +77,19 @@ export class Watcher {
   #runtimeId = '';
   /** True from a finished list until the next failure. */
   #wasLive = false;
-  #loggedProblem = '';
+  #lastLogged = '';
   #isSettled = false;
   /** What the engine was told when it first asked since its last list. Most never ask. */
   #heededNeighbours: readonly Neighbour[] | undefined;
 
   constructor(
-    readonly candidate: Candidate,
+    public candidate: Candidate,
     heldFingerprints: Set<string>,
     options: WatchOptions,
   ) {
     this.#options = options;
-    this.#whereabouts = whereaboutsOf(candidate.address, options.host.name);
+    this.whereabouts = whereaboutsOf(candidate.address, options.peers.self);
+    this.#tenancy = new Tenancy(options, this.whereabouts);
     this.#heldFingerprints = heldFingerprints;
     this.settled = new Promise((resolve) => {
       this.#settle = () => {
@@ -100,10 +109,18 @@ export class Watcher {
     return this.#fingerprint;
   }
 
+  get standsByFor(): string | undefined {
+    return this.#tenancy.standsByFor;
+  }
+
   /** True where its engine's containers are in the graph, also as stale ones, or may be in a moment. */
   get showsContainers(): boolean {
-    const rows = runtimesAt(this.#options.ledger.graph, this.#whereabouts);
-    return !this.#isSettled || rows.some(({ facts }) => facts.fingerprint !== null);
+    const rows = runtimesAt(this.#options.ledger.graph, this.whereabouts);
+    return (
+      !this.#isSettled ||
+      this.standsByFor !== undefined ||
+      rows.some(({ facts }) => facts.fingerprint !== null)
+    );
   }
 
   /** Lists again where what the engine leaves to its neighbours may have changed. No container came or went by that. */
@@ -141,9 +158,10 @@ export class Watcher {
       delay = performance.now() - began > LAST_RETRY_MS ? FIRST_RETRY_MS : Math.min(delay * 2, LAST_RETRY_MS);
       await sleep(delay, undefined, { signal }).catch(() => {});
     }
+    await this.#tenancy.release();
   }
 
-  /** Returns where another watcher has this engine. Else it runs until the connection fails, and throws why. */
+  /** Returns where another watcher or server has this engine. Else it runs until the connection fails, and throws why. */
   async #connect(connection: AbortController): Promise<void> {
     const { ledger, host, neighbours, engineTimeoutMs } = this.#options;
     const engine = await connectEngine(this.candidate.address, {
@@ -160,32 +178,45 @@ export class Watcher {
     const { identity } = engine;
     this.#fingerprint = identity.fingerprint;
     if (this.#heldFingerprints.has(identity.fingerprint)) {
-      return ledger.write((draft) => displaceRuntimes(draft, this.#whereabouts, identity));
+      await this.#tenancy.release();
+      return ledger.write((draft) => displaceRuntimes(draft, this.whereabouts, identity));
     }
 
     this.#heldFingerprints.add(identity.fingerprint);
     try {
-      const { runtimeId, isNew } = await ledger.write((draft) =>
-        adoptRuntime(draft, this.#whereabouts, identity),
-      );
-      this.#runtimeId = runtimeId;
-      await this.#follow(engine, runtimeId, isNew, connection);
+      const tenure = await this.#tenancy.secure(identity, this.#mayCreate);
+      if (tenure) return await this.#follow(engine, tenure, connection);
+      const holder = this.#options.peers.elsewhere(runtimeSubject(this.standsByFor ?? ''));
+      if (holder)
+        this.#logOnce('info', `The server ${holder.name} holds ${this.whereabouts.endpoint}. Standing by`);
+      await this.#tenancy.standBy(this.#settle, connection.signal);
     } finally {
       this.#heldFingerprints.delete(identity.fingerprint);
     }
   }
 
+  /** A registration that was removed on another server must not come back as a discovered runtime. */
+  get #mayCreate(): boolean {
+    return this.candidate.source !== REGISTRY;
+  }
+
   async #follow(
     engine: Engine,
-    runtimeId: string,
-    isNew: boolean,
+    { runtimeId, lease, isNew, wasOurs }: Tenure,
     connection: AbortController,
   ): Promise<void> {
-    const { ledger, logger, host, holds, resyncIntervalMs } = this.#options;
+    const { logger, host, holds, resyncIntervalMs } = this.#options;
     const { signal } = connection;
     const fail = (reason: unknown): void => connection.abort(reason);
-    const narrator = this.#narrators.get(runtimeId) ?? new Narrator(ledger, runtimeId);
+    const onLeaseEnded = (): void => fail(lease.ended.signal.reason);
+    lease.ended.signal.addEventListener('abort', onLeaseEnded);
+    // While the database is away the connection stays, and its events wait.
+    const ledger = this.#options.ledger.under({ fence: lease, patience: signal });
+    // Another server has told in its own way what this one still had to tell.
+    const narrator = (wasOurs && this.#narrators.get(runtimeId)) || new Narrator(ledger, runtimeId);
+    narrator.writer = ledger;
     this.#narrators.set(runtimeId, narrator);
+    this.#runtimeId = runtimeId;
 
     let whyPolled: string[] = [];
     const notices = (): string[] => [...whyPolled, ...mirror.notices];
@@ -211,9 +242,12 @@ export class Watcher {
           reviseRuntime(draft, runtimeId, { ...reachable('live'), notices: notices() }),
         );
         if (!this.#wasLive)
-          logger.info(`Watching ${engine.identity.engineType} at ${this.#whereabouts.endpoint}`);
+          logger.info(
+            { runtimeId },
+            `Watching ${engine.identity.engineType} at ${this.whereabouts.endpoint}`,
+          );
         this.#wasLive = true;
-        this.#loggedProblem = '';
+        this.#lastLogged = '';
         this.#settle();
         const interval = Math.min(resyncIntervalMs, whyPolled.length > 0 ? POLL_INTERVAL_MS : Infinity);
         await sleep(Math.max(interval, (performance.now() - began) * REST_PER_LIST), undefined, { signal });
@@ -224,6 +258,7 @@ export class Watcher {
     } finally {
       this.#session = undefined;
       clearInterval(pings);
+      lease.ended.signal.removeEventListener('abort', onLeaseEnded);
       await mirror.close();
       await narrator.flush();
     }
@@ -231,34 +266,50 @@ export class Watcher {
 
   async #report(error: unknown): Promise<void> {
     // A stream that was cut says little about the engine. The next attempt, at once, tells.
-    if (this.#wasLive) {
-      this.#wasLive = false;
-      return;
-    }
+    const wasLive = this.#wasLive;
+    this.#wasLive = false;
+    if (this.#tenancy.wasTaken) await this.#tenancy.release();
+    else if (!wasLive && !hasCode(error, 'DATABASE_UNAVAILABLE'))
+      await this.#markFailed(error).finally(() => this.#tenancy.release());
+  }
+
+  async #markFailed(error: unknown): Promise<void> {
+    const { ledger, peers } = this.#options;
     const kind = error instanceof EngineFailure ? error.kind : 'failed';
     const unmanaged = kind === 'foreign' && this.candidate.address.engineType === 'other';
     const problem = messageOf(error);
     // A socket file that an engine left behind in a usual place is no runtime.
     const deservesRow =
-      !this.#fingerprint && (this.candidate.expected || (kind === 'denied' && !this.candidate.incidental));
+      this.#mayCreate &&
+      !this.#fingerprint &&
+      (this.candidate.expected || (kind === 'denied' && !this.candidate.incidental));
 
-    const marked = await this.#options.ledger.write((draft) => {
-      const rows = runtimesAt(draft, this.#whereabouts);
-      if (rows.length === 0 && deservesRow) rows.push(createRuntime(draft, this.#whereabouts));
+    const mark = (draft: Draft, row: Runtime): void => {
       // Another watcher may have the same engine through another endpoint.
-      for (const row of rows.filter(({ facts }) => !this.#heldFingerprints.has(facts.fingerprint ?? ''))) {
-        if (unmanaged && row.facts.fingerprint === null) reviseRuntime(draft, row.id, reachable('unmanaged'));
-        else markUnreachable(draft, row, problem);
-      }
-      return rows.length > 0 && !unmanaged;
+      if (this.#heldFingerprints.has(row.facts.fingerprint ?? '') || !isSteward(peers, row)) return;
+      const { endpoint, socketPath, vantage } = this.whereabouts;
+      if (row.facts.vantage.serverId !== vantage.serverId)
+        reviseRuntime(draft, row.id, { endpoint, socketPath, vantage });
+      if (unmanaged && row.facts.fingerprint === null) reviseRuntime(draft, row.id, reachable('unmanaged'));
+      else markUnreachable(draft, row, problem);
+    };
+
+    const rows = await ledger.write((draft) => {
+      if (deservesRow && runtimesAt(draft, this.whereabouts).length === 0)
+        mark(draft, createRuntime(draft, this.whereabouts));
+      return runtimesAt(draft, this.whereabouts);
     });
-    if (marked) this.#logFailure(error);
+    for (const { id } of rows) await writeUnlessHeld(this.#options, id, mark);
+    if (rows.length > 0 && !unmanaged) this.#logFailure(error);
   }
 
   #logFailure(error: unknown): void {
-    if (messageOf(error) === this.#loggedProblem) return;
-    this.#loggedProblem = messageOf(error);
-    if (error instanceof PortolanError) this.#options.logger.warn(error.message);
-    else this.#options.logger.error(error, `Watching ${this.#whereabouts.endpoint} failed`);
+    if (error instanceof PortolanError) this.#logOnce('warn', error.message);
+    else this.#logOnce('error', `Watching ${this.whereabouts.endpoint} failed: ${messageOf(error)}`, error);
+  }
+
+  #logOnce(level: 'info' | 'warn' | 'error', message: string, err?: unknown): void {
+    if (message !== this.#lastLogged) this.#options.logger[level]({ err }, message);
+    this.#lastLogged = message;
   }
 }

@@ -7,7 +7,7 @@ import { Namespace } from '../../dist/engines/containerd/api.js';
 import { LxdApi } from '../../dist/engines/lxd/api.js';
 import { Tools } from '../../dist/engines/lxc/tools.js';
 import { DockerApi } from '../../dist/engines/docker/api.js';
-import { Store } from '../../dist/store/store.js';
+import { RecordStore } from '../../dist/store/record-store.js';
 
 let steps = 0;
 
@@ -29,9 +29,9 @@ function after(owner, name, describe) {
 }
 
 after(
-  Store.prototype,
-  'putRecords',
-  ([record]) => record.kind === 'operation' && `journal ${record.journal?.phase ?? record.status}`,
+  RecordStore.prototype,
+  'put',
+  (_, [record]) => record.kind === 'operation' && `journal ${record.journal?.phase ?? record.status}`,
 );
 after(DockerApi.prototype, 'read', (path, { method }) => /POST|DELETE/.test(method) && `${method} ${path}`);
 

@@ -4,14 +4,14 @@ import pg from 'pg';
 import { describe, inject } from 'vitest';
 import type { DatabaseAddress } from '../../src/store/open.js';
 import { skipFor } from './needs.js';
+import { urlOf } from './postgres.js';
 import { temporaryDirectory } from './temporary.js';
 
 const socketDirectory = inject('postgresSocketDirectory');
 
 export const LACKING_POSTGRES = !socketDirectory && 'PostgreSQL is not installed';
 
-export const postgresUrl = (database: string) =>
-  `postgresql://portolan@localhost/${database}?host=${socketDirectory}`;
+export const postgresUrl = (database: string) => urlOf(socketDirectory, database);
 
 export async function newPostgres(): Promise<DatabaseAddress & { provider: 'postgresql' }> {
   const name = `test_${randomUUID().replaceAll('-', '')}`;

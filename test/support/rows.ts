@@ -18,7 +18,14 @@ export async function openLedger(address: DatabaseAddress, options: Partial<Ledg
 export function addRuntime(draft: Draft, host = 'here') {
   const socketPath = host === 'here' ? '/run/docker.sock' : null;
   const endpoint = socketPath ? `unix://${socketPath}` : `tcp://${host}:2375`;
-  return createRuntime(draft, { engineType: 'docker', endpoint, socketPath, tlsDirectory: null, host });
+  return createRuntime(draft, {
+    engineType: 'docker',
+    endpoint,
+    socketPath,
+    tlsDirectory: null,
+    host,
+    vantage: { serverId: 'sole', host: 'here' },
+  });
 }
 
 export function mountAt(target: string, source: string, more = {}) {

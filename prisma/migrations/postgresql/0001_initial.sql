@@ -3,6 +3,7 @@ CREATE TABLE "portolan_head" (
     "id" INTEGER NOT NULL,
     "database_id" TEXT NOT NULL,
     "sequence" BIGINT NOT NULL,
+    "logged_at" BIGINT NOT NULL,
     "pruned_through" BIGINT NOT NULL,
 
     CONSTRAINT "portolan_head_pkey" PRIMARY KEY ("id")
@@ -37,9 +38,22 @@ CREATE TABLE "portolan_log" (
 CREATE TABLE "portolan_record" (
     "id" TEXT NOT NULL,
     "type" TEXT NOT NULL,
+    "server_id" TEXT NOT NULL,
     "document" TEXT NOT NULL,
 
     CONSTRAINT "portolan_record_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "portolan_lease" (
+    "subject" TEXT NOT NULL,
+    "server_id" TEXT NOT NULL,
+    "server_name" TEXT NOT NULL,
+    "server_host" TEXT NOT NULL,
+    "epoch" INTEGER NOT NULL,
+    "expires_at" BIGINT NOT NULL,
+
+    CONSTRAINT "portolan_lease_pkey" PRIMARY KEY ("subject")
 );
 
 -- CreateTable

@@ -3,6 +3,7 @@ CREATE TABLE "portolan_head" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "database_id" TEXT NOT NULL,
     "sequence" BIGINT NOT NULL,
+    "logged_at" BIGINT NOT NULL,
     "pruned_through" BIGINT NOT NULL
 );
 
@@ -31,7 +32,18 @@ CREATE TABLE "portolan_log" (
 CREATE TABLE "portolan_record" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "type" TEXT NOT NULL,
+    "server_id" TEXT NOT NULL,
     "document" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "portolan_lease" (
+    "subject" TEXT NOT NULL PRIMARY KEY,
+    "server_id" TEXT NOT NULL,
+    "server_name" TEXT NOT NULL,
+    "server_host" TEXT NOT NULL,
+    "epoch" INTEGER NOT NULL,
+    "expires_at" BIGINT NOT NULL
 );
 
 -- CreateTable

@@ -30,7 +30,8 @@ export async function connectContainerd(address: EngineAddress, options: Connect
   const version = await versionOf(channel).catch(foreignUnlessSilent(address, 'is not containerd'));
   const identity = {
     engineType: 'containerd',
-    fingerprint: await uuidOf(channel),
+    // Machines that were cloned from one image have the same.
+    fingerprint: `${options.host.name} ${await uuidOf(channel)}`,
     version,
     apiVersion: 'v1',
   } as const;

@@ -46,7 +46,7 @@ export async function connectCri(address: EngineAddress, options: ConnectOptions
   return new CriEngine(channel, {
     engineType: 'cri-o',
     // CRI tells of no id.
-    fingerprint: `cri ${await realpath(socketPathOf(address.endpoint) ?? '')}`,
+    fingerprint: `cri ${options.host.name} ${await realpath(socketPathOf(address.endpoint) ?? '')}`,
     version: runtimeName === 'cri-o' ? runtimeVersion : `${runtimeName} ${runtimeVersion}`,
     apiVersion: 'v1',
   });

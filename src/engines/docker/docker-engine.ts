@@ -47,7 +47,7 @@ export async function connectDocker(
   const api = new DockerApi(address, timeoutMs);
   signal.addEventListener('abort', () => api.close(), { once: true });
   try {
-    const { identity, dialect } = await handshake(api, Math.min(timeoutMs, LIVENESS_TIMEOUT_MS));
+    const { identity, dialect } = await handshake(api, host.name, Math.min(timeoutMs, LIVENESS_TIMEOUT_MS));
     return new DockerEngine(api, identity, dialect, host);
   } catch (error) {
     api.close();

@@ -38,6 +38,7 @@ export interface Dialect {
 /** Finds out which engine this is, and agrees on an API version, which dockerode does not do. */
 export async function handshake(
   api: DockerApi,
+  localHost: string,
   timeoutMs: number,
 ): Promise<{ identity: EngineIdentity; dialect: Dialect }> {
   const { endpoint } = api.address;
@@ -54,12 +55,13 @@ export async function handshake(
   const desktop = [version.Platform?.Name, info?.OperatingSystem].some((name) =>
     name?.includes('Docker Desktop'),
   );
+  const machine = isOnThisMachine(endpoint) ? localHost.toLowerCase() : remoteHostOf(endpoint);
   // Podman makes up a new ID for each call, so only the machine tells two of its stores apart.
-  const own = podman ? machineOf(endpoint) : info?.ID;
+  const own = podman ? machine : info?.ID;
   return {
     identity: {
       engineType: podman ? 'podman' : 'docker',
-      fingerprint: info ? [own, info.Name, info.DockerRootDir].join(' ') : endpoint,
+      fingerprint: (info ? [own, info.Name, info.DockerRootDir] : [machine, endpoint]).join(' '),
       version: version.Version,
       apiVersion: agreed,
     },
@@ -76,8 +78,4 @@ function negotiate(newest: string, oldest = '0.0'): string {
   const isBefore = (a: string, b: string): boolean => a.localeCompare(b, 'en', { numeric: true }) < 0;
   if (isBefore(newest, NEWEST_KNOWN_API)) return newest;
   return isBefore(NEWEST_KNOWN_API, oldest) ? oldest : NEWEST_KNOWN_API;
-}
-
-function machineOf(endpoint: string): string {
-  return isOnThisMachine(endpoint) ? 'local' : `${remoteHostOf(endpoint)}`;
 }

@@ -43,7 +43,7 @@ export async function connectLxc({ endpoint }: EngineAddress, options: ConnectOp
   const version = (await tools.run(['lxc-info', '--version'])).trim();
   const engine = new LxcEngine(tools, {
     engineType: 'lxc',
-    fingerprint: `lxc ${await realpath(tools.directory)}`,
+    fingerprint: `lxc ${options.host.name} ${await realpath(tools.directory)}`,
     version,
     apiVersion: version,
   });

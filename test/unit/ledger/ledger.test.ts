@@ -104,11 +104,13 @@ onEachDatabase((newDatabase) => {
   test('pruning drops whole revisions, by count and by age, and keeps the state', async () => {
     const { ledger, store, runtimeId } = await withRuntime();
     for (const name of ['a', 'b', 'c']) await ledger.write((draft) => putContainer(draft, runtimeId, name));
+    const revisions = [3, 5, 7].map((n) => ledger.revisionAt(ledger.entriesAfter(0)![n - 1]));
+    revisions.push(ledger.revisionAt().replace('07-', '08-'));
     await ledger.prune(new Date(0), 3);
     expect((await store.readLog({ kind: 'change' }, EVERYTHING)).map(({ sequence }) => sequence)).toEqual([
       6, 7,
     ]);
-    expect([3, 5, 7, 8].map((n) => ledger.sequenceOf(ledger.revisionAt(n), 'after'))).toEqual([
+    expect(await Promise.all(revisions.map((each) => ledger.sequenceOf(each, 'after')))).toEqual([
       null,
       5,
       7,
@@ -122,7 +124,7 @@ onEachDatabase((newDatabase) => {
 
   test("another database's revision is not taken for a position", async () => {
     const [{ ledger }, other] = [await withRuntime(), await withRuntime()];
-    expect(ledger.sequenceOf(other.ledger.revisionAt(), 'after')).toBeNull();
+    expect(await ledger.sequenceOf(other.ledger.revisionAt(), 'after')).toBeNull();
   });
 
   test('events beyond the backlog are read from the database, each once, until they are pruned', async () => {
@@ -132,12 +134,12 @@ onEachDatabase((newDatabase) => {
     await ledger.write((draft) => draft.events.push(...names.map((name) => eventOf(runtimeId, name))));
 
     const heard: string[] = [];
-    for await (const { event } of followEvents(ledger, () => true, start)) {
+    for await (const { event } of await followEvents(ledger, () => true, start)) {
       if (heard.push(event.containerName) === names.length) break;
     }
     expect(heard).toEqual(names);
 
-    const stalled = followEvents(ledger, () => true, start);
+    const stalled = await followEvents(ledger, () => true, start);
     await ledger.prune(FUTURE, 1000);
     await expect(stalled.next()).rejects.toMatchObject({ code: 'REVISION_EXPIRED' });
   });

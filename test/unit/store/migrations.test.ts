@@ -4,12 +4,13 @@ import { pathToFileURL } from 'node:url';
 import { PrismaLibSql } from '@prisma/adapter-libsql';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { schemaFor } from '../../../scripts/prisma-schema.js';
 import { NO_FILTERS, openSchemaEngine } from '../../../scripts/schema-engine.js';
 import { connect, openStore, type DatabaseAddress } from '../../../src/store/open.js';
 import { ROOT } from '../../support/cli.js';
-import { onEachDatabase } from '../../support/databases.js';
+import { LACKING_POSTGRES, newPostgres, newSqlite, onEachDatabase } from '../../support/databases.js';
+import { skipFor } from '../../support/needs.js';
 
 /** The adapter refuses PostgreSQL's `char` and `name` and their arrays, which the catalogue is made of. */
 const AS_TEXT = { 18: 25, 19: 25, 1002: 1009, 1003: 1009 };
@@ -67,14 +68,25 @@ onEachDatabase((newDatabase) => {
     onTestFinished(() => again.close());
     expect(await again.hasTable('half')).toBe(false);
   });
+});
 
-  test('a second server is refused until the first has closed', async () => {
-    const address = await newDatabase();
-    const first = await openStore(address);
-    await expect(openStore(address)).rejects.toThrow(/Another Portolan server/);
-    await first.close();
-    const second = await openStore(address);
-    onTestFinished(() => second.close());
-    expect(second.databaseId).toBe(first.databaseId);
+test('a second server on SQLite is refused until the first has closed', async () => {
+  const address = await newSqlite();
+  const first = await openStore(address);
+  await expect(openStore(address)).rejects.toThrow(/Another Portolan server.*SQLite database has one server/);
+  await first.close();
+  const second = await openStore(address);
+  onTestFinished(() => second.close());
+  expect(second.databaseId).toBe(first.databaseId);
+});
+
+describe('on PostgreSQL', () => {
+  skipFor(LACKING_POSTGRES);
+
+  test('servers that start together on an empty database all come up, on one head', async () => {
+    const address = await newPostgres();
+    const stores = await Promise.all(Array.from({ length: 6 }, () => openStore(address)));
+    await Promise.all(stores.map((store) => store.close()));
+    expect(new Set(stores.map(({ databaseId }) => databaseId)).size).toBe(1);
   });
 });

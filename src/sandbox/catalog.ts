@@ -1,0 +1,94 @@
+// The records in memory: this server's own, which it changes, and the other servers', which it only reads.
+import pLimit from 'p-limit';
+import type { RecordStore } from '../store/record-store.js';
+import type { AnyRecord, Snapshot } from './records.js';
+
+type RecordOf<Kind> = Extract<AnyRecord, { kind: Kind }>;
+type Shelf = ReadonlyMap<string, AnyRecord>;
+
+export class Catalog {
+  constructor(readonly shelves: () => Shelf[]) {}
+
+  get<Kind extends AnyRecord['kind']>(kind: Kind, id: string | null): RecordOf<Kind> | undefined {
+    const record = this.shelves()
+      .find((shelf) => shelf.has(id ?? ''))
+      ?.get(id ?? '');
+    return record?.kind === kind ? (record as RecordOf<Kind>) : undefined;
+  }
+
+  /** Oldest first. */
+  all<Kind extends AnyRecord['kind']>(kind: Kind): RecordOf<Kind>[] {
+    return this.shelves()
+      .flatMap((shelf) => [...shelf.values()])
+      .filter((record): record is RecordOf<Kind> => record.kind === kind)
+      .toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
+  readySnapshot(id: string | null): Snapshot | undefined {
+    const snapshot = this.get('snapshot', id);
+    return snapshot?.status === 'ready' ? snapshot : undefined;
+  }
+
+  readySnapshots(): Snapshot[] {
+    return this.all('snapshot').filter(({ status }) => status === 'ready');
+  }
+}
+
+/** This server's own. A change is stored before it shows. */
+export class Records extends Catalog {
+  /** Together with the other servers'. */
+  readonly everywhere: Catalog;
+  readonly #store: RecordStore;
+  readonly #serverId: string;
+  readonly #own: Map<string, AnyRecord>;
+  readonly #others = new Map<string, Shelf>();
+  /** So that an older read never replaces a newer one. */
+  readonly #inTurn = pLimit(1);
+
+  private constructor(store: RecordStore, serverId: string, own: Map<string, AnyRecord>) {
+    super(() => [own]);
+    this.everywhere = new Catalog(() => [own, ...this.#others.values()]);
+    this.#store = store;
+    this.#serverId = serverId;
+    this.#own = own;
+  }
+
+  static async open(store: RecordStore, serverId: string): Promise<Records> {
+    const records = new Records(store, serverId, await loadShelf(store, serverId));
+    await records.reloadOthers();
+    return records;
+  }
+
+  /** The server that has it, unless that is this one. */
+  ownerOf(id: string): string | undefined {
+    return [...this.#others].find(([, shelf]) => shelf.has(id))?.[0];
+  }
+
+  /** Reads again what one other server has, or what all have. */
+  reloadOthers(serverId?: string): Promise<void> {
+    return this.#inTurn(async () => {
+      const ids = serverId ? [serverId] : new Set([...this.#others.keys(), ...(await this.#store.owners())]);
+      for (const id of ids) if (id !== this.#serverId) this.#others.set(id, await loadShelf(this.#store, id));
+    });
+  }
+
+  /** All or none. */
+  async put(...records: AnyRecord[]): Promise<void> {
+    await this.#store.put(this.#serverId, records);
+    for (const record of records) this.#own.set(record.id, record);
+  }
+
+  /** For what need not survive a crash, such as progress, or cannot be stored now. */
+  show(record: AnyRecord): void {
+    this.#own.set(record.id, record);
+  }
+
+  async drop(ids: readonly string[]): Promise<void> {
+    if (ids.length > 0) await this.#store.drop(this.#serverId, ids);
+    for (const id of ids) this.#own.delete(id);
+  }
+}
+
+async function loadShelf(store: RecordStore, serverId: string): Promise<Map<string, AnyRecord>> {
+  return new Map(((await store.load(serverId)) as AnyRecord[]).map((record) => [record.id, record]));
+}

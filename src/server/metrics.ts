@@ -1,0 +1,98 @@
+// What /metrics tells Prometheus. Gauges are read from the server when it is scraped.
+import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { CONNECTION_STATES, RESOURCE_TYPES } from '../model/vocabulary.js';
+import type { Runtime } from '../model/resource.js';
+import { databaseProblemOf } from '../peers/health.js';
+import type { Workplace } from '../registry/workplace.js';
+
+type Sample = readonly [labels: Record<string, string>, value: number];
+
+const RUNTIME_LABELS = ['runtime_id', 'engine_type', 'host'];
+/** From a query of memory to a restore. */
+const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60];
+
+export class Metrics {
+  readonly #registry = new Registry();
+  readonly subscribers = new Gauge({
+    name: 'portolan_subscribers',
+    help: 'Subscriptions that are open on this server',
+    registers: [this.#registry],
+  });
+  readonly requests = new Histogram({
+    name: 'portolan_request_duration_seconds',
+    help: 'The time that queries and mutations took to execute, on any transport',
+    labelNames: ['operation', 'outcome'],
+    buckets: SECONDS,
+    registers: [this.#registry],
+  });
+  #watchesProcess = false;
+
+  constructor(workplace: Workplace) {
+    const { ledger, fleet, peers } = workplace;
+    const { graph } = ledger;
+    const runtimes = (): Runtime[] => graph.ofType('container-runtime');
+    const labelsOf = ({ id, facts }: Runtime) => ({
+      runtime_id: id,
+      engine_type: facts.engineType,
+      host: facts.host,
+    });
+
+    this.#gauge('resources', 'Resources in the graph', ['type'], () =>
+      RESOURCE_TYPES.map((type) => [{ type }, graph.countOf(type)]),
+    );
+    this.#gauge(
+      'runtime_connection',
+      '1 for the state that a runtime is in',
+      [...RUNTIME_LABELS, 'state'],
+      () =>
+        runtimes().flatMap((runtime) =>
+          CONNECTION_STATES.map((state): Sample => [
+            { ...labelsOf(runtime), state },
+            Number(runtime.facts.connection === state),
+          ]),
+        ),
+    );
+    this.#gauge(
+      'runtime_lag_seconds',
+      'How long the oldest event that is not in the graph yet has waited, for the runtimes that this server holds',
+      RUNTIME_LABELS,
+      () =>
+        runtimes().flatMap((runtime) =>
+          fleet
+            .sessions()
+            .filter(({ runtimeId }) => runtimeId === runtime.id)
+            .map(({ mirror }): Sample => [labelsOf(runtime), mirror.lagMs / 1000]),
+        ),
+    );
+    this.#gauge('log_entries', 'Entries in the log', [], () => [[{}, ledger.head - ledger.prunedThrough]]);
+    this.#gauge('log_head', "The number of the last entry in this server's graph", [], () => [
+      [{}, ledger.head],
+    ]);
+    this.#gauge('servers', 'Servers that run on this database', [], () => [[{}, peers.live().length]]);
+    this.#gauge('database_up', '1 while this server can use its database', [], async () => [
+      [{}, Number((await databaseProblemOf(workplace)) === null)],
+    ]);
+  }
+
+  async scrape(): Promise<{ contentType: string; text: string }> {
+    // It samples the event loop from then on, which a server that nobody scrapes need not pay for.
+    if (!this.#watchesProcess) collectDefaultMetrics({ register: this.#registry });
+    this.#watchesProcess = true;
+    return { contentType: this.#registry.contentType, text: await this.#registry.metrics() };
+  }
+
+  #gauge(name: string, help: string, labelNames: string[], read: () => Sample[] | Promise<Sample[]>): void {
+    const gauge: Gauge = new Gauge({
+      name: `portolan_${name}`,
+      help,
+      labelNames,
+      registers: [],
+      async collect() {
+        const samples = await read();
+        gauge.reset();
+        for (const [labels, value] of samples) gauge.set(labels, value);
+      },
+    });
+    this.#registry.registerMetric(gauge);
+  }
+}

@@ -1,0 +1,53 @@
+// The job queue, Graphile Worker. Each server takes the jobs that carry its id.
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Logger, run, runMigrations, type Task } from 'graphile-worker';
+import type pg from 'pg';
+import { explainOutage } from './connections.js';
+
+const SCHEMA = 'portolan_jobs';
+/** Behind its notifications. */
+const POLL_INTERVAL_MS = 1000;
+const RESTART_MS = 500;
+/** Whoever sent an older one has given up by now. */
+const STALE_MS = 30_000;
+
+/** All that it would say is that the database is away, which the heartbeat says once. */
+const SHARED = { schema: SCHEMA, logger: new Logger(() => () => {}) };
+
+export function migrateJobs(pgPool: pg.Pool): Promise<void> {
+  return runMigrations({ ...SHARED, pgPool });
+}
+
+export class Jobs {
+  constructor(readonly pool: pg.Pool) {}
+
+  /** It is delivered at most once. */
+  async send(serverId: string, text: string): Promise<void> {
+    await this.pool
+      .query(`SELECT FROM ${SCHEMA}.add_job($1, $2, max_attempts => 1)`, [serverId, JSON.stringify({ text })])
+      .catch(explainOutage);
+  }
+
+  /** Takes the server's jobs until the signal. `receive` must return at once, since jobs come one at a time. */
+  async work(serverId: string, receive: (text: string) => void, signal: AbortSignal): Promise<void> {
+    const task: Task = (payload, { job }) => {
+      if (Number(job.locked_at) - Number(job.created_at) < STALE_MS)
+        receive((payload as { text: string }).text);
+    };
+    const stopped = once(signal, 'abort');
+    // A worker gives up where it loses the database between taking a job and finishing it.
+    do {
+      const runner = await run({
+        ...SHARED,
+        pgPool: this.pool,
+        taskList: { [serverId]: task },
+        parsedCronItems: [],
+        pollInterval: POLL_INTERVAL_MS,
+        noHandleSignals: true,
+      }).catch(() => undefined);
+      await Promise.race([runner?.promise.catch(() => {}), stopped]);
+      await runner?.stop().catch(() => {});
+    } while (await sleep(RESTART_MS, true, { signal }).catch(() => false));
+  }
+}
