@@ -7,7 +7,7 @@ import { Client, TRANSPORTS } from '../support/client.js';
 import { eventually, lookups, startPortolan } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { simulate } from '../support/simulated/start.js';
-import { temporaryDirectory } from '../support/temporary.js';
+import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
 /** Root may open any socket, so it becomes nobody: after loading its code, which nobody may be unable to read. */
 const AS_PLAIN_USER = `
@@ -137,3 +137,36 @@ test('the demo says that it is simulated, and its stack is lively', async () => 
   expect(await server.runtimes('host')).toEqual([{ host: 'simulated' }]);
   expect(await demo.kill('SIGINT')).toMatchObject({ code: 0, stdout: expect.stringContaining('SIMULATED') });
 });
+
+test('the log is JSON with levels, which debug extends to each operation, or text', async () => {
+  const engine = await simulate();
+  const logOf = async (...flags: string[]) => {
+    const server = await spawnServer(['--runtime', `docker=${engine.endpoint}`, ...flags]);
+    await server.client.query('query Mine { revision }');
+    return (await server.kill('SIGTERM')).stderr.trim().split('\n');
+  };
+  const watching = {
+    level: 'info',
+    time: expect.stringMatching(/^\d{4}-.*Z$/),
+    runtimeId: expect.any(String),
+  };
+  expect((await logOf()).map((line) => JSON.parse(line))).toMatchObject([watching]);
+  expect((await logOf('--log-level', 'debug')).map((line) => JSON.parse(line))).toMatchObject([
+    watching,
+    { level: 'debug', operationName: 'Mine', outcome: 'ok' },
+  ]);
+  expect(await logOf('--log-format', 'text')).toEqual([
+    expect.stringMatching(/^\[.*\] INFO: Watching docker at \S+$/),
+  ]);
+});
+
+test.each(['far\n', '\uFEFF# its name\r\n\r\n  far \r\n'])(
+  "under --host-root the host's name is read from %j",
+  async (content) => {
+    const { client } = await spawnServer([
+      '--host-root',
+      temporaryTree({ 'etc/hostname': '-> /etc/name', 'etc/name': content }),
+    ]);
+    expect(await client.query('{ servers { host } }')).toEqual({ servers: [{ host: 'far' }] });
+  },
+);

@@ -1,8 +1,13 @@
-import { expect, test, vi } from 'vitest';
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { describe, expect, test, vi } from 'vitest';
 import { followEvents } from '../../../src/ledger/event-feed.js';
+import { PortolanError } from '../../../src/model/errors.js';
 import { observeContainer } from '../../../src/sync/observe.js';
-import { onEachDatabase } from '../../support/databases.js';
+import { LACKING_POSTGRES, newPostgres, onEachDatabase } from '../../support/databases.js';
+import { skipFor } from '../../support/needs.js';
 import { addRuntime, mountAt, openLedger, putContainer } from '../../support/rows.js';
+import { temporaryDirectory } from '../../support/temporary.js';
 
 const EVERYTHING = { order: 'asc', limit: 10_000 } as const;
 const FUTURE = new Date('2999-01-01');
@@ -101,6 +106,21 @@ onEachDatabase((newDatabase) => {
     expect((await store.load(0)).resources).toEqual(ledger.graph.all());
   });
 
+  test('a write that waits out an outage is made once, also where only the answer was lost', async () => {
+    const { ledger, store, runtimeId } = await withRuntime();
+    const [append, outage] = [store.append.bind(store), new PortolanError('DATABASE_UNAVAILABLE', 'away')];
+    vi.spyOn(store, 'append')
+      .mockRejectedValueOnce(outage)
+      .mockImplementationOnce((...args) => append(...args).then(() => Promise.reject(outage)));
+    const tell = (name: string) => (draft) => draft.events.push(eventOf(runtimeId, name));
+    const patient = ledger.write(tell('patient'), { patience: new AbortController().signal });
+    await expect(ledger.write(tell('hasty'))).rejects.toBe(outage);
+    await patient;
+    expect(
+      (await store.readLog({ kind: 'event' }, EVERYTHING)).map(({ event }) => event.containerName),
+    ).toEqual(['patient']);
+  });
+
   test('pruning drops whole revisions, by count and by age, and keeps the state', async () => {
     const { ledger, store, runtimeId } = await withRuntime();
     for (const name of ['a', 'b', 'c']) await ledger.write((draft) => putContainer(draft, runtimeId, name));
@@ -142,5 +162,61 @@ onEachDatabase((newDatabase) => {
     const stalled = await followEvents(ledger, () => true, start);
     await ledger.prune(FUTURE, 1000);
     await expect(stalled.next()).rejects.toMatchObject({ code: 'REVISION_EXPIRED' });
+  });
+});
+
+test('a revision from after a backup is not taken for the same number in the restored database', async () => {
+  const [file, backup] = ['live.db', 'backup.db'].map((name) => join(temporaryDirectory(), name));
+  const { ledger } = await openLedger({ provider: 'sqlite', file: file! });
+  const { id } = await ledger.write((draft) => addRuntime(draft));
+  const shared = ledger.revisionAt();
+  new Sqlite(file!).exec(`VACUUM INTO '${backup}'`);
+  await ledger.write((draft) => putContainer(draft, id, 'lost'));
+
+  const { ledger: restored } = await openLedger({ provider: 'sqlite', file: backup! }, { maxBacklog: 1 });
+  for (const name of ['other', 'further']) {
+    await restored.write((draft) => putContainer(draft, id, name));
+    expect([
+      await restored.sequenceOf(shared, 'after'),
+      await restored.sequenceOf(ledger.revisionAt(), 'after'),
+    ]).toEqual([1, null]);
+  }
+});
+
+describe('two ledgers on PostgreSQL', () => {
+  skipFor(LACKING_POSTGRES);
+
+  async function two() {
+    const address = await newPostgres();
+    const [{ ledger: first }, { ledger: second }] = [await openLedger(address), await openLedger(address)];
+    return { first, second, runtimeId: (await first.write((draft) => addRuntime(draft))).id };
+  }
+
+  test('a revision that the other gave out a moment ago is a position', async () => {
+    const { first, second } = await two();
+    expect([second.head, await second.sequenceOf(first.revisionAt(), 'after')]).toEqual([0, 1]);
+  });
+
+  test('a write under a lease that has been taken is refused, before its server has heard of that', async () => {
+    const { first, second, runtimeId } = await two();
+    const [a, b] = ['a', 'b'].map((id) => ({ id, name: id, host: id }));
+    const fence = {
+      subject: 'it',
+      epoch: (await first.store.commons!.assign('it', a!, 'a'))!,
+      ended: new AbortController(),
+    };
+    const put = (name: string, terms = {}) =>
+      first.write((draft) => putContainer(draft, runtimeId, name), terms);
+    await put('held', { fence });
+    expect(await second.store.commons!.assign('it', b!, 'b')).toBeNull();
+
+    await second.store.commons!.assign('it', b!, 'a');
+    const outcomes = await Promise.allSettled([put('stale', { fence }), put('beside')]);
+    expect(outcomes).toMatchObject([{ reason: { code: 'CONFLICT' } }, { status: 'fulfilled' }]);
+    await second.catchUp();
+    expect(second.graph.ofType('container-instance').map(({ facts }) => facts.containerName)).toEqual([
+      'held',
+      'beside',
+    ]);
   });
 });

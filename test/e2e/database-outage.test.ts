@@ -1,0 +1,108 @@
+import { connect, createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { LACKING_POSTGRES } from '../support/databases.js';
+import { portOf } from '../support/lab.js';
+import { skipFor } from '../support/needs.js';
+import { eventually, UPDATE } from '../support/portolan.js';
+import { startPostgres } from '../support/postgres.js';
+import { Replica } from '../support/replica.js';
+import { simulate } from '../support/simulated/start.js';
+import { agreedState, holdersOn, keepDoing, namesOn, newTeam, type Member } from '../support/team.js';
+
+skipFor(LACKING_POSTGRES);
+
+const RENAME = { input: { ref: 'web', name: 'named' } };
+const statusOf = async ({ url }: Member, path: string) => (await fetch(url + path)).status;
+
+async function ownPostgres() {
+  const postgres = await startPostgres();
+  onTestFinished(postgres.remove);
+  return postgres;
+}
+
+test.each(['fast', 'immediate'] as const)(
+  'a restart of PostgreSQL (%s) loses nothing, and is told as it is',
+  async (mode) => {
+    const [postgres, engine] = [await ownPostgres(), await simulate()];
+    const team = await newTeam(postgres.url);
+    engine.world.run('web');
+    const servers = [await team.join('a', [engine]), await team.join('b', [engine])];
+    const [replica, events] = [new Replica(), await servers[1]!.events()];
+    replica.follow(servers[1]!.client);
+    const stopChurn = keepDoing((turn) => engine.world.run(`c${turn}`), 30);
+    await eventually(() => events.stream.items.length).toBeGreaterThan(10);
+
+    await postgres.stop(mode);
+    engine.world.run('brief');
+    engine.world.stop('brief');
+    engine.world.remove('brief');
+    for (const server of servers) {
+      await eventually(() => statusOf(server, '/readyz')).toBe(503);
+      expect(await statusOf(server, '/healthz')).toBe(200);
+      expect(await server.container('web', 'state')).toEqual({ state: 'RUNNING' });
+      expect(await server.client.query('{ databaseProblem }')).toEqual({
+        databaseProblem: expect.stringContaining('unavailable'),
+      });
+      for (const refusal of [
+        await server.client.error(UPDATE, RENAME),
+        await server.client.error('{ history { totalCount } }'),
+      ])
+        expect(refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
+    }
+    await postgres.start();
+
+    for (const server of servers) await eventually(() => statusOf(server, '/readyz')).toBe(200);
+    const churned = Array.from({ length: await stopChurn() }, (_, turn) => `c${turn}`);
+    await eventually(() => namesOn(servers[1]!)).toEqual([...churned, 'web'].toSorted());
+    await eventually(() => churned.map(events.actionsOf)).toEqual(churned.map(() => ['CREATED', 'STARTED']));
+    await eventually(() => events.actionsOf('brief')).toEqual(['CREATED', 'STARTED', 'EXITED', 'REMOVED']);
+    expect(await servers[1]!.update('web', { name: 'named' }, 'name')).toEqual({ name: 'local/named' });
+    expect(await servers[1]!.refresh('web', 'name')).toEqual({ name: 'local/named' });
+    const state = await agreedState(servers);
+    await eventually(() => [replica.state, replica.resets]).toEqual([state, 1]);
+    expect(await holdersOn(servers[1]!)).toEqual(['LIVE a']);
+    expect(servers[0]!.output.stderr).not.toContain('"stack"');
+  },
+);
+
+test('a server that is cut off without a word says so, loses its runtime, and catches up afterwards', async () => {
+  const [postgres, engine] = [await ownPostgres(), await simulate()];
+  engine.world.run('web');
+  let isCut = false;
+  const pass = (from: Socket, to: Socket) =>
+    from
+      .on('error', () => {})
+      .on('data', (chunk) => isCut || to.write(chunk))
+      .on('close', () => to.destroy());
+  const relay = createServer((client) => {
+    const server = connect(join(postgres.directory, '.s.PGSQL.5432'));
+    pass(client, server);
+    pass(server, client);
+  });
+  const cutOff = await (
+    await newTeam(`postgresql://portolan@127.0.0.1:${await portOf(relay)}/postgres`)
+  ).join('a', [engine]);
+  const other = await (await newTeam(postgres.url)).join('b', [engine]);
+
+  isCut = true;
+  engine.world.run('meanwhile');
+  const refusal = cutOff.client.error(UPDATE, RENAME);
+  await eventually(() => statusOf(cutOff, '/readyz')).toBe(503);
+  expect(await refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
+  await eventually(() => namesOn(other)).toEqual(['meanwhile', 'web']);
+  isCut = false;
+
+  await agreedState([cutOff, other]);
+  await eventually(() => holdersOn(cutOff)).toEqual(['LIVE b']);
+  await eventually(() => statusOf(cutOff, '/readyz')).toBe(200);
+});
+
+test('a server stops cleanly while its database is away', async () => {
+  const [postgres, engine] = [await ownPostgres(), await simulate()];
+  const server = await (await newTeam(postgres.url)).join('a', [engine]);
+  await postgres.stop('fast');
+  engine.world.run('web');
+  await eventually(() => engine.count(/containers\/\w+\/json/)).toBe(1);
+  expect(await server.kill('SIGTERM')).toMatchObject({ code: 0 });
+});

@@ -1,0 +1,267 @@
+// Server processes on one real PostgreSQL, with simulated engines.
+import { cpSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cliOf, portolan } from '../support/cli.js';
+import { LACKING_POSTGRES } from '../support/databases.js';
+import { executableLookups } from '../support/executables.js';
+import { fileLookups } from '../support/files.js';
+import { skipFor } from '../support/needs.js';
+import { ADD, eventually } from '../support/portolan.js';
+import { Replica } from '../support/replica.js';
+import { sandboxLookups } from '../support/sandboxes.js';
+import { holdUntil } from '../support/simulated/faults.js';
+import { simulate } from '../support/simulated/start.js';
+import { agreedState, holdersOn, nameOf, namesOn, newTeam } from '../support/team.js';
+import { sha256, temporaryDirectory, temporaryTree } from '../support/temporary.js';
+
+skipFor(LACKING_POSTGRES);
+
+/** A holder and a standby for one engine. */
+async function pair(flags: string[] = []) {
+  const [team, engine] = [await newTeam(), await simulate()];
+  engine.world.run('web');
+  const first = await team.join('a', [engine], { flags });
+  return { team, engine, first, second: await team.join('b', [engine], { flags }) };
+}
+
+test('servers that start together on an empty database make one runtime of one engine, and one holds it', async () => {
+  const [team, engine] = [await newTeam(), await simulate()];
+  engine.world.run('web');
+  const all = await Promise.all(['a', 'b', 'c'].map((host) => team.join(host, [engine])));
+  await agreedState(all);
+  expect(await holdersOn(all[0]!)).toEqual([expect.stringMatching(/^LIVE [abc]$/)]);
+  expect([await namesOn(all[1]!), engine.eventStreamCount]).toEqual([['web'], 1]);
+  await eventually(() => all[2]!.client.query('{ servers { host } }')).toEqual({
+    servers: [{ host: 'c' }, { host: 'a' }, { host: 'b' }],
+  });
+});
+
+test.each(['SIGKILL', 'SIGTERM'] as const)('after %s a standby takes over, and ids stay', async (signal) => {
+  const { engine, first, second } = await pair();
+  const [{ id }, events] = [await second.container('web'), await second.events()];
+  await first.kill(signal);
+  engine.world.stop('web');
+
+  await eventually(() => second.container('web')).toEqual({ id, state: 'STOPPED' });
+  await eventually(() => holdersOn(second)).toEqual(['LIVE b']);
+  await eventually(() => events.actionsOf('web')).toEqual(['EXITED']);
+});
+
+test('with no standby, what a dead server watched goes STALE, and is PRESENT again when it is back', async () => {
+  const [team, engine] = [await newTeam(), await simulate()];
+  engine.world.run('web');
+  const [holder, other] = [await team.join('a', [engine]), await team.join('b')];
+  const { id } = await other.container('web');
+  await holder.kill('SIGKILL');
+
+  await eventually(() => other.container('web', 'presence runtime { problem }')).toEqual({
+    presence: 'STALE',
+    runtime: { problem: expect.stringContaining(`${nameOf('a', holder)}, which watched it, is gone`) },
+  });
+  await team.join('a', [engine], holder);
+  await eventually(() => other.container('web', 'id presence')).toEqual({ id, presence: 'PRESENT' });
+});
+
+test('a holder that is frozen with an old reading in hand writes nothing when it wakes', async () => {
+  const { engine, first, second } = await pair();
+  const { id } = await second.container('web');
+  let release = () => {};
+  const inspects = engine.count(/containers\/\w+\/json/);
+  engine.inject(/containers\/\w+\/json/, holdUntil(new Promise<void>((resolve) => (release = resolve))), 1);
+  engine.world.rename('web', 'old');
+  await eventually(() => engine.count(/containers\/\w+\/json/)).toBe(inspects + 1);
+  first.child.kill('SIGSTOP');
+  release();
+  engine.world.rename('old', 'new');
+  await eventually(() => holdersOn(second)).toEqual(['LIVE b']);
+  await eventually(() => namesOn(second)).toEqual(['new']);
+
+  first.child.kill('SIGCONT');
+  await eventually(() => first.output.stderr).toContain('Standing by');
+  await agreedState([first, second]);
+  const { history } = await first.client.query(
+    `{ history(resourceId: "${id}") { nodes { fields { field after } } } }`,
+  );
+  const names = history.nodes.flatMap(({ fields }) =>
+    fields.filter(({ field }) => field === 'containerName'),
+  );
+  expect(names.map(({ after }) => after)).toEqual(['new', 'web']);
+  expect([await holdersOn(first), engine.eventStreamCount]).toEqual([['LIVE b'], 1]);
+});
+
+test('a holder that is frozen inside a transaction does not keep the others from writing', async () => {
+  const { team, engine, first, second } = await pair();
+  // The trigger keeps the holder in its transaction for long enough to freeze it there.
+  await team.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(3); RETURN NEW; END';
+    CREATE TRIGGER dawdle BEFORE INSERT ON portolan_resource FOR EACH ROW WHEN (NEW.document LIKE '%"old"%') EXECUTE FUNCTION dawdle()`);
+  engine.world.rename('web', 'old');
+  await eventually(() =>
+    team.sql("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"),
+  ).toHaveLength(1);
+  first.child.kill('SIGSTOP');
+  engine.world.rename('old', 'new');
+
+  await eventually(() => namesOn(second)).toEqual(['new']);
+  first.child.kill('SIGCONT');
+  await agreedState([first, second]);
+  expect(await namesOn(first)).toEqual(['new']);
+  expect(await team.sql(`SELECT FROM portolan_log WHERE document LIKE '%"old"%'`)).toEqual([]);
+});
+
+test('a server that the pruned log has left behind loads the graph afresh, and resets its subscribers', async () => {
+  const [team, engine] = [await newTeam(), await simulate()];
+  engine.world.run('gone');
+  const [holder, sleeper] = [
+    await team.join('a', [engine], { flags: ['--history', '200ms'] }),
+    await team.join('b'),
+  ];
+  const replica = new Replica();
+  replica.follow(sleeper.client);
+  await eventually(() => replica.names()).toEqual(['gone']);
+
+  sleeper.child.kill('SIGSTOP');
+  engine.world.remove('gone');
+  engine.world.run('new');
+  await eventually(() => namesOn(holder)).toEqual(['new']);
+  await eventually(() => team.sql('SELECT FROM portolan_log')).toEqual([]);
+  sleeper.child.kill('SIGCONT');
+
+  const state = await agreedState([holder, sleeper]);
+  await eventually(() => [replica.state, replica.resets]).toEqual([state, 2]);
+});
+
+test('the poll follows the log where no notice comes', async () => {
+  const team = await newTeam();
+  const server = await team.join('a');
+  const { id } = await server.add({ tool: { requirements: [{ command: 'git' }] } });
+  await team.sql(`INSERT INTO portolan_log SELECT sequence + 1, sequence + 1, kind, topic, resource_id, runtime_id, host, logged_at, happened_at,
+      json_build_object('before', document::json->'after', 'after', null) FROM portolan_log;
+    DELETE FROM portolan_resource; UPDATE portolan_head SET sequence = sequence + 1`);
+  await eventually(() => server.resource(id)).toBeNull();
+});
+
+test("another host's commands and files are read by its server, and a path needs its host", async () => {
+  const root = temporaryTree({
+    'usr/bin/tool': '#!/bin/sh\n',
+    'srv/real/a': 'one',
+    'srv/real/b': 'two',
+    'srv/link': '-> real',
+  });
+  const [team, engine] = [await newTeam(), await simulate()];
+  engine.world.run('web', { HostConfig: { Binds: ['/srv/real:/app'] } });
+  await team.join('far', [engine], { flags: ['--host-root', root] });
+  const near = await team.join('near', [], { flags: ['--host-root', temporaryDirectory()] });
+  const { entries, views, rootOf, equivalents } = fileLookups(near);
+
+  expect(await near.client.error(ADD, { input: { spec: { fsDirectory: { path: '/srv' } } } })).toMatchObject({
+    code: 'AMBIGUOUS',
+    hosts: ['near', 'far'],
+  });
+  const added = await cliOf(near, { env: { PORTOLAN_ADMIN_TOKEN: 'admin-token' } }).json(
+    'resource',
+    'add',
+    'fs-directory',
+    '--path',
+    '/srv/link',
+    '--host',
+    'FAR',
+  );
+  expect(await equivalents(await rootOf('web', '/app'))).toEqual(['/srv/real']);
+  expect(await views('/srv/link/a', { host: 'far' })).toEqual(['/srv/real/a', 'web:/app/a']);
+  expect(await near.resource(added.id, '... on FsDirectory { entries(first: 1) { totalCount } }')).toEqual({
+    entries: { totalCount: 2 },
+  });
+  const { a } = await entries(await rootOf('web', '/app'));
+  writeFileSync(join(root, 'srv/real/a'), 'changed');
+  expect(await near.refresh(a.id, 'contentHash')).toEqual({ contentHash: sha256('changed') });
+
+  const { where } = executableLookups(near);
+  expect(await where('tool', { includeHosts: true, includeUnsatisfied: false })).toMatchObject({
+    host: { executable: { path: '/usr/bin/tool' } },
+  });
+  expect(await near.client.query('{ hostExecutables(host: "far") { nodes { command host } } }')).toEqual({
+    hostExecutables: { nodes: [{ command: 'tool', host: 'far' }] },
+  });
+  expect(await near.add({ executable: { path: '/srv/real/b', host: 'far' } }, {}, 'contentHash')).toEqual({
+    contentHash: sha256('two'),
+  });
+  expect(
+    await near.client.error(ADD, { input: { spec: { fsFile: { path: '/none', host: 'far' } } } }),
+  ).toMatchObject({
+    code: 'NOT_FOUND',
+    field: 'path',
+  });
+});
+
+test('a refresh goes to the holder, and reveal and snapshots name it', async () => {
+  const { engine, first, second } = await pair();
+  const refusal = {
+    code: 'UNSUPPORTED',
+    holder: nameOf('a', first),
+    message: expect.stringContaining(nameOf('a', first)),
+  };
+  engine.muted = true;
+  engine.world.stop('web');
+  engine.world.run('unheard');
+
+  expect(await second.refresh('web', '... on ContainerInstance { state }')).toEqual({ state: 'STOPPED' });
+  expect(await second.add({ containerInstance: { containerName: 'unheard' } })).toMatchObject({
+    presence: 'PRESENT',
+  });
+  expect(
+    await second.client.error('{ container(ref: "web") { execEnv { envVars(reveal: true) { key } } } }'),
+  ).toMatchObject(refusal);
+  expect(
+    await sandboxLookups(second).refusalOf('snapshotCreate(input: { resources: ["web"] })'),
+  ).toMatchObject(refusal);
+});
+
+test("a socket is added and removed through any server, and only its host's server watches it", async () => {
+  const [team, engine] = [await newTeam(), await simulate()];
+  const [far, near] = [await team.join('far'), await team.join('near')];
+  const spec = { containerRuntime: { engineType: 'DOCKER', socketPath: engine.socketPath, host: 'far' } };
+  const { id } = await near.add(spec);
+  await eventually(() => holdersOn(near)).toEqual(['LIVE far']);
+
+  expect(await near.remove(id)).toBeNull();
+  await eventually(() => engine.eventStreamCount).toBe(0);
+  expect([await far.runtimes(), near.output.stderr]).toEqual([[], '']);
+});
+
+test('a name that is given on two servers at once goes to one resource', async () => {
+  const { first, second } = await pair();
+  const input = { name: 'only', spec: { tool: { requirements: [{ command: 'git' }] } } };
+  const errors = await Promise.all([first, second].map(({ client }) => client.error(ADD, { input })));
+  expect(errors.filter(Boolean)).toMatchObject([{ code: 'CONFLICT' }]);
+});
+
+test('a copy of a running server is refused', async () => {
+  const team = await newTeam();
+  const [server, copy] = [await team.join('a'), temporaryDirectory()];
+  cpSync(server.dataDir, copy, { recursive: true });
+  const { code, stderr } = await portolan([
+    'serve',
+    '--port',
+    '0',
+    '--database-url',
+    team.url,
+    '--data-dir',
+    copy,
+  ]);
+  expect([code, stderr]).toEqual([5, expect.stringContaining('same data directory')]);
+  expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
+});
+
+test.each([
+  ['upgraded', "INSERT INTO portolan_migration VALUES ('9999_future.sql')"],
+  ['restored', 'UPDATE portolan_head SET sequence = sequence - 1'],
+])('a server stops where its database is %s under it', async (word, sql) => {
+  const team = await newTeam();
+  const server = await team.join('a', [await simulate()]);
+  await team.sql(sql);
+  expect(await server.ended).toMatchObject({
+    code: 5,
+    stderr: expect.stringContaining(`The database was ${word}`),
+  });
+});

@@ -1,0 +1,84 @@
+// Server processes that share one PostgreSQL.
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { expect } from 'vitest';
+import { spawnServer } from './cli.js';
+import { newPostgres } from './databases.js';
+import { stateOf } from './replica.js';
+
+const TOKENS = { PORTOLAN_ADMIN_TOKEN: 'admin-token', PORTOLAN_READ_TOKEN: 'read-token' };
+
+interface Joining {
+  flags?: string[];
+  dataDir?: string;
+  env?: object;
+  launcher?: string[];
+}
+
+export async function newTeam(databaseUrl?: string) {
+  const url = databaseUrl ?? (await newPostgres()).url;
+  return {
+    url,
+    join: (
+      host: string,
+      engines: { endpoint: string }[] = [],
+      { flags = [], dataDir, env, launcher }: Joining = {},
+    ) =>
+      spawnServer(
+        [
+          '--database-url',
+          url,
+          '--host-name',
+          host,
+          ...engines.map(({ endpoint }) => `--runtime=docker=${endpoint}`),
+          ...flags,
+        ],
+        dataDir,
+        { env: { ...TOKENS, ...env }, launcher },
+      ),
+    async sql(text: string): Promise<any[]> {
+      const client = new pg.Client(url);
+      await client.connect();
+      return (await client.query(text).finally(() => client.end())).rows;
+    },
+  };
+}
+
+export type Member = Awaited<ReturnType<typeof spawnServer>>;
+
+export const nameOf = (host: string, { url }: Member) => `${host}:${new URL(url).port}`;
+
+export const namesOn = async ({ list }: Pick<Member, 'list'>): Promise<string[]> =>
+  (await list('containers', 'containerName')).map(({ containerName }): string => containerName).toSorted();
+
+export const holdersOn = async ({ runtimes }: Member): Promise<string[]> =>
+  (await runtimes('connection holder { host }'))
+    .map(({ connection, holder }) => `${connection} ${holder?.host}`)
+    .toSorted();
+
+/** Waits until all are at one revision with one graph, and gives that. */
+export async function agreedState(members: Member[]) {
+  const read = async ({ client }: Member) =>
+    [await stateOf(client), await client.query('{ revision }')] as const;
+  let states: Awaited<ReturnType<typeof read>>[] = [];
+  await expect
+    .poll(async () => {
+      states = await Promise.all(members.map(read));
+      return new Set(states.map((state) => JSON.stringify(state))).size;
+    })
+    .toBe(1);
+  return states[0]![0];
+}
+
+/** Repeats `step` until the function that this gives is called, which says how often that was. */
+export function keepDoing(step: (turn: number) => unknown, pauseMs = 10) {
+  let [turn, isOver] = [0, false];
+  const running = (async () => {
+    while (!isOver) await Promise.all([step(turn++), sleep(pauseMs)]);
+  })();
+  return async () => {
+    isOver = true;
+    await running;
+    return turn;
+  };
+}
