@@ -68,6 +68,11 @@ const ChangeBatchRef = builder.objectRef<ChangeBatch>('ChangeBatch').implement({
     reset: t.exposeBoolean('reset', {
       description: 'Drop what you hold: a full state starts with this batch.',
     }),
+    databaseProblem: t.exposeString('databaseProblem', {
+      nullable: true,
+      description:
+        'Set while the graph stands still, as `Query.databaseProblem`. A batch comes when this changes.',
+    }),
     changes: t.expose('changes', { type: [ChangeRef], description: 'At most one for each resource.' }),
     linkChanges: t.expose('linkChanges', {
       type: [LinkChangeRef],

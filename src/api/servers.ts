@@ -1,4 +1,3 @@
-import { databaseProblemOf } from '../peers/health.js';
 import { runtimeSubject } from '../peers/subjects.js';
 import type { Peer } from '../store/commons.js';
 import { builder } from './builder.js';
@@ -33,6 +32,6 @@ builder.queryFields((t) => ({
     nullable: true,
     description:
       'Set while this server cannot use its database. The whole graph then stands still at `revision`.',
-    resolve: (_, __, context) => databaseProblemOf(context),
+    resolve: (_, __, { ledger }) => ledger.probe(),
   }),
 }));

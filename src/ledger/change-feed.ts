@@ -16,6 +16,7 @@ const QUIET_MS = 5000;
 export interface ChangeBatch extends Diff {
   readonly revision: string | null;
   readonly reset: boolean;
+  readonly databaseProblem: string | null;
 }
 
 /** The client holds the matching resources as of `sequence`: all of them, or only those with ids to `upTo`. */
@@ -33,7 +34,7 @@ export async function followChanges(
 
   return feed(async function* (signal) {
     let cursor: Cursor | null = resumeAt === null ? null : { sequence: resumeAt, upTo: null };
-    let told = { sequence: -Infinity, at: -Infinity };
+    let told = { sequence: -Infinity, at: -Infinity, problem: ledger.problem };
 
     while (!signal.aborted) {
       const step = advance(ledger, matches, cursor);
@@ -43,12 +44,14 @@ export async function followChanges(
       // A client's last revision must stay within the backlog, or a reconnect would reset it.
       const overdue =
         lag > 0 && (performance.now() - told.at >= QUIET_MS || lag > ledger.options.maxBacklog / 10);
-      if (overdue || step.inFullState || batch.changes.length + batch.linkChanges.length > 0) {
-        told = { sequence, at: performance.now() };
+      const isNews =
+        batch.changes.length + batch.linkChanges.length > 0 || batch.databaseProblem !== told.problem;
+      if (overdue || step.inFullState || isNews) {
+        told = { sequence, at: performance.now(), problem: batch.databaseProblem };
         yield batch;
       }
       if (upTo !== null) await setImmediate();
-      else {
+      else if (ledger.problem === told.problem) {
         const owed = told.sequence < sequence ? told.at + QUIET_MS - performance.now() : undefined;
         await ledger.headPast(sequence, signal, owed);
       }
@@ -73,6 +76,7 @@ function advance(
     batch: {
       revision: upTo === null ? ledger.revisionAt() : null,
       reset: !news,
+      databaseProblem: ledger.problem,
       changes: [...(news?.changes ?? []), ...(slice?.changes ?? [])],
       linkChanges: [...(news?.linkChanges ?? []), ...(slice?.linkChanges ?? [])],
     },

@@ -12,12 +12,16 @@ import { leaseLost, WriteQueue, type Attempt, type QueuedWrite, type Terms } fro
 /** Short enough that writes waiting behind it are not held up. */
 const PRUNE_STEP = 5000;
 const OUTAGE_RETRY_MS = 250;
+const PROBE_TIMEOUT_MS = 1000;
 
 export interface LedgerOptions {
   /** How many entries a subscriber may fall behind before it is reset. */
   readonly maxBacklog: number;
   readonly derivers?: readonly Deriver[];
 }
+
+/** The ways in which a server uses its database, each of which can fail alone. */
+type Trouble = 'heartbeat' | 'read' | 'write';
 
 export type Writer = Pick<Ledger, 'graph' | 'write'>;
 
@@ -33,7 +37,7 @@ export class Ledger {
   #draining: Promise<void> | null = null;
   #nextCatchUp: Promise<void> | null = null;
   #prunedThrough = 0;
-  #problem: string | null = null;
+  readonly #trouble: Record<Trouble, string | null> = { heartbeat: null, read: null, write: null };
 
   private constructor(
     readonly store: Store,
@@ -57,9 +61,25 @@ export class Ledger {
     return this.#prunedThrough;
   }
 
-  /** Why the last write failed, until one succeeds. */
+  /** Why the graph stands still, where it is the database's fault. */
   get problem(): string | null {
-    return this.#problem;
+    return this.#trouble.heartbeat ?? this.#trouble.read ?? this.#trouble.write;
+  }
+
+  noteTrouble(source: Trouble, problem: string | null): void {
+    const before = this.problem;
+    this.#trouble[source] = problem;
+    if (this.problem !== before) this.#wake();
+  }
+
+  /** Gives `problem`. After a failed write even an empty one goes to the database, and shows whether that is over. */
+  async probe(): Promise<string | null> {
+    if (this.#trouble.write && !this.#trouble.heartbeat)
+      await Promise.race([
+        this.write(() => {}).catch(() => {}),
+        sleep(PROBE_TIMEOUT_MS, undefined, { ref: false }),
+      ]);
+    return this.problem;
   }
 
   /** The revision in which an entry became visible, by default the graph's. */
@@ -101,9 +121,15 @@ export class Ledger {
   catchUp(): Promise<void> {
     return (this.#nextCatchUp ??= this.#inTurn(async () => {
       this.#nextCatchUp = null;
-      const news = await this.store.readAfter(this.#recent.head);
-      if (news) this.#absorb(news);
-      else await this.#reload();
+      try {
+        const news = await this.store.readAfter(this.#recent.head);
+        if (news) this.#absorb(news);
+        else await this.#reload();
+        this.noteTrouble('read', null);
+      } catch (error) {
+        this.noteTrouble('read', lastLineOf(error));
+        throw error;
+      }
     }));
   }
 
@@ -114,7 +140,7 @@ export class Ledger {
     if (sequence > this.head) await this.catchUp();
   }
 
-  /** Resolves when the head is past `sequence`, the signal is aborted, or `timeoutMs` have passed. */
+  /** Resolves when the head is past `sequence`, `problem` changes, the signal is aborted, or `timeoutMs` have passed. */
   async headPast(sequence: number, signal: AbortSignal, timeoutMs?: number): Promise<void> {
     if (this.head > sequence || signal.aborted) return;
     await new Promise<void>((resolve) => {
@@ -160,7 +186,7 @@ export class Ledger {
   async #commit(batch: readonly QueuedWrite[]): Promise<boolean> {
     // Planning ahead of the lock keeps a read that changes nothing away from the database.
     const planned = this.#plan(batch);
-    if (planned.entries.length === 0 && this.#problem === null) {
+    if (planned.entries.length === 0 && this.#trouble.write === null) {
       this.#queue.settle(planned);
       return false;
     }
@@ -174,14 +200,14 @@ export class Ledger {
         sent = news.entries.length > 0 || hasEnded ? this.#plan(batch) : planned;
         return sent.entries;
       });
-      this.#problem = null;
+      this.noteTrouble('write', null);
       if (sent) {
         this.#apply(sent.entries);
         this.#queue.succeed(sent);
       } else await this.#reload();
       return false;
     } catch (reason) {
-      this.#problem = lastLineOf(reason);
+      this.noteTrouble('write', lastLineOf(reason));
       this.#queue.fail(planned, sent, reason);
       return hasCode(reason, 'DATABASE_UNAVAILABLE');
     }
@@ -206,7 +232,7 @@ export class Ledger {
   /** For a server that the log has left behind. Its subscribers are then reset. */
   async #reload(): Promise<void> {
     this.#recent = this.#adopt(await this.store.load(this.options.maxBacklog));
-    for (const wake of this.#listeners) wake();
+    this.#wake();
   }
 
   #adopt({ head, prunedThrough, resources, recent }: StoredState): RecentLog {
@@ -224,6 +250,10 @@ export class Ledger {
       else this.graph.set(entry.after);
     }
     this.#recent.append(entries);
+    this.#wake();
+  }
+
+  #wake(): void {
     for (const wake of this.#listeners) wake();
   }
 }

@@ -1,5 +1,5 @@
 // The one seam for work that only a holder can do: a call where that is this server, and a job where it is another.
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Ledger } from '../ledger/ledger.js';
 import { PortolanError, type ErrorCode } from '../model/errors.js';
@@ -10,6 +10,9 @@ import type { Peers } from './peers.js';
 
 /** For an answer that was lost although both servers kept running. */
 const DEADLINE_MS = 5 * 60_000;
+/** The sender of an older request may have seen this server's leases expire, and reported a failure. */
+const LATE_MS = 6000;
+const [REPLY_ATTEMPTS, REPLY_RETRY_MS] = [20, 500];
 
 /** Its input and output are plain data, and name resources by their ids. */
 export interface Errand<Context, Input, Output> {
@@ -80,7 +83,10 @@ export class Errands {
 
   /** Takes this server's jobs, and gives up on answers that cannot come, until the signal. */
   async work(signal: AbortSignal): Promise<void> {
-    const receive = (text: string): void => void this.#receive(JSON.parse(text) as Letter);
+    const receive = (text: string, ageMs: number): void =>
+      void this.#receive(text, ageMs > LATE_MS).catch((error: unknown) =>
+        this.logger.error(error, 'A job cannot be read'),
+      );
     const working = this.#jobs?.work(this.peers.self.id, receive, signal);
     while (!signal.aborted) {
       await this.peers.nextNews(signal);
@@ -123,11 +129,12 @@ export class Errands {
     await this.#jobs?.send(serverId, JSON.stringify(letter));
   }
 
-  async #receive({ from, head, messages }: Letter): Promise<void> {
+  async #receive(text: string, isLate: boolean): Promise<void> {
+    const { from, head, messages } = JSON.parse(text) as Letter;
     const caughtUp = this.ledger.reach(head);
     await Promise.allSettled(
       messages.map(async (message) => {
-        if ('errand' in message) return this.#post(from, await this.#answer(message, caughtUp));
+        if ('errand' in message) return this.#reply(from, await this.#answer(message, caughtUp, isLate));
         const pending = this.#pending.get(message.id);
         const outcome = caughtUp.then(() => (message.failure ? raise(message.failure) : message.output));
         return outcome.then(pending?.resolve, pending?.reject);
@@ -135,10 +142,23 @@ export class Errands {
     );
   }
 
-  async #answer({ id, errand: name, input }: Request, caughtUp: Promise<void>): Promise<Reply> {
+  /** The asker waits for as long as this server's leases last, so a short outage here must not lose the reply. */
+  async #reply(serverId: string, reply: Reply, attempts = REPLY_ATTEMPTS): Promise<void> {
+    await this.#post(serverId, reply).catch(async () => {
+      await sleep(REPLY_RETRY_MS, undefined, { ref: false });
+      if (attempts > 1) await this.#reply(serverId, reply, attempts - 1);
+    });
+  }
+
+  async #answer(
+    { id, errand: name, input }: Request,
+    caughtUp: Promise<void>,
+    isLate: boolean,
+  ): Promise<Reply> {
     const { self } = this.peers;
     try {
       await caughtUp;
+      if (isLate) throw silenceOf(self);
       const run = this.#served.get(name);
       if (!run) throw new PortolanError('UNSUPPORTED', `The server ${self.name} cannot do that. Upgrade it.`);
       return { id, output: await run(input) };

@@ -10,6 +10,8 @@ import type { Peers } from './peers.js';
 /** A lease outlasts three missed beats. This is also the poll behind the notices. */
 const BEAT_MS = 2000;
 const RECONNECT_MS = 500;
+const QUIET_MS = 60_000;
+const SLOW_POLL_MS = 10_000;
 
 /** What reads the other servers' records. */
 export interface Follower {
@@ -33,6 +35,7 @@ export class Heartbeat {
   #isConnected = false;
   /** A notice may have been missed, or its read has failed. */
   #lacksRecords = false;
+  #quietUntil = 0;
   #format: number | undefined;
   #woken = new AbortController();
 
@@ -51,8 +54,8 @@ export class Heartbeat {
       try {
         await this.beat();
         if (earlier) logger.info('The database is back');
-        // Not waited for: both may wait for the head, which only a later beat can free.
-        for (const work of [ledger.catchUp(), peers.takeOwn()])
+        // Not waited for: they may wait for the head, which only a later beat can free.
+        for (const work of [this.#poll(), ledger.probe(), peers.takeOwn()])
           work.catch((error: unknown) => this.#note(error));
       } catch (error) {
         this.#isConnected = false;
@@ -85,6 +88,15 @@ export class Heartbeat {
     if (this.#lacksRecords) void this.#readRecords();
   }
 
+  async #poll(): Promise<void> {
+    const { ledger } = this.#options;
+    const impatience = setTimeout(
+      () => ledger.noteTrouble('read', 'The database is slow to answer, so the graph is behind.'),
+      SLOW_POLL_MS,
+    );
+    await ledger.catchUp().finally(() => clearTimeout(impatience));
+  }
+
   async #readRecords(serverId?: string): Promise<void> {
     if (!serverId) this.#lacksRecords = false;
     await this.#options.follower.reloadOthers(serverId).catch(() => (this.#lacksRecords = true));
@@ -97,10 +109,15 @@ export class Heartbeat {
     else this.#woken.abort();
   }
 
-  /** An outage is for the beat to report. */
   #note(error: unknown): void {
-    if (error instanceof DatabaseReplaced) this.#options.onFatal(error);
-    else if (!hasCode(error, 'DATABASE_UNAVAILABLE'))
-      this.#options.logger.error(error, 'Following the log failed');
+    const { peers, logger, onFatal } = this.#options;
+    if (error instanceof DatabaseReplaced) return onFatal(error);
+    // An outage is for the beat to report.
+    if (peers.problem || performance.now() < this.#quietUntil) return;
+    this.#quietUntil = performance.now() + QUIET_MS;
+    logger.error(
+      { err: error instanceof PortolanError ? undefined : error },
+      `Following the log failed: ${messageOf(error)}`,
+    );
   }
 }

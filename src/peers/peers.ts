@@ -74,6 +74,12 @@ export class Peers {
     );
   }
 
+  /** True where another server was the last to hold it, and none does now. */
+  isAbandoned(subject: string): boolean {
+    const row = this.#rows.get(subject);
+    return !!row && row.holder.id !== this.self.id && !this.holds(subject) && !this.elsewhere(subject);
+  }
+
   holds(subject: string): boolean {
     return this.#held.has(subject);
   }
@@ -137,6 +143,7 @@ export class Peers {
     const rows = (await this.#commons?.renew(this.self.id, fences)) ?? [];
     if (this.#problem) this.#patientUntil = performance.now() + GRACE_MS;
     this.#problem = null;
+    this.#ledger.noteTrouble('heartbeat', null);
     // While the database was away, nobody could renew.
     const isExcused = ({ subject, epoch, remainingMs }: LeaseRow): boolean =>
       remainingMs <= 0 && performance.now() < this.#patientUntil && this.#rows.get(subject)?.epoch === epoch;
@@ -150,6 +157,7 @@ export class Peers {
 
   loseTouch(problem: PortolanError): void {
     this.#problem = problem;
+    this.#ledger.noteTrouble('heartbeat', problem.message);
     this.#news.emit('news');
   }
 

@@ -1,7 +1,7 @@
 // Adding and removing runtimes, which starts and ends watchers.
 import { checkPath } from '../derive/paths.js';
 import { connectEngine } from '../engines/connect.js';
-import { parseEndpoint } from '../engines/endpoint.js';
+import { isOnThisMachine, parseEndpoint } from '../engines/endpoint.js';
 import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
 import type { LocalHost } from '../engines/local-host.js';
 import type { GraphReader } from '../graph/graph.js';
@@ -45,12 +45,16 @@ export const RUNTIME_ERRANDS = [ADD, REMOVE];
 export function addRuntime(workplace: Workplace, spec: RuntimeSpec, labelling: Labelling): Promise<string> {
   const found =
     spec.socketPath == null && spec.endpoint == null && onlyOfType(workplace.ledger.graph, spec.engineType);
-  const subjects = found
-    ? [serverSubject(found.facts.vantage.serverId)]
-    : spec.host
-      ? [hostSubject(spec.host.trim())]
-      : [];
-  return workplace.errands.run(subjects, ADD, workplace, { spec, labelling });
+  const host = found ? found.facts.vantage.host : spec.host?.trim();
+  const address = addressOf(workplace.ledger.graph, spec);
+  const isElsewhere = host && address && isOnThisMachine(address.endpoint) && !workplace.host.is(host);
+  // Here the same socket's path would be another engine.
+  if (isElsewhere && workplace.peers.isAbandoned(hostSubject(host)))
+    throw new PortolanError(
+      'ENGINE_UNREACHABLE',
+      `The server on ${host} is not running. Start it, and try again.`,
+    );
+  return workplace.errands.run(isElsewhere ? [hostSubject(host)] : [], ADD, workplace, { spec, labelling });
 }
 
 export function removeRuntime(workplace: Workplace, { id, facts }: Runtime): Promise<void> {

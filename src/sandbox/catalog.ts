@@ -29,6 +29,12 @@ export class Catalog {
     return snapshot?.status === 'ready' ? snapshot : undefined;
   }
 
+  namesRuntime(runtimeId: string): boolean {
+    return this.readySnapshots().some(({ domains }) =>
+      domains.some((each) => 'runtimeId' in each && each.runtimeId === runtimeId),
+    );
+  }
+
   readySnapshots(): Snapshot[] {
     return this.all('snapshot').filter(({ status }) => status === 'ready');
   }

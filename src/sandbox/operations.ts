@@ -5,9 +5,10 @@ import { feed } from '../ledger/feed.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import type { Place } from '../model/facts.js';
 import { newId } from '../model/ids.js';
+import { hostSubject } from '../peers/subjects.js';
 import { unpause } from './capture.js';
 import { anyOverlap, footprintOf } from './footprint.js';
-import { reclaim } from './reclaiming.js';
+import { hasDirectory, Reclaimer } from './reclaiming.js';
 import type { Domain, Operation } from './records.js';
 import { marksOf, releaseHolds, Restore } from './restore.js';
 import { explainFailure, Task } from './task.js';
@@ -41,6 +42,7 @@ const isUnfinished = ({ status, paused, journal }: Operation): boolean =>
 
 /** Runs operations, those that touch the same things in turn, and sees through what a failure or a crash left open. */
 export class Operations {
+  readonly reclaimer: Reclaimer;
   readonly #shop: Workshop;
   readonly #logger: Logger;
   readonly #active = new Map<
@@ -49,11 +51,14 @@ export class Operations {
   >();
   readonly #retries = new Map<string, { readonly failures: number; readonly at: number }>();
   readonly #followers = new Set<(operation: Operation) => void>();
+  /** Those whose failure the database did not take. */
+  readonly #unstored = new Set<string>();
   #isStopping = false;
 
   constructor(shop: Workshop, logger: Logger) {
     this.#shop = shop;
     this.#logger = logger;
+    this.reclaimer = new Reclaimer(shop, () => this.isIdle);
     // Before the engines are read, which would show what a crash left half done.
     for (const operation of shop.records.all('operation')) shop.fleet.holds.hold(marksOf(operation));
   }
@@ -68,6 +73,7 @@ export class Operations {
     domains: readonly Domain[],
     work: (task: Task) => Promise<void>,
   ): Promise<{ id: string; done: Promise<void> }> {
+    await this.reclaimer.reclaimFor(domains);
     const task = this.#taskOf({ ...FRESH, id: newId(), ...about });
     const footprint = footprintOf(this.#shop, domains);
     const stored = task.commit({});
@@ -75,6 +81,8 @@ export class Operations {
       try {
         await stored;
         this.#checkWayIsClear(footprint);
+        if (!this.#mayTouch(domains))
+          throw new PortolanError('CONFLICT', 'Another server has just taken this host. Try again.');
         await work(task);
       } catch (error) {
         await this.#fail(task, error, false);
@@ -86,11 +94,14 @@ export class Operations {
 
   /** Takes up what is unfinished and nobody works on. */
   recover(): void {
-    for (const operation of this.#shop.records.all('operation').filter(isUnfinished)) {
+    const isOpen = (each: Operation): boolean => isUnfinished(each) || this.#unstored.has(each.id);
+    for (const operation of this.#shop.records.all('operation').filter(isOpen)) {
       if (this.#active.has(operation.id) || performance.now() < (this.#retries.get(operation.id)?.at ?? 0))
         continue;
       const task = this.#taskOf(operation);
-      void this.#inTurn(task, this.#footprintOf(operation), () => this.#resume(task));
+      void this.#inTurn(task, this.#footprintOf(operation), () =>
+        isUnfinished(operation) ? this.#resume(task) : this.#store(task, {}),
+      );
     }
   }
 
@@ -146,11 +157,17 @@ export class Operations {
     return done;
   }
 
-  #footprintOf({ snapshotId, journal }: Operation): Place[] {
-    return footprintOf(
-      this.#shop,
-      this.#shop.records.everywhere.get('snapshot', journal?.snapshotId ?? snapshotId)?.domains ?? [],
-    );
+  #domainsOf({ snapshotId, journal }: Operation): readonly Domain[] {
+    return this.#shop.records.everywhere.get('snapshot', journal?.snapshotId ?? snapshotId)?.domains ?? [];
+  }
+
+  #footprintOf(operation: Operation): Place[] {
+    return footprintOf(this.#shop, this.#domainsOf(operation));
+  }
+
+  /** Two servers on one host see the same directories. */
+  #mayTouch(domains: readonly Domain[]): boolean {
+    return !hasDirectory(domains) || this.#shop.peers.holds(hostSubject(this.#shop.host.name));
   }
 
   #checkWayIsClear(footprint: readonly Place[]): void {
@@ -176,9 +193,9 @@ export class Operations {
       ...(journal?.swaps.map(({ domain }) => domain) ?? []),
       ...(journal?.bystanders ?? []),
     ].map(({ runtimeId }) => runtimeId);
-    // It is tried again shortly.
-    await reclaim({ shop: this.#shop, operations: this }, runtimeIds).catch(() => {});
-    if (peers.problem || !runtimeIds.every((id) => fleet.isConnected(id))) return;
+    const domains = this.#domainsOf(task.operation);
+    await this.reclaimer.reclaimFor(domains, runtimeIds).catch(() => {});
+    if (peers.problem || !this.#mayTouch(domains) || !runtimeIds.every((id) => fleet.isConnected(id))) return;
     fleet.holds.hold(marksOf(task.operation));
     try {
       if (journal && Restore.isPastReturn(journal))
@@ -210,7 +227,15 @@ export class Operations {
     const failed = wasReported
       ? {}
       : ({ status: 'failed', step: 'Failed', error: { code, message: message + outcome } } as const);
-    await task.commit(failed).catch(() => task.show(failed));
+    await this.#store(task, failed);
+  }
+
+  async #store(task: Task, changes: Partial<Operation>): Promise<void> {
+    this.#unstored.delete(task.operation.id);
+    await task.commit(changes).catch(() => {
+      task.show(changes);
+      this.#unstored.add(task.operation.id);
+    });
   }
 
   /** True where the next attempt has to wait. */

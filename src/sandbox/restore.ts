@@ -1,7 +1,7 @@
 // A restore, as steps that the journal names before they run. The old container is removed last, and nothing is
 // written over until there is a copy of it, so that each step can be finished or reverted after a crash.
 import { isSameContainer, type Blueprint, type Rebuilder } from '../engines/keeper.js';
-import { messageOf, PortolanError } from '../model/errors.js';
+import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import {
   activeOutsiders,
   flushToDisk,
@@ -170,7 +170,9 @@ export class Restore {
     const { phase, undoId } = this.#journal;
     // With a full disk this cannot be stored, and the containers have to run again all the same.
     await this.#record({ isReverting: true }).catch((error: unknown) => {
-      if (phase === 'starting') throw error;
+      // Where only the answer was lost, the stored journal may say `starting`, and a restart would finish it.
+      if (phase === 'starting' || (phase === 'swapping' && hasCode(error, 'DATABASE_UNAVAILABLE')))
+        throw error;
     });
     this.#task.step('Putting everything back');
     const undo = shop.records.readySnapshot(undoId);

@@ -11,7 +11,7 @@ import { diffOf, type FileChange } from './diff.js';
 import { anyOverlap, placesOf } from './footprint.js';
 import { Operations } from './operations.js';
 import { planFor, planOver, type SnapshotInput } from './plan.js';
-import { checkIsHere, reclaim, runtimesOf } from './reclaiming.js';
+import { checkIsHere } from './reclaiming.js';
 import type { Domain, Operation, Sandbox, Snapshot } from './records.js';
 import { Restore } from './restore.js';
 import { sweep } from './sweeping.js';
@@ -50,7 +50,6 @@ export class Sandboxes {
 
   async restore(id: string, force: boolean, wait: boolean): Promise<Operation> {
     const snapshot = this.#snapshot(id, 'id');
-    await this.#reclaim(snapshot);
     return this.#run(
       { snapshotId: snapshot.id, warnings: snapshot.warnings },
       snapshot.domains,
@@ -96,7 +95,7 @@ export class Sandboxes {
 
   async diff(snapshot: Snapshot, isFirstPage: boolean): Promise<FileChange[]> {
     checkIsHere(this.shop, snapshot.id);
-    await this.#reclaim(snapshot);
+    await this.operations.reclaimer.reclaimFor(snapshot.domains);
     const known = isFirstPage ? undefined : this.#diffs.get(snapshot.id);
     const changes =
       known ??
@@ -136,7 +135,7 @@ export class Sandboxes {
 
   async checkpoint(id: string, label: string | null | undefined, wait: boolean): Promise<Operation> {
     const { sandbox, base } = this.#open(id);
-    await this.#reclaim(base);
+    await this.operations.reclaimer.reclaimFor(base.domains);
     const boundaries = base.domains.map(({ boundaryId, title, kind }) =>
       required(this.shop.ledger.graph.get(boundaryId), kind === 'none' ? 'resource' : kind, title),
     );
@@ -175,7 +174,6 @@ export class Sandboxes {
     const target = checkpointId == null ? base : this.#snapshot(checkpointId, 'checkpoint');
     if (target.sandboxId !== sandbox.id)
       throw new PortolanError('NOT_FOUND', `The sandbox has no checkpoint ${target.id}.`);
-    await this.#reclaim(base);
     return this.#run(
       { snapshotId: target.id, sandboxId: sandbox.id, warnings: target.warnings },
       base.domains,
@@ -198,13 +196,19 @@ export class Sandboxes {
 
   /** Sees through what was interrupted and clears up, from when the engines have been read until the signal. */
   async tend(signal: AbortSignal): Promise<void> {
-    let sweepAt = 0;
+    let [sweepAt, reclaimAt] = [0, 0];
     while (await sleep(RECOVER_INTERVAL_MS, true, { signal }).catch(() => false)) {
       if (!this.shop.fleet.ready) continue;
       this.operations.recover();
       if (!this.operations.isIdle) sweepAt = 0;
       else if (performance.now() >= sweepAt)
         sweepAt = await this.#sweep().then(() => performance.now() + SWEEP_INTERVAL_MS);
+      // The holder may be busy, and is then asked again.
+      if (performance.now() >= reclaimAt)
+        reclaimAt = await this.operations.reclaimer.reclaimFromAfar().then(
+          () => 0,
+          () => performance.now() + SWEEP_INTERVAL_MS,
+        );
     }
     await this.operations.stop();
     await this.#sweeps(() => {});
@@ -231,10 +235,6 @@ export class Sandboxes {
     return this.#sweeps(() => sweep(this.shop, this.operations.isIdle)).catch((error: unknown) => {
       if (!hasCode(error, 'DATABASE_UNAVAILABLE')) this.logger.error(error, 'Clearing away snapshots failed');
     });
-  }
-
-  #reclaim({ domains }: Snapshot): Promise<void> {
-    return reclaim(this, runtimesOf(this.shop, domains));
   }
 
   #snapshot(id: string, field: string): Snapshot {

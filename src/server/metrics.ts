@@ -2,7 +2,6 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { CONNECTION_STATES, RESOURCE_TYPES } from '../model/vocabulary.js';
 import type { Runtime } from '../model/resource.js';
-import { databaseProblemOf } from '../peers/health.js';
 import type { Workplace } from '../registry/workplace.js';
 
 type Sample = readonly [labels: Record<string, string>, value: number];
@@ -27,8 +26,7 @@ export class Metrics {
   });
   #watchesProcess = false;
 
-  constructor(workplace: Workplace) {
-    const { ledger, fleet, peers } = workplace;
+  constructor({ ledger, fleet, peers }: Workplace) {
     const { graph } = ledger;
     const runtimes = (): Runtime[] => graph.ofType('container-runtime');
     const labelsOf = ({ id, facts }: Runtime) => ({
@@ -70,7 +68,7 @@ export class Metrics {
     ]);
     this.#gauge('servers', 'Servers that run on this database', [], () => [[{}, peers.live().length]]);
     this.#gauge('database_up', '1 while this server can use its database', [], async () => [
-      [{}, Number((await databaseProblemOf(workplace)) === null)],
+      [{}, Number((await ledger.probe()) === null)],
     ]);
   }
 

@@ -15,7 +15,6 @@ import { FILE_ERRANDS } from '../files/errands.js';
 import { keepFilesTrue } from '../files/upkeep.js';
 import { Ledger } from '../ledger/ledger.js';
 import { Errands } from '../peers/errands.js';
-import { databaseProblemOf } from '../peers/health.js';
 import { Peers, SOLE_SERVER } from '../peers/peers.js';
 import { REFRESH_ERRANDS } from '../registry/refresh.js';
 import { RUNTIME_ERRANDS } from '../registry/runtimes.js';
@@ -99,6 +98,7 @@ async function assemble(
   const serverId = store.commons ? await ensureServerId(dataDir) : SOLE_SERVER;
   const peers = new Peers(ledger, { id: serverId, name: host.name, host: host.name });
   const errands = new Errands(ledger, peers, logger);
+  const records = await Records.open(store.records, serverId);
   const fleet = new Fleet({
     ledger,
     peers,
@@ -109,10 +109,10 @@ async function assemble(
     engineTimeoutMs: settings.engineTimeout,
     resyncIntervalMs: settings.resyncInterval,
     staleTtlMs: settings.staleTtl,
+    isNeeded: (runtimeId) => records.everywhere.namesRuntime(runtimeId),
   });
   const workplace = { ledger, fleet, host, peers, errands };
   const finder = new Finder(workplace, settings, machine.env.PATH);
-  const records = await Records.open(store.records, serverId);
   const ownPaths = [dataDir, ...(database.provider === 'sqlite' ? [database.file] : [])];
   const sandboxes = new Sandboxes(
     {
@@ -126,7 +126,7 @@ async function assemble(
   );
   errands.serve(workplace, [...RUNTIME_ERRANDS, ...REFRESH_ERRANDS, ...FILE_ERRANDS]);
   errands.serve(finder, [...LOOKUP_ERRANDS, ADD_EXECUTABLE]);
-  errands.serve(sandboxes, [HAND_OVER]);
+  errands.serve(sandboxes.operations.reclaimer, [HAND_OVER]);
 
   const metrics = new Metrics(workplace);
   const yoga = createGraphQLServer(
@@ -136,7 +136,7 @@ async function assemble(
     logger,
   );
   const whyNotReady = async (): Promise<string | null> =>
-    (await databaseProblemOf(workplace)) ?? (fleet.ready ? null : 'reading the engines');
+    (await ledger.probe()) ?? (fleet.ready ? null : 'reading the engines');
   const server = createServer(createRouter({ yoga, access, metrics, whyNotReady }));
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
   const url = await listen(server, settings.host, settings.port);

@@ -42,6 +42,15 @@ export interface Listener {
   onLost(): void;
 }
 
+/** Anybody may notify the channel. What cannot be read prompts a heartbeat, which reads everything. */
+function noticeIn(payload = ''): Notice {
+  try {
+    return { ...(JSON.parse(payload) as Notice) };
+  } catch {
+    return { about: 'leases' };
+  }
+}
+
 export class Commons {
   readonly jobs: Jobs;
   readonly #connections: Connections;
@@ -57,7 +66,7 @@ export class Commons {
   async attend(serverId: string, listener: Listener): Promise<void> {
     const session = await this.#connections.openSession(SESSION_TIMEOUT_MS).catch(explainOutage);
     this.#session = session;
-    session.on('notification', ({ payload }) => listener.hear(JSON.parse(payload ?? '{}') as Notice));
+    session.on('notification', ({ payload }) => listener.hear(noticeIn(payload)));
     session.on('end', () => this.#session === session && listener.onLost());
     const locked = await this.#ask('SELECT WHERE pg_try_advisory_lock(hashtextextended($1, 0))', [serverId]);
     if (locked.length === 0) {

@@ -9,8 +9,6 @@ const SCHEMA = 'portolan_jobs';
 /** Behind its notifications. */
 const POLL_INTERVAL_MS = 1000;
 const RESTART_MS = 500;
-/** Whoever sent an older one has given up by now. */
-const STALE_MS = 30_000;
 
 /** All that it would say is that the database is away, which the heartbeat says once. */
 const SHARED = { schema: SCHEMA, logger: new Logger(() => () => {}) };
@@ -30,10 +28,13 @@ export class Jobs {
   }
 
   /** Takes the server's jobs until the signal. `receive` must return at once, since jobs come one at a time. */
-  async work(serverId: string, receive: (text: string) => void, signal: AbortSignal): Promise<void> {
+  async work(
+    serverId: string,
+    receive: (text: string, ageMs: number) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
     const task: Task = (payload, { job }) => {
-      if (Number(job.locked_at) - Number(job.created_at) < STALE_MS)
-        receive((payload as { text: string }).text);
+      receive((payload as { text: string }).text, Number(job.locked_at) - Number(job.created_at));
     };
     const stopped = once(signal, 'abort');
     // A worker gives up where it loses the database between taking a job and finishing it.

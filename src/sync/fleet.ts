@@ -9,18 +9,17 @@ import { isA, type Runtime } from '../model/resource.js';
 import { heldElsewhere } from '../peers/peers.js';
 import { runtimeSubject } from '../peers/subjects.js';
 import { Holds } from './holds.js';
-import { isAt, isSeenFrom, runtimesAt, vantageOf, whereaboutsOf } from './runtime-rows.js';
-import { doubtRuntimes, tidyRuntimes } from './tidying.js';
+import { isAt, isSeenFrom, runtimesAt, vantageOf, whereaboutsOf, type Whereabouts } from './runtime-rows.js';
+import { doubtRuntimes, tidyRuntimes, type TidyOptions } from './tidying.js';
 import { REGISTRY, Watcher, type Session, type WatchOptions } from './watcher.js';
 
 /** An engine that is started later is picked up within this. A round costs a dozen `stat` calls. */
 const SURVEY_INTERVAL_MS = 2000;
 
-export interface FleetOptions extends Omit<WatchOptions, 'holds' | 'neighbours'> {
+export interface FleetOptions extends Omit<WatchOptions, 'holds' | 'neighbours'>, TidyOptions {
   readonly configured: readonly Lead[];
   /** Null where engines are not looked for. */
   readonly machine: Machine | null;
-  readonly staleTtlMs: number;
 }
 
 /** Has one watcher on each endpoint that may have an engine, and clears away the runtimes that are long gone. */
@@ -63,6 +62,7 @@ export class Fleet {
 
   /** Whether its engine would be watched if it were not registered. */
   async discovers({ facts }: Runtime): Promise<boolean> {
+    if (!isSeenFrom(facts, vantageOf(this.#options.peers.self))) return false;
     const { candidates } = await locateEngines(this.#options.configured, this.#options.machine);
     return candidates.some(
       ({ address, place, expected, exists }) =>
@@ -85,9 +85,9 @@ export class Fleet {
     return this.sessions().some((session) => session.runtimeId === runtimeId);
   }
 
-  /** Whether this server reaches a runtime that another holds. */
-  standsByFor(runtimeId: string): boolean {
-    return [...this.#watchers.values()].some(({ standsByFor }) => standsByFor === runtimeId);
+  /** Where this server reaches a runtime that another holds. */
+  standbyFor(runtimeId: string): Whereabouts | undefined {
+    return [...this.#watchers.values()].find(({ standsByFor }) => standsByFor === runtimeId)?.whereabouts;
   }
 
   sessions(): Session[] {

@@ -79,7 +79,13 @@ export function findRuntime(
   const same = graph
     .ofType('container-runtime')
     .find(({ facts }) => facts.fingerprint === identity?.fingerprint);
-  return same ?? runtimesAt(graph, door)[0];
+  // Two machines may have one name, so another server's engine behind the same socket path is not this one reinstalled.
+  const mayBeIt = ({ facts }: Runtime): boolean =>
+    !identity ||
+    facts.fingerprint === null ||
+    facts.socketPath === null ||
+    facts.vantage.serverId === door.vantage.serverId;
+  return same ?? runtimesAt(graph, door).find(mayBeIt);
 }
 
 /** For an engine that has just answered. What was unreachable stays so until it has been listed. */
@@ -92,14 +98,18 @@ export function adoptRuntime(
   const { id, facts, declared } =
     findRuntime(draft, whereabouts, identity) ?? createRuntime(draft, whereabouts, idIfNew);
   const isNew = facts.fingerprint === null;
+  const wasOurs = facts.vantage.serverId === whereabouts.vantage.serverId;
+  // An engine does not move to another host by being taken over from afar.
+  const staysPut =
+    !isNew && whereabouts.socketPath === null && (!wasOurs || facts.endpoint === whereabouts.endpoint);
   reviseRuntime(draft, id, {
     ...whereabouts,
-    host: declared.host ?? whereabouts.host,
+    host: declared.host ?? (staysPut ? facts : whereabouts).host,
     ...identity,
     ...(isNew && reachable('syncing')),
   });
   displaceRuntimes(draft, whereabouts, identity);
-  return { isNew, wasOurs: facts.vantage.serverId === whereabouts.vantage.serverId };
+  return { isNew, wasOurs };
 }
 
 /** Deals with the rows at an endpoint where a different engine has answered. */

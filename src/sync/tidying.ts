@@ -10,6 +10,8 @@ export interface TidyOptions {
   readonly ledger: Ledger;
   readonly peers: Peers;
   readonly staleTtlMs: number;
+  /** Whether something outside the graph, such as a snapshot, depends on its ids. */
+  readonly isNeeded: (runtimeId: string) => boolean;
 }
 
 export interface Attention {
@@ -34,8 +36,8 @@ export async function tidyRuntimes(options: TidyOptions, attention: Attention): 
   for (const { id } of ledger.graph.ofType('container-runtime')) {
     await writeUnlessHeld(options, id, (draft, runtime) => {
       const { endpoint, vantage, connection } = runtime.facts;
-      if (endpoint === null || attention.isWatched(runtime)) return;
-      if (vantage.serverId === peers.self.id) {
+      if (endpoint === null) return;
+      if (vantage.serverId === peers.self.id && !attention.isWatched(runtime)) {
         abandonRuntime(
           draft,
           runtime,
@@ -53,7 +55,7 @@ export async function tidyRuntimes(options: TidyOptions, attention: Attention): 
   }
   const cutoff = new Date(Date.now() - staleTtlMs);
   for (const runtime of ledger.graph.ofType('container-runtime')) {
-    if (isSteward(peers, runtime))
+    if (runtime.facts.unreachableSince && isSteward(peers, runtime) && !options.isNeeded(runtime.id))
       await expireRuntime(ledger, runtime, { cutoff, keepRuntime: attention.isExpected(runtime) });
   }
 }

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 if (!process.env.ENGINE_LAB) throw new Error('ENGINE_LAB must name a running lab. See docs/development.md.');
@@ -23,46 +24,47 @@ export const median = (times: number[]) => times.toSorted((a, b) => a - b)[times
 
 export type Ask = (query: string) => Promise<any>;
 
+export async function until(isDone: () => unknown, pauseMs = 20) {
+  while (!(await isDone())) await sleep(pauseMs);
+}
+
+/** A server that is ready, and watches only what the flags name. */
+export async function launch(...more: string[]) {
+  const dataDir = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
+  const flags = ['--port', '0', '--no-auth', '--no-auto-detect', '--data-dir', dataDir];
+  const server = spawn(process.execPath, ['dist/cli/main.js', 'serve', ...flags, ...more], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const closed = once(server, 'close').then(() => rmSync(dataDir, { recursive: true }));
+  const [url] = /http:\S+/.exec(String((await once(server.stdout, 'data'))[0]))!;
+  await until(async () => (await fetch(`${url}/readyz`)).ok, 50);
+  const ask: Ask = async (query) => {
+    const init = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ query }),
+    };
+    const { data, errors }: any = await (await fetch(`${url}/graphql`, init)).json();
+    if (errors) throw new Error(errors[0].message);
+    return data;
+  };
+  const stop = (signal?: NodeJS.Signals) => {
+    server.kill(signal);
+    return closed;
+  };
+  return { ask, pid: server.pid!, url, stop };
+}
+
+export type Server = Awaited<ReturnType<typeof launch>>;
+
+export const ON_DOCKER = `--runtime=docker=${endpoint}`;
+
 export async function withServer<T>(
   work: (ask: Ask, pid: number, url: string) => Promise<T>,
   ...more: string[]
 ) {
-  const dataDir = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
-  const flags = [
-    '--port',
-    '0',
-    '--no-auth',
-    '--no-auto-detect',
-    '--data-dir',
-    dataDir,
-    '--runtime',
-    `docker=${endpoint}`,
-  ];
-  const server = spawn(process.execPath, ['dist/cli/main.js', 'serve', ...flags, ...more], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  try {
-    const [url] = /http:\S+/.exec(String((await once(server.stdout, 'data'))[0]))!;
-    while (!(await fetch(`${url}/readyz`)).ok) await new Promise((resolve) => setTimeout(resolve, 50));
-    return await work(
-      async (query) => {
-        const init = {
-          method: 'POST',
-          headers: { 'content-type': 'application/json' },
-          body: JSON.stringify({ query }),
-        };
-        const { data, errors }: any = await (await fetch(`${url}/graphql`, init)).json();
-        if (errors) throw new Error(errors[0].message);
-        return data;
-      },
-      server.pid!,
-      url,
-    );
-  } finally {
-    server.kill();
-    await once(server, 'close');
-    rmSync(dataDir, { recursive: true });
-  }
+  const { ask, pid, url, stop } = await launch(ON_DOCKER, ...more);
+  return work(ask, pid, url).finally(stop);
 }
 
 export const peakMegabytes = (pid: number) =>

@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { LACKING_BROWSER } from '../support/browser.js';
 import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
 import { openDashboard, printedLink, tapWire, textsOf } from '../support/dashboard.js';
+import { LACKING_POSTGRES } from '../support/databases.js';
 import { skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
+import { startPostgres } from '../support/postgres.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { HOST_DIRECTORIES, openDemo } from '../support/simulated/demo-stack.js';
 import { Disks } from '../support/simulated/disks.js';
 import { simulate } from '../support/simulated/start.js';
+import { newTeam } from '../support/team.js';
 import { temporaryTree } from '../support/temporary.js';
 
 async function serveDemoStack(more = 0) {
@@ -266,5 +269,29 @@ describe('the dashboard', () => {
     await button('Restore').click();
     await button('Undo…').waitFor();
     expect(complaints).toEqual([]);
+  });
+});
+
+describe('the dashboard of one of several servers', () => {
+  skipFor(LACKING_BROWSER || LACKING_POSTGRES);
+
+  test("asks for a directory's host, and is not live while the database is away", async () => {
+    const postgres = await startPostgres();
+    onTestFinished(postgres.remove);
+    const team = await newTeam(postgres.url);
+    await team.join('far', [await simulate()]);
+    const { page, open, search, places, text } = await openDashboard(printedLink(await team.join('near')));
+    await open('Where can I run');
+    await page.getByLabel('Host directory').fill('/');
+    await search('sh');
+    await eventually(text).toContain('several hosts');
+    await page.getByLabel('Its host').selectOption('far');
+    await eventually(() => places('Can run')).toEqual([expect.stringContaining('far')]);
+
+    await postgres.stop('fast');
+    await eventually(() => text('.notices')).toContain('The database is unavailable');
+    expect(await text('output[aria-label=Connection]')).toBe('not live');
+    await postgres.start();
+    await eventually(() => text('output[aria-label=Connection]')).toBe('live');
   });
 });

@@ -7,8 +7,10 @@ import { skipFor } from '../support/needs.js';
 import { eventually, UPDATE } from '../support/portolan.js';
 import { startPostgres } from '../support/postgres.js';
 import { Replica } from '../support/replica.js';
+import { sandboxLookups } from '../support/sandboxes.js';
 import { simulate } from '../support/simulated/start.js';
 import { agreedState, holdersOn, keepDoing, namesOn, newTeam, type Member } from '../support/team.js';
+import { temporaryTree } from '../support/temporary.js';
 
 skipFor(LACKING_POSTGRES);
 
@@ -96,6 +98,23 @@ test('a server that is cut off without a word says so, loses its runtime, and ca
   await agreedState([cutOff, other]);
   await eventually(() => holdersOn(cutOff)).toEqual(['LIVE b']);
   await eventually(() => statusOf(cutOff, '/readyz')).toBe(200);
+});
+
+test('a snapshot that an outage cuts short is failed on every server afterwards', async () => {
+  const [postgres, path] = [await ownPostgres(), temporaryTree({ file: 'text' })];
+  const team = await newTeam(postgres.url);
+  const [owner, other] = [await team.join('a'), await team.join('b')];
+  await owner.add({ fsDirectory: { path, host: 'a' } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+  await team.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60); RETURN NEW; END';
+    CREATE TRIGGER dawdle BEFORE INSERT ON portolan_record FOR EACH ROW WHEN (NEW.document LIKE '%"ready"%') EXECUTE FUNCTION dawdle()`);
+  const refusal = sandboxLookups(owner).refusalOf(`snapshotCreate(input: { resources: ["${path}"] })`);
+  await eventually(() => team.sql("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'")).toHaveLength(
+    1,
+  );
+  await postgres.stop('fast');
+  expect(await refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
+  await postgres.start();
+  await eventually(() => other.list('operations', 'status')).toEqual([{ status: 'FAILED' }]);
 });
 
 test('a server stops cleanly while its database is away', async () => {

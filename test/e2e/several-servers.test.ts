@@ -1,11 +1,13 @@
 // Server processes on one real PostgreSQL, with simulated engines.
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cliOf, portolan } from '../support/cli.js';
 import { LACKING_POSTGRES } from '../support/databases.js';
 import { executableLookups } from '../support/executables.js';
 import { fileLookups } from '../support/files.js';
+import { portOf } from '../support/lab.js';
 import { skipFor } from '../support/needs.js';
 import { ADD, eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
@@ -131,10 +133,11 @@ test('a server that the pruned log has left behind loads the graph afresh, and r
   await eventually(() => [replica.state, replica.resets]).toEqual([state, 2]);
 });
 
-test('the poll follows the log where no notice comes', async () => {
+test('the poll follows the log where no notice says what happened', async () => {
   const team = await newTeam();
   const server = await team.join('a');
   const { id } = await server.add({ tool: { requirements: [{ command: 'git' }] } });
+  await team.sql("NOTIFY portolan; NOTIFY portolan, 'null'");
   await team.sql(`INSERT INTO portolan_log SELECT sequence + 1, sequence + 1, kind, topic, resource_id, runtime_id, host, logged_at, happened_at,
       json_build_object('before', document::json->'after', 'after', null) FROM portolan_log;
     DELETE FROM portolan_resource; UPDATE portolan_head SET sequence = sequence + 1`);
@@ -227,6 +230,36 @@ test("a socket is added and removed through any server, and only its host's serv
   expect(await near.remove(id)).toBeNull();
   await eventually(() => engine.eventStreamCount).toBe(0);
   expect([await far.runtimes(), near.output.stderr]).toEqual([[], '']);
+
+  await far.kill('SIGTERM');
+  await eventually(() => near.client.query('{ servers { host } }')).toEqual({ servers: [{ host: 'near' }] });
+  expect(await near.client.error(ADD, { input: { spec } })).toMatchObject({ code: 'ENGINE_UNREACHABLE' });
+});
+
+test('an engine that is taken over from afar stays on its host, and goes back to the server there', async () => {
+  const [team, engine] = [await newTeam(), await simulate()];
+  const remote = { endpoint: `tcp://127.0.0.1:${await portOf(createServer(engine.handle.bind(engine)))}` };
+  const [local, afar] = [await team.join('home', [engine]), await team.join('afar', [remote])];
+  await local.kill('SIGTERM');
+  await eventually(() => afar.runtimes('host endpoint')).toEqual([{ host: 'home', ...remote }]);
+  await team.join('home', [engine], local);
+  await eventually(() => holdersOn(afar)).toEqual(['LIVE home']);
+});
+
+test('two servers on one host take turns with its directories, and see the claims of the other', async () => {
+  const [team, path] = [await newTeam(), temporaryTree({ file: 'early' })];
+  const [first, second] = [await team.join('here'), await team.join('here')];
+  await first.add({ fsDirectory: { path } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+  const open = `sandboxOpen(input: { resources: ["${path}"] })`;
+  const { sandbox } = await sandboxLookups(second).operate(open);
+  await eventually(() => first.list('sandboxes', 'id')).toEqual([{ id: sandbox.id }]);
+  expect(await sandboxLookups(first).refusalOf(open)).toMatchObject({
+    code: 'CONFLICT',
+    message: expect.stringContaining(sandbox.id),
+  });
+  writeFileSync(join(path, 'file'), 'later');
+  await sandboxLookups(second).operate(`sandboxRollback(id: "${sandbox.id}")`);
+  expect(readFileSync(join(path, 'file'), 'utf8')).toBe('early');
 });
 
 test('a name that is given on two servers at once goes to one resource', async () => {

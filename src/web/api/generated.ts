@@ -167,6 +167,11 @@ export type RoleQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type RoleQuery = { role: Role };
 
+export type ServersQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ServersQuery = { servers: Array<{ host: string }> };
+
 type Row_2FeBuPjRopSyeHmPzuRjl7WdzaHmyVtlCwSn5jAhpe_Fragment = (
   { id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
   & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
@@ -199,7 +204,7 @@ export type ChangesSubscriptionVariables = Exact<{
 }>;
 
 
-export type ChangesSubscription = { changes: { revision: string | null, reset: boolean, changes: Array<{ kind: ChangeKind, resourceId: string, resource:
+export type ChangesSubscription = { changes: { revision: string | null, reset: boolean, databaseProblem: string | null, changes: Array<{ kind: ChangeKind, resourceId: string, resource:
         | (
           { id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
           & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
@@ -608,6 +613,13 @@ export const RoleDocument = new TypedDocumentString(`
   role
 }
     `) as unknown as TypedDocumentString<RoleQuery, RoleQueryVariables>;
+export const ServersDocument = new TypedDocumentString(`
+    query Servers {
+  servers {
+    host
+  }
+}
+    `) as unknown as TypedDocumentString<ServersQuery, ServersQueryVariables>;
 export const ChangesDocument = new TypedDocumentString(`
     subscription Changes($after: Revision) {
   changes(
@@ -616,6 +628,7 @@ export const ChangesDocument = new TypedDocumentString(`
   ) {
     revision
     reset
+    databaseProblem
     changes {
       kind
       resourceId

@@ -9,6 +9,8 @@ export interface Session {
   readonly status: 'connecting' | 'refused' | 'loading' | 'live' | 'lost';
   /** The server's own words, where it is not the connection that failed. */
   readonly problem?: string;
+  /** The server is there, and its graph stands still. */
+  readonly databaseProblem?: string | null;
   readonly role?: Role;
   /** Undefined until a full state has come. */
   readonly graph?: Graph;
@@ -61,6 +63,8 @@ async function followGraph(): Promise<void> {
         lostAt: status === 'live' ? new Date() : lostAt,
       }));
     }
+    const { databaseProblem } = batch;
+    if (databaseProblem !== useSession.getState().databaseProblem) useSession.setState({ databaseProblem });
     replica.apply(batch);
     revision = batch.revision;
     const isNews = batch.changes.length + batch.linkChanges.length > 0;

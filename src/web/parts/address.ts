@@ -21,6 +21,7 @@ const ADDRESS = {
   project: text,
   needs: text,
   sees: text,
+  host: text,
   stopped: parseAsBoolean.withDefault(false),
   keep: parseAsNativeArrayOf(parseAsString).withDefault([]),
 };

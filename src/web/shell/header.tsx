@@ -1,6 +1,6 @@
 import { LogOut, SunMoon } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
-import { useIsAdmin, useIsLive } from '../api/session.js';
+import { useIsAdmin, useSession } from '../api/session.js';
 import { forgetToken, savedToken } from '../api/token.js';
 import icon from '../icon.svg';
 import { useAddress, useOpenView, VIEWS, type View } from '../parts/address.js';
@@ -23,7 +23,8 @@ function signOut(): void {
 export function Header(): ReactNode {
   const [{ view }] = useAddress();
   const openView = useOpenView();
-  const [isLive, isAdmin] = [useIsLive(), useIsAdmin()];
+  const isLive = useSession(({ status, databaseProblem }) => status === 'live' && !databaseProblem);
+  const isAdmin = useIsAdmin();
   const open = (event: MouseEvent, next: View): void => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();

@@ -7,7 +7,7 @@ import { Time } from '../parts/time.js';
 import { runtimeName } from '../parts/words.js';
 
 export function Notices(): ReactNode {
-  const { status, problem, lostAt } = useSession();
+  const { status, problem, lostAt, databaseProblem } = useSession();
   const { runtimes } = useGraph();
   return (
     <div className="notices" aria-live="polite">
@@ -16,6 +16,11 @@ export function Notices(): ReactNode {
           <strong>{status === 'loading' ? 'Catching up.' : 'The connection is lost.'}</strong> {problem} This
           is how things stood at {lostAt && <Time at={lostAt.toISOString()} brief />}. The page resumes by
           itself.
+        </Note>
+      )}
+      {status === 'live' && databaseProblem && (
+        <Note tone="bad">
+          <strong>This may be out of date.</strong> {databaseProblem}
         </Note>
       )}
       {runtimes.map((runtime) => {

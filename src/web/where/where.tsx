@@ -1,6 +1,7 @@
 import { Terminal } from 'lucide-react';
 import { useState, type ReactNode, type SubmitEvent } from 'react';
-import type { ContainerState } from '../api/generated.js';
+import { ServersDocument, type ContainerState } from '../api/generated.js';
+import { useAnswer } from '../api/hooks.js';
 import { useAddress } from '../parts/address.js';
 import { Check } from '../parts/check.js';
 import { Blank } from '../parts/notes.js';
@@ -12,13 +13,13 @@ const READABLE: ContainerState[] = ['RUNNING', 'PAUSED', 'STOPPED', 'CREATED', '
 const EXAMPLES = ['node>=18', 'python3>=3.10 git', 'sh'];
 
 export function Where(): ReactNode {
-  const [{ needs, sees, stopped }, set] = useAddress();
+  const [{ needs, sees, host, stopped }, set] = useAddress();
   const requirements = parseRequirements(needs);
   const filter = {
     includeHosts: true,
     includeUnsatisfied: true,
     containers: stopped ? { states: READABLE } : null,
-    sees: sees ? { path: sees } : null,
+    sees: sees ? { path: sees, host: host || null } : null,
   };
   return (
     <div className="page">
@@ -77,11 +78,28 @@ function Question(): ReactNode {
           value={typed.sees}
           onChange={({ target }) => setTyped({ ...typed, sees: target.value })}
         />
+        <HostChoice />
         <button className="primary">Search</button>
       </div>
       <Check checked={stopped} onChange={(checked) => void set({ stopped: checked })}>
         Also look in containers that do not run
       </Check>
     </form>
+  );
+}
+
+/** Where the servers are on several hosts, a directory needs its host. */
+function HostChoice(): ReactNode {
+  const [{ host }, set] = useAddress();
+  const servers = useAnswer(ServersDocument, {}, 'never').data?.servers ?? [];
+  const hosts = [...new Set([...servers.map((each) => each.host), host].filter(Boolean))].toSorted();
+  if (hosts.length < 2 && !host) return null;
+  return (
+    <select aria-label="Its host" value={host} onChange={({ target }) => void set({ host: target.value })}>
+      <option value="">Its host</option>
+      {hosts.map((each) => (
+        <option key={each}>{each}</option>
+      ))}
+    </select>
   );
 }

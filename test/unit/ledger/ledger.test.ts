@@ -197,6 +197,15 @@ describe('two ledgers on PostgreSQL', () => {
     expect([second.head, await second.sequenceOf(first.revisionAt(), 'after')]).toEqual([0, 1]);
   });
 
+  test('a log that cannot be read is a problem, until it can', async () => {
+    const { second } = await two();
+    vi.spyOn(second.store, 'readAfter').mockRejectedValueOnce(new Error('too many clients'));
+    await expect(second.catchUp()).rejects.toThrow('too many');
+    expect(await second.probe()).toBe('too many clients');
+    await second.catchUp();
+    expect([await second.probe(), second.head]).toEqual([null, 1]);
+  });
+
   test('a write under a lease that has been taken is refused, before its server has heard of that', async () => {
     const { first, second, runtimeId } = await two();
     const [a, b] = ['a', 'b'].map((id) => ({ id, name: id, host: id }));

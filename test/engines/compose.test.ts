@@ -1,0 +1,86 @@
+// The Dockerfile and docker-compose.yml as they are, on stand-ins for the public images.
+import { execFile } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { ROOT } from '../support/cli.js';
+import { Client } from '../support/client.js';
+import { labEngine } from '../support/engines.js';
+import { LACKING_LAB, relayIntoLab, run } from '../support/lab.js';
+import { lacking, skipFor } from '../support/needs.js';
+import { eventually, lookups } from '../support/portolan.js';
+import { QUICK } from '../support/restores.js';
+import { sandboxLookups } from '../support/sandboxes.js';
+import { temporaryTree } from '../support/temporary.js';
+
+skipFor(LACKING_LAB || lacking('docker-compose'));
+
+test(
+  'the stack comes up, lists itself, restores a host directory, and keeps its data across down and up',
+  { timeout: 1_800_000 },
+  async () => {
+    const docker = await labEngine('docker');
+    const before = await docker.cli('images', '--quiet');
+    await run(join(ROOT, 'test/support/base-images/build'));
+    const env = {
+      PATH: process.env.PATH,
+      DOCKER_HOST: docker.endpoint,
+      DOCKER_SOCKET: docker.socketPath,
+      DOCKER_BUILDKIT: '0',
+      COMPOSE_PROJECT_NAME: 'stack',
+      NODE_IMAGE: 'lab/node:1',
+      BUILD_IMAGE: 'lab/node-build:1',
+      POSTGRES_IMAGE: 'lab/postgres:1',
+    };
+    const compose = async (...args: string[]) =>
+      (await promisify(execFile)('docker-compose', args, { cwd: ROOT, env, maxBuffer: 2 ** 26 })).stdout;
+    onTestFinished(async () => {
+      await docker.clear();
+      for (const id of (await docker.cli('images', '--quiet'))
+        .split('\n')
+        .filter((each) => !before.includes(each)))
+        await docker.cli('rmi', '--force', id).catch(() => {});
+    }, 300_000);
+
+    async function up() {
+      await compose('up', '--detach');
+      const id = (await compose('ps', '--quiet', 'portolan')).trim();
+      await eventually(async () => (await docker.inspect(id)).State.Health.Status, {
+        timeout: 120_000,
+        interval: 500,
+      }).toBe('healthy');
+      const token = await docker.cli('exec', id, 'portolan', 'token');
+      const client = new Client(`http://127.0.0.1:${await relayIntoLab(4000)}`, token);
+      return { id, token, client, ...lookups(client), ...sandboxLookups({ client }) };
+    }
+
+    const first = await up();
+    const listed = await first.list('containers', 'group state ports { hostIp hostPort }');
+    expect(listed.toSorted((a, b) => a.ports.length - b.ports.length)).toEqual([
+      { group: 'stack', state: 'RUNNING', ports: [] },
+      { group: 'stack', state: 'RUNNING', ports: [{ hostIp: '127.0.0.1', hostPort: 4000 }] },
+    ]);
+    expect(await (await fetch(first.client.url)).text()).toContain('<title>Portolan');
+    expect(await docker.cli('exec', first.id, 'portolan', 'resource', 'list')).toContain('postgres');
+
+    const project = temporaryTree({ file: 'early' });
+    await docker.run('web', { ...QUICK, HostConfig: { Binds: [`${project}:/app`] } });
+    const directory = await first.add(
+      { fsDirectory: { path: project } },
+      { name: 'project', sandboxStrategy: 'COPY_ON_WRITE' },
+    );
+    const [snapshot, runtimes] = [await first.take('web'), await first.runtimes('id host')];
+    writeFileSync(join(project, 'file'), 'later');
+    await compose('down');
+
+    const second = await up();
+    expect([second.token, await second.resource('project'), await second.runtimes('id host')]).toEqual([
+      first.token,
+      directory,
+      runtimes,
+    ]);
+    await second.restore(snapshot);
+    expect(readFileSync(join(project, 'file'), 'utf8')).toBe('early');
+  },
+);
