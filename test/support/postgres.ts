@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 const DEBIAN = '/usr/lib/postgresql';
 
 const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).map((version) => join(DEBIAN, version, 'bin')) : [];
-export const POSTGRES_BIN = [...(process.env.PATH ?? '').split(delimiter), ...versions].find((directory) =>
+export const POSTGRES_BIN = [...versions, ...(process.env.PATH ?? '').split(delimiter)].find((directory) =>
   existsSync(join(directory, 'postgres')),
 );
 

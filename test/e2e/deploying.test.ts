@@ -1,0 +1,100 @@
+// What docs/deploying.md says to do, taken from that page.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { ROOT, spawnNode, spawnServer } from '../support/cli.js';
+import { LACKING_POSTGRES } from '../support/databases.js';
+import { portOf } from '../support/lab.js';
+import { findProgram, lacking, skipFor } from '../support/needs.js';
+import { eventually } from '../support/portolan.js';
+import { POSTGRES_BIN } from '../support/postgres.js';
+import { certificateDirectory } from '../support/remote.js';
+import { Replica, stateOf } from '../support/replica.js';
+import { simulate } from '../support/simulated/start.js';
+import { newTeam } from '../support/team.js';
+import { temporaryDirectory } from '../support/temporary.js';
+
+const PAGE = readFileSync(join(ROOT, 'docs/deploying.md'), 'utf8');
+
+describe('behind nginx', () => {
+  skipFor(lacking('nginx'));
+
+  test('queries, WebSocket and server-sent events pass over TLS', async () => {
+    const [engine, directory, placeholder] = [await simulate(), certificateDirectory(), createServer()];
+    const server = await spawnServer(['--runtime', `docker=${engine.endpoint}`]);
+    const port = await portOf(placeholder);
+    await once(placeholder.close(), 'close');
+    const site = /```nginx\n(.*?)```/s
+      .exec(PAGE)![1]!
+      .replace('443', `127.0.0.1:${port}`)
+      .replaceAll('/etc/ssl/portolan', directory)
+      .replace('http://127.0.0.1:4000', server.url);
+    const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi']
+      .map((name) => `${name}_temp_path ${name};`)
+      .join(' ');
+    writeFileSync(
+      join(directory, 'conf'),
+      `daemon off; master_process off; pid pid; events {} http { access_log off; ${scratch} ${site} }`,
+    );
+    const nginx = spawn(findProgram('nginx')!, ['-p', directory, '-c', 'conf', '-e', 'stderr'], {
+      stdio: 'ignore',
+    });
+    onTestFinished(() => void nginx.kill());
+
+    const url = `https://127.0.0.1:${port}`;
+    const env = {
+      NODE_EXTRA_CA_CERTS: join(directory, 'cert.pem'),
+      PORTOLAN_URL: url,
+      PORTOLAN_TOKEN: server.client.token,
+    };
+    const cli = (...args: string[]) => spawnNode([join(ROOT, 'dist/cli/main.js'), ...args], { env });
+    await eventually(async () => (await cli('resource', 'list').ended).stdout).toContain('docker');
+    const overSse = `for await (const chunk of (await fetch('${url}/graphql?query=subscription{changes{changes{displayName}}}',
+      { headers: { accept: 'text/event-stream', authorization: 'Bearer ${server.client.token}' } })).body) process.stdout.write(chunk)`;
+    const listeners = [cli('watch'), spawnNode(['--input-type=module', '-e', overSse], { env })];
+    let turn = 0;
+    await eventually(
+      () => {
+        engine.world.run(`web${turn++}`);
+        return listeners.map(({ output }) => output.stdout.includes('web'));
+      },
+      { interval: 300 },
+    ).toEqual([true, true]);
+  });
+});
+
+describe('a backup of PostgreSQL', () => {
+  skipFor(LACKING_POSTGRES);
+
+  test('brings back ids and registrations, and resets a client that had seen more', async () => {
+    const [team, restored, engine, cwd] = [
+      await newTeam(),
+      await newTeam(),
+      await simulate(),
+      temporaryDirectory(),
+    ];
+    const run = (program: string, url: string) => {
+      const args = new RegExp(`\`${program} (.*?)\``).exec(PAGE)![1]!.replace('URL', url).split(' ');
+      execFileSync(join(POSTGRES_BIN!, program), args, { cwd });
+    };
+    engine.world.run('web');
+    const [server, replica] = [await team.join('a', [engine]), new Replica()];
+    const kept = await server.update('web', { name: 'kept' }, 'id name');
+    run('pg_dump', team.url);
+    replica.follow(server.client);
+    engine.world.run('later');
+    await eventually(() => replica.names()).toContain('later');
+    await server.kill('SIGTERM');
+
+    run('pg_restore', restored.url);
+    for (let n = 0; n < 10; n++) engine.world.run(`more${n}`);
+    const again = await restored.join('a', [engine], server);
+    expect(await again.resource('kept', 'id name')).toEqual(kept);
+    replica.follow(again.client);
+    const state = await stateOf(again.client);
+    await eventually(() => [replica.state, replica.resets]).toEqual([state, 2]);
+  });
+});
