@@ -80,8 +80,9 @@ export function findRuntime(
     .ofType('container-runtime')
     .find(({ facts }) => facts.fingerprint === identity?.fingerprint);
   // Two machines may have one name, so another server's engine behind the same socket path is not this one reinstalled.
-  const mayBeIt = ({ facts }: Runtime): boolean =>
+  const mayBeIt = ({ facts, declared }: Runtime): boolean =>
     !identity ||
+    declared.address !== undefined ||
     facts.fingerprint === null ||
     facts.socketPath === null ||
     facts.vantage.serverId === door.vantage.serverId;

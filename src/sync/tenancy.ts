@@ -12,12 +12,12 @@ import { adoptRuntime, findRuntime, type Whereabouts } from './runtime-rows.js';
 /** After this a standby asks its endpoint again which engine it leads to. */
 const STANDBY_MS = 30_000;
 
-interface Company {
+export interface Company {
   readonly ledger: Ledger;
   readonly peers: Peers;
 }
 
-export interface Tenure {
+export interface Holding {
   readonly runtimeId: string;
   readonly lease: Lease;
   /** Its engine has never answered before. */
@@ -29,7 +29,7 @@ export interface Tenure {
 /** One watcher's lease. It outlasts a connection that is cut and made again at once. */
 export class Tenancy {
   readonly #company: Company;
-  #held: Pick<Tenure, 'runtimeId' | 'lease'> | undefined;
+  #held: Pick<Holding, 'runtimeId' | 'lease'> | undefined;
   #standsByFor: string | undefined;
 
   constructor(
@@ -49,7 +49,7 @@ export class Tenancy {
   }
 
   /** Takes the lease on an engine's runtime, and writes who it is. Null where it is another's, or is not to be made. */
-  async secure(identity: EngineIdentity, mayCreate: boolean): Promise<Tenure | null> {
+  async secure(identity: EngineIdentity, mayCreate: boolean): Promise<Holding | null> {
     const { ledger, peers } = this.#company;
     for (;;) {
       const runtimeId =

@@ -3,30 +3,26 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
 import { connectEngine } from '../engines/connect.js';
 import type { Engine, Neighbour } from '../engines/engine.js';
-import { EngineFailure } from '../engines/failures.js';
 import type { LocalHost } from '../engines/local-host.js';
 import type { Candidate } from '../engines/locate.js';
-import type { Draft } from '../ledger/draft.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
-import type { Runtime } from '../model/resource.js';
 import type { Peers } from '../peers/peers.js';
 import { runtimeSubject } from '../peers/subjects.js';
+import { recordFailure } from './failure-rows.js';
 import type { Holds } from './holds.js';
 import { Mirror } from './mirror.js';
 import { Narrator } from './narrator.js';
 import { findOwned } from './observe.js';
 import {
-  createRuntime,
   displaceRuntimes,
-  markUnreachable,
   reachable,
   reviseRuntime,
   runtimesAt,
   whereaboutsOf,
   type Whereabouts,
 } from './runtime-rows.js';
-import { isSteward, Tenancy, writeUnlessHeld, type Tenure } from './tenancy.js';
+import { Tenancy, type Holding } from './tenancy.js';
 
 export const REGISTRY = 'the registry';
 
@@ -184,8 +180,8 @@ export class Watcher {
 
     this.#heldFingerprints.add(identity.fingerprint);
     try {
-      const tenure = await this.#tenancy.secure(identity, this.#mayCreate);
-      if (tenure) return await this.#follow(engine, tenure, connection);
+      const holding = await this.#tenancy.secure(identity, this.#mayCreate);
+      if (holding) return await this.#follow(engine, holding, connection);
       const holder = this.#options.peers.elsewhere(runtimeSubject(this.standsByFor ?? ''));
       if (holder)
         this.#logOnce('info', `The server ${holder.name} holds ${this.whereabouts.endpoint}. Standing by`);
@@ -202,7 +198,7 @@ export class Watcher {
 
   async #follow(
     engine: Engine,
-    { runtimeId, lease, isNew, wasOurs }: Tenure,
+    { runtimeId, lease, isNew, wasOurs }: Holding,
     connection: AbortController,
   ): Promise<void> {
     const { logger, host, holds, resyncIntervalMs } = this.#options;
@@ -268,39 +264,17 @@ export class Watcher {
     // A stream that was cut says little about the engine. The next attempt, at once, tells.
     const wasLive = this.#wasLive;
     this.#wasLive = false;
-    if (this.#tenancy.wasTaken) await this.#tenancy.release();
-    else if (!wasLive && !hasCode(error, 'DATABASE_UNAVAILABLE'))
-      await this.#markFailed(error).finally(() => this.#tenancy.release());
-  }
-
-  async #markFailed(error: unknown): Promise<void> {
-    const { ledger, peers } = this.#options;
-    const kind = error instanceof EngineFailure ? error.kind : 'failed';
-    const unmanaged = kind === 'foreign' && this.candidate.address.engineType === 'other';
-    const problem = messageOf(error);
-    // A socket file that an engine left behind in a usual place is no runtime.
-    const deservesRow =
-      this.#mayCreate &&
-      !this.#fingerprint &&
-      (this.candidate.expected || (kind === 'denied' && !this.candidate.incidental));
-
-    const mark = (draft: Draft, row: Runtime): void => {
-      // Another watcher may have the same engine through another endpoint.
-      if (this.#heldFingerprints.has(row.facts.fingerprint ?? '') || !isSteward(peers, row)) return;
-      const { endpoint, socketPath, vantage } = this.whereabouts;
-      if (row.facts.vantage.serverId !== vantage.serverId)
-        reviseRuntime(draft, row.id, { endpoint, socketPath, vantage });
-      if (unmanaged && row.facts.fingerprint === null) reviseRuntime(draft, row.id, reachable('unmanaged'));
-      else markUnreachable(draft, row, problem);
-    };
-
-    const rows = await ledger.write((draft) => {
-      if (deservesRow && runtimesAt(draft, this.whereabouts).length === 0)
-        mark(draft, createRuntime(draft, this.whereabouts));
-      return runtimesAt(draft, this.whereabouts);
-    });
-    for (const { id } of rows) await writeUnlessHeld(this.#options, id, mark);
-    if (rows.length > 0 && !unmanaged) this.#logFailure(error);
+    if (this.#tenancy.wasTaken) return this.#tenancy.release();
+    if (wasLive || hasCode(error, 'DATABASE_UNAVAILABLE')) return;
+    const { candidate, whereabouts } = this;
+    const matters = await recordFailure(this.#options, {
+      error,
+      candidate,
+      whereabouts,
+      mayCreate: this.#mayCreate && !this.#fingerprint,
+      heldFingerprints: this.#heldFingerprints,
+    }).finally(() => this.#tenancy.release());
+    if (matters) this.#logFailure(error);
   }
 
   #logFailure(error: unknown): void {
