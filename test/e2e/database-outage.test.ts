@@ -108,9 +108,7 @@ test('a snapshot that an outage cuts short is failed on every server afterwards'
   await team.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60); RETURN NEW; END';
     CREATE TRIGGER dawdle BEFORE INSERT ON portolan_record FOR EACH ROW WHEN (NEW.document LIKE '%"ready"%') EXECUTE FUNCTION dawdle()`);
   const refusal = sandboxLookups(owner).refusalOf(`snapshotCreate(input: { resources: ["${path}"] })`);
-  await eventually(() => team.sql("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'")).toHaveLength(
-    1,
-  );
+  await team.untilAsleep();
   await postgres.stop('fast');
   expect(await refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
   await postgres.start();

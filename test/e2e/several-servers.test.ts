@@ -66,7 +66,7 @@ test('with no standby, what a dead server watched goes STALE, and is PRESENT aga
 });
 
 test('a holder that is frozen with an old reading in hand writes nothing when it wakes', async () => {
-  const { engine, first, second } = await pair();
+  const { team, engine, first, second } = await pair();
   const { id } = await second.container('web');
   let release = () => {};
   const inspects = engine.count(/containers\/\w+\/json/);
@@ -79,7 +79,11 @@ test('a holder that is frozen with an old reading in hand writes nothing when it
   await eventually(() => holdersOn(second)).toEqual(['LIVE b']);
   await eventually(() => namesOn(second)).toEqual(['new']);
 
+  // This holds up its heartbeat, so that the write comes before it has learned of its loss.
+  const heldUp = team.sql('LOCK portolan_migration; SELECT pg_sleep(3)');
+  await team.untilAsleep();
   first.child.kill('SIGCONT');
+  await heldUp;
   await eventually(() => first.output.stderr).toContain('Standing by');
   await agreedState([first, second]);
   const { history } = await first.client.query(
@@ -98,9 +102,7 @@ test('a holder that is frozen inside a transaction does not keep the others from
   await team.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(3); RETURN NEW; END';
     CREATE TRIGGER dawdle BEFORE INSERT ON portolan_resource FOR EACH ROW WHEN (NEW.document LIKE '%"old"%') EXECUTE FUNCTION dawdle()`);
   engine.world.rename('web', 'old');
-  await eventually(() =>
-    team.sql("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"),
-  ).toHaveLength(1);
+  await team.untilAsleep();
   first.child.kill('SIGSTOP');
   engine.world.rename('old', 'new');
 

@@ -17,6 +17,11 @@ interface Joining {
 
 export async function newTeam(databaseUrl?: string) {
   const url = databaseUrl ?? (await newPostgres()).url;
+  async function sql(text: string): Promise<any[]> {
+    const client = new pg.Client(url);
+    await client.connect();
+    return (await client.query(text).finally(() => client.end())).rows;
+  }
   return {
     url,
     join: (
@@ -36,11 +41,14 @@ export async function newTeam(databaseUrl?: string) {
         dataDir,
         { env: { ...TOKENS, ...env }, launcher },
       ),
-    async sql(text: string): Promise<any[]> {
-      const client = new pg.Client(url);
-      await client.connect();
-      return (await client.query(text).finally(() => client.end())).rows;
-    },
+    sql,
+    /** Until a statement has come to a `pg_sleep`. */
+    untilAsleep: () =>
+      expect
+        .poll(() =>
+          sql("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"),
+        )
+        .toHaveLength(1),
   };
 }
 
