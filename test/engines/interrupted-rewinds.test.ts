@@ -37,7 +37,10 @@ test.each(['containerd', 'lxd', 'lxc'] as const)(
 
       const next = await watching([engine], { dataDir });
       await eventually(() => next.list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });
-      const [{ status }] = await next.list('operations', 'status');
+      const [{ status, error }] = await next.list('operations', 'status error { message }');
+      // By the phase and not the step's number, since clearing away old copies takes steps at any time.
+      const isPastReturn = /in the phase (starting|finishing|succeeded)/.test(stderr);
+      expect(status, `${stderr} ${error?.message}`).toBe(isPastReturn ? 'SUCCEEDED' : 'FAILED');
       const text = status === 'SUCCEEDED' ? 'early' : 'later';
       expect([stderr, await engine.sh('web', 'cat /own'), readFileSync(`${project}/file`, 'utf8')]).toEqual([
         stderr,
@@ -48,7 +51,7 @@ test.each(['containerd', 'lxd', 'lxc'] as const)(
       await next.kill('SIGTERM');
       outcomes.push(status);
     }
-    expect(outcomes.join()).toMatch(/^(FAILED,)+SUCCEEDED(,SUCCEEDED)*$/);
+    expect([outcomes[0], outcomes.at(-1)]).toEqual(['FAILED', 'SUCCEEDED']);
   },
   900_000,
 );

@@ -10,11 +10,13 @@ import { DockerApi } from '../../dist/engines/docker/api.js';
 import { RecordStore } from '../../dist/store/record-store.js';
 
 let steps = 0;
+let phase = 'none';
 
 function step(what) {
   const { CRASH_AT, CRASH_AFTER } = process.env;
+  phase = /^journal (\w+)/.exec(what)?.[1] ?? phase;
   if (CRASH_AFTER ? !what.includes(CRASH_AFTER) : ++steps < Number(CRASH_AT)) return;
-  fs.writeSync(2, `Crashed after ${what}\n`);
+  fs.writeSync(2, `Crashed after ${what}, in the phase ${phase}\n`);
   process.kill(process.pid, 'SIGKILL');
 }
 
