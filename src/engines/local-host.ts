@@ -2,6 +2,7 @@ import { constants, type BigIntStats, type Dirent } from 'node:fs';
 import { lstat, open, readdir, readlink, realpath, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, PortolanError } from '../model/errors.js';
+import { isSameHost } from '../model/hosts.js';
 import {
   gatherFrom,
   pageOf,
@@ -30,7 +31,7 @@ export class LocalHost {
   }
 
   is(host: string | null | undefined): boolean {
-    return host?.toLowerCase() === this.name.toLowerCase();
+    return host != null && isSameHost(host, this.name);
   }
 
   /** Where this process finds one of the host's paths. */

@@ -7,6 +7,7 @@ import { containerMatcher, type ContainerFilter } from '../graph/filters.js';
 import { hostOf } from '../graph/standing.js';
 import { PortolanError } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
+import { isSameHost } from '../model/hosts.js';
 import type { Container, Executable } from '../model/resource.js';
 import { servedHosts } from '../registry/hosts.js';
 import type { Answer, Finder } from './finder.js';
@@ -104,9 +105,8 @@ async function candidatesFor(
   const { graph } = workplace.ledger;
   const wanted = sees && (await resolveHostPath(workplace, sees));
   const matches = containerMatcher(graph, { ...containers, states: containers?.states ?? ['running'] });
-  const isSame = (a: string, b: string): boolean => a.toLowerCase() === b.trim().toLowerCase();
   const hosts = (includeHosts ? servedHosts(workplace) : []).filter(
-    (host) => containers?.hosts?.some((each) => isSame(host, each)) ?? true,
+    (host) => containers?.hosts?.some((each) => isSameHost(host, each.trim())) ?? true,
   );
   const all = [
     ...hosts.map((host) => ({ host, container: undefined })),
@@ -119,7 +119,7 @@ async function candidatesFor(
 
   const storage = intact({ space: hostSpace(wanted.host), path: wanted.path });
   return all.flatMap(({ host, container }) => {
-    const own = isSame(host, wanted.host) ? [hostView(host, wanted.path, 'transparent')] : [];
+    const own = isSameHost(host, wanted.host) ? [hostView(host, wanted.path, 'transparent')] : [];
     const views = (container ? mountViews(graph, host, storage, mountsOf(graph, container)) : own).filter(
       ({ coherence }) => coherence === 'transparent',
     );

@@ -95,8 +95,8 @@ export class Sandboxes {
 
   async diff(snapshot: Snapshot, isFirstPage: boolean): Promise<FileChange[]> {
     checkIsHere(this.shop, snapshot.id);
-    await this.operations.reclaimer.reclaimFor(snapshot.domains);
     const known = isFirstPage ? undefined : this.#diffs.get(snapshot.id);
+    if (!known) await this.operations.reclaimer.reclaimFor(snapshot.domains);
     const changes =
       known ??
       (await diffOf(this.shop, snapshot).catch((error: unknown) => {

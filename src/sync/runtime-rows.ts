@@ -5,6 +5,7 @@ import type { GraphReader } from '../graph/graph.js';
 import type { Draft } from '../ledger/draft.js';
 import { holdsRegistration } from '../ledger/retire.js';
 import type { RuntimeFacts, Vantage } from '../model/facts.js';
+import { isSameHost } from '../model/hosts.js';
 import { newId } from '../model/ids.js';
 import { isA, type Runtime } from '../model/resource.js';
 import type { Peer } from '../store/commons.js';
@@ -32,9 +33,8 @@ type Door = Pick<Whereabouts, 'engineType' | 'endpoint' | 'vantage'>;
 
 /** Whether its endpoint leads to the same place from `other`. A server stays itself when its host is renamed. */
 export function isSeenFrom({ endpoint, vantage }: Door, other: Vantage): boolean {
-  const isSameHost =
-    vantage.serverId === other.serverId || vantage.host.toLowerCase() === other.host.toLowerCase();
-  return isSameHost || (endpoint !== null && !isOnThisMachine(endpoint));
+  const isNear = vantage.serverId === other.serverId || isSameHost(vantage.host, other.host);
+  return isNear || (endpoint !== null && !isOnThisMachine(endpoint));
 }
 
 /** Where it last answered, and where a user said that it is. */
