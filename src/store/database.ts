@@ -22,6 +22,8 @@ export interface Database {
   write<T>(work: Work<T>): Promise<T>;
   /** SQL for a table with one row, `value`, for each item of the JSON array in the first parameter. */
   readonly jsonRows: string;
+  /** Runs a statement over `jsonRows`, in the transaction that `client` belongs to. */
+  runOnRows(client: Client, sql: string, json: string): Promise<unknown>;
   hasTable(name: string): Promise<boolean>;
   /** Runs several statements, all or none. */
   runScript(sql: string): Promise<void>;

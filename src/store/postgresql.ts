@@ -23,6 +23,7 @@ export function openPostgresql(connectionString: string): Database {
     provider: 'postgresql',
     commons: new Commons(connections),
     jsonRows: 'json_array_elements($1::json)',
+    runOnRows: (inside, sql, json) => inside.$executeRawUnsafe(sql, json),
     read: (work) => transaction('RepeatableRead', work),
     write: (work) => transaction('ReadCommitted', work),
     hasTable: async (name) =>

@@ -16,7 +16,8 @@ export class Statements {
 
   async delete(table: string, ids: readonly string[]): Promise<void> {
     if (ids.length === 0) return;
-    await this.client.$executeRawUnsafe(
+    await this.database.runOnRows(
+      this.client,
       `DELETE FROM ${table} WHERE id IN (SELECT value->>0 FROM ${this.database.jsonRows})`,
       JSON.stringify(ids.map((id) => [id])),
     );
@@ -33,7 +34,8 @@ export class Statements {
     const names = Object.keys(columns) as Column[];
     const values = names.map((name, index) => `CAST(value->>${index} AS ${columns[name]})`);
     // Without a WHERE, SQLite would read ON CONFLICT as the start of a join.
-    await this.client.$executeRawUnsafe(
+    await this.database.runOnRows(
+      this.client,
       `INSERT INTO ${table} (${names.join(', ')})
        SELECT ${values.join(', ')} FROM ${this.database.jsonRows} WHERE true ${onConflict}`,
       JSON.stringify(rows.map((row) => names.map((name) => row[name]))),

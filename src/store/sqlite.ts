@@ -43,6 +43,9 @@ export async function openSqlite(file: string): Promise<Database> {
     provider: 'sqlite',
     commons: null,
     jsonRows: 'json_each(?)',
+    // Past the client, which would copy and escape these megabytes several times over.
+    runOnRows: (_, sql, json) =>
+      connection.executeRaw({ sql, args: [json], argTypes: [{ scalarType: 'string', arity: 'scalar' }] }),
     read: (work) => transaction('BEGIN', work),
     write: (work) => transaction('BEGIN IMMEDIATE', work),
     async hasTable(name) {

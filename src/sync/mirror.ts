@@ -1,9 +1,10 @@
-import pLimit, { type LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
 import type { Collection, ContainerReading, Engine, EngineEvent } from '../engines/engine.js';
 import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../ledger/ledger.js';
 import { hasCode, messageOf } from '../model/errors.js';
+import { gathering, type Lane } from './gathering.js';
 import type { Holds } from './holds.js';
 import { KeyedRunner } from './keyed-runner.js';
 import { PATIENCE_MS, type Narrator } from './narrator.js';
@@ -41,8 +42,8 @@ export class Mirror {
   readonly #surveyor: Surveyor;
   readonly #runner = new KeyedRunner();
   /** Apart, so that an event never waits behind a long list. */
-  readonly #prompted = pLimit(INSPECTS_AT_ONCE);
-  readonly #listed = pLimit(INSPECTS_AT_ONCE);
+  readonly #prompted: Lane = pLimit(INSPECTS_AT_ONCE);
+  readonly #listed = gathering(pLimit(INSPECTS_AT_ONCE));
   readonly #failures = new Map<string, { readonly notice: string; readonly count: number }>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   /** When each read that an event asked for was first asked for, oldest first. */
@@ -136,7 +137,7 @@ export class Mirror {
     for (const timer of this.#timers.values()) clearTimeout(timer);
   }
 
-  #readContainer(containerId: string, lane: LimitFunction, infers: boolean): Promise<void> {
+  #readContainer(containerId: string, lane: Lane, infers: boolean): Promise<void> {
     const { engine, ledger, runtimeId, narrator, holds } = this.#options;
     const known = findOwned(ledger.graph, runtimeId, 'container-instance', containerId);
     const inspect = async (): Promise<ContainerReading | null> => {
