@@ -2,7 +2,7 @@ import type { Server } from 'node:http';
 import type { ExecutionArgs, GraphQLError } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
 import type { Logger } from 'pino';
-import { WebSocketServer } from 'ws';
+import { WebSocket, WebSocketServer } from 'ws';
 import type { Role } from '../api/context.js';
 import { PortolanError } from '../model/errors.js';
 import type { Access } from './access.js';
@@ -14,6 +14,13 @@ import type { Yoga } from './yoga.js';
 /** For a client to answer the closing handshake. */
 const CLOSE_GRACE_MS = 1000;
 
+/** A send fails only where the client has gone, and then the socket closes. graphql-ws would take it for a bug of ours. */
+class QuietSocket extends WebSocket {
+  override send(text: string, onSent?: unknown): void {
+    super.send(text, () => typeof onSent === 'function' && onSent());
+  }
+}
+
 type Enveloped = ReturnType<Yoga['getEnveloped']>;
 
 /** Serves graphql-ws on the GraphQL route, and gives the function that ends it. */
@@ -21,7 +28,11 @@ export function serveWebSockets(
   server: Server,
   { yoga, access, settings, logger }: { yoga: Yoga; access: Access; settings: Settings; logger: Logger },
 ): () => Promise<void> {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: settings.maxRequestSize });
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: settings.maxRequestSize,
+    WebSocket: QuietSocket,
+  });
   const mask = errorMasker(logger);
   const envelopedOf = (args: ExecutionArgs): Enveloped => args.rootValue as Enveloped;
 
