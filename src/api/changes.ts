@@ -1,4 +1,3 @@
-import { resourceMatcher } from '../graph/filters.js';
 import { followChanges, type ChangeBatch } from '../ledger/change-feed.js';
 import type { Change, LinkChange } from '../ledger/diff.js';
 import { displayNameOf } from '../model/presentation.js';
@@ -98,7 +97,7 @@ builder.subscriptionField('changes', (t) =>
     },
     subscribe(_, { filter, after }, { ledger }, info) {
       refuseEngineFields(info);
-      return followChanges(ledger, resourceMatcher(filter), after);
+      return followChanges(ledger, filter, after);
     },
     resolve: (batch: ChangeBatch) => batch,
   }),

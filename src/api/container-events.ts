@@ -1,9 +1,8 @@
 import { labelMatcher } from '../graph/filters.js';
 import { followEvents } from '../ledger/event-feed.js';
-import { parseId } from '../model/ids.js';
+import { engineIdOf, parseId } from '../model/ids.js';
 import type { ContainerEvent, EventEntry } from '../model/log.js';
 import { isA } from '../model/resource.js';
-import { engineIdOf } from '../model/ids.js';
 import { builder } from './builder.js';
 import { ContainerAction, Health } from './enums.js';
 import { logArgs, pageOfLog } from './log-paging.js';

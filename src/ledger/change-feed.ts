@@ -1,6 +1,6 @@
 // A subscriber is a cursor, not a queue: each batch is computed when it is pulled, from the graph as it is then.
 import { setImmediate } from 'node:timers/promises';
-import type { Matcher } from '../graph/filters.js';
+import { resourceMatcher, type Matcher, type ResourceFilter } from '../graph/filters.js';
 import type { Graph } from '../graph/graph.js';
 import { linksOf } from '../graph/traversal.js';
 import type { Resource } from '../model/resource.js';
@@ -25,11 +25,18 @@ interface Cursor {
   readonly upTo: string | null;
 }
 
+interface Step {
+  readonly batch: ChangeBatch;
+  readonly cursor: Cursor;
+  readonly inFullState: boolean;
+}
+
 export async function followChanges(
   ledger: Ledger,
-  matches: Matcher,
+  filter: ResourceFilter | null | undefined,
   after: string | null | undefined,
 ): Promise<AsyncIterableIterator<ChangeBatch>> {
+  const [matches, filterKey] = [resourceMatcher(filter), JSON.stringify(filter ?? {})];
   const resumeAt = after == null ? null : await ledger.sequenceOf(after, 'after');
 
   return feed(async function* (signal) {
@@ -37,7 +44,9 @@ export async function followChanges(
     let told = { sequence: -Infinity, at: -Infinity, problem: ledger.problem };
 
     while (!signal.aborted) {
-      const step = advance(ledger, matches, cursor);
+      const step: Step = ledger.moment.share(filterKey, `${cursor?.sequence} ${cursor?.upTo}`, () =>
+        advance(ledger, matches, cursor),
+      );
       const { batch } = step;
       const { sequence, upTo } = (cursor = step.cursor);
       const lag = sequence - told.sequence;
@@ -63,11 +72,7 @@ export async function followChanges(
  * The full state goes out in slices by id, and each batch also brings the slices before it up to date. So
  * every batch is true to the present graph, and a subscriber that stalls midway holds on to nothing.
  */
-function advance(
-  ledger: Ledger,
-  matches: Matcher,
-  cursor: Cursor | null,
-): { batch: ChangeBatch; cursor: Cursor; inFullState: boolean } {
+function advance(ledger: Ledger, matches: Matcher, cursor: Cursor | null): Step {
   const news = cursor && catchUp(ledger, matches, cursor);
   const heldUpTo = news ? cursor.upTo : '';
   const slice = heldUpTo === null ? null : sliceAfter(ledger.graph, matches, heldUpTo);

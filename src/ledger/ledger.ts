@@ -4,6 +4,7 @@ import { Graph } from '../graph/graph.js';
 import { hasCode, lastLineOf } from '../model/errors.js';
 import type { LogEntry, Position } from '../model/log.js';
 import type { News, Store, StoredState } from '../store/store.js';
+import { Moment } from './moment.js';
 import { planWrites, type Deriver, type Edit } from './plan.js';
 import { RecentLog } from './recent-log.js';
 import { formatRevision, parseRevision } from './revision.js';
@@ -28,6 +29,7 @@ export type Writer = Pick<Ledger, 'graph' | 'write'>;
 /** The one write path. A change is stored first, then applied to the graph, then published. */
 export class Ledger {
   readonly graph = new Graph();
+  readonly moment = new Moment();
   readonly #derivers: readonly Deriver[];
   readonly #queue = new WriteQueue();
   readonly #listeners = new Set<() => void>();
@@ -254,6 +256,7 @@ export class Ledger {
   }
 
   #wake(): void {
+    this.moment.end();
     for (const wake of this.#listeners) wake();
   }
 }

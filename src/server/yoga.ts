@@ -6,6 +6,7 @@ import { ObjectBudget } from '../api/object-budget.js';
 import { schema } from '../api/schema.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { errorMasker, toGraphQLError } from './errors.js';
+import { fanOutPlugin } from './fan-out.js';
 import { limitPlugins } from './limits.js';
 import type { Metrics } from './metrics.js';
 import { observingPlugin } from './observing.js';
@@ -31,7 +32,7 @@ export function createGraphQLServer(
       role: authenticated(role),
       budget: new ObjectBudget(settings.maxObjects),
     }),
-    plugins: [gate(settings), ...limitPlugins(settings), observingPlugin(metrics, logger)],
+    plugins: [gate(settings), fanOutPlugin, ...limitPlugins(settings), observingPlugin(metrics, logger)],
     maskedErrors: { maskError: errorMasker(logger) },
     maxRequestBodySize: settings.maxRequestSize,
     // It reflects the Origin, and only an allowed one gets this far.

@@ -43,6 +43,42 @@ async function stall(client: Client, transport: Transport, query: string) {
 }
 
 describe.each(TRANSPORTS)('over %s', (transport) => {
+  test('subscribers of one document each get what their own variables select', async () => {
+    const { client, world } = await start();
+    const query = `subscription ($key: String!, $filter: ResourceFilter) {
+      changes(filter: $filter) { changes { resource { ... on ContainerInstance { label(key: $key) } } } }
+    }`;
+    const asked = [
+      ['a', 'uno'],
+      ['a', 'uno'],
+      ['b', 'uno'],
+      ['a', 'two'],
+    ];
+    const streams = asked.map(([key, search]) =>
+      client.subscribe(query, { key, filter: { search } }, transport),
+    );
+    await eventually(() => streams.every(({ items }) => items.length > 0)).toBe(true);
+    for (const name of ['uno', 'two']) world.create(name, { Labels: { a: `${name} a`, b: `${name} b` } });
+
+    await eventually(() =>
+      streams.map(({ items }) =>
+        items.flatMap(({ changes }) => changes.map(({ resource }) => resource.label)),
+      ),
+    ).toEqual([['uno a'], ['uno a'], ['uno b'], ['two a']]);
+  });
+
+  test('a batch that is too large ends each of its subscribers with the reason', async () => {
+    const { client, world } = await start({ maxObjects: 30 });
+    const query =
+      'subscription { changes(filter: { search: "big" }) { changes { resource { ... on ContainerInstance { labels { key } } } } } }';
+    const streams = [0, 1].map(() => client.subscribe(query, {}, transport));
+    await eventually(() => streams.every(({ items }) => items.length > 0)).toBe(true);
+    world.create('big', { Labels: Object.fromEntries(Array.from({ length: 40 }, (_, n) => [n, 'x'])) });
+
+    for (const stream of streams)
+      expect((await stream.untilEnded()).errors).toMatchObject([{ extensions: { code: 'LIMIT_EXCEEDED' } }]);
+  });
+
   test('the full state comes first, then each change, and resuming brings what was missed', async () => {
     const { client, world, container } = await start();
     const replica = new Replica();

@@ -21,7 +21,7 @@ class Subscriber {
   constructor(readonly filter: ResourceFilter) {}
 
   async pull(ledger: Ledger) {
-    this.#feed ??= await followChanges(ledger, resourceMatcher(this.filter), this.replica.revision);
+    this.#feed ??= await followChanges(ledger, this.filter, this.replica.revision);
     const { revision, reset, changes, linkChanges }: ChangeBatch = (await this.#feed.next()).value;
     this.replica.apply({
       revision,
@@ -195,7 +195,7 @@ test('a quiet filter has its revision moved on before the backlog passes it', as
 
 test('a subscriber that waits on a quiet graph can leave', async () => {
   const { ledger } = await crowded(1, 20);
-  const feed = await followChanges(ledger, () => true, ledger.revisionAt());
+  const feed = await followChanges(ledger, null, ledger.revisionAt());
   await feed.next();
   const waiting = feed.next();
   await feed.return!();
