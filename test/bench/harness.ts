@@ -6,9 +6,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { startPostgres } from '../support/postgres.js';
+import { SimulatedEngine } from '../support/simulated/engine.js';
 
 if (!process.env.ENGINE_LAB) throw new Error('ENGINE_LAB must name a running lab. See docs/development.md.');
-const endpoint = `unix://${process.env.ENGINE_LAB}/docker.sock`;
+export const DOCKER_SOCKET = join(process.env.ENGINE_LAB, 'docker.sock');
+const endpoint = `unix://${DOCKER_SOCKET}`;
 
 export const run = async (program: string, ...args: string[]) =>
   (await promisify(execFile)(program, args)).stdout.trim();
@@ -20,7 +23,31 @@ export async function timed(work: () => Promise<unknown>) {
   return performance.now() - began;
 }
 
-export const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
+export const percentile = (times: number[], percent: number) =>
+  times.toSorted((a, b) => a - b)[Math.floor((times.length * percent) / 100)];
+export const median = (times: number[]) => percentile(times, 50);
+
+export async function withDirectory<T>(work: (directory: string) => Promise<T>) {
+  const directory = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
+  return work(directory).finally(() => rmSync(directory, { recursive: true }));
+}
+
+/** One that flushes its commits. */
+export async function withPostgres<T>(work: (postgres: { url: string; directory: string }) => Promise<T>) {
+  const postgres = await startPostgres({ fsync: 'on' });
+  return work(postgres).finally(postgres.remove);
+}
+
+/** Each of its containers runs, with a volume and a port. */
+export const withSimulated = <T>(count: number, work: (engine: SimulatedEngine) => Promise<T>) =>
+  withDirectory(async (directory) => {
+    const engine = await new SimulatedEngine(join(directory, 'engine.sock')).start();
+    for (let n = 0; n < count; n++) {
+      const PortBindings = { '80/tcp': [{ HostIp: '127.0.0.1', HostPort: '' }] };
+      engine.world.run(`job-${n}`, { HostConfig: { Binds: [`data-${n >> 4}:/data`], PortBindings } });
+    }
+    return work(engine).finally(() => engine.stop());
+  });
 
 export type Ask = (query: string) => Promise<any>;
 
@@ -35,7 +62,12 @@ export async function launch(...more: string[]) {
   const server = spawn(process.execPath, ['dist/cli/main.js', 'serve', ...flags, ...more], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
-  const closed = once(server, 'close').then(() => rmSync(dataDir, { recursive: true }));
+  const killServer = () => server.kill();
+  process.once('exit', killServer);
+  const closed = once(server, 'close').then(() => {
+    process.off('exit', killServer);
+    rmSync(dataDir, { recursive: true });
+  });
   const [url] = /http:\S+/.exec(String((await once(server.stdout, 'data'))[0]))!;
   await until(async () => (await fetch(`${url}/readyz`)).ok, 50);
   const ask: Ask = async (query) => {
@@ -52,7 +84,12 @@ export async function launch(...more: string[]) {
     server.kill(signal);
     return closed;
   };
-  return { ask, pid: server.pid!, url, stop };
+  /** Resolves once the engine's containers are all in the graph. */
+  const watch = (socketPath: string) =>
+    ask(`mutation { resourceAdd(input: { spec: {
+      containerRuntime: { engineType: DOCKER, socketPath: ${JSON.stringify(socketPath)} }
+    } }) { resource { id } } }`);
+  return { ask, watch, pid: server.pid!, url, stop };
 }
 
 export type Server = Awaited<ReturnType<typeof launch>>;
@@ -70,10 +107,19 @@ export async function withServer<T>(
 export const peakMegabytes = (pid: number) =>
   Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
 
+/** In user and kernel mode, which Linux counts in hundredths of a second. */
+export function cpuMs(pid: number) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ').slice(13, 15).map(Number);
+  return (user + system) * 10;
+}
+
+type Figure = readonly [name: string, value: number];
+
 export interface Result {
-  work: string;
-  value: number;
-  baseline: string;
-  baselineValue: number;
+  work: Figure;
+  baseline: Figure;
+  /** The highest ratio that is good enough, and that which we aim for. */
+  target?: number;
+  goal?: number;
   unit?: 'MB';
 }

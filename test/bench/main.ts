@@ -1,11 +1,19 @@
 // `npm run bench [NAME...]`: each line beside its baseline in one run, as the table of docs/performance.md.
+import { benchDocker } from './docker.js';
+import { benchFanOut } from './fan-out.js';
+import type { Result } from './harness.js';
+import { benchHuge, benchScale } from './scale.js';
 import { benchServers, benchTakeover } from './servers.js';
 import { benchLargeVolume, benchSnapshot } from './snapshot.js';
 import { benchTable } from './table.js';
 import { benchWhere } from './where.js';
 
-const BENCHES = {
+const BENCHES: Record<string, () => Promise<Result[]>> = {
+  docker: benchDocker,
+  'fan-out': benchFanOut,
   where: benchWhere,
+  scale: benchScale,
+  huge: benchHuge,
   snapshot: benchSnapshot,
   volume: benchLargeVolume,
   table: benchTable,
@@ -13,12 +21,17 @@ const BENCHES = {
   servers: benchServers,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);
+const unknown = chosen.find((name) => !Object.hasOwn(BENCHES, name));
+if (unknown) throw new Error(`There is no part ${unknown}. Choose from ${Object.keys(BENCHES).join(', ')}.`);
 
-console.log('| Work | Takes | Baseline | Takes | Ratio |\n| --- | --- | --- | --- | --- |');
-for (const name of chosen) {
-  for (const { work, value, baseline, baselineValue, unit = 'ms' } of await BENCHES[name]()) {
-    const amount = (each: number) => `${each.toFixed(0)} ${unit}`;
-    const ratio = (value / baselineValue).toPrecision(2);
-    console.log(`| ${work} | ${amount(value)} | ${baseline} | ${amount(baselineValue)} | ${ratio} |`);
-  }
+const short = (value: number) => (value < 10 ? Number(value.toPrecision(2)) : Math.round(value));
+
+function rowOf({ work, baseline, target, goal, unit = 'ms' }: Result) {
+  const ratio = work[1] / baseline[1];
+  const verdict = (most?: number) => (most ? `${short(most)}, ${ratio <= most ? 'met' : '**missed**'}` : '');
+  const cells = [work, baseline].flatMap(([name, value]) => [name, `${short(value)} ${unit}`]);
+  return `| ${[...cells, short(ratio), verdict(target), verdict(goal)].join(' | ')} |`;
 }
+
+console.log(`| Work | Takes | Baseline | Takes | Ratio | Target | Goal |\n${'| --- '.repeat(7)}|`);
+for (const name of chosen) for (const result of await BENCHES[name]()) console.log(rowOf(result));

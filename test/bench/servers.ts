@@ -4,7 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from 'graphql-ws';
 import pg from 'pg';
 import WebSocket from 'ws';
-import { startPostgres } from '../support/postgres.js';
 import { SimulatedEngine } from '../support/simulated/engine.js';
 import {
   docker,
@@ -14,16 +13,12 @@ import {
   peakMegabytes,
   timed,
   until,
+  withPostgres,
   type Result,
   type Server,
 } from './harness.js';
 
 const [ENGINES, CONTAINERS_EACH] = [10, 1000];
-
-async function withPostgres<T>(work: (postgres: { url: string; directory: string }) => Promise<T>) {
-  const postgres = await startPostgres({ fsync: 'on' });
-  return work(postgres).finally(postgres.remove);
-}
 
 async function takeovers(url: string, signal: NodeJS.Signals) {
   const times: number[] = [];
@@ -49,10 +44,8 @@ async function takeovers(url: string, signal: NodeJS.Signals) {
 export const benchTakeover = (): Promise<Result[]> =>
   withPostgres(async ({ url }) => [
     {
-      work: 'A takeover after SIGKILL',
-      value: await takeovers(url, 'SIGKILL'),
-      baseline: 'After SIGTERM',
-      baselineValue: await takeovers(url, 'SIGTERM'),
+      work: ['A takeover after SIGKILL', await takeovers(url, 'SIGKILL')],
+      baseline: ['After SIGTERM', await takeovers(url, 'SIGTERM')],
     },
   ]);
 
@@ -126,11 +119,9 @@ function measure(serverCount: number) {
 
 export async function benchServers(): Promise<Result[]> {
   const [one, ten] = [await measure(1), await measure(ENGINES)];
-  const line = (work: string, figure: keyof typeof one) => ({
-    work,
-    value: ten[figure],
-    baseline: 'One server',
-    baselineValue: one[figure],
+  const line = (work: string, figure: keyof typeof one): Result => ({
+    work: [work, ten[figure]],
+    baseline: ['One server', one[figure]],
   });
   return [
     line('Ten servers: a rename until a subscriber of another has it', 'single'),

@@ -1,20 +1,25 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { docker, median, peakMegabytes, run, timed, withServer, type Ask, type Result } from './harness.js';
+import {
+  docker,
+  median,
+  peakMegabytes,
+  run,
+  timed,
+  withDirectory,
+  withServer,
+  type Ask,
+  type Result,
+} from './harness.js';
 
 const [NAME, VOLUME, IMAGE] = ['bench-snapshot', 'bench-data', 'lab/busybox:1'];
 const sh = (script: string) => docker('exec', NAME, 'sh', '-ec', script);
 
 async function withContainer<T>(work: (scratch: string) => Promise<T>) {
-  const scratch = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
   await docker('run', '--detach', '--network', 'none', '--name', NAME, '--volume', `${VOLUME}:/data`, IMAGE);
   try {
-    return await work(scratch);
+    return await withDirectory(work);
   } finally {
     await docker('rm', '--force', NAME);
     await docker('volume', 'rm', VOLUME);
-    rmSync(scratch, { recursive: true });
   }
 }
 
@@ -49,8 +54,9 @@ export function benchSnapshot(): Promise<Result[]> {
         ours.push(await snapshot(ask));
       }
     });
-    const baseline = '`docker commit`, then `tar`';
-    return [{ work: 'A snapshot', value: median(ours), baseline, baselineValue: median(theirs) }];
+    return [
+      { work: ['A snapshot', median(ours)], baseline: ['`docker commit`, then `tar`', median(theirs)] },
+    ];
   });
 }
 
@@ -67,12 +73,9 @@ export function benchLargeVolume(): Promise<Result[]> {
     };
     const results: Result[] = [];
     for (const [way, flags] of Object.entries(ways)) {
-      const [baselineValue, value] = [await peakWith(200, flags), await peakWith(2048, flags)];
       results.push({
-        work: `Peak memory for a 2 GB volume, ${way}`,
-        value,
-        baseline: 'A 200 MB volume',
-        baselineValue,
+        baseline: ['A 200 MB volume', await peakWith(200, flags)],
+        work: [`Peak memory for a 2 GB volume, ${way}`, await peakWith(2048, flags)],
         unit: 'MB',
       });
     }

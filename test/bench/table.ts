@@ -1,9 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { launchBrowser } from '../support/browser.js';
-import { SimulatedEngine } from '../support/simulated/engine.js';
-import { withServer, type Result } from './harness.js';
+import { withServer, withSimulated, type Result } from './harness.js';
 
 const SCROLL = `(async () => {
   const [scroller, times] = [document.querySelector('.scroller'), []];
@@ -17,34 +13,25 @@ const SCROLL = `(async () => {
 })()`;
 
 /** The 95th percentile of a frame's time, while the table scrolls and a container changes twice a second. */
-async function frameTime(count: number) {
-  const directory = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
-  const engine = await new SimulatedEngine(join(directory, 'engine.sock')).start();
-  for (let n = 0; n < count; n++) engine.world.run(`job-${n}`);
-  const browser = await launchBrowser();
-  let turn = 0;
-  const churn = setInterval(() => engine.world.setHealth('job-1', turn++ % 2 ? 'healthy' : 'unhealthy'), 500);
-  try {
-    return await withServer(
-      async (_, __, url) => {
+const frameTime = (count: number) =>
+  withSimulated(count, async ({ world, endpoint }) => {
+    const browser = await launchBrowser();
+    let turn = 0;
+    const churn = setInterval(() => world.setHealth('job-1', turn++ % 2 ? 'healthy' : 'unhealthy'), 500);
+    try {
+      return await withServer(async (_, __, url) => {
         const page = await browser.newPage();
         await page.goto(`${url}/?view=containers`);
         await page.locator('.scroller').waitFor();
         return page.evaluate<number>(SCROLL);
-      },
-      '--runtime',
-      `docker=${engine.endpoint}`,
-    );
-  } finally {
-    clearInterval(churn);
-    await Promise.all([browser.close(), engine.stop()]);
-    rmSync(directory, { recursive: true });
-  }
-}
+      }, `--runtime=docker=${endpoint}`);
+    } finally {
+      clearInterval(churn);
+      await browser.close();
+    }
+  });
 
 export async function benchTable(): Promise<Result[]> {
   const work = "A frame of the dashboard's table, scrolling through 10,000 rows";
-  return [
-    { work, value: await frameTime(10_000), baseline: '100 rows', baselineValue: await frameTime(100) },
-  ];
+  return [{ work: [work, await frameTime(10_000)], baseline: ['100 rows', await frameTime(100)] }];
 }

@@ -1,7 +1,4 @@
-import { mkdtempSync, rmdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { docker, median, timed, withServer, type Ask, type Result } from './harness.js';
+import { docker, median, timed, withDirectory, withServer, type Ask, type Result } from './harness.js';
 
 const NAMES = Array.from({ length: 50 }, (_, n) => `bench-where-${n}`);
 const QUERY =
@@ -14,7 +11,6 @@ const timedSearch = (ask: Ask) =>
 
 export async function benchWhere(): Promise<Result[]> {
   const [loops, colds, warms, distants]: number[][] = [[], [], [], []];
-  const emptyRoot = mkdtempSync(join(tmpdir(), 'portolan-bench-'));
   try {
     for (const name of NAMES)
       await docker('run', '--detach', '--network', 'none', '--name', name, 'lab/debian:1');
@@ -28,16 +24,20 @@ export async function benchWhere(): Promise<Result[]> {
         colds.push(await timedSearch(ask));
         for (let turn = 0; turn < 10; turn++) warms.push(await timedSearch(ask));
       });
-      distants.push(await withServer(timedSearch, '--host-root', emptyRoot));
+      distants.push(await withDirectory((emptyRoot) => withServer(timedSearch, '--host-root', emptyRoot)));
     }
   } finally {
-    rmdirSync(emptyRoot);
     await docker('rm', '--force', ...NAMES);
   }
-  const against = { baseline: 'A loop of `docker exec C node --version`', baselineValue: median(loops) };
+  const baseline = ['A loop of `docker exec C node --version`', median(loops)] as const;
   return [
-    { work: '`whereCanRun` on 50 containers, cold', value: median(colds), ...against },
-    { work: 'The same, with the layers out of reach', value: median(distants), ...against },
-    { work: 'The same, warm', value: median(warms), ...against },
+    { work: ['`whereCanRun` on 50 containers, cold', median(colds)], baseline, target: 1 / 2, goal: 1 / 10 },
+    {
+      work: ['The same, with the layers out of reach', median(distants)],
+      baseline,
+      target: 1 / 2,
+      goal: 1 / 10,
+    },
+    { work: ['The same, warm', median(warms)], baseline, target: 1 / 100, goal: 1 / 1000 },
   ];
 }

@@ -1,0 +1,131 @@
+// Portolan against asking Docker directly, with 500 containers.
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { BareClient } from './bare-client.js';
+import {
+  cpuMs,
+  DOCKER_SOCKET,
+  launch,
+  median,
+  percentile,
+  timed,
+  withPostgres,
+  type Result,
+  type Server,
+} from './harness.js';
+import { subscriberOf, timeRenames } from './renames.js';
+
+const [CONTAINERS, RUNNING] = [500, 50];
+const ROUNDS = 5;
+const IDLE_MS = 60_000;
+const QUERY = `{ containers(first: ${CONTAINERS}) { nodes {
+  id containerName state
+  image { imageRef }
+  mounts { source target readOnly }
+  ports { containerPort hostPort protocol }
+} } }`;
+
+const docker = new BareClient(DOCKER_SOCKET);
+
+async function withCrowd<T>(work: (ids: string[]) => Promise<T>) {
+  const ids: string[] = [];
+  try {
+    await pLimit(4).map(Array(CONTAINERS).keys(), async (n) => {
+      const { Id } = await docker.call('POST', `/containers/create?name=bench-${n}`, {
+        Image: 'lab/busybox:1',
+        Labels: { 'com.docker.compose.project': `project-${n % 25}` },
+        ExposedPorts: { '80/tcp': {} },
+        HostConfig: {
+          Binds: [`bench-${n % 25}:/data`, '/usr/share:/share:ro'],
+          PortBindings: { '80/tcp': [{ HostIp: '127.0.0.1', HostPort: String(20_000 + n) }] },
+        },
+      });
+      ids.push(Id);
+      if (n < RUNNING) await docker.call('POST', `/containers/${Id}/start`);
+    });
+    return await work(ids);
+  } finally {
+    await pLimit(4).map(ids, (id) => docker.call('DELETE', `/containers/${id}?force=true`));
+    for (let n = 0; n < 25; n++) await docker.call('DELETE', `/volumes/bench-${n}?force=true`);
+  }
+}
+
+const timedQuery = ({ ask }: Server) =>
+  timed(async () => {
+    if ((await ask(QUERY)).containers.nodes.length !== CONTAINERS) throw new Error('The answer is wrong.');
+  });
+
+const newFigures = () => ({
+  syncs: [] as number[],
+  queries: [] as number[],
+  renames: [] as number[],
+  idle: 0,
+});
+
+export const benchDocker = (): Promise<Result[]> =>
+  withCrowd(async ([id]) => {
+    const rename = (name: string) => docker.call('POST', `/containers/${id}/rename?name=${name}`);
+    const [bare, sqlite, postgres] = [newFigures(), newFigures(), newFigures()];
+
+    async function measure(figures: typeof bare, alsoIdle: boolean, ...flags: string[]) {
+      const server = await launch(...flags);
+      try {
+        figures.syncs.push(await timed(() => server.watch(DOCKER_SOCKET)));
+        for (let turn = 0; turn < 20; turn++) figures.queries.push(await timedQuery(server));
+        figures.renames.push(...(await timeRenames(100, subscriberOf(server), rename)));
+        if (!alsoIdle) return;
+        const before = cpuMs(server.pid);
+        await sleep(IDLE_MS);
+        figures.idle = cpuMs(server.pid) - before;
+      } finally {
+        await server.stop();
+      }
+    }
+
+    // In turns, so that a slow spell of the machine falls on all three.
+    for (let round = 0; round < ROUNDS; round++) {
+      for (let turn = 0; turn < 3; turn++) bare.syncs.push(await timed(() => docker.inspectAll()));
+      bare.renames.push(...(await timeRenames(100, (onName) => docker.follow(onName), rename)));
+      await measure(sqlite, round === 0);
+      await withPostgres(({ url }) => measure(postgres, round === 0, '--database-url', url));
+    }
+
+    const listing = ['A bare client: list, then inspect 8 at a time', median(bare.syncs)] as const;
+    const hearing = 'A bare client: the event, then one inspect';
+    const besideSqlite = (work: string, pick: (figures: typeof bare) => number): Result => ({
+      work: [`PostgreSQL: ${work}`, pick(postgres)],
+      baseline: ['SQLite', pick(sqlite)],
+    });
+    return [
+      {
+        work: ['First sync of 500 containers', median(sqlite.syncs)],
+        baseline: listing,
+        target: 2.5,
+        goal: 1.2,
+      },
+      {
+        work: ['A rename until a subscriber has it', median(sqlite.renames)],
+        baseline: [hearing, median(bare.renames)],
+        target: 4,
+        goal: 1.5,
+      },
+      {
+        work: ['The same, 99th percentile', percentile(sqlite.renames, 99)],
+        baseline: ['The same', percentile(bare.renames, 99)],
+      },
+      {
+        work: ['500 containers with image, mounts and ports in one query', median(sqlite.queries)],
+        baseline: listing,
+        target: 1 / 3,
+        goal: 1 / 10,
+      },
+      {
+        work: ['CPU time while idle, with those 500', sqlite.idle],
+        baseline: ['The time that passed', IDLE_MS],
+      },
+      besideSqlite('the first sync', ({ syncs }) => median(syncs)),
+      besideSqlite('the rename', ({ renames }) => median(renames)),
+      besideSqlite('the query', ({ queries }) => median(queries)),
+      besideSqlite('CPU time while idle', ({ idle }) => idle),
+    ];
+  });

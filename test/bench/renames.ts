@@ -1,0 +1,46 @@
+// Timing a rename, from its request until someone has the new name.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { untilSubscribed } from '../support/raw-subscriber.js';
+import { timed } from './harness.js';
+
+export const CONTAINER_CHANGES = `subscription ($after: Revision) {
+  changes(filter: { types: [CONTAINER_INSTANCE] }, after: $after) {
+    revision
+    changes { kind resource { id ... on ContainerInstance { containerName state } } }
+  }
+}`;
+
+export type Follow = (onName: (name: string) => void) => Promise<() => unknown>;
+
+/** A subscriber of the server, from its present revision on. */
+export const subscriberOf =
+  ({ url, ask }): Follow =>
+  async (onName) => {
+    const { revision: after } = await ask('{ revision }');
+    const socket = await untilSubscribed(
+      url,
+      { query: CONTAINER_CHANGES, variables: { after } },
+      (message) => {
+        for (const { resource } of JSON.parse(String(message)).payload.data.changes.changes)
+          onName(resource.containerName);
+      },
+    );
+    return () => socket.terminate();
+  };
+
+let serial = 0;
+
+export async function timeRenames(count: number, follow: Follow, rename: (name: string) => unknown) {
+  const waiting = new Map<string, () => void>();
+  const stop = await follow((name) => waiting.get(name)?.());
+  const times: number[] = [];
+  while (times.length < count) {
+    // The last one's work is over by then.
+    await sleep(10);
+    const name = `bench-renamed-${serial++}`;
+    const heard = new Promise<void>((resolve) => waiting.set(name, resolve));
+    times.push(await timed(() => Promise.all([rename(name), heard])));
+  }
+  await stop();
+  return times;
+}
