@@ -13,7 +13,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'main', include: ['test/{unit,api,e2e}/**/*.test.ts'], maxWorkers: '100%' },
+        test: { name: 'main', include: ['test/{unit,api,e2e,soak}/**/*.test.ts'], maxWorkers: '100%' },
       },
       // These share the lab's engines, and some stop them. With a lab each, the two can run side by side.
       {

@@ -64,7 +64,7 @@ export abstract class TestEngine {
   }
 }
 
-class Simulated extends TestEngine {
+export class Simulated extends TestEngine {
   readonly engineType = 'DOCKER';
 
   constructor(readonly simulation: Awaited<ReturnType<typeof simulate>>) {

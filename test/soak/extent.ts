@@ -1,0 +1,8 @@
+/** `npm run soak` sets it. Otherwise the runs are short enough for CI. */
+export const IS_LONG = process.env.SOAK === 'long';
+
+/** `SOAK_SEED` runs one seed again. */
+export function seedsOf({ short, long }: { short: number; long: number }) {
+  if (process.env.SOAK_SEED) return [Number(process.env.SOAK_SEED)];
+  return Array.from({ length: IS_LONG ? long : short }, (_, n) => n + 1);
+}
