@@ -29,7 +29,10 @@ export class BareClient {
   async follow(onName: (name: string) => void) {
     const events = await this.#send('GET', '/events');
     createInterface(events)
-      .on('line', async (line) => onName((await this.inspect(JSON.parse(line).Actor.ID)).Name.slice(1)))
+      .on(
+        'line',
+        (line) => void this.inspect(JSON.parse(line).Actor.ID).then(({ Name }) => onName(Name.slice(1))),
+      )
       .on('error', () => {});
     return () => void events.destroy();
   }

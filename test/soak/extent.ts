@@ -6,3 +6,6 @@ export function seedsOf({ short, long }: { short: number; long: number }) {
   if (process.env.SOAK_SEED) return [Number(process.env.SOAK_SEED)];
   return Array.from({ length: IS_LONG ? long : short }, (_, n) => n + 1);
 }
+
+/** It only ends a run that hangs. */
+export const TIME_LIMIT = { timeout: (IS_LONG ? 240 : 15) * 60_000 };

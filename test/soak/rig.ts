@@ -6,19 +6,22 @@ import { spawnServer } from '../support/cli.js';
 import type { TestEngine } from '../support/engines.js';
 import { temporaryDirectory } from '../support/temporary.js';
 import { gatherAudience } from './audience.js';
+import { IS_LONG } from './extent.js';
 import { FaultyLink } from './faulty-link.js';
 import { CHANGES, clear, FAULTS, planOf } from './steps.js';
-import { engineTruth, graphTruth } from './truth.js';
+import { expectTrue } from './truth.js';
 
 const SETTLING = { timeout: 60_000, interval: 150 };
 
-/** How often each step took effect, and how often a subscriber was reset. */
-export type Tally = Record<string, number>;
+/** How many seeds passed, how often each step took effect, and how often a subscriber was reset. */
+type Tally = Record<string, number>;
+
+type Server = Awaited<ReturnType<typeof spawnServer>>;
 
 export class Rig {
   readonly #dataDir = temporaryDirectory();
   readonly link: FaultyLink;
-  #server!: Awaited<ReturnType<typeof spawnServer>>;
+  #server!: Server;
   #serverBack: Promise<unknown> | undefined;
 
   /** Listing on a timer mends every miss in the end. So without `relists`, only a new connection lists again. */
@@ -43,7 +46,7 @@ export class Rig {
   killServer() {
     this.#serverBack ??= this.#server
       .kill('SIGKILL')
-      .then(() => (this.#expectNoBug(), this.#startServer()))
+      .then(() => (expectNoBug(this.#server), this.#startServer()))
       .then(() => (this.#serverBack = undefined));
   }
 
@@ -73,12 +76,13 @@ export class Rig {
       for (const follower of followers) follower.resume();
 
       await vi.waitFor(async () => {
-        expect(await graphTruth(this.#server.client)).toEqual(await engineTruth(this.engine));
+        await expectTrue(this.#server.client, this.engine);
         await expectInStep();
       }, SETTLING);
       expectLastingIds(replicas[0].changes);
-      this.#expectNoBug();
+      expectNoBug(this.#server);
       for (const { resets } of replicas) count('reset', resets - 1);
+      count('seeds');
     } finally {
       for (const follower of followers) follower.close();
     }
@@ -94,14 +98,12 @@ export class Rig {
       this.#dataDir,
     );
   }
+}
 
-  #expectNoBug() {
-    const { child, output } = this.#server;
-    expect({
-      exitCode: child.exitCode,
-      errors: output.stderr.match(/^(?!\{"level":"(info|warn)").+/gm),
-    }).toEqual({ exitCode: null, errors: null });
-  }
+/** It has not ended by itself, and has logged nothing worse than a warning. */
+function expectNoBug({ child, output }: Server) {
+  expect(output.stderr.match(/^(?!\{"level":"(info|warn)").+/gm)).toBeNull();
+  expect(child.exitCode).toBeNull();
 }
 
 /** No container ever had two ids. */
@@ -133,5 +135,6 @@ export async function runSeeds(
     };
     await Promise.all(Array.from({ length: Math.min(lanes, waiting.length) }, lane));
   }
+  if (IS_LONG) console.log(tally);
   return tally;
 }

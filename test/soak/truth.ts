@@ -1,10 +1,11 @@
 // What the engine has and what the graph has, in one form. The engine's side uses none of Portolan's code.
+import { expect } from 'vitest';
 import type { Client } from '../support/client.js';
 import type { TestEngine } from '../support/engines.js';
 
 const sorted = (lines: unknown[]) => lines.map((line) => JSON.stringify(line)).toSorted();
 
-export async function engineTruth(engine: TestEngine) {
+async function engineTruth(engine: TestEngine) {
   const get = (path: string) => engine.call('GET', path);
   const networks: string[] = (await get('/networks')).map(({ Name }) => Name);
   const listed: any[] = await get('/containers/json?all=true');
@@ -54,7 +55,7 @@ const GRAPH = `{
   } }
 }`;
 
-export async function graphTruth(client: Client) {
+async function graphTruth(client: Client) {
   const { runtimes, networks, volumes, images, containers } = await client.query(GRAPH);
   return {
     runtimes,
@@ -72,4 +73,8 @@ export async function graphTruth(client: Client) {
       ]),
     ),
   };
+}
+
+export async function expectTrue(client: Client, engine: TestEngine) {
+  expect(await graphTruth(client)).toEqual(await engineTruth(engine));
 }

@@ -15,7 +15,7 @@ export function subscribeRaw(url: string, payload: object, onMessage: (message: 
 }
 
 /** Resolves once the first message has come. */
-export async function untilSubscribed(url: string, payload: object, onMessage = (_: Buffer) => {}) {
+export async function untilSubscribed(url: string, payload: object, onMessage: (message: Buffer) => void) {
   let onFirst = () => {};
   const first = new Promise<void>((resolve) => (onFirst = resolve));
   const socket = await subscribeRaw(url, payload, (message) => (onFirst(), onMessage(message)));

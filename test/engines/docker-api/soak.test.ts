@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { IS_LONG, seedsOf } from '../../soak/extent.js';
+import { seedsOf, TIME_LIMIT } from '../../soak/extent.js';
 import { runSeeds } from '../../soak/rig.js';
 import { labEngine } from '../../support/engines.js';
 import { LACKING_LAB } from '../../support/lab.js';
@@ -9,12 +9,10 @@ skipFor(LACKING_LAB);
 
 test(
   'after random changes and faults, the graph equals Docker and each copy the graph',
-  { timeout: 3_600_000 },
+  TIME_LIMIT,
   async () => {
-    const tally = await runSeeds(seedsOf({ short: 2, long: 20 }), 1, () => labEngine('docker'), [
-      '--engine-timeout=3s',
-    ]);
-    if (IS_LONG) console.log(tally);
-    expect(tally.run).toBeGreaterThan(0);
+    const seeds = seedsOf({ short: 2, long: 20 });
+    const tally = await runSeeds(seeds, 1, () => labEngine('docker'), ['--engine-timeout=3s']);
+    expect(tally.seeds).toBe(seeds.length);
   },
 );
