@@ -1,13 +1,15 @@
 // What the types of resource have in common when they are implemented.
 import type { FieldMap, ObjectFieldsShape, ObjectRef } from '@pothos/core';
 import { containerOf, runtimeOf } from '../graph/standing.js';
+import { dependentsOfType } from '../graph/traversal.js';
 import type { FactsByType } from '../model/facts.js';
 import { TYPE_TABLE } from '../model/resource-types.js';
 import { labelsOf, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 import { builder, type SchemaTypes } from './builder.js';
-import { present } from './context.js';
+import { present, type Context } from './context.js';
 import { EngineType } from './enums.js';
+import { pageOf, type Page, type PageArgs } from './paging.js';
 import { ContainerRef, NodeRef, ResourceRef, RuntimeRef } from './refs.js';
 
 type Fields = PothosSchemaTypes.ObjectFieldBuilder<SchemaTypes, Resource>;
@@ -36,6 +38,12 @@ export function fact<Name extends string>(name: Name, description: string) {
     facts: Facts;
   }): Facts[Name] => resource.facts[name];
   return { description, resolve };
+}
+
+/** The resolver of a field that lists the resources of one type that are linked to this one. */
+export function pageOfDependents<T extends ResourceType>(type: T) {
+  return ({ id }: { id: string }, args: PageArgs, { graph, limits }: Context): Page<Resource<T>> =>
+    pageOf(dependentsOfType(graph, id, type), args, limits);
 }
 
 export const KeyValueRef = builder.objectRef<readonly [string, string | null]>('KeyValue').implement({
