@@ -150,7 +150,6 @@ export async function digestOf(content: AsyncIterable<Buffer>): Promise<Digest> 
   let sizeBytes = 0;
   for await (const chunk of content) {
     hash.update(chunk);
-
     sizeBytes += chunk.length;
   }
   return { sizeBytes, contentHash: hash.digest('hex') };

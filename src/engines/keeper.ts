@@ -1,4 +1,4 @@
-import { PortolanError } from '../model/errors.js';
+import { containerGone } from './readings.js';
 import type { TarEntry } from './tar.js';
 
 /**
@@ -127,8 +127,7 @@ export type Transition = 'unpause' | 'start' | 'pause' | 'stop';
 
 /** The steps from one state to another. `from` is undefined for a container that is gone. */
 export function transitionsOf(containerId: string, from: RunState | undefined, to: RunState): Transition[] {
-  if (from === undefined && to !== 'stopped')
-    throw new PortolanError('NOT_FOUND', `The container ${containerId} is gone.`);
+  if (from === undefined && to !== 'stopped') throw containerGone(containerId);
   if (from === undefined || from === to) return [];
   const leaving = { paused: ['unpause'], stopped: ['start'], running: [] } as const;
   const entering = { paused: ['pause'], stopped: ['stop'], running: [] } as const;

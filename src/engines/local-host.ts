@@ -44,7 +44,7 @@ export class LocalHost {
  * Opens `path` only where no symbolic link is on the way to it. On Linux, the path that `use` gets keeps leading to
  * what was opened, even if a container swaps one of its parents for a link meanwhile.
  */
-export async function pinned<T>(
+async function pinned<T>(
   path: string,
   use: (pin: string, handle: FileHandle) => Promise<T>,
 ): Promise<T | null> {

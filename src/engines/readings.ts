@@ -1,5 +1,6 @@
 // What makes the readings of different engines alike.
 import { posix } from 'node:path';
+import { PortolanError } from '../model/errors.js';
 import type { ExecEnvFacts, MountFacts, PortFacts } from '../model/facts.js';
 import { withholdSecrets } from '../model/secrets.js';
 import type { ContainerAction, Propagation } from '../model/vocabulary.js';
@@ -126,6 +127,11 @@ export function byPort(a: PortFacts, b: PortFacts): number {
     (a.hostIp ?? '').localeCompare(b.hostIp ?? '') ||
     (a.hostPort ?? 65_536) - (b.hostPort ?? 65_536)
   );
+}
+
+/** For a call that has no way to answer "not there". */
+export function containerGone(containerId: string): PortolanError {
+  return new PortolanError('NOT_FOUND', `The container ${containerId} is gone.`);
 }
 
 /** Without an action it is only a prompt. Without a name, the step is told under the one that the container is known by. */

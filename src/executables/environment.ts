@@ -1,10 +1,10 @@
 // A place where commands can be looked for: a container, or the server's host.
-import { execFile } from 'node:child_process';
 import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { mountAround, mountsOf } from '../derive/windows.js';
 import type { Command, CommandResult, FileOrigin } from '../engines/engine.js';
 import type { FileReader } from '../engines/files.js';
+import { DEFAULT_PATH } from '../engines/readings.js';
 import { containerFiles } from '../files/routes.js';
 import { hostOf } from '../graph/standing.js';
 import { dependentsOfType } from '../graph/traversal.js';
@@ -13,6 +13,7 @@ import { runOf } from '../model/facts.js';
 import type { Container } from '../model/resource.js';
 import { hostSubject, runtimeSubject } from '../peers/subjects.js';
 import type { Workplace } from '../registry/workplace.js';
+import { runOnHost } from './host-command.js';
 
 export interface Environment {
   /** Changes whenever earlier answers stop being good, whatever their age. */
@@ -38,7 +39,6 @@ export interface Environment {
 const READS_AT_ONCE = 8;
 /** Apart from the reads, so that probes which hang hold up none. */
 const PROBES_AT_ONCE = 16;
-const USUAL_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
 /** Makes environments, and gives each runtime only a few calls at a time. */
 export class Environments {
@@ -100,7 +100,7 @@ export class Environments {
     const { host, peers } = this.workplace;
     // In a container, the server's PATH is not the host's, and neither are the libraries that a tool would load.
     const isOwn = host.root === '/';
-    const directories = ((isOwn && this.serverPath) || USUAL_PATH)
+    const directories = ((isOwn && this.serverPath) || DEFAULT_PATH)
       .split(':')
       .filter((each) => each.startsWith('/'));
     return {
@@ -125,30 +125,4 @@ function inTurn(files: FileReader, lane: LimitFunction): FileReader {
     read: (path, consume) => lane(() => files.read(path, consume)),
     gather: (directory, levels, visit) => lane(() => files.gather(directory, levels, visit)),
   };
-}
-
-/** It gets none of the server's variables that could hold a token or a password. */
-function runOnHost(
-  { argv: [file = '', ...args], env, timeoutMs, maxOutputBytes }: Command,
-  PATH: string | undefined,
-): Promise<CommandResult> {
-  const inherited = Object.entries(process.env).filter(([name]) =>
-    /^HOME$|_(HOME|ROOT|DIR|VERSION)$/.test(name),
-  );
-  const options = {
-    cwd: '/',
-    env: { ...Object.fromEntries(inherited), PATH, ...env },
-    maxBuffer: maxOutputBytes,
-  };
-  return new Promise((resolve) => {
-    const child = execFile(
-      file,
-      args,
-      { ...options, timeout: timeoutMs, killSignal: 'SIGKILL' },
-      (error, stdout, stderr) => {
-        resolve({ exitCode: child.killed ? null : Number(error !== null), output: `${stdout}\n${stderr}` });
-      },
-    );
-    child.stdin?.end();
-  });
 }

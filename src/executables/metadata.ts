@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { parentsOf } from '../derive/paths.js';
+import { parseJson } from '../engines/shapes.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Hit, Look } from './look.js';
 import { speaksFor } from './probe-table.js';
@@ -82,9 +83,8 @@ async function javaVersion(look: Look, { realPath }: Hit): Promise<string | unde
 /** Only a package.json that names this very file as a command counts. */
 async function nodePackage(look: Look, { realPath }: Hit): Promise<Distribution | undefined> {
   for (const directory of parentsOf(realPath).slice(0, MAX_PACKAGE_DEPTH)) {
-    const { data } = PackageJson.safeParse(
-      parseOrNull(await look.text(posix.join(directory, 'package.json'))),
-    );
+    const json = await look.text(posix.join(directory, 'package.json'));
+    const { data } = PackageJson.safeParse(parseJson(json?.trim() ?? ''));
     if (data?.bin.some((path) => posix.resolve(directory, path) === realPath)) return data;
   }
   return undefined;
@@ -100,12 +100,4 @@ async function readRecords(look: Look, site: string): Promise<Map<string, Distri
     }
   });
   return commands;
-}
-
-function parseOrNull(json: string | undefined): unknown {
-  try {
-    return JSON.parse(json?.trim() ?? '');
-  } catch {
-    return null;
-  }
 }

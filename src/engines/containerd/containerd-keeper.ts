@@ -13,6 +13,7 @@ import {
   type Rewinder,
   type RunState,
 } from '../keeper.js';
+import { containerGone } from '../readings.js';
 import { entriesOf, type TarEntry } from '../tar.js';
 import {
   listNamespaces,
@@ -164,7 +165,7 @@ export class ContainerdKeeper implements Keeper, Rewinder {
     const [namespace, id] = Namespace.of(this.channel, containerId);
     const container = await namespace.container(id);
     if (container) return { namespace, container };
-    throw new PortolanError('NOT_FOUND', `The container ${id} is gone.`);
+    throw containerGone(id);
   }
 }
 

@@ -5,11 +5,10 @@ import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { PortolanError } from '../../model/errors.js';
 import { newId } from '../../model/ids.js';
 import type { Command, CommandResult } from '../engine.js';
 import { bufferUpTo } from '../files.js';
-import { assignmentsOf } from '../readings.js';
+import { assignmentsOf, containerGone } from '../readings.js';
 import { specOf, type Namespace } from './api.js';
 
 const PROCESS_TYPE = 'types.containerd.io/opencontainers/runtime-spec/1/Process';
@@ -22,7 +21,7 @@ export async function exec(
   command: Command,
 ): Promise<CommandResult> {
   const container = await namespace.container(containerId);
-  if (!container) throw new PortolanError('NOT_FOUND', `The container ${containerId} is gone.`);
+  if (!container) throw containerGone(containerId);
   const own = specOf(container).process;
   const env = [...(own?.env ?? []), ...assignmentsOf(command.env)];
   const value = Buffer.from(JSON.stringify({ ...own, terminal: false, args: command.argv, env }));

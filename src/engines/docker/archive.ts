@@ -42,7 +42,6 @@ const LOOP: FileStat = { kind: 'link', size: 0, mode: 0, stamp: '', linkTarget: 
 export class ArchiveReader implements FileReader {
   readonly #api: DockerApi;
   readonly #route: string;
-
   readonly #dialect: Dialect;
 
   constructor(api: DockerApi, dialect: Dialect, containerId: string) {

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { SNAPSHOT_LABEL, type Blueprint, type RunState } from '../keeper.js';
-import type { PodmanInspect } from './podman-spec.js';
+import type { PodmanInspect } from './podman-inspect.js';
 import { entriesOf, listOf, optionalText } from '../shapes.js';
 
 const Endpoint = z.object({

@@ -26,7 +26,8 @@ import { checkRoom, commit, dropCaptures, hasCapture, imageOf } from './captures
 import type { Dialect } from './handshake.js';
 import { createHelper, removeHelper, startHelper } from './helper.js';
 import { obstaclesTo } from './obstacles.js';
-import { inspectNatively, specOf } from './podman-spec.js';
+import { inspectNatively } from './podman-inspect.js';
+import { specOf } from './podman-spec.js';
 
 const Volume = z.object({ Name: z.string(), Driver: z.string(), Labels: z.unknown(), Options: z.unknown() });
 const detailsOf = (blueprint: Blueprint): Details => blueprint.details as Details;

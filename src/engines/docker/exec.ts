@@ -8,14 +8,12 @@ import { LONG_TIMEOUT_MS } from '../keeper.js';
 import { route } from '../http.js';
 import { assignmentsOf } from '../readings.js';
 import type { DockerApi } from './api.js';
+import { unframe } from './frames.js';
 
 const Created = z.object({ Id: z.string() });
 const ExecInspect = z.object({ Running: z.boolean(), ExitCode: z.number().nullish() });
 
 const START = { method: 'POST', body: { Detach: false, Tty: false } } as const;
-/** Each frame of output starts with its stream and its length. */
-const FRAME_HEADER_BYTES = 8;
-const STANDARD_ERROR = 2;
 const POLL_MS = 20;
 
 export async function exec(api: DockerApi, containerId: string, command: Command): Promise<CommandResult> {
@@ -79,24 +77,5 @@ async function collect(
     throw error;
   } finally {
     clearTimeout(timer);
-  }
-}
-
-/** Not dockerode's own, which ignores a slow reader. Without `onError`, standard error is mixed in. */
-async function* unframe(
-  frames: AsyncIterable<Buffer>,
-  onError?: (piece: Buffer) => void,
-): AsyncGenerator<Buffer, void> {
-  let [rest, remaining, stream]: [Buffer, number, number | undefined] = [Buffer.alloc(0), 0, 0];
-  for await (const chunk of frames) {
-    rest = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
-    while (rest.length >= (remaining > 0 ? 1 : FRAME_HEADER_BYTES)) {
-      if (remaining === 0)
-        [stream, remaining, rest] = [rest[0], rest.readUInt32BE(4), rest.subarray(FRAME_HEADER_BYTES)];
-      const piece = rest.subarray(0, remaining);
-      [rest, remaining] = [rest.subarray(piece.length), remaining - piece.length];
-      if (onError && stream === STANDARD_ERROR) onError(piece);
-      else if (piece.length > 0) yield piece;
-    }
   }
 }

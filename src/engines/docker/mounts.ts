@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import type { MountFacts } from '../../model/facts.js';
-import type { Dialect } from './handshake.js';
+import { mountOf, PROPAGATIONS } from '../readings.js';
 import { byText, entriesOf, listOf, optionalText } from '../shapes.js';
+import type { Dialect } from './handshake.js';
 
 const subpath = z.object({ Subpath: optionalText }).nullish();
 
@@ -13,10 +14,7 @@ export const MountPoints = listOf(
     Source: optionalText,
     Destination: z.string(),
     RW: z.boolean(),
-    Propagation: z
-      .enum(['rprivate', 'private', 'rshared', 'shared', 'rslave', 'slave'])
-      .nullable()
-      .catch(null),
+    Propagation: z.enum(PROPAGATIONS).nullable().catch(null),
     // Podman 5.
     SubPath: optionalText,
   }),
@@ -34,14 +32,9 @@ export function readMounts(
   dialect: Dialect,
 ): MountFacts[] {
   // `--tmpfs` shows only in the settings, and so does a subpath.
-  const temporary = settings.Tmpfs.map(([target, options]): MountFacts => ({
-    mountType: 'tmpfs',
-    source: 'tmpfs',
-    target: tidy(target),
-    readOnly: options.split(',').findLast((option) => option === 'ro' || option === 'rw') === 'ro',
-    propagation: null,
-    subpath: null,
-  }));
+  const temporary = settings.Tmpfs.map(([target, options]) =>
+    mountOf('', target, 'tmpfs', options.split(',')),
+  );
   const listed = points.map(({ Type, Name, Source, Destination, RW, Propagation, SubPath }): MountFacts => {
     const target = tidy(Destination);
     const setting = settings.Mounts.find(({ Target }) => Target !== null && tidy(Target) === target);

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { nullIfMissing, route } from '../http.js';
 import type { DockerApi } from './api.js';
 import type { Details } from './blueprint.js';
-import { asksForAddress, type PodmanInspect } from './podman-spec.js';
+import { asksForAddress, type PodmanInspect } from './podman-inspect.js';
 import { listOf, optionalText } from '../shapes.js';
 
 const Listed = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));

@@ -1,72 +1,8 @@
 // Makes a container again through Podman's own API. Its Docker-compatible one would change the umask, the log
 // driver and more, and refuses the ulimits that it reports.
-import { readFile } from 'node:fs/promises';
 import { constants } from 'node:os';
-import { z } from 'zod';
 import { SNAPSHOT_LABEL } from '../keeper.js';
-import { route } from '../http.js';
-import type { DockerApi } from './api.js';
-import { entriesOf, listOf, optionalText, parseJson } from '../shapes.js';
-
-const texts = listOf(z.string());
-const Mount = z.object({
-  Type: z.string(),
-  Name: optionalText,
-  Source: z.string(),
-  Destination: z.string(),
-  Mode: optionalText,
-  Options: texts,
-  RW: z.boolean(),
-  Propagation: optionalText,
-});
-
-/** Loose, so that a setting which is not handed back is seen to be missing from the copy. */
-const Inspect = z.object({
-  Id: z.string(),
-  Pod: optionalText,
-  OCIConfigPath: optionalText,
-  OCIRuntime: optionalText,
-  EffectiveCaps: texts,
-  BoundingCaps: texts,
-  Mounts: listOf(Mount),
-  Config: z.looseObject({
-    Env: texts,
-    CreateCommand: texts,
-    Labels: z.record(z.string(), z.string()).nullish(),
-    StopSignal: z.union([z.number(), z.string()]).optional(),
-  }),
-  HostConfig: z.looseObject({
-    NetworkMode: z.string(),
-    SecurityOpt: texts,
-    LogConfig: z.object({ Type: z.string(), Path: optionalText, Tag: optionalText, Size: optionalText }),
-    RestartPolicy: z.object({ Name: z.string(), MaximumRetryCount: z.number() }),
-    PortBindings: entriesOf(listOf(z.object({ HostIp: z.string(), HostPort: z.string() }))),
-    Tmpfs: entriesOf(z.string()),
-    Devices: listOf(z.object({ PathOnHost: z.string(), PathInContainer: z.string() })),
-    Ulimits: listOf(z.object({ Name: z.string(), Soft: z.number(), Hard: z.number() })),
-  }),
-  NetworkSettings: z.object({
-    Networks: entriesOf(
-      z.object({ IPAddress: optionalText, GlobalIPv6Address: optionalText, Aliases: texts }),
-    ),
-  }),
-});
-const RuntimeConfig = z.object({ linux: z.object({ sysctl: z.record(z.string(), z.string()).default({}) }) });
-
-/** `sysctl` is null where it could not be found out. */
-export type PodmanInspect = z.infer<typeof Inspect> & { readonly sysctl: Record<string, string> | null };
-
-export async function inspectNatively(api: DockerApi, containerId: string): Promise<PodmanInspect> {
-  const inspect = await api.json(route`/libpod/containers/${containerId}/json`, Inspect);
-  // No call tells a container's sysctls. The file that its runtime was given does, on the same machine.
-  const file = inspect.OCIConfigPath?.includes(inspect.Id) && inspect.OCIConfigPath;
-  const config = file ? await readFile(file, 'utf8').catch(() => '') : '';
-  return { ...inspect, sysctl: RuntimeConfig.safeParse(parseJson(config)).data?.linux.sysctl ?? null };
-}
-
-export function asksForAddress({ Config }: PodmanInspect): boolean {
-  return Config.CreateCommand.some((flag) => /^--ip6?(=|$)|[:,]ip6?=/.test(flag));
-}
+import { asksForAddress, type PodmanInspect } from './podman-inspect.js';
 
 /** `compatible` is the Config of Docker's inspect, where the entrypoint is a list and not one text. */
 export function specOf(inspect: PodmanInspect, compatible: Record<string, unknown>, capture: string): object {
@@ -153,7 +89,7 @@ function securityOf({ Config, HostConfig, EffectiveCaps }: PodmanInspect): objec
 }
 
 function storageOf({ Mounts, HostConfig }: PodmanInspect): object {
-  const optionsOf = ({ Options, RW, Mode, Propagation }: z.infer<typeof Mount>): string[] =>
+  const optionsOf = ({ Options, RW, Mode, Propagation }: PodmanInspect['Mounts'][number]): string[] =>
     [RW ? 'rw' : 'ro', Mode, Propagation, ...Options].filter((option) => option !== null);
   const [volumes, binds] = [Mounts.filter(({ Name }) => Name), Mounts.filter(({ Name }) => !Name)];
   return {

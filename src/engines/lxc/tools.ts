@@ -29,13 +29,8 @@ export class Tools {
     return { PATH, HOME, XDG_RUNTIME_DIR, LC_ALL: 'C' };
   }
 
-  argvOf(tool: string, name: string | null, ...args: string[]): string[] {
-    return [
-      `lxc-${tool}`,
-      `--lxcpath=${this.directory}`,
-      ...(name === null ? [] : [`--name=${name}`]),
-      ...args,
-    ];
+  argvOf(tool: string, name: string, ...args: string[]): string[] {
+    return [`lxc-${tool}`, `--lxcpath=${this.directory}`, `--name=${name}`, ...args];
   }
 
   attempt(

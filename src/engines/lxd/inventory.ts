@@ -189,10 +189,7 @@ export function isTrue(value: string | undefined): boolean {
 }
 
 /** Other drivers mount a volume only while it is used, and perhaps out of the host's sight. */
-export function dataPathOf(
-  { driver, config }: Pool,
-  { project, name }: Omit<VolumeName, 'pool'>,
-): string | null {
+function dataPathOf({ driver, config }: Pool, { project, name }: Omit<VolumeName, 'pool'>): string | null {
   return driver === 'dir' && config.source?.startsWith('/')
     ? posix.join(config.source, 'custom', `${project}_${name}`)
     : null;

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { PortolanError } from '../../model/errors.js';
 import type { VolumeFacts } from '../../model/facts.js';
 import { socketPathOf } from '../endpoint.js';
 import type {
@@ -18,6 +17,7 @@ import type {
 import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
 import type { Keeper } from '../keeper.js';
+import { containerGone } from '../readings.js';
 import { readerOf, unreadable, withMounts } from '../trees/tree.js';
 import { LxdApi } from './api.js';
 import { environmentOf, mountsOf, readContainer } from './containers.js';
@@ -144,6 +144,6 @@ class LxdEngine implements Engine {
   async run(containerId: string, command: Command): Promise<CommandResult> {
     const instance = await this.#instances.get(containerId);
     if (instance) return exec(this.#api, instance, command);
-    throw new PortolanError('NOT_FOUND', `The container ${containerId} is gone.`);
+    throw containerGone(containerId);
   }
 }

@@ -11,6 +11,7 @@ import {
   type RunState,
   type VolumeCaptures,
 } from '../keeper.js';
+import { containerGone } from '../readings.js';
 import type { TarEntry } from '../tar.js';
 import type { LxdApi } from './api.js';
 import { mountsOf, rootDiskOf, stateOf } from './containers.js';
@@ -149,7 +150,7 @@ export class LxdKeeper implements Keeper, Rewinder {
   async #find(containerId: string): Promise<Instance> {
     const instance = await this.instances.get(containerId);
     if (instance) return instance;
-    throw new PortolanError('NOT_FOUND', `The container ${containerId} is gone.`);
+    throw containerGone(containerId);
   }
 
   async #subjectOf(containerId: string): Promise<Subject> {
