@@ -6,6 +6,7 @@ const ALGORITHMS: Readonly<Record<string, string>> = { Q1: 'sha1', Q2: 'sha256' 
 export function readApk(index: PackageIndex, installed: string): void {
   const last: Record<string, string> = {};
   for (const [, letter = '', value = ''] of installed.matchAll(/^([PVFRZ]):(.*)$/gm)) {
+    if (index.isFull) return;
     last[letter] = value;
     const algorithm = letter === 'Z' && ALGORITHMS[value.slice(0, 2)];
     if (!algorithm) continue;

@@ -2,18 +2,24 @@ import { posix } from 'node:path';
 import type { FileReader } from '../../engines/files.js';
 import type { PackageIndex } from './package-index.js';
 
-const field = (stanza: string, name: string): string | undefined =>
-  new RegExp(`^${name}: *(.*\\S)`, 'm').exec(stanza)?.[1];
+/** By the package's name. */
+type Versions = Map<string, string>;
+
+/** More than Debian has. */
+const MAX_PACKAGES = 100_000;
+const SUMS = /\.md5sums$/;
+const NOT_SUMS = /(?<!\.md5sums)$/;
 
 /** `status` lists the packages, and `info` beside it has the sums of each one's files. */
-export async function readDpkg(
+export function readDpkg(
   index: PackageIndex,
   files: FileReader,
   infoDirectory: string,
   status: string,
 ): Promise<void> {
-  const versions = versionsIn(status);
-  await files.gather(infoDirectory, [/\.md5sums$/], (path, sums) => addSums(index, versions, path, sums));
+  const versions: Versions = new Map();
+  addVersions(versions, status);
+  return addSums(index, files, infoDirectory, versions);
 }
 
 /** Distroless images have no dpkg, and keep one stanza and one file of sums for each package. */
@@ -22,30 +28,39 @@ export async function readStatusDirectory(
   files: FileReader,
   directory: string,
 ): Promise<void> {
-  const texts = new Map<string, string>();
-  await files.gather(directory, [/./], (path, text) => texts.set(path, text));
-  const versions = versionsIn(
-    [...texts].flatMap(([path, text]) => (path.endsWith('.md5sums') ? [] : [text])).join('\n\n'),
-  );
-  for (const [path, sums] of texts) if (path.endsWith('.md5sums')) addSums(index, versions, path, sums);
+  const versions: Versions = new Map();
+  await files.gather(directory, [NOT_SUMS], (_, stanza) => addVersions(versions, stanza));
+  await addSums(index, files, directory, versions);
 }
 
-function versionsIn(status: string): Map<string, string> {
-  const installed = status
-    .split(/\n{2,}/)
-    .filter((stanza) => !/config-files|not-installed/.test(field(stanza, 'Status') ?? ''));
-  return new Map(installed.map((stanza) => [field(stanza, 'Package') ?? '', field(stanza, 'Version') ?? '']));
+/** Field by field, since a list of the stanzas could be larger than an array may be. */
+function addVersions(versions: Versions, status: string): void {
+  let stanza: Record<string, string> = {};
+  const close = (): void => {
+    const { Package, Version, Status = '' } = stanza;
+    if (Package && Version && !/config-files|not-installed/.test(Status) && versions.size < MAX_PACKAGES)
+      versions.set(Package, Version);
+    stanza = {};
+  };
+  for (const [, name, value = ''] of status.matchAll(/^(Package|Version|Status):(.*)|\n\n+/gm)) {
+    if (name) stanza[name] ??= value.trim();
+    else close();
+  }
+  close();
 }
 
 function addSums(
   index: PackageIndex,
-  versions: ReadonlyMap<string, string>,
-  sumsPath: string,
-  sums: string,
-): void {
-  const packageName = posix.basename(sumsPath, '.md5sums').replace(/:.*/, '');
-  const version = versions.get(packageName) ?? '';
-  for (const [, digest = '', path = ''] of sums.matchAll(/^([\da-f]{32}) +(.+)$/gm)) {
-    index.add(path, { packageName, version, algorithm: 'md5', digest });
-  }
+  files: FileReader,
+  directory: string,
+  versions: Versions,
+): Promise<void> {
+  return files.gather(directory, [SUMS], (sumsPath, sums) => {
+    const packageName = posix.basename(sumsPath, '.md5sums').replace(/:.*/, '');
+    const version = versions.get(packageName) ?? '';
+    for (const [, digest = '', path = ''] of sums.matchAll(/^([\da-f]{32}) +(.+)$/gm)) {
+      if (index.isFull) return;
+      index.add(path, { packageName, version, algorithm: 'md5', digest });
+    }
+  });
 }

@@ -16,15 +16,36 @@ const NEVER_RUN =
 /** With /usr merged, a package says /bin for what lies in /usr/bin. */
 const keyOf = (path: string): string => path.replace(/^\.?\/?(usr\/)?/, '');
 
+/** A database is a stranger's. These are far above any real one's, and keep the index to about 500,000 files. */
+const MAX_PATH_LENGTH = 1024;
+const MAX_FIELD_LENGTH = 128;
+const MAX_CLAIMS_ON_PATH = 16;
+const MAX_INDEX_BYTES = 128 * 1024 * 1024;
+const BYTES_PER_CLAIM = 200;
+
 /** Which package installed which file. */
 export class PackageIndex {
   readonly #claims = new Map<string, Claim[]>();
+  #bytes = 0;
+
+  /** It takes no more, so a reader may stop. */
+  get isFull(): boolean {
+    return this.#bytes >= MAX_INDEX_BYTES;
+  }
 
   /** `version` has its distribution's revision after the last hyphen, if it has one. */
   add(path: string, { version, ...claim }: Claim): void {
+    const longest = Math.max(version.length, claim.packageName.length, claim.digest.length);
+    if (this.isFull || path.length > MAX_PATH_LENGTH || longest > MAX_FIELD_LENGTH) return;
+    // Also what is not kept counts, so that the reading of any database ends soon.
+    this.#bytes += path.length;
     const key = keyOf(path);
     const upstream = !NEVER_RUN.test(key) && upstreamOf(version);
-    if (upstream) this.#claims.set(key, [...this.claimsOn(path), { ...claim, version: upstream }]);
+    if (!upstream) return;
+    this.#bytes += BYTES_PER_CLAIM;
+    const others = this.#claims.get(key) ?? [];
+    if (others.length < MAX_CLAIMS_ON_PATH)
+      this.#claims.set(key, [...others, { ...claim, version: upstream }]);
   }
 
   /** There are several where one package has diverted another's file. */

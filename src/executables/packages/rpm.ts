@@ -1,8 +1,7 @@
 // rpm keeps one header for each package, in SQLite or in Berkeley DB.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { largeValuesIn } from './berkeley-db.js';
 import type { PackageIndex } from './package-index.js';
+import { rowsOf } from './sqlite-file.js';
 
 const TAGS = {
   name: 1000,
@@ -21,20 +20,31 @@ const ALGORITHMS: Readonly<Record<number, string>> = {
   10: 'sha512',
 };
 const ENTRY_BYTES = 16;
+/** rpm's own limit. */
+const MAX_ENTRIES = 0xffff;
+/** The largest real packages have about 100,000 files. */
+const MAX_STRINGS = 1_000_000;
 
-export async function readRpm(index: PackageIndex, database: Buffer): Promise<void> {
-  const headers =
-    database.toString('latin1', 0, 6) === 'SQLite' ? await inSqlite(database) : inBerkeleyDb(database);
-  for (const header of headers) addHeader(index, header);
+/** Fedora, and RHEL from 9, have SQLite. A damaged database throws, after what came before the damage is added. */
+export function readRpm(index: PackageIndex, database: Buffer): void {
+  const isSqlite = database.toString('latin1', 0, 6) === 'SQLite';
+  for (const header of isSqlite ? inSqlite(database) : largeValuesIn(database)) {
+    if (index.isFull) return;
+    addHeader(index, header);
+  }
+}
+
+function* inSqlite(database: Buffer): Generator<Buffer, void> {
+  for (const [, header] of rowsOf(database, 'Packages')) if (header) yield header;
 }
 
 function addHeader(index: PackageIndex, header: Buffer): void {
-  const dataStart = 8 + header.readUInt32BE(0) * ENTRY_BYTES;
+  const dataStart = 8 + Math.min(header.readUInt32BE(0), MAX_ENTRIES) * ENTRY_BYTES;
   const entries = new Map<number, { data: Buffer; count: number }>();
   for (let at = 8; at < dataStart; at += ENTRY_BYTES) {
     entries.set(header.readUInt32BE(at), {
       data: header.subarray(dataStart + header.readUInt32BE(at + 8)),
-      count: header.readUInt32BE(at + 12),
+      count: Math.min(header.readUInt32BE(at + 12), MAX_STRINGS),
     });
   }
   const strings = (tag: number): string[] =>
@@ -55,46 +65,4 @@ function addHeader(index: PackageIndex, header: Buffer): void {
         digest,
       });
   }
-}
-
-/** Fedora, and RHEL from 9. */
-async function inSqlite(content: Buffer): Promise<Buffer[]> {
-  const { default: Database } = await import('libsql');
-  const directory = await mkdtemp(join(tmpdir(), 'portolan-rpm-'));
-  try {
-    await writeFile(join(directory, 'rpmdb'), content);
-    const database = new Database(join(directory, 'rpmdb'));
-    try {
-      // The file is a stranger's, and a view or a computed column could run for ever.
-      const table = database
-        .prepare("SELECT sql FROM sqlite_master WHERE type = 'table' AND name = 'Packages'")
-        .get() as { sql?: string } | undefined;
-      if (!/^CREATE TABLE [^(]*\([^()]*\)$/.test(table?.sql ?? '')) return [];
-      return (database.prepare('SELECT blob FROM Packages').all() as { blob: ArrayBuffer }[]).map(
-        ({ blob }) => Buffer.from(blob),
-      );
-    } finally {
-      database.close();
-    }
-  } finally {
-    await rm(directory, { recursive: true });
-  }
-}
-
-/** RHEL up to 8. A header is too large for a page of the hash table, so each is a chain of overflow pages. */
-function inBerkeleyDb(content: Buffer): Buffer[] {
-  const [pageSize, OVERFLOW] = [Math.max(content.readUInt32LE(20), 512), 7];
-  const pageAt = (number: number): Buffer => content.subarray(number * pageSize, (number + 1) * pageSize);
-  const visited = new Set([0]);
-  const headers: Buffer[] = [];
-  for (let first = 1; first < content.length / pageSize; first++) {
-    if (pageAt(first)[25] !== OVERFLOW || pageAt(first).readUInt32LE(12) !== 0) continue;
-    const parts: Buffer[] = [];
-    for (let number = first; !visited.has(number); number = pageAt(number).readUInt32LE(16)) {
-      visited.add(number);
-      parts.push(pageAt(number).subarray(26, 26 + pageAt(number).readUInt16LE(22)));
-    }
-    headers.push(Buffer.concat(parts));
-  }
-  return headers;
 }
