@@ -5,6 +5,7 @@ import { digestOf, type Digest } from '../engines/files.js';
 import { GoBuildInfo } from './go-build-info.js';
 import type { Hit, Look } from './look.js';
 import { SharedWork } from './shared-work.js';
+import { interpreterOf, SHEBANG_BYTES } from './shebang.js';
 
 export interface Fingerprint extends Digest {
   /** In the algorithm of the package that claims the file. */
@@ -81,18 +82,19 @@ async function withHead(
   };
 }
 
-async function fingerprintOf(
+export async function fingerprintOf(
   content: AsyncIterable<Buffer>,
   algorithm: string | undefined,
 ): Promise<Fingerprint> {
   const packageHash = algorithm ? createHash(algorithm) : undefined;
   const go = new GoBuildInfo();
-  let start = '';
+  let start = Buffer.alloc(0);
   async function* watched(): AsyncGenerator<Buffer, void> {
     for await (const chunk of content) {
-      if (start.length < 256) start += chunk.toString('utf8', 0, 256);
+      if (start.length < SHEBANG_BYTES)
+        start = Buffer.concat([start, chunk.subarray(0, SHEBANG_BYTES - start.length)]);
       packageHash?.update(chunk);
-      if (!start.startsWith('#!')) go.see(chunk);
+      if (start.toString('latin1', 0, 2) !== '#!') go.see(chunk);
       yield chunk;
     }
   }
@@ -100,13 +102,7 @@ async function fingerprintOf(
   return {
     ...digest,
     packageDigest: packageHash?.digest('hex') ?? null,
-    interpreter: interpreterOf(start),
+    interpreter: interpreterOf(start.toString()),
     goVersion: go.finish(),
   };
-}
-
-export function interpreterOf(start: string): string | null {
-  const [program, ...args] = /^#!(.*)/.exec(start)?.[1]?.trim().split(/\s+/) ?? [];
-  const command = posix.basename(program ?? '') === 'env' ? args.find((arg) => !/^-|=/.test(arg)) : program;
-  return command ? posix.basename(command) : null;
 }

@@ -29,10 +29,11 @@ export class GoBuildInfo {
 
   #scan(window: Buffer, end: number): void {
     for (let at = window.indexOf(MAGIC); at >= 0 && at < end; at = window.indexOf(MAGIC, at + 1)) {
+      if (this.#versions.size > 1) return;
       const isInline = (window[at + MAGIC.length + 1] ?? 0) & HAS_INLINE_STRINGS;
       if (!isInline || (this.#tailOffset + at) % ALIGNMENT !== 0) continue;
       const start = at + HEADER_BYTES + 1;
-      const toolchain = /^go(\d\S*)/.exec(
+      const toolchain = /^go(\d[\w.+-]{0,63})/.exec(
         window.toString('latin1', start, start + (window[start - 1] ?? 0)),
       )?.[1];
       if (toolchain)

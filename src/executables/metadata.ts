@@ -12,6 +12,9 @@ const JDK_COMMANDS = /^(java|javac|javadoc|javap|jar|jshell|jlink|jcmd|jdb|keyto
 const PYTHONS = ['python3', 'python2.7', ...Array.from({ length: 12 }, (_, minor) => `python3.${minor + 6}`)];
 /** From a package's root to its command, as in `dist/src/bin/cli.js`. */
 const MAX_PACKAGE_DEPTH = 4;
+/** A line of a RECORD for a file outside site-packages. The path stops at all that `^` takes for a line's end. */
+const RECORDED_COMMAND = /^(\.\.\/[^,\n\r\u2028\u2029]{1,1024}),sha256=([\w-]{43})/gm;
+const MAX_RECORDED_COMMANDS = 100_000;
 
 const PackageJson = z.object({
   name: z.string(),
@@ -93,10 +96,13 @@ async function nodePackage(look: Look, { realPath }: Hit): Promise<Distribution 
 async function readRecords(look: Look, site: string): Promise<Map<string, Distribution>> {
   const commands = new Map<string, Distribution>();
   await look.environment.files.gather(site, [/\.dist-info$/, /^RECORD$/], (path, record) => {
-    const [, name, version] = /([^/-]+)-(\d[^/]*)\.dist-info\/RECORD$/.exec(path) ?? [];
-    for (const [, file = '', hash = ''] of record.matchAll(/^(\.\.\/[^,\n]+),sha256=([\w-]+)/gm)) {
+    const [, name, version] =
+      /^([^-]+)-(\d\S{0,63})\.dist-info$/.exec(posix.basename(posix.dirname(path))) ?? [];
+    if (!name || !version) return;
+    for (const [, file = '', hash = ''] of record.matchAll(RECORDED_COMMAND)) {
+      if (commands.size >= MAX_RECORDED_COMMANDS) return;
       const key = `${posix.resolve(site, file)} ${Buffer.from(hash, 'base64url').toString('hex')}`;
-      if (name && version) commands.set(key, { name, version });
+      commands.set(key, { name, version });
     }
   });
   return commands;

@@ -63,7 +63,8 @@ const TABLE: readonly (readonly [command: string, args: string, output: string, 
   ['solargraph',                 '--version',        '#$',                             '(ruby-)?solargraph'],
 ];
 
-const VERSION = String.raw`(\d+(?:\.\d+)*(?:_\d+|-?(?:alpha|beta|rc|pre|dev|nightly|ea|a|b(?=\d))[.\d]*|[a-z]\b)?)`;
+/** It is stored and shown, so a run of digits that is too long for a version is none. */
+const VERSION = String.raw`(?![\w.-]{129})(\d+(?:\.\d+)*(?:_\d+|-?(?:alpha|beta|rc|pre|dev|nightly|ea|a|b(?=\d))[.\d]*|[a-z]\b)?)`;
 
 const TOOLS = TABLE.map(([command, args, output, packages]) => ({
   command: new RegExp(`^(?:${command})$`),

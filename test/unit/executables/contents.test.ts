@@ -1,13 +1,16 @@
 import { expect, test } from 'vitest';
-import { interpreterOf } from '../../../src/executables/fingerprint.js';
 import { GoBuildInfo } from '../../../src/executables/go-build-info.js';
 import { knownTool } from '../../../src/executables/probe-table.js';
+import { interpreterOf } from '../../../src/executables/shebang.js';
 
 test.each([
   ['#!/bin/sh\n', 'sh'],
   ['#! /usr/bin/perl -w\r\n', 'perl'],
   ['#!/usr/bin/env python3\n', 'python3'],
   ['#!/usr/bin/env -S DEBUG=1 deno run\n', 'deno'],
+  ['#!/usr/bin/env -S -u HOME -C /srv node\n', 'node'],
+  ['#!/bin/sh\0junk\n', 'sh'],
+  ['#!/\n', null],
   ['#!\n/bin/sh', null],
   ['\x7fELF', null],
 ])('the interpreter of %j is %j', (start, interpreter) => {
@@ -28,6 +31,7 @@ test.each([
   ['gopls', 'golang.org/x/tools/gopls v0.15.3\n', '0.15.3'],
   ['npm', 'npm WARN does not support Node.js v12.1.0\n10.2.4\n', '10.2.4'],
   ['node', 'error: 127 libraries are missing\n', undefined],
+  ['node', `v${'1'.repeat(200)}\n`, undefined],
   ['docker', 'podman version 4.3.1\n', undefined],
 ])('%s printing %j is %s', (command, output, version) => {
   expect(knownTool(command)!.output.exec(output)?.[1]).toBe(version);
