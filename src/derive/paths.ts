@@ -1,6 +1,9 @@
 import { posix } from 'node:path';
 import { badInput } from '../model/errors.js';
 
+/** Linux takes no longer one. */
+export const MAX_PATH_LENGTH = 4096;
+
 /** `path` relative to `base`: '' for the base itself, and null where it lies outside. Both are normalised. */
 export function below(base: string, path: string): string | null {
   if (path === base) return '';
@@ -14,12 +17,16 @@ export function isWithin(base: string, path: string): boolean {
 
 /** The directories above a path, nearest first. */
 export function parentsOf(path: string): string[] {
-  return path === '/' ? [] : [posix.dirname(path), ...parentsOf(posix.dirname(path))];
+  const parents: string[] = [];
+  for (let child = path; posix.dirname(child) !== child;) parents.push((child = posix.dirname(child)));
+  return parents;
 }
 
 /** A path as a user gave it, without the spaces around it. It may still hold `..`, which a link can bend. */
 export function checkPath(input: string, field: string, base?: string | null): string {
   const path = input.trim();
+  if (path.length > MAX_PATH_LENGTH)
+    throw badInput(field, `${field} is longer than a path can be, which is ${MAX_PATH_LENGTH} characters.`);
   if (path === '' || path.includes('\0'))
     throw badInput(field, `${field} must be a path, not ${JSON.stringify(input)}.`);
   if (path.startsWith('/')) return path;

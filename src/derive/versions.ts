@@ -4,10 +4,12 @@ import { badInput } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
 
 const OPTIONS = { includePrerelease: true };
-const NUMBERS = /^(?:\d+:)?(?:v|go)?(\d+)(?:\.(\d+))?(?:\.(\d+))?(.*)$/i;
+const NUMBERS = /^(?:\d+:)?(?:v|go)?(\d+)(?:\.(\d+))?(?:\.(\d+))?(.*)/is;
 const PRERELEASE = /^[-~_.]?(alpha|beta|rc|pre|dev|nightly|ea|a(?=\d)|b(?=\d))/i;
 /** Up to Java 8, `1.8.0_392` is what people call 8. */
 const OLD_JAVA = /\b1\.(\d)\.\d+_(\d+)/;
+/** As semver has it for a version. Reading a range takes time by the square of its length. */
+const MAX_RANGE_LENGTH = 256;
 
 /** Without what a distribution adds: `1:2.39.5+dfsg-0+deb12u2` is `2.39.5`. Null where it is no version. */
 export function upstreamOf(packageVersion: string): string | null {
@@ -62,6 +64,7 @@ function semverOf(version: string): string | null {
 }
 
 function semverRangeOf(range: string): string | null {
+  if (range.length > MAX_RANGE_LENGTH) return null;
   const text = range
     .toLowerCase()
     .replace(new RegExp(OLD_JAVA, 'g'), '$1.0.$2')

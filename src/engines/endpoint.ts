@@ -1,11 +1,15 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { badInput } from '../model/errors.js';
 import { withoutCredentials } from '../model/secrets.js';
 import type { EngineType } from '../model/vocabulary.js';
 
 const UNIX = 'unix://';
 const EXAMPLES = 'unix:///run/docker.sock, tcp://HOST:2375, https://HOST:2376 or ssh://USER@HOST';
+const HOST = /^(\w[\w.-]*|\[[\da-f:.]+\])$/;
+/** Also as a directory service has them: `me@corp` and `CORP\me`. */
+const SSH_USER = /^([\p{L}\d_][\p{L}\d_.@\\-]*)?$/u;
 
 const ONLY_THROUGH: Partial<Record<EngineType, string>> = {
   containerd: 'a socket, such as unix:///run/containerd/containerd.sock',
@@ -23,6 +27,7 @@ export function parseEndpoint(input: string, field: string, engineType: EngineTy
       `${field}: ${JSON.stringify(withoutCredentials(text))} ${reason}. Write it like ${EXAMPLES}.`,
     );
 
+  if (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(text)) throw refuse('has a control character');
   const path = /^unix:(?:\/\/)?(.+)/i.exec(text)?.[1] ?? /^[/.~].*/.exec(text)?.[0];
   if (path && path !== '//') return UNIX + resolve(path.replace(/^~(?=\/)/, homedir()));
 
@@ -30,6 +35,8 @@ export function parseEndpoint(input: string, field: string, engineType: EngineTy
   if (!url?.hostname) throw refuse('is not an endpoint');
   if (url.password) throw refuse('has a password, which no engine takes');
   const host = url.hostname.toLowerCase();
+  if (!HOST.test(host)) throw refuse('has no valid host name');
+  if (/[?#]/.test(text)) throw refuse('has a query or a fragment');
   const only = ONLY_THROUGH[engineType];
   if (only && !(engineType === 'lxd' && url.protocol === 'https:'))
     throw badInput(field, `${field}: ${engineType} is reached only through ${only}.`);
@@ -40,18 +47,18 @@ export function parseEndpoint(input: string, field: string, engineType: EngineTy
     case 'https:': {
       if (url.pathname.length > 1) throw refuse('has a path');
       // URL drops a port that is the web's default, which is not the engine's.
-      const port = /:(\d+)\/?$/.exec(text)?.[1];
+      const port = url.port || /:0*(80|443)(?:[/\\]|$)/.exec(text)?.[1];
       return url.protocol === 'https:'
         ? `https://${host}:${port ?? (engineType === 'lxd' ? 8443 : 2376)}`
         : `tcp://${host}:${port ?? 2375}`;
     }
     case 'ssh:': {
       // These reach a command line and the remote shell.
-      if (!/^(\w[\w.%-]*)?$/.test(url.username) || !/^[\w[]/.test(host) || !/^[\w./-]*$/.test(url.pathname)) {
+      if (!SSH_USER.test(unescape(url.username)) || !/^[\w./-]*$/.test(url.pathname)) {
         throw refuse('has characters that cannot be passed to ssh');
       }
       const [user, port] = [url.username && `${url.username}@`, url.port && `:${url.port}`];
-      return `ssh://${user}${host}${port}${url.pathname.replace(/\/+$/, '')}`;
+      return `ssh://${user}${host}${port}${url.pathname.replace(/(?<!\/)\/+$/, '')}`;
     }
     default:
       throw refuse('has an unknown scheme');

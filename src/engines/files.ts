@@ -1,6 +1,7 @@
 // Reading a file system, a container's or a host's alike.
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
+import { MAX_PATH_LENGTH } from '../derive/paths.js';
 
 export type FileKind = 'file' | 'directory' | 'link' | 'other';
 
@@ -118,6 +119,7 @@ export async function resolveLinks(files: Pick<FileReader, 'stat'>, path: string
   const ahead = path.split('/');
   let [reached, links] = ['/', 0];
   let last: Resolution | undefined;
+  const beyond = (place: string): string => posix.resolve([place, ...ahead].join('/'));
   for (let name = ahead.shift(); name !== undefined; name = ahead.shift()) {
     const next = posix.join(reached, name);
     if (name === '' || name === '.' || name === '..') {
@@ -126,12 +128,12 @@ export async function resolveLinks(files: Pick<FileReader, 'stat'>, path: string
     }
     const stat = await files.stat(next);
     if (stat?.kind === 'link') {
-      if (stat.linkTarget === null || ++links > MAX_LINKS)
-        return { path: posix.resolve(next, ...ahead), stat: null, loops: true };
+      if (stat.linkTarget === null || stat.linkTarget.length > MAX_PATH_LENGTH || ++links > MAX_LINKS)
+        return { path: beyond(next), stat: null, loops: true };
       if (stat.linkTarget.startsWith('/')) reached = '/';
       ahead.unshift(...stat.linkTarget.split('/'));
     } else if (!stat || (stat.kind !== 'directory' && ahead.some(Boolean))) {
-      return { path: posix.resolve(next, ...ahead), stat: null };
+      return { path: beyond(next), stat: null };
     } else {
       last = { path: (reached = next), stat };
     }

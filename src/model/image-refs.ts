@@ -1,11 +1,22 @@
 import type { ImageFacts } from './facts.js';
 
+/** Where the tag's colon is, or -1. One before a slash is a registry's port. */
+function tagAt(name: string): number {
+  return name.indexOf(':', name.lastIndexOf('/') + 1);
+}
+
+export function withDefaultTag(ref: string): string {
+  return ref.includes('@') || tagAt(ref) >= 0 ? ref : `${ref}:latest`;
+}
+
 /** Without what Docker leaves out and Podman spells out, and with the default tag. */
 function canonical(ref: string): string {
   const short = ref.replace(/^(docker\.io|localhost)\//, '').replace(/^library\//, '');
+  const digestAt = short.indexOf('@');
+  if (digestAt < 0) return withDefaultTag(short);
   // Beside a digest, a tag says nothing.
-  if (short.includes('@')) return short.replace(/:[^/@]*@/, '@');
-  return /:[^/]*$/.test(short) ? short : `${short}:latest`;
+  const colon = tagAt(short.slice(0, digestAt));
+  return colon < 0 ? short : short.slice(0, colon) + short.slice(digestAt);
 }
 
 export function sameImageRef(a: string, b: string): boolean {

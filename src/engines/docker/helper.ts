@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Header } from 'tar-stream';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
+import { withDefaultTag } from '../../model/image-refs.js';
 import { LONG_TIMEOUT_MS, HELPER_LABEL, type HelpedTree, type HelperSpec } from '../keeper.js';
 import { entriesOf } from '../tar.js';
 import { nullIfMissing, route } from '../http.js';
@@ -100,7 +101,7 @@ export async function removeHelper(api: DockerApi, name: string): Promise<void> 
 async function ensureImage(api: DockerApi, image: string): Promise<void> {
   if (await exists(api, image)) return;
   // With no tag, the engine would pull all of them.
-  const query = { fromImage: /[:@][^/]*$/.test(image) ? image : `${image}:latest` };
+  const query = { fromImage: withDefaultTag(image) };
   await nullIfRefused(api.send('/images/create', { method: 'POST', query, timeoutMs: LONG_TIMEOUT_MS }));
   if (await exists(api, image)) return;
   throw new PortolanError(
