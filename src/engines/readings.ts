@@ -120,7 +120,20 @@ export function tidyMounts(mounts: readonly MountFacts[]): MountFacts[] {
   );
 }
 
-export function byPort(a: PortFacts, b: PortFacts): number {
+export const MAX_PORT = 65_535;
+
+export function isPort(number: number): boolean {
+  return Number.isInteger(number) && number >= 1 && number <= MAX_PORT;
+}
+
+/** In order, and without those that no socket could have. Engines store some settings unchecked. */
+export function tidyPorts(ports: readonly PortFacts[]): PortFacts[] {
+  return ports
+    .filter(({ containerPort, hostPort }) => isPort(containerPort) && (hostPort === null || isPort(hostPort)))
+    .toSorted(byPort);
+}
+
+function byPort(a: PortFacts, b: PortFacts): number {
   return (
     a.containerPort - b.containerPort ||
     a.protocol.localeCompare(b.protocol) ||

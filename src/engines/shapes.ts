@@ -29,11 +29,14 @@ export const labels: z.ZodType<Labels> = z
   .nullish()
   .transform((value) => value ?? {});
 
-/** Go's zero time, in the year 1, means "never". */
-export const instant = optionalText.transform((value) => {
-  const time = Date.parse(value ?? '');
-  return time > 0 ? new Date(time).toISOString() : null;
-});
+const YEAR_10000 = Date.UTC(10_000, 0);
+
+/** From milliseconds. Go's zero time, in the year 1, means "never", and RFC 3339 has no year of five digits. */
+export function instantAt(time: number): string | null {
+  return time > 0 && time < YEAR_10000 ? new Date(time).toISOString() : null;
+}
+
+export const instant = optionalText.transform((value) => instantAt(Date.parse(value ?? '')));
 
 /** Podman leaves the algorithm out of some ids. */
 export const imageId = z.string().transform((id) => (id === '' || id.includes(':') ? id : `sha256:${id}`));

@@ -14,6 +14,8 @@ export async function* entriesOf(archive: AsyncIterable<Buffer>): AsyncGenerator
   pipeline(source, entries as unknown as NodeJS.WritableStream, () => {});
   try {
     for await (const entry of entries) {
+      // Whatever its type says, the library gives null for an empty one.
+      entry.header.linkname ??= '';
       yield { header: entry.header, content: entry as AsyncIterable<Buffer> };
       entry.resume();
     }

@@ -4,7 +4,7 @@ import { EngineFailure } from '../failures.js';
 import { nullIfNotFound, Protocol, type CallOptions, type Channel } from '../grpc.js';
 import { LONG_TIMEOUT_MS } from '../keeper.js';
 import { RuntimeSpec } from '../oci.js';
-import { parseJson } from '../shapes.js';
+import { instantAt, parseJson } from '../shapes.js';
 
 export const CONTAINERD = new Protocol(
   'containerd.proto',
@@ -50,7 +50,7 @@ export interface Task {
 }
 
 export function instantOf(time: Timestamp | null): string | null {
-  return time && time.seconds > 0 ? new Date(time.seconds * 1000 + time.nanos / 1e6).toISOString() : null;
+  return time && instantAt(time.seconds * 1000 + time.nanos / 1e6);
 }
 
 export function specOf({ id, spec }: ContainerRecord): RuntimeSpec {

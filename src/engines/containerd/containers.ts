@@ -38,7 +38,7 @@ export function readContainer(
   const { id, labels, image, snapshotKey, createdAt } = container;
   const spec = specOf(container);
   // With no task, containerd does not know whether it ever ran.
-  const state = task ? STATES[task.status] : 'stopped';
+  const state = task ? (STATES[task.status] ?? 'unknown') : 'stopped';
   const ended = task?.status === 'STOPPED' ? task : undefined;
   const owner = ownerOf(namespace);
   const whyNotKept = owner ? `${owner} owns it` : !snapshotKey && 'its root is no snapshot of containerd';

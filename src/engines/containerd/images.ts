@@ -93,7 +93,14 @@ export class Images {
   }
 }
 
-async function readVariants(namespace: Namespace, digest: string): Promise<Variant[]> {
+/** Indexes can nest, and name one another many times over, so each is read once. */
+async function readVariants(
+  namespace: Namespace,
+  digest: string,
+  seen = new Set<string>(),
+): Promise<Variant[]> {
+  if (seen.has(digest)) return [];
+  seen.add(digest);
   const read = async <T>(blob: string, shape: z.ZodType<T>): Promise<T | undefined> => {
     const content = await bufferUpTo(namespace.contentOf(blob), MAX_DOCUMENT_BYTES).catch(nullIfNotFound);
     return shape.safeParse(parseJson(content?.toString() ?? '')).data;
@@ -106,7 +113,7 @@ async function readVariants(namespace: Namespace, digest: string): Promise<Varia
     const real = manifests
       .filter(({ platform }) => platform?.architecture !== 'unknown')
       .toSorted((a, b) => rankOf(a) - rankOf(b));
-    return (await Promise.all(real.map((each) => readVariants(namespace, each.digest)))).flat();
+    return (await Promise.all(real.map((each) => readVariants(namespace, each.digest, seen)))).flat();
   }
   const image = await read(config.digest, Config);
   if (!image) return [];

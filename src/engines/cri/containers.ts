@@ -4,8 +4,8 @@ import type { Labels, PortFacts } from '../../model/facts.js';
 import { labelValue } from '../../model/resource.js';
 import type { ContainerReading } from '../engine.js';
 import { execEnvIn, mountsIn, RuntimeSpec, settingsIn } from '../oci.js';
-import { byPort, mountOf, tidyMounts, UNTOLD } from '../readings.js';
-import { listOf, optionalText, parseJson } from '../shapes.js';
+import { mountOf, tidyMounts, tidyPorts, UNTOLD } from '../readings.js';
+import { instantAt, listOf, optionalText, parseJson } from '../shapes.js';
 
 export interface Status {
   readonly id: string;
@@ -86,8 +86,7 @@ export function readContainer(
   const { labels, state } = status;
   const spec = info?.runtimeSpec ?? undefined;
   const podConfig = PodInfo.safeParse(parseJson(pod?.info.info ?? '')).data?.config;
-  const instantOf = (nanoseconds: number): string | null =>
-    nanoseconds > 0 ? new Date(nanoseconds / 1e6).toISOString() : null;
+  const instantOf = (nanoseconds: number): string | null => instantAt(nanoseconds / 1e6);
   const asked = status.mounts.map(({ hostPath, containerPath, readonly, propagation }) =>
     mountOf(hostPath, containerPath, hostPath ? 'bind' : 'image', [
       readonly ? 'ro' : 'rw',
@@ -103,7 +102,7 @@ export function readContainer(
       namespace:
         pod?.status.metadata?.namespace || (labelValue(labels, 'io.kubernetes.pod.namespace') ?? null),
       group: pod?.status.metadata?.name || (labelValue(labels, 'io.kubernetes.pod.name') ?? null),
-      state: STATES[state],
+      state: STATES[state] ?? 'unknown',
       exitCode: state === 'EXITED' ? status.exitCode : null,
       imageRef: status.image?.name || null,
       imageId,
@@ -118,9 +117,7 @@ export function readContainer(
     attachments: [],
     // The specification also has the volumes that the image declares.
     mounts: tidyMounts([...mountsIn(spec), ...asked]),
-    ports: portsOf(status, podConfig)
-      .filter(({ hostPort }) => hostPort !== null)
-      .toSorted(byPort),
+    ports: tidyPorts(portsOf(status, podConfig).filter(({ hostPort }) => hostPort !== null)),
     execEnv: execEnvIn(spec),
   };
 }

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import type { Header } from 'tar-stream';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
-import { EngineFailure } from '../failures.js';
+import { EngineFailure, explain } from '../failures.js';
 import {
   compareNames,
   MAX_GATHERED_FILE_BYTES,
@@ -101,7 +101,7 @@ export class ArchiveReader implements FileReader {
       if ((passed += header.size) > MAX_PASSED_BYTES) return;
       const names = name.split('/');
       const fits = names.length === levels.length && names.every((each, index) => levels[index]?.test(each));
-      if (fits && header.size <= MAX_GATHERED_FILE_BYTES)
+      if (fits && header.type === 'file' && header.size <= MAX_GATHERED_FILE_BYTES)
         visit(posix.join(directory, name), await text(content));
     }
   }
@@ -128,8 +128,19 @@ export class ArchiveReader implements FileReader {
     return null;
   }
 
-  #entries(path: string): AsyncIterable<TarEntry> {
-    return entriesOf(this.#api.stream(this.#route, { query: this.#queryFor(path) }));
+  async *#entries(path: string): AsyncGenerator<TarEntry, void> {
+    const archive = this.#api.stream(this.#route, { query: this.#queryFor(path) });
+    for await (const { header, content } of this.#explained(entriesOf(archive)))
+      yield { header, content: this.#explained(content) };
+  }
+
+  /** An archive that is damaged or cut short is the engine's failure, and says nothing of the files. */
+  async *#explained<T>(items: AsyncIterable<T>): AsyncGenerator<T, void> {
+    try {
+      yield* items;
+    } catch (error) {
+      throw explain(error, this.#api.address);
+    }
   }
 
   /** Podman takes a path as a pattern, and would answer `b[1]` with the file `b1`. */
@@ -163,10 +174,11 @@ function entryOf(name: string, { type, size, mode, mtime, linkname }: Header): D
   const kind = TAR_KINDS[type ?? ''] ?? 'other';
   // A hard link comes with a size of 0.
   if (type === 'link') return { name, kind };
-  const stamp = `${size},${mtime.toISOString()}`;
+  // A file can have a time that no date has, for which `toISOString` would throw.
+  const stamp = `${size},${mtime.toJSON()}`;
   return {
     name,
     kind,
-    stat: { kind, size, mode: mode & 0o777, stamp, linkTarget: kind === 'link' ? linkname : null },
+    stat: { kind, size, mode: mode & 0o777, stamp, linkTarget: (kind === 'link' && linkname) || null },
   };
 }

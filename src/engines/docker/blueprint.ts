@@ -1,4 +1,5 @@
 // From the inspect of one container to the request that makes it again.
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { SNAPSHOT_LABEL, type Blueprint, type RunState } from '../keeper.js';
@@ -50,7 +51,7 @@ const STATES: Readonly<Record<string, RunState>> = {
   stopping: 'running',
   paused: 'paused',
 };
-const tidy = (target: string | undefined): string | undefined => target?.replace(/(?<=.)\/+$/, '');
+const tidy = (target = ''): string => posix.resolve('/', target);
 
 export function toBlueprint(details: Details): Blueprint {
   const { Id, Name, State, HostConfig, Mounts } = details.inspect;

@@ -136,7 +136,7 @@ export function parseSettings(output: string): Map<Key, string[]> {
 /** A target is relative to the root, or is a host's path below it. LXC passes over any other. */
 export function mountsIn(fstab: readonly string[], root: string | null): MountFacts[] {
   const mounts = fstab.flatMap((line) => {
-    const fields = line.trim().split(/\s+/);
+    const fields = line.trim().split(/[ \t]+/);
     const [source = '', target, type = '', options = ''] = fields.map(unescapeField);
     const inside = target?.startsWith('/') ? root && below(root, posix.resolve(target)) : target;
     return inside && !source.startsWith('#') ? [mountOf(source, inside, type, options.split(','))] : [];

@@ -20,7 +20,7 @@ export class Monologue {
   readonly #states = new Map<string, string>();
 
   hear(line: string): EngineEvent | null {
-    const [, name, state] = /^'(.+)' changed state to \[(\w+)\]$/.exec(line) ?? [];
+    const [, name, state] = /^'(.+)' changed state to \[([A-Z]+)\]$/.exec(line) ?? [];
     if (!name || !state) return null;
     const before = this.#states.get(name);
     if (state === before) return null;

@@ -2,7 +2,16 @@ import { posix } from 'node:path';
 import type { Labels, MountFacts, PortFacts } from '../../model/facts.js';
 import type { ContainerState } from '../../model/vocabulary.js';
 import type { AttachmentReading, ContainerReading } from '../engine.js';
-import { architectureOf, byPort, execEnvOf, mountOf, tidyMounts, UNTOLD } from '../readings.js';
+import {
+  architectureOf,
+  execEnvOf,
+  isPort,
+  MAX_PORT,
+  mountOf,
+  tidyMounts,
+  tidyPorts,
+  UNTOLD,
+} from '../readings.js';
 import { byText } from '../shapes.js';
 import type { Instance } from './instances.js';
 import { isTrue, labelsIn, spellNetwork, spellVolume, whyNotKeptOn, type Inventory } from './inventory.js';
@@ -59,9 +68,7 @@ export async function readContainer(instance: Instance, inventory: Inventory): P
     },
     attachments: attachmentsOf(instance, await inventory.ownerOf(project, 'networks')),
     mounts: mountsOf(instance, await inventory.ownerOf(project, 'storage.volumes')),
-    ports: devicesOf(instance, 'proxy')
-      .flatMap(([, device]) => portsOf(device))
-      .toSorted(byPort),
+    ports: tidyPorts(devicesOf(instance, 'proxy').flatMap(([, device]) => portsOf(device))),
     execEnv: execEnvOf(environment, {
       architecture: architectureOf(architecture),
       workingDir: environment.get('HOME') ?? '/root',
@@ -117,9 +124,13 @@ export function portsOf({ listen, connect, bind = 'host' }: Labels): PortFacts[]
 /** Such as `tcp:[::1]:90-91,95`. */
 function parseAddress(text = ''): { protocol: 'tcp' | 'udp'; ip: string; ports: number[] } | null {
   const [, protocol, ip = '', ranges = ''] = /^(tcp|udp):\[?(.*?)\]?:([\d,-]+)$/.exec(text) ?? [];
-  const ports = ranges.split(',').flatMap((range) => {
+  if (protocol !== 'tcp' && protocol !== 'udp') return null;
+  const ports: number[] = [];
+  for (const range of ranges.split(',')) {
     const [first = 0, last = first] = range.split('-').map(Number);
-    return Array.from({ length: Math.min(last, 65_535) - first + 1 }, (_, offset) => first + offset);
-  });
-  return protocol === 'tcp' || protocol === 'udp' ? { protocol, ip: ip || '0.0.0.0', ports } : null;
+    if (!isPort(first) || !isPort(last) || last < first || ports.length + last - first >= MAX_PORT)
+      return null;
+    for (let port = first; port <= last; port++) ports.push(port);
+  }
+  return { protocol, ip: ip || '0.0.0.0', ports };
 }

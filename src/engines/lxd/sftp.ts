@@ -33,12 +33,11 @@ export class Packet {
   constructor(readonly body: Buffer) {}
 
   number(): number {
-    return this.body.readUInt32BE((this.#at += 4) - 4);
+    return this.#take(4).readUInt32BE();
   }
 
   bytes(): Buffer {
-    const length = this.number();
-    return this.body.subarray(this.#at, (this.#at += length));
+    return this.#take(this.number());
   }
 
   attributes(): Attributes {
@@ -50,6 +49,12 @@ export class Packet {
     const [, mtime] = pair(HAS_TIMES);
     for (let left = flags & HAS_MORE ? 2 * this.number() : 0; left > 0; left--) this.bytes();
     return { size: high * 2 ** 32 + low, mode, mtime };
+  }
+
+  #take(length: number): Buffer {
+    if (this.#at + length > this.body.length)
+      throw new EngineFailure('foreign', "The engine's answer about the container's files is not SFTP.");
+    return this.body.subarray(this.#at, (this.#at += length));
   }
 }
 

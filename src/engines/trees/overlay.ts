@@ -30,7 +30,9 @@ export async function overlayTree(
 }
 
 async function seesTrustedAttributes(): Promise<boolean> {
-  const effective = /^CapEff:\s*(\w+)/m.exec(await readFile('/proc/self/status', 'utf8'))?.[1];
+  // macOS has no /proc, and can reach a containerd in a virtual machine.
+  const status = await readFile('/proc/self/status', 'utf8').catch(() => '');
+  const effective = /^CapEff:\s*(\w+)/m.exec(status)?.[1];
   return (BigInt(`0x${effective ?? 0}`) & CAP_SYS_ADMIN) !== 0n;
 }
 

@@ -13,6 +13,8 @@ const DESCRIBE = `for f; do
   printf '%s\\0' "$f"; stat -c '%f %s %i %y' "$f" || exit; printf '\\0'; [ ! -L "$f" ] || readlink "$f"; printf '\\0'
 done`;
 const DESCRIBE_ALL = `cd "$1" && set -- ./* ./.[!.]* ./..?* || exit; ${DESCRIBE}`;
+/** Sticky, since searching on from each byte of what a container printed would take time by the square. */
+const DESCRIPTION = /([^\0]*)\0([\da-f]{1,8}) (\d{1,15}) ([^\0]*)\n\0([^\0]*)\0/gy;
 
 export class ShellTree implements Tree {
   constructor(readonly execute: Execute) {}
@@ -22,9 +24,9 @@ export class ShellTree implements Tree {
   }
 
   async list(directory: string): Promise<DirectoryEntry[] | null> {
-    return (await this.stat(directory))?.kind === 'directory'
-      ? this.#describe(DESCRIBE_ALL, directory)
-      : null;
+    if ((await this.stat(directory))?.kind !== 'directory') return null;
+    // The container's shell may be any program, and print names that lead elsewhere.
+    return (await this.#describe(DESCRIBE_ALL, directory)).filter(({ name }) => !/^\.{0,2}$|\//.test(name));
   }
 
   async read<T>(path: string, consume: (content: AsyncIterable<Buffer>) => Promise<T>): Promise<T | null> {
@@ -47,15 +49,13 @@ export class ShellTree implements Tree {
 
   async #describe(script: string, path: string): Promise<DirectoryEntry[]> {
     const output = (await this.#run('sh', '-c', script, 'sh', path)).toString();
-    return [...output.matchAll(/([^\0]*)\0(\w+) (\d+) ([^\0]*)\n\0([^\0]*)\0/g)].map(
-      ([, name = '', hex = '', size, rest, target = '']) => {
-        const mode = Number.parseInt(hex, 16);
-        const kind = kindOfMode(mode);
-        const linkTarget = kind === 'link' ? target.slice(0, -1) : null;
-        const stat = { kind, size: Number(size), mode: mode & 0o7777, stamp: `${size} ${rest}`, linkTarget };
-        return { name: name.slice('./'.length), kind, stat };
-      },
-    );
+    return [...output.matchAll(DESCRIPTION)].map(([, name = '', hex = '', size, rest, target = '']) => {
+      const mode = Number.parseInt(hex, 16);
+      const kind = kindOfMode(mode);
+      const linkTarget = kind === 'link' ? target.slice(0, -1) : null;
+      const stat = { kind, size: Number(size), mode: mode & 0o7777, stamp: `${size} ${rest}`, linkTarget };
+      return { name: name.slice('./'.length), kind, stat };
+    });
   }
 
   async #run(...argv: string[]): Promise<Buffer> {
