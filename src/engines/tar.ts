@@ -14,6 +14,9 @@ export async function* entriesOf(archive: AsyncIterable<Buffer>): AsyncGenerator
   pipeline(source, entries as unknown as NodeJS.WritableStream, () => {});
   try {
     for await (const entry of entries) {
+      // The library lets a size that it could not read pass, and then waits for ever.
+      if (!Number.isSafeInteger(entry.header.size))
+        throw new Error('An entry of the archive has no valid size.');
       // Whatever its type says, the library gives null for an empty one.
       entry.header.linkname ??= '';
       yield { header: entry.header, content: entry as AsyncIterable<Buffer> };
