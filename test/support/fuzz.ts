@@ -1,0 +1,113 @@
+// Inputs for parsers: noise, and valid samples that have been damaged. FUZZ_RUNS and FUZZ_SEED make a run longer, or another.
+import fc from 'fast-check';
+import { PortolanError, type ErrorCode } from '../../src/model/errors.js';
+
+const RUNS = Number(process.env.FUZZ_RUNS) || 300;
+
+/** `share` is less than 1 for a property that is slow. */
+export function runs(share = 1) {
+  return { seed: Number(process.env.FUZZ_SEED) || 2026, numRuns: Math.ceil(RUNS * share) };
+}
+
+const TOKENS = [
+  ...' \t\n\r\0/\\:@=,.-+~^*?#%$&|<>[]()"\'019avx'.split(''),
+  ...['..', '//', '\n\n', '%zz', '%0a', '%2F', '\u2028', '\u3000', 'é', '65536', '9'.repeat(25)],
+  ...['__proto__', 'constructor'],
+].map((token) => Buffer.from(token));
+const WORDS = ['00000000', '00000001', '7fffffff', '80000000', 'ffffffff'].map((hex) =>
+  Buffer.from(hex, 'hex'),
+);
+
+export const noise = fc.uint8Array({ maxLength: 600, size: 'max' }).map((bytes) => Buffer.from(bytes));
+
+const edits = fc.array(
+  fc.record({
+    kind: fc.constantFrom('insert', 'overwrite', 'overwrite', 'delete', 'repeat', 'cut'),
+    at: fc.noBias(fc.nat()),
+    span: fc.integer({ min: 1, max: 12 }),
+    piece: fc.oneof(
+      fc.constantFrom(...TOKENS),
+      fc.constantFrom(...WORDS),
+      fc.uint8Array({ minLength: 1, maxLength: 2 }),
+    ),
+  }),
+  { minLength: 1, maxLength: 4 },
+);
+
+/** Noise, or one of the samples with a few edits. */
+export function damagedBytes(...samples: Buffer[]) {
+  const damaged = fc.tuple(fc.constantFrom(...samples), edits).map(([sample, all]) =>
+    all.reduce((bytes: Buffer, { kind, at, span, piece }) => {
+      const cut = at % (bytes.length + 1);
+      const [head, tail] = [bytes.subarray(0, cut), bytes.subarray(cut)];
+      const parts = {
+        insert: [piece, tail],
+        overwrite: [piece, tail.subarray(piece.length)],
+        delete: [tail.subarray(span)],
+        repeat: [...Array(span).fill(tail.subarray(0, span)), tail],
+        cut: [],
+      };
+      return Buffer.concat([head, ...parts[kind]]);
+    }, sample),
+  );
+  return fc.oneof({ arbitrary: damaged, weight: 6 }, { arbitrary: noise, weight: 1 });
+}
+
+export function damagedText(...samples: string[]) {
+  return damagedBytes(...samples.map((sample) => Buffer.from(sample))).map(String);
+}
+
+/** The sample with a few of its values replaced, mostly by others of their type, so that a shape's check lets it by. */
+export function damagedJson(sample: unknown): fc.Arbitrary<any> {
+  const pathsIn = (value: any): string[][] =>
+    typeof value === 'object' && value !== null
+      ? Object.keys(value).flatMap((key) => [[key], ...pathsIn(value[key]).map((rest) => [key, ...rest])])
+      : [];
+  const like = (value: unknown): fc.Arbitrary<unknown> => {
+    if (typeof value === 'string') return damagedText(value);
+    if (typeof value === 'number') return fc.constantFrom(0, -1, 0.5, 65_536, 2 ** 31, 1e15, 1e99);
+    return fc.oneof(fc.constant(undefined), fc.jsonValue({ maxDepth: 1 }));
+  };
+  const changes = pathsIn(sample).map((path) =>
+    fc.tuple(fc.constant(path), like(path.reduce((value: any, key) => value[key], sample))),
+  );
+  return fc.array(fc.oneof(...changes), { minLength: 1, maxLength: 3 }).map((all) => {
+    const copy: any = structuredClone(sample);
+    for (const [path, value] of all) {
+      const owner = path.slice(0, -1).reduce((each, key) => each?.[key], copy);
+      if (typeof owner === 'object' && owner !== null) owner[path.at(-1)!] = structuredClone(value);
+    }
+    return copy;
+  });
+}
+
+export const chunkSizes = fc.array(
+  fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 2000 })),
+  {
+    minLength: 1,
+  },
+);
+
+export async function* inChunks(bytes: Buffer, sizes: number[]) {
+  for (let [at, turn] = [0, 0]; at < bytes.length; turn++)
+    yield bytes.subarray(at, (at += sizes[turn % sizes.length]));
+}
+
+/** For a `catch`: null for the error that the caller expects, and any other fails the test. */
+export function refusedAs(...codes: ErrorCode[]) {
+  return (error: unknown) => {
+    if (error instanceof PortolanError && codes.includes(error.code)) return null;
+    throw error;
+  };
+}
+
+export function unlessBadInput<T>(parse: () => T): T | null {
+  try {
+    return parse();
+  } catch (error) {
+    return refusedAs('BAD_INPUT')(error);
+  }
+}
+
+/** So long that a pattern which takes time by the square would run for hours, and the test never end. */
+export const flood = (piece: string) => piece.repeat(4_000_000 / piece.length);
