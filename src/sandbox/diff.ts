@@ -1,7 +1,7 @@
 // What differs now from a snapshot. It compares content, because the engines' own lists of changes are relative to
 // the image, and miss an edit that keeps a file's size and time.
 import { isWithin } from '../derive/paths.js';
-import { currentBlueprint, savedBlueprint } from './capture.js';
+import { currentBlueprint, savedBlueprint } from './blueprints.js';
 import { checkCapture } from './preflight.js';
 import {
   isContainer,

@@ -1,26 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
-import { feed } from '../ledger/feed.js';
-import { hasCode, messageOf, PortolanError } from '../model/errors.js';
+import { messageOf, PortolanError } from '../model/errors.js';
 import type { Place } from '../model/facts.js';
 import { newId } from '../model/ids.js';
 import { hostSubject } from '../peers/subjects.js';
 import { unpause } from './capture.js';
 import { anyOverlap, footprintOf } from './footprint.js';
+import { marksOf, releaseHolds } from './holds.js';
+import { Progress } from './progress.js';
 import { hasDirectory, Reclaimer } from './reclaiming.js';
-import type { Domain, Operation } from './records.js';
-import { marksOf, releaseHolds, Restore } from './restore.js';
+import { isUnfinished, type Domain, type Operation } from './records.js';
+import { Restore } from './restore.js';
+import { Retries } from './retries.js';
 import { explainFailure, Task } from './task.js';
 import type { Workshop } from './workshop.js';
-
-/** Subscribers see progress this often. */
-const PROGRESS_INTERVAL_MS = 100;
-/** After a failure that is not the engine's absence, such as a full disk. Each attempt may copy much, so it doubles. */
-const FIRST_RETRY_MS = 30_000;
-const LAST_RETRY_MS = 6 * 60 * 60_000;
-/** An attempt is made only while the engine is connected. After so many, it is not away: it refuses. */
-const QUICK_RETRIES = 3;
 
 const FRESH = {
   kind: 'operation',
@@ -37,9 +29,6 @@ const FRESH = {
   journal: null,
 } as const;
 
-const isUnfinished = ({ status, paused, journal }: Operation): boolean =>
-  status === 'running' || paused.length > 0 || journal !== null;
-
 /** Runs operations, those that touch the same things in turn, and sees through what a failure or a crash left open. */
 export class Operations {
   readonly reclaimer: Reclaimer;
@@ -49,8 +38,8 @@ export class Operations {
     string,
     { readonly footprint: readonly Place[]; readonly done: Promise<void> }
   >();
-  readonly #retries = new Map<string, { readonly failures: number; readonly at: number }>();
-  readonly #followers = new Set<(operation: Operation) => void>();
+  readonly #retries = new Retries();
+  readonly #progress: Progress;
   /** Those whose failure the database did not take. */
   readonly #unstored = new Set<string>();
   #isStopping = false;
@@ -58,6 +47,7 @@ export class Operations {
   constructor(shop: Workshop, logger: Logger) {
     this.#shop = shop;
     this.#logger = logger;
+    this.#progress = new Progress(shop.records);
     this.reclaimer = new Reclaimer(shop, () => this.isIdle);
     // Before the engines are read, which would show what a crash left half done.
     for (const operation of shop.records.all('operation')) shop.fleet.holds.hold(marksOf(operation));
@@ -96,8 +86,7 @@ export class Operations {
   recover(): void {
     const isOpen = (each: Operation): boolean => isUnfinished(each) || this.#unstored.has(each.id);
     for (const operation of this.#shop.records.all('operation').filter(isOpen)) {
-      if (this.#active.has(operation.id) || performance.now() < (this.#retries.get(operation.id)?.at ?? 0))
-        continue;
+      if (this.#active.has(operation.id) || !this.#retries.isDue(operation.id)) continue;
       const task = this.#taskOf(operation);
       void this.#inTurn(task, this.#footprintOf(operation), () =>
         isUnfinished(operation) ? this.#resume(task) : this.#store(task, {}),
@@ -105,33 +94,8 @@ export class Operations {
     }
   }
 
-  /** Its state now, then each step until it ends. */
   follow(id: string): AsyncIterableIterator<Operation> {
-    const [{ records }, followers] = [this.#shop, this.#followers];
-    return feed(async function* (signal) {
-      let last = records.everywhere.get('operation', id);
-      const steps = last ? [last] : [];
-      // Progress within one step is merged, so that this stays short however slow the subscriber.
-      const hear = (operation: Operation): void => {
-        if (operation.id === id)
-          steps.splice(steps.length - Number(steps.at(-1)?.step === operation.step), 1, operation);
-      };
-      followers.add(hear);
-      try {
-        while (!signal.aborted) {
-          for (const step of steps.splice(0)) {
-            yield step;
-            if (step.status !== 'running') return;
-          }
-          await sleep(PROGRESS_INTERVAL_MS, undefined, { signal }).catch(() => {});
-          // Of another server's, only the steps that it stores are seen.
-          const stored = records.ownerOf(id) && records.everywhere.get('operation', id);
-          if (stored && !isDeepStrictEqual(stored, last)) hear((last = stored));
-        }
-      } finally {
-        followers.delete(hear);
-      }
-    });
+    return this.#progress.follow(id);
   }
 
   /** Lets what is under way end, and refuses what waits. */
@@ -142,9 +106,7 @@ export class Operations {
   }
 
   #taskOf(operation: Operation): Task {
-    const task = new Task(this.#shop.records, operation, () =>
-      this.#followers.forEach((hear) => hear(task.operation)),
-    );
+    const task = new Task(this.#shop.records, operation, () => this.#progress.report(task.operation));
     return task;
   }
 
@@ -222,7 +184,7 @@ export class Operations {
           : 'Nothing is lost: Portolan puts everything back';
       outcome = ` ${what} as soon as it can.`;
       this.#logger.warn(`The operation ${id} is still open: ${this.#explain(error).message}`);
-      if (this.#putOff(id, error)) await releaseHolds(this.#shop, task.operation);
+      if (this.#retries.putOff(id, error)) await releaseHolds(this.#shop, task.operation);
     }
     const failed = wasReported
       ? {}
@@ -236,17 +198,6 @@ export class Operations {
       task.show(changes);
       this.#unstored.add(task.operation.id);
     });
-  }
-
-  /** True where the next attempt has to wait. */
-  #putOff(id: string, error: unknown): boolean {
-    const failures = (this.#retries.get(id)?.failures ?? 0) + 1;
-    const slowOnes =
-      failures -
-      (hasCode(error, 'ENGINE_UNREACHABLE') || hasCode(error, 'DATABASE_UNAVAILABLE') ? QUICK_RETRIES : 0);
-    const delay = slowOnes > 0 ? Math.min(FIRST_RETRY_MS * 2 ** (slowOnes - 1), LAST_RETRY_MS) : 0;
-    this.#retries.set(id, { failures, at: performance.now() + delay });
-    return delay > 0;
   }
 
   #explain(error: unknown): { code: string; message: string } {

@@ -7,19 +7,19 @@ import {
   writableDirectories,
 } from '../derive/boundaries.js';
 import { isWithin } from '../derive/paths.js';
-import { hostSpace, isOnHost, mountsOf } from '../derive/windows.js';
-import type { Blueprint, Keeper } from '../engines/keeper.js';
+import { mountsOf } from '../derive/windows.js';
 import { findAnything } from '../graph/refs.js';
-import { strategyOf, whyNotKept } from '../graph/standing.js';
+import { strategyOf } from '../graph/standing.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Container, type Mount, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 import { heldElsewhere } from '../peers/peers.js';
 import { hostSubject } from '../peers/subjects.js';
-import { isOwnContainer, outsideUsers, placesOf } from './footprint.js';
-import { isContainer, type Domain, type Plan, type StorageDomain, type Warning } from './records.js';
+import { isOwnContainer, placesOf } from './footprint.js';
+import type { Domain, Plan, StorageDomain, Warning } from './records.js';
 import { directPathOf } from './storage.js';
+import { fallbackWarning, obstacleWarnings, sharingWarnings, uncoveredWarning } from './warnings.js';
 import { keeperOf, type Workshop } from './workshop.js';
 
 export interface SnapshotInput {
@@ -76,14 +76,7 @@ export async function planOver(shop: Workshop, boundaries: readonly Resource[]):
   const volatile = uncovered
     .filter(({ facts }) => facts.mountType === 'tmpfs')
     .map((mount) => uncoveredWarning(shop, mount));
-  const shared = outsideUsers(shop, domains)
-    .filter(({ writes }) => writes)
-    .map(({ container, domain }): Warning => ({
-      code: 'shared_storage',
-      message: `${container.facts.containerName} also writes to ${domain.title}. A snapshot pauses it, and a restore undoes its writes too.`,
-      resourceId: container.id,
-    }));
-  return { domains, gaps, warnings: [...gaps, ...volatile, ...shared] };
+  return { domains, gaps, warnings: [...gaps, ...volatile, ...sharingWarnings(shop, domains)] };
 }
 
 /** A container or volume may have been made a moment ago, with its event still on the way. */
@@ -172,59 +165,4 @@ async function domainOf(shop: Workshop, boundary: Resource): Promise<Domain> {
   const copy =
     (await checkNotOwnData(shop, domain)) === undefined ? 'copy through a helper container' : 'copy';
   return { ...domain, mechanism: keeper?.volumeCaptures ? keeper.mechanism : copy };
-}
-
-function fallbackWarning({ ledger: { graph } }: Workshop, { boundaryId, title }: Domain): Warning {
-  const boundary = graph.get(boundaryId);
-  const [wanted, place] = [boundary?.sandboxStrategyOverride, boundary && placeOf(graph, boundary)];
-  const advice =
-    place && isOnHost(place) && wanted !== 'copy_on_write'
-      ? ` Register ${place.path} with the strategy copy_on_write.`
-      : '';
-  const reason =
-    wanted === 'none'
-      ? 'its strategy is none'
-      : ((boundary && whyNotKept(boundary)) ??
-        (wanted ? `it cannot do ${wanted} here` : 'nothing can keep it'));
-  return {
-    code: 'strategy_unavailable',
-    message: `${title} is not kept: ${reason}.${advice}`,
-    resourceId: boundaryId,
-  };
-}
-
-export async function obstaclesTo(keeper: Keeper, blueprint: Blueprint): Promise<string[]> {
-  const { whyNotStopped } = blueprint;
-  return [...(whyNotStopped ? [whyNotStopped] : []), ...(await keeper.obstaclesTo(blueprint))];
-}
-
-async function obstacleWarnings(shop: Workshop, domain: Domain): Promise<Warning[]> {
-  const container = shop.ledger.graph.get(domain.boundaryId);
-  if (!isContainer(domain) || !isA(container, 'container-instance')) return [];
-  const keeper = keeperOf(shop, domain.runtimeId);
-  const blueprint = await keeper.blueprintOf(container.facts.containerId ?? '');
-  if (!blueprint) throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
-  return (await obstaclesTo(keeper, blueprint)).map((obstacle) => ({
-    code: 'strategy_unavailable',
-    message: `${domain.title} cannot be restored: ${obstacle}.`,
-    resourceId: domain.boundaryId,
-  }));
-}
-
-function uncoveredWarning({ ledger: { graph }, host }: Workshop, mount: Mount): Warning {
-  const { mountType, source, target } = mount.facts;
-  const place = placeOf(graph, mount);
-  const canRegister = place?.space === hostSpace(host.name) && !storageKeeperOf(graph, place);
-  const advice = canRegister
-    ? ` To cover it, register ${mount.facts.site?.isFile ? 'its directory' : place.path} with the strategy copy_on_write.`
-    : '';
-  const what =
-    mountType === 'tmpfs'
-      ? 'The tmpfs'
-      : `The ${mountType === 'bind' ? 'bind mount of' : mountType} ${source}`;
-  return {
-    code: 'not_covered',
-    message: `${what} at ${target} is not kept, and a restore does not bring it back.${advice}`,
-    resourceId: mount.id,
-  };
 }

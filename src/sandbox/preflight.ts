@@ -2,8 +2,8 @@
 import { contains, writableDirectories } from '../derive/boundaries.js';
 import { isSameContainer, type Blueprint } from '../engines/keeper.js';
 import { PortolanError } from '../model/errors.js';
-import { activeOutsiders, currentBlueprint, interruptionOf, savedBlueprint } from './capture.js';
-import { catchUp, checkNotOwnData, obstaclesTo } from './plan.js';
+import { activeOutsiders, currentBlueprint, interruptionOf, savedBlueprint } from './blueprints.js';
+import { catchUp, checkNotOwnData } from './plan.js';
 import {
   isContainer,
   isStorage,
@@ -14,6 +14,7 @@ import {
   type Swap,
 } from './records.js';
 import { openCopy, volumeOf } from './storage.js';
+import { obstaclesTo } from './warnings.js';
 import { captureOf, keeperOf, type Workshop } from './workshop.js';
 
 export interface Clearance {

@@ -24,7 +24,7 @@ export type VolumeDomain = DomainBase & {
   /** True where its engine holds the copy. */
   readonly isCaptured: boolean;
 };
-export type DirectoryDomain = DomainBase & { readonly kind: 'directory'; readonly place: Place };
+type DirectoryDomain = DomainBase & { readonly kind: 'directory'; readonly place: Place };
 export type StorageDomain = VolumeDomain | DirectoryDomain;
 export type Domain = ContainerDomain | StorageDomain | (DomainBase & { readonly kind: 'none' });
 
@@ -107,6 +107,10 @@ export interface Operation {
 }
 
 export type AnyRecord = Snapshot | Sandbox | Operation;
+
+export function isUnfinished({ status, paused, journal }: Operation): boolean {
+  return status === 'running' || paused.length > 0 || journal !== null;
+}
 
 export function isStorage(domain: Domain): domain is StorageDomain {
   return domain.kind === 'volume' || domain.kind === 'directory';

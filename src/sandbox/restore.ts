@@ -2,14 +2,9 @@
 // written over until there is a copy of it, so that each step can be finished or reverted after a crash.
 import { isSameContainer, type Blueprint, type Rebuilder } from '../engines/keeper.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
-import {
-  activeOutsiders,
-  flushToDisk,
-  newSnapshot,
-  savedBlueprint,
-  saveDomains,
-  settleAll,
-} from './capture.js';
+import { activeOutsiders, savedBlueprint } from './blueprints.js';
+import { flushToDisk, newSnapshot, saveDomains, settleAll } from './capture.js';
+import { marksOf, passingName, releaseHolds } from './holds.js';
 import { preflight } from './preflight.js';
 import {
   isStorage,
@@ -29,16 +24,6 @@ export interface RestoreOptions {
   readonly force: boolean;
   /** The sandbox that closes when it is done. */
   readonly closes: string | null;
-}
-
-const passingName = ({ id }: Operation, { name }: Swap, role: 'new' | 'old'): string =>
-  `${name}-portolan-${role}-${id.slice(-10).toLowerCase()}`;
-
-/** All that the old and the new containers go by while they are held. */
-export function marksOf(operation: Operation): string[] {
-  return (operation.journal?.swaps ?? []).flatMap((swap) =>
-    [passingName(operation, swap, 'new'), swap.old?.containerId ?? [], swap.newId ?? []].flat(),
-  );
 }
 
 export class Restore {
@@ -348,19 +333,4 @@ export class Restore {
     await releaseHolds(this.#shop, this.#task.operation);
     await this.#task.commit({ ...changes, journal: null }, ...others);
   }
-}
-
-/** Lets the graph show these containers as they are. */
-export async function releaseHolds({ fleet }: Workshop, operation: Operation): Promise<void> {
-  fleet.holds.release(marksOf(operation));
-  const { swaps = [], bystanders = [] } = operation.journal ?? {};
-  const news = swaps.flatMap(({ domain: { runtimeId }, newId }) =>
-    newId ? [{ runtimeId, containerId: newId }] : [],
-  );
-  const all = [...swaps.flatMap(({ old }) => old ?? []), ...news, ...bystanders];
-  await Promise.allSettled(
-    all.map(async ({ runtimeId, containerId }) =>
-      fleet.sessionOf(runtimeId).mirror.readReleased(containerId),
-    ),
-  );
 }

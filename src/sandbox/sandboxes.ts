@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { required } from '../graph/refs.js';
-import { hasCode, PortolanError, type ErrorCode } from '../model/errors.js';
+import { PortolanError, type ErrorCode } from '../model/errors.js';
 import { newId, parseId } from '../model/ids.js';
 import { optionalText } from '../registry/registration.js';
 import { newSnapshot, takeSnapshot } from './capture.js';
@@ -14,26 +12,25 @@ import { planFor, planOver, type SnapshotInput } from './plan.js';
 import { checkIsHere } from './reclaiming.js';
 import type { Domain, Operation, Sandbox, Snapshot } from './records.js';
 import { Restore } from './restore.js';
-import { sweep } from './sweeping.js';
 import { explainFailure, type Task } from './task.js';
+import { Upkeep } from './upkeep.js';
 import type { Workshop } from './workshop.js';
 
-const RECOVER_INTERVAL_MS = 500;
-const SWEEP_INTERVAL_MS = 15_000;
 const DONE = { status: 'succeeded', step: 'Done' } as const;
 
 /** What users can do with snapshots and sandboxes. With `wait`, a call ends when its operation does, and throws its error. */
 export class Sandboxes {
   readonly operations: Operations;
-  readonly #sweeps = pLimit(1);
+  readonly #upkeep: Upkeep;
   /** So that the later pages of a diff are of the same moment as the first. */
   readonly #diffs = new LRUCache<string, FileChange[]>({ max: 4, ttl: 5 * 60_000 });
 
   constructor(
     readonly shop: Workshop,
-    readonly logger: Logger,
+    logger: Logger,
   ) {
     this.operations = new Operations(shop, logger);
+    this.#upkeep = new Upkeep(shop, this.operations, logger);
   }
 
   async create(input: SnapshotInput, wait: boolean): Promise<Operation> {
@@ -89,7 +86,7 @@ export class Sandboxes {
       records.show(snapshot);
       throw explainFailure(error) ?? error;
     });
-    await this.#sweep();
+    await this.#upkeep.sweep();
     return snapshot;
   }
 
@@ -194,24 +191,8 @@ export class Sandboxes {
       .filter((each) => each.sandboxId === id && each.id !== baseId && !each.isUndo);
   }
 
-  /** Sees through what was interrupted and clears up, from when the engines have been read until the signal. */
-  async tend(signal: AbortSignal): Promise<void> {
-    let [sweepAt, reclaimAt] = [0, 0];
-    while (await sleep(RECOVER_INTERVAL_MS, true, { signal }).catch(() => false)) {
-      if (!this.shop.fleet.ready) continue;
-      this.operations.recover();
-      if (!this.operations.isIdle) sweepAt = 0;
-      else if (performance.now() >= sweepAt)
-        sweepAt = await this.#sweep().then(() => performance.now() + SWEEP_INTERVAL_MS);
-      // The holder may be busy, and is then asked again.
-      if (performance.now() >= reclaimAt)
-        reclaimAt = await this.operations.reclaimer.reclaimFromAfar().then(
-          () => 0,
-          () => performance.now() + SWEEP_INTERVAL_MS,
-        );
-    }
-    await this.operations.stop();
-    await this.#sweeps(() => {});
+  tend(signal: AbortSignal): Promise<void> {
+    return this.#upkeep.tend(signal);
   }
 
   async #run(
@@ -221,7 +202,7 @@ export class Sandboxes {
     work: (task: Task) => Promise<void>,
   ): Promise<Operation> {
     const { id, done } = await this.operations.start(about, domains, work);
-    const swept = done.then(() => this.#sweep());
+    const swept = done.then(() => this.#upkeep.sweep());
     if (wait) await swept;
     const operation = required(this.shop.records.get('operation', id), 'operation', id);
     if (wait && operation.error)
@@ -229,12 +210,6 @@ export class Sandboxes {
         operationId: id,
       });
     return operation;
-  }
-
-  #sweep(): Promise<void> {
-    return this.#sweeps(() => sweep(this.shop, this.operations.isIdle)).catch((error: unknown) => {
-      if (!hasCode(error, 'DATABASE_UNAVAILABLE')) this.logger.error(error, 'Clearing away snapshots failed');
-    });
   }
 
   #snapshot(id: string, field: string): Snapshot {

@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { PortolanError } from '../model/errors.js';
 import { helperNameOf } from './helpers.js';
-import { isCapturedVolume, isContainer, type Snapshot } from './records.js';
+import { isCapturedVolume, isContainer, isUnfinished, type Snapshot } from './records.js';
 import { captureOf, directoryOf, keeperOf, type Workshop } from './workshop.js';
 
 const UNDOS_PER_BOUNDARY = 3;
@@ -14,9 +14,7 @@ const GRACE_MS = 10 * 60_000;
 export async function sweep(shop: Workshop, isIdle: boolean): Promise<void> {
   const { records } = shop;
   const operations = records.all('operation');
-  const open = operations.filter(
-    ({ status, journal, paused }) => status === 'running' || journal || paused.length > 0,
-  );
+  const open = operations.filter(isUnfinished);
   const needed = new Set(open.flatMap(({ snapshotId, undoId }) => [snapshotId, undoId]));
   const abandoned = records.all('snapshot').filter(({ status }) => status === 'making' && isIdle);
   const spent = [...abandoned, ...surplusUndos(records.readySnapshots())].filter(({ id }) => !needed.has(id));
