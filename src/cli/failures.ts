@@ -3,7 +3,7 @@ import type { ErrorCode, PortolanError } from '../model/errors.js';
 export const USAGE_ERROR = 2;
 
 /** 1 is kept for a plain "no", such as nowhere to run a tool. */
-export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
+const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
   BAD_INPUT: USAGE_ERROR,
   LIMIT_EXCEEDED: USAGE_ERROR,
   NOT_FOUND: 3,

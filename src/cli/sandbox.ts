@@ -3,17 +3,14 @@ import { PortolanError } from '../model/errors.js';
 import { asClient, PAGE_INFO, type Client, type ClientOptions } from './client.js';
 import {
   addInputOptions,
-  addRestoreOptions,
-  confirmRestore,
   operate,
   PLAN,
   SNAPSHOT,
-  undoHint,
   warnOf,
   type PlanView,
-  type RestoreOptions,
   type SnapshotView,
 } from './operation.js';
+import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restoring.js';
 import { printJson, printTable } from './terminal.js';
 
 interface SandboxView {

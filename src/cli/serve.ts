@@ -28,7 +28,7 @@ export async function serve(settings: Settings): Promise<void> {
 }
 
 /** Empty where some engine answers. */
-export function noEngineAdvice({ ledger, survey }: RunningServer): string[] {
+function noEngineAdvice({ ledger, survey }: RunningServer): string[] {
   if (ledger.graph.ofType('container-runtime').some(({ facts }) => facts.connection === 'live')) return [];
   const places = survey.candidates.map(
     ({ address }) => `  ${socketPathOf(address.endpoint) ?? address.endpoint}`,

@@ -1,22 +1,11 @@
 import bytes from 'bytes';
 import type { Command } from 'commander';
 import { asClient, PAGE_INFO, type ClientOptions } from './client.js';
-import {
-  addInputOptions,
-  addRestoreOptions,
-  confirmRestore,
-  lineOf,
-  operate,
-  readDiff,
-  SNAPSHOT,
-  undoHint,
-  type RestoreOptions,
-  type SnapshotView,
-} from './operation.js';
+import { addInputOptions, operate, SNAPSHOT, type SnapshotView } from './operation.js';
 import { lookUpId } from './resource-filter.js';
-import { print, printJson, printTable } from './terminal.js';
-
-const STYLES = { ADDED: 'green', UPDATED: 'yellow', REMOVED: 'red' } as const;
+import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restoring.js';
+import { lineOf, readDiff } from './snapshot-diff.js';
+import { CHANGE_STYLES, print, printJson, printTable } from './terminal.js';
 
 export function addSnapshotCommands(program: Command): void {
   const snapshot = program
@@ -80,7 +69,7 @@ function addDiff(snapshot: Command): void {
     const found = await readDiff(await connect(), id);
     if (json) return printJson(found.changes);
     for (const change of found.changes)
-      print({ text: lineOf(found.snapshot, change), style: STYLES[change.kind] });
+      print({ text: lineOf(found.snapshot, change), style: CHANGE_STYLES[change.kind] });
   });
 }
 

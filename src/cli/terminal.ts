@@ -7,6 +7,8 @@ const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 export type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red' | 'cyan';
 export type Cell = string | null | undefined | { readonly text: string; readonly style: Style | undefined };
 
+export const CHANGE_STYLES = { ADDED: 'green', UPDATED: 'yellow', REMOVED: 'red' } as const;
+
 /** The text with each unprintable character spelled out, as JSON would. */
 export function printable(text: string): string {
   return text.replaceAll(

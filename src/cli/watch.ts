@@ -5,10 +5,9 @@ import { asClient, type ClientOptions } from './client.js';
 import { addFilterOptions } from './resource-filter.js';
 import { statusOf, SUMMARY, type ResourceSummary } from './resource-view.js';
 import { subscribe } from './subscribe.js';
-import { complain, print, printJson } from './terminal.js';
+import { CHANGE_STYLES, complain, print, printJson } from './terminal.js';
 
 const RETRY_MS = 1000;
-const STYLES = { ADDED: 'green', UPDATED: 'yellow', REMOVED: 'red' } as const;
 
 const CHANGES = `subscription ($filter: ResourceFilter, $after: Revision) {
   changes(filter: $filter, after: $after) {
@@ -17,7 +16,7 @@ const CHANGES = `subscription ($filter: ResourceFilter, $after: Revision) {
 }`;
 
 interface Change {
-  readonly kind: keyof typeof STYLES;
+  readonly kind: keyof typeof CHANGE_STYLES;
   readonly type: string;
   readonly displayName: string;
   readonly resource: ResourceSummary | null;
@@ -75,7 +74,7 @@ function printChange({ kind, type, displayName, resource }: Change): void {
   const status = resource && statusOf(resource);
   print(
     { text: `${new Date().toTimeString().slice(0, 8)}  `, style: 'dim' },
-    { text: kind.toLowerCase().padEnd(9), style: STYLES[kind] },
+    { text: kind.toLowerCase().padEnd(9), style: CHANGE_STYLES[kind] },
     type.toLowerCase().replaceAll('_', '-').padEnd(20),
     displayName,
     ...(status?.text ? ['  ', status] : []),

@@ -3,7 +3,6 @@ import { posix } from 'node:path';
 import { below, isWithin, parentsOf } from '../derive/paths.js';
 import { isOnHost, pathThrough, windowOf } from '../derive/windows.js';
 import { resolveLinks, type FileReader, type FileStat } from '../engines/files.js';
-
 import { containerOf, hostOf } from '../graph/standing.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import { hasCode, PortolanError } from '../model/errors.js';

@@ -1,6 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import type { Fence } from '../ledger/write-queue.js';
-import { leaseLost } from '../ledger/write-queue.js';
+import { leaseLost, type Fence } from '../ledger/write-queue.js';
 import type { Ledger, Writer } from '../ledger/ledger.js';
 import { PortolanError } from '../model/errors.js';
 import type { Commons, LeaseRow, Peer } from '../store/commons.js';

@@ -59,7 +59,7 @@ export async function adopt<T extends Adoptable>(
     if (!runtime)
       throw new PortolanError(
         'NOT_FOUND',
-        `There is no ${choice.engineType ?? ''} runtime. Add one first.`.replace('  ', ' '),
+        `There is no ${choice.engineType ? `${choice.engineType} ` : ''}runtime. Add one first.`,
       );
     const added = register(draft, wish.declare(draft, runtime.id) as Resource, labelling, wish.declared);
     if (runtime.facts.connection !== 'unmanaged') retire(draft, added.id);

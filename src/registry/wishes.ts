@@ -1,11 +1,11 @@
 // What the spec of an image, container or volume asks for.
+import { UNTOLD } from '../engines/readings.js';
 import { goesBy } from '../graph/refs.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import { badInput } from '../model/errors.js';
-import type { ContainerFacts, ExecEnvFacts, ImageFacts } from '../model/facts.js';
-import { newId } from '../model/ids.js';
+import type { ExecEnvFacts, ImageFacts } from '../model/facts.js';
+import { hasIdPrefix, newId } from '../model/ids.js';
 import { hasDigest, sameImageRef } from '../model/image-refs.js';
-import { hasIdPrefix } from '../model/ids.js';
 import { containedIn } from '../model/link.js';
 import { naturalKey } from '../model/resource.js';
 import type { RuntimeChoice, Wish } from './adoption.js';
@@ -35,24 +35,6 @@ const UNKNOWN_IMAGE: Omit<ImageFacts, 'tags' | 'digest'> = {
   sizeBytes: null,
   engineCreatedAt: null,
   labels: {},
-};
-
-const UNKNOWN_CONTAINER: Omit<ContainerFacts, 'containerId' | 'containerName' | 'imageRef'> = {
-  namespace: null,
-  group: null,
-  state: 'unknown',
-  health: null,
-  exitCode: null,
-  imageId: null,
-  pid: null,
-  hostname: null,
-  workingDir: null,
-  readOnlyRoot: false,
-  engineCreatedAt: null,
-  startedAt: null,
-  finishedAt: null,
-  labels: {},
-  networkAttachments: [],
 };
 
 const UNKNOWN_EXEC_ENV: ExecEnvFacts = {
@@ -125,7 +107,9 @@ export function containerWish(spec: ContainerSpec): Wish<'container-instance'> {
         key: newId(),
         runtimeId,
         facts: {
-          ...UNKNOWN_CONTAINER,
+          ...UNTOLD,
+          state: 'unknown',
+          networkAttachments: [],
           containerId: containerId ?? null,
           containerName: ref,
           imageRef: imageRef ?? null,

@@ -7,9 +7,9 @@ import {
   type ContainerAction,
   type EventFragment,
 } from '../api/generated.js';
-import { useStream } from '../api/hooks.js';
 import { runtimeOf } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
+import { useStream } from '../api/streams.js';
 import { Mention } from '../parts/mention.js';
 import { Blank, Failure, Waiting } from '../parts/notes.js';
 import { Badge, type Standing, type Tone } from '../parts/standing.js';

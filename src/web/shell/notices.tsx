@@ -34,7 +34,7 @@ export function Notices(): ReactNode {
             </Note>
           );
         }
-        const said = connection === 'SYNCING' ? ['It is being read, so some of it may lack.'] : notices;
+        const said = connection === 'SYNCING' ? ['It is being read, so some of it may be missing.'] : notices;
         return (
           said.length > 0 && (
             <Note key={id} tone="info">

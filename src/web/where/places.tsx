@@ -9,8 +9,8 @@ import {
   type PlacesSubscriptionVariables,
   type Verdict,
 } from '../api/generated.js';
-import { useSubscription } from '../api/hooks.js';
 import { compareNames } from '../api/replica.js';
+import { useSubscription } from '../api/streams.js';
 import { Mention } from '../parts/mention.js';
 import { Failure, Waiting } from '../parts/notes.js';
 import { ShowMore } from '../parts/show-more.js';

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parseRequirement } from '../../../src/cli/arguments.js';
 import { parseRequirements } from '../../../src/web/where/requirements.js';
 
 test.each([
@@ -16,4 +17,23 @@ test.each([
   expect(
     parseRequirements(text).map(({ command, version }) => (version ? `${command}: ${version}` : command)),
   ).toEqual(expected);
+});
+
+// The dashboard is there to be copied, and so shares no code with the command line.
+test.each([
+  'git',
+  'g++',
+  'node>=18',
+  'node >= 18',
+  'node@18',
+  'node 18+',
+  'node=20',
+  'node<21',
+  'go^1.2',
+  'go~1.2',
+  'go!=1',
+  '>=18',
+])('the command line reads %j alike', (text) => {
+  const { command, version = null } = parseRequirement(text);
+  expect(parseRequirements(text)).toEqual([{ command, version }]);
 });
