@@ -7,24 +7,35 @@ import { startServer, type RunningServer } from '../server/server.js';
 import type { Settings } from '../server/settings.js';
 import { print, printable } from './terminal.js';
 
+const STOP_SIGNALS = ['SIGTERM', 'SIGINT'];
+/** Under `npm start` one Ctrl-C comes twice: from the terminal, and passed on by npm. */
+const ECHO_MS = 2000;
+
 export async function serve(settings: Settings): Promise<void> {
-  const signalled = new AbortController();
-  // Listening from the start, so that a signal during it also ends in a clean stop. A second one kills.
-  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => signalled.abort());
+  // Listening from the start, so that a signal during it also ends in a clean stop.
+  const signalled = stopSignal();
 
   const server = await startServer(settings, thisMachine(), createLogger(settings));
   const fragment = server.tokens ? `#token=${encodeURIComponent(server.tokens.admin)}` : '';
   print(`Portolan is listening on ${server.url}`);
   print(`Open the dashboard: ${server.url}/${fragment}`);
   print(`Open GraphiQL: ${server.url}/graphql${fragment}`);
-  void server.ready.then(
-    () => signalled.signal.aborted || noEngineAdvice(server).forEach((line) => print(line)),
-  );
+  void server.ready.then(() => signalled.aborted || noEngineAdvice(server).forEach((line) => print(line)));
 
-  const failure =
-    signalled.signal.aborted || (await Promise.race([once(signalled.signal, 'abort'), server.failed]));
+  const failure = signalled.aborted || (await Promise.race([once(signalled, 'abort'), server.failed]));
   await server.stop();
   if (failure instanceof Error) throw failure;
+}
+
+/** Aborted by the first SIGTERM or SIGINT. A later one kills, unless it is the echo of the first. */
+function stopSignal(): AbortSignal {
+  const signalled = new AbortController();
+  const hear = (): void => {
+    signalled.abort();
+    setTimeout(() => STOP_SIGNALS.forEach((name) => process.off(name, hear)), ECHO_MS).unref();
+  };
+  for (const name of STOP_SIGNALS) process.on(name, hear);
+  return signalled.signal;
 }
 
 /** Empty where some engine answers. */
