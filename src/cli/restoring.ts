@@ -35,7 +35,8 @@ export async function confirmRestore(client: Client, id: string, { yes }: Restor
     ...snapshot.warnings.map(({ message }) => `Warning: ${message}`),
   ];
   process.stderr.write(`${lines.map(printable).join('\n')}\nRestore? [y/N] `);
-  for await (const answer of createInterface({ input: process.stdin })) {
+  const answer = await readLine();
+  if (answer !== undefined) {
     if (/^y(es)?$/i.test(answer.trim())) return true;
     complain('Nothing was restored.');
     process.exitCode = 1;
@@ -46,6 +47,17 @@ export async function confirmRestore(client: Client, id: string, { yes }: Restor
     '--yes',
     'Nobody answered, so nothing was restored. Pass --yes to restore without being asked.',
   );
+}
+
+/** Undefined where the input ends first. */
+async function readLine(): Promise<string | undefined> {
+  try {
+    for await (const line of createInterface({ input: process.stdin })) return line;
+    return undefined;
+  } finally {
+    // An input that stays open, as a terminal's does, would keep the process from ending.
+    process.stdin.destroy();
+  }
 }
 
 export function undoHint({ undo }: OperationView): string {
