@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { crashing } from '../support/cli.js';
 import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
+import { crashesOf, untilSettled } from '../support/interruptions.js';
 import { LACKING_LAB } from '../support/lab.js';
 import { skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
@@ -26,17 +27,10 @@ test.each(['containerd', 'lxd', 'lxc'] as const)(
     await kill('SIGTERM');
 
     const outcomes: string[] = [];
-    for (let step = 1; ; step++) {
-      await write('later');
-      const env = crashing({ CRASH_AT: String(step) });
-      const doomed = await watching([engine], { dataDir, env });
-      const failure = await doomed.restore(snapshot).then(() => null, String);
-      const { stderr } = await doomed.kill('SIGKILL');
-      if (!failure) break;
-      expect(stderr, `${failure} after ${outcomes.join()}`).toContain('Crashed after');
-
+    const doomed = (env: object) => write('later').then(() => watching([engine], { dataDir, env }));
+    for await (const stderr of crashesOf(`snapshotRestore(id: "${snapshot}")`, doomed)) {
       const next = await watching([engine], { dataDir });
-      await eventually(() => next.list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });
+      await untilSettled(next);
       const [{ status, error }] = await next.list('operations', 'status error { message }');
       // By the phase and not the step's number, since clearing away old copies takes steps at any time.
       const isPastReturn = /in the phase (starting|finishing|succeeded)/.test(stderr);

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { crashing, spawnServer } from '../../support/cli.js';
+import { spawnServer } from '../../support/cli.js';
 import { onEachRealEngine } from '../../support/engines.js';
+import { crashesOf, untilSettled } from '../../support/interruptions.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { HELPER, QUICK, statesOn } from '../../support/restores.js';
 import { sandboxLookups } from '../../support/sandboxes.js';
@@ -15,9 +16,6 @@ function smallDisk(megabytes: number) {
   onTestFinished(() => void execFileSync('umount', ['--lazy', directory]));
   return directory;
 }
-
-const settled = async ({ list }) =>
-  eventually(() => list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });
 
 onEachRealEngine((open) => {
   async function start(flags = {}) {
@@ -46,19 +44,11 @@ onEachRealEngine((open) => {
       await server.stop();
 
       const outcomes: string[] = [];
-      for (let step = 1; ; step++) {
-        await write('later');
-        const env = crashing({ CRASH_AT: String(step) });
-        const doomed = await spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env });
-        const survived = await sandboxLookups(doomed)
-          .operate(call)
-          .catch(() => null);
-        const { stderr } = await doomed.kill('SIGKILL');
-        if (survived) break;
-        expect(stderr).toContain('Crashed after');
-
+      const doomed = (env: Record<string, string>) =>
+        write('later').then(() => spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env }));
+      for await (const stderr of crashesOf(call, doomed)) {
         const next = await startPortolan([engine], { dataDir });
-        await settled(next);
+        await untilSettled(next);
         const [{ status, undo }] = await next.list('operations', 'status undo { id }');
         const isRestored = kind === 'restore' && status === 'SUCCEEDED';
         expect({
