@@ -1,23 +1,41 @@
 // What docs/deploying.md says to do, taken from that page.
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { ROOT, spawnNode, spawnServer } from '../support/cli.js';
+import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
 import { LACKING_POSTGRES } from '../support/databases.js';
 import { portOf } from '../support/lab.js';
+import { example } from '../support/manual.js';
 import { findProgram, lacking, skipFor } from '../support/needs.js';
-import { eventually } from '../support/portolan.js';
+import { eventually, startPortolan } from '../support/portolan.js';
 import { POSTGRES_BIN } from '../support/postgres.js';
 import { certificateDirectory } from '../support/remote.js';
 import { Replica, stateOf } from '../support/replica.js';
+import { openShell } from '../support/shell.js';
 import { simulate } from '../support/simulated/start.js';
 import { newTeam } from '../support/team.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
-const PAGE = readFileSync(join(ROOT, 'docs/deploying.md'), 'utf8');
+test("the systemd unit's command serves, keeps the token out of the journal, and is found by the commands", async () => {
+  const [engine, state] = [await simulate(), { '/var/lib/portolan': temporaryDirectory() }];
+  engine.world.run('web');
+  const [, command] = /^ExecStart=(.*)$/m.exec(example('docs/deploying.md', '[Service]', state))!;
+  const env = { PORTOLAN_PORT: '0', PORTOLAN_RUNTIME: `docker=${engine.endpoint}` };
+  const service = openShell({ env }).start(`exec ${command}`);
+  await untilReady(service);
+
+  const [{ run }, found] = [openShell(), example('docs/deploying.md', 'PORTOLAN_DATA_DIR', state)];
+  expect(await run(`${found} portolan resource list`)).toContain('web');
+  const token = (await run(`${found} portolan token`)).trim();
+  expect(await service.kill('SIGTERM')).toEqual({
+    code: 0,
+    stdout: expect.stringContaining(token),
+    stderr: expect.not.stringContaining(token),
+  });
+});
 
 describe('behind nginx', () => {
   skipFor(lacking('nginx'));
@@ -27,11 +45,11 @@ describe('behind nginx', () => {
     const server = await spawnServer(['--runtime', `docker=${engine.endpoint}`]);
     const port = await portOf(placeholder);
     await once(placeholder.close(), 'close');
-    const site = /```nginx\n(.*?)```/s
-      .exec(PAGE)![1]!
-      .replace('443', `127.0.0.1:${port}`)
-      .replaceAll('/etc/ssl/portolan', directory)
-      .replace('http://127.0.0.1:4000', server.url);
+    const site = example('docs/deploying.md', 'proxy_pass', {
+      '443': `127.0.0.1:${port}`,
+      '/etc/ssl/portolan': directory,
+      'http://127.0.0.1:4000': server.url,
+    });
     const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi']
       .map((name) => `${name}_temp_path ${name};`)
       .join(' ');
@@ -66,6 +84,25 @@ describe('behind nginx', () => {
   });
 });
 
+describe('a backup of SQLite', () => {
+  skipFor(lacking('sqlite3'));
+
+  test('is taken while the server runs, and brings back ids and registrations', async () => {
+    const engine = await simulate();
+    engine.world.run('web');
+    const { dataDir, update, stop } = await startPortolan([engine]);
+    const kept = await update('web', { name: 'kept' }, 'id name');
+    await openShell({ cwd: dataDir }).run(example('docs/deploying.md', 'sqlite3'));
+    await update('web', { name: 'later' });
+    await stop();
+
+    renameSync(join(dataDir, 'backup.db'), join(dataDir, 'portolan.db'));
+    for (const name of [example('docs/deploying.md', '-wal'), example('docs/deploying.md', '-shm')])
+      rmSync(join(dataDir, name), { force: true });
+    expect(await (await startPortolan([engine], { dataDir })).resource('kept', 'id name')).toEqual(kept);
+  });
+});
+
 describe('a backup of PostgreSQL', () => {
   skipFor(LACKING_POSTGRES);
 
@@ -76,20 +113,17 @@ describe('a backup of PostgreSQL', () => {
       await simulate(),
       temporaryDirectory(),
     ];
-    const run = (program: string, url: string) => {
-      const args = new RegExp(`\`${program} (.*?)\``).exec(PAGE)![1]!.replace('URL', url).split(' ');
-      execFileSync(join(POSTGRES_BIN!, program), args, { cwd });
-    };
+    const { run } = openShell({ cwd });
     engine.world.run('web');
     const [server, replica] = [await team.join('a', [engine]), new Replica()];
     const kept = await server.update('web', { name: 'kept' }, 'id name');
-    run('pg_dump', team.url);
+    await run(`${POSTGRES_BIN}/${example('docs/deploying.md', 'pg_dump', { URL: `'${team.url}'` })}`);
     replica.follow(server.client);
     engine.world.run('later');
     await eventually(() => replica.names()).toContain('later');
     await server.kill('SIGTERM');
 
-    run('pg_restore', restored.url);
+    await run(`${POSTGRES_BIN}/${example('docs/deploying.md', 'pg_restore', { URL: `'${restored.url}'` })}`);
     for (let n = 0; n < 10; n++) engine.world.run(`more${n}`);
     const again = await restored.join('a', [engine], server);
     expect(await again.resource('kept', 'id name')).toEqual(kept);

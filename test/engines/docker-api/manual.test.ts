@@ -1,0 +1,73 @@
+// The manual's examples that need real tools or real files, taken from their pages.
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { DEBIAN, labEngine, LACKING_DEBIAN } from '../../support/engines.js';
+import { LACKING_LAB } from '../../support/lab.js';
+import { example } from '../../support/manual.js';
+import { skipFor } from '../../support/needs.js';
+import { eventually, startPortolan } from '../../support/portolan.js';
+import { HELPER, QUICK } from '../../support/restores.js';
+import { openShell, rowsOf } from '../../support/shell.js';
+import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
+
+skipFor(LACKING_LAB);
+
+describe('executables.md', () => {
+  skipFor(LACKING_DEBIAN);
+
+  test('`where` says who can run the tools, and the query where an agent can work', async () => {
+    const [engine, project] = [await labEngine('docker'), temporaryDirectory()];
+    await engine.run('worker', { Image: DEBIAN, HostConfig: { Binds: [`${project}:/work`] } });
+    await engine.run('reader', { Image: DEBIAN, HostConfig: { Binds: [`${project}:/work:ro`] } });
+    await engine.run('bare', { HostConfig: { Binds: [`${project}:/work`] } });
+    const { client, dataDir } = await startPortolan([engine]);
+
+    const { run } = openShell({ env: { PORTOLAN_DATA_DIR: dataDir } });
+    const rows = rowsOf(await run(example('docs/executables.md', 'portolan where')));
+    const tools = expect.stringMatching(/\/node \d.*\/python3 3.*\/git 2/);
+    expect(rows.map(([, , place]) => place)).toContain('(the host)');
+    expect(rows.filter(([, , place]) => place !== '(the host)')).toEqual([
+      ['yes', 'here', 'reader', tools],
+      ['yes', 'here', 'worker', tools],
+      ['no', 'here', 'bare', expect.stringMatching(/node.*python3.*git/)],
+    ]);
+
+    const { whereCanRun } = await client.query(
+      example('docs/executables.md', 'whereCanRun', { '/srv/shop': project }),
+    );
+    expect(whereCanRun).toEqual([
+      {
+        container: { containerName: 'worker' },
+        view: { path: '/work' },
+        findings: [{ executable: { path: '/usr/bin/node' } }],
+      },
+    ]);
+  });
+});
+
+test('snapshots.md: a sandbox is planned, opened and rolled back', async () => {
+  const [engine, home] = [await labEngine('docker'), temporaryTree({ 'shop/main.js': 'early' })];
+  await engine.run('web', { ...QUICK, HostConfig: { Binds: [`${home}/shop:/app`, 'data:/data'] } });
+  const { dataDir } = await startPortolan([engine], HELPER);
+  const { run, start } = openShell({ home, env: { PORTOLAN_DATA_DIR: dataDir } });
+
+  await run(example('docs/snapshots.md', 'resource add'));
+  const plan = rowsOf(await run(example('docs/snapshots.md', 'sandbox plan')));
+  expect(Object.fromEntries(plan)).toEqual({
+    web: 'snapshot',
+    data: 'snapshot',
+    [`${home}/shop`]: 'copy_on_write',
+  });
+  const [, ID] = /the sandbox (\w{26})/.exec(await run(example('docs/snapshots.md', 'sandbox open')))!;
+  await engine.sh('web', 'echo later | tee /own /data/new /app/main.js');
+
+  const rollback = start(example('docs/snapshots.md', 'sandbox rollback', { ID: ID! }));
+  await eventually(() => rollback.output.stderr).toContain('Restore? [y/N]');
+  for (const change of ['added    web: /own', 'added    data: new', `changed  ${home}/shop: main.js`])
+    expect(rollback.output.stderr).toContain(change);
+  // The input stays open, as a terminal's does.
+  rollback.child.stdin!.write('y\n');
+  expect(await rollback.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('Rolled back.') });
+  expect(readFileSync(`${home}/shop/main.js`, 'utf8')).toBe('early');
+  expect(await engine.sh('web', 'ls /data; test ! -e /own')).toBe('');
+});
