@@ -35,7 +35,9 @@ export function openShell({ env = {}, home = temporaryDirectory(), cwd = '' } = 
       }
       return job.ended;
     };
-    onTestFinished(async () => void (await signalAll('SIGKILL')));
+    onTestFinished(async () => {
+      await signalAll('SIGKILL');
+    });
     return { ...job, pressCtrlC: () => signalAll('SIGINT') };
   }
 
