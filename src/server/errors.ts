@@ -8,6 +8,10 @@ export function toGraphQLError(error: PortolanError, status?: number): GraphQLEr
   });
 }
 
+export function limitExceeded(message: string, status?: number): GraphQLError {
+  return toGraphQLError(new PortolanError('LIMIT_EXCEEDED', message), status);
+}
+
 /** graphql-js gives no code to a variable that does not fit its type. */
 function withCode(error: GraphQLError): GraphQLError {
   const [node] = error.nodes ?? [];

@@ -127,6 +127,7 @@ export const SETTINGS = {
   maxDepth: single('N', count, '15', 'The deepest query; introspection passes'),
   maxTokens: single('N', count, '10000', 'The most lexical tokens in a query'),
   maxObjects: single('N', count, '100000', 'The most objects in one response'),
+  maxBusyTime: single('DURATION', interval, '5s', 'The most CPU time that one query may use without a pause'),
   maxSubscriptions: single('N', count, '100', 'The most operations under way on one WebSocket'),
   maxBacklog: single(
     'N',

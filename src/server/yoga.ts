@@ -2,15 +2,16 @@
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Logger } from 'pino';
 import type { Context, Role, Services } from '../api/context.js';
-import { ObjectBudget } from '../api/object-budget.js';
 import { schema } from '../api/schema.js';
 import { badInput, PortolanError } from '../model/errors.js';
-import { errorMasker, toGraphQLError } from './errors.js';
+import { errorMasker, limitExceeded, toGraphQLError } from './errors.js';
 import { fanOutPlugin } from './fan-out.js';
 import { limitPlugins } from './limits.js';
 import type { Metrics } from './metrics.js';
 import { observingPlugin } from './observing.js';
+import { cacheByText } from './query-text.js';
 import type { Settings } from './settings.js';
+import { WorkBudget } from './work-budget.js';
 
 /** The transport has checked the token by now. Without a role, it had none or a wrong one. */
 export interface Caller {
@@ -30,11 +31,12 @@ export function createGraphQLServer(
     context: ({ role }) => ({
       ...services,
       role: authenticated(role),
-      budget: new ObjectBudget(settings.maxObjects),
+      budget: new WorkBudget(settings),
     }),
     plugins: [gate(settings), fanOutPlugin, ...limitPlugins(settings), observingPlugin(metrics, logger)],
     maskedErrors: { maskError: errorMasker(logger) },
     maxRequestBodySize: settings.maxRequestSize,
+    parserAndValidationCache: { documentCache: cacheByText(), errorCache: cacheByText() },
     // It reflects the Origin, and only an allowed one gets this far.
     cors: { credentials: false, methods: ['GET', 'POST'] },
     graphiql: false,
@@ -71,7 +73,7 @@ function gate({ maxRequestSize }: Settings): Plugin<object, Caller> {
       const [error] = ('errors' in result && result.errors) || [];
       if (error?.extensions.http?.status !== 413) return;
       const message = `The request is larger than ${maxRequestSize} bytes.`;
-      payload.setResult({ errors: [toGraphQLError(new PortolanError('LIMIT_EXCEEDED', message), 413)] });
+      payload.setResult({ errors: [limitExceeded(message, 413)] });
     },
   };
 }
