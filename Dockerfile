@@ -12,11 +12,8 @@ COPY . .
 RUN npm run prepare
 
 FROM packages AS needed
-# Prisma's client names its command line and TypeScript as peers, and runs without them and its other databases.
-RUN npm pkg delete devDependencies \
-  && npm prune --legacy-peer-deps --ignore-scripts --no-audit --no-fund \
-  && find node_modules -type f \( -name '*.map' -o -name '*.d.ts' -o -name '*.d.mts' -o -name '*.d.cts' \) -delete \
-  && find node_modules/@prisma/client/runtime -name 'query_compiler_*' ! -name '*.postgresql.*' ! -name '*.sqlite.*' -delete
+RUN npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
+  && find node_modules -type f \( -name '*.map' -o -name '*.d.ts' -o -name '*.d.mts' -o -name '*.d.cts' \) -delete
 
 FROM ${NODE_IMAGE}
 WORKDIR /app
