@@ -32,8 +32,9 @@ function step(title, inputs, output, build) {
 
 const run = (command) => execSync(command, { stdio: 'pipe', encoding: 'utf8' });
 
-// As npm's `prepare`, this runs inside an install, which has just brought the packages.
-const installing = process.env.npm_lifecycle_event === 'prepare';
+// As npm's `prepare`, this runs inside an install, which has just brought the packages. Packing brings none.
+const { npm_lifecycle_event: event, npm_command: command } = process.env;
+const installing = event === 'prepare' && !['pack', 'publish'].includes(command);
 // No install script is needed, and Prisma's would download a binary.
 step('Installing packages', ['package-lock.json'], 'node_modules', () => {
   if (!installing) run('npm ci --include=dev --ignore-scripts');
