@@ -37,6 +37,9 @@ import type { Settings } from './settings.js';
 import { serveWebSockets } from './websocket.js';
 import { createGraphQLServer } from './yoga.js';
 
+/** Node's five seconds can pass during one costly query, and it then cuts the requests that have waited for it. */
+const KEEP_ALIVE_MS = 75_000;
+
 export interface RunningServer {
   readonly url: string;
   /** Null where none is asked for. */
@@ -137,7 +140,10 @@ async function assemble(
   );
   const whyNotReady = async (): Promise<string | null> =>
     (await ledger.probe()) ?? (fleet.ready ? null : 'reading the engines');
-  const server = createServer(createRouter({ yoga, access, metrics, whyNotReady }));
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS },
+    createRouter({ yoga, access, metrics, whyNotReady }),
+  );
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
   const url = await listen(server, settings.host, settings.port);
   let closed: Promise<void> | undefined;

@@ -10,7 +10,7 @@ import { Replica } from '../support/replica.js';
 import { IMAGE } from '../support/simulated/world.js';
 import { simulate } from '../support/simulated/start.js';
 
-const CONTAINERS = 250;
+const CONTAINERS = 300;
 const MEGABYTE = 2 ** 20;
 
 const times = (count: number, text: (index: number) => string) =>
@@ -103,7 +103,7 @@ test.for(['HTTP', ...TRANSPORTS] as const)(
           : client.subscribe(query, variables, transport).untilEnded(),
         expectToServeOthers(),
       ]);
-      expect(errors, what).toMatchObject([exceeded(words)]);
+      expect({ what, errors }).toMatchObject({ what, errors: [exceeded(words)] });
     }
     await expectToServeOthers();
   },
