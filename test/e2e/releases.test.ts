@@ -1,0 +1,98 @@
+// What each release stored and offered, as `npm run freeze` wrote it down, still holds.
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildSchema, findBreakingChanges } from 'graphql';
+import pg from 'pg';
+import { describe, expect, test } from 'vitest';
+import { schema } from '../../src/api/schema.js';
+import { ROOT } from '../support/cli.js';
+import { commandLines } from '../support/commands.js';
+import { LACKING_POSTGRES, newPostgres } from '../support/databases.js';
+import { skipFor } from '../support/needs.js';
+import { eventually, startPortolan } from '../support/portolan.js';
+import { Replica } from '../support/replica.js';
+import { sandboxLookups } from '../support/sandboxes.js';
+import { sendJson } from '../support/simulated/engine.js';
+import { simulate } from '../support/simulated/start.js';
+import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
+
+const RELEASES = join(ROOT, 'test/releases');
+const VERSIONS = readdirSync(RELEASES).filter((name) => /^\d/.test(name));
+
+async function loadDump(sql: string) {
+  const { url } = await newPostgres();
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query(sql).finally(() => client.end());
+  return url;
+}
+
+test('the first release is there', () => {
+  expect(VERSIONS).toContain('0.1.0');
+});
+
+describe.each(VERSIONS)('since %s', (version) => {
+  const read = (...path: string[]) => readFileSync(join(RELEASES, version, ...path), 'utf8');
+
+  test('the schema has no breaking change', () => {
+    expect(findBreakingChanges(buildSchema(read('schema.graphql')), schema)).toEqual([]);
+  });
+
+  test('no command or flag has gone', { timeout: 600_000 }, async () => {
+    const [then, now] = [read('commands.txt').trim().split('\n'), await commandLines()];
+    expect(then).toEqual(
+      expect.arrayContaining(['serve --port VALUE', 'resource add tool --requires VALUE']),
+    );
+    expect(then.filter((line) => !now.includes(line))).toEqual([]);
+  });
+
+  describe.each(['sqlite', 'postgresql'])('its %s database', (provider) => {
+    skipFor(provider === 'postgresql' && LACKING_POSTGRES);
+    const { query, answer, replies, halfway, sandboxId, owner } = JSON.parse(read(provider, 'facts.json'));
+
+    async function upgrade() {
+      const engine = await simulate();
+      engine.inject(/^GET (?!\/events)/, (response, reply, { path }) =>
+        sendJson(response, replies[path] ?? reply()),
+      );
+      const [dataDir, hostRoot] = [temporaryDirectory(), temporaryTree({ 'srv/project/notes': 'later' })];
+      cpSync(join(RELEASES, version, provider, 'data'), dataDir, { recursive: true });
+      const server = await startPortolan([engine], {
+        dataDir,
+        hostRoot,
+        // Otherwise the log would be pruned once the release is a week old.
+        history: '100y',
+        ...(provider === 'postgresql' && { databaseUrl: await loadDump(read(provider, 'dump.sql')) }),
+      });
+      return { ...server, ...sandboxLookups(server), hostRoot };
+    }
+
+    test('opens whole, and its engine keeps every id', async () => {
+      const { history, ...state } = await (await upgrade()).client.query(query);
+      const { history: past, ...before } = answer;
+      expect(state).toMatchObject(before);
+      expect(history.nodes).toEqual(expect.arrayContaining(past.nodes));
+    });
+
+    test('lets a subscriber resume', async () => {
+      const replica = new Replica({ types: ['CONTAINER_INSTANCE'] });
+      replica.revision = halfway.revision;
+      replica.follow((await upgrade()).client);
+      await eventually(() => replica.revision).not.toBe(halfway.revision);
+      expect(replica.resets).toBe(0);
+      expect(replica.changes).toMatchObject(
+        halfway.changedSince.map((resourceId) => ({ kind: 'UPDATED', resourceId })),
+      );
+    });
+
+    test('rolls its sandbox back', async ({ skip }) => {
+      skip(
+        process.getuid!() !== 0 && process.getuid!() !== owner,
+        'Only root can restore files of another user',
+      );
+      const { operate, hostRoot } = await upgrade();
+      await operate(`sandboxRollback(id: "${sandboxId}")`);
+      expect(readFileSync(join(hostRoot, 'srv/project/notes'), 'utf8')).toBe('kept');
+    });
+  });
+});
