@@ -1,5 +1,6 @@
 FROM lab/base:1 AS node
 COPY node /usr/local/bin/
+COPY lib /usr/local/lib/
 
 FROM node AS node-build
 COPY npm /usr/local/lib/node_modules/npm
