@@ -1,8 +1,7 @@
-import { dependentsOfType } from '../graph/traversal.js';
 import { builder } from './builder.js';
 import { pageArgs, pageOf } from './paging.js';
 import { ContainerConnection, ImageConnection, ImageRef } from './refs.js';
-import { fact, implementResource, labelsField, runtimeFields } from './resource-fields.js';
+import { fact, implementResource, labelsField, runtimeFields, pageOfDependents } from './resource-fields.js';
 
 implementResource(
   ImageRef,
@@ -36,8 +35,7 @@ implementResource(
       type: ContainerConnection,
       description: 'The containers that were made from it.',
       args: pageArgs(t.arg),
-      resolve: ({ id }, args, { graph, limits }) =>
-        pageOf(dependentsOfType(graph, id, 'container-instance'), args, limits),
+      resolve: pageOfDependents('container-instance'),
     }),
   }),
   [runtimeFields, labelsField],

@@ -1,10 +1,9 @@
-import { dependentsOfType } from '../graph/traversal.js';
 import type { Subnet } from '../model/facts.js';
 import { builder } from './builder.js';
 import { Scope } from './enums.js';
 import { pageArgs, pageOf } from './paging.js';
 import { ContainerConnection, NetworkConnection, NetworkRef } from './refs.js';
-import { fact, implementResource, labelsField, runtimeFields } from './resource-fields.js';
+import { fact, implementResource, labelsField, runtimeFields, pageOfDependents } from './resource-fields.js';
 
 const SubnetRef = builder.objectRef<Subnet>('Subnet').implement({
   description: 'One range of addresses of a network.',
@@ -39,8 +38,7 @@ implementResource(
       type: ContainerConnection,
       description: 'The containers on it, in every state.',
       args: pageArgs(t.arg),
-      resolve: ({ id }, args, { graph, limits }) =>
-        pageOf(dependentsOfType(graph, id, 'container-instance'), args, limits),
+      resolve: pageOfDependents('container-instance'),
     }),
   }),
   [runtimeFields, labelsField],

@@ -11,7 +11,7 @@ import {
   RuntimeRef,
   VolumeConnection,
 } from './refs.js';
-import { fact, implementResource } from './resource-fields.js';
+import { fact, implementResource, pageOfDependents } from './resource-fields.js';
 
 implementResource(RuntimeRef, 'container-runtime', (t) => ({
   engineType: t.field({
@@ -54,22 +54,19 @@ implementResource(RuntimeRef, 'container-runtime', (t) => ({
     type: ImageConnection,
     description: 'Its images.',
     args: pageArgs(t.arg),
-    resolve: ({ id }, args, { graph, limits }) =>
-      pageOf(dependentsOfType(graph, id, 'container-image'), args, limits),
+    resolve: pageOfDependents('container-image'),
   }),
   volumes: t.field({
     type: VolumeConnection,
     description: 'Its volumes.',
     args: pageArgs(t.arg),
-    resolve: ({ id }, args, { graph, limits }) =>
-      pageOf(dependentsOfType(graph, id, 'container-volume'), args, limits),
+    resolve: pageOfDependents('container-volume'),
   }),
   networks: t.field({
     type: NetworkConnection,
     description: 'Its networks.',
     args: pageArgs(t.arg),
-    resolve: ({ id }, args, { graph, limits }) =>
-      pageOf(dependentsOfType(graph, id, 'container-network'), args, limits),
+    resolve: pageOfDependents('container-network'),
   }),
 }));
 

@@ -1,10 +1,9 @@
 import { findVolume } from '../graph/refs.js';
-import { dependentsOfType } from '../graph/traversal.js';
 import { builder } from './builder.js';
 import { Scope } from './enums.js';
 import { pageArgs, pageOf } from './paging.js';
 import { MountConnection, VolumeConnection, VolumeRef } from './refs.js';
-import { fact, implementResource, labelsField, runtimeFields } from './resource-fields.js';
+import { fact, implementResource, labelsField, runtimeFields, pageOfDependents } from './resource-fields.js';
 
 implementResource(
   VolumeRef,
@@ -25,8 +24,7 @@ implementResource(
       type: MountConnection,
       description: 'Its mounts, in containers of every state.',
       args: pageArgs(t.arg),
-      resolve: ({ id }, args, { graph, limits }) =>
-        pageOf(dependentsOfType(graph, id, 'container-mount'), args, limits),
+      resolve: pageOfDependents('container-mount'),
     }),
   }),
   [runtimeFields, labelsField],

@@ -1,6 +1,5 @@
 // All that is learnt from an executable's own bytes, in one pass and in constant memory.
 import { createHash } from 'node:crypto';
-import { posix } from 'node:path';
 import { digestOf, type Digest } from '../engines/files.js';
 import { GoBuildInfo } from './go-build-info.js';
 import type { Hit, Look } from './look.js';

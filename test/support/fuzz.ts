@@ -11,8 +11,8 @@ export function runs(share = 1) {
 
 const TOKENS = [
   ...' \t\n\r\0/\\:@=,.-+~^*?#%$&|<>[]()"\'019avx'.split(''),
-  ...['..', '//', '\n\n', '%zz', '%0a', '%2F', '\u2028', '\u3000', 'é', '65536', '9'.repeat(25)],
-  ...['__proto__', 'constructor'],
+  ...'..,//,\n\n,%zz,%0a,%2F,\u2028,\u3000,é,65536,__proto__,constructor'.split(','),
+  '9'.repeat(25),
 ].map((token) => Buffer.from(token));
 const WORDS = ['00000000', '00000001', '7fffffff', '80000000', 'ffffffff'].map((hex) =>
   Buffer.from(hex, 'hex'),
