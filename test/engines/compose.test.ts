@@ -8,6 +8,7 @@ import { ROOT } from '../support/cli.js';
 import { Client } from '../support/client.js';
 import { labEngine } from '../support/engines.js';
 import { LACKING_LAB, relayIntoLab, run } from '../support/lab.js';
+import { example } from '../support/manual.js';
 import { lacking, skipFor } from '../support/needs.js';
 import { eventually, lookups } from '../support/portolan.js';
 import { QUICK } from '../support/restores.js';
@@ -35,6 +36,9 @@ test(
     };
     const compose = async (...args: string[]) =>
       (await promisify(execFile)('docker-compose', args, { cwd: ROOT, env, maxBuffer: 2 ** 26 })).stdout;
+    /** Debian has Compose as a program of its own, which takes a terminal for granted. */
+    const asInManual = (command: string) =>
+      compose(...command.replace(/ +#.*/, '').replace('exec', 'exec -T').split(' ').slice(2));
     onTestFinished(async () => {
       await docker.clear();
       for (const id of (await docker.cli('images', '--quiet'))
@@ -44,13 +48,16 @@ test(
     }, 300_000);
 
     async function up() {
-      await compose('up', '--detach');
+      await asInManual(example('docs/deploying.md', 'docker compose up'));
       const id = (await compose('ps', '--quiet', 'portolan')).trim();
       await eventually(async () => (await docker.inspect(id)).State.Health.Status, {
         timeout: 120_000,
         interval: 500,
       }).toBe('healthy');
-      const token = await docker.cli('exec', id, 'portolan', 'token');
+      const token = (await asInManual(example('docs/deploying.md', 'docker compose exec'))).trim();
+      expect(await asInManual(example('docs/deploying.md', 'docker compose logs'))).toContain(
+        `#token=${token}`,
+      );
       const client = new Client(`http://127.0.0.1:${await relayIntoLab(4000)}`, token);
       return { id, token, client, ...lookups(client), ...sandboxLookups({ client }) };
     }

@@ -10,13 +10,6 @@ import { example, fencedExamplesOf, PAGES, proseOf } from '../support/manual.js'
  * each by words that only it holds: with the file that does the same in words of its own, or with why none can.
  */
 const OTHERS: [page: string, words: string, how: { runBy: string } | { whyNot: string }][] = [
-  ['docs/deploying.md', 'docker compose up', { runBy: 'test/engines/compose.test.ts' }],
-  [
-    'docs/deploying.md',
-    'docker compose logs',
-    { whyNot: 'Only compose.test.ts has the stack, and it reads no log' },
-  ],
-  ['docs/deploying.md', 'docker compose exec', { runBy: 'test/engines/compose.test.ts' }],
   ['docs/architecture.md', '──▶ ledger/', { whyNot: 'It is a diagram' }],
   // These make the lab in which the tests run.
   ['docs/development.md', 'export ENGINE_LAB', { runBy: '.ci/run' }],

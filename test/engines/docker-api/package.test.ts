@@ -1,5 +1,5 @@
 // The package as a user gets it: installed outside the checkout, from a tarball and from a git URL.
-import { execFile } from 'node:child_process';
+import { exec } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -10,6 +10,7 @@ import { Client } from '../../support/client.js';
 import { LACKING_POSTGRES, newPostgres } from '../../support/databases.js';
 import { labEngine } from '../../support/engines.js';
 import { LACKING_LAB } from '../../support/lab.js';
+import { example } from '../../support/manual.js';
 import { lacking, skipFor } from '../../support/needs.js';
 import { eventually, lookups } from '../../support/portolan.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
@@ -26,52 +27,42 @@ const PATH = process.env
   .filter((directory) => !directory.endsWith('node_modules/.bin'))
   .join(':');
 
-async function runIn(cwd: string, program: string, ...args: string[]) {
+async function runIn(cwd: string, script: string, variables = {}) {
   const env = {
     ...process.env,
     PATH,
     NODE_ENV: undefined,
     npm_config_prefer_offline: 'true',
     npm_config_audit: 'false',
+    ...variables,
   };
-  return (await promisify(execFile)(program, args, { cwd, env })).stdout.trim();
+  return (await promisify(exec)(script, { cwd, env })).stdout.trim();
+}
+
+/** A repository of the working tree, so that what is not committed yet is tested too. */
+async function freshClone() {
+  const clone = temporaryDirectory();
+  const files = await runIn(
+    ROOT,
+    `git -c 'safe.directory=*' ls-files -z --cached --others --exclude-standard`,
+  );
+  for (const file of files.split('\0').filter((each) => each && existsSync(join(ROOT, each))))
+    cpSync(join(ROOT, file), join(clone, file));
+  const git = 'git -c user.name=Test -c user.email=test@example.invalid -c commit.gpgSign=false';
+  await runIn(clone, `git init && git add . && ${git} commit --message All`);
+  return clone;
 }
 
 async function fromTarball() {
   const prefix = temporaryDirectory();
-  const tarball = await runIn(ROOT, 'npm', 'pack', '--silent', '--pack-destination', prefix);
-  await runIn(prefix, 'npm', 'install', '--global', '--prefix', prefix, `./${tarball}`);
+  await runIn(await freshClone(), example('README.md', 'npm pack'), { npm_config_prefix: prefix });
   const installed = join(prefix, 'lib/node_modules/portolan');
   return { command: join(prefix, 'bin/portolan'), installed, modules: join(installed, 'node_modules') };
 }
 
-/** A repository of the working tree, so that what is not committed yet is tested too. */
 async function fromGit() {
-  const [repository, project] = [temporaryDirectory(), temporaryTree({ 'package.json': '{}' })];
-  const files = await runIn(
-    ROOT,
-    'git',
-    '-c',
-    'safe.directory=*',
-    'ls-files',
-    '-z',
-    '--cached',
-    '--others',
-    '--exclude-standard',
-  );
-  for (const file of files.split('\0').filter((each) => each && existsSync(join(ROOT, each))))
-    cpSync(join(ROOT, file), join(repository, file));
-  const author = [
-    '-c',
-    'user.name=Test',
-    '-c',
-    'user.email=test@example.invalid',
-    '-c',
-    'commit.gpgSign=false',
-  ];
-  for (const args of [['init'], ['add', '.'], ['commit', '--message', 'All']])
-    await runIn(repository, 'git', ...author, ...args);
-  await runIn(project, 'npm', 'install', `git+${pathToFileURL(repository).href}`);
+  const project = temporaryTree({ 'package.json': '{}' });
+  await runIn(project, 'npm install "git+$URL"', { URL: pathToFileURL(await freshClone()).href });
   const installed = join(project, 'node_modules/portolan');
   return { command: join(project, 'node_modules/.bin/portolan'), installed, modules: dirname(installed) };
 }
@@ -93,12 +84,13 @@ test.for([
     expect([...FOR_BUILDING, 'graphql'].filter((name) => existsSync(join(modules, name)))).toEqual([
       'graphql',
     ]);
-    expect(await runIn(modules, command, '--version')).toMatch(/^\d+\.\d+\.\d+/);
+    expect(await runIn(dirname(command), './portolan --version')).toMatch(/^\d+\.\d+\.\d+/);
 
     const docker = await labEngine('docker');
     await docker.run('before');
+    const [, ...serve] = example('README.md', 'portolan serve').split(' ');
     const server = spawnNode(
-      [command, 'serve', '--port', '0', '--runtime', `docker=${docker.endpoint}`, ...(await database())],
+      [command, ...serve, '--port', '0', '--runtime', `docker=${docker.endpoint}`, ...(await database())],
       { cwd: temporaryDirectory() },
     );
     const url = await untilReady(server);
