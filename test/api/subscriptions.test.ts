@@ -28,6 +28,9 @@ async function stall(client: Client, transport: Transport, query: string) {
     const socket = new WebSocket(client.socketUrl, 'graphql-transport-ws');
     onTestFinished(() => socket.terminate());
     await once(socket, 'open');
+    // It will read no ping, and must not be taken for dead.
+    const heartbeat = setInterval(() => socket.pong(), 1000);
+    onTestFinished(() => clearInterval(heartbeat));
     socket.send(JSON.stringify({ type: 'connection_init', payload: { authorization } }));
     await once(socket, 'message');
     socket.send(JSON.stringify({ type: 'subscribe', id: '1', payload: { query } }));
