@@ -5,6 +5,14 @@ import type { Prisma } from './generated/sqlite/client.js';
 export type Client = Prisma.TransactionClient;
 export type Work<T> = (client: Client) => Promise<T>;
 
+export type Value = string | number | null;
+
+export interface Rows {
+  /** Of each column, in SQL. */
+  readonly types: readonly string[];
+  readonly values: readonly (readonly Value[])[];
+}
+
 /** What one server tells the others. It only prompts them to read. */
 export type Notice =
   | { readonly about: 'log'; readonly head: number }
@@ -20,10 +28,8 @@ export interface Database {
   read<T>(work: Work<T>): Promise<T>;
   /** Runs `work` in one transaction. */
   write<T>(work: Work<T>): Promise<T>;
-  /** SQL for a table with one row, `value`, for each item of the JSON array in the first parameter. */
-  readonly jsonRows: string;
-  /** Runs a statement over `jsonRows`, in the transaction that `client` belongs to. */
-  runOnRows(client: Client, sql: string, json: string): Promise<unknown>;
+  /** Runs the statement that `around` makes of a query which gives `rows`, in the transaction of `client`. */
+  runOnRows(client: Client, rows: Rows, around: (query: string) => string): Promise<unknown>;
   hasTable(name: string): Promise<boolean>;
   /** Runs several statements, all or none. */
   runScript(sql: string): Promise<void>;

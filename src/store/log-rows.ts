@@ -1,5 +1,7 @@
 // Log entries as rows of portolan_log, and back.
 import { subjectOf, type ContainerEvent, type LogEntry, type RowChange } from '../model/log.js';
+import type { Resource } from '../model/resource.js';
+import type { Value } from './database.js';
 import type { LogEntry as LogRow } from './generated/sqlite/client.js';
 
 export const LOG_COLUMNS = {
@@ -15,17 +17,26 @@ export const LOG_COLUMNS = {
   document: 'TEXT',
 } as const;
 
-export function toLogRow(entry: LogEntry): Record<keyof typeof LOG_COLUMNS, string | number | null> {
-  const { sequence, revision, kind, runtimeId, host, loggedAt } = entry;
-  const common = { sequence, revision, kind, runtime_id: runtimeId, host, logged_at: Date.parse(loggedAt) };
-  if (entry.kind === 'event') {
-    const { action, resourceId, at } = entry.event;
-    const document = JSON.stringify(entry.event);
-    return { ...common, topic: action, resource_id: resourceId, happened_at: Date.parse(at), document };
-  }
-  const { type, id } = subjectOf(entry);
-  const document = JSON.stringify({ before: entry.before, after: entry.after });
-  return { ...common, topic: type, resource_id: id, happened_at: common.logged_at, document };
+/** `documentOf` gives a resource as JSON. */
+export function toLogRow(
+  entry: LogEntry,
+  documentOf: (resource: Resource | null) => string,
+): Record<keyof typeof LOG_COLUMNS, Value> {
+  const isEvent = entry.kind === 'event';
+  return {
+    sequence: entry.sequence,
+    revision: entry.revision,
+    kind: entry.kind,
+    topic: isEvent ? entry.event.action : subjectOf(entry).type,
+    resource_id: isEvent ? entry.event.resourceId : subjectOf(entry).id,
+    runtime_id: entry.runtimeId,
+    host: entry.host,
+    logged_at: Date.parse(entry.loggedAt),
+    happened_at: Date.parse(isEvent ? entry.event.at : entry.loggedAt),
+    document: isEvent
+      ? JSON.stringify(entry.event)
+      : `{"before":${documentOf(entry.before)},"after":${documentOf(entry.after)}}`,
+  };
 }
 
 export function fromLogRow(row: LogRow): LogEntry {

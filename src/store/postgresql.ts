@@ -22,8 +22,11 @@ export function openPostgresql(connectionString: string): Database {
   return {
     provider: 'postgresql',
     commons: new Commons(connections),
-    jsonRows: 'json_array_elements($1::json)',
-    runOnRows: (inside, sql, json) => inside.$executeRawUnsafe(sql, json),
+    runOnRows(inside, { types, values }, around) {
+      const columns = types.map((type, index) => `CAST(value->>${index} AS ${type})`);
+      const query = `SELECT ${columns.join()} FROM json_array_elements($1::json)`;
+      return inside.$executeRawUnsafe(around(query), JSON.stringify(values));
+    },
     read: (work) => transaction('RepeatableRead', work),
     write: (work) => transaction('ReadCommitted', work),
     hasTable: async (name) =>

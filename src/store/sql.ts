@@ -1,5 +1,5 @@
 // The statements that Prisma has no quick form of.
-import type { Client, Database, Notice } from './database.js';
+import type { Client, Database, Notice, Value } from './database.js';
 
 export const CHANNEL = 'portolan';
 /** PostgreSQL's clock, which all its servers share. */
@@ -16,29 +16,27 @@ export class Statements {
 
   async delete(table: string, ids: readonly string[]): Promise<void> {
     if (ids.length === 0) return;
+    const rows = { types: ['TEXT'], values: ids.map((id) => [id]) };
     await this.database.runOnRows(
       this.client,
-      `DELETE FROM ${table} WHERE id IN (SELECT value->>0 FROM ${this.database.jsonRows})`,
-      JSON.stringify(ids.map((id) => [id])),
+      rows,
+      (query) => `DELETE FROM ${table} WHERE id IN (${query})`,
     );
   }
 
-  /** One statement with one parameter, which is some ten times as fast as `createMany`. */
+  /** Some ten times as fast as `createMany`. */
   async insert<Column extends string>(
     table: string,
     columns: Readonly<Record<Column, string>>,
-    rows: readonly Record<Column, unknown>[],
+    rows: readonly Record<Column, Value>[],
     onConflict = '',
   ): Promise<void> {
     if (rows.length === 0) return;
     const names = Object.keys(columns) as Column[];
-    const values = names.map((name, index) => `CAST(value->>${index} AS ${columns[name]})`);
-    // Without a WHERE, SQLite would read ON CONFLICT as the start of a join.
     await this.database.runOnRows(
       this.client,
-      `INSERT INTO ${table} (${names.join(', ')})
-       SELECT ${values.join(', ')} FROM ${this.database.jsonRows} WHERE true ${onConflict}`,
-      JSON.stringify(rows.map((row) => names.map((name) => row[name]))),
+      { types: Object.values(columns), values: rows.map((row) => names.map((name) => row[name])) },
+      (query) => `INSERT INTO ${table} (${names.join()}) ${query} ${onConflict}`,
     );
   }
 

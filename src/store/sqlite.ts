@@ -4,10 +4,14 @@ import { pathToFileURL } from 'node:url';
 import { PrismaLibSql } from '@prisma/adapter-libsql';
 import pLimit from 'p-limit';
 import { messageOf } from '../model/errors.js';
-import type { Database, Work } from './database.js';
+import type { Database, Value, Work } from './database.js';
 import { PrismaClient } from './generated/sqlite/client.js';
 
-const statement = (sql: string) => ({ sql, args: [], argTypes: [] });
+/** SQLite takes 32,766 parameters. */
+const ROWS_PER_STATEMENT = 1000;
+const AS_IT_IS = { scalarType: 'unknown', arity: 'scalar' } as const;
+
+const statement = (sql: string, args: Value[] = []) => ({ sql, args, argTypes: args.map(() => AS_IT_IS) });
 const adapterFor = (path: string): PrismaLibSql => new PrismaLibSql({ url: pathToFileURL(path).href });
 
 export async function openSqlite(file: string): Promise<Database> {
@@ -42,10 +46,14 @@ export async function openSqlite(file: string): Promise<Database> {
   return {
     provider: 'sqlite',
     commons: null,
-    jsonRows: 'json_each(?)',
     // Past the client, which would copy and escape these megabytes several times over.
-    runOnRows: (_, sql, json) =>
-      connection.executeRaw({ sql, args: [json], argTypes: [{ scalarType: 'string', arity: 'scalar' }] }),
+    async runOnRows(_, { types, values }, around) {
+      const row = `(${types.map(() => '?').join()})`;
+      for (let start = 0; start < values.length; start += ROWS_PER_STATEMENT) {
+        const some = values.slice(start, start + ROWS_PER_STATEMENT);
+        await connection.executeRaw(statement(around(`VALUES ${some.map(() => row).join()}`), some.flat()));
+      }
+    },
     read: (work) => transaction('BEGIN', work),
     write: (work) => transaction('BEGIN IMMEDIATE', work),
     async hasTable(name) {

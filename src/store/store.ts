@@ -117,8 +117,7 @@ export class Store {
       const last = entries.at(-1);
       if (!last) return;
       const sql = new Statements(this.#database, client);
-      await sql.insert('portolan_log', LOG_COLUMNS, entries.map(toLogRow));
-      await storeEffects(sql, entries);
+      await storeEntries(sql, entries);
       await client.$executeRaw`
         UPDATE portolan_head SET sequence = ${BigInt(last.sequence)}, logged_at = ${BigInt(Date.parse(last.loggedAt))}`;
       await sql.announce({ about: 'log', head: last.sequence });
@@ -210,12 +209,25 @@ async function lapsedOf(client: Client, tenures: readonly Tenure[]): Promise<Ten
   );
 }
 
-async function storeEffects(sql: Statements, entries: readonly LogEntry[]): Promise<void> {
+/** Appends them to the log, and brings the state up to date. */
+async function storeEntries(sql: Statements, entries: readonly LogEntry[]): Promise<void> {
+  const documents = new Map<Resource | null, string>();
+  const documentOf = (resource: Resource | null): string => {
+    const document = documents.get(resource) ?? JSON.stringify(resource);
+    documents.set(resource, document);
+    return document;
+  };
+  await sql.insert(
+    'portolan_log',
+    LOG_COLUMNS,
+    entries.map((entry) => toLogRow(entry, documentOf)),
+  );
+
   const changes = entries.filter((entry) => entry.kind === 'change');
   const finalRows = [...new Map(changes.map((change) => [subjectOf(change).id, change.after]))];
   const removed = finalRows.flatMap(([id, after]) => (after ? [] : [id]));
   const kept = finalRows.flatMap(([id, after]) =>
-    after ? [{ id, type: after.type, document: JSON.stringify(after) }] : [],
+    after ? [{ id, type: after.type, document: documentOf(after) }] : [],
   );
   await sql.delete('portolan_resource', removed);
   await sql.insert('portolan_resource', DOCUMENT_COLUMNS, kept, REPLACE_DOCUMENT);

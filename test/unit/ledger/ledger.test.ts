@@ -61,6 +61,16 @@ onEachDatabase((newDatabase) => {
     expect(log.map(({ revision }) => revision)).toEqual(log.map((_, n) => Math.floor(n / 5) * 5 + 6));
   });
 
+  test('a revision with more values than one statement takes is stored whole', async () => {
+    const { ledger, store, runtimeId } = await withRuntime();
+    const stored = async () => (await store.load(0)).resources;
+    const ports = Array.from({ length: 3500 }, (_, n) => n + 1);
+    await ledger.write((draft) => putContainer(draft, runtimeId, 'web', { ports }));
+    expect(await stored()).toHaveLength(3503);
+    await ledger.write((draft) => observeContainer(draft, runtimeId, 'web', null));
+    expect([(await stored()).length, await store.countLog({ kind: 'change' })]).toEqual([1, 7005]);
+  });
+
   test('a write that changes nothing does not reach the database', async () => {
     const { ledger, store, runtimeId } = await withRuntime();
     const first = await ledger.write((draft) => putContainer(draft, runtimeId, 'web'));
