@@ -141,14 +141,14 @@ export class Mirror {
     const { engine, ledger, runtimeId, narrator, holds } = this.#options;
     const known = findOwned(ledger.graph, runtimeId, 'container-instance', containerId);
     const inspect = async (): Promise<ContainerReading | null> => {
-      const reading = await engine.inspectContainer(containerId);
-      return reading && this.#surveyor.surveyContainer(reading);
+      const reading = await lane(() => engine.inspectContainer(containerId));
+      return reading && lane(() => this.#surveyor.surveyContainer(reading));
     };
 
     return this.#run(containerId, `the container ${known?.facts.containerName ?? containerId}`, async () => {
       const steps = narrator.stepsOf(containerId);
       const [wasHeld, inheritedId] = [holds.isHeld(containerId), holds.inheritanceOf(containerId)];
-      const reading = await lane(inspect).catch(async (error: unknown) => {
+      const reading = await inspect().catch(async (error: unknown) => {
         if (steps.length > 0) await narrator.write(containerId, { steps, infers });
         throw error;
       });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { ContainerReading, Engine } from '../engines/engine.js';
 import { resolveLinks, type FileStat } from '../engines/files.js';
 import type { LocalHost } from '../engines/local-host.js';
@@ -18,6 +19,7 @@ const UNSEEN = { isFile: false, inode: null, absent: false, replaced: false };
 /** Adds to an engine's readings what only the host's file system tells: where a source leads, and what is there. */
 export class Surveyor {
   readonly #options: SurveyorOptions;
+  readonly #aboutToStat = new Map<string, Promise<FileStat | null>>();
 
   constructor(options: SurveyorOptions) {
     this.#options = options;
@@ -73,6 +75,18 @@ export class Surveyor {
     const { ledger, runtimeId, host } = this.#options;
     const runtime = ledger.graph.get(runtimeId);
     if (!runtime || !host.is(hostOf(ledger.graph, runtime)) || !source.startsWith('/')) return undefined;
-    return resolveLinks(host.files, source).catch(() => undefined);
+    return resolveLinks({ stat: (path) => this.#stat(path) }, source).catch(() => undefined);
+  }
+
+  /** Sources share most of their way. A call is shared only until it begins, so no answer is older than its question. */
+  #stat(path: string): Promise<FileStat | null> {
+    const stat =
+      this.#aboutToStat.get(path) ??
+      setImmediate().then(() => {
+        this.#aboutToStat.delete(path);
+        return this.#options.host.files.stat(path);
+      });
+    this.#aboutToStat.set(path, stat);
+    return stat;
   }
 }
