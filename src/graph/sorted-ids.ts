@@ -7,6 +7,7 @@ export class SortedIds {
   }
 
   add(id: string): void {
+    if (id > (this.#ids.at(-1) ?? '')) return void this.#ids.push(id);
     const index = this.#firstAbove(id);
     if (this.#ids[index - 1] !== id) this.#ids.splice(index, 0, id);
   }

@@ -87,11 +87,14 @@ export class Draft implements GraphReader {
 
   /** What differs from the graph below, in the order in which it was first touched. */
   changes(): RowChange[] {
-    return [...this.#touched].flatMap((id): RowChange[] => {
-      const [before, after] = [this.#base.get(id) ?? null, this.#rows.get(id)];
-      if (after) return after === before ? [] : [{ before, after }];
-      return before ? [{ before, after: null }] : [];
-    });
+    const changes: RowChange[] = [];
+    for (const id of this.#touched) {
+      const before = this.#base.get(id) ?? null;
+      const after = this.#rows.get(id);
+      if (after && after !== before) changes.push({ before, after });
+      else if (before && !after) changes.push({ before, after: null });
+    }
+    return changes;
   }
 
   /** Takes over the changes of a draft that was laid over this one. */

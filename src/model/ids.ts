@@ -1,10 +1,11 @@
+import { randomInt } from 'node:crypto';
 import { monotonicFactory } from 'ulid';
 import { badInput } from './errors.js';
 
 const ULID = /^[0-9A-HJKMNP-TV-Z]{26}$/;
 
-/** Ids rise, so their order is the order of discovery. */
-export const newId: () => string = monotonicFactory();
+/** Ids rise, so their order is the order of discovery. The library's own randomness makes a system call for each letter. */
+export const newId: () => string = monotonicFactory(() => randomInt(256) / 256);
 
 /** The id that this text spells, in either letter case. */
 export function asId(text: string): string | undefined {

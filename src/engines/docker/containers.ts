@@ -32,37 +32,39 @@ const Endpoint = z.object({
   Aliases: listOf(z.string()),
 });
 
-export const ContainerInspect = z.object({
-  Id: z.string(),
-  Name: z.string(),
-  Created: instant,
-  Image: imageId.nullish(),
-  Platform: optionalText,
-  State: z.object({
-    Status: z.string(),
-    Pid: z.number().nullish(),
-    ExitCode: z.number().nullish(),
-    StartedAt: instant,
-    FinishedAt: instant,
-    Health: z.object({ Status: health }).nullish(),
+export const ContainerInspect = z.compile(
+  z.object({
+    Id: z.string(),
+    Name: z.string(),
+    Created: instant,
+    Image: imageId.nullish(),
+    Platform: optionalText,
+    State: z.object({
+      Status: z.string(),
+      Pid: z.number().nullish(),
+      ExitCode: z.number().nullish(),
+      StartedAt: instant,
+      FinishedAt: instant,
+      Health: z.object({ Status: health }).nullish(),
+    }),
+    Config: z.object({
+      Image: optionalText,
+      Hostname: optionalText,
+      User: optionalText,
+      WorkingDir: optionalText,
+      Env: listOf(z.string()),
+      Shell: listOf(z.string()),
+      Labels: labels,
+    }),
+    HostConfig: MountSettings.extend({
+      ReadonlyRootfs: z.boolean().nullish(),
+      NetworkMode: optionalText,
+      PortBindings: PortMap,
+    }),
+    Mounts: MountPoints,
+    NetworkSettings: z.object({ Ports: PortMap, Networks: entriesOf(Endpoint.nullable()) }).nullish(),
   }),
-  Config: z.object({
-    Image: optionalText,
-    Hostname: optionalText,
-    User: optionalText,
-    WorkingDir: optionalText,
-    Env: listOf(z.string()),
-    Shell: listOf(z.string()),
-    Labels: labels,
-  }),
-  HostConfig: MountSettings.extend({
-    ReadonlyRootfs: z.boolean().nullish(),
-    NetworkMode: optionalText,
-    PortBindings: PortMap,
-  }),
-  Mounts: MountPoints,
-  NetworkSettings: z.object({ Ports: PortMap, Networks: entriesOf(Endpoint.nullable()) }).nullish(),
-});
+);
 export type ContainerInspect = z.infer<typeof ContainerInspect>;
 
 export function readContainer(
