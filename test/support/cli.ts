@@ -57,7 +57,8 @@ export function cliOf({ dataDir }: { dataDir: string }, { env, ...options }: Spa
 
 /** Waits until the process has said where it listens, and is ready. */
 export async function untilReady({ output }: ReturnType<typeof spawnNode>, reach?: Launch['reach']) {
-  await expect.poll(() => output.stdout + output.stderr).toContain('Open GraphiQL');
+  // Loading the code takes two seconds of CPU, and a shared machine has been seen to stretch those past 30.
+  await expect.poll(() => output.stdout + output.stderr, { timeout: 100_000 }).toContain('Open GraphiQL');
   const [said] = /http:\/\/\S+/.exec(output.stdout)!;
   const url = (await reach?.(said)) ?? said;
   await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
