@@ -116,7 +116,7 @@ export function subscribeOn(
   return stream;
 }
 
-export async function readEvents(response: Response, stream: Stream) {
+async function readEvents(response: Response, stream: Stream) {
   if (!response.headers.get('content-type')?.includes('event-stream'))
     return stream.take(await response.json());
   let rest = '';

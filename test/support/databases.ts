@@ -11,7 +11,7 @@ const socketDirectory = inject('postgresSocketDirectory');
 
 export const LACKING_POSTGRES = !socketDirectory && 'PostgreSQL is not installed';
 
-export const postgresUrl = (database: string) => urlOf(socketDirectory, database);
+const postgresUrl = (database: string) => urlOf(socketDirectory, database);
 
 export async function newPostgres(): Promise<DatabaseAddress & { provider: 'postgresql' }> {
   const name = `test_${randomUUID().replaceAll('-', '')}`;

@@ -1,7 +1,7 @@
 import { parseRequirement } from '../../src/cli/arguments.js';
 import type { Asker } from './portolan.js';
 
-export const EXECUTABLE =
+const EXECUTABLE =
   'id command path realPath contentHash sizeBytes version versionSource interpreter shadowed';
 
 export const WHERE = `query ($requirements: [RequirementInput!]!, $filter: PlacementFilter, $maxAgeSeconds: Int) {

@@ -24,7 +24,7 @@ export async function run(program: string, ...args: string[]) {
 export const lab = (...args: string[]) => run('bash', join(ROOT, 'scripts/engine-lab'), ...args);
 
 /** Put before a command, it runs it in the lab, where it is sent SIGTERM when the launcher ends. */
-export function labLauncher() {
+function labLauncher() {
   const outer = readFileSync(inLabDirectory('outer.pid'), 'utf8').trim();
   const init = execFileSync('pgrep', ['-P', outer], { encoding: 'utf8' }).trim();
   return `nsenter --target ${init} --mount --net --pid --cgroup --uts --ipc setpriv --pdeathsig TERM`.split(

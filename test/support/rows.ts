@@ -33,7 +33,7 @@ export function mountAt(target: string, source: string, more = {}) {
   return { mountType, source, target, readOnly: false, propagation: null, subpath: null, ...more } as const;
 }
 
-export function readingOf(name: string, { mounts = [], ports = [], ...facts }: any = {}): ContainerReading {
+function readingOf(name: string, { mounts = [], ports = [], ...facts }: any = {}): ContainerReading {
   return {
     facts: {
       containerId: name,

@@ -27,7 +27,7 @@ export interface Attributes {
 }
 
 /** A reply, read field by field. */
-export class Packet {
+class Packet {
   #at = 0;
 
   constructor(readonly body: Buffer) {}

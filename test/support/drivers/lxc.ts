@@ -5,7 +5,7 @@ import { assignments, linesOf, PATH, type Driver } from './driver.js';
 /** A directory of the tests' own, so that the lab's seed is not among its containers. */
 export const LXC_PATH = inLabDirectory('lxc-tests');
 
-export const lxc = (tool: string, name: string, ...args: string[]) =>
+const lxc = (tool: string, name: string, ...args: string[]) =>
   inLab(`lxc-${tool}`, '-P', LXC_PATH, '-n', name, ...args);
 
 export function lxcDriver(): Driver {
