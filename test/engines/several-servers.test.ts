@@ -203,9 +203,11 @@ test('a restore whose server died keeps the others off its storage, and is seen 
   await eventually(() => other.runtimes('connection holder { name }')).toEqual([
     { connection: 'LIVE', holder: { name: nameOf('here', other) } },
   ]);
-  expect(
-    await sandboxLookups(other).refusalOf('snapshotCreate(input: { resources: ["web"] })'),
-  ).toMatchObject({
+  // The lease shows a moment before its new holder has connected. No attempt may succeed.
+  let refusal;
+  do refusal = await sandboxLookups(other).refusalOf('snapshotCreate(input: { resources: ["web"] })');
+  while (refusal.message.includes('Try again shortly'));
+  expect(refusal).toMatchObject({
     code: 'CONFLICT',
     message: expect.stringContaining('was interrupted'),
   });
