@@ -13,6 +13,9 @@ if (!process.env.ENGINE_LAB) throw new Error('ENGINE_LAB must name a running lab
 export const DOCKER_SOCKET = join(process.env.ENGINE_LAB, 'docker.sock');
 const endpoint = `unix://${DOCKER_SOCKET}`;
 
+// Each server adds one, and a benchmark has up to ten.
+process.setMaxListeners(20);
+
 export const run = async (program: string, ...args: string[]) =>
   (await promisify(execFile)(program, args)).stdout.trim();
 export const docker = (...args: string[]) => run('docker', '--host', endpoint, ...args);
