@@ -11,7 +11,7 @@ export class StatusFailure extends EngineFailure {
   }
 }
 
-/** A path with its variables escaped, which dockerode does not do. */
+/** A path with its variables escaped. */
 export function route(parts: TemplateStringsArray, ...values: string[]): string {
   return String.raw(parts, ...values.map((value) => encodeURIComponent(value).replaceAll('%3A', ':')));
 }

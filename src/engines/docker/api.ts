@@ -1,45 +1,39 @@
 import type { IncomingMessage } from 'node:http';
-import { addAbortSignal, type Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import type Docker from 'dockerode';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { hasCode, PortolanError } from '../../model/errors.js';
 import type { EngineAddress } from '../engine.js';
-import { EngineFailure, explain, timedOut } from '../failures.js';
+import { EngineFailure } from '../failures.js';
+import { HttpClient, type Request as HttpRequest } from '../http-client.js';
 import { StatusFailure } from '../http.js';
 import { parseJson } from '../shapes.js';
-import { openTransport, type Transport } from './transport.js';
+import { transportTo } from './transport.js';
 
-export interface Request {
-  readonly method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'DELETE';
-  /** A tar archive, in place of a body. */
-  readonly upload?: Readable;
-  readonly query?: Readonly<Record<string, unknown>>;
-  readonly body?: object;
-  readonly timeoutMs?: number;
+export interface Request extends HttpRequest {
   /** A status that is an answer to this call, and not a failure. */
   readonly alsoAccept?: number;
 }
 
-/**
- * Calls to one engine, each of which ends, and in a checked reply or an error that explains itself.
- *
- * Replies are taken from dockerode as streams. Where it reads a body itself, a connection that drops midway
- * leaves the promise pending for ever, and what is not JSON comes back as a Buffer.
- */
+/** With 304, a container is in the state that was asked for already. */
+const SUCCESSES = new Set([200, 201, 204, 304]);
+
+const Complaint = z.object({ message: z.string() });
+
+/** Calls to one Docker or Podman, each of which ends in a checked reply or an error that explains itself. */
 export class DockerApi {
-  readonly #transport: Transport;
-  #closed = false;
+  readonly #http: HttpClient;
+  #prefix = '';
 
   constructor(
     readonly address: EngineAddress,
     readonly timeoutMs: number,
   ) {
-    this.#transport = openTransport(address);
+    const { origin, agent } = transportTo(address);
+    this.#http = new HttpClient(address, origin, agent, timeoutMs);
   }
 
   useVersion(version: string): void {
-    Object.assign(this.#transport.docker.modem, { version: `v${version}` });
+    this.#prefix = `/v${version}`;
   }
 
   async json<T>(path: string, shape: z.ZodType<T>, request: Request = {}): Promise<T> {
@@ -57,101 +51,52 @@ export class DockerApi {
 
   /** Hands the reply to `consume`, all within the time limit. */
   read<T>(path: string, request: Request, consume: (reply: IncomingMessage) => Promise<T>): Promise<T> {
-    return this.call(
-      path,
-      async (docker, signal) => consume(addAbortSignal(signal, await dial(docker, path, request, signal))),
-      request,
-    );
+    return this.#http.within(request, async (deadline) => {
+      const reply = await this.#http.send(this.#prefix + path, request, deadline);
+      const status = reply.statusCode ?? 0;
+      if (SUCCESSES.has(status) || status === request.alsoAccept) return consume(reply);
+      throw this.#refusal(path, status, await text(reply));
+    });
+  }
+
+  /** The time limit is on the reply's beginning alone. */
+  open(path: string, request: Request = {}): Promise<IncomingMessage> {
+    return this.read(path, request, async (reply) => reply);
   }
 
   /** A reply of any length. The time limit is on each silence, and leaving the loop closes the connection. */
   async *stream(path: string, request: Request): AsyncGenerator<Buffer, void> {
-    const reply = await this.call(path, (docker, signal) => dial(docker, path, request, signal), request);
+    const reply = await this.open(path, request);
     const chunks = reply[Symbol.asyncIterator]() as AsyncIterator<Buffer, void>;
-    const next = (_: Docker, signal: AbortSignal): Promise<IteratorResult<Buffer, void>> => {
-      signal.addEventListener('abort', () => reply.destroy(new Error('timed out')));
-      return chunks.next();
-    };
+    const next = (): Promise<IteratorResult<Buffer, void>> =>
+      this.#http.within(request, (deadline) => {
+        deadline(reply);
+        return chunks.next();
+      });
     try {
-      for (
-        let step = await this.call(path, next, request);
-        !step.done;
-        step = await this.call(path, next, request)
-      ) {
-        yield step.value;
-      }
+      for (let step = await next(); !step.done; step = await next()) yield step.value;
     } finally {
       reply.destroy();
     }
   }
 
-  /** Runs `work` against the time limit. A stream that it returns is not bound by it. */
-  async call<T>(
-    path: string,
-    work: (docker: Docker, signal: AbortSignal) => Promise<T>,
-    { timeoutMs = this.timeoutMs }: Request = {},
-  ): Promise<T> {
-    const { endpoint } = this.address;
-    if (this.#closed) throw new EngineFailure('failed', `The connection to ${endpoint} is closed.`);
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), timeoutMs);
-    try {
-      return await work(this.#transport.docker, deadline.signal);
-    } catch (error) {
-      if (!deadline.signal.aborted) throw this.#explain(error, path);
-      throw timedOut(endpoint, timeoutMs);
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
   close(): void {
-    this.#closed = true;
-    this.#transport.agent.destroy();
+    this.#http.close();
   }
 
-  #explain(error: unknown, path: string): PortolanError {
-    if (!(error instanceof Error && 'statusCode' in error)) return explain(error, this.address);
+  #refusal(path: string, status: number, body: string): PortolanError {
     const { endpoint } = this.address;
-    if (error.statusCode === 403) {
+    if (status === 403) {
       const section = path.split('/')[1];
       return new PortolanError(
         'UNSUPPORTED',
         `${endpoint} forbids /${section}. If it is a socket proxy, allow that there.`,
       );
     }
-    const said =
-      error.message
-        .replace(/^.*? - /, '')
-        .trim()
-        .split('\n')[0] ?? '';
-    const reason = said.startsWith('<') ? '' : `: ${said.slice(0, 300)}`;
-    const status = Number(error.statusCode);
+    const [said = ''] = (Complaint.safeParse(parseJson(body)).data?.message ?? body).trim().split('\n');
+    const reason = said === '' || said.startsWith('<') ? '' : `: ${said.slice(0, 300)}`;
     return new StatusFailure(status, `${endpoint} answered ${path} with HTTP ${status}${reason}`);
   }
-}
-
-function dial(
-  docker: Docker,
-  path: string,
-  request: Request,
-  abortSignal: AbortSignal,
-): Promise<IncomingMessage> {
-  const { method = 'GET', query = {}, body, upload, alsoAccept } = request;
-  // Without `_query` and `_body`, dockerode copies a body, with its secrets, into the URL.
-  const options = { _query: query, _body: body ?? {} };
-  const statusCodes = {
-    200: true,
-    201: true,
-    204: true,
-    304: true,
-    ...(alsoAccept && { [alsoAccept]: true }),
-  };
-  const content = { options, file: upload, allowEmpty: body !== undefined };
-  const call = { path: `${path}?`, method, ...content, statusCodes, isStream: true, abortSignal };
-  return new Promise((resolve, reject) => {
-    docker.modem.dial(call, (error, reply) => (error ? reject(error) : resolve(reply as IncomingMessage)));
-  });
 }
 
 /** Null where the engine refuses or fails this one call, as opposed to not answering at all. */

@@ -79,9 +79,7 @@ class DockerEngine implements Engine {
   // No `since`: it replays at most 256 events and shows no gap, so callers list instead.
   async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
     const { endpoint } = this.#api.address;
-    const stream = await this.#api.call('/events', (docker, abortSignal) =>
-      docker.getEvents({ abortSignal }),
-    );
+    const stream = await this.#api.open('/events');
     const lines = split({ maxLength: MAX_EVENT_LENGTH });
     lines.on('data', (line: string) => {
       if (!line.trim()) return;

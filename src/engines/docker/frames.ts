@@ -4,7 +4,7 @@
 const FRAME_HEADER_BYTES = 8;
 const STANDARD_ERROR = 2;
 
-/** Not dockerode's own, which ignores a slow reader. Without `onError`, standard error is mixed in. */
+/** Without `onError`, standard error is mixed in. */
 export async function* unframe(
   frames: AsyncIterable<Buffer>,
   onError?: (piece: Buffer) => void,

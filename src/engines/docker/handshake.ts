@@ -35,7 +35,7 @@ export interface Dialect {
   readonly remapsUsers: boolean;
 }
 
-/** Finds out which engine this is, and agrees on an API version, which dockerode does not do. */
+/** Finds out which engine this is, and agrees on an API version. */
 export async function handshake(
   api: DockerApi,
   localHost: string,

@@ -26,7 +26,7 @@ export class PodIndex {
   }
 
   async #learn(filters: object, containerIds: readonly string[]): Promise<void> {
-    const query = { all: true, filters };
+    const query = { all: true, filters: JSON.stringify(filters) };
     const memberships = await nullIfRefused(
       this.#api.json('/libpod/containers/json', Memberships, { query }),
     );

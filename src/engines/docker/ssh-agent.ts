@@ -1,5 +1,4 @@
-// dockerode's own SSH support logs in anew for each request and ignores ~/.ssh/config. This runs the user's
-// ssh client, and its requests share one login.
+// Runs the user's ssh client, so that ~/.ssh/config holds. All requests share one login.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { Agent } from 'node:http';

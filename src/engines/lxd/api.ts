@@ -1,26 +1,21 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import http, { type ClientRequest, type IncomingMessage } from 'node:http';
+import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
+import { stringify } from 'node:querystring';
 import { text } from 'node:stream/consumers';
 import { checkServerIdentity } from 'node:tls';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
 import { remoteHostOf, socketPathOf } from '../endpoint.js';
 import type { ConnectOptions, EngineAddress } from '../engine.js';
-import { EngineFailure, explain, timedOut } from '../failures.js';
+import { EngineFailure, explain } from '../failures.js';
+import { HttpClient, type Request } from '../http-client.js';
 import { StatusFailure } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../keeper.js';
 import { optionalText, parseJson } from '../shapes.js';
 import { readCertificates } from '../tls.js';
-
-export interface Request {
-  readonly method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
-  readonly query?: Readonly<Record<string, string>>;
-  readonly body?: object;
-  readonly timeoutMs?: number;
-}
 
 const Envelope = z.object({ type: z.string(), error: optionalText, metadata: z.unknown() });
 const Operation = z.object({
@@ -34,8 +29,7 @@ const SUCCESS = 200;
 
 /** Calls to one LXD or Incus, each of which ends, and in a checked reply or an error that explains itself. */
 export class LxdApi {
-  readonly #agent: http.Agent;
-  readonly #origin: string;
+  readonly #http: HttpClient;
   /** Those that have left the agent's care. */
   readonly #upgraded = new Set<Socket>();
 
@@ -44,20 +38,21 @@ export class LxdApi {
     readonly options: ConnectOptions,
   ) {
     const socketPath = socketPathOf(address.endpoint);
-    this.#origin = socketPath === null ? address.endpoint : 'http://lxd';
-    this.#agent =
+    const origin = socketPath === null ? address.endpoint : 'http://lxd';
+    const agent =
       socketPath === null
         ? secureAgent(address)
         : new http.Agent({ keepAlive: true, socketPath } as http.AgentOptions);
+    this.#http = new HttpClient(address, origin, agent, options.timeoutMs);
     options.signal.addEventListener('abort', () => {
-      this.#agent.destroy();
+      this.#http.close();
       for (const socket of this.#upgraded) socket.destroy();
     });
   }
 
   async json<T>(path: string, shape: z.ZodType<T>, request: Request = {}): Promise<T> {
-    const { metadata } = await this.#within(request, async (signal) =>
-      this.#unwrap(path, await this.#send(path, request, signal)),
+    const { metadata } = await this.#http.within(request, async (deadline) =>
+      this.#unwrap(path, await this.#http.send(path, request, deadline)),
     );
     const reply = shape.safeParse(metadata);
     if (reply.success) return reply.data;
@@ -89,8 +84,8 @@ export class LxdApi {
   }
 
   async *download(path: string, request: Request): AsyncGenerator<Buffer, void> {
-    const reply = await this.#within(request, async (signal) => {
-      const answer = await this.#send(path, request, signal);
+    const reply = await this.#http.within(request, async (deadline) => {
+      const answer = await this.#http.send(path, request, deadline);
       if (answer.statusCode !== SUCCESS) await this.#unwrap(path, answer);
       return answer;
     });
@@ -103,10 +98,11 @@ export class LxdApi {
 
   /** `listen` is called before any message can come. */
   webSocket(path: string, query: Request['query'], listen: (socket: WebSocket) => void): Promise<WebSocket> {
-    return this.#within({}, async (signal) => {
-      const socket = new WebSocket(this.#urlOf(path, query), { agent: this.#agent });
+    return this.#http.within({}, async (deadline) => {
+      const { origin, agent } = this.#http;
+      const socket = new WebSocket(`${origin}${path}?${stringify(query)}`, { agent });
       socket.on('upgrade', (reply) => this.#adopt(reply.socket)).on('error', () => {});
-      signal.addEventListener('abort', () => socket.terminate());
+      deadline({ destroy: () => socket.terminate() });
       listen(socket);
       await once(socket, 'open');
       return socket;
@@ -115,8 +111,9 @@ export class LxdApi {
 
   /** A connection that speaks another protocol from here on. */
   upgrade(path: string, query: Request['query'], protocol: string): Promise<Socket> {
-    return this.#within({}, (signal) => {
-      const request = this.#open(path, { query }, signal, { connection: 'Upgrade', upgrade: protocol });
+    return this.#http.within({}, (deadline) => {
+      const headers = { connection: 'Upgrade', upgrade: protocol };
+      const request = this.#http.open(path, { query, headers }, deadline);
       return new Promise((resolve, reject) => {
         request.on('upgrade', (_, socket: Socket) => resolve(this.#adopt(socket))).on('error', reject);
         request.on(
@@ -132,27 +129,6 @@ export class LxdApi {
     return socket.on('close', () => this.#upgraded.delete(socket));
   }
 
-  #urlOf(path: string, query: Request['query']): string {
-    return `${this.#origin}${path}?${new URLSearchParams(query).toString()}`;
-  }
-
-  #open(path: string, { method, query, body }: Request, signal: AbortSignal, headers = {}): ClientRequest {
-    const client = this.#agent instanceof https.Agent ? https : http;
-    const options = {
-      method,
-      signal,
-      agent: this.#agent,
-      headers: { 'content-type': 'application/json', ...headers },
-    };
-    return client.request(this.#urlOf(path, query), options).end(body && JSON.stringify(body));
-  }
-
-  #send(path: string, request: Request, signal: AbortSignal): Promise<IncomingMessage> {
-    return new Promise((resolve, reject) =>
-      this.#open(path, request, signal).on('response', resolve).on('error', reject),
-    );
-  }
-
   async #unwrap(path: string, reply: IncomingMessage): Promise<z.infer<typeof Envelope>> {
     const { data } = Envelope.safeParse(parseJson(await text(reply)));
     if (!data) throw this.#foreign(path);
@@ -166,24 +142,6 @@ export class LxdApi {
 
   #foreign(what: string): EngineFailure {
     return new EngineFailure('foreign', `${this.address.endpoint} did not answer ${what} as LXD would.`);
-  }
-
-  async #within<T>(
-    { timeoutMs = this.options.timeoutMs }: Request,
-    work: (signal: AbortSignal) => Promise<T>,
-  ): Promise<T> {
-    const { endpoint } = this.address;
-    if (this.options.signal.aborted)
-      throw new EngineFailure('failed', `The connection to ${endpoint} is closed.`);
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), timeoutMs);
-    try {
-      return await work(deadline.signal);
-    } catch (error) {
-      throw deadline.signal.aborted ? timedOut(endpoint, timeoutMs) : explain(error, this.address);
-    } finally {
-      clearTimeout(timer);
-    }
   }
 }
 

@@ -1,4 +1,4 @@
-// The traps in dockerode and in what may sit between it and an engine.
+// What can go wrong in a call to Docker, also through a proxy.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';

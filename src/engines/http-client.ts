@@ -1,0 +1,82 @@
+import { request as httpRequest, type Agent, type ClientRequest, type IncomingMessage } from 'node:http';
+import { stringify } from 'node:querystring';
+import type { Readable } from 'node:stream';
+import { urlToHttpOptions } from 'node:url';
+import type { EngineAddress } from './engine.js';
+import { EngineFailure, explain, timedOut } from './failures.js';
+
+export interface Request {
+  readonly method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'DELETE';
+  readonly query?: Readonly<Record<string, string | boolean>>;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: object;
+  /** A tar archive, in place of a body. */
+  readonly upload?: Readable;
+  readonly timeoutMs?: number;
+}
+
+/** Has a stream destroyed if the call is not over in time. An AbortSignal would make each request a fifth dearer. */
+export type Deadline = (stream: { destroy(error: Error): unknown }) => void;
+
+/** Calls to one endpoint, each of which ends, at worst in an error that explains itself. */
+export class HttpClient {
+  readonly #target: ReturnType<typeof urlToHttpOptions>;
+  #closed = false;
+
+  constructor(
+    readonly address: EngineAddress,
+    readonly origin: string,
+    readonly agent: Agent,
+    readonly timeoutMs: number,
+  ) {
+    const { protocol, hostname, port } = urlToHttpOptions(new URL(origin));
+    this.#target = { protocol, hostname, port, agent };
+  }
+
+  /** Runs `work` against the time limit. A stream that it returns is not bound by it. */
+  async within<T>(
+    { timeoutMs = this.timeoutMs }: Request,
+    work: (deadline: Deadline) => Promise<T>,
+  ): Promise<T> {
+    const { endpoint } = this.address;
+    if (this.#closed) throw new EngineFailure('failed', `The connection to ${endpoint} is closed.`);
+    const streams: Parameters<Deadline>[0][] = [];
+    let late: EngineFailure | undefined;
+    const timer = setTimeout(() => {
+      late = timedOut(endpoint, timeoutMs);
+      for (const stream of streams.toReversed()) stream.destroy(late);
+    }, timeoutMs);
+    try {
+      return await work((stream) => void streams.push(stream));
+    } catch (error) {
+      throw late ?? explain(error, this.address);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  open(path: string, { method, query, headers, body, upload }: Request, deadline: Deadline): ClientRequest {
+    const type = upload ? 'application/x-tar' : body && 'application/json';
+    const request = httpRequest({
+      ...this.#target,
+      method,
+      path: query ? `${path}?${stringify(query)}` : path,
+      headers: { ...(type && { 'content-type': type }), ...headers },
+    });
+    deadline(request);
+    request.on('response', deadline);
+    if (!upload) return request.end(body && JSON.stringify(body));
+    return upload.on('error', (error) => request.destroy(error)).pipe(request);
+  }
+
+  send(path: string, request: Request, deadline: Deadline): Promise<IncomingMessage> {
+    return new Promise((resolve, reject) =>
+      this.open(path, request, deadline).on('response', resolve).on('error', reject),
+    );
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.agent.destroy();
+  }
+}
