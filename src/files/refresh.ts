@@ -23,16 +23,22 @@ export function refreshEntry(workplace: Workplace, entry: FsEntry): Promise<void
   return workplace.errands.run(subjectsOf(workplace.ledger.graph, entry), REFRESH_ENTRY, workplace, entry.id);
 }
 
-/** Like `refreshEntry`, but it asks no engine, and reads only a file that has changed. */
-export async function recheckEntry(workplace: Workplace, entry: FsEntry): Promise<void> {
+/** Rows that agree in this fare alike in `recheckEntry`. */
+export function recheckKeyOf({ type, missing, facts }: FsEntry): string {
+  return JSON.stringify([type, missing, facts.storage, 'stamp' in facts && facts.stamp]);
+}
+
+/** Like `refreshEntry`, but it asks no engine, and reads only a file that has changed. True where it saw no change. */
+export async function recheckEntry(workplace: Workplace, entry: FsEntry): Promise<boolean> {
   const { peers, host } = workplace;
-  if (!peers.holds(hostSubject(host.name))) return;
+  if (!peers.holds(hostSubject(host.name))) return true;
   const writer = peers.writerFor(hostSubject(host.name));
   const route = await localRoute(workplace, entry);
-  if (!route) return;
+  if (!route) return true;
   const details = await detailsAlong(route, entry, false);
   const changed = entry.missing ? details !== null : details === null || 'stamp' in details;
   if (changed) await writeEntry(writer, entry, details);
+  return !changed;
 }
 
 /** Null stands for gone. */

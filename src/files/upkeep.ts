@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import { PortolanError } from '../model/errors.js';
 import { isA, isFsEntry, type FsEntry } from '../model/resource.js';
 import type { Workplace } from '../registry/workplace.js';
-import { recheckEntry } from './refresh.js';
+import { recheckEntry, recheckKeyOf } from './refresh.js';
 
 /** Sweeps take at most one part in this many of the time, however many rows there are. */
 const REST_PER_SWEEP = 20;
@@ -16,13 +16,17 @@ export async function keepFilesTrue(
 ): Promise<void> {
   const { ledger } = workplace;
   const recheck = async (entries: readonly FsEntry[]): Promise<void> => {
+    // Many containers mount one source, and one look does for all.
+    const unchanged = new Set<string>();
     for (const { id } of entries) {
       const entry = ledger.graph.get(id);
-      if (signal.aborted || !isFsEntry(entry)) continue;
-      await recheckEntry(workplace, entry).catch((error: unknown) => {
+      if (signal.aborted || !isFsEntry(entry) || unchanged.has(recheckKeyOf(entry))) continue;
+      try {
+        if (await recheckEntry(workplace, entry)) unchanged.add(recheckKeyOf(entry));
+      } catch (error) {
         // What cannot be read stays as it was last seen.
         if (!(error instanceof PortolanError)) logger.error(error, 'Looking at a file failed');
-      });
+      }
     }
   };
 

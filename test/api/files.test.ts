@@ -39,6 +39,27 @@ test('listing again keeps ids, follows content, and drops what is gone', async (
   expect([await resource(before.gone.id), await resource(deep.id)]).toEqual([null, null]);
 });
 
+test('a file that changes or goes is noticed in each container that mounts it, and in no other', async () => {
+  const [still, shared] = [0, 1].map(() => temporaryTree({ edited: 'one', gone: '', 'empty/': '' }));
+  const sources = { first: still, second: shared, third: shared };
+  const engine = await simulate();
+  for (const [name, source] of Object.entries(sources))
+    engine.world.run(name, { HostConfig: { Binds: [`${source}:/app`] } });
+  const { entries, resource, rootOf } = await start([engine], { resyncInterval: '100ms' });
+  const ids: string[] = [];
+  for (const name of Object.keys(sources)) {
+    const { edited, gone, empty } = await entries(await rootOf(name, '/app'));
+    ids.push(edited.id, gone.id, empty.id);
+  }
+  writeFileSync(`${shared}/edited`, 'two');
+  for (const name of ['gone', 'empty']) rmSync(`${shared}/${name}`, { recursive: true });
+
+  const changed = [{ contentHash: sha256('two') }, null, null];
+  await eventually(() => Promise.all(ids.map((id) => resource(id, '... on FsFile { contentHash }')))).toEqual(
+    [{ contentHash: sha256('one') }, { contentHash: sha256('') }, {}, ...changed, ...changed],
+  );
+});
+
 test('a link that replaces a directory higher up is not followed', async () => {
   const [root, outside] = [temporaryTree({ 'a/b/': '' }), temporaryTree({ 'b/secret': 'secret' })];
   const { add, entries, client } = await start();
