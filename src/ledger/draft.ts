@@ -52,17 +52,29 @@ export class Draft implements GraphReader {
 
   /** Records how a thing looks now. What has its key already keeps its id and its registration. */
   observe<T extends ResourceType>(observation: Observation<T>, idIfNew?: string): Resource<T> {
-    const known = this.byKey(observation.key) ?? {
-      ...UNREGISTERED,
-      id: idIfNew ?? newId(),
-      createdAt: this.now,
-    };
-    return this.#put({
-      ...known,
-      ...observation,
+    const { type, key, runtimeId, facts, edges } = observation;
+    const known = this.byKey(key);
+    const { declared, origin, name, description, linkedProjects, sandboxStrategyOverride } =
+      known ?? UNREGISTERED;
+    // Spelled out, since this is the hottest line of a sync, and spreading takes several times as long.
+    const row: ResourceOf<T> = {
+      id: known?.id ?? idIfNew ?? newId(),
+      type,
+      key,
+      runtimeId,
+      facts,
+      edges,
+      declared,
+      origin,
+      name,
+      description,
+      linkedProjects,
+      sandboxStrategyOverride,
       missing: false,
+      createdAt: known?.createdAt ?? this.now,
       updatedAt: this.now,
-    } as Resource) as Resource<T>;
+    };
+    return this.#put(row as Resource) as Resource<T>;
   }
 
   revise<T extends ResourceType>(resource: ResourceOf<T>, changes: Revised<T>): Resource<T> {

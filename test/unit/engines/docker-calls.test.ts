@@ -1,4 +1,6 @@
 // What can go wrong in a call to Docker, also through a proxy.
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
@@ -31,6 +33,34 @@ test.each([
   simulation.inject(/networks/, fault);
   const call = apiOf(simulation).json('/networks', z.unknown(), { timeoutMs: 50 });
   await expect(call).rejects.toThrow(/did not answer within 0.05 s/);
+});
+
+test('a stream that falls silent ends at the time limit', async () => {
+  const simulation = await simulate();
+  simulation.inject(/export/, (response) => response.writeHead(200).write('start'));
+  const reading = text(apiOf(simulation).stream('/containers/web/export', { timeoutMs: 500 }));
+  await expect(reading).rejects.toThrow(/did not answer within 0.5 s/);
+});
+
+test('an upload whose source fails ends the call with that reason', async () => {
+  const simulation = await simulate();
+  const upload = new PassThrough();
+  const call = apiOf(simulation).send('/containers/web/archive', { method: 'PUT', upload });
+  upload.write('start', () => upload.destroy(new Error('the disk failed')));
+  await expect(call).rejects.toThrow(/the disk failed/);
+});
+
+test.each([
+  ['{"message":"no room\\nat all"}', 'HTTP 500: no room'],
+  ['no room', 'HTTP 500: no room'],
+  ['<html>no room</html>', 'HTTP 500'],
+  ['', 'HTTP 500'],
+])('the refusal %j is told as %j', async (body, told) => {
+  const simulation = await simulate();
+  simulation.inject(/networks/, page(500, body));
+  await expect(apiOf(simulation).send('/networks', {})).rejects.toMatchObject({
+    message: `${simulation.endpoint} answered /networks with ${told}`,
+  });
 });
 
 test('DOCKER_HOST does not override the endpoint', async () => {
