@@ -23,6 +23,11 @@ const MAX_NOTICES = 20;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 30_000;
 
+/** Two, so that a container which has been inspected does not queue again behind all the others. */
+type Lanes = Readonly<Record<'inspects' | 'surveys', Lane>>;
+
+const newLane = (): Lane => pLimit(INSPECTS_AT_ONCE);
+
 export interface MirrorOptions {
   readonly engine: Engine;
   readonly runtimeId: string;
@@ -41,9 +46,9 @@ export class Mirror {
   readonly #options: MirrorOptions;
   readonly #surveyor: Surveyor;
   readonly #runner = new KeyedRunner();
-  /** Apart, so that an event never waits behind a long list. */
-  readonly #prompted: Lane = pLimit(INSPECTS_AT_ONCE);
-  readonly #listed = gathering(pLimit(INSPECTS_AT_ONCE));
+  /** Apart, so that an event waits for a list only where that is about to read the same container. */
+  readonly #prompted: Lanes = { inspects: newLane(), surveys: newLane() };
+  readonly #listed: Lanes = { inspects: gathering(newLane()), surveys: gathering(newLane()) };
   readonly #failures = new Map<string, { readonly notice: string; readonly count: number }>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   /** When each read that an event asked for was first asked for, oldest first. */
@@ -137,12 +142,12 @@ export class Mirror {
     for (const timer of this.#timers.values()) clearTimeout(timer);
   }
 
-  #readContainer(containerId: string, lane: Lane, infers: boolean): Promise<void> {
+  #readContainer(containerId: string, lanes: Lanes, infers: boolean): Promise<void> {
     const { engine, ledger, runtimeId, narrator, holds } = this.#options;
     const known = findOwned(ledger.graph, runtimeId, 'container-instance', containerId);
     const inspect = async (): Promise<ContainerReading | null> => {
-      const reading = await lane(() => engine.inspectContainer(containerId));
-      return reading && lane(() => this.#surveyor.surveyContainer(reading));
+      const reading = await lanes.inspects(() => engine.inspectContainer(containerId));
+      return reading && lanes.surveys(() => this.#surveyor.surveyContainer(reading));
     };
 
     return this.#run(containerId, `the container ${known?.facts.containerName ?? containerId}`, async () => {
@@ -159,12 +164,12 @@ export class Mirror {
       }
       // Its image, volume or network may be newer than our list, or have come with no event.
       const lacking =
-        reading && lane === this.#prompted ? collectionsLacking(ledger.graph, runtimeId, reading) : [];
+        reading && lanes === this.#prompted ? collectionsLacking(ledger.graph, runtimeId, reading) : [];
       await Promise.all(lacking.filter((c) => !this.#failures.has(c)).map((c) => this.readCollection(c)));
 
       // Once the old one is known to be gone, its replacement takes over without ever having another id.
       const predecessor = reading && !inheritedId && predecessorOf(ledger.graph, runtimeId, reading.facts);
-      if (predecessor) await this.#readContainer(predecessor, lane, infers);
+      if (predecessor) await this.#readContainer(predecessor, lanes, infers);
 
       const inDoubt = await narrator.write(containerId, {
         steps,

@@ -1,7 +1,7 @@
 // The graph against an engine that loses events, fails, hangs and comes back.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { executableLookups } from '../support/executables.js';
 import { eventually, launchPortolan, startPortolan } from '../support/portolan.js';
 import {
@@ -79,6 +79,23 @@ test('a list that lags behind `die` does not bring the container back to life', 
   const lists = engine.count(/containers\/json/);
   await eventually(() => engine.count(/containers\/json/)).toBeGreaterThan(lists + 1);
   expect(await server.container('web', 'state')).toEqual({ state: 'STOPPED' });
+});
+
+test('a list that is held up does not hold up the event of a container that it has read', async () => {
+  const engine = await simulate();
+  for (let index = 0; index < 20; index++) engine.world.run(`web${index}`);
+  const server = await startPortolan([engine], { engineTimeout: '10m' });
+  const slow = gate();
+  onTestFinished(slow.open);
+  let first;
+  engine.inject(/containers\/\w+\/json/, (response, reply, call) => {
+    first ??= call.path;
+    return holdUntil(call.path === first ? Promise.resolve() : slow.opened)(response, reply, call);
+  });
+  engine.cutEventStreams();
+  await eventually(() => first).toBeDefined();
+  engine.world.rename(first.split('/')[2], 'renamed');
+  await eventually(() => names(server)).toContain('renamed');
 });
 
 test('an older read never overwrites a newer one', async () => {
