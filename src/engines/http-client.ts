@@ -1,6 +1,6 @@
 import { request as httpRequest, type Agent, type ClientRequest, type IncomingMessage } from 'node:http';
 import { stringify } from 'node:querystring';
-import type { Readable } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
 import type { EngineAddress } from './engine.js';
 import { EngineFailure, explain, timedOut } from './failures.js';
@@ -11,7 +11,7 @@ export interface Request {
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: object;
   /** A tar archive, in place of a body. */
-  readonly upload?: Readable;
+  readonly upload?: Duplex;
   readonly timeoutMs?: number;
 }
 
@@ -21,6 +21,8 @@ export type Deadline = (stream: { destroy(error: Error): unknown }) => void;
 /** Calls to one endpoint, each of which ends, at worst in an error that explains itself. */
 export class HttpClient {
   readonly #target: ReturnType<typeof urlToHttpOptions>;
+  /** Each ends a call that is under way. */
+  readonly #calls = new Set<(reason: EngineFailure) => void>();
   #closed = false;
 
   constructor(
@@ -34,25 +36,27 @@ export class HttpClient {
   }
 
   /** Runs `work` against the time limit. A stream that it returns is not bound by it. */
-  async within<T>(
-    { timeoutMs = this.timeoutMs }: Request,
-    work: (deadline: Deadline) => Promise<T>,
-  ): Promise<T> {
-    const { endpoint } = this.address;
-    if (this.#closed) throw new EngineFailure('failed', `The connection to ${endpoint} is closed.`);
-    const streams: Parameters<Deadline>[0][] = [];
-    let late: EngineFailure | undefined;
-    const timer = setTimeout(() => {
-      late = timedOut(endpoint, timeoutMs);
-      for (const stream of streams.toReversed()) stream.destroy(late);
-    }, timeoutMs);
-    try {
-      return await work((stream) => void streams.push(stream));
-    } catch (error) {
-      throw late ?? explain(error, this.address);
-    } finally {
-      clearTimeout(timer);
-    }
+  within<T>({ timeoutMs = this.timeoutMs }: Request, work: (deadline: Deadline) => Promise<T>): Promise<T> {
+    if (this.#closed) return Promise.reject(this.#closure());
+    return new Promise((resolve, reject) => {
+      const streams: Parameters<Deadline>[0][] = [];
+      const forget = (): void => {
+        clearTimeout(timer);
+        this.#calls.delete(end);
+      };
+      // Destroying is not enough: a request that still waits for a socket would say nothing.
+      const end = (reason: EngineFailure): void => {
+        forget();
+        reject(reason);
+        for (const stream of streams.toReversed()) stream.destroy(reason);
+      };
+      const timer = setTimeout(() => end(timedOut(this.address.endpoint, timeoutMs)), timeoutMs);
+      this.#calls.add(end);
+      const run = async (): Promise<T> => work((stream) => void streams.push(stream));
+      run()
+        .finally(forget)
+        .then(resolve, (error: unknown) => reject(explain(error, this.address)));
+    });
   }
 
   open(path: string, { method, query, headers, body, upload }: Request, deadline: Deadline): ClientRequest {
@@ -77,6 +81,11 @@ export class HttpClient {
 
   close(): void {
     this.#closed = true;
+    for (const end of this.#calls) end(this.#closure());
     this.agent.destroy();
+  }
+
+  #closure(): EngineFailure {
+    return new EngineFailure('failed', `The connection to ${this.address.endpoint} is closed.`);
   }
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
 import { z } from 'zod';
 import { hasCode, PortolanError } from '../../model/errors.js';
 import type { EngineAddress } from '../engine.js';
@@ -44,9 +45,12 @@ export class DockerApi {
     throw new EngineFailure('foreign', message);
   }
 
-  /** For a call whose reply says nothing. */
+  /** For a call whose reply says nothing. One that comes early does not free an upload from the time limit. */
   async send(path: string, request: Request): Promise<void> {
-    await this.read(path, request, text);
+    await this.read(path, request, async (reply) => {
+      await text(reply);
+      if (request.upload) await finished(request.upload, { readable: false });
+    });
   }
 
   /** Hands the reply to `consume`, all within the time limit. */

@@ -15,13 +15,19 @@ const MAX_SESSIONS = 9;
 export class SshAgent extends Agent {
   readonly #controlDirectory = mkdtempSync(join(tmpdir(), 'portolan-'));
   readonly #address: EngineAddress;
+  #destroyed = false;
 
   constructor(address: EngineAddress) {
     super({ keepAlive: true, maxSockets: MAX_SESSIONS });
     this.#address = address;
   }
 
-  override createConnection(): Duplex {
+  override createConnection(_: unknown, done?: (error: Error, socket: Duplex) => void): Duplex | undefined {
+    // Node would go on to serve the requests that were waiting for a session.
+    if (this.#destroyed) {
+      done?.(new Error('The agent is destroyed.'), new Duplex().destroy());
+      return undefined;
+    }
     const ssh = spawn('ssh', this.#arguments());
     let complaint = '';
     ssh.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-1000)));
@@ -57,6 +63,7 @@ export class SshAgent extends Agent {
   }
 
   override destroy(): void {
+    this.#destroyed = true;
     super.destroy();
     rmSync(this.#controlDirectory, { recursive: true, force: true });
   }

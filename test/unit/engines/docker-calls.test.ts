@@ -1,4 +1,5 @@
 // What can go wrong in a call to Docker, also through a proxy.
+import { createServer } from 'node:http';
 import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,6 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { DockerApi } from '../../../src/engines/docker/api.js';
 import { connectTo } from '../../support/connect.js';
+import { portOf } from '../../support/lab.js';
 import { dropMidBody, failWith, forbidden, hang, page } from '../../support/simulated/faults.js';
 import { posingAsPodman, simulate } from '../../support/simulated/start.js';
 
@@ -27,6 +29,10 @@ test('a connection that drops in the middle of a body fails the call', async () 
 
 test.each([
   ['before its headers', hang],
+  [
+    'after an upgrade that was not asked for',
+    (response) => response.writeHead(101, { Connection: 'Upgrade', Upgrade: 'tcp' }).flushHeaders(),
+  ],
   ['within its body', (response) => response.writeHead(200).write('[')],
 ])('a reply that stalls %s ends at the time limit', async (_, fault) => {
   const simulation = await simulate();
@@ -48,6 +54,18 @@ test('an upload whose source fails ends the call with that reason', async () => 
   const call = apiOf(simulation).send('/containers/web/archive', { method: 'PUT', upload });
   upload.write('start', () => upload.destroy(new Error('the disk failed')));
   await expect(call).rejects.toThrow(/the disk failed/);
+});
+
+test('an upload that is accepted before it is read still ends at the time limit', async () => {
+  const port = await portOf(createServer((_, response) => response.end()));
+  const upload = new PassThrough();
+  upload.write('start');
+  const call = apiOf({ endpoint: `tcp://127.0.0.1:${port}` }).send('/archive', {
+    method: 'PUT',
+    upload,
+    timeoutMs: 500,
+  });
+  await expect(call).rejects.toThrow(/did not answer within 0.5 s/);
 });
 
 test.each([

@@ -1,14 +1,18 @@
 // Engines behind TCP, TLS and SSH. All of it is on loopback, with keys made for the test.
+import { ChildProcess } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { DockerApi } from '../../../src/engines/docker/api.js';
 import { connectTo } from '../../support/connect.js';
 import { portOf } from '../../support/lab.js';
 import { lacking, skipFor } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { certificateDirectory, startSshd } from '../../support/remote.js';
+import { hang } from '../../support/simulated/faults.js';
 import { simulate } from '../../support/simulated/start.js';
 
 test('an engine on TCP is on the host of its endpoint, and is not listed again for its socket', async () => {
@@ -58,6 +62,27 @@ describe('over SSH', () => {
     simulation.world.run('late');
     await eventually(() => server.list('containers', 'id')).toHaveLength(31);
     expect(sshd.logins()).toBe(1);
+  });
+
+  test('a call that waits for a session has its time limit, and is never sent after the close', async () => {
+    const [simulation] = [await simulate(), await startSshd()];
+    const endpoint = `ssh://box${simulation.socketPath}`;
+    const api = new DockerApi({ engineType: 'docker', endpoint, tlsDirectory: null }, 600_000);
+    onTestFinished(() => api.close());
+    await api.send('/_ping', {});
+    simulation.inject(/networks/, hang);
+    const hung = Promise.allSettled(Array.from({ length: 9 }, () => api.send('/networks', {})));
+    await eventually(() => simulation.count(/networks/)).toBe(9);
+
+    await expect(api.send('/volumes', { timeoutMs: 50 })).rejects.toThrow(/did not answer within/);
+    const waiting = api.send('/volumes', {});
+    const spawned = vi.spyOn(ChildProcess.prototype as any, 'spawn');
+    onTestFinished(() => spawned.mockRestore());
+    api.close();
+    await expect(waiting).rejects.toThrow(/is closed/);
+    await hung;
+    await sleep(300);
+    expect([spawned.mock.calls.length, simulation.count(/volumes/)]).toEqual([0, 0]);
   });
 
   test('a login that fails says why', async () => {
