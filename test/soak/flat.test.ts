@@ -20,7 +20,10 @@ skipFor(!existsSync('/proc/self/fd') && "Only Linux lists a process's open files
 
 test('memory and open files stay flat while containers and subscribers come and go', TIME_LIMIT, async () => {
   const { world, endpoint } = await simulate();
-  const env = { NODE_OPTIONS: `--expose-gc --import=${new URL('gauge.js', import.meta.url).href}` };
+  // Node 24 would go on enlarging its young generation after the warm-up, to four times this.
+  const env = {
+    NODE_OPTIONS: `--max-semi-space-size=16 --expose-gc --import=${new URL('gauge.js', import.meta.url).href}`,
+  };
   const server = await spawnServer(
     [`--runtime=docker=${endpoint}`, '--no-auth', '--max-backlog=1000'],
     undefined,
