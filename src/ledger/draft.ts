@@ -56,7 +56,7 @@ export class Draft implements GraphReader {
     const known = this.byKey(key);
     const { declared, origin, name, description, linkedProjects, sandboxStrategyOverride } =
       known ?? UNREGISTERED;
-    // Spelled out, since this is the hottest line of a sync, and spreading takes several times as long.
+    // Spelled out, since spreading objects of so many shapes stands out in the profile of a sync.
     const row: ResourceOf<T> = {
       id: known?.id ?? idIfNew ?? newId(),
       type,
