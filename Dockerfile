@@ -12,7 +12,8 @@ COPY . .
 RUN npm run prepare
 
 FROM packages AS needed
-RUN npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
+# --omit=dev would keep prisma and typescript, which are optional peers of @prisma/client.
+RUN npm pkg delete devDependencies && npm prune --legacy-peer-deps --ignore-scripts --no-audit --no-fund \
   && find node_modules -type f \( -name '*.map' -o -name '*.d.ts' -o -name '*.d.mts' -o -name '*.d.cts' \) -delete
 
 FROM ${NODE_IMAGE}

@@ -49,14 +49,7 @@ step(
 
 step(
   'Compiling',
-  [
-    'package-lock.json',
-    'tsconfig.json',
-    'tsconfig.build.json',
-    'vite.config.ts',
-    'vite.clients.config.ts',
-    'src',
-  ],
+  ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'vite.config.ts', 'src'],
   'dist',
   () => {
     rmSync('dist', { recursive: true, force: true });

@@ -1,7 +1,5 @@
-import type { Database } from './database.js';
-import { DOCUMENT_COLUMNS, REPLACE_DOCUMENT, Statements } from './sql.js';
-
-const COLUMNS = { ...DOCUMENT_COLUMNS, server_id: 'TEXT' } as const;
+import type { Client, Database } from './database.js';
+import { deleteByIds, Statements } from './sql.js';
 
 export interface StoredRecord {
   readonly id: string;
@@ -27,24 +25,27 @@ export class RecordStore {
   }
 
   put(serverId: string, records: readonly StoredRecord[]): Promise<void> {
-    const rows = records.map((record) => ({
-      id: record.id,
-      type: record.kind,
-      server_id: serverId,
-      document: JSON.stringify(record),
-    }));
-    return this.#change(serverId, (sql) => sql.insert('portolan_record', COLUMNS, rows, REPLACE_DOCUMENT));
+    return this.#change(serverId, async (client) => {
+      for (const record of records) {
+        const [{ id, kind: type }, document] = [record, JSON.stringify(record)];
+        await client.record.upsert({
+          where: { id },
+          create: { id, type, serverId, document },
+          update: { document },
+          select: { id: true },
+        });
+      }
+    });
   }
 
   drop(serverId: string, ids: readonly string[]): Promise<void> {
-    return this.#change(serverId, (sql) => sql.delete('portolan_record', ids));
+    return this.#change(serverId, (client) => deleteByIds(client.record, ids));
   }
 
-  #change(serverId: string, work: (sql: Statements) => Promise<void>): Promise<void> {
+  #change(serverId: string, work: (client: Client) => Promise<unknown>): Promise<void> {
     return this.#database.write(async (client) => {
-      const sql = new Statements(this.#database, client);
-      await work(sql);
-      await sql.announce({ about: 'records', serverId });
+      await work(client);
+      await new Statements(this.#database, client).announce({ about: 'records', serverId });
     });
   }
 }

@@ -4,8 +4,17 @@ import type { Client, Database, Notice, Value } from './database.js';
 export const CHANNEL = 'portolan';
 /** PostgreSQL's clock, which all its servers share. */
 export const NOW_MS = '(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
-export const DOCUMENT_COLUMNS = { id: 'TEXT', type: 'TEXT', document: 'TEXT' } as const;
-export const REPLACE_DOCUMENT = 'ON CONFLICT (id) DO UPDATE SET document = excluded.document';
+
+/** Prisma splits a longer list itself, in a nested transaction, which SQLite refuses. */
+const IDS_PER_DELETE = 900;
+
+export async function deleteByIds(
+  table: { deleteMany(filter: { where: { id: { in: string[] } } }): Promise<unknown> },
+  ids: readonly string[],
+): Promise<void> {
+  for (let start = 0; start < ids.length; start += IDS_PER_DELETE)
+    await table.deleteMany({ where: { id: { in: ids.slice(start, start + IDS_PER_DELETE) } } });
+}
 
 /** Those of one transaction. */
 export class Statements {
@@ -13,16 +22,6 @@ export class Statements {
     readonly database: Database,
     readonly client: Client,
   ) {}
-
-  async delete(table: string, ids: readonly string[]): Promise<void> {
-    if (ids.length === 0) return;
-    const rows = { types: ['TEXT'], values: ids.map((id) => [id]) };
-    await this.database.runOnRows(
-      this.client,
-      rows,
-      (query) => `DELETE FROM ${table} WHERE id IN (${query})`,
-    );
-  }
 
   /** Some ten times as fast as `createMany`. */
   async insert<Column extends string>(

@@ -7,9 +7,11 @@ import type { Client, Database } from './database.js';
 import type { Head, Prisma } from './generated/sqlite/client.js';
 import { fromLogRow, LOG_COLUMNS, toLogRow } from './log-rows.js';
 import { RecordStore } from './record-store.js';
-import { DOCUMENT_COLUMNS, REPLACE_DOCUMENT, Statements } from './sql.js';
+import { deleteByIds, Statements } from './sql.js';
 
 const HEAD = { id: 1 };
+const RESOURCE_COLUMNS = { id: 'TEXT', type: 'TEXT', document: 'TEXT' } as const;
+const REPLACE_DOCUMENT = 'ON CONFLICT (id) DO UPDATE SET document = excluded.document';
 /** A server that is further behind loads the state afresh. */
 const MAX_UNSEEN = 50_000;
 
@@ -107,6 +109,7 @@ export class Store {
     decide: (news: News, lapsed: readonly Tenure[]) => readonly LogEntry[],
   ): Promise<void> {
     return this.#database.write(async (client) => {
+      // Raw, since Prisma has no row lock. An update takes one on both databases.
       const [head] = await client.$queryRaw<[Head]>`
         UPDATE portolan_head SET sequence = sequence
         RETURNING sequence, database_id AS "databaseId", logged_at AS "loggedAt", pruned_through AS "prunedThrough"`;
@@ -117,9 +120,11 @@ export class Store {
       const last = entries.at(-1);
       if (!last) return;
       const sql = new Statements(this.#database, client);
-      await storeEntries(sql, entries);
-      await client.$executeRaw`
-        UPDATE portolan_head SET sequence = ${BigInt(last.sequence)}, logged_at = ${BigInt(Date.parse(last.loggedAt))}`;
+      await storeEntries(client, sql, entries);
+      await client.head.updateMany({
+        where: HEAD,
+        data: { sequence: last.sequence, loggedAt: Date.parse(last.loggedAt) },
+      });
       await sql.announce({ about: 'log', head: last.sequence });
     });
   }
@@ -172,9 +177,11 @@ export class Store {
       const prunedThrough = (firstKept < 0 ? oldest.at(-1) : oldest[firstKept - 1])?.revision;
       if (prunedThrough === undefined) return Number(head.prunedThrough);
       // Another server may have pruned further meanwhile.
-      await client.$executeRaw`
-        UPDATE portolan_head SET pruned_through = ${prunedThrough} WHERE pruned_through < ${prunedThrough}`;
-      await client.$executeRaw`DELETE FROM portolan_log WHERE sequence <= ${prunedThrough}`;
+      await client.head.updateMany({
+        where: { prunedThrough: { lt: prunedThrough } },
+        data: { prunedThrough },
+      });
+      await client.logEntry.deleteMany({ where: { sequence: { lte: prunedThrough } } });
       return Number(prunedThrough);
     });
   }
@@ -210,7 +217,7 @@ async function lapsedOf(client: Client, tenures: readonly Tenure[]): Promise<Ten
 }
 
 /** Appends them to the log, and brings the state up to date. */
-async function storeEntries(sql: Statements, entries: readonly LogEntry[]): Promise<void> {
+async function storeEntries(client: Client, sql: Statements, entries: readonly LogEntry[]): Promise<void> {
   const documents = new Map<Resource | null, string>();
   const documentOf = (resource: Resource | null): string => {
     const document = documents.get(resource) ?? JSON.stringify(resource);
@@ -229,8 +236,8 @@ async function storeEntries(sql: Statements, entries: readonly LogEntry[]): Prom
   const kept = finalRows.flatMap(([id, after]) =>
     after ? [{ id, type: after.type, document: documentOf(after) }] : [],
   );
-  await sql.delete('portolan_resource', removed);
-  await sql.insert('portolan_resource', DOCUMENT_COLUMNS, kept, REPLACE_DOCUMENT);
+  await deleteByIds(client.resource, removed);
+  await sql.insert('portolan_resource', RESOURCE_COLUMNS, kept, REPLACE_DOCUMENT);
 }
 
 async function entriesAfter(client: Client, sequence: number): Promise<LogEntry[]> {
