@@ -1,5 +1,5 @@
-import { diagnose, type Diagnosis } from '../engines/diagnose.js';
-import { configuredLead, thisMachine } from '../engines/locate.js';
+import { diagnose, type Diagnosis } from '../engines/discovery/diagnose.js';
+import { configuredLocation, thisMachine } from '../engines/discovery/locations.js';
 import type { Settings } from '../server/settings.js';
 import { print, printJson, printTable, type Cell } from './terminal.js';
 
@@ -9,7 +9,7 @@ export async function doctor(
   json: boolean,
 ): Promise<void> {
   const report = await diagnose(
-    runtime.map(configuredLead),
+    runtime.map(configuredLocation),
     noAutoDetect ? null : thisMachine(),
     engineTimeout,
   );

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { pino, type Logger } from 'pino';
 import pretty from 'pino-pretty';
 import { socketPathOf } from '../engines/endpoint.js';
-import { thisMachine } from '../engines/locate.js';
+import { thisMachine } from '../engines/discovery/locations.js';
 import { startServer, type RunningServer } from '../server/server.js';
 import type { Settings } from '../server/settings.js';
 import { print, printable } from './terminal.js';

@@ -1,11 +1,11 @@
 // Whose snapshot brings a resource back.
 import type { GraphReader } from '../graph/graph.js';
-import { containerOf, enclosing, strategyOf } from '../graph/standing.js';
+import { containerOf, enclosing, hostOf, strategyOf } from '../graph/standing.js';
 import { keptOfType } from '../graph/terms.js';
 import type { Place } from '../model/facts.js';
-import { isA, isFsEntry, type Directory, type Resource } from '../model/resource.js';
+import { isA, isFsEntry, type Directory, type Mount, type Resource } from '../model/resource.js';
 import { isWithin } from './paths.js';
-import { hostSpace, isOnHost, windowOf } from './windows.js';
+import { hostSpace, isEngineOnly, isOnHost, windowOf } from './windows.js';
 
 export function contains(outer: Place, inner: Place): boolean {
   return outer.space === inner.space && isWithin(outer.path, inner.path);
@@ -34,6 +34,14 @@ export function placeOf(graph: GraphReader, resource: Resource): Place | undefin
   if (!isA(resource, 'container-mount') && !isA(resource, 'container-volume')) return undefined;
   const storage = windowOf(graph, resource)?.storage;
   return storage?.coherence === 'transparent' ? storage : undefined;
+}
+
+/** For a mount whose source is not established as the host's: the host's path that it may be all the same. */
+export function unconfirmedPlaceOf(graph: GraphReader, mount: Mount): Place | undefined {
+  const storage = placeOf(graph, mount);
+  return storage && isEngineOnly(storage)
+    ? { space: hostSpace(hostOf(graph, mount) ?? ''), path: storage.path }
+    : undefined;
 }
 
 /** The volume or the nearest directory that can keep this place. */

@@ -18,6 +18,7 @@ export interface Window<Owner extends Mount | Volume = Mount | Volume> {
 }
 
 const HOST = 'host:';
+const ENGINE = 'engine:';
 
 export function hostSpace(host: string): string {
   return HOST + host.toLowerCase();
@@ -25,6 +26,11 @@ export function hostSpace(host: string): string {
 
 export function isOnHost({ space }: Place): boolean {
   return space.startsWith(HOST);
+}
+
+/** True for a path in an engine's own file system, such as its VM's. */
+export function isEngineOnly({ space }: Place): boolean {
+  return space.startsWith(ENGINE);
 }
 
 export function intact({ space, path }: Place): Storage {
@@ -82,7 +88,7 @@ export function pathThrough(window: Window, place: Place): string | null {
 
 function storageOf(graph: Lookup, owner: Mount | Volume): Storage | null {
   const onHost = (source: string, site: Site | undefined): Storage => ({
-    space: hostSpace(hostOf(graph, owner) ?? ''),
+    space: site?.isEngineOnly ? `${ENGINE}${owner.runtimeId}` : hostSpace(hostOf(graph, owner) ?? ''),
     path: site?.path ?? source,
     coherence: site?.replaced ? 'independent' : 'transparent',
     absent: site?.absent ?? false,

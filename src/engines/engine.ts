@@ -26,6 +26,8 @@ import type { LocalHost } from './local-host.js';
  */
 export interface Engine {
   readonly identity: EngineIdentity;
+  /** True where it is established that every path means the same to the engine as to the server's host. */
+  readonly sharesHostFiles: boolean;
   /** Left out by an engine that takes no snapshots. */
   readonly keeper?: Keeper;
   /** Resolves once events flow. `onEnd` is called, once, when they stop. */
@@ -69,6 +71,17 @@ export interface EngineAddress {
   /** A URL in the form that `parseEndpoint` gives. */
   readonly endpoint: string;
   readonly tlsDirectory: string | null;
+  readonly access?: EngineAccess;
+}
+
+/** What the user's settings for the engine's own client add to an endpoint. It is never stored. */
+export interface EngineAccess {
+  /** Over TCP, turns TLS on and accepts any certificate. */
+  readonly skipTlsVerify?: boolean;
+  readonly skipHostKeyCheck?: boolean;
+  readonly sshKeyFile?: string;
+  /** In place of a TLS directory. */
+  readonly tlsFiles?: { readonly ca?: string; readonly cert?: string; readonly key?: string };
 }
 
 /** Another engine that is watched, or is about to be. */

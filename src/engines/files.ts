@@ -16,6 +16,7 @@ export interface FileStat {
   readonly linkTarget: string | null;
   readonly inode?: string;
   readonly bornAtMs?: number;
+  readonly modifiedAtMs?: number;
 }
 
 export interface DirectoryEntry {

@@ -132,7 +132,7 @@ export class Channel {
         { deadline },
         (error, reply) => {
           this.#inFlight.delete(call);
-          if (error) reject(this.#explain(error, path, timeoutMs));
+          if (error) reject(this.#explain(error, path, timeoutMs, deadline));
           else resolve(reply as Reply);
         },
       );
@@ -161,7 +161,7 @@ export class Channel {
     try {
       yield* call as AsyncIterable<Reply>;
     } catch (error) {
-      throw this.#explain(error as ServiceError, path, timeoutMs);
+      throw this.#explain(error as ServiceError, path, timeoutMs, deadline);
     } finally {
       this.#inFlight.delete(call);
       call.on('error', () => {}).cancel();
@@ -174,10 +174,11 @@ export class Channel {
     return Metadata.fromHttp2Headers(headers);
   }
 
-  #explain({ code, details }: ServiceError, path: string, timeoutMs: number): RpcFailure {
+  #explain({ code, details }: ServiceError, path: string, timeoutMs: number, deadline: number): RpcFailure {
     const { endpoint } = this.address;
-    // The engine is told the deadline too. Where it notices first, containerd calls that an unknown error.
-    if (code === status.DEADLINE_EXCEEDED || details.includes('context deadline exceeded'))
+    // The engine is told the deadline too. Where it notices first, containerd 1 reports an unknown error, and 2 cancels.
+    const isCancelledLate = code === status.CANCELLED && Date.now() >= deadline;
+    if (code === status.DEADLINE_EXCEEDED || isCancelledLate || details.includes('context deadline exceeded'))
       return new RpcFailure(status.DEADLINE_EXCEEDED, timedOut(endpoint, timeoutMs).message);
     const reason = details.split('\n')[0]?.slice(0, 300);
     return code === status.UNAVAILABLE || code === status.CANCELLED

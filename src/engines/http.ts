@@ -1,4 +1,5 @@
 // What the clients of HTTP APIs share.
+import { Agent, type AgentOptions } from 'node:http';
 import { EngineFailure } from './failures.js';
 
 /** The engine answered, with an error. */
@@ -11,9 +12,17 @@ export class StatusFailure extends EngineFailure {
   }
 }
 
+export function socketAgent(socketPath: string): Agent {
+  return new Agent({ keepAlive: true, socketPath } as AgentOptions);
+}
+
+export function escapeSegment(value: string): string {
+  return encodeURIComponent(value).replaceAll('%3A', ':');
+}
+
 /** A path with its variables escaped. */
 export function route(parts: TemplateStringsArray, ...values: string[]): string {
-  return String.raw(parts, ...values.map((value) => encodeURIComponent(value).replaceAll('%3A', ':')));
+  return String.raw(parts, ...values.map(escapeSegment));
 }
 
 export async function nullIfMissing<T>(call: Promise<T>): Promise<T | null> {

@@ -1,6 +1,8 @@
 import { constants, type BigIntStats, type Dirent } from 'node:fs';
 import { lstat, open, readdir, readlink, realpath, type FileHandle } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin } from '../derive/paths.js';
 import { codeOf, PortolanError } from '../model/errors.js';
 import { isSameHost } from '../model/hosts.js';
 import {
@@ -18,20 +20,37 @@ import {
 const READ_ONLY = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const NOT_THERE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ENXIO']);
 
+export interface HostOptions {
+  /** Where the host's file system is seen. It has no symbolic link in it. */
+  readonly root?: string;
+  readonly home?: string;
+  /** Directories that the user says every local engine has as the host does. */
+  readonly sharedPaths?: readonly string[];
+}
+
 /** The machine that the server runs on. */
 export class LocalHost {
   readonly files: FileReader;
+  readonly root: string;
+  readonly home: string;
+  readonly #sharedPaths: readonly string[];
 
-  /** `root` is where the host's file system is seen. It has no symbolic link in it. */
   constructor(
     readonly name: string,
-    readonly root = '/',
+    { root = '/', home = homedir(), sharedPaths = [] }: HostOptions = {},
   ) {
+    this.root = root;
+    this.home = home;
+    this.#sharedPaths = sharedPaths;
     this.files = new LocalFiles(this);
   }
 
   is(host: string | null | undefined): boolean {
     return host != null && isSameHost(host, this.name);
+  }
+
+  isDeclaredShared(path: string): boolean {
+    return this.#sharedPaths.some((shared) => isWithin(shared, path));
   }
 
   /** Where this process finds one of the host's paths. */
@@ -93,6 +112,7 @@ class LocalFiles implements FileReader {
         linkTarget: stats.isSymbolicLink() ? await readlink(seen) : null,
         inode: String(stats.ino),
         bornAtMs: Number(stats.birthtimeMs),
+        modifiedAtMs: Number(stats.mtimeMs),
       };
     });
   }

@@ -152,7 +152,7 @@ export class Ledger {
         clearTimeout(timer);
         resolve();
       };
-      const timer = timeoutMs === undefined ? undefined : setTimeout(wake, timeoutMs);
+      const timer = timeoutMs === undefined ? undefined : setTimeout(wake, Math.max(0, timeoutMs));
       this.#listeners.add(wake);
       signal.addEventListener('abort', wake);
     });

@@ -13,6 +13,7 @@ export function formatRevision(databaseId: string, { sequence, loggedAt }: Posit
 
 export function parseRevision(text: string, field: string): Position & { databaseId: string } {
   const [, databaseId, digits, time = ''] = REVISION.exec(text.trim().toUpperCase()) ?? [];
-  if (!databaseId) throw badInput(field, `${field} is not a revision. Hand back one that the server gave.`);
+  if (!databaseId || !Number.isSafeInteger(Number(digits)))
+    throw badInput(field, `${field} is not a revision. Hand back one that the server gave.`);
   return { databaseId, sequence: Number(digits), loggedAt: new Date(parseInt(time, 36)).toISOString() };
 }

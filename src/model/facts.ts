@@ -99,12 +99,16 @@ export interface Site {
   readonly absent: boolean;
   /** The container still has what was there when it started, and the host has something else. */
   readonly replaced: boolean;
+  /** The engine has a file system of its own, as in a VM, and nothing shows that this path is the host's too. */
+  readonly isEngineOnly?: true;
 }
 
 export interface MountFacts {
   readonly site?: Site;
   readonly mountType: MountType;
   readonly source: string;
+  /** Set where an engine in a VM says that the source is the host's. */
+  readonly isHostPath?: true;
   readonly target: string;
   readonly readOnly: boolean;
   readonly propagation: Propagation | null;
@@ -118,6 +122,7 @@ export interface VolumeFacts {
   readonly mountPoint: string | null;
   /** The host directory behind a volume that is only a name for a bind mount. */
   readonly backingPath: string | null;
+  readonly isHostPath?: true;
   /** What lies at `backingPath`. */
   readonly site?: Site;
   /** Where its files always are on its host: not so in a virtual machine, or on a share that is mounted on demand. */
@@ -160,7 +165,7 @@ export interface PortFacts {
 
 /** Where bytes really lie. All that have the same place are the same file. */
 export interface Place {
-  /** A host's file system, or a volume. */
+  /** A host's file system, an engine's own, or a volume. */
   readonly space: string;
   readonly path: string;
 }

@@ -1,6 +1,6 @@
 // What a set of domains touches, and who else does.
 import { hostname } from 'node:os';
-import { contains, overlap, placeOf } from '../derive/boundaries.js';
+import { contains, overlap, placeOf, unconfirmedPlaceOf } from '../derive/boundaries.js';
 import { containerOf } from '../graph/standing.js';
 import type { Place } from '../model/facts.js';
 import { engineIdOf } from '../model/ids.js';
@@ -37,7 +37,8 @@ export function outsideUsers(shop: Workshop, domains: readonly Domain[]): User[]
     .flatMap((domain) => placesOf(shop, [domain]).map((place) => ({ domain, place })));
   return graph.ofType('container-mount').flatMap((mount) => {
     const [seen, container, writes] = [
-      placeOf(graph, mount),
+      // A mount that may be of the host's directory is treated as if it were.
+      unconfirmedPlaceOf(graph, mount) ?? placeOf(graph, mount),
       containerOf(graph, mount),
       !mount.facts.readOnly,
     ];

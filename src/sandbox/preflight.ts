@@ -70,7 +70,10 @@ async function checkStorage(shop: Workshop, snapshot: Snapshot, domain: StorageD
         'CONFLICT',
         `The volume ${domain.title} is in use by ${stranger}, which Portolan cannot stop. Stop that first.`,
       );
-    if (volumeOf(shop, domain)?.facts.backingPath)
+    const { whyNotKept, backingPath } = volumeOf(shop, domain)?.facts ?? {};
+    if (whyNotKept)
+      throw new PortolanError('UNSUPPORTED', `The volume ${domain.title} cannot be restored: ${whyNotKept}.`);
+    if (backingPath)
       throw new PortolanError(
         'CONFLICT',
         `The volume ${domain.title} has been replaced by one that is a host directory.`,

@@ -18,6 +18,7 @@ import {
 } from './records.js';
 import { openCopy, writerFor, type Copy } from './storage.js';
 import type { Task } from './task.js';
+import { unsharedWarnings } from './warnings.js';
 import { captureOf, keeperOf, rebuilderOf, rewinderOf, type Workshop } from './workshop.js';
 
 export interface RestoreOptions {
@@ -62,6 +63,7 @@ export class Restore {
       bystanders,
       closes,
     });
+    for (const { code, message } of unsharedWarnings(shop, snapshot.domains)) restore.#warn(code, message);
     await restore.#record({}, undo);
     await restore.#replace(snapshot, undo, blueprints);
     await restore.finish();

@@ -3,6 +3,7 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { contains, placeOf } from '../derive/boundaries.js';
 import { runsHelpers } from '../engines/connect.js';
 import { resolveLinks } from '../engines/files.js';
 import type { HelpedTree, VolumeAccess } from '../engines/keeper.js';
@@ -182,10 +183,22 @@ async function read<T>(
 /** For a directory, always the oldest runtime of its host: two engines may see its owners differently. */
 function helperEngineOf(shop: Workshop, domain: StorageDomain): VolumeAccess | undefined {
   if (domain.kind === 'volume') return volumeAccessOf(shop, domain.runtimeId);
+  // An engine in a VM would give its helper the VM's directory of that name.
+  const hasDirectory = (runtimeId: string): boolean =>
+    shop.fleet.sessionOf(runtimeId).engine.sharesHostFiles ||
+    shop.host.isDeclaredShared(domain.place.path) ||
+    shop.ledger.graph.ofType('container-mount').some((mount) => {
+      const place = mount.runtimeId === runtimeId && placeOf(shop.ledger.graph, mount);
+      return place && contains(place, domain.place);
+    });
   const local = shop.ledger.graph
     .ofType('container-runtime')
     .find(
-      ({ facts }) => facts.fingerprint !== null && shop.host.is(facts.host) && runsHelpers(facts.engineType),
+      ({ id, facts }) =>
+        facts.fingerprint !== null &&
+        shop.host.is(facts.host) &&
+        runsHelpers(facts.engineType) &&
+        hasDirectory(id),
     );
   return local && volumeAccessOf(shop, local.id);
 }

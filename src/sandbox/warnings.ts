@@ -1,6 +1,6 @@
 // What a plan says of all that a restore would not bring back, or would take from others.
-import { keeperOf as storageKeeperOf, placeOf } from '../derive/boundaries.js';
-import { hostSpace, isOnHost } from '../derive/windows.js';
+import { keeperOf as storageKeeperOf, overlap, placeOf, unconfirmedPlaceOf } from '../derive/boundaries.js';
+import { hostSpace, isOnHost, mountsOf } from '../derive/windows.js';
 import type { Blueprint, Keeper } from '../engines/keeper.js';
 import { whyNotKept } from '../graph/standing.js';
 import { PortolanError } from '../model/errors.js';
@@ -52,7 +52,9 @@ export function uncoveredWarning({ ledger: { graph }, host }: Workshop, mount: M
   const canRegister = place?.space === hostSpace(host.name) && !storageKeeperOf(graph, place);
   const advice = canRegister
     ? ` To cover it, register ${mount.facts.site?.isFile ? 'its directory' : place.path} with the strategy copy_on_write.`
-    : '';
+    : mount.facts.site?.isEngineOnly
+      ? ' Its engine has a file system of its own, as in a VM. If that shares this path with the host, name it with --shared-path.'
+      : '';
   const what =
     mountType === 'tmpfs'
       ? 'The tmpfs'
@@ -72,4 +74,19 @@ export function sharingWarnings(shop: Workshop, domains: readonly Domain[]): War
       message: `${container.facts.containerName} also writes to ${domain.title}. A snapshot pauses it, and a restore undoes its writes too.`,
       resourceId: container.id,
     }));
+}
+
+/** A snapshot may have kept a host directory for a mount that has since turned out to be a VM's own. */
+export function unsharedWarnings(shop: Workshop, domains: readonly Domain[]): Warning[] {
+  const { graph } = shop.ledger;
+  const containers = domains
+    .map(({ boundaryId }) => graph.get(boundaryId))
+    .filter((each) => isA(each, 'container-instance'));
+  return containers
+    .flatMap((container) => mountsOf(graph, container))
+    .filter((mount) => {
+      const place = unconfirmedPlaceOf(graph, mount);
+      return place && domains.some((domain) => domain.kind === 'directory' && overlap(domain.place, place));
+    })
+    .map((mount) => uncoveredWarning(shop, mount));
 }

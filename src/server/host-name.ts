@@ -5,13 +5,14 @@ import { resolveLinks } from '../engines/files.js';
 import type { Settings } from './settings.js';
 
 /** A container's own name changes each time that it is made, and is not the host's. */
-export async function localHostOf({
-  hostName,
-  hostRoot,
-}: Pick<Settings, 'hostName' | 'hostRoot'>): Promise<LocalHost> {
-  const unnamed = new LocalHost(hostname(), hostRoot);
+export async function localHostOf(
+  { hostName, hostRoot, sharedPath }: Pick<Settings, 'hostName' | 'hostRoot' | 'sharedPath'>,
+  home: string,
+): Promise<LocalHost> {
+  const options = { root: hostRoot, home, sharedPaths: sharedPath };
+  const unnamed = new LocalHost(hostname(), options);
   const written = hostName ?? (hostRoot === '/' ? undefined : await nameIn(unnamed).catch(() => undefined));
-  return written ? new LocalHost(written, hostRoot) : unnamed;
+  return written ? new LocalHost(written, options) : unnamed;
 }
 
 async function nameIn({ files }: LocalHost): Promise<string | undefined> {

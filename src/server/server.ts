@@ -4,7 +4,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 
-import { configuredLead, type Machine, type Survey } from '../engines/locate.js';
+import type { Survey } from '../engines/discovery/locate.js';
+import { configuredLocation, type Machine } from '../engines/discovery/locations.js';
 import { EXECUTABLE_DERIVERS } from '../executables/derivers.js';
 import { Finder } from '../executables/finder.js';
 import { keepToolsLinked } from '../executables/following.js';
@@ -79,7 +80,7 @@ async function assemble(
 ): Promise<Omit<RunningServer, 'stop'>> {
   const { dataDir } = settings;
 
-  const host = await localHostOf(settings);
+  const host = await localHostOf(settings, machine.home);
   await createDataDirectory(dataDir);
   const tokens = settings.noAuth
     ? null
@@ -106,7 +107,7 @@ async function assemble(
     ledger,
     peers,
     logger,
-    configured: settings.runtime.map(configuredLead),
+    configured: settings.runtime.map(configuredLocation),
     machine: settings.noAutoDetect ? null : machine,
     host,
     engineTimeoutMs: settings.engineTimeout,

@@ -96,6 +96,7 @@ export const SETTINGS = {
     '/',
     "Where the host's file system is seen, if the server runs in a container",
   ),
+  sharedPath: repeatable('DIR', value.path, 'A host directory that an engine in a VM has at the same path'),
   noAuth: toggle('Ask for no token; only on a loopback address'),
   allowOrigin: repeatable('ORIGIN', value.origin, "A frontend's origin that may call the API"),
   allowHost: repeatable(

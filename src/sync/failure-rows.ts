@@ -1,6 +1,6 @@
 // What an endpoint's failure to answer means for the runtimes at it.
 import { EngineFailure } from '../engines/failures.js';
-import type { Candidate } from '../engines/locate.js';
+import type { Candidate } from '../engines/discovery/locate.js';
 import type { Draft } from '../ledger/draft.js';
 import { messageOf } from '../model/errors.js';
 import type { Runtime } from '../model/resource.js';

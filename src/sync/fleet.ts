@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { sharesClient } from '../engines/connect.js';
 import { doorOf } from '../engines/endpoint.js';
 import type { EngineAddress, Neighbour } from '../engines/engine.js';
-import { locateEngines, type Lead, type Machine, type Survey } from '../engines/locate.js';
+import { locateEngines, type Survey } from '../engines/discovery/locate.js';
+import { REGISTRY, type Location, type Machine } from '../engines/discovery/locations.js';
 import { hasCode, PortolanError } from '../model/errors.js';
 import { isA, type Runtime } from '../model/resource.js';
 import { heldElsewhere } from '../peers/peers.js';
@@ -11,13 +13,13 @@ import { runtimeSubject } from '../peers/subjects.js';
 import { Holds } from './holds.js';
 import { isAt, isSeenFrom, runtimesAt, vantageOf, whereaboutsOf, type Whereabouts } from './runtime-rows.js';
 import { doubtRuntimes, tidyRuntimes, type TidyOptions } from './tidying.js';
-import { REGISTRY, Watcher, type Session, type WatchOptions } from './watcher.js';
+import { Watcher, type Session, type WatchOptions } from './watcher.js';
 
 /** An engine that is started later is picked up within this. A round costs a dozen `stat` calls. */
 const SURVEY_INTERVAL_MS = 2000;
 
 export interface FleetOptions extends Omit<WatchOptions, 'holds' | 'neighbours'>, TidyOptions {
-  readonly configured: readonly Lead[];
+  readonly configured: readonly Location[];
   /** Null where engines are not looked for. */
   readonly machine: Machine | null;
 }
@@ -174,6 +176,7 @@ export class Fleet {
           ({ address }) =>
             doorOf(address) === doorOf(watched) &&
             address.tlsDirectory === watched.tlsDirectory &&
+            isDeepStrictEqual(address.access, watched.access) &&
             sharesClient(address, watched),
         ),
     );

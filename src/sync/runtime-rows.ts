@@ -20,9 +20,11 @@ export function vantageOf({ id, host }: Peer): Vantage {
 }
 
 export function whereaboutsOf(address: EngineAddress, server: Peer): Whereabouts {
-  const { endpoint } = address;
+  const { engineType, endpoint, tlsDirectory } = address;
   return {
-    ...address,
+    engineType,
+    endpoint,
+    tlsDirectory,
     socketPath: socketPathOf(endpoint),
     host: remoteHostOf(endpoint) ?? server.host,
     vantage: vantageOf(server),

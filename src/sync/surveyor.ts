@@ -2,10 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import type { ContainerReading, Engine } from '../engines/engine.js';
 import { resolveLinks, type FileStat } from '../engines/files.js';
 import type { LocalHost } from '../engines/local-host.js';
-import { hostOf } from '../graph/standing.js';
+import { containerOf, hostOf } from '../graph/standing.js';
+import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../ledger/ledger.js';
 import { runOf, type MountFacts, type Site, type VolumeFacts } from '../model/facts.js';
 import { findOwned } from './observe.js';
+import { SharedSources, type MountedAt } from './shared-sources.js';
 
 interface SurveyorOptions {
   readonly engine: Engine;
@@ -19,16 +21,24 @@ const UNSEEN = { isFile: false, inode: null, absent: false, replaced: false };
 /** Adds to an engine's readings what only the host's file system tells: where a source leads, and what is there. */
 export class Surveyor {
   readonly #options: SurveyorOptions;
+  readonly #shared: SharedSources;
   readonly #aboutToStat = new Map<string, Promise<FileStat | null>>();
 
   constructor(options: SurveyorOptions) {
     this.#options = options;
+    this.#shared = new SharedSources(options.engine, options.host);
   }
 
   async surveyVolume(volume: VolumeFacts): Promise<VolumeFacts> {
-    if (volume.backingPath === null) return volume;
-    const seen = await this.#look(volume.backingPath);
-    const path = seen?.path ?? volume.backingPath;
+    const { backingPath } = volume;
+    if (backingPath === null)
+      return this.#isOnThisHost && !this.#options.engine.sharesHostFiles
+        ? { ...volume, dataPath: null }
+        : volume;
+    if (await this.#isEngineOnly(volume, backingPath, this.#findMount(volume)))
+      return { ...volume, dataPath: null, site: { ...UNSEEN, path: backingPath, isEngineOnly: true } };
+    const seen = await this.#look(backingPath);
+    const path = seen?.path ?? backingPath;
     return { ...volume, dataPath: path, site: { ...UNSEEN, path, absent: seen?.stat === null } };
   }
 
@@ -50,7 +60,10 @@ export class Surveyor {
     const held =
       alive && earlier?.inode && known && runOf(known.facts) === runOf(facts) ? earlier : undefined;
 
-    const seen = mount.mountType === 'bind' ? await this.#look(held?.path ?? mount.source) : undefined;
+    const isBind = mount.mountType === 'bind';
+    const mountedAt = { containerId: facts.containerId, target: mount.target };
+    const isEngineOnly = isBind && (await this.#isEngineOnly(mount, mount.source, mountedAt));
+    const seen = isBind && !isEngineOnly ? await this.#look(held?.path ?? mount.source) : undefined;
     if (!seen) {
       const askEngine = async (): Promise<boolean> => {
         const stat = await engine
@@ -59,7 +72,8 @@ export class Surveyor {
           .catch(() => null);
         return stat != null && stat.kind !== 'directory' && stat.kind !== 'link';
       };
-      return { ...UNSEEN, path: mount.source, isFile: earlier?.isFile ?? (await askEngine()) };
+      const isFile = earlier?.isFile ?? (await askEngine());
+      return { ...UNSEEN, path: mount.source, isFile, ...(isEngineOnly && { isEngineOnly }) };
     }
     const { path, stat } = seen;
     if (held) return { ...held, absent: !stat, replaced: held.replaced || stat?.inode !== held.inode };
@@ -70,11 +84,36 @@ export class Surveyor {
     return { path, isFile, inode: (alive && stat.inode) || null, absent: false, replaced };
   }
 
-  /** Undefined where the path is on another machine, or closed to this user. */
-  async #look(source: string): Promise<{ path: string; stat: FileStat | null } | undefined> {
+  get #isOnThisHost(): boolean {
     const { ledger, runtimeId, host } = this.#options;
     const runtime = ledger.graph.get(runtimeId);
-    if (!runtime || !host.is(hostOf(ledger.graph, runtime)) || !source.startsWith('/')) return undefined;
+    return runtime !== undefined && host.is(hostOf(ledger.graph, runtime));
+  }
+
+  async #isEngineOnly(
+    { isHostPath }: MountFacts | VolumeFacts,
+    source: string,
+    mountedAt: MountedAt | undefined,
+  ): Promise<boolean> {
+    return this.#isOnThisHost && !isHostPath && !(await this.#shared.isShared(source, mountedAt));
+  }
+
+  /** A container that mounts the whole volume. */
+  #findMount({ volumeName }: VolumeFacts): MountedAt | undefined {
+    const {
+      ledger: { graph },
+      runtimeId,
+    } = this.#options;
+    const volume = findOwned(graph, runtimeId, 'container-volume', volumeName);
+    const mount =
+      volume && dependentsOfType(graph, volume.id, 'container-mount').find(({ facts }) => !facts.subpath);
+    const containerId = mount && containerOf(graph, mount)?.facts.containerId;
+    return mount && containerId ? { containerId, target: mount.facts.target } : undefined;
+  }
+
+  /** Undefined where the path is on another machine, or closed to this user. */
+  async #look(source: string): Promise<{ path: string; stat: FileStat | null } | undefined> {
+    if (!this.#isOnThisHost || !source.startsWith('/')) return undefined;
     return resolveLinks({ stat: (path) => this.#stat(path) }, source).catch(() => undefined);
   }
 

@@ -4,7 +4,8 @@ import type { Logger } from 'pino';
 import { connectEngine } from '../engines/connect.js';
 import type { Engine, Neighbour } from '../engines/engine.js';
 import type { LocalHost } from '../engines/local-host.js';
-import type { Candidate } from '../engines/locate.js';
+import type { Candidate } from '../engines/discovery/locate.js';
+import { REGISTRY } from '../engines/discovery/locations.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import type { Peers } from '../peers/peers.js';
@@ -23,8 +24,6 @@ import {
   type Whereabouts,
 } from './runtime-rows.js';
 import { Tenancy, type Holding } from './tenancy.js';
-
-export const REGISTRY = 'the registry';
 
 const FIRST_RETRY_MS = 100;
 /** An engine that comes back is noticed within this. A connection that lasted longer starts the backoff afresh. */

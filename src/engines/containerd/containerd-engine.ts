@@ -16,6 +16,7 @@ import type { FileReader } from '../files.js';
 import { Channel, foreignUnlessSilent } from '../grpc.js';
 import type { Keeper } from '../keeper.js';
 import { environmentOf, mountsIn } from '../oci.js';
+import { isNativeSocket } from '../same-machine.js';
 import { hostTree, readerOf, unreadable, withMounts } from '../trees/tree.js';
 import { CONTAINERD, listNamespaces, Namespace, specOf, uuidOf, type ContainerRecord } from './api.js';
 import { ContainerdKeeper } from './containerd-keeper.js';
@@ -35,7 +36,8 @@ export async function connectContainerd(address: EngineAddress, options: Connect
     version,
     apiVersion: 'v1',
   } as const;
-  return new ContainerdEngine(channel, identity, await realpath(socketPathOf(address.endpoint) ?? ''));
+  const place = await realpath(socketPathOf(address.endpoint) ?? '');
+  return new ContainerdEngine(channel, identity, await isNativeSocket(address.endpoint, options.host), place);
 }
 
 async function versionOf(channel: Channel): Promise<string> {
@@ -54,13 +56,14 @@ class ContainerdEngine implements Engine {
   constructor(
     channel: Channel,
     readonly identity: EngineIdentity,
+    readonly sharesHostFiles: boolean,
     place: string,
   ) {
     this.#channel = channel;
     this.#place = place;
     this.keeper = new ContainerdKeeper(channel);
     // From a container of its own, the server has no FIFO that containerd could open.
-    if (channel.options.host.root === '/')
+    if (sharesHostFiles && channel.options.host.root === '/')
       this.run = (id, command) => exec(...Namespace.of(channel, id), command);
   }
 
@@ -129,6 +132,7 @@ class ContainerdEngine implements Engine {
     return readerOf(async () => {
       const container = await namespace.container(id);
       if (!container) throw unreadable('the container is gone');
+      if (!this.sharesHostFiles) throw unreadable('its engine is not on this machine');
       const spec = specOf(container);
       const root = container.snapshotKey
         ? await treeOf(host, await namespace.mountsOf(container))

@@ -24,6 +24,7 @@ import { environmentOf, mountsIn } from '../oci.js';
 import { assignmentsOf, containerEvent } from '../readings.js';
 import { imageId } from '../shapes.js';
 import { ShellTree } from '../trees/shell-tree.js';
+import { isNativeSocket } from '../same-machine.js';
 import { hostTree, readerOf, unreadable, withMounts, type Tree } from '../trees/tree.js';
 import { infoIn, readContainer, type Info, type PodReply, type Status, type Verbose } from './containers.js';
 
@@ -43,7 +44,7 @@ export async function connectCri(address: EngineAddress, options: ConnectOptions
   const { runtimeName, runtimeVersion } = await versionOf(channel).catch(
     foreignUnlessSilent(address, 'does not serve CRI v1'),
   );
-  return new CriEngine(channel, {
+  return new CriEngine(channel, await isNativeSocket(address.endpoint, options.host), {
     engineType: 'cri-o',
     // CRI tells of no id.
     fingerprint: `cri ${options.host.name} ${await realpath(socketPathOf(address.endpoint) ?? '')}`,
@@ -68,6 +69,7 @@ class CriEngine implements Engine {
 
   constructor(
     channel: Channel,
+    readonly sharesHostFiles: boolean,
     readonly identity: EngineIdentity,
   ) {
     this.#channel = channel;
@@ -145,7 +147,7 @@ class CriEngine implements Engine {
   filesOf(containerId: string): FileReader {
     return readerOf(async () => {
       const { status, info } = (await this.#status(containerId)) ?? {};
-      const root = info && (await this.#rootOf(info));
+      const root = this.sharesHostFiles && info && (await this.#rootOf(info));
       if (root) return withMounts(root, mountsIn(info.runtimeSpec ?? undefined), this.#channel.options.host);
       if (status?.state !== 'RUNNING')
         throw unreadable('the server cannot reach them, and the container does not run');

@@ -15,7 +15,7 @@ import {
   type NameRange,
 } from '../files.js';
 import { entriesOf, type TarEntry } from '../tar.js';
-import { nullIfMissing, route, StatusFailure } from '../http.js';
+import { nullIfMissing, StatusFailure } from '../http.js';
 import type { DockerApi } from './api.js';
 import type { Dialect } from './handshake.js';
 import { optionalText, parseJson } from '../shapes.js';
@@ -41,13 +41,13 @@ const LOOP: FileStat = { kind: 'link', size: 0, mode: 0, stamp: '', linkTarget: 
 
 export class ArchiveReader implements FileReader {
   readonly #api: DockerApi;
-  readonly #route: string;
+  readonly #containerId: string;
   readonly #dialect: Dialect;
 
   constructor(api: DockerApi, dialect: Dialect, containerId: string) {
     this.#api = api;
     this.#dialect = dialect;
-    this.#route = route`/containers/${containerId}/archive`;
+    this.#containerId = containerId;
   }
 
   async stat(path: string): Promise<FileStat | null> {
@@ -63,12 +63,16 @@ export class ArchiveReader implements FileReader {
   async #head(path: string): Promise<FileStat | null> {
     try {
       // For a dangling link, Podman answers 404 and describes the link all the same.
-      const request = { method: 'HEAD', query: this.#queryFor(path), alsoAccept: 404 } as const;
-      return await this.#api.read(this.#route, request, async (reply) => {
-        await text(reply);
-        const header = reply.headers['x-docker-container-path-stat'];
-        return reply.statusCode === 404 && !header ? null : this.#parseStat(String(header));
-      });
+      const query = this.#queryFor(path);
+      return await this.#api.read(
+        (docker) => docker.getContainer(this.#containerId).infoArchive(query),
+        async (reply) => {
+          await text(reply);
+          const header = reply.headers['x-docker-container-path-stat'];
+          return reply.statusCode === 404 && !header ? null : this.#parseStat(String(header));
+        },
+        { alsoAccept: 404 },
+      );
     } catch (error) {
       if (!(error instanceof StatusFailure)) throw error;
       // Only a GET has a body with the reason.
@@ -129,7 +133,8 @@ export class ArchiveReader implements FileReader {
   }
 
   async *#entries(path: string): AsyncGenerator<TarEntry, void> {
-    const archive = this.#api.stream(this.#route, { query: this.#queryFor(path) });
+    const query = this.#queryFor(path);
+    const archive = this.#api.stream((docker) => docker.getContainer(this.#containerId).getArchive(query));
     for await (const { header, content } of this.#explained(entriesOf(archive)))
       yield { header, content: this.#explained(content) };
   }
@@ -166,6 +171,7 @@ export class ArchiveReader implements FileReader {
       mode: mode & 0o777,
       stamp: `${size},${mtime}`,
       linkTarget: kind === 'link' ? linkTarget : null,
+      modifiedAtMs: Date.parse(mtime),
     };
   }
 }

@@ -1,9 +1,9 @@
 // A capture is a commit, tagged `portolan-snapshot:NAME`.
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
-import { LONG_TIMEOUT_MS, SNAPSHOT_LABEL } from '../keeper.js';
-import { nullIfMissing, route } from '../http.js';
-import { nullIfRefused, type DockerApi } from './api.js';
+import { SNAPSHOT_LABEL } from '../keeper.js';
+import { nullIfMissing } from '../http.js';
+import { LONG_CALL, nullIfRefused, type DockerApi } from './api.js';
 import { imageId, listOf } from '../shapes.js';
 
 const REPOSITORY = 'portolan-snapshot';
@@ -16,7 +16,7 @@ const Users = listOf(z.object({ ImageID: imageId }));
 
 export const imageOf = (capture: string): string => `${REPOSITORY}:${capture}`;
 const inspectImage = (api: DockerApi, ref: string) =>
-  nullIfMissing(api.json(route`/images/${ref}/json`, Image));
+  nullIfMissing(api.json(Image, (docker) => docker.getImage(ref).inspect()));
 
 export async function checkRoom(api: DockerApi, name: string, image: string, reserve: number): Promise<void> {
   const layers = (await inspectImage(api, image))?.RootFS.Layers.length ?? 0;
@@ -34,15 +34,14 @@ export async function commit(
   image: string,
   capture: string,
 ): Promise<number> {
-  // Podman wants a body, and ignores labels in it.
-  const query = {
-    container: containerId,
+  // Podman ignores labels in the body.
+  const options = {
     repo: REPOSITORY,
     tag: capture,
     pause: false,
     changes: `LABEL ${SNAPSHOT_LABEL}=${capture}`,
   };
-  await api.send('/commit', { method: 'POST', query, body: {}, timeoutMs: LONG_TIMEOUT_MS });
+  await api.send((docker) => docker.getContainer(containerId).commit(options), LONG_CALL);
   const [made, base] = await Promise.all([inspectImage(api, imageOf(capture)), inspectImage(api, image)]);
   if (!made)
     throw new PortolanError('ENGINE_UNREACHABLE', 'The engine said that it had made an image, and has none.');
@@ -58,10 +57,9 @@ export async function hasCapture(api: DockerApi, capture: string): Promise<boole
  * it from an image of the user's: a commit of a restored container inherits the label.
  */
 export async function dropCaptures(api: DockerApi, captures: readonly string[]): Promise<string[]> {
-  const all = { query: { all: true } };
   const [listed, users] = await Promise.all([
-    api.json('/images/json', Images, all),
-    api.json('/containers/json', Users, all),
+    api.json(Images, (docker) => docker.listImages({ all: true })),
+    api.json(Users, (docker) => docker.listContainers({ all: true })),
   ]);
   let images = listed;
   const taggedAs = (capture: string) =>
@@ -75,9 +73,11 @@ export async function dropCaptures(api: DockerApi, captures: readonly string[]):
       images.some(({ ParentId }) => ParentId === image.Id)
     )
       continue;
-    const request = { method: 'DELETE', query: { noprune: true }, timeoutMs: LONG_TIMEOUT_MS } as const;
-    if ((await nullIfRefused(api.send(route`/images/${imageOf(capture)}`, request))) !== null)
-      images = images.filter((each) => each !== image);
+    const removal = api.send(
+      (docker) => docker.getImage(imageOf(capture)).remove({ noprune: true }),
+      LONG_CALL,
+    );
+    if ((await nullIfRefused(removal)) !== null) images = images.filter((each) => each !== image);
   }
   return captures.filter(taggedAs);
 }

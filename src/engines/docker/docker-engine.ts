@@ -1,5 +1,4 @@
 import { pipeline } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import split from 'split2';
 import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
@@ -21,7 +20,7 @@ import type { FileReader } from '../files.js';
 import type { Keeper } from '../keeper.js';
 import type { LocalHost } from '../local-host.js';
 import { ArchiveReader } from './archive.js';
-import { nullIfMissing, route } from '../http.js';
+import { nullIfMissing } from '../http.js';
 import { DockerApi, nullIfRefused } from './api.js';
 import { ContainerInspect, environmentOf, readContainer } from './containers.js';
 import { DockerKeeper } from './docker-keeper.js';
@@ -47,8 +46,12 @@ export async function connectDocker(
   const api = new DockerApi(address, timeoutMs);
   signal.addEventListener('abort', () => api.close(), { once: true });
   try {
-    const { identity, dialect } = await handshake(api, host.name, Math.min(timeoutMs, LIVENESS_TIMEOUT_MS));
-    return new DockerEngine(api, identity, dialect, host);
+    const { identity, dialect, sharesHostFiles } = await handshake(
+      api,
+      host,
+      Math.min(timeoutMs, LIVENESS_TIMEOUT_MS),
+    );
+    return new DockerEngine(api, identity, sharesHostFiles, dialect, host);
   } catch (error) {
     api.close();
     throw error;
@@ -66,6 +69,7 @@ class DockerEngine implements Engine {
   constructor(
     api: DockerApi,
     readonly identity: EngineIdentity,
+    readonly sharesHostFiles: boolean,
     dialect: Dialect,
     readonly host: LocalHost,
   ) {
@@ -79,7 +83,7 @@ class DockerEngine implements Engine {
   // No `since`: it replays at most 256 events and shows no gap, so callers list instead.
   async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
     const { endpoint } = this.#api.address;
-    const stream = await this.#api.open('/events');
+    const stream = await this.#api.open((docker) => docker.getEvents());
     const lines = split({ maxLength: MAX_EVENT_LENGTH });
     lines.on('data', (line: string) => {
       if (!line.trim()) return;
@@ -96,11 +100,11 @@ class DockerEngine implements Engine {
 
   async ping(): Promise<void> {
     const timeoutMs = Math.min(this.#api.timeoutMs, LIVENESS_TIMEOUT_MS);
-    await nullIfRefused(this.#api.read('/_ping', { timeoutMs }, text));
+    await nullIfRefused(this.#api.send((docker) => docker.ping(), { timeoutMs }));
   }
 
   async listContainerIds(): Promise<string[]> {
-    const ids = await this.#api.json('/containers/json', ContainerIds, { query: { all: true } });
+    const ids = await this.#api.json(ContainerIds, (docker) => docker.listContainers({ all: true }));
     await this.#pods?.keepOnly(ids);
     return ids;
   }
@@ -141,7 +145,7 @@ class DockerEngine implements Engine {
 
   async #inspect(containerId: string): Promise<ContainerInspect | null> {
     const inspect = await nullIfMissing(
-      this.#api.json(route`/containers/${containerId}/json`, ContainerInspect),
+      this.#api.json(ContainerInspect, (docker) => docker.getContainer(containerId).inspect()),
     );
     // The engine also takes a name, and another container may be named like this one's id.
     return inspect?.Id === containerId ? inspect : null;

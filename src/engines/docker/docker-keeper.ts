@@ -1,7 +1,7 @@
+import type { Container } from 'dockerode';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
 import {
-  LONG_TIMEOUT_MS,
   transitionsOf,
   type Blueprint,
   type HelpedTree,
@@ -9,11 +9,12 @@ import {
   type Keeper,
   type Rebuilder,
   type RunState,
+  type Transition,
   type VolumeAccess,
 } from '../keeper.js';
 import { entriesOf, type TarEntry } from '../tar.js';
 import { nullIfMissing, route } from '../http.js';
-import type { DockerApi } from './api.js';
+import { Created, libpod, LONG_CALL, type DockerApi } from './api.js';
 import {
   createRequestOf,
   endpointsOf,
@@ -23,6 +24,7 @@ import {
   type Details,
 } from './blueprint.js';
 import { checkRoom, commit, dropCaptures, hasCapture, imageOf } from './captures.js';
+import { withBody } from './dockerode.js';
 import type { Dialect } from './handshake.js';
 import { createHelper, removeHelper, startHelper } from './helper.js';
 import { obstaclesTo } from './obstacles.js';
@@ -30,6 +32,12 @@ import { inspectNatively } from './podman-inspect.js';
 import { specOf } from './podman-spec.js';
 
 const Volume = z.object({ Name: z.string(), Driver: z.string(), Labels: z.unknown(), Options: z.unknown() });
+const ACTIONS: Record<Transition, (container: Container) => Promise<unknown>> = {
+  start: (container) => container.start(),
+  stop: (container) => container.stop(),
+  pause: (container) => container.pause(),
+  unpause: (container) => container.unpause(),
+};
 const detailsOf = (blueprint: Blueprint): Details => blueprint.details as Details;
 
 export class DockerKeeper implements Keeper, Rebuilder, VolumeAccess {
@@ -51,7 +59,9 @@ export class DockerKeeper implements Keeper, Rebuilder, VolumeAccess {
   }
 
   async blueprintOf(container: string): Promise<Blueprint | null> {
-    const inspect = await nullIfMissing(this.#api.json(route`/containers/${container}/json`, FullInspect));
+    const inspect = await nullIfMissing(
+      this.#api.json(FullInspect, (docker) => docker.getContainer(container).inspect()),
+    );
     if (!inspect) return null;
     const native = this.#dialect.podman ? await inspectNatively(this.#api, inspect.Id) : null;
     return toBlueprint({ inspect, native });
@@ -81,7 +91,7 @@ export class DockerKeeper implements Keeper, Rebuilder, VolumeAccess {
     const details = detailsOf(blueprint);
     const { native, inspect } = details;
     const Id = native
-      ? await this.#create('/libpod/containers/create', name, {
+      ? await this.#createOnPodman({
           ...specOf(native, inspect.Config, capture),
           name,
           image: imageOf(capture),
@@ -99,34 +109,34 @@ export class DockerKeeper implements Keeper, Rebuilder, VolumeAccess {
   async #createOnDocker(details: Details, capture: string, name: string): Promise<string> {
     // Before API 1.44, a create takes one network.
     const [first, ...others] = endpointsOf(details);
-    const id = await this.#create('/containers/create', name, {
+    const body = {
       ...createRequestOf(details, imageOf(capture), capture),
       NetworkingConfig: { EndpointsConfig: Object.fromEntries(first ? [first] : []) },
-    });
+    };
+    const { id } = await this.#api.json(
+      Created,
+      (docker) => docker.createContainer(withBody(body, { name })),
+      LONG_CALL,
+    );
     for (const [network, EndpointConfig] of others) {
-      await this.#api.send(route`/networks/${network}/connect`, {
-        method: 'POST',
-        body: { Container: id, EndpointConfig },
-      });
+      await this.#api.send((docker) => docker.getNetwork(network).connect({ Container: id, EndpointConfig }));
     }
     return id;
   }
 
-  async #create(path: string, name: string, body: object): Promise<string> {
-    const request = { method: 'POST', query: { name }, body, timeoutMs: LONG_TIMEOUT_MS } as const;
-    return (await this.#api.json(path, z.object({ Id: z.string() }), request)).Id;
+  async #createOnPodman(spec: object): Promise<string> {
+    const create = libpod('POST', '/containers/create', {}, spec);
+    return (await this.#api.json(z.object({ Id: z.string() }), create, LONG_CALL)).Id;
   }
 
   async primeVolumes(containerId: string): Promise<void> {
     if (!this.#dialect.podman) return;
     for (const action of ['init', 'stop'])
-      await this.#api.send(route`/libpod/containers/${containerId}/${action}`, { method: 'POST' });
+      await this.#api.send(libpod('POST', route`/containers/${containerId}/${action}`));
   }
 
   exportContainer({ containerId }: Pick<Blueprint, 'containerId'>): AsyncIterable<TarEntry> {
-    return entriesOf(
-      this.#api.stream(route`/containers/${containerId}/export`, { timeoutMs: LONG_TIMEOUT_MS }),
-    );
+    return entriesOf(this.#api.stream((docker) => docker.getContainer(containerId).export(), LONG_CALL));
   }
 
   async *exportCapture(_: Blueprint, capture: string, helper: string): AsyncGenerator<TarEntry, void> {
@@ -145,37 +155,30 @@ export class DockerKeeper implements Keeper, Rebuilder, VolumeAccess {
   async bringTo(containerId: string, state: RunState): Promise<void> {
     const now = (await this.blueprintOf(containerId))?.state;
     for (const action of transitionsOf(containerId, now, state)) {
-      await this.#api.send(route`/containers/${containerId}/${action}`, {
-        method: 'POST',
-        timeoutMs: LONG_TIMEOUT_MS,
-      });
+      await this.#api.send((docker) => ACTIONS[action](docker.getContainer(containerId)), LONG_CALL);
     }
   }
 
   async rename(containerId: string, name: string): Promise<void> {
     if ((await this.blueprintOf(containerId))?.name === name) return;
-    await this.#api.send(route`/containers/${containerId}/rename`, { method: 'POST', query: { name } });
+    await this.#api.send((docker) => docker.getContainer(containerId).rename({ name }));
   }
 
   async remove(container: string): Promise<void> {
     await nullIfMissing(
-      this.#api.send(route`/containers/${container}`, {
-        method: 'DELETE',
-        query: { force: true },
-        timeoutMs: LONG_TIMEOUT_MS,
-      }),
+      this.#api.send((docker) => docker.getContainer(container).remove({ force: true }), LONG_CALL),
     );
   }
 
   async volumeBlueprintOf(name: string): Promise<object | null> {
-    const volume = await nullIfMissing(this.#api.json(route`/volumes/${name}`, Volume));
+    const volume = await nullIfMissing(this.#api.json(Volume, (docker) => docker.getVolume(name).inspect()));
     return volume?.Name === name
       ? { Name: name, Driver: volume.Driver, Labels: volume.Labels, DriverOpts: volume.Options }
       : null;
   }
 
   createVolume(blueprint: object): Promise<void> {
-    return this.#api.send('/volumes/create', { method: 'POST', body: blueprint });
+    return this.#api.send((docker) => docker.createVolume(withBody(blueprint)));
   }
 
   async withHelper<T>(helper: HelperSpec, use: (tree: HelpedTree) => Promise<T>): Promise<T> {

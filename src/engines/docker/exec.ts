@@ -4,22 +4,23 @@ import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
 import type { Command, CommandResult } from '../engine.js';
 import { bufferUpTo } from '../files.js';
-import { LONG_TIMEOUT_MS } from '../keeper.js';
-import { route } from '../http.js';
 import { assignmentsOf } from '../readings.js';
-import type { DockerApi } from './api.js';
+import { Created, LONG_CALL, type Call, type DockerApi } from './api.js';
 import { unframe } from './frames.js';
 
-const Created = z.object({ Id: z.string() });
 const ExecInspect = z.object({ Running: z.boolean(), ExitCode: z.number().nullish() });
 
-const START = { method: 'POST', body: { Detach: false, Tty: false } } as const;
 const POLL_MS = 20;
+
+const startExec =
+  (id: string): Call =>
+  (docker) =>
+    docker.getExec(id).start({ Detach: false, Tty: false });
 
 export async function exec(api: DockerApi, containerId: string, command: Command): Promise<CommandResult> {
   const id = await createExec(api, containerId, command.argv, command.env);
-  const start = { ...START, timeoutMs: api.timeoutMs + command.timeoutMs };
-  const output = await api.read(route`/exec/${id}/start`, start, (reply) => collect(reply, command));
+  const timeoutMs = api.timeoutMs + command.timeoutMs;
+  const output = await api.read(startExec(id), (reply) => collect(reply, command), { timeoutMs });
   return {
     exitCode: output && (await exitCodeOf(api, id, command.timeoutMs)),
     output: output?.toString() ?? '',
@@ -34,7 +35,7 @@ export async function* execStream(
 ): AsyncGenerator<Buffer, void> {
   const id = await createExec(api, container, argv, {});
   let complaints = '';
-  const frames = api.stream(route`/exec/${id}/start`, { ...START, timeoutMs: LONG_TIMEOUT_MS });
+  const frames = api.stream(startExec(id), LONG_CALL);
   yield* unframe(frames, (piece) => (complaints = (complaints + piece.toString()).slice(-500)));
   if ((await exitCodeOf(api, id, api.timeoutMs)) !== 0) {
     throw new PortolanError(
@@ -50,14 +51,14 @@ async function createExec(
   argv: readonly string[],
   env: Command['env'],
 ): Promise<string> {
-  const body = { Cmd: argv, Env: assignmentsOf(env), AttachStdout: true, AttachStderr: true };
-  return (await api.json(route`/containers/${container}/exec`, Created, { method: 'POST', body })).Id;
+  const body = { Cmd: [...argv], Env: assignmentsOf(env), AttachStdout: true, AttachStderr: true };
+  return (await api.json(Created, (docker) => docker.getContainer(container).exec(body))).id;
 }
 
 /** The output can end a moment before the engine knows the exit code. */
 async function exitCodeOf(api: DockerApi, id: string, patienceMs: number): Promise<number | null> {
   for (const deadline = performance.now() + patienceMs; performance.now() < deadline; await sleep(POLL_MS)) {
-    const { Running, ExitCode } = await api.json(route`/exec/${id}/json`, ExecInspect);
+    const { Running, ExitCode } = await api.json(ExecInspect, (docker) => docker.getExec(id).inspect());
     if (!Running) return ExitCode ?? null;
   }
   return null;

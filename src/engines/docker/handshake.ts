@@ -3,6 +3,8 @@ import { isOnThisMachine, remoteHostOf } from '../endpoint.js';
 import type { EngineIdentity } from '../engine.js';
 import { EngineFailure } from '../failures.js';
 import { StatusFailure } from '../http.js';
+import type { LocalHost } from '../local-host.js';
+import { isThisMachine } from '../same-machine.js';
 import { nullIfRefused, type DockerApi } from './api.js';
 import { listOf, optionalText } from '../shapes.js';
 
@@ -24,6 +26,8 @@ const Info = z.object({
   Name: optionalText,
   DockerRootDir: optionalText,
   OperatingSystem: optionalText,
+  KernelVersion: optionalText,
+  MemTotal: z.number().nullish(),
   SecurityOptions: listOf(z.string()),
 });
 
@@ -38,27 +42,38 @@ export interface Dialect {
 /** Finds out which engine this is, and agrees on an API version. */
 export async function handshake(
   api: DockerApi,
-  localHost: string,
+  host: LocalHost,
   timeoutMs: number,
-): Promise<{ identity: EngineIdentity; dialect: Dialect }> {
+): Promise<{ identity: EngineIdentity; dialect: Dialect; sharesHostFiles: boolean }> {
   const { endpoint } = api.address;
-  const version = await api.json('/version', Version, { timeoutMs }).catch((error: unknown) => {
-    if (!(error instanceof StatusFailure && error.status === 404)) throw error;
-    throw new EngineFailure('foreign', `What listens at ${endpoint} is not Docker or Podman.`);
-  });
+  const version = await api
+    .json(Version, (docker) => docker.version(), { timeoutMs })
+    .catch((error: unknown) => {
+      if (!(error instanceof StatusFailure && error.status === 404)) throw error;
+      throw new EngineFailure('foreign', `What listens at ${endpoint} is not Docker or Podman.`);
+    });
   const agreed = negotiate(version.ApiVersion, version.MinAPIVersion);
   api.useVersion(agreed);
 
   // A socket proxy may hide it.
-  const info = await nullIfRefused(api.json('/info', Info));
+  const info = await nullIfRefused(api.json(Info, (docker) => docker.info()));
   const podman = version.Components.some(({ Name }) => Name.startsWith('Podman'));
   const desktop = [version.Platform?.Name, info?.OperatingSystem].some((name) =>
     name?.includes('Docker Desktop'),
   );
-  const machine = isOnThisMachine(endpoint) ? localHost.toLowerCase() : remoteHostOf(endpoint);
+  const machine = isOnThisMachine(endpoint) ? host.name.toLowerCase() : remoteHostOf(endpoint);
   // Podman makes up a new ID for each call, so only the machine tells two of its stores apart.
   const own = podman ? machine : info?.ID;
+  const report = info && {
+    engineId: info.ID,
+    hostname: info.Name,
+    kernel: info.KernelVersion,
+    memoryBytes: info.MemTotal,
+    dataDirectory: info.DockerRootDir,
+  };
   return {
+    sharesHostFiles:
+      host.isDeclaredShared('/') || (!desktop && report !== null && (await isThisMachine(report, host))),
     identity: {
       engineType: podman ? 'podman' : 'docker',
       fingerprint: (info ? [own, info.Name, info.DockerRootDir] : [machine, endpoint]).join(' '),

@@ -6,16 +6,19 @@ import type { Header } from 'tar-stream';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
 import { withDefaultTag } from '../../model/image-refs.js';
-import { LONG_TIMEOUT_MS, HELPER_LABEL, type HelpedTree, type HelperSpec } from '../keeper.js';
+import { HELPER_LABEL, type HelpedTree, type HelperSpec } from '../keeper.js';
 import { entriesOf } from '../tar.js';
-import { nullIfMissing, route } from '../http.js';
-import { nullIfRefused, type DockerApi } from './api.js';
+import { nullIfMissing } from '../http.js';
+import { LONG_CALL, nullIfRefused, type DockerApi } from './api.js';
+import { withBody } from './dockerode.js';
 import { execStream } from './exec.js';
 
 const SET_ID_BITS = 0o6000;
 
 const exists = async (api: DockerApi, image: string): Promise<boolean> =>
-  (await nullIfMissing(api.json(route`/images/${image}/json`, z.object({ Id: z.string() })))) !== null;
+  (await nullIfMissing(
+    api.json(z.object({ Id: z.string() }), (docker) => docker.getImage(image).inspect()),
+  )) !== null;
 
 export async function startHelper(api: DockerApi, { name, image, source }: HelperSpec): Promise<HelpedTree> {
   await ensureImage(api, image);
@@ -30,7 +33,7 @@ export async function startHelper(api: DockerApi, { name, image, source }: Helpe
     Entrypoint: ['sleep', '86400'],
     HostConfig: { NetworkMode: 'none', SecurityOpt: ['label=disable'], Mounts: [{ ...mount, Target: '/v' }] },
   });
-  await api.send(route`/containers/${name}/start`, { method: 'POST' });
+  await api.send((docker) => docker.getContainer(name).start());
   const run = (...argv: string[]): Promise<string> => text(execStream(api, name, argv));
 
   return {
@@ -41,17 +44,12 @@ export async function startHelper(api: DockerApi, { name, image, source }: Helpe
       await run('find', '/v', '-mindepth', '1', '-maxdepth', '1', '-exec', 'rm', '-rf', '{}', '+');
       const source = Readable.from(archive, { objectMode: false });
       const [upload, overheard] = [new PassThrough(), new PassThrough()];
-      const request = {
-        method: 'PUT',
-        query: { path: '/v', copyUIDGID: false },
-        upload,
-        timeoutMs: LONG_TIMEOUT_MS,
-      } as const;
+      const target = { path: '/v', copyUIDGID: false };
       const [mangled] = await Promise.all([
         mangledByUpload(overheard),
         pipeline(source, upload),
         pipeline(source, overheard),
-        api.send(route`/containers/${name}/archive`, request),
+        api.send((docker) => docker.getContainer(name).putArchive(upload, target), LONG_CALL),
       ]).finally(() => source.destroy());
 
       for (const { name: path, uid, gid, mode, mtime } of mangled) {
@@ -83,26 +81,21 @@ async function mangledByUpload(archive: AsyncIterable<Buffer>): Promise<Header[]
 }
 
 export function createHelper(api: DockerApi, name: string, config: object): Promise<void> {
-  return api.send('/containers/create', {
-    method: 'POST',
-    query: { name },
-    body: { ...config, Labels: { [HELPER_LABEL]: name } },
-  });
+  const body = { ...config, Labels: { [HELPER_LABEL]: name } };
+  return api.send((docker) => docker.createContainer(withBody(body, { name })));
 }
 
 /** With it go the anonymous volumes that its image declared, and never one that it was given by name. */
 export async function removeHelper(api: DockerApi, name: string): Promise<void> {
-  await nullIfRefused(api.send(route`/containers/${name}/kill`, { method: 'POST' }));
-  await nullIfMissing(
-    api.send(route`/containers/${name}`, { method: 'DELETE', query: { force: true, v: true } }),
-  );
+  await nullIfRefused(api.send((docker) => docker.getContainer(name).kill()));
+  await nullIfMissing(api.send((docker) => docker.getContainer(name).remove({ force: true, v: true })));
 }
 
 async function ensureImage(api: DockerApi, image: string): Promise<void> {
   if (await exists(api, image)) return;
   // With no tag, the engine would pull all of them.
-  const query = { fromImage: withDefaultTag(image) };
-  await nullIfRefused(api.send('/images/create', { method: 'POST', query, timeoutMs: LONG_TIMEOUT_MS }));
+  const fromImage = withDefaultTag(image);
+  await nullIfRefused(api.read((docker) => docker.createImage({ fromImage }), text, LONG_CALL));
   if (await exists(api, image)) return;
   throw new PortolanError(
     'UNSUPPORTED',

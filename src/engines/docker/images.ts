@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { ImageReading } from '../engine.js';
-import { route } from '../http.js';
 import { nullIfRefused, type DockerApi } from './api.js';
 import { imageId, instant, labels, listOf, optionalText } from '../shapes.js';
 
@@ -29,11 +28,12 @@ export class ImageLister {
   }
 
   async list(): Promise<ImageReading[]> {
-    const images = await this.#api.json('/images/json', Images);
+    const images = await this.#api.json(Images, (docker) => docker.listImages());
     const details = await pLimit(INSPECTS_AT_ONCE).map(images, async ({ Id }) => {
       // One damaged image must not hide all the others.
       const inspect =
-        this.#inspected.get(Id) ?? nullIfRefused(this.#api.json(route`/images/${Id}/json`, ImageInspect));
+        this.#inspected.get(Id) ??
+        nullIfRefused(this.#api.json(ImageInspect, (docker) => docker.getImage(Id).inspect()));
       return [Id, await inspect] as const;
     });
     this.#inspected = new Map(details);

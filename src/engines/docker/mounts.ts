@@ -38,10 +38,12 @@ export function readMounts(
   const listed = points.map(({ Type, Name, Source, Destination, RW, Propagation, SubPath }): MountFacts => {
     const target = tidy(Destination);
     const setting = settings.Mounts.find(({ Target }) => Target !== null && tidy(Target) === target);
-    const source = Type === 'bind' ? hostPathOf(Source ?? '', dialect) : (Name ?? Source ?? Type);
+    const { path: source, ...shared } =
+      Type === 'bind' ? parseSource(Source ?? '', dialect) : { path: Name ?? Source ?? Type };
     return {
       mountType: Type,
       source: Type === 'tmpfs' ? 'tmpfs' : source,
+      ...shared,
       target,
       readOnly: !RW,
       propagation: Type === 'bind' ? Propagation : null,
@@ -52,10 +54,15 @@ export function readMounts(
   return [...byTarget.values()].toSorted(byText((mount) => mount.target));
 }
 
-/** Docker Desktop reports a host's path as its VM sees it. Windows drives become the paths that WSL gives them. */
-export function hostPathOf(source: string, { desktop }: Dialect): string {
-  if (!desktop) return tidy(source);
-  return tidy(source.replace(/^\/host_mnt(\/|$)/, '/').replace(/^\/run\/desktop\/mnt\/host\//, '/mnt/'));
+/**
+ * Docker Desktop reports a path that it shares with the host under a prefix. Windows drives become the paths that WSL
+ * gives them. `docker-desktop-bind-mounts/DISTRO/HASH` does not say which path it is, and stays as it is.
+ */
+export function parseSource(source: string, { desktop }: Dialect): { path: string; isHostPath?: true } {
+  const onHost = source
+    .replace(/^\/host_mnt(\/|$)/, '/')
+    .replace(/^\/run\/desktop\/mnt\/host(?=\/[a-z](\/|$))/, '/mnt');
+  return desktop && onHost !== source ? { path: tidy(onHost), isHostPath: true } : { path: tidy(source) };
 }
 
 function tidy(path: string): string {

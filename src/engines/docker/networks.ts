@@ -19,7 +19,7 @@ const Networks = listOf(
 );
 
 export async function listNetworks(api: DockerApi, dialect: Dialect): Promise<NetworkReading[]> {
-  const networks = await api.json('/networks', Networks);
+  const networks = await api.json(Networks, (docker) => docker.listNetworks());
   return networks
     .toSorted(byText((network) => network.Name))
     .map(({ Id, Name, Driver, Scope, Labels, IPAM }) => {

@@ -1,7 +1,7 @@
 // What making a container again would break, as far as that is known without trying.
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { nullIfMissing, route } from '../http.js';
+import { nullIfMissing } from '../http.js';
 import type { DockerApi } from './api.js';
 import type { Details } from './blueprint.js';
 import { asksForAddress, type PodmanInspect } from './podman-inspect.js';
@@ -37,10 +37,10 @@ const isText = (obstacle: unknown): obstacle is string => typeof obstacle === 's
 
 export async function obstaclesTo(api: DockerApi, { inspect, native }: Details): Promise<string[]> {
   const { Id, Name, Config } = inspect;
-  const listed = await api.json('/containers/json', Listed, { query: { all: true } });
+  const listed = await api.json(Listed, (docker) => docker.listContainers({ all: true }));
   const others = await pLimit(8).map(
     listed.filter((other) => other.Id !== Id),
-    (other) => nullIfMissing(api.json(route`/containers/${other.Id}/json`, Other)),
+    (other) => nullIfMissing(api.json(Other, (docker) => docker.getContainer(other.Id).inspect())),
   );
   const isThis = (mode: string | null): boolean => {
     const ref = /^container:(.+)/.exec(mode ?? '')?.[1];

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { route } from '../http.js';
 import { entriesOf, listOf, optionalText, parseJson } from '../shapes.js';
-import type { DockerApi } from './api.js';
+import { libpod, type DockerApi } from './api.js';
 
 const texts = listOf(z.string());
 const Mount = z.object({
@@ -54,7 +54,7 @@ const RuntimeConfig = z.object({ linux: z.object({ sysctl: z.record(z.string(), 
 export type PodmanInspect = z.infer<typeof Inspect> & { readonly sysctl: Record<string, string> | null };
 
 export async function inspectNatively(api: DockerApi, containerId: string): Promise<PodmanInspect> {
-  const inspect = await api.json(route`/libpod/containers/${containerId}/json`, Inspect);
+  const inspect = await api.json(Inspect, libpod('GET', route`/containers/${containerId}/json`));
   // No call tells a container's sysctls. The file that its runtime was given does, on the same machine.
   const file = inspect.OCIConfigPath?.includes(inspect.Id) && inspect.OCIConfigPath;
   const config = file ? await readFile(file, 'utf8').catch(() => '') : '';

@@ -90,7 +90,7 @@ function securityOf({ Config, HostConfig, EffectiveCaps }: PodmanInspect): objec
 
 function storageOf({ Mounts, HostConfig }: PodmanInspect): object {
   const optionsOf = ({ Options, RW, Mode, Propagation }: PodmanInspect['Mounts'][number]): string[] =>
-    [RW ? 'rw' : 'ro', Mode, Propagation, ...Options].filter((option) => option !== null);
+    [RW ? null : 'ro', Mode, Propagation, ...Options].filter((option) => option !== null);
   const [volumes, binds] = [Mounts.filter(({ Name }) => Name), Mounts.filter(({ Name }) => !Name)];
   return {
     volumes: volumes.map((each) => ({ Name: each.Name, Dest: each.Destination, Options: optionsOf(each) })),
@@ -145,6 +145,7 @@ function networkingOf(inspect: PodmanInspect): object {
     dns_search: HostConfig.DnsSearch,
     dns_option: HostConfig.DnsOptions,
     hostadd: HostConfig.ExtraHosts,
+    base_hosts_file: HostConfig.HostsFile,
   };
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nullIfRefused, type DockerApi } from './api.js';
+import { libpod, nullIfRefused, type DockerApi } from './api.js';
 import { listOf, optionalText } from '../shapes.js';
 
 const Memberships = listOf(z.object({ Id: z.string(), PodName: optionalText }));
@@ -28,7 +28,7 @@ export class PodIndex {
   async #learn(filters: object, containerIds: readonly string[]): Promise<void> {
     const query = { all: true, filters: JSON.stringify(filters) };
     const memberships = await nullIfRefused(
-      this.#api.json('/libpod/containers/json', Memberships, { query }),
+      this.#api.json(Memberships, libpod('GET', '/containers/json', query)),
     );
     for (const { Id, PodName } of memberships ?? containerIds.map((id) => ({ Id: id, PodName: null }))) {
       this.#podNames.set(Id, PodName);

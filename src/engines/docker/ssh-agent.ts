@@ -69,7 +69,7 @@ export class SshAgent extends Agent {
   }
 
   #arguments(): string[] {
-    const { endpoint, engineType } = this.#address;
+    const { endpoint, engineType, access } = this.#address;
     const { username, port, pathname } = new URL(endpoint);
     const [program, socketFlag] = engineType === 'podman' ? ['podman', '--url'] : ['docker', '--host'];
     const options = [
@@ -78,11 +78,13 @@ export class SshAgent extends Agent {
       `ControlPath=${join(this.#controlDirectory, 'ssh')}`,
       'ControlPersist=2',
       'ServerAliveInterval=10',
+      ...(access?.skipHostKeyCheck ? ['StrictHostKeyChecking=no', 'UserKnownHostsFile=/dev/null'] : []),
     ];
     return [
       '-T',
       ...options.flatMap((option) => ['-o', option]),
       ...(username ? ['-l', decodeURIComponent(username)] : []),
+      ...(access?.sshKeyFile ? ['-i', access.sshKeyFile] : []),
       ...(port ? ['-p', port] : []),
       '--',
       remoteHostOf(endpoint) ?? '',

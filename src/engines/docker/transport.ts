@@ -1,24 +1,33 @@
 import http from 'node:http';
 import https from 'node:https';
-import { socketPathOf } from '../endpoint.js';
+import { remoteHostOf, socketPathOf } from '../endpoint.js';
 import type { EngineAddress } from '../engine.js';
+import { socketAgent } from '../http.js';
 import { readCertificates } from '../tls.js';
 import { SshAgent } from './ssh-agent.js';
 
-const NO_HOST = 'http://localhost';
+export interface Transport {
+  readonly protocol: 'http' | 'https';
+  readonly agent: http.Agent;
+  /** Undefined where the agent alone decides where to connect. */
+  readonly hostname?: string | null;
+  readonly port?: string;
+}
 
 /** The way to an endpoint: a socket, SSH, or TCP with or without TLS. */
-export function transportTo(address: EngineAddress): { origin: string; agent: http.Agent } {
-  const { endpoint, tlsDirectory } = address;
+export function transportTo(address: EngineAddress): Transport {
+  const { endpoint, tlsDirectory, access } = address;
   const socketPath = socketPathOf(endpoint);
-  if (socketPath !== null)
-    return { origin: NO_HOST, agent: new http.Agent({ keepAlive: true, socketPath } as http.AgentOptions) };
-  if (endpoint.startsWith('ssh:')) return { origin: NO_HOST, agent: new SshAgent(address) };
-  if (endpoint.startsWith('tcp:') && tlsDirectory === null)
-    return { origin: endpoint.replace('tcp:', 'http:'), agent: new http.Agent({ keepAlive: true }) };
-  const certificates = tlsDirectory === null ? {} : readCertificates(tlsDirectory);
-  return {
-    origin: endpoint.replace('tcp:', 'https:'),
-    agent: new https.Agent({ keepAlive: true, ...certificates }),
-  };
+  if (socketPath !== null) return { protocol: 'http', agent: socketAgent(socketPath) };
+  if (endpoint.startsWith('ssh:')) return { protocol: 'http', agent: new SshAgent(address) };
+
+  const target = { hostname: remoteHostOf(endpoint), port: endpoint.split(':').at(-1) };
+  if (endpoint.startsWith('tcp:') && tlsDirectory === null && !access?.skipTlsVerify && !access?.tlsFiles)
+    return { ...target, protocol: 'http', agent: new http.Agent({ keepAlive: true }) };
+  const agent = new https.Agent({
+    keepAlive: true,
+    rejectUnauthorized: !access?.skipTlsVerify,
+    ...readCertificates(address),
+  });
+  return { ...target, protocol: 'https', agent };
 }

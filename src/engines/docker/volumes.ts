@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
 import type { DockerApi } from './api.js';
 import type { Dialect } from './handshake.js';
-import { hostPathOf } from './mounts.js';
+import { parseSource } from './mounts.js';
 import { byText, labels, listOf, optionalText, scope } from '../shapes.js';
 
 const Volume = z.object({
@@ -18,16 +18,19 @@ const Volume = z.object({
 const Volumes = z.object({ Volumes: listOf(Volume) });
 
 export async function listVolumes(api: DockerApi, dialect: Dialect): Promise<VolumeFacts[]> {
-  const reply = await api.json('/volumes', Volumes);
+  const reply = await api.json(Volumes, (docker) => docker.listVolumes());
   return reply.Volumes.toSorted(byText((volume) => volume.Name)).map((volume) => {
     const device = backingPathOf(volume);
-    const backingPath = device?.startsWith('/') ? hostPathOf(device, dialect) : null;
+    const { path: backingPath, ...shared } = device?.startsWith('/')
+      ? parseSource(device, dialect)
+      : { path: null };
     const isPlain = volume.Driver === 'local' && !volume.Options?.device && !dialect.desktop;
     return {
       volumeName: volume.Name,
       driver: volume.Driver,
       mountPoint: volume.Mountpoint,
       backingPath,
+      ...shared,
       dataPath: backingPath ?? (isPlain ? volume.Mountpoint : null),
       scope: volume.Scope,
       labels: volume.Labels,

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { nullIfUnreadable } from '../../model/errors.js';
 import { socketPathOf } from '../endpoint.js';
 import type { FileOrigin } from '../engine.js';
-import { nullIfMissing, route } from '../http.js';
+import { nullIfMissing } from '../http.js';
 import type { LocalHost } from '../local-host.js';
 import type { DockerApi } from './api.js';
 
@@ -20,7 +20,9 @@ export async function originOf(
   path: string,
 ): Promise<FileOrigin> {
   if (process.platform !== 'linux' || socketPathOf(api.address.endpoint) === null) return 'unknown';
-  const upper = await nullIfMissing(api.json(route`/containers/${containerId}/json`, UpperDirectory));
+  const upper = await nullIfMissing(
+    api.json(UpperDirectory, (docker) => docker.getContainer(containerId).inspect()),
+  );
   if (!upper) return 'unknown';
   // Loaded here, since it needs a native module.
   const { overlayTree } = await import('../trees/overlay.js');

@@ -53,6 +53,7 @@ export async function connectLxc({ endpoint }: EngineAddress, options: ConnectOp
 }
 
 class LxcEngine implements Engine {
+  readonly sharesHostFiles = true;
   readonly keeper: Keeper;
   readonly #tools: Tools;
   /** One look at the processes serves all that ask meanwhile. */

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import http, { type IncomingMessage } from 'node:http';
+import { request as httpRequest, type Agent, type ClientRequest, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
 import { stringify } from 'node:querystring';
@@ -11,10 +11,10 @@ import { z } from 'zod';
 import { remoteHostOf, socketPathOf } from '../endpoint.js';
 import type { ConnectOptions, EngineAddress } from '../engine.js';
 import { EngineFailure, explain } from '../failures.js';
-import { HttpClient, type Request } from '../http-client.js';
-import { StatusFailure } from '../http.js';
+import { socketAgent, StatusFailure } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../keeper.js';
 import { optionalText, parseJson } from '../shapes.js';
+import { TimeLimits, type Deadline } from '../time-limits.js';
 import { readCertificates } from '../tls.js';
 
 const Envelope = z.object({ type: z.string(), error: optionalText, metadata: z.unknown() });
@@ -27,9 +27,19 @@ const Operation = z.object({
 export type Operation = z.infer<typeof Operation>;
 const SUCCESS = 200;
 
+export interface Request {
+  readonly method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  readonly query?: Readonly<Record<string, string | boolean>>;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: object;
+  readonly timeoutMs?: number;
+}
+
 /** Calls to one LXD or Incus, each of which ends, and in a checked reply or an error that explains itself. */
 export class LxdApi {
-  readonly #http: HttpClient;
+  readonly #origin: string;
+  readonly #agent: Agent;
+  readonly #limits: TimeLimits;
   /** Those that have left the agent's care. */
   readonly #upgraded = new Set<Socket>();
 
@@ -38,21 +48,19 @@ export class LxdApi {
     readonly options: ConnectOptions,
   ) {
     const socketPath = socketPathOf(address.endpoint);
-    const origin = socketPath === null ? address.endpoint : 'http://lxd';
-    const agent =
-      socketPath === null
-        ? secureAgent(address)
-        : new http.Agent({ keepAlive: true, socketPath } as http.AgentOptions);
-    this.#http = new HttpClient(address, origin, agent, options.timeoutMs);
+    this.#origin = socketPath === null ? address.endpoint : 'http://lxd';
+    this.#agent = socketPath === null ? secureAgent(address) : socketAgent(socketPath);
+    this.#limits = new TimeLimits(address);
     options.signal.addEventListener('abort', () => {
-      this.#http.close();
+      this.#limits.close();
+      this.#agent.destroy();
       for (const socket of this.#upgraded) socket.destroy();
     });
   }
 
   async json<T>(path: string, shape: z.ZodType<T>, request: Request = {}): Promise<T> {
-    const { metadata } = await this.#http.within(request, async (deadline) =>
-      this.#unwrap(path, await this.#http.send(path, request, deadline)),
+    const { metadata } = await this.#within(request, async (deadline) =>
+      this.#unwrap(path, await this.#send(path, request, deadline)),
     );
     const reply = shape.safeParse(metadata);
     if (reply.success) return reply.data;
@@ -84,8 +92,8 @@ export class LxdApi {
   }
 
   async *download(path: string, request: Request): AsyncGenerator<Buffer, void> {
-    const reply = await this.#http.within(request, async (deadline) => {
-      const answer = await this.#http.send(path, request, deadline);
+    const reply = await this.#within(request, async (deadline) => {
+      const answer = await this.#send(path, request, deadline);
       if (answer.statusCode !== SUCCESS) await this.#unwrap(path, answer);
       return answer;
     });
@@ -98,9 +106,8 @@ export class LxdApi {
 
   /** `listen` is called before any message can come. */
   webSocket(path: string, query: Request['query'], listen: (socket: WebSocket) => void): Promise<WebSocket> {
-    return this.#http.within({}, async (deadline) => {
-      const { origin, agent } = this.#http;
-      const socket = new WebSocket(`${origin}${path}?${stringify(query)}`, { agent });
+    return this.#within({}, async (deadline) => {
+      const socket = new WebSocket(`${this.#origin}${path}?${stringify(query)}`, { agent: this.#agent });
       socket.on('upgrade', (reply) => this.#adopt(reply.socket)).on('error', () => {});
       deadline({ destroy: () => socket.terminate() });
       listen(socket);
@@ -111,9 +118,9 @@ export class LxdApi {
 
   /** A connection that speaks another protocol from here on. */
   upgrade(path: string, query: Request['query'], protocol: string): Promise<Socket> {
-    return this.#http.within({}, (deadline) => {
+    return this.#within({}, (deadline) => {
       const headers = { connection: 'Upgrade', upgrade: protocol };
-      const request = this.#http.open(path, { query, headers }, deadline);
+      const request = this.#open(path, { query, headers }, deadline);
       return new Promise((resolve, reject) => {
         request.on('upgrade', (_, socket: Socket) => resolve(this.#adopt(socket))).on('error', reject);
         request.on(
@@ -122,6 +129,30 @@ export class LxdApi {
         );
       });
     });
+  }
+
+  #within<T>(
+    { timeoutMs = this.options.timeoutMs }: Request,
+    work: (deadline: Deadline) => Promise<T>,
+  ): Promise<T> {
+    return this.#limits.run(timeoutMs, work);
+  }
+
+  #open(path: string, { method, query, headers, body }: Request, deadline: Deadline): ClientRequest {
+    const request = httpRequest(this.#origin, {
+      agent: this.#agent,
+      method,
+      path: query ? `${path}?${stringify(query)}` : path,
+      headers: { ...(body && { 'content-type': 'application/json' }), ...headers },
+    });
+    deadline(request);
+    return request.on('response', deadline).end(body && JSON.stringify(body));
+  }
+
+  #send(path: string, request: Request, deadline: Deadline): Promise<IncomingMessage> {
+    return new Promise((resolve, reject) =>
+      this.#open(path, request, deadline).on('response', resolve).on('error', reject),
+    );
   }
 
   #adopt(socket: Socket): Socket {
@@ -146,8 +177,8 @@ export class LxdApi {
 }
 
 /** LXD signs its own certificate, for a name that it is seldom reached by. Having that very certificate is trust enough. */
-function secureAgent({ tlsDirectory, endpoint }: EngineAddress): https.Agent {
-  const certificates = tlsDirectory === null ? {} : readCertificates(tlsDirectory);
+function secureAgent(address: EngineAddress): https.Agent {
+  const certificates = readCertificates(address);
   const pinned = (certificates.ca ?? []).map((pem) => new X509Certificate(pem).fingerprint256);
   return new https.Agent({
     keepAlive: true,
@@ -155,6 +186,6 @@ function secureAgent({ tlsDirectory, endpoint }: EngineAddress): https.Agent {
     checkServerIdentity: (_, peer) =>
       pinned.includes(peer.fingerprint256)
         ? undefined
-        : checkServerIdentity(remoteHostOf(endpoint) ?? '', peer),
+        : checkServerIdentity(remoteHostOf(address.endpoint) ?? '', peer),
   });
 }

@@ -45,9 +45,20 @@ export function rootDiskOf(instance: Instance): [string, Labels] | undefined {
   return devicesOf(instance, 'disk').find(([, { path }]) => path === '/');
 }
 
+/** Why no snapshot of the instance could be restored, as a clause. */
+export async function findSnapshotObstacle(
+  instance: Instance,
+  inventory: Inventory,
+): Promise<string | undefined> {
+  return devicesOf(instance, 'disk').some(([, { dependent }]) => isTrue(dependent))
+    ? 'it has a dependent volume, so Incus restores only its newest snapshot'
+    : whyNotKeptOn(await inventory.poolOf(rootDiskOf(instance)?.[1].pool));
+}
+
 export async function readContainer(instance: Instance, inventory: Inventory): Promise<ContainerReading> {
   const { id, name, project, config, expanded_config, architecture } = instance;
   const [state, environment, root] = [stateOf(instance), environmentOf(instance), rootDiskOf(instance)?.[1]];
+  const whyNotKept = await findSnapshotObstacle(instance, inventory);
   const base = config['volatile.base_image'];
   return {
     facts: {
@@ -64,7 +75,7 @@ export async function readContainer(instance: Instance, inventory: Inventory): P
       engineCreatedAt: instance.created_at,
       startedAt: instance.last_used_at,
       labels: labelsIn(expanded_config),
-      ...whyNotKeptOn(await inventory.poolOf(root?.pool)),
+      ...(whyNotKept && { whyNotKept }),
     },
     attachments: attachmentsOf(instance, await inventory.ownerOf(project, 'networks')),
     mounts: mountsOf(instance, await inventory.ownerOf(project, 'storage.volumes')),

@@ -55,11 +55,16 @@ export function labelsIn(config: Labels): Labels {
   return Object.fromEntries(own.map(([key, value]) => [key.slice('user.'.length), value]));
 }
 
-/** A restore first takes a snapshot of what it replaces, and ZFS goes back only to the newest. */
-export function whyNotKeptOn(pool: Pool | undefined): { whyNotKept?: string } {
-  return pool?.driver === 'zfs'
-    ? { whyNotKept: 'on ZFS, going back to a snapshot would delete the later ones' }
-    : {};
+/** These restore only the newest snapshot, or delete the later ones. A restore first takes one, for its undo. */
+const NEWEST_SNAPSHOT_ONLY = new Map([
+  ['zfs', 'ZFS'],
+  ['truenas', 'TrueNAS'],
+  ['linstor', 'LINSTOR'],
+]);
+
+export function whyNotKeptOn(pool: Pool | undefined): string | undefined {
+  const storage = NEWEST_SNAPSHOT_ONLY.get(pool?.driver ?? '');
+  return storage && `on ${storage}, going back to a snapshot would delete the later ones`;
 }
 
 export class Inventory {
@@ -129,6 +134,9 @@ export class Inventory {
       return own.map(({ project, name, config }): VolumeFacts => {
         const dataPath = dataPathOf(pool, { project, name });
         const volumeName = spellVolume({ project, pool: pool.name, name });
+        const whyNotKept = isTrue(config.dependent)
+          ? 'it is a dependent volume, of which Incus takes no snapshot by itself'
+          : whyNotKeptOn(pool);
         return {
           volumeName,
           driver: pool.driver,
@@ -137,7 +145,7 @@ export class Inventory {
           dataPath,
           scope: 'local',
           labels: labelsIn(config),
-          ...whyNotKeptOn(pool),
+          ...(whyNotKept && { whyNotKept }),
         };
       });
     });

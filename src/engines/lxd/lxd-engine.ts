@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
-import { socketPathOf } from '../endpoint.js';
 import type {
   Command,
   CommandResult,
@@ -18,6 +17,7 @@ import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
 import type { Keeper } from '../keeper.js';
 import { containerGone } from '../readings.js';
+import { isNativeSocket } from '../same-machine.js';
 import { readerOf, unreadable, withMounts } from '../trees/tree.js';
 import { LxdApi } from './api.js';
 import { environmentOf, mountsOf, readContainer } from './containers.js';
@@ -55,7 +55,7 @@ export async function connectLxd(address: EngineAddress, options: ConnectOptions
     );
   const { server, server_version, server_name, server_clustered, certificate_fingerprint } = environment;
   const member = server_clustered ? server_name : null;
-  return new LxdEngine(api, member, {
+  return new LxdEngine(api, member, await isNativeSocket(address.endpoint, options.host), {
     engineType: 'lxd',
     // A cluster's members share a certificate.
     fingerprint: [certificate_fingerprint, member].join(' '),
@@ -74,6 +74,7 @@ class LxdEngine implements Engine {
   constructor(
     api: LxdApi,
     member: string | null,
+    readonly sharesHostFiles: boolean,
     readonly identity: EngineIdentity,
   ) {
     this.#api = api;
@@ -119,7 +120,6 @@ class LxdEngine implements Engine {
   }
 
   filesOf(containerId: string): FileReader {
-    const { address, options } = this.#api;
     return readerOf(async () => {
       const instance = await this.#instances.get(containerId);
       if (!instance) throw unreadable('the container is gone');
@@ -132,7 +132,7 @@ class LxdEngine implements Engine {
       return withMounts(
         root,
         mounts,
-        socketPathOf(address.endpoint) === null ? null : options.host,
+        this.sharesHostFiles ? this.#api.options.host : null,
         ({ source, subpath }) => {
           const dataPath = volumes.find(({ volumeName }) => volumeName === source)?.dataPath;
           return dataPath ? posix.join(dataPath, subpath ?? '') : null;

@@ -14,7 +14,7 @@ import {
 import { containerGone } from '../readings.js';
 import type { TarEntry } from '../tar.js';
 import type { LxdApi } from './api.js';
-import { mountsOf, rootDiskOf, stateOf } from './containers.js';
+import { findSnapshotObstacle, mountsOf, rootDiskOf, stateOf } from './containers.js';
 import type { Instance, Instances } from './instances.js';
 import { parseVolume, type Inventory } from './inventory.js';
 import { snapshotOf, Subject } from './snapshots.js';
@@ -57,8 +57,10 @@ export class LxdKeeper implements Keeper, Rewinder {
     );
   }
 
-  async obstaclesTo(): Promise<string[]> {
-    return [];
+  /** The instance may have moved to another pool since its snapshot, or got a dependent volume. */
+  async obstaclesTo({ containerId }: Blueprint): Promise<string[]> {
+    const obstacle = await findSnapshotObstacle(await this.#find(containerId), this.inventory);
+    return obstacle ? [obstacle] : [];
   }
 
   async capture({ containerId }: Blueprint, name: string): Promise<number> {

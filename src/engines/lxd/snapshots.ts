@@ -5,8 +5,7 @@ import { nullIfMissing, route } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../keeper.js';
 import { labels, listOf, parseJson } from '../shapes.js';
 import { entriesOf, type TarEntry } from '../tar.js';
-import type { Request } from '../http-client.js';
-import type { LxdApi } from './api.js';
+import type { LxdApi, Request } from './api.js';
 import { pathOf, type Name } from './instances.js';
 import type { VolumeName } from './inventory.js';
 

@@ -1,9 +1,10 @@
 import { hostname } from 'node:os';
-import { messageOf } from '../model/errors.js';
-import type { EngineType } from '../model/vocabulary.js';
-import { connectEngine } from './connect.js';
-import { LocalHost } from './local-host.js';
-import { locateEngines, type Candidate, type Lead, type Machine } from './locate.js';
+import { messageOf } from '../../model/errors.js';
+import type { EngineType } from '../../model/vocabulary.js';
+import { connectEngine } from '../connect.js';
+import { LocalHost } from '../local-host.js';
+import { locateEngines, type Candidate } from './locate.js';
+import type { Location, Machine } from './locations.js';
 
 export interface Diagnosis {
   readonly endpoint: string;
@@ -16,7 +17,7 @@ export interface Diagnosis {
 
 /** Tries each place that a server would, and says how it went. */
 export async function diagnose(
-  configured: readonly Lead[],
+  configured: readonly Location[],
   machine: Machine | null,
   timeoutMs: number,
 ): Promise<{ engines: Diagnosis[]; problems: readonly string[] }> {

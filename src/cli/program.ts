@@ -1,0 +1,45 @@
+import { createRequire } from 'node:module';
+import type { Command } from 'commander';
+import { addLocalCommands } from './local-commands.js';
+import { addPathCommand } from './path.js';
+import { addResourceCommands } from './resource.js';
+import { addSandboxCommands } from './sandbox.js';
+import { addSnapshotCommands } from './snapshot.js';
+import { complain } from './terminal.js';
+import { addWatchCommand } from './watch.js';
+import { addWhereCommand } from './where.js';
+
+const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
+  string,
+  string
+>;
+
+/** Adds all commands to `program`. They inherit its output. */
+export function addCommands(program: Command): Command {
+  program
+    .name('portolan')
+    .description(description ?? '')
+    .version(version ?? '')
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      outputError(text) {
+        // The value of a misspelt `--flag=value` may be a URL with a password.
+        const line = text
+          .trim()
+          .replace(/^error: /, '')
+          .replace(/('--[\w-]+)=.*'/, "$1'")
+          .replaceAll('\n', ' ');
+        complain(`${line.replace(/\.$/, '')}. See --help.`);
+      },
+    });
+  addLocalCommands(program);
+  addResourceCommands(program);
+  addWatchCommand(program);
+  addWhereCommand(program);
+  addPathCommand(program);
+  addSnapshotCommands(program);
+  addSandboxCommands(program);
+
+  return program;
+}

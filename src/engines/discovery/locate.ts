@@ -1,0 +1,79 @@
+// Where engines may be. Nothing here connects to one.
+import { realpath } from 'node:fs/promises';
+import { messageOf } from '../../model/errors.js';
+import { doorOf, socketPathOf } from '../endpoint.js';
+import { findDockerContext, findDockerHost } from './docker-settings.js';
+import { REGISTRY, type Location, type Machine } from './locations.js';
+import { findPodmanConnection, findPodmanHost } from './podman-settings.js';
+import { findByVariable, findUsualSockets, SOCKET_VARIABLES } from './sockets.js';
+
+export interface Candidate extends Location {
+  /** False for a socket that does not exist. */
+  readonly exists: boolean;
+  /** Equal for two paths to one socket. */
+  readonly place: string;
+}
+
+export interface Survey {
+  readonly candidates: readonly Candidate[];
+  /** Settings that name an engine but could not be understood. */
+  readonly problems: readonly string[];
+}
+
+const FINDERS: readonly ((machine: Machine) => Promise<Location[]>)[] = [
+  findDockerHost,
+  findDockerContext,
+  findPodmanConnection,
+  findPodmanHost,
+  ...SOCKET_VARIABLES.map((variable) => (machine: Machine) => findByVariable(machine, variable)),
+  findUsualSockets,
+];
+
+/** The `configured` engines, then those that `machine` suggests. Two paths to one socket give one candidate. */
+export async function locateEngines(
+  configured: readonly Location[],
+  machine: Machine | null,
+): Promise<Survey> {
+  const locations = [...configured];
+  const problems: string[] = [];
+  if (machine) {
+    for (const find of FINDERS) {
+      try {
+        locations.push(...(await find(machine)));
+      } catch (error) {
+        problems.push(messageOf(error));
+      }
+    }
+  }
+
+  const candidates = new Map<string, Candidate>();
+  for (const location of locations) {
+    const { place, exists } = await resolveEndpoint(location.address.endpoint);
+    const door = doorOf({ ...location.address, endpoint: place });
+    const first = candidates.get(door);
+    candidates.set(door, first ? withAccess(first, location) : { ...location, exists, place });
+  }
+  return { candidates: [...candidates.values()], problems };
+}
+
+/** A registration stores no key, so a runtime that was discovered with one keeps taking it from the settings. */
+function withAccess(first: Candidate, { address: { access, tlsDirectory } }: Location): Candidate {
+  if (
+    first.source !== REGISTRY ||
+    first.address.access ||
+    !access ||
+    first.address.tlsDirectory !== tlsDirectory
+  )
+    return first;
+  return { ...first, address: { ...first.address, access } };
+}
+
+async function resolveEndpoint(endpoint: string): Promise<{ place: string; exists: boolean }> {
+  const socket = socketPathOf(endpoint);
+  try {
+    return { place: socket === null ? endpoint : await realpath(socket), exists: true };
+  } catch {
+    // Also where a parent directory is closed to us, as /run/podman is: that says nothing of an engine.
+    return { place: endpoint, exists: false };
+  }
+}

@@ -1,0 +1,47 @@
+import type { EngineAddress } from './engine.js';
+import { EngineFailure, explain, timedOut } from './failures.js';
+
+/** Registers a stream to destroy if the call times out. An AbortSignal would make each request 20% slower. */
+export type Deadline = (stream: { destroy(error: Error): unknown }) => void;
+
+/** Ends each call to one endpoint at its time limit, or when the connection closes, with an error that says why. */
+export class TimeLimits {
+  /** Each ends a call that is under way. */
+  readonly #calls = new Set<(reason: EngineFailure) => void>();
+  #closed = false;
+
+  constructor(readonly address: EngineAddress) {}
+
+  /** A stream that `work` returns is not bound by the limit. */
+  run<T>(timeoutMs: number, work: (deadline: Deadline) => Promise<T>): Promise<T> {
+    if (this.#closed) return Promise.reject(this.#closedError());
+    return new Promise((resolve, reject) => {
+      const streams: Parameters<Deadline>[0][] = [];
+      const forget = (): void => {
+        clearTimeout(timer);
+        this.#calls.delete(end);
+      };
+      // Destroying is not enough: a request that still waits for a socket would emit nothing.
+      const end = (reason: EngineFailure): void => {
+        forget();
+        reject(reason);
+        for (const stream of streams.toReversed()) stream.destroy(reason);
+      };
+      const timer = setTimeout(() => end(timedOut(this.address.endpoint, timeoutMs)), timeoutMs);
+      this.#calls.add(end);
+      const run = async (): Promise<T> => work((stream) => void streams.push(stream));
+      run()
+        .finally(forget)
+        .then(resolve, (error: unknown) => reject(explain(error, this.address)));
+    });
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const end of this.#calls) end(this.#closedError());
+  }
+
+  #closedError(): EngineFailure {
+    return new EngineFailure('failed', `The connection to ${this.address.endpoint} is closed.`);
+  }
+}
