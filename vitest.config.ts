@@ -1,34 +1,23 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { TAGS } from './test/support/levels.js';
 
 export default defineConfig({
   // Otherwise graphql is loaded twice, as ES and as CommonJS, and its classes do not match.
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
-    globalSetup: ['test/support/postgres-cluster.ts'],
+    include: ['test/**/*.test.ts'],
+    globalSetup: ['test/support/postgres-cluster.ts', 'test/support/labs.ts'],
+    setupFiles: ['test/support/choose-lab.ts'],
     reporters: ['default', './test/support/skip-reporter.ts'],
+    tags: TAGS,
+    // Tests spend much of their time waiting for other processes. Each worker may start a lab.
+    maxWorkers: Math.min(2 * availableParallelism(), 8),
+    // Loading the server anew for each file would take a second of CPU each time.
+    isolate: false,
     // Generous, because they only end a test that hangs. No test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
-    projects: [
-      {
-        extends: true,
-        test: { name: 'main', include: ['test/{unit,api,e2e,soak}/**/*.test.ts'], maxWorkers: '100%' },
-      },
-      // These share the lab's engines, and some stop them. With a lab each, the two can run side by side.
-      {
-        extends: true,
-        test: { name: 'docker-api', include: ['test/engines/docker-api/*.test.ts'], fileParallelism: false },
-      },
-      {
-        extends: true,
-        test: {
-          name: 'engines',
-          include: ['test/engines/**/*.test.ts'],
-          exclude: ['test/engines/docker-api/**'],
-          fileParallelism: false,
-        },
-      },
-    ],
   },
 });

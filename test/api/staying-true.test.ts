@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { executableLookups } from '../support/executables.js';
+import { FULL } from '../support/needs.js';
 import { eventually, launchPortolan, startPortolan } from '../support/portolan.js';
 import {
   dropMidBody,
@@ -265,7 +266,7 @@ test('`other` is watched where it answers like Docker, and is unmanaged where it
   expect(await stateAt(foreign)).toEqual([{ connection: 'UNMANAGED' }]);
 });
 
-test('10,000 containers are read, and one event then costs one inspect', async () => {
+test('10,000 containers are read, and one event then costs one inspect', FULL, async () => {
   const engine = await simulate();
   for (let index = 0; index < 10_000; index++) engine.world.run(`web${index}`);
   const server = await startPortolan([engine], { resyncInterval: '1h' });

@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import WebSocket from 'ws';
 import { TRANSPORTS, type Client, type Transport } from '../support/client.js';
+import { STANDARD } from '../support/needs.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { Replica, stateOf } from '../support/replica.js';
 import { simulate } from '../support/simulated/start.js';
@@ -156,21 +157,25 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     expect(errors).toMatchObject([{ extensions: { code: 'BAD_INPUT', field } }]);
   });
 
-  test('a subscriber that stops reading has nothing queued for it, and holds up nobody', async () => {
-    const { client, world } = await start();
-    world.run('big-0', { Labels: { padding: 'x'.repeat(500_000) } });
-    const replica = new Replica({ search: 'big-' });
-    const query =
-      'subscription { changes(filter: { search: "big-" }) { revision changes { resource { properties } } } }';
-    replica.follow(client, transport);
-    const resume = await stall(client, transport, query);
-    for (let turn = 1; turn <= 100; turn++) {
-      world.rename(`big-${turn - 1}`, `big-${turn}`);
-      await eventually(() => replica.names(), { interval: 2 }).toEqual([`big-${turn}`]);
-    }
-    // What the sockets' buffers took, and one batch for all the rest.
-    expect(await resume('big-100')).toBeLessThan(50);
-  });
+  test(
+    'a subscriber that stops reading has nothing queued for it, and holds up nobody',
+    STANDARD,
+    async () => {
+      const { client, world } = await start();
+      world.run('big-0', { Labels: { padding: 'x'.repeat(500_000) } });
+      const replica = new Replica({ search: 'big-' });
+      const query =
+        'subscription { changes(filter: { search: "big-" }) { revision changes { resource { properties } } } }';
+      replica.follow(client, transport);
+      const resume = await stall(client, transport, query);
+      for (let turn = 1; turn <= 100; turn++) {
+        world.rename(`big-${turn - 1}`, `big-${turn}`);
+        await eventually(() => replica.names(), { interval: 2 }).toEqual([`big-${turn}`]);
+      }
+      // What the sockets' buffers took, and one batch for all the rest.
+      expect(await resume('big-100')).toBeLessThan(50);
+    },
+  );
 
   test('a subscriber that leaves is let go', async () => {
     const { client, ledger } = await start();

@@ -1,9 +1,11 @@
+/** @module-tag standard */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { LACKING_BROWSER } from '../support/browser.js';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { closeBrowser, LACKING_BROWSER } from '../support/browser.js';
 import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
-import { openDashboard, printedLink, tapWire, textsOf } from '../support/dashboard.js';
+import { linkTo, openDashboard, printedLink, tapWire, textsOf } from '../support/dashboard.js';
+import { serveInProcess } from '../support/in-process.js';
 import { LACKING_POSTGRES } from '../support/databases.js';
 import { skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
@@ -15,7 +17,9 @@ import { simulate } from '../support/simulated/start.js';
 import { newTeam } from '../support/team.js';
 import { temporaryTree } from '../support/temporary.js';
 
-async function serveDemoStack(more = 0) {
+afterAll(closeBrowser);
+
+async function serveDemoStack(more = 0, serve: (flags: string[]) => Promise<any> = serveInProcess) {
   const engine = await simulate();
   const disks = new Disks(engine);
   openDemo(engine.world, disks);
@@ -25,8 +29,8 @@ async function serveDemoStack(more = 0) {
     Object.fromEntries(HOST_DIRECTORIES.map((path) => [`${path.slice(1)}/file`, ''])),
   );
   const flags = ['--runtime', `docker=${engine.endpoint}`, '--host-name', 'here', '--host-root', root];
-  const server = await spawnServer(flags);
-  return { engine, disks, world: engine.world, flags, server, link: printedLink(server) };
+  const server = await serve(flags);
+  return { engine, disks, world: engine.world, flags, server, link: linkTo(server) };
 }
 
 describe('the dashboard', () => {
@@ -66,12 +70,12 @@ describe('the dashboard', () => {
   });
 
   test('with no engine it says what to do, and without tokens it asks for none', async () => {
-    const { text } = await openDashboard(printedLink(await spawnServer(['--no-auth'])));
+    const { text } = await openDashboard(linkTo(await serveInProcess(['--no-auth'])));
     await eventually(text).toMatch(/No container engine was found.*portolan doctor/);
   });
 
   test('an unreachable runtime, a frozen server and another database never pass for the truth', async () => {
-    const { engine, world, flags, server, link } = await serveDemoStack();
+    const { engine, world, flags, server, link } = await serveDemoStack(0, spawnServer);
     const { drawn, text } = await openDashboard(link);
     await eventually(drawn).toContain('agent running');
     await engine.stop();
@@ -85,7 +89,7 @@ describe('the dashboard', () => {
     await server.kill('SIGKILL');
     world.remove('agent');
     const env = { PORTOLAN_ADMIN_TOKEN: link.split('#token=')[1] };
-    await spawnServer([...flags, '--port', new URL(server.url).port], undefined, { env });
+    await serveInProcess([...flags, '--port', new URL(server.url).port], undefined, { env });
     await eventually(async () => [await text('.notices'), (await drawn()).length]).toEqual(['', 8]);
   });
 
@@ -280,7 +284,7 @@ describe('the dashboard of one of several servers', () => {
     onTestFinished(postgres.remove);
     const team = await newTeam(postgres.url);
     await team.join('far', [await simulate()]);
-    const { page, open, search, places, text } = await openDashboard(printedLink(await team.join('near')));
+    const { page, open, search, places, text } = await openDashboard(linkTo(await team.join('near')));
     await open('Where can I run');
     await page.getByLabel('Host directory').fill('/');
     await search('sh');

@@ -117,7 +117,7 @@ test('a snapshot that an outage cuts short is failed on every server afterwards'
 
 test('a server stops cleanly while its database is away', async () => {
   const [postgres, engine] = [await ownPostgres(), await simulate()];
-  const server = await (await newTeam(postgres.url)).join('a', [engine]);
+  const server = await (await newTeam(postgres.url)).spawn('a', [engine]);
   await postgres.stop('fast');
   engine.world.run('web');
   await eventually(() => engine.count(/containers\/\w+\/json/)).toBe(1);

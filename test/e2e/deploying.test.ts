@@ -1,3 +1,4 @@
+/** @module-tag standard */
 // What docs/deploying.md says to do, taken from that page.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -121,7 +122,7 @@ describe('a backup of PostgreSQL', () => {
     replica.follow(server.client);
     engine.world.run('later');
     await eventually(() => replica.names()).toContain('later');
-    await server.kill('SIGTERM');
+    await server.stop();
 
     await run(`${POSTGRES_BIN}/${example('docs/deploying.md', 'pg_restore', { URL: `'${restored.url}'` })}`);
     for (let n = 0; n < 10; n++) engine.world.run(`more${n}`);

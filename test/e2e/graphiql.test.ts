@@ -1,10 +1,13 @@
-import { describe, expect, test } from 'vitest';
+/** @module-tag standard */
+import { afterAll, describe, expect, test } from 'vitest';
 import { EXAMPLES } from '../../src/server/examples.js';
-import { LACKING_BROWSER, openPage } from '../support/browser.js';
+import { closeBrowser, LACKING_BROWSER, openPage } from '../support/browser.js';
 import { spawnServer } from '../support/cli.js';
 import { skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
 import { simulate } from '../support/simulated/start.js';
+
+afterAll(closeBrowser);
 
 describe('GraphiQL', () => {
   skipFor(LACKING_BROWSER);

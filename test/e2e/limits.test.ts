@@ -5,6 +5,7 @@ import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { spawnServer } from '../support/cli.js';
 import { Client, subscribeOn, TRANSPORTS } from '../support/client.js';
+import { FULL } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { IMAGE } from '../support/simulated/world.js';
@@ -153,7 +154,7 @@ test('what is large in bytes or in number is refused', async () => {
   await expectToServeOthers();
 });
 
-test('what is costly to read or to run ends, and fills no cache', async () => {
+test('what is costly to read or to run ends, and fills no cache', FULL, async () => {
   const { client, expectToServeOthers } = await cappedServer('--max-busy-time', '200ms');
   const filter = { ids: Array.from({ length: 30_000 }, () => '01ARZ3NDEKTSV4RRFFQ69G5FAV') };
   const costly = `query ($filter: ResourceFilter) { ${aliased(800, 'resources(filter: $filter) { totalCount }')} }`;

@@ -1,3 +1,4 @@
+/** @module-tag standard */
 // What README.md says to do, taken from that page.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -56,7 +57,9 @@ test('`npm run demo` serves containers with no engine, and keeps nothing after C
 
 test('`npm test` skips what needs an engine, and says why', async () => {
   const command = `${withoutComment(example('README.md', 'npm test'))} -- test/engines/lxc.test.ts`;
-  expect(await openShell({ cwd: ROOT }).run(command)).toMatch(/Skipped \d+: ENGINE_LAB names no running lab/);
+  expect(await openShell({ cwd: ROOT }).run(command)).toMatch(
+    /Skipped \d+: PORTOLAN_TEST_ENGINES is not set/,
+  );
 });
 
 test('`npm link` gives the command, whose `doctor` says why an engine is not found', async () => {

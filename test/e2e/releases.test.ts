@@ -38,7 +38,7 @@ describe.each(VERSIONS)('since %s', (version) => {
     expect(findBreakingChanges(buildSchema(read('schema.graphql')), schema)).toEqual([]);
   });
 
-  test('no command or flag has gone', { timeout: 600_000 }, async () => {
+  test('no command or flag has gone', async () => {
     const [then, now] = [read('commands.txt').trim().split('\n'), await commandLines()];
     expect(then).toEqual(
       expect.arrayContaining(['serve --port VALUE', 'resource add tool --requires VALUE']),
@@ -53,9 +53,12 @@ describe.each(VERSIONS)('since %s', (version) => {
     async function upgrade() {
       const engine = await simulate();
       engine.inject(/^GET (?!\/events)/, (response, reply, { path }) =>
-        sendJson(response, replies[path] ?? reply()),
+        sendJson(response, path === '/info' ? { ...reply(), ...replies[path] } : (replies[path] ?? reply())),
       );
-      const [dataDir, hostRoot] = [temporaryDirectory(), temporaryTree({ 'srv/project/notes': 'later' })];
+      const [dataDir, hostRoot] = [
+        temporaryDirectory(),
+        temporaryTree({ 'srv/project/notes': 'later', 'var/lib/simulated/': '' }),
+      ];
       cpSync(join(RELEASES, version, provider, 'data'), dataDir, { recursive: true });
       const server = await startPortolan([engine], {
         dataDir,

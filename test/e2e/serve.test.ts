@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { connect, openStore } from '../../src/store/open.js';
 import { portolan, ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
 import { Client, TRANSPORTS } from '../support/client.js';
+import { serveInProcess } from '../support/in-process.js';
 import { eventually, lookups, startPortolan } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { simulate } from '../support/simulated/start.js';
@@ -163,7 +164,7 @@ test('the log is JSON with levels, which debug extends to each operation, or tex
 test.each(['far\n', '\uFEFF# its name\r\n\r\n  far \r\n'])(
   "under --host-root the host's name is read from %j",
   async (content) => {
-    const { client } = await spawnServer([
+    const { client } = await serveInProcess([
       '--host-root',
       temporaryTree({ 'etc/hostname': '-> /etc/name', 'etc/name': content }),
     ]);

@@ -1,4 +1,5 @@
-// Server processes on one real PostgreSQL, with simulated engines.
+/** @module-tag standard */
+// Servers on one real PostgreSQL, with simulated engines.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
@@ -20,11 +21,11 @@ import { sha256, temporaryDirectory, temporaryTree } from '../support/temporary.
 skipFor(LACKING_POSTGRES);
 
 /** A holder and a standby for one engine. */
-async function pair(flags: string[] = []) {
+async function pair(how: 'join' | 'spawn' = 'spawn') {
   const [team, engine] = [await newTeam(), await simulate()];
   engine.world.run('web');
-  const first = await team.join('a', [engine], { flags });
-  return { team, engine, first, second: await team.join('b', [engine], { flags }) };
+  const first: any = await team[how]('a', [engine]);
+  return { team, engine, first, second: await team.join('b', [engine]) };
 }
 
 test('servers that start together on an empty database make one runtime of one engine, and one holds it', async () => {
@@ -53,7 +54,7 @@ test.each(['SIGKILL', 'SIGTERM'] as const)('after %s a standby takes over, and i
 test('with no standby, what a dead server watched goes STALE, and is PRESENT again when it is back', async () => {
   const [team, engine] = [await newTeam(), await simulate()];
   engine.world.run('web');
-  const [holder, other] = [await team.join('a', [engine]), await team.join('b')];
+  const [holder, other] = [await team.spawn('a', [engine]), await team.join('b')];
   const { id } = await other.container('web');
   await holder.kill('SIGKILL');
 
@@ -118,7 +119,7 @@ test('a server that the pruned log has left behind loads the graph afresh, and r
   engine.world.run('gone');
   const [holder, sleeper] = [
     await team.join('a', [engine], { flags: ['--history', '200ms'] }),
-    await team.join('b'),
+    await team.spawn('b'),
   ];
   const replica = new Replica();
   replica.follow(sleeper.client);
@@ -200,7 +201,7 @@ test("another host's commands and files are read by its server, and a path needs
 });
 
 test('a refresh goes to the holder, and reveal and snapshots name it', async () => {
-  const { engine, first, second } = await pair();
+  const { engine, first, second } = await pair('join');
   const refusal = {
     code: 'UNSUPPORTED',
     holder: nameOf('a', first),
@@ -233,7 +234,7 @@ test("a socket is added and removed through any server, and only its host's serv
   await eventually(() => engine.eventStreamCount).toBe(0);
   expect([await far.runtimes(), near.output.stderr]).toEqual([[], '']);
 
-  await far.kill('SIGTERM');
+  await far.stop();
   await eventually(() => near.client.query('{ servers { host } }')).toEqual({ servers: [{ host: 'near' }] });
   expect(await near.client.error(ADD, { input: { spec } })).toMatchObject({ code: 'ENGINE_UNREACHABLE' });
 });
@@ -242,7 +243,7 @@ test('an engine that is taken over from afar stays on its host, and goes back to
   const [team, engine] = [await newTeam(), await simulate()];
   const remote = { endpoint: `tcp://127.0.0.1:${await portOf(createServer(engine.handle.bind(engine)))}` };
   const [local, afar] = [await team.join('home', [engine]), await team.join('afar', [remote])];
-  await local.kill('SIGTERM');
+  await local.stop();
   await eventually(() => afar.runtimes('host endpoint')).toEqual([{ host: 'home', ...remote }]);
   await team.join('home', [engine], local);
   await eventually(() => holdersOn(afar)).toEqual(['LIVE home']);
@@ -265,7 +266,7 @@ test('two servers on one host take turns with its directories, and see the claim
 });
 
 test('a name that is given on two servers at once goes to one resource', async () => {
-  const { first, second } = await pair();
+  const { first, second } = await pair('join');
   const input = { name: 'only', spec: { tool: { requirements: [{ command: 'git' }] } } };
   const errors = await Promise.all([first, second].map(({ client }) => client.error(ADD, { input })));
   expect(errors.filter(Boolean)).toMatchObject([{ code: 'CONFLICT' }]);
@@ -293,7 +294,7 @@ test.each([
   ['restored', 'UPDATE portolan_head SET sequence = sequence - 1'],
 ])('a server stops where its database is %s under it', async (word, sql) => {
   const team = await newTeam();
-  const server = await team.join('a', [await simulate()]);
+  const server = await team.spawn('a', [await simulate()]);
   await team.sql(sql);
   expect(await server.ended).toMatchObject({
     code: 5,

@@ -1,7 +1,7 @@
 // One server on all of the lab's engines.
 import { chmodSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { diagnose } from '../../src/engines/diagnose.js';
+import { diagnose } from '../../src/engines/discovery/diagnose.js';
 import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
 import { LXC_PATH } from '../support/drivers/lxc.js';
 import { inLabDirectory, lab, LACKING_LAB, signalDaemon } from '../support/lab.js';

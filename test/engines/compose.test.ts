@@ -7,19 +7,19 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../support/cli.js';
 import { Client } from '../support/client.js';
 import { labEngine } from '../support/engines.js';
-import { LACKING_LAB, relayIntoLab, run } from '../support/lab.js';
+import { inLabDirectory, LACKING_LAB, relayIntoLab, run } from '../support/lab.js';
 import { example } from '../support/manual.js';
-import { lacking, skipFor } from '../support/needs.js';
+import { skipFor } from '../support/needs.js';
 import { eventually, lookups } from '../support/portolan.js';
 import { QUICK } from '../support/restores.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_LAB || lacking('docker-compose'));
+skipFor(LACKING_LAB);
 
 test(
   'the stack comes up, lists itself, restores a host directory, and keeps its data across down and up',
-  { timeout: 1_800_000 },
+  { tags: ['full'], timeout: 1_800_000 },
   async () => {
     const docker = await labEngine('docker');
     const before = await docker.cli('images', '--quiet');
@@ -35,7 +35,13 @@ test(
       POSTGRES_IMAGE: 'lab/postgres:1',
     };
     const compose = async (...args: string[]) =>
-      (await promisify(execFile)('docker-compose', args, { cwd: ROOT, env, maxBuffer: 2 ** 26 })).stdout;
+      (
+        await promisify(execFile)(inLabDirectory('bin/docker-compose'), args, {
+          cwd: ROOT,
+          env,
+          maxBuffer: 2 ** 26,
+        })
+      ).stdout;
     /** Debian has Compose as a program of its own, which takes a terminal for granted. */
     const asInManual = (command: string) =>
       compose(...command.replace(/ +#.*/, '').replace('exec', 'exec -T').split(' ').slice(2));

@@ -3,51 +3,65 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { crashing } from '../support/cli.js';
 import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
-import { crashesOf, untilSettled } from '../support/interruptions.js';
+import { crashesOf, isPastReturn, untilSettled } from '../support/interruptions.js';
 import { LACKING_LAB } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
+import { skipFor, FULL } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
 import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
 skipFor(LACKING_LAB);
 
+/** Gives the status of each restore. */
+async function crashRestores(name: 'containerd' | 'lxd' | 'lxc', phases?: string[]) {
+  const [engine, project] = [await emptied(DRIVERS[name]), temporaryDirectory()];
+  await engine.run('web', { binds: [{ source: project, target: '/project' }] });
+  const { add, take, container, dataDir, kill } = await watching([engine]);
+  await add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+  const write = async (text: string) => {
+    await engine.sh('web', `echo ${text} > /own`);
+    writeFileSync(`${project}/file`, text);
+  };
+  await write('early');
+  const [snapshot, { id }] = [await take('web'), await container('web')];
+  await kill('SIGTERM');
+
+  const outcomes: string[] = [];
+  const doomed = (env: object) => write('later').then(() => watching([engine], { dataDir, env }));
+  for await (const stderr of crashesOf(`snapshotRestore(id: "${snapshot}")`, doomed, phases)) {
+    const next = await watching([engine], { dataDir });
+    await untilSettled(next);
+    const [{ status, error }] = await next.list('operations', 'status error { message }');
+    expect(status, `${stderr} ${error?.message}`).toBe(isPastReturn(stderr) ? 'SUCCEEDED' : 'FAILED');
+    const text = status === 'SUCCEEDED' ? 'early' : 'later';
+    expect([stderr, await engine.sh('web', 'cat /own'), readFileSync(`${project}/file`, 'utf8')]).toEqual([
+      stderr,
+      text,
+      text,
+    ]);
+    await eventually(() => next.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
+    await next.kill('SIGTERM');
+    outcomes.push(status);
+  }
+  return outcomes.join();
+}
+
+test.each([
+  ['containerd', ['building', 'starting']],
+  ['lxd', ['writing', 'starting']],
+  ['lxc', ['saving', 'swapping', 'finishing']],
+] as const)(
+  'on %s, a server that is killed in the phases %j leaves all of a restore done, or none',
+  async (name, phases) => {
+    expect(await crashRestores(name, [...phases])).toMatch(/^(FAILED,)+SUCCEEDED$/);
+  },
+);
+
 test.each(['containerd', 'lxd', 'lxc'] as const)(
   'on %s, a server that is killed at any step of a restore leaves all of it done, or none',
+  FULL,
   async (name) => {
-    const [engine, project] = [await emptied(DRIVERS[name]), temporaryDirectory()];
-    await engine.run('web', { binds: [{ source: project, target: '/project' }] });
-    const { add, take, container, dataDir, kill } = await watching([engine]);
-    await add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
-    const write = async (text: string) => {
-      await engine.sh('web', `echo ${text} > /own`);
-      writeFileSync(`${project}/file`, text);
-    };
-    await write('early');
-    const [snapshot, { id }] = [await take('web'), await container('web')];
-    await kill('SIGTERM');
-
-    const outcomes: string[] = [];
-    const doomed = (env: object) => write('later').then(() => watching([engine], { dataDir, env }));
-    for await (const stderr of crashesOf(`snapshotRestore(id: "${snapshot}")`, doomed)) {
-      const next = await watching([engine], { dataDir });
-      await untilSettled(next);
-      const [{ status, error }] = await next.list('operations', 'status error { message }');
-      // By the phase and not the step's number, since clearing away old copies takes steps at any time.
-      const isPastReturn = /in the phase (starting|finishing|succeeded)/.test(stderr);
-      expect(status, `${stderr} ${error?.message}`).toBe(isPastReturn ? 'SUCCEEDED' : 'FAILED');
-      const text = status === 'SUCCEEDED' ? 'early' : 'later';
-      expect([stderr, await engine.sh('web', 'cat /own'), readFileSync(`${project}/file`, 'utf8')]).toEqual([
-        stderr,
-        text,
-        text,
-      ]);
-      await eventually(() => next.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
-      await next.kill('SIGTERM');
-      outcomes.push(status);
-    }
-    expect([outcomes[0], outcomes.at(-1)]).toEqual(['FAILED', 'SUCCEEDED']);
+    expect(await crashRestores(name)).toMatch(/^(FAILED,)+SUCCEEDED(,SUCCEEDED)*$/);
   },
-  900_000,
 );
 
 test('a container that is removed after a crash does not keep its directory from being put back', async () => {

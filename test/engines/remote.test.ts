@@ -74,7 +74,7 @@ test('dockerd over TLS works with the right certificates, and a wrong one is ref
 test.each(['docker', 'podman'] as const)(
   '%s over SSH works on one login, and an unknown host key is refused with the reason',
   async (name) => {
-    const [engine, sshd] = [await labEngine(name), await startSshd()];
+    const [engine, sshd] = [await labEngine(name), await startSshd({ realClients: true })];
     const runtime = { engineType: engine.engineType, endpoint: `ssh://box${engine.socketPath}` };
     const known = readFileSync(sshd.knownHosts);
     writeFileSync(sshd.knownHosts, '');

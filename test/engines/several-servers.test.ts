@@ -5,10 +5,10 @@ import { expect, test, vi } from 'vitest';
 import { crashing } from '../support/cli.js';
 import { Stream } from '../support/client.js';
 import { LACKING_POSTGRES } from '../support/databases.js';
-import { DEBIAN, labEngine, LACKING_DEBIAN } from '../support/engines.js';
+import { DEBIAN, labEngine } from '../support/engines.js';
 import { executableLookups } from '../support/executables.js';
 import { LACKING_LAB } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
+import { skipFor, FULL } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { QUICK, statesOn } from '../support/restores.js';
@@ -17,7 +17,7 @@ import { simulate } from '../support/simulated/start.js';
 import { agreedState, holdersOn, keepDoing, nameOf, namesOn, newTeam } from '../support/team.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
-skipFor(LACKING_LAB || LACKING_POSTGRES || LACKING_DEBIAN);
+skipFor(LACKING_LAB || LACKING_POSTGRES);
 
 const EVENTS =
   'subscription ($after: Revision) { containerEvents(after: $after) { revision containerName action } }';
@@ -96,6 +96,7 @@ test('under churn three servers agree at every revision, and a subscriber that m
 
 test.each(['b', 'a'])(
   'one socket path on machines named a and %s is two runtimes, and a server with no engine says where a tool can run',
+  FULL,
   async (secondHost) => {
     const [team, docker, podman] = [await newTeam(), await labEngine('docker'), await labEngine('podman')];
     await docker.run('debian', { Image: DEBIAN, ...QUICK });
@@ -113,8 +114,8 @@ test.each(['b', 'a'])(
         socket,
       ],
     });
-    await team.join('a', [{ endpoint: socket }], seeing(docker));
-    const second = await team.join(secondHost, [{ endpoint: socket }], seeing(podman));
+    await team.spawn('a', [{ endpoint: socket }], seeing(docker));
+    const second = await team.spawn(secondHost, [{ endpoint: socket }], seeing(podman));
     const asker = await team.join('c');
     const { where, which, wholePath } = executableLookups(asker);
 
@@ -152,68 +153,80 @@ async function withSnapshot() {
   return { team, docker, owner, snapshot, id, read: () => docker.sh('web', 'cat /data/file') };
 }
 
-test('every server lists a snapshot, and the one with its copies takes the runtime back to restore it', async () => {
-  const { team, docker, owner, snapshot, id, read } = await withSnapshot();
-  const other = await team.join('here', [docker]);
-  await owner.kill('SIGTERM');
-  await eventually(() => other.runtimes('holder { name }')).toEqual([
-    { holder: { name: nameOf('here', other) } },
-  ]);
-  const back = await team.join('here', [docker], owner);
+test(
+  'every server lists a snapshot, and the one with its copies takes the runtime back to restore it',
+  FULL,
+  async () => {
+    const { team, docker, owner, snapshot, id, read } = await withSnapshot();
+    const other = await team.join('here', [docker]);
+    await owner.stop();
+    await eventually(() => other.runtimes('holder { name }')).toEqual([
+      { holder: { name: nameOf('here', other) } },
+    ]);
+    const back = await team.join('here', [docker], owner);
 
-  expect(await other.list('snapshots', 'id')).toEqual([{ id: snapshot }]);
-  for (const call of ['snapshotRestore', 'snapshotDelete'])
-    expect(await sandboxLookups(other).refusalOf(`${call}(id: "${snapshot}")`)).toMatchObject({
-      code: 'UNSUPPORTED',
-      holder: nameOf('here', back),
+    expect(await other.list('snapshots', 'id')).toEqual([{ id: snapshot }]);
+    for (const call of ['snapshotRestore', 'snapshotDelete'])
+      expect(await sandboxLookups(other).refusalOf(`${call}(id: "${snapshot}")`)).toMatchObject({
+        code: 'UNSUPPORTED',
+        holder: nameOf('here', back),
+      });
+
+    const started = await sandboxLookups(back).operate(`snapshotRestore(id: "${snapshot}", wait: false)`);
+    const steps = await other.client
+      .subscribe(`subscription { operation(id: "${started.id}") { status } }`)
+      .untilEnded();
+    expect([steps.items.at(-1), await read()]).toEqual([{ status: 'SUCCEEDED' }, 'early']);
+    await eventually(() => other.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
+  },
+);
+
+test(
+  "another server does not clear away a stopped one's runtime while a snapshot needs it",
+  FULL,
+  async () => {
+    const { team, docker, owner, snapshot, read } = await withSnapshot();
+    const [other, idle] = [
+      await team.join('far', [], { flags: ['--stale-ttl', '1ms'] }),
+      await team.join('idle', [await simulate()]),
+    ];
+    await owner.stop();
+    await eventually(() => other.container('web', 'presence')).toEqual({ presence: 'STALE' });
+    await idle.stop();
+    await eventually(() => other.runtimes('host')).toEqual([{ host: 'here' }]);
+
+    await sandboxLookups(await team.join('here', [docker], owner)).restore(snapshot);
+    expect(await read()).toBe('early');
+  },
+);
+
+test(
+  'a restore whose server died keeps the others off its storage, and is seen through when that is back',
+  FULL,
+  async () => {
+    const { team, docker, owner, snapshot, id, read } = await withSnapshot();
+    await owner.stop();
+    const doomed = await team.spawn('here', [docker], {
+      ...owner,
+      env: crashing({ CRASH_AFTER: 'journal swapping' }),
+    });
+    const other = await team.join('here', [docker]);
+    await expect(sandboxLookups(doomed).restore(snapshot)).rejects.toThrow('fetch failed');
+    await eventually(() => other.runtimes('connection holder { name }')).toEqual([
+      { connection: 'LIVE', holder: { name: nameOf('here', other) } },
+    ]);
+    // The lease shows a moment before its new holder has connected. No attempt may succeed.
+    let refusal;
+    do refusal = await sandboxLookups(other).refusalOf('snapshotCreate(input: { resources: ["web"] })');
+    while (refusal.message.includes('Try again shortly'));
+    expect(refusal).toMatchObject({
+      code: 'CONFLICT',
+      message: expect.stringContaining('was interrupted'),
     });
 
-  const started = await sandboxLookups(back).operate(`snapshotRestore(id: "${snapshot}", wait: false)`);
-  const steps = await other.client
-    .subscribe(`subscription { operation(id: "${started.id}") { status } }`)
-    .untilEnded();
-  expect([steps.items.at(-1), await read()]).toEqual([{ status: 'SUCCEEDED' }, 'early']);
-  await eventually(() => other.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
-});
-
-test("another server does not clear away a stopped one's runtime while a snapshot needs it", async () => {
-  const { team, docker, owner, snapshot, read } = await withSnapshot();
-  const [other, idle] = [
-    await team.join('far', [], { flags: ['--stale-ttl', '1ms'] }),
-    await team.join('idle', [await simulate()]),
-  ];
-  await owner.kill('SIGTERM');
-  await eventually(() => other.container('web', 'presence')).toEqual({ presence: 'STALE' });
-  await idle.kill('SIGTERM');
-  await eventually(() => other.runtimes('host')).toEqual([{ host: 'here' }]);
-
-  await sandboxLookups(await team.join('here', [docker], owner)).restore(snapshot);
-  expect(await read()).toBe('early');
-});
-
-test('a restore whose server died keeps the others off its storage, and is seen through when that is back', async () => {
-  const { team, docker, owner, snapshot, id, read } = await withSnapshot();
-  await owner.kill('SIGTERM');
-  const doomed = await team.join('here', [docker], {
-    ...owner,
-    env: crashing({ CRASH_AFTER: 'journal swapping' }),
-  });
-  const other = await team.join('here', [docker]);
-  await expect(sandboxLookups(doomed).restore(snapshot)).rejects.toThrow('fetch failed');
-  await eventually(() => other.runtimes('connection holder { name }')).toEqual([
-    { connection: 'LIVE', holder: { name: nameOf('here', other) } },
-  ]);
-  // The lease shows a moment before its new holder has connected. No attempt may succeed.
-  let refusal;
-  do refusal = await sandboxLookups(other).refusalOf('snapshotCreate(input: { resources: ["web"] })');
-  while (refusal.message.includes('Try again shortly'));
-  expect(refusal).toMatchObject({
-    code: 'CONFLICT',
-    message: expect.stringContaining('was interrupted'),
-  });
-
-  await team.join('here', [docker], owner);
-  await eventually(() => statesOn(docker)).toEqual(['web running']);
-  expect(await read()).toBe('later');
-  await eventually(() => other.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
-});
+    await team.join('here', [docker], owner);
+    await eventually(() => statesOn(docker)).toEqual(['web running']);
+    expect(await read()).toBe('later');
+    await eventually(() => other.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
+  },
+);

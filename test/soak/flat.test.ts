@@ -18,89 +18,93 @@ const eventually = <T>(read: () => T) => expect.poll(read, { interval: 100, time
 
 skipFor(!existsSync('/proc/self/fd') && "Only Linux lists a process's open files");
 
-test('memory and open files stay flat while containers and subscribers come and go', TIME_LIMIT, async () => {
-  const { world, endpoint } = await simulate();
-  // Node 24 would go on enlarging its young generation after the warm-up, to four times this.
-  const env = {
-    NODE_OPTIONS: `--max-semi-space-size=16 --expose-gc --import=${new URL('gauge.js', import.meta.url).href}`,
-  };
-  const server = await spawnServer(
-    [`--runtime=docker=${endpoint}`, '--no-auth', '--max-backlog=1000'],
-    undefined,
-    { env },
-  );
-  const count = async (search: string) =>
-    (await server.client.query(`{ containers(filter: { search: "${search}" }) { totalCount } }`)).containers
-      .totalCount;
-  let serial = 0;
-
-  /** Each is in the graph before the next is made to its container, so none is merged away. */
-  async function change(whenAdded: () => Promise<unknown>) {
-    const names = Array.from({ length: CHANGES_EACH / 4 }, () => `job-${serial++}`);
-    for (const name of names)
-      world.run(name, { Labels: { name }, HostConfig: { Binds: [`/srv/${name}:/data`] } });
-    await eventually(() => count('job')).toBe(names.length);
-    await whenAdded();
-    for (const name of names) world.rename(name, `old-${name}`);
-    await eventually(() => count('old')).toBe(names.length);
-    for (const name of names) world.stop(`old-${name}`);
-    await eventually(
-      async () => new Set((await server.list('containers', 'state')).map(({ state }) => state)),
-    ).toEqual(new Set(['STOPPED']));
-    for (const name of names) world.remove(`old-${name}`);
-    await eventually(() => count('job')).toBe(0);
-  }
-
-  /** Each with a filter of its own. Some complete, some close, and some just vanish. */
-  async function subscribe(n: number) {
-    const payload = {
-      query: QUERIES[n % 5 ? 0 : 1],
-      variables: { filter: { search: `job-${serial + n}` } },
+test(
+  'memory and open files stay flat while containers and subscribers come and go',
+  { ...TIME_LIMIT, tags: ['full'] },
+  async () => {
+    const { world, endpoint } = await simulate();
+    // Node 24 would go on enlarging its young generation after the warm-up, to four times this.
+    const env = {
+      NODE_OPTIONS: `--max-semi-space-size=16 --expose-gc --import=${new URL('gauge.js', import.meta.url).href}`,
     };
-    if (n % 4 === 0) {
-      const headers = { accept: 'text/event-stream', 'content-type': 'application/json' };
-      const response = await fetch(`${server.url}/graphql`, {
-        method: 'POST',
-        headers,
-        body: JSON.stringify(payload),
-      });
-      return () => response.body!.cancel();
-    }
-    const socket = await (payload.query === CHANGES ? untilSubscribed : subscribeRaw)(
-      server.url,
-      payload,
-      () => {},
+    const server = await spawnServer(
+      [`--runtime=docker=${endpoint}`, '--no-auth', '--max-backlog=1000'],
+      undefined,
+      { env },
     );
-    return () => {
-      if (n % 4 === 1) socket.send('{"type":"complete","id":"1"}');
-      if (n % 4 === 2) socket.terminate();
-      else socket.close();
-      return once(socket, 'close');
-    };
-  }
+    const count = async (search: string) =>
+      (await server.client.query(`{ containers(filter: { search: "${search}" }) { totalCount } }`)).containers
+        .totalCount;
+    let serial = 0;
 
-  async function gaugeAfter(rounds: number) {
-    for (let round = 0; round < rounds; round++) {
-      const closers = await pLimit(10).map(Array(SUBSCRIPTIONS_EACH).keys(), subscribe);
-      await change(() => Promise.all(closers.map((close) => close())));
+    /** Each is in the graph before the next is made to its container, so none is merged away. */
+    async function change(whenAdded: () => Promise<unknown>) {
+      const names = Array.from({ length: CHANGES_EACH / 4 }, () => `job-${serial++}`);
+      for (const name of names)
+        world.run(name, { Labels: { name }, HostConfig: { Binds: [`/srv/${name}:/data`] } });
+      await eventually(() => count('job')).toBe(names.length);
+      await whenAdded();
+      for (const name of names) world.rename(name, `old-${name}`);
+      await eventually(() => count('old')).toBe(names.length);
+      for (const name of names) world.stop(`old-${name}`);
+      await eventually(
+        async () => new Set((await server.list('containers', 'state')).map(({ state }) => state)),
+      ).toEqual(new Set(['STOPPED']));
+      for (const name of names) world.remove(`old-${name}`);
+      await eventually(() => count('job')).toBe(0);
     }
-    await eventually(async () => (await fetch(`${server.url}/metrics`)).text()).toMatch(
-      /^portolan_subscribers 0$/m,
-    );
-    // Connections that are kept for another request end within this.
-    await sleep(7000);
-    server.output.stdout = '';
-    server.child.kill('SIGUSR2');
-    await eventually(() => server.output.stdout).toMatch(/\}\n/);
-    return {
-      ...JSON.parse(server.output.stdout),
-      files: readdirSync(`/proc/${server.child.pid}/fd`).length,
-    };
-  }
 
-  const [before, after] = [await gaugeAfter(WARM_UP), await gaugeAfter(ROUNDS)];
-  if (IS_LONG) console.log({ before, after });
-  expect(after.heapMb - before.heapMb).toBeLessThan(3);
-  expect(after.residentMb / before.residentMb).toBeLessThan(1.25);
-  expect(after.files - before.files).toBeLessThanOrEqual(2);
-});
+    /** Each with a filter of its own. Some complete, some close, and some just vanish. */
+    async function subscribe(n: number) {
+      const payload = {
+        query: QUERIES[n % 5 ? 0 : 1],
+        variables: { filter: { search: `job-${serial + n}` } },
+      };
+      if (n % 4 === 0) {
+        const headers = { accept: 'text/event-stream', 'content-type': 'application/json' };
+        const response = await fetch(`${server.url}/graphql`, {
+          method: 'POST',
+          headers,
+          body: JSON.stringify(payload),
+        });
+        return () => response.body!.cancel();
+      }
+      const socket = await (payload.query === CHANGES ? untilSubscribed : subscribeRaw)(
+        server.url,
+        payload,
+        () => {},
+      );
+      return () => {
+        if (n % 4 === 1) socket.send('{"type":"complete","id":"1"}');
+        if (n % 4 === 2) socket.terminate();
+        else socket.close();
+        return once(socket, 'close');
+      };
+    }
+
+    async function gaugeAfter(rounds: number) {
+      for (let round = 0; round < rounds; round++) {
+        const closers = await pLimit(10).map(Array(SUBSCRIPTIONS_EACH).keys(), subscribe);
+        await change(() => Promise.all(closers.map((close) => close())));
+      }
+      await eventually(async () => (await fetch(`${server.url}/metrics`)).text()).toMatch(
+        /^portolan_subscribers 0$/m,
+      );
+      // Connections that are kept for another request end within this.
+      await sleep(7000);
+      server.output.stdout = '';
+      server.child.kill('SIGUSR2');
+      await eventually(() => server.output.stdout).toMatch(/\}\n/);
+      return {
+        ...JSON.parse(server.output.stdout),
+        files: readdirSync(`/proc/${server.child.pid}/fd`).length,
+      };
+    }
+
+    const [before, after] = [await gaugeAfter(WARM_UP), await gaugeAfter(ROUNDS)];
+    if (IS_LONG) console.log({ before, after });
+    expect(after.heapMb - before.heapMb).toBeLessThan(3);
+    expect(after.residentMb / before.residentMb).toBeLessThan(1.25);
+    expect(after.files - before.files).toBeLessThanOrEqual(2);
+  },
+);

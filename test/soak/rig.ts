@@ -60,16 +60,16 @@ export class Rig {
     const count = (name: string, times = 1) => (tally[name] = (tally[name] ?? 0) + times);
     await clear(this.engine);
     const { followers, replicas, expectInStep } = await gatherAudience(() => this.#server.client);
+    const refusals: boolean[] = [];
     try {
       for (const { name, a, b, pauseMs } of planOf(seed)) {
         if (name in FAULTS) await FAULTS[name][1](this, followers[a % followers.length], b);
-        const isRefused = await CHANGES[name]?.[1](this.engine, a, b).then(
-          () => false,
-          () => true,
-        );
+        const isRefused = await CHANGES[name]?.[1](this.engine, a, b).then(() => false, expectRefusal);
+        if (name in CHANGES) refusals.push(isRefused);
         count(isRefused ? 'refused' : name);
         if (pauseMs > 0) await sleep(pauseMs);
       }
+      expectEnoughChanges(refusals);
       this.link.heal();
       if (this.link.hasGap && !this.relists) this.link.cutEvents();
       await this.#serverBack;
@@ -100,6 +100,17 @@ export class Rig {
   }
 }
 
+/** About half are refused. Without changes, an empty graph would equal an empty engine. */
+function expectEnoughChanges(refusals: boolean[]) {
+  expect(refusals.filter((isRefused) => !isRefused).length).toBeGreaterThan(refusals.length / 5);
+}
+
+/** Anything but an engine's error status is a fault of the step. */
+function expectRefusal(error: Error) {
+  expect(error.message).toMatch(/^[A-Z]+ \S+: [45]\d\d /);
+  return true;
+}
+
 /** It has not ended by itself, and has logged nothing worse than a warning. */
 function expectNoBug({ child, output }: Server) {
   expect(output.stderr.match(/^(?!\{"level":"(info|warn)").+/gm)).toBeNull();
@@ -110,6 +121,7 @@ function expectNoBug({ child, output }: Server) {
 function expectLastingIds(changes: any[]) {
   const seen = changes.flatMap(({ resource }) => (resource?.type === 'CONTAINER_INSTANCE' ? [resource] : []));
   const engineIds = new Set(seen.map(({ properties }) => properties.container_id));
+  expect(engineIds.size).toBeGreaterThan(0);
   expect(new Set(seen.map(({ id }) => id)).size).toBe(engineIds.size);
 }
 

@@ -1,4 +1,4 @@
-import { chromium, type BrowserContextOptions } from 'playwright-core';
+import { chromium, type Browser, type BrowserContextOptions } from 'playwright-core';
 import { onTestFinished } from 'vitest';
 import { findProgram } from './needs.js';
 
@@ -16,11 +16,18 @@ export function launchBrowser() {
   return chromium.launch({ executablePath, args });
 }
 
+let shared: Promise<Browser> | undefined;
+
+/** For the `afterAll` of a file that opens pages. */
+export async function closeBrowser() {
+  await (await shared)?.close();
+  shared = undefined;
+}
+
 /** A page that notes its errors, and each request to another site than `url`, which it also blocks. So do the tabs that it opens. */
 export async function openPage(url: string, options?: BrowserContextOptions) {
-  const browser = await launchBrowser();
-  onTestFinished(() => browser.close());
-  const context = await browser.newContext(options);
+  const context = await (await (shared ??= launchBrowser())).newContext(options);
+  onTestFinished(() => context.close());
   context.setDefaultTimeout(60_000);
   const complaints: string[] = [];
   context.on('weberror', (failure) => complaints.push(failure.error().message));

@@ -3,7 +3,8 @@ import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
+import { onCleanup } from './cleanup.js';
 import { Client } from './client.js';
 import { lookups } from './portolan.js';
 import { temporaryDirectory } from './temporary.js';
@@ -14,14 +15,21 @@ export const MAIN = join(ROOT, 'dist/cli/main.js');
 interface Launch extends SpawnOptions {
   /** The command that starts Node. */
   launcher?: string[];
+  /** Where the launcher has Node and the command line. */
+  node?: string;
+  main?: string;
   /** Where a server that says it listens at this URL can be reached. */
   reach?: (url: string) => Promise<string>;
 }
 
 /** Its environment is made up, so it finds neither the user's engines nor their server. */
-export function spawnNode(args: string[], { env, launcher = [], ...options }: Launch = {}) {
-  const own = { PATH: process.env.PATH, HOME: temporaryDirectory(), PORTOLAN_NO_AUTO_DETECT: 'true' };
-  const [program, ...rest] = [...launcher, process.execPath, ...args];
+export function spawnNode(
+  args: string[],
+  { env, launcher = [], node = process.execPath, ...options }: Launch = {},
+) {
+  const { PATH, NODE_COMPILE_CACHE } = process.env;
+  const own = { PATH, NODE_COMPILE_CACHE, HOME: temporaryDirectory(), PORTOLAN_NO_AUTO_DETECT: 'true' };
+  const [program, ...rest] = [...launcher, node, ...args];
   const child = spawn(program!, rest, { ...options, env: { ...own, ...env } });
   const output = { stdout: '', stderr: '' };
   child.stdout!.setEncoding('utf8').on('data', (text) => (output.stdout += text));
@@ -31,7 +39,7 @@ export function spawnNode(args: string[], { env, launcher = [], ...options }: La
     child.kill(signal);
     return ended;
   };
-  onTestFinished(async () => {
+  onCleanup(async () => {
     await kill('SIGKILL');
   });
   return { child, output, ended, kill };
@@ -66,7 +74,10 @@ export async function untilReady({ output }: ReturnType<typeof spawnNode>, reach
 }
 
 export async function spawnServer(args: string[], dataDir = temporaryDirectory(), options?: Launch) {
-  const server = spawnNode([MAIN, 'serve', '--port', '0', '--data-dir', dataDir, ...args], options);
+  const server = spawnNode(
+    [options?.main ?? MAIN, 'serve', '--port', '0', '--data-dir', dataDir, ...args],
+    options,
+  );
   const url = await untilReady(server, options?.reach);
   const client = new Client(url, /#token=(\S+)/.exec(server.output.stdout)?.[1]);
   return { ...server, ...lookups(client), url, client, dataDir };

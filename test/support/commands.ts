@@ -1,14 +1,13 @@
-// What the built command line offers, read from its own help.
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import pLimit from 'p-limit';
-import { MAIN } from './cli.js';
-
-const few = pLimit(2);
+// What the command line offers, read from its own help.
+import { Command } from 'commander';
+import { addCommands } from '../../src/cli/program.js';
 
 async function helpOf(path: string[]) {
-  const { stdout } = await few(() => promisify(execFile)(process.execPath, [MAIN, ...path, '--help']));
-  return stdout;
+  let help = '';
+  const program = addCommands(new Command().configureOutput({ writeOut: (text) => (help += text) }));
+  // Commander ends the help by throwing.
+  await program.parseAsync([...path, '--help'], { from: 'user' }).catch(() => {});
+  return help;
 }
 
 /** A line for each command, alias and flag, such as `serve --port VALUE`. */

@@ -1,18 +1,28 @@
 // Preloaded into a built server. From the first restore or snapshot on, it kills the process after the CRASH_AT-th
 // step that has an effect: a write to the journal, a change on the engine, or a file that is restored. CRASH_AFTER
 // names the step by a word instead.
+import { subscribe } from 'node:diagnostics_channel';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { Namespace } from '../../dist/engines/containerd/api.js';
 import { LxdApi } from '../../dist/engines/lxd/api.js';
 import { Tools } from '../../dist/engines/lxc/tools.js';
-import { DockerApi } from '../../dist/engines/docker/api.js';
+import { Upkeep } from '../../dist/sandbox/upkeep.js';
 import { RecordStore } from '../../dist/store/record-store.js';
 
 let steps = 0;
 let phase = 'none';
 
+// Old copies are cleared away on a timer. Counting those steps would shift the operation's from one run to the next.
+const sweeping = new AsyncLocalStorage();
+const { sweep } = Upkeep.prototype;
+Upkeep.prototype.sweep = function () {
+  return sweeping.run(true, () => sweep.call(this));
+};
+
 function step(what) {
+  if (sweeping.getStore()) return;
   const { CRASH_AT, CRASH_AFTER } = process.env;
   phase = /^journal (\w+)/.exec(what)?.[1] ?? phase;
   if (CRASH_AFTER ? !what.includes(CRASH_AFTER) : ++steps < Number(CRASH_AT)) return;
@@ -35,7 +45,10 @@ after(
   'put',
   (_, [record]) => record.kind === 'operation' && `journal ${record.journal?.phase ?? record.status}`,
 );
-after(DockerApi.prototype, 'read', (path, { method }) => /POST|DELETE/.test(method) && `${method} ${path}`);
+subscribe('http.client.response.finish', ({ request: { method, path } }) => {
+  const isToDocker = path.startsWith('/v');
+  if (isToDocker && /POST|DELETE/.test(method)) step(`${method} ${path}`);
+});
 
 after(LxdApi.prototype, 'perform', (path, { method }) => `${method} ${path}`);
 after(Tools.prototype, 'run', (argv) => !['lxc-info', 'sync'].includes(argv[0]) && argv.join(' '));

@@ -1,6 +1,9 @@
 import type { BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { openPage } from './browser.js';
 
+export const linkTo = ({ url, client }: { url: string; client: { token?: string } }) =>
+  `${url}/${client.token ? `#token=${client.token}` : ''}`;
+
 export const printedLink = ({ output }: { output: { stdout: string } }) =>
   /Open the dashboard: (\S+)/.exec(output.stdout)![1]!;
 

@@ -1,5 +1,4 @@
-// The engines that the one suite runs on. A real one is used only where ENGINE_LAB names a running lab.
-import { existsSync } from 'node:fs';
+// The engines that the one suite runs on. A real one is used only in a lab.
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, onTestFinished } from 'vitest';
@@ -87,26 +86,37 @@ export class Simulated extends TestEngine {
   }
 }
 
+export type Daemon = 'docker' | 'docker-containerd' | 'docker-rootless' | 'podman' | 'podman-rootless';
+
 export class LabEngine extends TestEngine {
+  readonly name: 'docker' | 'podman';
   readonly engineType: string;
 
-  constructor(readonly name: 'docker' | 'podman') {
-    super(inLabDirectory(`${name}.sock`));
-    this.engineType = name.toUpperCase();
+  constructor(readonly daemon: Daemon) {
+    super(inLabDirectory(`${daemon}.sock`));
+    this.name = daemon.startsWith('docker') ? 'docker' : 'podman';
+    this.engineType = this.name.toUpperCase();
   }
 
-  start = () => lab('up', this.name);
-  stop = () => lab('stop', this.name);
+  start = () => this.call('GET', '/_ping').catch(() => lab('up', this.daemon));
+  stop = () => lab('stop', this.daemon);
 
-  kill = () => lab('stop', this.name, 'KILL');
+  kill = () => lab('stop', this.daemon, 'KILL');
 
   cli(...args: string[]) {
     return run(
-      this.name,
+      inLabDirectory('bin', this.name),
       ...(this.name === 'docker' ? ['--host'] : ['--remote', '--url']),
       this.endpoint,
       ...args,
     );
+  }
+
+  /** The Debian image takes seconds to import, so that waits until a test needs it. */
+  override async create(name: string, config: any = {}) {
+    if (config.Image === DEBIAN)
+      await this.call('GET', `/images/${DEBIAN}/json`).catch(() => lab('debian', this.daemon));
+    return super.create(name, config);
   }
 
   async listing() {
@@ -158,27 +168,25 @@ export class LabEngine extends TestEngine {
 }
 
 export const DEBIAN = 'lab/debian:1';
-export const LACKING_DEBIAN =
-  !existsSync(inLabDirectory('debian.tar')) && 'The lab has no Debian image (see docs/development.md)';
 
 /** An empty engine of the lab, which is emptied again after the test. */
-export async function labEngine(name: 'docker' | 'podman') {
+export async function labEngine(name: Daemon) {
   const engine = new LabEngine(name);
   await engine.clear();
   onTestFinished(() => engine.clear());
   return engine;
 }
 
-export function onEachRealEngine(suite: (open: () => Promise<LabEngine>) => void) {
+export function onEachRealEngine(suite: (open: () => Promise<LabEngine>, name: string) => void) {
   describe.each(['docker', 'podman'] as const)('on real %s', (name) => {
     skipFor(LACKING_LAB);
-    suite(() => labEngine(name));
+    suite(() => labEngine(name), name);
   });
 }
 
-export function onEachEngine(suite: (open: () => Promise<TestEngine>) => void) {
+export function onEachEngine(suite: (open: () => Promise<TestEngine>, name: string) => void) {
   describe.each<ApiVersion>(['1.41', '1.52'])('on simulated API %s', (version) => {
-    suite(async () => new Simulated(await simulate(version)));
+    suite(async () => new Simulated(await simulate(version)), version);
   });
   onEachRealEngine(suite);
 }

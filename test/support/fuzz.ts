@@ -1,5 +1,6 @@
 // Inputs for parsers: noise, and valid samples that have been damaged. FUZZ_RUNS and FUZZ_SEED make a run longer, or another.
 import fc from 'fast-check';
+import { expect } from 'vitest';
 import { PortolanError, type ErrorCode } from '../../src/model/errors.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS) || 300;
@@ -91,6 +92,26 @@ export const chunkSizes = fc.array(
 export async function* inChunks(bytes: Buffer, sizes: number[]) {
   for (let [at, turn] = [0, 0]; at < bytes.length; turn++)
     yield bytes.subarray(at, (at += sizes[turn % sizes.length]));
+}
+
+/**
+ * Gives `parse` each input, and `check` each result that is not a refusal, which is null. Both must happen, or a
+ * parser that refuses everything would pass.
+ */
+export async function checkAccepted<Input, Result>(
+  inputs: fc.Arbitrary<Input>,
+  parse: (input: Input) => Result | null | undefined | Promise<Result | null | undefined>,
+  check: (result: Result, input: Input) => unknown,
+  share = 1,
+) {
+  const outcomes = new Set<string>();
+  const property = fc.asyncProperty(inputs, async (input) => {
+    const result = await parse(input);
+    outcomes.add(result == null ? 'refused' : 'accepted');
+    if (result != null) await check(result, input);
+  });
+  await fc.assert(property, runs(share));
+  expect([...outcomes].toSorted()).toEqual(['accepted', 'refused']);
 }
 
 /** For a `catch`: null for the error that the caller expects, and any other fails the test. */

@@ -1,18 +1,24 @@
 // The lab of real engines that ENGINE_LAB names, and the way into its namespaces.
-import { execFile, execFileSync, spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { chownSync, existsSync, readFileSync } from 'node:fs';
 import { createServer, type AddressInfo, type Server } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { onTestFinished } from 'vitest';
+import { onCleanup } from './cleanup.js';
 import { ROOT, spawnServer } from './cli.js';
+import { temporaryDirectory } from './temporary.js';
 
 export const inLabDirectory = (...names: string[]) => join(process.env.ENGINE_LAB ?? '', ...names);
 
 export const LACKING_LAB =
-  !(process.env.ENGINE_LAB && existsSync(inLabDirectory('ready'))) &&
-  'ENGINE_LAB names no running lab (see docs/development.md)';
+  !process.env.PORTOLAN_TEST_ENGINES && 'PORTOLAN_TEST_ENGINES is not set (see docs/development.md)';
+
+/** False for Debian 12's Docker, Podman and containerd. */
+export const IS_CURRENT = process.env.PORTOLAN_TEST_ENGINES !== 'old';
+
+/** The lab's ordinary user, who is also a group. */
+export const LAB_UID = 4242;
 
 export async function run(program: string, ...args: string[]) {
   const running = promisify(execFile)(program, args, { maxBuffer: 2 ** 28 });
@@ -23,10 +29,13 @@ export async function run(program: string, ...args: string[]) {
 
 export const lab = (...args: string[]) => run('bash', join(ROOT, 'scripts/engine-lab'), ...args);
 
+/** Asking the script whether a daemon runs would take much of a test's time. */
+export const ensureUp = async (engine: string, sign = `${engine}.pid`) =>
+  existsSync(inLabDirectory(sign)) || lab('up', engine);
+
 /** Put before a command, it runs it in the lab, where it is sent SIGTERM when the launcher ends. */
 function labLauncher() {
-  const outer = readFileSync(inLabDirectory('outer.pid'), 'utf8').trim();
-  const init = execFileSync('pgrep', ['-P', outer], { encoding: 'utf8' }).trim();
+  const init = readFileSync(inLabDirectory('init.pid'), 'utf8').trim();
   return `nsenter --target ${init} --mount --net --pid --cgroup --uts --ipc setpriv --pdeathsig TERM`.split(
     ' ',
   );
@@ -42,7 +51,7 @@ export const signalDaemon = (name: string, signal: string) =>
 
 export async function portOf(server: Server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
+  onCleanup(() => void server.close());
   return (server.address() as AddressInfo).port;
 }
 
@@ -58,11 +67,27 @@ export function relayIntoLab(port: number | string) {
   return portOf(relay);
 }
 
+/** The lab's user may have no way to the checkout or to Node, so the lab shows both in /run too. */
+async function asLabUser() {
+  const script = 'mountpoint -q "$1" || mount --mkdir --bind "$0" "$1"';
+  await inLab('sh', '-c', script, ROOT, '/run/portolan');
+  await inLab('sh', '-c', script, dirname(dirname(process.execPath)), '/run/node');
+  return {
+    launcher: [...labLauncher(), '--reuid=lab', '--regid=lab', '--init-groups'],
+    node: '/run/node/bin/node',
+    main: '/run/portolan/dist/cli/main.js',
+  };
+}
+
 /** A server that shares the engines' namespaces, as one on their machine does. */
-export function serveInLab(args: string[], dataDir?: string, env = {}) {
+export async function serveInLab(
+  args: string[],
+  { dataDir = temporaryDirectory(), env = {}, asUser = false },
+) {
+  if (asUser) chownSync(dataDir, LAB_UID, LAB_UID);
   return spawnServer(args, dataDir, {
     env,
-    launcher: labLauncher(),
+    ...(asUser ? await asLabUser() : { launcher: labLauncher() }),
     reach: async (url) => `http://127.0.0.1:${await relayIntoLab(new URL(url).port)}`,
   });
 }

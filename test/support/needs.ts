@@ -15,3 +15,10 @@ export function findProgram(...names: string[]) {
 export function lacking(program: string) {
   return !findProgram(program) && `${program} is not installed`;
 }
+
+/** The options of a test that runs only from this level up. */
+export const STANDARD = { tags: ['standard'] };
+export const FULL = { tags: ['full'], timeout: 900_000 };
+
+/** For a test that runs on several engines, and is costly on one of them. */
+export const fullOn = (engine: string, name: string) => (name === engine ? FULL : {});

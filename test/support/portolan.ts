@@ -1,6 +1,6 @@
 import { pino } from 'pino';
 import { expect, onTestFinished } from 'vitest';
-import type { Machine } from '../../src/engines/locate.js';
+import type { Machine } from '../../src/engines/discovery/locations.js';
 import { startServer } from '../../src/server/server.js';
 import { readSettings, type SettingName } from '../../src/server/settings.js';
 import { Client } from './client.js';

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { portOf } from './lab.js';
+import { inLabDirectory, portOf } from './lab.js';
 import { findProgram } from './needs.js';
 import { eventually } from './portolan.js';
 import { temporaryDirectory } from './temporary.js';
@@ -19,7 +19,7 @@ export function certificateDirectory() {
 }
 
 /** An sshd of the test's own, which the `ssh` on the PATH knows from its configuration as `box`. */
-export async function startSshd() {
+export async function startSshd({ realClients = false } = {}) {
   const directory = temporaryDirectory();
   const file = (name: string, ...lines: string[]) => {
     writeFileSync(join(directory, name), `${lines.join('\n')}\n`, { mode: 0o700 });
@@ -32,13 +32,18 @@ export async function startSshd() {
   placeholder.close();
   if (process.getuid?.() === 0) mkdirSync('/run/sshd', { recursive: true });
 
+  // Stand-ins for `docker --host unix://SOCKET system dial-stdio` and Podman's like.
+  const dial = `const socket = net.connect(process.argv[1].slice('unix://'.length)); process.stdin.pipe(socket).pipe(process.stdout)`;
+  for (const client of ['docker', 'podman'])
+    file(client, '#!/bin/sh', `exec ${process.execPath} -e "${dial}" "$2"`);
+  const path = [...(realClients ? [inLabDirectory('bin')] : []), directory, process.env.PATH].join(':');
   const settings = [`ListenAddress 127.0.0.1:${port}`, `HostKey ${key}`, `AuthorizedKeysFile ${key}.pub`];
   const config = file(
     'sshd_config',
     ...settings,
     'StrictModes no',
     'PidFile none',
-    `SetEnv HOME=${directory}`,
+    `SetEnv HOME=${directory} PATH=${path}`,
   );
   const sshd = spawn(findProgram('sshd')!, ['-D', '-e', '-f', config]);
   onTestFinished(() => void sshd.kill());
@@ -61,5 +66,5 @@ export async function startSshd() {
   file('ssh', '#!/bin/sh', `exec ${findProgram('ssh')} -F ${box} "$@"`);
   vi.stubEnv('PATH', `${directory}:${process.env.PATH}`);
   onTestFinished(() => void vi.unstubAllEnvs());
-  return { knownHosts: trust, logins: () => log.match(/Accepted publickey/g)?.length };
+  return { key, knownHosts: trust, logins: () => log.match(/Accepted publickey/g)?.length };
 }

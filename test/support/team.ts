@@ -1,9 +1,10 @@
-// Server processes that share one PostgreSQL.
+// Servers that share one PostgreSQL.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { expect } from 'vitest';
 import { spawnServer } from './cli.js';
 import { newPostgres } from './databases.js';
+import { serveInProcess } from './in-process.js';
 import { stateOf } from './replica.js';
 
 const TOKENS = { PORTOLAN_ADMIN_TOKEN: 'admin-token', PORTOLAN_READ_TOKEN: 'read-token' };
@@ -11,8 +12,6 @@ const TOKENS = { PORTOLAN_ADMIN_TOKEN: 'admin-token', PORTOLAN_READ_TOKEN: 'read
 interface Joining {
   flags?: string[];
   dataDir?: string;
-  env?: object;
-  launcher?: string[];
 }
 
 export async function newTeam(databaseUrl?: string) {
@@ -22,25 +21,22 @@ export async function newTeam(databaseUrl?: string) {
     await client.connect();
     return (await client.query(text).finally(() => client.end())).rows;
   }
+  const argsOf = (host: string, engines: { endpoint: string }[], flags: string[] = []) => [
+    `--database-url=${url}`,
+    `--host-name=${host}`,
+    ...engines.map(({ endpoint }) => `--runtime=docker=${endpoint}`),
+    ...flags,
+  ];
   return {
     url,
-    join: (
+    join: (host: string, engines: { endpoint: string }[] = [], { flags, dataDir }: Joining = {}) =>
+      serveInProcess(argsOf(host, engines, flags), dataDir, { env: TOKENS }),
+    /** A server in a process of its own, which can be sent signals. */
+    spawn: (
       host: string,
       engines: { endpoint: string }[] = [],
-      { flags = [], dataDir, env, launcher }: Joining = {},
-    ) =>
-      spawnServer(
-        [
-          '--database-url',
-          url,
-          '--host-name',
-          host,
-          ...engines.map(({ endpoint }) => `--runtime=docker=${endpoint}`),
-          ...flags,
-        ],
-        dataDir,
-        { env: { ...TOKENS, ...env }, launcher },
-      ),
+      { flags, dataDir, env, launcher }: Joining & { env?: object; launcher?: string[] } = {},
+    ) => spawnServer(argsOf(host, engines, flags), dataDir, { env: { ...TOKENS, ...env }, launcher }),
     sql,
     /** Until a statement has come to a `pg_sleep`. */
     untilAsleep: () =>
@@ -52,7 +48,7 @@ export async function newTeam(databaseUrl?: string) {
   };
 }
 
-export type Member = Awaited<ReturnType<typeof spawnServer>>;
+export type Member = Pick<Awaited<ReturnType<typeof serveInProcess>>, 'url' | 'client' | 'list' | 'runtimes'>;
 
 export const nameOf = (host: string, { url }: Member) => `${host}:${new URL(url).port}`;
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onCleanup } from './cleanup.js';
 
 /** A directory with these files. A name that ends in `/` is a directory, and `-> target` a symbolic link. */
 export function temporaryTree(files: Record<string, string>) {
@@ -20,6 +20,6 @@ export const sha256 = (content: string | Buffer) => createHash('sha256').update(
 /** An empty directory that goes when the test ends. */
 export function temporaryDirectory() {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'portolan-')));
-  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
+  onCleanup(() => rmSync(directory, { recursive: true, force: true }));
   return directory;
 }

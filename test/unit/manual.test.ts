@@ -11,13 +11,8 @@ import { example, fencedExamplesOf, PAGES, proseOf } from '../support/manual.js'
  */
 const OTHERS: [page: string, words: string, how: { runBy: string } | { whyNot: string }][] = [
   ['docs/architecture.md', '──▶ ledger/', { whyNot: 'It is a diagram' }],
-  // These make the lab in which the tests run.
-  ['docs/development.md', 'export ENGINE_LAB', { runBy: '.ci/run' }],
   ['docs/development.md', 'lab -- install', { runBy: '.ci/run' }],
-  ['docs/development.md', 'lab -- up', { runBy: '.ci/run' }],
-  ['docs/development.md', 'lab -- debian', { runBy: '.ci/run' }],
-  ['docs/development.md', 'npm test', { runBy: '.ci/run' }],
-  ['docs/development.md', 'lab -- down', { runBy: '.ci/run' }],
+  ['docs/development.md', 'PORTOLAN_TEST_ENGINES=current', { runBy: '.ci/run' }],
 ];
 
 const takenByTests = readdirSync(join(ROOT, 'test'), { recursive: true, encoding: 'utf8' })

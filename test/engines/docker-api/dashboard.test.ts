@@ -1,13 +1,15 @@
-import { describe, expect, test } from 'vitest';
-import { LACKING_BROWSER } from '../../support/browser.js';
+import { afterAll, describe, expect, test } from 'vitest';
+import { closeBrowser, LACKING_BROWSER } from '../../support/browser.js';
 import { spawnServer } from '../../support/cli.js';
 import { openDashboard, printedLink } from '../../support/dashboard.js';
-import { DEBIAN, labEngine, LACKING_DEBIAN } from '../../support/engines.js';
+import { DEBIAN, labEngine } from '../../support/engines.js';
 import { LACKING_LAB } from '../../support/lab.js';
-import { skipFor } from '../../support/needs.js';
+import { skipFor, FULL } from '../../support/needs.js';
 import { eventually } from '../../support/portolan.js';
 import { QUICK } from '../../support/restores.js';
 import { temporaryTree } from '../../support/temporary.js';
+
+afterAll(closeBrowser);
 
 async function start(containers: Record<string, object> = {}) {
   const docker = await labEngine('docker');
@@ -18,7 +20,7 @@ async function start(containers: Record<string, object> = {}) {
 }
 
 describe('the dashboard on real Docker', () => {
-  skipFor(LACKING_LAB || LACKING_BROWSER || LACKING_DEBIAN);
+  skipFor(LACKING_LAB || LACKING_BROWSER);
 
   test("the printed link signs in, and each step of a container's life shows with no reload", async () => {
     const { docker, page, open, drawn, rows, text, reloads, complaints } = await start();
@@ -46,35 +48,39 @@ describe('the dashboard on real Docker', () => {
     expect([await drawn(), reloads(), complaints]).toEqual([[], 0, []]);
   });
 
-  test('after a restart of the server the page resumes by itself, and until then says that it is not live', async () => {
-    const { docker, flags, server, page, drawn, text, reloads, complaints } = await start({
-      old: {},
-      steady: {},
-    });
-    await eventually(drawn).toEqual(['old running', 'steady running']);
-    const frames: string[] = [];
-    page.on('websocket', (socket) =>
-      socket.on('framereceived', ({ payload }) => frames.push(String(payload))),
-    );
+  test(
+    'after a restart of the server the page resumes by itself, and until then says that it is not live',
+    FULL,
+    async () => {
+      const { docker, flags, server, page, drawn, text, reloads, complaints } = await start({
+        old: {},
+        steady: {},
+      });
+      await eventually(drawn).toEqual(['old running', 'steady running']);
+      const frames: string[] = [];
+      page.on('websocket', (socket) =>
+        socket.on('framereceived', ({ payload }) => frames.push(String(payload))),
+      );
 
-    await server.kill('SIGKILL');
-    await eventually(text).toContain('The connection is lost');
-    await docker.remove('old');
-    await docker.run('new');
-    await spawnServer([...flags, '--port', new URL(server.url).port], server.dataDir);
+      await server.kill('SIGKILL');
+      await eventually(text).toContain('The connection is lost');
+      await docker.remove('old');
+      await docker.run('new');
+      await spawnServer([...flags, '--port', new URL(server.url).port], server.dataDir);
 
-    await eventually(drawn).toEqual(['new running', 'steady running']);
-    await eventually(() => text('.notices')).toBe('');
-    expect(frames.join()).toContain('"reset":false');
-    expect(frames.join()).not.toContain('"reset":true');
-    // Chromium itself reports each connection that is refused.
-    expect([reloads(), complaints.filter((each) => !each.startsWith('WebSocket connection to'))]).toEqual([
-      0,
-      [],
-    ]);
-  });
+      await eventually(drawn).toEqual(['new running', 'steady running']);
+      await eventually(() => text('.notices')).toBe('');
+      expect(frames.join()).toContain('"reset":false');
+      expect(frames.join()).not.toContain('"reset":true');
+      // Chromium itself reports each connection that is refused.
+      expect([reloads(), complaints.filter((each) => !each.startsWith('WebSocket connection to'))]).toEqual([
+        0,
+        [],
+      ]);
+    },
+  );
 
-  test('a search names the places with versions and reasons, and follows the containers', async () => {
+  test('a search names the places with versions and reasons, and follows the containers', FULL, async () => {
     const { docker, open, search, places, text, complaints } = await start({
       dev: { Image: DEBIAN },
       bare: {},
@@ -161,7 +167,7 @@ describe('the dashboard on real Docker', () => {
     expect(complaints).toEqual([]);
   });
 
-  test('its link opens GraphiQL signed in, where a subscription runs', async () => {
+  test('its link opens GraphiQL signed in, where a subscription runs', FULL, async () => {
     const { docker, page, complaints } = await start();
     const [graphiql] = await Promise.all([
       page.waitForEvent('popup'),

@@ -3,9 +3,9 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { knownTool } from '../../../src/executables/probe-table.js';
 import { ROOT, spawnNode } from '../../support/cli.js';
-import { DEBIAN, LACKING_DEBIAN, onEachRealEngine } from '../../support/engines.js';
+import { DEBIAN, onEachRealEngine } from '../../support/engines.js';
 import { executableLookups } from '../../support/executables.js';
-import { skipFor } from '../../support/needs.js';
+import { FULL, fullOn } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { sha256, temporaryTree } from '../../support/temporary.js';
 
@@ -18,7 +18,7 @@ const SURVEY = `for name in $(IFS=:; for d in $PATH; do ls -A $d 2>/dev/null; do
   [ -f "$path" ] && sha256sum "$path"
 done; true`;
 
-onEachRealEngine((open) => {
+onEachRealEngine((open, engineName) => {
   async function start(containers: Record<string, object>, flags = {}, machine?: any) {
     const engine = await open();
     for (const [name, config] of Object.entries(containers)) await engine.run(name, config);
@@ -38,38 +38,40 @@ onEachRealEngine((open) => {
     return { engine, sh, install, ...server, ...executableLookups(server) };
   }
 
-  describe('in a Debian image', () => {
-    skipFor(LACKING_DEBIAN);
+  describe('in a Debian image', fullOn('podman', engineName), () => {
+    test(
+      'every command has the path and hash that its shell finds, and a known tool the version that it prints',
+      FULL,
+      async () => {
+        const { engine, sh, wholePath, which } = await start({ debian: { Image: DEBIAN } });
+        const expected = (await sh('debian', `set -f +e; ${SURVEY}`)).split('\n').toSorted();
+        const spell = (all: any[]) =>
+          all
+            .filter(({ shadowed }) => !shadowed)
+            .map(({ contentHash, path }) => `${contentHash}  ${path}`)
+            .toSorted();
+        const running = await wholePath('debian');
+        expect(spell(running)).toEqual(expected);
+        expect(running.filter(({ version }) => version).length / running.length).toBeGreaterThan(0.98);
 
-    test('every command has the path and hash that its shell finds, and a known tool the version that it prints', async () => {
-      const { engine, sh, wholePath, which } = await start({ debian: { Image: DEBIAN } });
-      const expected = (await sh('debian', `set -f +e; ${SURVEY}`)).split('\n').toSorted();
-      const spell = (all: any[]) =>
-        all
-          .filter(({ shadowed }) => !shadowed)
-          .map(({ contentHash, path }) => `${contentHash}  ${path}`)
-          .toSorted();
-      const running = await wholePath('debian');
-      expect(spell(running)).toEqual(expected);
-      expect(running.filter(({ version }) => version).length / running.length).toBeGreaterThan(0.98);
+        const known = running.filter(({ command }) => knownTool(command));
+        expect(known.map(({ command }) => command)).toEqual(
+          expect.arrayContaining(['node', 'python3', 'git', 'perl', 'bash']),
+        );
+        for (const { command, version } of known) {
+          expect(
+            (await sh('debian', `${command} ${knownTool(command)!.args.join(' ')}`)).match(/\d+(\.\d+)+/g),
+          ).toContain(version);
+        }
 
-      const known = running.filter(({ command }) => knownTool(command));
-      expect(known.map(({ command }) => command)).toEqual(
-        expect.arrayContaining(['node', 'python3', 'git', 'perl', 'bash']),
-      );
-      for (const { command, version } of known) {
-        expect(
-          (await sh('debian', `${command} ${knownTool(command)!.args.join(' ')}`)).match(/\d+(\.\d+)+/g),
-        ).toContain(version);
-      }
-
-      await engine.act('debian', 'stop');
-      const unprobed = executableLookups(await startPortolan([engine], { probeVersions: 'never' }));
-      const withoutIds = (all: any[]) => all.map((each) => ({ ...each, id: null }));
-      expect(withoutIds(await unprobed.wholePath('debian'))).toEqual(withoutIds(running));
-      for (const command of ['awk', 'perl5.36.0', '['])
-        expect(await which('debian', command, 0)).toEqual(running.find((each) => each.command === command));
-    }, 900_000);
+        await engine.act('debian', 'stop');
+        const unprobed = executableLookups(await startPortolan([engine], { probeVersions: 'never' }));
+        const withoutIds = (all: any[]) => all.map((each) => ({ ...each, id: null }));
+        expect(withoutIds(await unprobed.wholePath('debian'))).toEqual(withoutIds(running));
+        for (const command of ['awk', 'perl5.36.0', '['])
+          expect(await which('debian', command, 0)).toEqual(running.find((each) => each.command === command));
+      },
+    );
 
     test.for([
       { layers: 'in reach', hostRoot: () => '/', seesLateEditAt: 60 },
@@ -143,36 +145,40 @@ onEachRealEngine((open) => {
     expect(await list('executables', 'command')).toEqual([{ command: 'sh' }]);
   });
 
-  test('what cannot run is passed over or gives its reason, running, paused and stopped', async () => {
-    const { engine, sh, install, where, which, container } = await start({ odd: {} });
-    await install('odd', '/usr/local/bin/closed', '');
-    await sh(
-      'odd',
-      'cd /usr/local/bin; chmod -x closed; ln -s gone dangling; ln -s ring loop; ln -s loop ring; mkfifo -m 755 fifo; ln -s gone ls; touch /usr/bin',
-    );
-    for (const [action, state] of [
-      [null, 'RUNNING'],
-      ['pause', 'PAUSED'],
-      ['unpause', 'RUNNING'],
-      ['stop', 'STOPPED'],
-    ] as const) {
-      if (action) await engine.act('odd', action);
-      await eventually(() => container('odd', 'state')).toEqual({ state });
-      const { odd } = await where('closed dangling loop fifo absent', { containers: { states: [state] } });
-      expect(odd.findings.map(({ verdict, reason }) => `${verdict} ${reason}`)).toEqual([
-        'NOT_FOUND /usr/local/bin/closed has no execute bit.',
-        'NOT_FOUND /usr/local/bin/dangling is a link to /usr/local/bin/gone, which does not exist.',
-        'NOT_FOUND /usr/local/bin/loop is a loop of links.',
-        'NOT_FOUND /usr/local/bin/fifo is not a regular file.',
-        'NOT_FOUND There is no absent on its PATH.',
-      ]);
-      for (const command of ['ls', '['])
-        expect(await which('odd', command)).toMatchObject({
-          path: `/bin/${command}`,
-          realPath: '/bin/busybox',
-        });
-    }
-  });
+  test(
+    'what cannot run is passed over or gives its reason, running, paused and stopped',
+    fullOn('podman', engineName),
+    async () => {
+      const { engine, sh, install, where, which, container } = await start({ odd: {} });
+      await install('odd', '/usr/local/bin/closed', '');
+      await sh(
+        'odd',
+        'cd /usr/local/bin; chmod -x closed; ln -s gone dangling; ln -s ring loop; ln -s loop ring; mkfifo -m 755 fifo; ln -s gone ls; touch /usr/bin',
+      );
+      for (const [action, state] of [
+        [null, 'RUNNING'],
+        ['pause', 'PAUSED'],
+        ['unpause', 'RUNNING'],
+        ['stop', 'STOPPED'],
+      ] as const) {
+        if (action) await engine.act('odd', action);
+        await eventually(() => container('odd', 'state')).toEqual({ state });
+        const { odd } = await where('closed dangling loop fifo absent', { containers: { states: [state] } });
+        expect(odd.findings.map(({ verdict, reason }) => `${verdict} ${reason}`)).toEqual([
+          'NOT_FOUND /usr/local/bin/closed has no execute bit.',
+          'NOT_FOUND /usr/local/bin/dangling is a link to /usr/local/bin/gone, which does not exist.',
+          'NOT_FOUND /usr/local/bin/loop is a loop of links.',
+          'NOT_FOUND /usr/local/bin/fifo is not a regular file.',
+          'NOT_FOUND There is no absent on its PATH.',
+        ]);
+        for (const command of ['ls', '['])
+          expect(await which('odd', command)).toMatchObject({
+            path: `/bin/${command}`,
+            realPath: '/bin/busybox',
+          });
+      }
+    },
+  );
 
   test('an unset PATH is the default, an image needs no shell, and a mount is seen', async () => {
     const tools = temporaryTree({ mounted: 'mounted' });
@@ -185,21 +191,25 @@ onEachRealEngine((open) => {
     expect(await which('bare', 'mounted')).toMatchObject({ contentHash: sha256('mounted') });
   });
 
-  test('a probe that hangs or floods is given up, is not tried again, and the others answer', async () => {
-    const { install, where, sh } = await start({ hung: {}, loud: {}, fine: {} }, { probeTimeout: '3s' });
-    await install('hung', '/usr/local/bin/node', '#!/bin/sh\necho run >> /runs; sleep 999');
-    await install('loud', '/usr/local/bin/node', '#!/bin/sh\nyes v20.0.0 | head -c 20000000');
-    await install('fine', '/usr/local/bin/node', prints('v20.1.0'));
-    const unfinished = { verdict: 'VERSION_UNKNOWN', reason: expect.stringContaining('did not finish') };
-    for (const maxAge of [60, 0]) {
-      expect(await where('node>=18', {}, maxAge)).toMatchObject({
-        fine: { verdict: 'SATISFIED', executable: { versionSource: 'PROBE' } },
-        hung: unfinished,
-        loud: unfinished,
-      });
-    }
-    expect(await sh('hung', 'cat /runs')).toBe('run');
-  });
+  test(
+    'a probe that hangs or floods is given up, is not tried again, and the others answer',
+    fullOn('podman', engineName),
+    async () => {
+      const { install, where, sh } = await start({ hung: {}, loud: {}, fine: {} }, { probeTimeout: '3s' });
+      await install('hung', '/usr/local/bin/node', '#!/bin/sh\necho run >> /runs; sleep 999');
+      await install('loud', '/usr/local/bin/node', '#!/bin/sh\nyes v20.0.0 | head -c 20000000');
+      await install('fine', '/usr/local/bin/node', prints('v20.1.0'));
+      const unfinished = { verdict: 'VERSION_UNKNOWN', reason: expect.stringContaining('did not finish') };
+      for (const maxAge of [60, 0]) {
+        expect(await where('node>=18', {}, maxAge)).toMatchObject({
+          fine: { verdict: 'SATISFIED', executable: { versionSource: 'PROBE' } },
+          hung: unfinished,
+          loud: unfinished,
+        });
+      }
+      expect(await sh('hung', 'cat /runs')).toBe('run');
+    },
+  );
 
   test('a container that cannot be read says so, and a stale one is never satisfied', async () => {
     const source = temporaryTree({ file: '' });
@@ -222,60 +232,69 @@ onEachRealEngine((open) => {
     expect(await where('sh', filter)).toMatchObject({ fine: { satisfied: false, verdict: 'UNREADABLE' } });
   });
 
-  test("a copy from the host shares a virtual parent with the host's, and applets alone make none", async () => {
-    const bin = temporaryTree({ deploy: prints('hello') });
-    const { engine, which, resource, list, wholePath } = await start(
-      { web: {} },
-      { noAutoDetect: 'true' },
-      { env: { PATH: bin }, home: bin, root: bin },
-    );
-    await engine.cli('cp', `${bin}/deploy`, 'web:/bin/deploy');
-    await wholePath('web');
-    expect((await list('resources', 'type')).filter(({ type }) => type === 'FILE')).toEqual([]);
+  test(
+    "a copy from the host shares a virtual parent with the host's, and applets alone make none",
+    fullOn('podman', engineName),
+    async () => {
+      const bin = temporaryTree({ deploy: prints('hello') });
+      const { engine, which, resource, list, wholePath } = await start(
+        { web: {} },
+        { noAutoDetect: 'true' },
+        { env: { PATH: bin }, home: bin, root: bin },
+      );
+      await engine.cli('cp', `${bin}/deploy`, 'web:/bin/deploy');
+      await wholePath('web');
+      expect((await list('resources', 'type')).filter(({ type }) => type === 'FILE')).toEqual([]);
 
-    const { id } = await which('web', 'deploy');
-    const [copy] = (await resource(id, '... on Executable { elsewhere { id path inContainer { id } } }'))
-      .elsewhere;
-    expect(copy).toMatchObject({ path: `${bin}/deploy`, inContainer: null });
-    const equivalents = 'equivalents { nodes { coherence resource { id } through { type } } }';
-    expect((await resource(copy.id, equivalents)).equivalents.nodes).toEqual([
-      { coherence: 'INDEPENDENT', resource: { id }, through: { type: 'FILE' } },
-    ]);
-    await engine.remove('web');
-    await eventually(() => resource(copy.id, 'parents { type }')).toEqual({
-      parents: [{ type: 'FS_DIRECTORY' }],
-    });
-  });
+      const { id } = await which('web', 'deploy');
+      const [copy] = (await resource(id, '... on Executable { elsewhere { id path inContainer { id } } }'))
+        .elsewhere;
+      expect(copy).toMatchObject({ path: `${bin}/deploy`, inContainer: null });
+      const equivalents = 'equivalents { nodes { coherence resource { id } through { type } } }';
+      expect((await resource(copy.id, equivalents)).equivalents.nodes).toEqual([
+        { coherence: 'INDEPENDENT', resource: { id }, through: { type: 'FILE' } },
+      ]);
+      await engine.remove('web');
+      await eventually(() => resource(copy.id, 'parents { type }')).toEqual({
+        parents: [{ type: 'FS_DIRECTORY' }],
+      });
+    },
+  );
 
-  test("a tool's links and the `placements` subscription follow containers and installs", async () => {
-    const [old, modern] = ['v16.0.0', 'v20.1.0'].map((version) => ({
-      HostConfig: { Binds: [`${temporaryTree({ node: prints(version) })}:/usr/local/bin`] },
-    }));
-    const { engine, add, resource, client, install } = await start({ old, one: modern, bare: {} });
-    const { id } = await add({
-      tool: { kind: 'LSP_SERVER', requirements: [{ command: 'node', version: '18+' }] },
-    });
-    const linked = async () =>
-      (
-        await resource(
-          id,
-          'links(kinds: [REFERENCES]) { nodes { to { ... on Executable { inContainer { containerName } } } } }',
-        )
-      ).links.nodes.map(({ to }) => to.inContainer.containerName);
-    expect(await linked()).toEqual(['one']);
-    await engine.run('two', modern);
-    await eventually(linked).toEqual(['one', 'two']);
+  test(
+    "a tool's links and the `placements` subscription follow containers and installs",
+    fullOn('podman', engineName),
+    async () => {
+      const [old, modern] = ['v16.0.0', 'v20.1.0'].map((version) => ({
+        HostConfig: { Binds: [`${temporaryTree({ node: prints(version) })}:/usr/local/bin`] },
+      }));
+      const { engine, add, resource, client, install } = await start({ old, one: modern, bare: {} });
+      const { id } = await add({
+        tool: { kind: 'LSP_SERVER', requirements: [{ command: 'node', version: '18+' }] },
+      });
+      const linked = async () =>
+        (
+          await resource(
+            id,
+            'links(kinds: [REFERENCES]) { nodes { to { ... on Executable { inContainer { containerName } } } } }',
+          )
+        ).links.nodes.map(({ to }) => to.inContainer.containerName);
+      expect(await linked()).toEqual(['one']);
+      await engine.run('two', modern);
+      await eventually(linked).toEqual(['one', 'two']);
 
-    const stream = client.subscribe(
-      'subscription { placements(requirements: [{ command: "node", version: ">=18" }]) { container { containerName } } }',
-    );
-    const told = () => stream.items.map((all) => all.map(({ container }) => container.containerName).join());
-    await eventually(told).toEqual(['one,two']);
-    await engine.remove('one');
-    await eventually(linked).toEqual(['two']);
-    await install('bare', '/usr/local/bin/node', prints('v22.0.0'));
-    await eventually(told, { timeout: 90_000 }).toEqual(['one,two', 'two', 'bare,two']);
-  });
+      const stream = client.subscribe(
+        'subscription { placements(requirements: [{ command: "node", version: ">=18" }]) { container { containerName } } }',
+      );
+      const told = () =>
+        stream.items.map((all) => all.map(({ container }) => container.containerName).join());
+      await eventually(told).toEqual(['one,two']);
+      await engine.remove('one');
+      await eventually(linked).toEqual(['two']);
+      await install('bare', '/usr/local/bin/node', prints('v22.0.0'));
+      await eventually(told, { timeout: 90_000 }).toEqual(['one,two', 'two', 'bare,two']);
+    },
+  );
 
   test("the manual's agent gets the container that has both the tool and its project", async () => {
     const [tools, work] = [

@@ -2,6 +2,7 @@ import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'no
 import { describe, expect, test } from 'vitest';
 import { onEachRealEngine } from '../../support/engines.js';
 import { fileLookups } from '../../support/files.js';
+import { fullOn } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { sha256, temporaryTree } from '../../support/temporary.js';
 
@@ -13,7 +14,7 @@ const TREE = {
   alias: '-> app',
 };
 
-onEachRealEngine((open) => {
+onEachRealEngine((open, engineName) => {
   /** With `elsewhere`, the server is told that the engine is on another machine, and so has to ask it for files. */
   async function start(containers: Record<string, (root: string) => string[]>, { elsewhere = false } = {}) {
     const [engine, root] = [await open(), temporaryTree(TREE)];
@@ -151,52 +152,56 @@ onEachRealEngine((open) => {
   });
 
   describe.each([false, true])('with the engine elsewhere: %s', (elsewhere) => {
-    test('entries come a page at a time, with size and hash, and lead nowhere outside', async () => {
-      const { engine, root, rootOf, entries, resource, client, equivalents, container } = await start(
-        { web: (at) => [`${at}/app:/app`, 'data:/data', `${at}/app/config.json:/single`] },
-        { elsewhere },
-      );
-      await engine.cli(
-        'exec',
-        'web',
-        'sh',
-        '-c',
-        'cd /data; printf hello > a; ln a "b [1]"; ln -s /etc out; mkfifo pipe; mkdir "sub[1]"; ln a "sub[1]/a"; touch "x*"',
-      );
-      await engine.act('web', 'stop');
-      expect(await resource(await rootOf('web', '/single'), 'type')).toEqual({ type: 'FS_FILE' });
+    test(
+      'entries come a page at a time, with size and hash, and lead nowhere outside',
+      fullOn('podman', engineName),
+      async () => {
+        const { engine, root, rootOf, entries, resource, client, equivalents, container } = await start(
+          { web: (at) => [`${at}/app:/app`, 'data:/data', `${at}/app/config.json:/single`] },
+          { elsewhere },
+        );
+        await engine.cli(
+          'exec',
+          'web',
+          'sh',
+          '-c',
+          'cd /data; printf hello > a; ln a "b [1]"; ln -s /etc out; mkfifo pipe; mkdir "sub[1]"; ln a "sub[1]/a"; touch "x*"',
+        );
+        await engine.act('web', 'stop');
+        expect(await resource(await rootOf('web', '/single'), 'type')).toEqual({ type: 'FS_FILE' });
 
-      const hello = { type: 'FS_FILE', sizeBytes: 5, contentHash: sha256('hello') };
-      const unread = { type: 'FS_FILE', sizeBytes: null, contentHash: null };
-      const data = await rootOf('web', '/data');
-      const { mounts } = await container('web', 'mounts { volume { root { id } } }');
-      for (const id of [data, mounts[1].volume.root.id]) {
-        expect(await entries(id)).toMatchObject({
-          a: hello,
-          'b [1]': hello,
-          out: unread,
-          pipe: unread,
-          'sub[1]': { type: 'FS_DIRECTORY' },
-          'x*': { sizeBytes: 0 },
-        });
-      }
-      expect(await equivalents((await entries(data)).a.id)).toEqual([expect.stringMatching(/_data\/a$/)]);
-      expect(await entries((await entries(data))['sub[1]'].id)).toMatchObject({ a: hello });
-      const first = await resource(
-        data,
-        '... on FsDirectory { entries(first: 2) { totalCount pageInfo { endCursor } } }',
-      );
-      expect(first.entries.totalCount).toBe(6);
-      expect(
-        Object.keys(await entries(data, `(first: 2, after: "${first.entries.pageInfo.endCursor}")`)),
-      ).toEqual(['out', 'pipe']);
+        const hello = { type: 'FS_FILE', sizeBytes: 5, contentHash: sha256('hello') };
+        const unread = { type: 'FS_FILE', sizeBytes: null, contentHash: null };
+        const data = await rootOf('web', '/data');
+        const { mounts } = await container('web', 'mounts { volume { root { id } } }');
+        for (const id of [data, mounts[1].volume.root.id]) {
+          expect(await entries(id)).toMatchObject({
+            a: hello,
+            'b [1]': hello,
+            out: unread,
+            pipe: unread,
+            'sub[1]': { type: 'FS_DIRECTORY' },
+            'x*': { sizeBytes: 0 },
+          });
+        }
+        expect(await equivalents((await entries(data)).a.id)).toEqual([expect.stringMatching(/_data\/a$/)]);
+        expect(await entries((await entries(data))['sub[1]'].id)).toMatchObject({ a: hello });
+        const first = await resource(
+          data,
+          '... on FsDirectory { entries(first: 2) { totalCount pageInfo { endCursor } } }',
+        );
+        expect(first.entries.totalCount).toBe(6);
+        expect(
+          Object.keys(await entries(data, `(first: 2, after: "${first.entries.pageInfo.endCursor}")`)),
+        ).toEqual(['out', 'pipe']);
 
-      const { src } = await entries(await rootOf('web', '/app'));
-      rmSync(`${root}/app/src`, { recursive: true });
-      symlinkSync('/etc', `${root}/app/src`);
-      const query = `{ resource(ref: "${src.id}") { ... on FsDirectory { entries { totalCount } } } }`;
-      expect(await client.error(query)).toMatchObject({ code: 'NOT_FOUND' });
-      expect(await resource(src.id)).toBeNull();
-    });
+        const { src } = await entries(await rootOf('web', '/app'));
+        rmSync(`${root}/app/src`, { recursive: true });
+        symlinkSync('/etc', `${root}/app/src`);
+        const query = `{ resource(ref: "${src.id}") { ... on FsDirectory { entries { totalCount } } } }`;
+        expect(await client.error(query)).toMatchObject({ code: 'NOT_FOUND' });
+        expect(await resource(src.id)).toBeNull();
+      },
+    );
   });
 });

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { spawnServer } from '../../support/cli.js';
 import { onEachEngine, type Listing } from '../../support/engines.js';
+import { fullOn } from '../../support/needs.js';
 import { eventually, startPortolan, type Portolan } from '../../support/portolan.js';
 import { Replica, stateOf } from '../../support/replica.js';
 import { IMAGE } from '../../support/simulated/world.js';
@@ -27,7 +28,7 @@ const publishing = (hostPort: number) => ({
   HostConfig: { PortBindings: { '80/tcp': [{ HostPort: String(hostPort) }] } },
 });
 
-onEachEngine((open) => {
+onEachEngine((open, engineName) => {
   test('the handshake tells which engine it is', async () => {
     const engine = await open();
     const server = await startPortolan([engine]);
@@ -268,31 +269,37 @@ onEachEngine((open) => {
     expect(server.ledger.head).toBe(head);
   });
 
-  test('a client that resumes after a SIGKILL holds the state of the engine, with no reset and the same ids', async () => {
-    const engine = await open();
-    for (const name of ['kept', 'renamed', 'removed']) await engine.run(name);
-    const flags = ['--runtime', `docker=${engine.endpoint}`];
-    const first = await spawnServer(flags);
-    const replica = new Replica();
-    const stream = replica.follow(first.client);
-    await eventually(() => replica.names()).toEqual(['kept', 'removed', 'renamed']);
-    const ids = await Promise.all(['kept', 'renamed'].map((name) => first.container(name, 'id')));
+  test(
+    'a client that resumes after a SIGKILL holds the state of the engine, with no reset and the same ids',
+    fullOn('podman', engineName),
+    async () => {
+      const engine = await open();
+      for (const name of ['kept', 'renamed', 'removed']) await engine.run(name);
+      const flags = ['--runtime', `docker=${engine.endpoint}`];
+      const first = await spawnServer(flags);
+      const replica = new Replica();
+      const stream = replica.follow(first.client);
+      await eventually(() => replica.names()).toEqual(['kept', 'removed', 'renamed']);
+      const ids = await Promise.all(['kept', 'renamed'].map((name) => first.container(name, 'id')));
 
-    await Promise.all([engine.run('racing'), first.kill('SIGKILL')]);
-    await stream.untilEnded();
-    await engine.run('added');
-    await engine.rename('renamed', 'new-name');
-    await engine.act('removed', 'stop');
-    await engine.remove('removed');
+      await Promise.all([engine.run('racing'), first.kill('SIGKILL')]);
+      await stream.untilEnded();
+      await engine.run('added');
+      await engine.rename('renamed', 'new-name');
+      await engine.act('removed', 'stop');
+      await engine.remove('removed');
 
-    const second = await spawnServer(flags, first.dataDir);
-    replica.follow(second.client);
-    await eventually(() => replica.state).toEqual(await stateOf(second.client));
-    expect(await listingOf(second)).toEqual(await engine.listing());
-    expect(replica.names()).toEqual(['added', 'kept', 'new-name', 'racing']);
-    expect(replica.resets).toBe(1);
-    expect(await Promise.all(['kept', 'new-name'].map((name) => second.container(name, 'id')))).toEqual(ids);
-  });
+      const second = await spawnServer(flags, first.dataDir);
+      replica.follow(second.client);
+      await eventually(() => replica.state).toEqual(await stateOf(second.client));
+      expect(await listingOf(second)).toEqual(await engine.listing());
+      expect(replica.names()).toEqual(['added', 'kept', 'new-name', 'racing']);
+      expect(replica.resets).toBe(1);
+      expect(await Promise.all(['kept', 'new-name'].map((name) => second.container(name, 'id')))).toEqual(
+        ids,
+      );
+    },
+  );
 
   test('no secret is in a reply, the log or the database, and only `reveal` reads it', async () => {
     const [engine, secret] = [await open(), 'hunter2-0f3a9c'];

@@ -3,7 +3,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { spawnServer } from '../../support/cli.js';
 import { onEachRealEngine } from '../../support/engines.js';
-import { crashesOf, untilSettled } from '../../support/interruptions.js';
+import { crashesOf, PHASES, untilSettled } from '../../support/interruptions.js';
+import { FULL, fullOn } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { HELPER, QUICK, statesOn } from '../../support/restores.js';
 import { sandboxLookups } from '../../support/sandboxes.js';
@@ -17,7 +18,7 @@ function smallDisk(megabytes: number) {
   return directory;
 }
 
-onEachRealEngine((open) => {
+onEachRealEngine((open, name) => {
   async function start(flags = {}) {
     const engine = await open();
     await engine.run('web', {
@@ -32,55 +33,67 @@ onEachRealEngine((open) => {
     return { engine, write, read, server, ...sandboxLookups(server) };
   }
 
+  /** Gives the status of each operation. */
+  async function crash(kind: string, phases?: string[]) {
+    const { engine, write, read, server, take } = await start();
+    const [snapshot, { id }, { dataDir }] = [await take('web'), await server.container('web'), server];
+    const call =
+      kind === 'restore'
+        ? `snapshotRestore(id: "${snapshot}")`
+        : 'snapshotCreate(input: { resources: ["web"] })';
+    await server.stop();
+
+    const outcomes: string[] = [];
+    const doomed = (env: Record<string, string>) =>
+      write('later').then(() => spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env }));
+    for await (const stderr of crashesOf(call, doomed, phases)) {
+      const next = await startPortolan([engine], { dataDir });
+      await untilSettled(next);
+      const [{ status, undo }] = await next.list('operations', 'status undo { id }');
+      const isRestored = kind === 'restore' && status === 'SUCCEEDED';
+      expect({
+        stderr,
+        states: await statesOn(engine),
+        content: await read(),
+        undo: undo !== null,
+      }).toEqual({
+        stderr,
+        states: ['web running'],
+        content: [isRestored ? 'early' : 'later'],
+        undo: isRestored,
+      });
+      await eventually(() => next.list('containers', 'id containerId state')).toEqual([
+        { id, containerId: (await engine.inspect('web')).Id, state: 'RUNNING' },
+      ]);
+      const kept = await next.list('snapshots', 'id domains { strategy }');
+      await eventually(() => readdirSync(`${dataDir}/snapshots`).toSorted()).toEqual(
+        kept.map((each) => each.id),
+      );
+      await eventually(async () =>
+        (await engine.captures()).filter((tag) => !kept.some((each) => tag.includes(each.id.toLowerCase()))),
+      ).toEqual([]);
+      await next.stop();
+      outcomes.push(status);
+    }
+    return outcomes;
+  }
+
+  test(
+    'a server that is killed in any phase of a restore leaves one container, whole',
+    fullOn('podman', name),
+    async () => {
+      expect((await crash('restore', PHASES)).join()).toBe('FAILED,FAILED,FAILED,FAILED,SUCCEEDED,SUCCEEDED');
+    },
+  );
+
   test.each(['restore', 'snapshot'])(
     'a server that is killed at any step of a %s leaves one container, whole',
+    FULL,
     async (kind) => {
-      const { engine, write, read, server, take } = await start();
-      const [snapshot, { id }, { dataDir }] = [await take('web'), await server.container('web'), server];
-      const call =
-        kind === 'restore'
-          ? `snapshotRestore(id: "${snapshot}")`
-          : 'snapshotCreate(input: { resources: ["web"] })';
-      await server.stop();
-
-      const outcomes: string[] = [];
-      const doomed = (env: Record<string, string>) =>
-        write('later').then(() => spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env }));
-      for await (const stderr of crashesOf(call, doomed)) {
-        const next = await startPortolan([engine], { dataDir });
-        await untilSettled(next);
-        const [{ status, undo }] = await next.list('operations', 'status undo { id }');
-        const isRestored = kind === 'restore' && status === 'SUCCEEDED';
-        expect({
-          stderr,
-          states: await statesOn(engine),
-          content: await read(),
-          undo: undo !== null,
-        }).toEqual({
-          stderr,
-          states: ['web running'],
-          content: [isRestored ? 'early' : 'later'],
-          undo: isRestored,
-        });
-        await eventually(() => next.list('containers', 'id containerId state')).toEqual([
-          { id, containerId: (await engine.inspect('web')).Id, state: 'RUNNING' },
-        ]);
-        const kept = await next.list('snapshots', 'id domains { strategy }');
-        await eventually(() => readdirSync(`${dataDir}/snapshots`).toSorted()).toEqual(
-          kept.map((each) => each.id),
-        );
-        await eventually(async () =>
-          (await engine.captures()).filter(
-            (tag) => !kept.some((each) => tag.includes(each.id.toLowerCase())),
-          ),
-        ).toEqual([]);
-        await next.stop();
-        outcomes.push(status);
-      }
+      const outcomes = await crash(kind);
       expect(outcomes.length).toBeGreaterThan(kind === 'restore' ? 14 : 4);
       expect(outcomes.join()).toMatch(/^(FAILED,)+SUCCEEDED(,SUCCEEDED)*$/);
     },
-    900_000,
   );
 
   test('a full data directory fails a snapshot and a restore, and nothing is lost', async () => {

@@ -1,10 +1,10 @@
 // The manual's examples that need real tools or real files, taken from their pages.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DEBIAN, labEngine, LACKING_DEBIAN } from '../../support/engines.js';
+import { DEBIAN, labEngine } from '../../support/engines.js';
 import { LACKING_LAB } from '../../support/lab.js';
 import { example } from '../../support/manual.js';
-import { skipFor } from '../../support/needs.js';
+import { skipFor, FULL } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { HELPER, QUICK } from '../../support/restores.js';
 import { openShell, rowsOf } from '../../support/shell.js';
@@ -13,9 +13,7 @@ import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 skipFor(LACKING_LAB);
 
 describe('executables.md', () => {
-  skipFor(LACKING_DEBIAN);
-
-  test('`where` says who can run the tools, and the query where an agent can work', async () => {
+  test('`where` says who can run the tools, and the query where an agent can work', FULL, async () => {
     const [engine, project] = [await labEngine('docker'), temporaryDirectory()];
     await engine.run('worker', { Image: DEBIAN, HostConfig: { Binds: [`${project}:/work`] } });
     await engine.run('reader', { Image: DEBIAN, HostConfig: { Binds: [`${project}:/work:ro`] } });

@@ -11,15 +11,15 @@ import { LACKING_POSTGRES, newPostgres } from '../../support/databases.js';
 import { labEngine } from '../../support/engines.js';
 import { LACKING_LAB } from '../../support/lab.js';
 import { example } from '../../support/manual.js';
-import { lacking, skipFor } from '../../support/needs.js';
+import { lacking, skipFor, FULL } from '../../support/needs.js';
 import { eventually, lookups } from '../../support/portolan.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
 skipFor(LACKING_LAB || LACKING_POSTGRES || lacking('git'));
 
 const NEEDED =
-  /^(package\.json|README\.md|schema\.graphql|proto\/\w+\.proto|prisma\/migrations\/\w+\/\w+\.sql|dist\/.+\.js|dist\/(web|store\/generated)\/.+\.(html|css|svg|txt))$/;
-const FOR_BUILDING = ['typescript', 'prisma', 'vite', 'vitest', 'react', 'tsx', '@prisma/client'];
+  /^(package\.json|README\.md|CHANGELOG\.md|schema\.graphql|proto\/\w+\.proto|prisma\/migrations\/\w+\/\w+\.sql|dist\/.+\.js|dist\/web\/.+\.(html|css|svg|txt))$/;
+const FOR_BUILDING = ['typescript', 'prisma', 'vite', 'vitest', 'react', 'tsx'];
 
 /** Without the checkout's own tools, which `npm test` puts on the PATH. */
 const PATH = process.env
@@ -73,7 +73,7 @@ test.for([
   ['a git URL', fromGit, async () => ['--database-url', (await newPostgres()).url]],
 ] as const)(
   'installed from %s, it holds only what it runs on, watches Docker and serves the dashboard',
-  { timeout: 900_000 },
+  FULL,
   async ([, install, database]) => {
     const { command, installed, modules } = await install();
     const files = readdirSync(installed, { recursive: true, encoding: 'utf8' }).filter(

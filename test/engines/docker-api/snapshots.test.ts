@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { onEachRealEngine } from '../../support/engines.js';
 import { deepImage } from '../../support/deep-image.js';
+import { IS_CURRENT } from '../../support/lab.js';
+import { FULL } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { Replica } from '../../support/replica.js';
 import { FILL, HELPER, QUICK, statesOn, VANDALISE } from '../../support/restores.js';
@@ -38,7 +40,7 @@ function settingsIn({ Id, Name, State, Config, HostConfig, Mounts, NetworkSettin
   );
 }
 
-onEachRealEngine((open) => {
+onEachRealEngine((open, engineName) => {
   async function start(containers: Record<string, object> = {}) {
     const engine = await open();
     for (const [name, config] of Object.entries(containers)) await engine.run(name, { ...QUICK, ...config });
@@ -252,8 +254,14 @@ onEachRealEngine((open) => {
     '--network host --pid host --health-cmd true --restart on-failure:3 -t',
     '--network none --expose 81 --security-opt seccomp=unconfined --mount type=bind,src=/etc/passwd,dst=/users,readonly',
     '--hostname own --add-host db:10.1.1.1 --dns 10.1.1.2',
-    '--read-only --tmpfs /tmp --user 12:34 --workdir /bin',
-  ])('a container with %s keeps that', async (flags) => {
+  ])('a container with %s keeps that', FULL, expectKept);
+
+  // On Podman 5 it comes back without the writable /dev/shm, /run and /var/tmp that Podman gives such a container.
+  test('a read-only container keeps that', { fails: engineName === 'podman' && IS_CURRENT }, async () => {
+    await expectKept('--read-only --tmpfs /tmp --user 12:34 --workdir /bin');
+  });
+
+  async function expectKept(flags: string) {
     const { engine, take, restore } = await start();
     await engine.cli('run', '-d', '--name', 'web', '--stop-signal', 'KILL', ...flags.split(' '), IMAGE);
     const inside = () =>
@@ -264,7 +272,7 @@ onEachRealEngine((open) => {
     const before = await inside();
     await restore(await take('web'));
     expect([await inside(), await statesOn(engine)]).toEqual([before, ['web running']]);
-  });
+  }
 
   test('a container that will not start again is put back, with its storage', async () => {
     const { engine, take, refusalOf, container } = await start({ web: { ...withData, Cmd: ['/sbin/init'] } });
@@ -282,29 +290,33 @@ onEachRealEngine((open) => {
     expect(await statesOn(engine)).toEqual(['web running']);
   });
 
-  test('130 rounds stop with a clear message, and deleting all snapshots frees all that no container needs', async () => {
-    const { engine, operate, restore, drop, list, dataDir } = await start();
-    // Podman's rounds slow down with each image that it holds, to a quarter of an hour for all. It gets a head start.
-    const layers = engine.name === 'podman' ? 110 : 1;
-    await engine.run('web', { ...QUICK, Image: await deepImage(engine, layers) });
-    const { images } = await engine.listing();
-    let round = 0;
-    const rounds = async () => {
-      for (; round < 130; round++) {
-        await engine.sh('web', `echo ${round} > /round`);
-        await restore((await operate('snapshotCreate(input: { resources: ["web"] })')).snapshot.id);
-      }
-    };
-    await expect(rounds()).rejects.toThrow(/LIMIT_EXCEEDED/);
-    expect([layers + round > 101, await engine.sh('web', 'cat /round')]).toEqual([true, String(round)]);
+  test(
+    '130 rounds stop with a clear message, and deleting all snapshots frees all that no container needs',
+    { tags: ['full'], timeout: 1_500_000 },
+    async () => {
+      const { engine, operate, restore, drop, list, dataDir } = await start();
+      // Podman's rounds slow down with each image that it holds, to a quarter of an hour for all. It gets a head start.
+      const layers = engine.name === 'podman' ? 110 : 1;
+      await engine.run('web', { ...QUICK, Image: await deepImage(engine, layers) });
+      const { images } = await engine.listing();
+      let round = 0;
+      const rounds = async () => {
+        for (; round < 130; round++) {
+          await engine.sh('web', `echo ${round} > /round`);
+          await restore((await operate('snapshotCreate(input: { resources: ["web"] })')).snapshot.id);
+        }
+      };
+      await expect(rounds()).rejects.toThrow(/LIMIT_EXCEEDED/);
+      expect([layers + round > 101, await engine.sh('web', 'cat /round')]).toEqual([true, String(round)]);
 
-    for (const { id } of await list('snapshots', 'id')) await drop(id);
-    expect([(await engine.captures()).length, readdirSync(`${dataDir}/snapshots`)]).toEqual([round, []]);
-    await engine.act('web', 'stop');
-    await engine.remove('web');
-    await eventually(async () => (await engine.listing()).images, {
-      timeout: 300_000,
-      interval: 2000,
-    }).toEqual(images);
-  }, 1_500_000);
+      for (const { id } of await list('snapshots', 'id')) await drop(id);
+      expect([(await engine.captures()).length, readdirSync(`${dataDir}/snapshots`)]).toEqual([round, []]);
+      await engine.act('web', 'stop');
+      await engine.remove('web');
+      await eventually(async () => (await engine.listing()).images, {
+        timeout: 300_000,
+        interval: 2000,
+      }).toEqual(images);
+    },
+  );
 });

@@ -1,8 +1,7 @@
-import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { emptied, onEveryEngine, watching } from '../../support/drivers/all.js';
+import { emptied, onEveryEngine, projectFor, watching } from '../../support/drivers/all.js';
 import { eventually } from '../../support/portolan.js';
-import { sha256, temporaryTree } from '../../support/temporary.js';
+import { sha256 } from '../../support/temporary.js';
 
 const install = (path: string, body: string) =>
   `mkdir -p "$(dirname ${path})"; printf '#!/bin/sh\\n%s\\n' '${body}' > ${path}; chmod +x ${path}`;
@@ -10,8 +9,7 @@ const install = (path: string, body: string) =>
 onEveryEngine((engine) => {
   test('the commands are those that its shell finds, running or not', async () => {
     await emptied(engine);
-    const source = temporaryTree({ mounted: '#!/bin/sh\n' });
-    for (const path of [source, `${source}/mounted`]) chmodSync(path, 0o755);
+    const source = projectFor(engine, { mounted: '#!/bin/sh\n' });
     await engine.run('web', {
       env: { PATH: '/tools:/usr/local/bin:/sbin:/bin' },
       binds: [{ source, target: '/tools' }],
@@ -22,8 +20,9 @@ onEveryEngine((engine) => {
       `rm /bin/vi; rm -r /sbin; ${install('/sbin/fresh', 'true')}; ${install('/opt/node/bin/node', 'echo v20.11.1')}
        mkdir -p /usr/local/bin; cd /usr/local/bin; ln -s /opt/node/bin/node node; ln -s /nowhere broken; ln -s loop loop; echo text > plain; mkfifo -m 755 pipe`,
     );
-    const survey =
-      'for f in /tools/* /usr/local/bin/* /sbin/* /bin/*; do [ -f "$f" -a -x "$f" ] && sha256sum "$f"; done; true';
+    // Hundreds of BusyBox's commands are one file, which is hashed once.
+    const survey = `for f in /tools/* /usr/local/bin/* /sbin/* /bin/*; do [ -f "$f" -a -x "$f" ] || continue
+      [ "$f" -ef "$last" ] || { last=$f; hash=$(sha256sum < "$f"); }; echo "\${hash%% *}  $f"; done`;
     const expected = (await engine.sh('web', survey)).split('\n').toSorted();
     const { wholePath, which, where, container } = await watching([engine]);
     const found = async () =>

@@ -1,12 +1,11 @@
-import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { emptied, onEnginesThat, onEveryEngine, watching } from '../../support/drivers/all.js';
+import { emptied, onEnginesThat, onEveryEngine, projectFor, watching } from '../../support/drivers/all.js';
 import { lab } from '../../support/lab.js';
 import { eventually } from '../../support/portolan.js';
 import { Replica, stateOf } from '../../support/replica.js';
-import { sha256, temporaryTree } from '../../support/temporary.js';
+import { sha256 } from '../../support/temporary.js';
 
-onEveryEngine((engine) => {
+onEveryEngine((engine, watch) => {
   const statesIn = async ({ list }) =>
     (await list('containers', 'containerName state'))
       .map(({ containerName, state }): string => `${containerName} ${state}`)
@@ -14,7 +13,7 @@ onEveryEngine((engine) => {
 
   test('containers are discovered with their state, labels, mounts and environment, and no secret is kept', async () => {
     await emptied(engine);
-    const [source, shelf] = [temporaryTree({}), temporaryTree({})];
+    const [source, shelf] = [projectFor(engine), projectFor(engine)];
     await engine.run('web', {
       env: { PASSWORD: 'hunter2', MODE: 'a=b c' },
       labels: { tier: 'front' },
@@ -25,7 +24,7 @@ onEveryEngine((engine) => {
     });
     await engine.run('idle');
     await engine.stop('idle');
-    const server = await watching([engine]);
+    const server = await watch();
 
     expect(await server.runtimes('engineType connection problem version')).toEqual([
       {
@@ -70,7 +69,8 @@ onEveryEngine((engine) => {
   });
 
   test("each step of a container's life is told once, and a subscriber ends with the server's graph", async () => {
-    const server = await watching([await emptied(engine)]);
+    await emptied(engine);
+    const server = await watch();
     const [told, replica] = [await server.events(), new Replica()];
     replica.follow(server.client);
     const expected = ['CREATED'];
@@ -114,11 +114,10 @@ onEveryEngine((engine) => {
 
   test("a container's file is the host's, and another container's", async () => {
     await emptied(engine);
-    const source = temporaryTree({ 'src/main.c': 'int main;' });
-    chmodSync(source, 0o755);
+    const source = projectFor(engine, { 'src/main.c': 'int main;' });
     await engine.run('web', { binds: [{ source, target: '/app' }] });
     await engine.run('lint', { binds: [{ source: `${source}/src`, target: '/code', isReadOnly: true }] });
-    const { add, views, rootOf, entries, equivalents } = await watching([engine]);
+    const { add, views, rootOf, entries, equivalents } = await watch();
     await add({ fsDirectory: { path: source } });
 
     expect((await views('/app/src/main.c', { container: 'web' })).toSorted()).toEqual([
@@ -134,10 +133,10 @@ onEveryEngine((engine) => {
 
 onEnginesThat(
   ({ daemon }) => daemon !== undefined,
-  (engine) => {
+  (engine, watch) => {
     test('containers are STALE while their engine is away, and are back with their ids', async () => {
       await (await emptied(engine)).run('kept');
-      const { container, runtimes } = await watching([engine]);
+      const { container, runtimes } = await watch();
       const { id } = await container('kept');
       await lab('stop', engine.daemon!);
       await eventually(() => runtimes('connection problem')).toEqual([

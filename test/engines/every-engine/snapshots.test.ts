@@ -1,17 +1,15 @@
-import { chmodSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { emptied, onEnginesThat, watching } from '../../support/drivers/all.js';
+import { emptied, onEnginesThat, projectFor, type watching } from '../../support/drivers/all.js';
 import type { Driver } from '../../support/drivers/driver.js';
 import { eventually } from '../../support/portolan.js';
 import { FILL, VANDALISE } from '../../support/restores.js';
 import { TREE, treeOf } from '../../support/sandboxes.js';
-import { temporaryTree } from '../../support/temporary.js';
 
 /** A container with files of its own, and a directory of the host that is kept. */
-async function start(engine: Driver) {
+async function start(engine: Driver, watch: () => ReturnType<typeof watching>) {
   await emptied(engine);
-  const project = temporaryTree({ file: 'early' });
-  chmodSync(project, 0o755);
+  const project = projectFor(engine, { file: 'early' });
   await engine.run('web', {
     env: { PASSWORD: 'hunter2' },
     labels: { tier: 'front' },
@@ -19,7 +17,7 @@ async function start(engine: Driver) {
   });
   const own = (script: string) => engine.sh('web', `mkdir -p /own; cd /own; ${script}`);
   await own(`${FILL}; rm /bin/vi`);
-  const server = await watching([engine]);
+  const server = await watch();
   await server.add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
   expect(await server.container('web', 'canCheckpoint')).toEqual({ canCheckpoint: engine.canCheckpoint });
   const { domains, warnings } = await server.plan('web');
@@ -42,10 +40,10 @@ async function start(engine: Driver) {
 
 onEnginesThat(
   ({ canCheckpoint }) => canCheckpoint,
-  (engine) => {
+  (engine, watch) => {
     test('a restore brings back all that was there, and its undo all that it replaced', async () => {
       const { strategies, warnings, state, vandalise, take, restore, diff, drop, list, container, dataDir } =
-        await start(engine);
+        await start(engine, watch);
       expect([strategies, warnings]).toEqual([['SNAPSHOT', 'COPY_ON_WRITE'], []]);
       const fields = 'id state label(key: "tier") mounts { source target }';
       const [before, facts, snapshot] = [await state(), await container('web', fields), await take('web')];
@@ -80,7 +78,7 @@ onEnginesThat(
     });
 
     test('a container is restored to the state that it was saved in', async () => {
-      const { take, restore, container } = await start(engine);
+      const { take, restore, container } = await start(engine, watch);
       const settle = (state: string) => eventually(() => container('web', 'state')).toEqual({ state });
       await engine.sh('web', 'echo stopped > /mark');
       await engine.stop('web');
@@ -106,9 +104,9 @@ onEnginesThat(
 
 onEnginesThat(
   ({ canCheckpoint }) => !canCheckpoint,
-  (engine) => {
+  (engine, watch) => {
     test('the plan warns that the container is not kept, and a restore is refused with nothing touched', async () => {
-      const { strategies, warnings, state, vandalise, take, refusalOf } = await start(engine);
+      const { strategies, warnings, state, vandalise, take, refusalOf } = await start(engine, watch);
       expect([strategies, warnings]).toEqual([
         ['NONE', 'COPY_ON_WRITE'],
         [{ code: 'STRATEGY_UNAVAILABLE', message: expect.stringContaining('web') }],

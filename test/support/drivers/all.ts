@@ -1,9 +1,14 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
 import { describe, onTestFinished } from 'vitest';
+import { sharedInSuite } from '../cleanup.js';
 import { executableLookups } from '../executables.js';
 import { fileLookups } from '../files.js';
-import { LACKING_LAB, serveInLab } from '../lab.js';
+import { IS_CURRENT, LAB_UID, LACKING_LAB, serveInLab } from '../lab.js';
 import { skipFor } from '../needs.js';
+import { HELPER } from '../restores.js';
 import { sandboxLookups } from '../sandboxes.js';
+import { temporaryTree } from '../temporary.js';
 import { containerdDriver } from './containerd.js';
 import { criDriver } from './cri.js';
 import { dockerDriver } from './docker.js';
@@ -20,6 +25,26 @@ export const DRIVERS = {
   lxc: lxcDriver(),
 };
 
+const byUser = (driver: Driver): Driver => ({ ...driver, asUser: true });
+
+type Lane = [title: string, driver: Driver, tags?: string[]];
+
+/** Each engine, and each way of running it and the server. Those that add least run only at the level `full`. */
+const LANES: Lane[] = [
+  // Docker as root is also what test/engines/docker-api runs on.
+  ...Object.entries(DRIVERS).map(([name, driver]): Lane => [name, driver, name === 'docker' ? ['full'] : []]),
+  ['docker, as a user', byUser(DRIVERS.docker)],
+  ['podman, as a user', byUser(DRIVERS.podman), ['full']],
+  ['lxd, as a user', byUser(DRIVERS.lxd), ['full']],
+];
+if (IS_CURRENT)
+  LANES.push(
+    ['docker with the containerd store', dockerDriver('docker-containerd')],
+    ['docker with the containerd store, as a user', byUser(dockerDriver('docker-containerd')), ['full']],
+    ['rootless docker', byUser(dockerDriver('docker-rootless'))],
+    ['rootless podman', byUser(dockerDriver('podman-rootless'))],
+  );
+
 /** Empty now, and again after the test. */
 export async function emptied(driver: Driver) {
   await driver.clear();
@@ -29,13 +54,30 @@ export async function emptied(driver: Driver) {
   return driver;
 }
 
-export const onEveryEngine = (suite: (driver: Driver) => void) => onEnginesThat(() => true, suite);
+/** A directory to bind, which belongs to whoever runs the server. */
+export function projectFor({ asUser }: Driver, files: Record<string, string> = {}) {
+  const directory = temporaryTree(files);
+  chmodSync(directory, 0o755);
+  if (asUser) execFileSync('chown', ['-R', `${LAB_UID}:${LAB_UID}`, directory]);
+  return directory;
+}
 
-export function onEnginesThat(can: (driver: Driver) => boolean, suite: (driver: Driver) => void) {
-  describe.each(Object.entries(DRIVERS).filter(([, driver]) => can(driver)))('on real %s', (_, driver) => {
-    skipFor(LACKING_LAB);
-    suite(driver);
-  });
+/** `watch` gives a server that the suite's tests share, once it has read the engine as that is now. */
+type Suite = (driver: Driver, watch: () => ReturnType<typeof watching>) => void;
+
+export const onEveryEngine = (suite: Suite) => onEnginesThat(() => true, suite);
+
+export function onEnginesThat(can: (driver: Driver) => boolean, suite: Suite) {
+  for (const [title, driver, tags] of LANES.filter(([, each]) => can(each)))
+    describe(`on real ${title}`, { tags }, () => {
+      skipFor(LACKING_LAB);
+      const shared = sharedInSuite(() => watching([driver]));
+      suite(driver, async () => {
+        const server = await shared();
+        for (const { id } of await server.runtimes('id')) await server.refresh(id);
+        return server;
+      });
+    });
 }
 
 /** A server beside these engines, with every kind of question. */
@@ -43,10 +85,11 @@ export async function watching(
   drivers: Driver[],
   { flags = [] as string[], dataDir = undefined as string | undefined, env = {} } = {},
 ) {
-  const server = await serveInLab(
-    [...drivers.flatMap(({ runtime }) => ['--runtime', runtime]), ...flags],
+  const runtimes = drivers.flatMap(({ runtime }) => ['--runtime', runtime]);
+  const server = await serveInLab([...runtimes, '--helper-image', HELPER.helperImage, ...flags], {
     dataDir,
     env,
-  );
+    asUser: drivers.some(({ asUser }) => asUser),
+  });
   return { ...server, ...executableLookups(server), ...fileLookups(server), ...sandboxLookups(server) };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { inLab, inLabDirectory, lab } from '../lab.js';
+import { ensureUp, inLab, inLabDirectory } from '../lab.js';
 import { assignments, linesOf, type Driver } from './driver.js';
 
 export const ctr = (...args: string[]) =>
@@ -51,7 +51,7 @@ export function containerdDriver(): Driver {
     names,
     captures,
     async clear() {
-      await lab('up', 'containerd');
+      await ensureUp('containerd');
       for (const name of await names()) await remove(name);
       for (const lease of await captures()) await ctr('leases', 'delete', lease);
     },

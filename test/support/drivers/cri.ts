@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { credentials, loadPackageDefinition } from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { vi } from 'vitest';
-import { inLabDirectory, lab } from '../lab.js';
+import { ensureUp, inLabDirectory } from '../lab.js';
 import { CTR_IMAGE } from './containerd.js';
 import type { Driver } from './driver.js';
 
@@ -65,7 +65,7 @@ export function criDriver(): Driver {
     names: async () => (await containers()).map(({ metadata }): string => metadata.name).toSorted(),
     captures: async () => [],
     async clear() {
-      await lab('up', 'containerd');
+      await ensureUp('containerd');
       // CRI is served a moment after containerd's own API.
       for (const pod of (await vi.waitFor(() => call('ListPodSandbox'), 20_000)).pods) {
         await call('StopPodSandbox', pod);

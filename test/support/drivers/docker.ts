@@ -1,11 +1,11 @@
-import { LabEngine } from '../engines.js';
+import { LabEngine, type Daemon } from '../engines.js';
 import { QUICK } from '../restores.js';
 import { assignments, linesOf, type Driver } from './driver.js';
 
-export function dockerDriver(daemon: 'docker' | 'podman'): Driver {
+export function dockerDriver(daemon: Daemon): Driver {
   const engine = new LabEngine(daemon);
   return {
-    runtime: `${daemon}=${engine.endpoint}`,
+    runtime: `${engine.name}=${engine.endpoint}`,
     engineType: engine.engineType,
     hasLabels: true,
     canCheckpoint: true,

@@ -14,6 +14,8 @@ export interface Driver {
   readonly hasLabels: boolean;
   /** What its containers say of themselves in the API. */
   readonly canCheckpoint: boolean;
+  /** True where the server runs as the lab's ordinary user, and not as root. */
+  readonly asUser?: boolean;
   /** Its name in the lab. */
   readonly daemon?: string;
   /** Starts a busybox that sleeps. */

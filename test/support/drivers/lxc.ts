@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { inLab, inLabDirectory, run } from '../lab.js';
+import { ensureUp, inLab, inLabDirectory, run } from '../lab.js';
 import { assignments, linesOf, PATH, type Driver } from './driver.js';
 
 /** A directory of the tests' own, so that the lab's seed is not among its containers. */
@@ -48,6 +48,7 @@ export function lxcDriver(): Driver {
         .filter(existsSync)
         .flatMap((snaps) => readdirSync(snaps)),
     async clear() {
+      await ensureUp('lxc', 'lxc/seed');
       mkdirSync(LXC_PATH, { recursive: true });
       for (const name of readdirSync(LXC_PATH)) await remove(name);
     },

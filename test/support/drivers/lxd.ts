@@ -1,4 +1,4 @@
-import { inLabDirectory, lab, run } from '../lab.js';
+import { ensureUp, inLabDirectory, run } from '../lab.js';
 import { assignments, PATH, type Driver } from './driver.js';
 
 export const lxd = (...args: string[]) => run('env', `LXD_DIR=${inLabDirectory('lxd')}`, 'lxc', ...args);
@@ -47,7 +47,7 @@ export function lxdDriver(): Driver {
       ...(await volumes()).filter((name) => name.includes('/')),
     ],
     async clear() {
-      await lab('up', 'lxd');
+      await ensureUp('lxd');
       for (const { name, project } of await instances())
         await lxd('delete', '--force', '--project', project, name);
       for (const name of await volumes())

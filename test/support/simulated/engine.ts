@@ -1,6 +1,7 @@
 // A stand-in for Docker on a socket. The engine suite runs against it and against the real ones alike.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { hostname, release, totalmem } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { eventReply, RELEASES, type ApiVersion } from './replies.js';
 import { findRoute } from './routes.js';
@@ -17,6 +18,9 @@ export function sendJson(response: ServerResponse, body: unknown, status = 200) 
   response.writeHead(body === undefined ? 204 : status, { 'Content-Type': 'application/json' });
   response.end(JSON.stringify(body));
 }
+
+/** What an engine that runs on this machine says of it. */
+const THIS_MACHINE = { Name: hostname(), KernelVersion: release(), MemTotal: totalmem(), DockerRootDir: '/' };
 
 export class SimulatedEngine {
   readonly world = new World();
@@ -111,8 +115,7 @@ export class SimulatedEngine {
     }
     if (line === 'GET /_ping') return 'OK';
     if (line === 'GET /version') return release;
-    if (line === 'GET /info')
-      return { Name: 'simulated', DockerRootDir: '/var/lib/simulated', ...this.identity.info };
+    if (line === 'GET /info') return { ...THIS_MACHINE, ...this.identity.info };
     const route = findRoute(line);
     if (!route) throw new Refusal(404, 'page not found');
     return route.answer({ world: this.world, version: this.version, ref: route.ref, query, body });

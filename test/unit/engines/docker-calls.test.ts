@@ -6,12 +6,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { DockerApi } from '../../../src/engines/docker/api.js';
+import { withBody } from '../../../src/engines/docker/dockerode.js';
 import { connectTo } from '../../support/connect.js';
 import { portOf } from '../../support/lab.js';
 import { dropMidBody, failWith, forbidden, hang, page } from '../../support/simulated/faults.js';
 import { posingAsPodman, simulate } from '../../support/simulated/start.js';
 
 const UNREACHABLE = { code: 'ENGINE_UNREACHABLE' };
+
+const listNetworks = (docker) => docker.listNetworks();
+const putArchive = (upload) => (docker) => docker.getContainer('web').putArchive(upload, { path: '/' });
 
 function apiOf({ endpoint }) {
   const api = new DockerApi({ engineType: 'docker', endpoint, tlsDirectory: null }, 20_000);
@@ -37,21 +41,23 @@ test.each([
 ])('a reply that stalls %s ends at the time limit', async (_, fault) => {
   const simulation = await simulate();
   simulation.inject(/networks/, fault);
-  const call = apiOf(simulation).json('/networks', z.unknown(), { timeoutMs: 50 });
+  const call = apiOf(simulation).json(z.unknown(), listNetworks, { timeoutMs: 50 });
   await expect(call).rejects.toThrow(/did not answer within 0.05 s/);
 });
 
 test('a stream that falls silent ends at the time limit', async () => {
   const simulation = await simulate();
   simulation.inject(/export/, (response) => response.writeHead(200).write('start'));
-  const reading = text(apiOf(simulation).stream('/containers/web/export', { timeoutMs: 500 }));
+  const reading = text(
+    apiOf(simulation).stream((docker) => docker.getContainer('web').export(), { timeoutMs: 500 }),
+  );
   await expect(reading).rejects.toThrow(/did not answer within 0.5 s/);
 });
 
 test('an upload whose source fails ends the call with that reason', async () => {
   const simulation = await simulate();
   const upload = new PassThrough();
-  const call = apiOf(simulation).send('/containers/web/archive', { method: 'PUT', upload });
+  const call = apiOf(simulation).send(putArchive(upload));
   upload.write('start', () => upload.destroy(new Error('the disk failed')));
   await expect(call).rejects.toThrow(/the disk failed/);
 });
@@ -60,11 +66,7 @@ test('an upload that is accepted before it is read still ends at the time limit'
   const port = await portOf(createServer((_, response) => response.end()));
   const upload = new PassThrough();
   upload.write('start');
-  const call = apiOf({ endpoint: `tcp://127.0.0.1:${port}` }).send('/archive', {
-    method: 'PUT',
-    upload,
-    timeoutMs: 500,
-  });
+  const call = apiOf({ endpoint: `tcp://127.0.0.1:${port}` }).send(putArchive(upload), { timeoutMs: 500 });
   await expect(call).rejects.toThrow(/did not answer within 0.5 s/);
 });
 
@@ -76,7 +78,7 @@ test.each([
 ])('the refusal %j is told as %j', async (body, told) => {
   const simulation = await simulate();
   simulation.inject(/networks/, page(500, body));
-  await expect(apiOf(simulation).send('/networks', {})).rejects.toMatchObject({
+  await expect(apiOf(simulation).send(listNetworks)).rejects.toMatchObject({
     message: `${simulation.endpoint} answered /networks with ${told}`,
   });
 });
@@ -88,6 +90,15 @@ test('DOCKER_HOST does not override the endpoint', async () => {
     await connectTo(wanted).finally(() => vi.unstubAllEnvs());
   }
   expect([wanted.count(/version/), other.requests.length]).toEqual([2, 0]);
+});
+
+test.each([
+  { DOCKER_HOST: 'tcp://not a host' },
+  { DOCKER_HOST: 'tcp://127.0.0.1:1', DOCKER_CERT_PATH: '/absent' },
+])('the bad setting %j does not keep another engine from being called', async (env) => {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await (await connectTo(await simulate())).listContainerIds()).toEqual([]);
 });
 
 test('an idle event stream outlives the time limit', async () => {
@@ -103,11 +114,21 @@ test('an idle event stream outlives the time limit', async () => {
 
 test('a body stays out of the URL', async () => {
   const simulation = await simulate();
-  const request = { method: 'POST', query: { name: 'web' }, body: { Env: ['KEY=hunter2'] } } as const;
-  await apiOf(simulation).json('/containers/create', z.unknown(), request);
+  const body = { Env: ['KEY=hunter2'] };
+  await apiOf(simulation).send((docker) => docker.createContainer(withBody(body, { name: 'web' })));
   expect(simulation.requests).toMatchObject([
     { url: '/containers/create?name=web', body: '{"Env":["KEY=hunter2"]}' },
   ]);
+});
+
+test("a volume's options stay out of the URL when it is made again", async () => {
+  const simulation = await simulate();
+  const { keeper } = await connectTo(simulation);
+  await keeper!.volumes!.createVolume({ Name: 'share', DriverOpts: { o: 'password=hunter2' } });
+  expect(simulation.requests.at(-1)).toMatchObject({
+    url: '/v1.52/volumes/create?',
+    body: expect.stringContaining('hunter2'),
+  });
 });
 
 test('an id is escaped in the URL', async () => {
@@ -126,12 +147,11 @@ test("a container that is named like another's id is not taken for it", async ()
 test('a 304 is no failure', async () => {
   const simulation = await simulate();
   simulation.world.run('web');
-  const status = apiOf(simulation).read(
-    '/containers/web/start',
-    { method: 'POST' },
-    async (reply) => reply.statusCode,
-  );
-  expect(await status).toBe(304);
+  simulation.inject(/start/, page(304, ''));
+  await expect(
+    apiOf(simulation).send((docker) => docker.getContainer('web').start()),
+  ).resolves.toBeUndefined();
+  expect(simulation.count(/start/)).toBe(1);
 });
 
 test('a reply that is not JSON is a failure that does not quote it', async () => {
@@ -143,13 +163,16 @@ test('a reply that is not JSON is a failure that does not quote it', async () =>
   );
 });
 
-test('a redirect is not followed', async () => {
-  const simulation = await simulate();
-  const engine = await connectTo(simulation);
-  simulation.inject(/networks/, (response) => response.writeHead(307, { Location: '/volumes' }).end());
-  await expect(engine.listNetworks()).rejects.toMatchObject(UNREACHABLE);
-  expect(simulation.count(/volumes/)).toBe(0);
-});
+test.each(['/volumes', 'ftp://elsewhere/', 'http://['])(
+  'a redirect to %s is not followed',
+  async (Location) => {
+    const simulation = await simulate();
+    const engine = await connectTo(simulation);
+    simulation.inject(/networks/, (response) => response.writeHead(307, { Location }).end());
+    await expect(engine.listNetworks()).rejects.toMatchObject(UNREACHABLE);
+    expect(simulation.count(/volumes/)).toBe(0);
+  },
+);
 
 test.each([
   ['1.41', '1.12', '1.41'],

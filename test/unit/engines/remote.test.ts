@@ -13,6 +13,7 @@ import { lacking, skipFor } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { certificateDirectory, startSshd } from '../../support/remote.js';
 import { hang } from '../../support/simulated/faults.js';
+import { temporaryDirectory } from '../../support/temporary.js';
 import { simulate } from '../../support/simulated/start.js';
 
 test('an engine on TCP is on the host of its endpoint, and is not listed again for its socket', async () => {
@@ -47,10 +48,31 @@ describe('over TLS', () => {
     rmSync(join(tlsDirectory, 'cert.pem'));
     await expect(connectTo(remote, { tlsDirectory })).rejects.toMatchObject({ code: 'ENGINE_UNREACHABLE' });
   });
+
+  test("the settings of the engine's own client can skip that check, or name each file", async () => {
+    const [simulation, directory] = [await simulate(), certificateDirectory()];
+    const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(directory, name));
+    const server = https.createServer(
+      { key: readFileSync(key), cert: readFileSync(cert) },
+      simulation.handle.bind(simulation),
+    );
+    const remote = { endpoint: `tcp://127.0.0.1:${await portOf(server)}` };
+
+    for (const options of [
+      { access: { skipTlsVerify: true } },
+      { access: { skipTlsVerify: true }, tlsDirectory: temporaryDirectory() },
+      { access: { tlsFiles: { ca: cert, cert, key } } },
+    ])
+      expect(await (await connectTo(remote, options)).listNetworks()).toHaveLength(3);
+    await expect(connectTo(remote, { access: { tlsFiles: { cert, key } } })).rejects.toThrow(/self-signed/);
+    await expect(connectTo(remote, { access: { tlsFiles: { ca: '/absent' } } })).rejects.toThrow(
+      /Cannot read \/absent/,
+    );
+  });
 });
 
 describe('over SSH', () => {
-  skipFor(lacking('sshd') || lacking('ssh') || lacking('docker'));
+  skipFor(lacking('sshd') || lacking('ssh'));
 
   test("it goes through the user's ssh configuration, and logs in once", async () => {
     const [simulation, sshd] = [await simulate(), await startSshd()];
@@ -69,13 +91,17 @@ describe('over SSH', () => {
     const endpoint = `ssh://box${simulation.socketPath}`;
     const api = new DockerApi({ engineType: 'docker', endpoint, tlsDirectory: null }, 600_000);
     onTestFinished(() => api.close());
-    await api.send('/_ping', {});
+    await api.send((docker) => docker.ping());
     simulation.inject(/networks/, hang);
-    const hung = Promise.allSettled(Array.from({ length: 9 }, () => api.send('/networks', {})));
+    const hung = Promise.allSettled(
+      Array.from({ length: 9 }, () => api.send((docker) => docker.listNetworks())),
+    );
     await eventually(() => simulation.count(/networks/)).toBe(9);
 
-    await expect(api.send('/volumes', { timeoutMs: 50 })).rejects.toThrow(/did not answer within/);
-    const waiting = api.send('/volumes', {});
+    await expect(api.send((docker) => docker.listVolumes(), { timeoutMs: 50 })).rejects.toThrow(
+      /did not answer within/,
+    );
+    const waiting = api.send((docker) => docker.listVolumes());
     const spawned = vi.spyOn(ChildProcess.prototype as any, 'spawn');
     onTestFinished(() => spawned.mockRestore());
     api.close();
@@ -83,6 +109,31 @@ describe('over SSH', () => {
     await hung;
     await sleep(300);
     expect([spawned.mock.calls.length, simulation.count(/volumes/)]).toEqual([0, 0]);
+  });
+
+  test('CONTAINER_SSHKEY logs in, and still does after the runtime is given a name', async () => {
+    const [simulation, sshd, home] = [await simulate(), await startSshd(), temporaryDirectory()];
+    const env = { CONTAINER_HOST: `ssh://keyless${simulation.socketPath}`, CONTAINER_SSHKEY: sshd.key };
+    const first = await startPortolan([], {}, { env, home, root: home });
+    const [{ id }] = await first.runtimes('id');
+    await first.update(id, { name: 'build' });
+    await first.stop();
+    const second = await startPortolan([], { dataDir: first.dataDir }, { env, home, root: home });
+    expect(await second.runtimes('id origin connection')).toEqual([
+      { id, origin: 'REGISTERED', connection: 'LIVE' },
+    ]);
+  });
+
+  test('an unknown host key is accepted only where the settings say so', async () => {
+    const [simulation, sshd] = [await simulate(), await startSshd()];
+    const remote = { endpoint: `ssh://box${simulation.socketPath}` };
+    writeFileSync(sshd.knownHosts, '');
+    expect(
+      await (await connectTo(remote, { access: { skipHostKeyCheck: true } })).listNetworks(),
+    ).toHaveLength(3);
+    await expect(connectTo(remote, { access: { skipTlsVerify: true } })).rejects.toThrow(
+      /Host key verification failed/,
+    );
   });
 
   test('a login that fails says why', async () => {

@@ -22,6 +22,7 @@ import { REQUEST, SftpSession } from '../../../src/engines/lxd/sftp.js';
 import { unescapeField } from '../../../src/engines/processes.js';
 import { listArchive } from '../../../src/sandbox/trees/listing.js';
 import {
+  checkAccepted,
   chunkSizes,
   damagedBytes,
   damagedJson,
@@ -92,7 +93,7 @@ function readerOf(archive: Buffer, stat = DIRECTORY_STAT) {
   const headers = { 'x-docker-container-path-stat': Buffer.from(stat).toString('base64') };
   const api = {
     address: { engineType: 'docker', endpoint: 'unix:///made-up.sock' },
-    read: (_path, _request, consume) => consume(Object.assign(inChunks(Buffer.alloc(0), [1]), { headers })),
+    read: (_call, consume) => consume(Object.assign(inChunks(Buffer.alloc(0), [1]), { headers })),
     stream: () => inChunks(archive, [700]),
   };
   return new ArchiveReader(api as any, DOCKER, 'web');
@@ -109,19 +110,29 @@ test("a damaged archive is read, or is the engine's failure", async () => {
   const inFields = fc
     .tuple(fc.constantFrom(0, 1024, 2560), damagedBytes(sample.subarray(100, 157)))
     .map(([at, fields]) => Buffer.from(sample).fill(Buffer.concat([fields], 57), at + 100, at + 157));
-  const property = fc.asyncProperty(
-    fc.oneof(damagedBytes(sample), inFields).map(resummed),
-    async (archive) => {
-      const reader = readerOf(archive);
-      for (const { name, stat } of (await reader.list('/').catch(unreachable)) ?? [])
-        expect([name.includes('/'), (stat?.size ?? 0) >= 0]).toEqual([false, true]);
-      await reader.read('/file', text).catch(unreachable);
-      await reader.gather('/', [/./], () => {}).catch(unreachable);
-      const listing = await listArchive(inChunks(archive, [700])).catch((error) => error);
-      expect(listing).toSatisfy((each) => each instanceof Map || each.constructor === Error);
+  async function read(archive: Buffer) {
+    const reader = readerOf(archive);
+    await reader.read('/file', text).catch(unreachable);
+    await reader.gather('/', [/./], () => {}).catch(unreachable);
+    const listing = await listArchive(inChunks(archive, [700])).catch((error) => error);
+    expect(listing).toSatisfy((each) => each instanceof Map || each.constructor === Error);
+    return reader.list('/').catch(unreachable);
+  }
+  const [first] = (await read(sample))!;
+  const archives = fc.oneof(damagedBytes(sample), inFields).map(resummed);
+  await checkAccepted(
+    archives,
+    read,
+    (entries, archive) => {
+      expect(entries.filter(({ name }) => name.includes('/'))).toEqual([]);
+      const sizes = entries.flatMap(({ stat }) => (stat ? stat.size : []));
+      expect(sizes.filter((size) => !Number.isSafeInteger(size) || size < 0)).toEqual([]);
+      // Damage further on leaves the first entry as it was.
+      const isFirstIntact = archive.subarray(0, 1024).equals(sample.subarray(0, 1024));
+      expect(entries.slice(0, Number(isFirstIntact))).toEqual(isFirstIntact ? [first] : []);
     },
+    0.5,
   );
-  await fc.assert(property, runs(0.5));
 });
 
 test("an entry whose size is no number is the engine's failure", async () => {
@@ -136,11 +147,14 @@ test('a file whose time no date has is listed', async () => {
 });
 
 test("a damaged description of a path is read, or is the engine's failure", async () => {
-  const property = fc.asyncProperty(damagedText(DIRECTORY_STAT), async (header) => {
-    const stat = await readerOf(Buffer.alloc(0), header).stat('/').catch(unreachable);
-    expect(stat?.mode ?? 0).toSatisfy((mode) => mode >= 0 && mode <= 0o777);
-  });
-  await fc.assert(property, runs());
+  await checkAccepted(
+    damagedText(DIRECTORY_STAT),
+    (header) => readerOf(Buffer.alloc(0), header).stat('/').catch(unreachable),
+    (stat, header) => {
+      const { size, mode } = JSON.parse(header);
+      expect(stat).toMatchObject({ size, mode: mode & 0o777 });
+    },
+  );
 });
 
 /** The attributes in the reply to a session's first request, after which the connection closes. */
@@ -181,10 +195,15 @@ test('a damaged SFTP packet is read, or is an error that explains itself', async
     damagedBytes(...bodies.map((body) => sized(body))),
     damagedBytes(...bodies).map((body) => sized(body)),
   );
-  const property = fc.asyncProperty(wire, chunkSizes, async (bytes, sizes) => {
-    expect((await attributesIn(bytes, sizes))?.size ?? 0).toBeGreaterThanOrEqual(0);
-  });
-  await fc.assert(property, runs());
+  await checkAccepted(
+    fc.tuple(wire, chunkSizes),
+    ([bytes, sizes]) => attributesIn(bytes, sizes),
+    async (attributes, [bytes]) => {
+      expect(attributes).toEqual(await attributesIn(bytes, [bytes.length]));
+      // After the length, the type and the id come the flags, and then the size if the lowest is set.
+      expect(attributes.size).toBe(bytes.readUInt32BE(9) & 1 ? Number(bytes.readBigUInt64BE(13)) : 0);
+    },
+  );
 });
 
 const escaped = (field: string) =>

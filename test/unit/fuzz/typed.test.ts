@@ -16,7 +16,7 @@ import { withoutCredentials } from '../../../src/model/secrets.js';
 import { ENGINE_TYPES } from '../../../src/model/vocabulary.js';
 import * as setting from '../../../src/server/setting-values.js';
 import { parseRequirements } from '../../../src/web/where/requirements.js';
-import { damagedText, flood, refusedAs, runs, unlessBadInput } from '../../support/fuzz.js';
+import { checkAccepted, damagedText, flood, refusedAs, runs, unlessBadInput } from '../../support/fuzz.js';
 import { temporaryTree } from '../../support/temporary.js';
 
 const RANGES = [
@@ -161,18 +161,35 @@ test('two image references are the same where their parts are', () => {
   fc.assert(property, runs());
 });
 
-test('a revision is read back as it was written, and any other text is one or is refused', () => {
+test('a revision is read back as it was written, and any other text is one or is refused', async () => {
   const databaseId = '01HZZZZZZZZZZZZZZZZZZZZZZZ';
   const position = fc.record({
     sequence: fc.maxSafeNat(),
     loggedAt: fc.nat(2 ** 44).map((time) => new Date(time).toISOString()),
   });
   const sample = formatRevision(databaseId, { sequence: 7, loggedAt: '2026-01-01T00:00:00.000Z' });
-  const property = fc.property(position, damagedText(sample), (written, text) => {
+  const property = fc.property(position, (written) => {
     expect(parseRevision(formatRevision(databaseId, written), 'after')).toEqual({ databaseId, ...written });
-    expect(unlessBadInput(() => parseRevision(text, 'after'))?.sequence ?? 0).toBeGreaterThanOrEqual(0);
   });
   fc.assert(property, runs());
+
+  await checkAccepted(
+    damagedText(
+      sample,
+      formatRevision(databaseId, { sequence: 7, loggedAt: new Date(0).toISOString() }).replace(
+        /-\d+/,
+        '-9007199254740993',
+      ),
+    ),
+    (text) => unlessBadInput(() => parseRevision(text, 'after')),
+    (read, text) => {
+      const withoutLeadingZeros = text
+        .trim()
+        .toUpperCase()
+        .replace(/-0+(?=\w+$)/, '-');
+      expect(formatRevision(read.databaseId, read)).toBe(withoutLeadingZeros);
+    },
+  );
 });
 
 test('a cursor is read back as it was written, and one into the log holds a whole number', () => {

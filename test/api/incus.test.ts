@@ -1,0 +1,106 @@
+// Storage that the lab's LXD cannot have, on a stand-in for Incus that takes any snapshot and notes each change.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { startPortolan } from '../support/portolan.js';
+import { sandboxLookups } from '../support/sandboxes.js';
+import { temporaryDirectory } from '../support/temporary.js';
+
+const [INSTANCE, VOLUMES] = ['/1.0/instances/web', '/1.0/storage-pools/default/volumes/custom'];
+
+async function start(driver: string, dependent = 'false') {
+  const pool = { name: 'default', driver, config: {} };
+  const volume = { name: 'data', content_type: 'filesystem', config: { dependent } };
+  const disk = { type: 'disk', pool: 'default', source: 'data', path: '/data', dependent };
+  const instance = {
+    name: 'web',
+    project: 'default',
+    type: 'container',
+    architecture: 'x86_64',
+    status: 'Stopped',
+    ephemeral: false,
+    expanded_devices: { root: { type: 'disk', pool: 'default', path: '/' }, disk },
+  };
+  const environment = {
+    server: 'incus',
+    server_version: '7.0',
+    server_name: 'here',
+    server_clustered: false,
+    certificate_fingerprint: 'a',
+  };
+  const replies: Record<string, any> = {
+    '/1.0': { api_version: '1.0', auth: 'trusted', environment },
+    '/1.0/projects': [{ name: 'default' }],
+    '/1.0/storage-pools': [pool],
+    '/1.0/instances': [instance],
+    [INSTANCE]: instance,
+    [VOLUMES]: [volume],
+  };
+  const changes: string[] = [];
+  const incus = createServer((request, response) => {
+    const { pathname } = new URL(request.url!, 'http://incus');
+    void text(request).then((body) => {
+      if (request.method !== 'GET') changes.push(`${request.method} ${pathname}`);
+      if (request.method === 'POST') (replies[pathname] ??= []).push(`${pathname}/${JSON.parse(body).name}`);
+      response.end(JSON.stringify({ type: 'sync', metadata: replies[pathname] ?? [] }));
+    });
+  });
+  const events = new WebSocketServer({ server: incus });
+  const socket = `${temporaryDirectory()}/unix.socket`;
+  await once(incus.listen(socket), 'listening');
+  onTestFinished(() => {
+    events.close();
+    incus.close();
+  });
+  const server = await startPortolan([], { runtime: [`lxd=${socket}`] });
+  return { ...sandboxLookups(server), pool, volume, disk, changes };
+}
+
+const notKept = (name: string, reason: string) => ({
+  code: 'STRATEGY_UNAVAILABLE',
+  message: expect.stringMatching(new RegExp(`^${name} is not kept: .*${reason}`)),
+});
+
+test.each(['zfs', 'truenas', 'linstor'])(
+  'on %s nothing is kept, since a restore would delete later snapshots',
+  async (driver) => {
+    const { plan, take, refusalOf, changes } = await start(driver);
+    expect((await plan('web', 'data')).warnings).toEqual(
+      expect.arrayContaining([
+        notKept('web', 'delete the later ones'),
+        notKept('data', 'delete the later ones'),
+      ]),
+    );
+    expect(await refusalOf(`snapshotRestore(id: "${await take('web', 'data')}")`)).toMatchObject({
+      code: 'UNSUPPORTED',
+    });
+    expect(changes).toEqual([]);
+  },
+);
+
+test.each(['web', 'data'])('a snapshot that %s got on such a pool earlier is not restored', async (name) => {
+  const { take, refusalOf, pool, changes } = await start('dir');
+  const snapshot = await take(name);
+  expect(changes).toContain(`POST ${VOLUMES}/data/snapshots`);
+  pool.driver = 'truenas';
+  changes.length = 0;
+  expect(await refusalOf(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
+    code: 'UNSUPPORTED',
+    message: expect.stringContaining('delete the later ones'),
+  });
+  expect(changes).toEqual([]);
+});
+
+test('a dependent volume does not fail a snapshot, which says that it and its instance are not kept', async () => {
+  const { operate, changes } = await start('dir', 'true');
+  expect(await operate('snapshotCreate(input: { resources: ["web", "data"] })')).toMatchObject({
+    status: 'SUCCEEDED',
+    warnings: expect.arrayContaining([
+      notKept('web', 'dependent volume'),
+      notKept('data', 'dependent volume'),
+    ]),
+  });
+  expect(changes).toEqual([]);
+});
