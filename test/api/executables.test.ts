@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { cliOf } from '../support/cli.js';
 import { executableLookups, WHERE } from '../support/executables.js';
 import { fileLookups } from '../support/files.js';
-import { lacking, skipFor } from '../support/needs.js';
+import { FULL, lacking, skipFor } from '../support/needs.js';
 import { ADD, startPortolan } from '../support/portolan.js';
 import { simulate } from '../support/simulated/start.js';
 import { sha256, temporaryTree } from '../support/temporary.js';
@@ -258,7 +258,7 @@ test("the host's PATH directories do not count as registered", async () => {
   });
 });
 
-test('a 500 MB binary is hashed in constant memory', async () => {
+test('a 500 MB binary is hashed in constant memory', FULL, async () => {
   const { onHost, root } = await withPath({ 'first/huge': '' });
   truncateSync(`${root}/first/huge`, 500e6);
   let peak = 0;

@@ -7,7 +7,7 @@ import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
 import { linkTo, openDashboard, printedLink, tapWire, textsOf } from '../support/dashboard.js';
 import { serveInProcess } from '../support/in-process.js';
 import { LACKING_POSTGRES } from '../support/databases.js';
-import { skipFor } from '../support/needs.js';
+import { FULL, skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
 import { startPostgres } from '../support/postgres.js';
 import { sandboxLookups } from '../support/sandboxes.js';
@@ -243,7 +243,7 @@ describe('the dashboard', () => {
     await eventually(ground).toBe('rgb(245, 246, 248)');
   });
 
-  test('the demo shows each view working', async () => {
+  test('the demo shows each view working', FULL, async () => {
     const demo = spawnNode(['--import', 'tsx', 'test/support/demo.ts', '--port', '0'], { cwd: ROOT });
     await untilReady(demo);
     const { open, drawn, rows, search, places, plan, button, text, complaints } = await openDashboard(

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LACKING_POSTGRES } from '../support/databases.js';
 import { portOf } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
+import { FULL, skipFor } from '../support/needs.js';
 import { eventually, UPDATE } from '../support/portolan.js';
 import { startPostgres } from '../support/postgres.js';
 import { Replica } from '../support/replica.js';
@@ -68,37 +68,41 @@ test.each(['fast', 'immediate'] as const)(
   },
 );
 
-test('a server that is cut off without a word says so, loses its runtime, and catches up afterwards', async () => {
-  const [postgres, engine] = [await ownPostgres(), await simulate()];
-  engine.world.run('web');
-  let isCut = false;
-  const pass = (from: Socket, to: Socket) =>
-    from
-      .on('error', () => {})
-      .on('data', (chunk) => isCut || to.write(chunk))
-      .on('close', () => to.destroy());
-  const relay = createServer((client) => {
-    const server = connect(join(postgres.directory, '.s.PGSQL.5432'));
-    pass(client, server);
-    pass(server, client);
-  });
-  const cutOff = await (
-    await newTeam(`postgresql://portolan@127.0.0.1:${await portOf(relay)}/postgres`)
-  ).join('a', [engine]);
-  const other = await (await newTeam(postgres.url)).join('b', [engine]);
+test(
+  'a server that is cut off without a word says so, loses its runtime, and catches up afterwards',
+  FULL,
+  async () => {
+    const [postgres, engine] = [await ownPostgres(), await simulate()];
+    engine.world.run('web');
+    let isCut = false;
+    const pass = (from: Socket, to: Socket) =>
+      from
+        .on('error', () => {})
+        .on('data', (chunk) => isCut || to.write(chunk))
+        .on('close', () => to.destroy());
+    const relay = createServer((client) => {
+      const server = connect(join(postgres.directory, '.s.PGSQL.5432'));
+      pass(client, server);
+      pass(server, client);
+    });
+    const cutOff = await (
+      await newTeam(`postgresql://portolan@127.0.0.1:${await portOf(relay)}/postgres`)
+    ).join('a', [engine]);
+    const other = await (await newTeam(postgres.url)).join('b', [engine]);
 
-  isCut = true;
-  engine.world.run('meanwhile');
-  const refusal = cutOff.client.error(UPDATE, RENAME);
-  await eventually(() => statusOf(cutOff, '/readyz')).toBe(503);
-  expect(await refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
-  await eventually(() => namesOn(other)).toEqual(['meanwhile', 'web']);
-  isCut = false;
+    isCut = true;
+    engine.world.run('meanwhile');
+    const refusal = cutOff.client.error(UPDATE, RENAME);
+    await eventually(() => statusOf(cutOff, '/readyz')).toBe(503);
+    expect(await refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
+    await eventually(() => namesOn(other)).toEqual(['meanwhile', 'web']);
+    isCut = false;
 
-  await agreedState([cutOff, other]);
-  await eventually(() => holdersOn(cutOff)).toEqual(['LIVE b']);
-  await eventually(() => statusOf(cutOff, '/readyz')).toBe(200);
-});
+    await agreedState([cutOff, other]);
+    await eventually(() => holdersOn(cutOff)).toEqual(['LIVE b']);
+    await eventually(() => statusOf(cutOff, '/readyz')).toBe(200);
+  },
+);
 
 test('a snapshot that an outage cuts short is failed on every server afterwards', async () => {
   const [postgres, path] = [await ownPostgres(), temporaryTree({ file: 'text' })];

@@ -9,7 +9,7 @@ import { LACKING_POSTGRES } from '../support/databases.js';
 import { executableLookups } from '../support/executables.js';
 import { fileLookups } from '../support/files.js';
 import { portOf } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
+import { FULL, skipFor } from '../support/needs.js';
 import { ADD, eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { sandboxLookups } from '../support/sandboxes.js';
@@ -97,7 +97,7 @@ test('a holder that is frozen with an old reading in hand writes nothing when it
   expect([await holdersOn(first), engine.eventStreamCount]).toEqual([['LIVE b'], 1]);
 });
 
-test('a holder that is frozen inside a transaction does not keep the others from writing', async () => {
+test('a holder that is frozen inside a transaction does not keep the others from writing', FULL, async () => {
   const { team, engine, first, second } = await pair();
   // The trigger keeps the holder in its transaction for long enough to freeze it there.
   await team.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(3); RETURN NEW; END';

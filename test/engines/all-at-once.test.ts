@@ -5,7 +5,7 @@ import { diagnose } from '../../src/engines/discovery/diagnose.js';
 import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
 import { LXC_PATH } from '../support/drivers/lxc.js';
 import { inLabDirectory, lab, LACKING_LAB, signalDaemon } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
+import { FULL, skipFor } from '../support/needs.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { temporaryTree } from '../support/temporary.js';
 
@@ -45,40 +45,45 @@ test('no container is listed twice, one search spans them all, and one directory
   expect(await server.equivalents(await server.rootOf('in-docker', '/app'))).toContain('in-lxd:/app');
 });
 
-test('engines that hang or die hold up no other engine and no query', async () => {
-  await runOneOnEach();
-  // Far beyond the test's own limit, so whatever waited for a hung engine would fail it.
-  const server = await watching(Object.values(DRIVERS), { flags: ['--engine-timeout', '1h'] });
-  for (const daemon of ['docker', 'containerd', 'lxd']) {
-    onTestFinished(async () => {
-      await signalDaemon(daemon, 'CONT');
+test(
+  'engines that hang or die hold up no other engine and no query',
+  FULL,
+  async () => {
+    await runOneOnEach();
+    // Far beyond the test's own limit, so whatever waited for a hung engine would fail it.
+    const server = await watching(Object.values(DRIVERS), { flags: ['--engine-timeout', '1h'] });
+    for (const daemon of ['docker', 'containerd', 'lxd']) {
+      onTestFinished(async () => {
+        await signalDaemon(daemon, 'CONT');
+      });
+      await signalDaemon(daemon, 'STOP');
+    }
+    await lab('stop', 'podman', 'KILL');
+
+    await DRIVERS.lxc.run('late');
+    await eventually(() => namesIn(server)).toEqual([...NAMES, 'late']);
+    const placements = Object.entries(await server.where('sh', { includeHosts: false }));
+    expect(placements.flatMap(([name, { satisfied }]) => (satisfied ? [name] : [])).toSorted()).toEqual([
+      'in-lxc',
+      'late',
+    ]);
+    expect(Object.fromEntries(placements)['in-lxd']).toMatchObject({
+      verdict: 'UNREADABLE',
+      reason: expect.stringContaining('may be hung'),
     });
-    await signalDaemon(daemon, 'STOP');
-  }
-  await lab('stop', 'podman', 'KILL');
+    const presences = async () =>
+      (await server.list('containers', 'presence'))
+        .map(({ presence }): string => presence)
+        .toSorted()
+        .join();
+    await eventually(presences, { timeout: 60_000 }).toBe('PRESENT,PRESENT,STALE,STALE,STALE,STALE,STALE');
 
-  await DRIVERS.lxc.run('late');
-  await eventually(() => namesIn(server)).toEqual([...NAMES, 'late']);
-  const placements = Object.entries(await server.where('sh', { includeHosts: false }));
-  expect(placements.flatMap(([name, { satisfied }]) => (satisfied ? [name] : [])).toSorted()).toEqual([
-    'in-lxc',
-    'late',
-  ]);
-  expect(Object.fromEntries(placements)['in-lxd']).toMatchObject({
-    verdict: 'UNREADABLE',
-    reason: expect.stringContaining('may be hung'),
-  });
-  const presences = async () =>
-    (await server.list('containers', 'presence'))
-      .map(({ presence }): string => presence)
-      .toSorted()
-      .join();
-  await eventually(presences, { timeout: 60_000 }).toBe('PRESENT,PRESENT,STALE,STALE,STALE,STALE,STALE');
-
-  for (const daemon of ['docker', 'containerd', 'lxd']) await signalDaemon(daemon, 'CONT');
-  await lab('up', 'podman');
-  await eventually(presences, { timeout: 60_000 }).not.toContain('STALE');
-}, 240_000);
+    for (const daemon of ['docker', 'containerd', 'lxd']) await signalDaemon(daemon, 'CONT');
+    await lab('up', 'podman');
+    await eventually(presences, { timeout: 60_000 }).not.toContain('STALE');
+  },
+  240_000,
+);
 
 test('each is found in its usual place, and `doctor` says what is wrong with another', async () => {
   for (const [, driver] of ENGINES) await emptied(driver);

@@ -9,7 +9,7 @@ skipFor(LACKING_LAB);
 
 test(
   'after random changes and faults, the graph equals Docker and each copy the graph',
-  TIME_LIMIT,
+  { ...TIME_LIMIT, tags: ['full'] },
   async () => {
     const seeds = seedsOf({ short: 2, long: 20 });
     const tally = await runSeeds(seeds, 1, () => labEngine('docker'), ['--engine-timeout=3s']);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { emptied, onEnginesThat, onEveryEngine, projectFor, watching } from '../../support/drivers/all.js';
 import { lab } from '../../support/lab.js';
+import { FULL } from '../../support/needs.js';
 import { eventually } from '../../support/portolan.js';
 import { Replica, stateOf } from '../../support/replica.js';
 import { sha256 } from '../../support/temporary.js';
@@ -70,34 +71,36 @@ onEveryEngine((engine, watch) => {
 
   test("each step of a container's life is told once, and a subscriber ends with the server's graph", async () => {
     await emptied(engine);
+    // The last events of an earlier test's containers may still be on their way.
+    const name = 'lifecycle';
     const server = await watch();
     const [told, replica] = [await server.events(), new Replica()];
     replica.follow(server.client);
     const expected = ['CREATED'];
     const step = async (
-      act: ((name: string) => Promise<unknown>) | undefined,
+      act: ((container: string) => Promise<unknown>) | undefined,
       action: string,
       state: string | null,
     ) => {
       if (!act) return;
-      await act('web');
+      await act(name);
       expected.push(action);
-      await eventually(() => server.container('web', 'state')).toEqual(state && { state });
-      await eventually(() => told.actionsOf('web')).toEqual(expected);
+      await eventually(() => server.container(name, 'state')).toEqual(state && { state });
+      await eventually(() => told.actionsOf(name)).toEqual(expected);
     };
     await step(engine.run, 'STARTED', 'RUNNING');
-    const { id } = await server.container('web');
+    const { id } = await server.container(name);
     await step(engine.pause, 'PAUSED', 'PAUSED');
     await step(engine.resume, 'UNPAUSED', 'RUNNING');
     await step(engine.stop, 'EXITED', 'STOPPED');
     await step(engine.start, 'STARTED', 'RUNNING');
     await step(engine.start && engine.stop, 'EXITED', 'STOPPED');
-    expect(await server.container('web', 'id')).toEqual({ id });
+    expect(await server.container(name, 'id')).toEqual({ id });
     await eventually(async () => replica.state).toEqual(await stateOf(server.client));
     await step(engine.remove, 'REMOVED', null);
   });
 
-  test('what changes while the server is away is caught up with', async () => {
+  test('what changes while the server is away is caught up with', engine.asUser ? FULL : {}, async () => {
     await emptied(engine);
     for (const name of ['kept', 'gone']) await engine.run(name);
     const first = await watching([engine]);
