@@ -1,5 +1,7 @@
 import SchemaBuilder from '@pothos/core';
 import type { Context } from './context.js';
+import { MUTATION_GUARD } from './plugins/mutation-guard.js';
+import { OBJECT_BUDGET } from './plugins/object-budget.js';
 
 interface Types {
   Context: Context;
@@ -15,4 +17,8 @@ interface Types {
 
 export type SchemaTypes = PothosSchemaTypes.ExtendDefaultTypes<Types>;
 
-export const builder = new SchemaBuilder<Types>({ defaultFieldNullability: false });
+export const builder = new SchemaBuilder<Types>({
+  defaultFieldNullability: false,
+  // The first wraps the others.
+  plugins: [OBJECT_BUDGET, MUTATION_GUARD],
+});

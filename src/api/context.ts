@@ -1,9 +1,9 @@
 import type { Finder } from '../executables/finder.js';
 import type { Graph } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
-import type { Workplace } from '../registry/workplace.js';
-import type { Catalog } from '../sandbox/catalog.js';
-import type { Sandboxes } from '../sandbox/sandboxes.js';
+import type { Services } from '../registry/services.js';
+import type { Catalog } from '../snapshots/catalog.js';
+import type { Sandboxes } from '../snapshots/sandboxes.js';
 import type { ObjectBudget } from './object-budget.js';
 
 export type Role = 'admin' | 'read';
@@ -14,7 +14,7 @@ export interface PageLimits {
 }
 
 /** What is the same for every request. */
-export interface Services extends Workplace {
+export interface ApiServices extends Services {
   readonly graph: Graph;
   readonly finder: Finder;
   readonly sandboxes: Sandboxes;
@@ -23,7 +23,7 @@ export interface Services extends Workplace {
   readonly limits: PageLimits;
 }
 
-export interface Context extends Services {
+export interface Context extends ApiServices {
   readonly role: Role;
   readonly budget: ObjectBudget;
 }

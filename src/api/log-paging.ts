@@ -20,11 +20,11 @@ export const logArgs = (arg: ArgBuilder<SchemaTypes>) => ({
 });
 
 /** A page of the log, newest first. */
-export async function pageOfLog<Kind extends LogEntry['kind']>(
+export async function readLogPage<Kind extends LogEntry['kind']>(
   kind: Kind,
   topics: readonly string[] | null | undefined,
   args: LogArgs,
-  { ledger: { store }, limits }: Context,
+  { changelog: { store }, limits }: Context,
 ): Promise<Page<Extract<LogEntry, { kind: Kind }>>> {
   const { size, afterKey } = readPageArgs(args, 'sequence', limits);
   const [since, until] = [args.since ?? undefined, args.until ?? undefined];

@@ -1,7 +1,7 @@
 import { parseId } from '../model/ids.js';
 import { builder } from './builder.js';
 import { NodeRef } from './refs.js';
-import { GRAPHQL_TYPE_NAMES } from './resource-fields.js';
+import { GRAPHQL_TYPE_NAMES } from './graph/resource-fields.js';
 
 const RECORD_TYPE_NAMES = { snapshot: 'Snapshot', sandbox: 'Sandbox', operation: 'Operation' };
 

@@ -13,7 +13,7 @@ import type {
   Runtime,
   Volume,
 } from '../model/resource.js';
-import type { AnyRecord, Operation, Sandbox, Snapshot } from '../sandbox/records.js';
+import type { AnyRecord, Operation, Sandbox, Snapshot } from '../snapshots/records.js';
 import { builder } from './builder.js';
 import { connectionOf } from './paging.js';
 

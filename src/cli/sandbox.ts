@@ -10,7 +10,7 @@ import {
   type PlanView,
   type SnapshotView,
 } from './operation.js';
-import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restoring.js';
+import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
 import { printJson, printTable } from './terminal.js';
 
 interface SandboxView {

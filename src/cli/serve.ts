@@ -39,9 +39,9 @@ function stopSignal(): AbortSignal {
 }
 
 /** Empty where some engine answers. */
-function noEngineAdvice({ ledger, survey }: RunningServer): string[] {
-  if (ledger.graph.ofType('container-runtime').some(({ facts }) => facts.connection === 'live')) return [];
-  const places = survey.candidates.map(
+function noEngineAdvice({ changelog, discovery }: RunningServer): string[] {
+  if (changelog.graph.ofType('container-runtime').some(({ facts }) => facts.connection === 'live')) return [];
+  const places = discovery.candidates.map(
     ({ address }) => `  ${socketPathOf(address.endpoint) ?? address.endpoint}`,
   );
   return [

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { asClient, PAGE_INFO, type ClientOptions } from './client.js';
 import { addInputOptions, operate, SNAPSHOT, type SnapshotView } from './operation.js';
 import { lookUpId } from './resource-filter.js';
-import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restoring.js';
+import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
 import { lineOf, readDiff } from './snapshot-diff.js';
 import { CHANGE_STYLES, print, printJson, printTable } from './terminal.js';
 

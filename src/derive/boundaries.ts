@@ -1,11 +1,11 @@
 // Whose snapshot brings a resource back.
 import type { GraphReader } from '../graph/graph.js';
-import { containerOf, enclosing, hostOf, strategyOf } from '../graph/standing.js';
-import { keptOfType } from '../graph/terms.js';
+import { containerOf, enclosing, hostOf, strategyOf } from '../graph/inherited-state.js';
+import { retainedOfType } from '../graph/traversal.js';
 import type { Place } from '../model/facts.js';
 import { isA, isFsEntry, type Directory, type Mount, type Resource } from '../model/resource.js';
 import { isWithin } from './paths.js';
-import { hostSpace, isEngineOnly, isOnHost, windowOf } from './windows.js';
+import { hostSpace, isEngineOnly, isOnHost, mountMappingOf } from './mount-mappings.js';
 
 export function contains(outer: Place, inner: Place): boolean {
   return outer.space === inner.space && isWithin(outer.path, inner.path);
@@ -17,7 +17,7 @@ export function overlap(a: Place, b: Place): boolean {
 
 /** The host directories that a user has registered with `copy_on_write`. No other is ever written. */
 export function writableDirectories(graph: GraphReader): Directory[] {
-  return keptOfType(graph, 'fs-directory').filter(
+  return retainedOfType(graph, 'fs-directory').filter(
     (directory) =>
       directory.runtimeId === null &&
       !directory.missing &&
@@ -32,7 +32,7 @@ export function placeOf(graph: GraphReader, resource: Resource): Place | undefin
   if (isA(resource, 'executable') && resource.facts.host !== null)
     return { space: hostSpace(resource.facts.host), path: resource.facts.path };
   if (!isA(resource, 'container-mount') && !isA(resource, 'container-volume')) return undefined;
-  const storage = windowOf(graph, resource)?.storage;
+  const storage = mountMappingOf(graph, resource)?.storage;
   return storage?.coherence === 'transparent' ? storage : undefined;
 }
 
@@ -45,7 +45,7 @@ export function unconfirmedPlaceOf(graph: GraphReader, mount: Mount): Place | un
 }
 
 /** The volume or the nearest directory that can keep this place. */
-export function keeperOf(graph: GraphReader, place: Place): Resource | undefined {
+export function storageBoundaryOf(graph: GraphReader, place: Place): Resource | undefined {
   if (isOnHost(place)) {
     const around = writableDirectories(graph).filter(({ facts }) => contains(facts.storage, place));
     return around.toSorted((a, b) => b.facts.path.length - a.facts.path.length)[0];
@@ -58,7 +58,7 @@ export function keeperOf(graph: GraphReader, place: Place): Resource | undefined
 export function boundariesOf(graph: GraphReader, resource: Resource): Resource[] {
   const place = placeOf(graph, resource);
   const volume = enclosing(graph, resource, 'container-volume');
-  return [...new Set([place && keeperOf(graph, place), volume, containerOf(graph, resource)])].filter(
-    (each) => each !== undefined,
-  );
+  return [
+    ...new Set([place && storageBoundaryOf(graph, place), volume, containerOf(graph, resource)]),
+  ].filter((each) => each !== undefined);
 }

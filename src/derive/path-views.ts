@@ -1,9 +1,17 @@
 import type { GraphReader } from '../graph/graph.js';
-import { containerOf, hostOf } from '../graph/standing.js';
+import { containerOf, hostOf } from '../graph/inherited-state.js';
 import type { Storage } from '../model/facts.js';
 import type { Container, Mount } from '../model/resource.js';
 import type { Coherence } from '../model/vocabulary.js';
-import { hostSpace, intact, isOnHost, mountAround, pathThrough, storageBehind, windowOf } from './windows.js';
+import {
+  hostSpace,
+  intact,
+  isOnHost,
+  mountAround,
+  pathThrough,
+  storageBehind,
+  mountMappingOf,
+} from './mount-mappings.js';
 
 export interface PathView {
   readonly host: string;
@@ -28,7 +36,7 @@ export function viewsOfContainerPath(graph: GraphReader, container: Container, p
   const mount = mountAround(graph, container, path);
   const writable = !(mount?.facts.readOnly ?? container.facts.readOnlyRoot);
   const own: PathView = { host, container, mount, path, writable, coherence: 'transparent' };
-  const window = mount && windowOf(graph, mount);
+  const window = mount && mountMappingOf(graph, mount);
   const storage = window && storageBehind(window, path);
   if (!storage) return [own];
   return [
@@ -50,7 +58,7 @@ export function mountViews(
   mounts: readonly Mount[] = graph.ofType('container-mount'),
 ): PathView[] {
   return mounts.flatMap((mount) => {
-    const window = windowOf(graph, mount);
+    const window = mountMappingOf(graph, mount);
     const path = window && pathThrough(window, storage);
     if (!path) return [];
     const coherence = jointCoherence(storage.coherence, window.storage.coherence);

@@ -1,19 +1,20 @@
 import type { EngineType } from '../model/vocabulary.js';
-import type { ConnectOptions, Engine, EngineAddress } from './engine.js';
+import type { ConnectOptions, Engine } from './engine.js';
+import type { EngineAddress } from './endpoint.js';
 
 type Connector = (address: EngineAddress, options: ConnectOptions) => Promise<Engine>;
 
-const docker = async (): Promise<Connector> => (await import('./docker/docker-engine.js')).connectDocker;
+const docker = async (): Promise<Connector> => (await import('./docker/engine.js')).connectDocker;
 
 /** Each is loaded when it is first needed, since most machines have one engine. */
 const CONNECTORS: Record<EngineType, () => Promise<Connector>> = {
   docker,
   podman: docker,
   other: docker,
-  containerd: async () => (await import('./containerd/containerd-engine.js')).connectContainerd,
-  'cri-o': async () => (await import('./cri/cri-engine.js')).connectCri,
-  lxd: async () => (await import('./lxd/lxd-engine.js')).connectLxd,
-  lxc: async () => (await import('./lxc/lxc-engine.js')).connectLxc,
+  containerd: async () => (await import('./containerd/engine.js')).connectContainerd,
+  'cri-o': async () => (await import('./cri/engine.js')).connectCri,
+  lxd: async () => (await import('./lxd/engine.js')).connectLxd,
+  lxc: async () => (await import('./lxc/engine.js')).connectLxc,
 };
 
 export async function connectEngine(address: EngineAddress, options: ConnectOptions): Promise<Engine> {

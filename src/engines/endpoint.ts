@@ -5,6 +5,26 @@ import { badInput } from '../model/errors.js';
 import { withoutCredentials } from '../model/secrets.js';
 import type { EngineType } from '../model/vocabulary.js';
 
+/** Where an engine may be. */
+export interface EngineAddress {
+  /** Only a guess: the handshake decides. */
+  readonly engineType: EngineType;
+  /** A URL in the form that `parseEndpoint` gives. */
+  readonly endpoint: string;
+  readonly tlsDirectory: string | null;
+  readonly access?: EngineAccess;
+}
+
+/** What the user's settings for the engine's own client add to an endpoint. It is never stored. */
+export interface EngineAccess {
+  /** Over TCP, turns TLS on and accepts any certificate. */
+  readonly skipTlsVerify?: boolean;
+  readonly skipHostKeyCheck?: boolean;
+  readonly sshKeyFile?: string;
+  /** In place of a TLS directory. */
+  readonly tlsFiles?: { readonly ca?: string; readonly cert?: string; readonly key?: string };
+}
+
 const UNIX = 'unix://';
 const EXAMPLES = 'unix:///run/docker.sock, tcp://HOST:2375, https://HOST:2376 or ssh://USER@HOST';
 const HOST = /^(\w[\w.-]*|\[[\da-f:.]+\])$/;
@@ -66,7 +86,7 @@ export function parseEndpoint(input: string, field: string, engineType: EngineTy
 }
 
 /** Where one runtime is reached. containerd's socket has two doors, since it serves CRI beside its own API. */
-export function doorOf({
+export function endpointKey({
   engineType,
   endpoint,
 }: {

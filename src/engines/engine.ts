@@ -11,7 +11,7 @@ import type {
 } from '../model/facts.js';
 import type { ContainerAction, EngineType, Health } from '../model/vocabulary.js';
 import type { FileReader } from './files.js';
-import type { Keeper } from './keeper.js';
+import type { SnapshotDriver } from './snapshot-driver.js';
 import type { LocalHost } from './local-host.js';
 
 /**
@@ -29,7 +29,7 @@ export interface Engine {
   /** True where it is established that every path means the same to the engine as to the server's host. */
   readonly sharesHostFiles: boolean;
   /** Left out by an engine that takes no snapshots. */
-  readonly keeper?: Keeper;
+  readonly snapshotDriver?: SnapshotDriver;
   /** Resolves once events flow. `onEnd` is called, once, when they stop. */
   watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void>;
   ping(): Promise<void>;
@@ -42,9 +42,9 @@ export interface Engine {
   /** The one call that returns secrets. */
   revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null>;
   /** The files that a container sees, in any state. It must not be kept. Left out by an engine that cannot read them. */
-  filesOf?(containerId: string): FileReader;
+  openFiles?(containerId: string): FileReader;
   /** Whose the file at a real path outside all mounts is. Only for an engine whose files are slow to read. */
-  originOf?(containerId: string, path: string): Promise<FileOrigin>;
+  readFileOrigin?(containerId: string, path: string): Promise<FileOrigin>;
   /** Runs a command in a running container, with no shell. Left out by an engine that cannot. */
   run?(containerId: string, command: Command): Promise<CommandResult>;
 }
@@ -64,28 +64,8 @@ export interface CommandResult {
   readonly output: string;
 }
 
-/** Where an engine may be. */
-export interface EngineAddress {
-  /** Only a guess: the handshake decides. */
-  readonly engineType: EngineType;
-  /** A URL in the form that `parseEndpoint` gives. */
-  readonly endpoint: string;
-  readonly tlsDirectory: string | null;
-  readonly access?: EngineAccess;
-}
-
-/** What the user's settings for the engine's own client add to an endpoint. It is never stored. */
-export interface EngineAccess {
-  /** Over TCP, turns TLS on and accepts any certificate. */
-  readonly skipTlsVerify?: boolean;
-  readonly skipHostKeyCheck?: boolean;
-  readonly sshKeyFile?: string;
-  /** In place of a TLS directory. */
-  readonly tlsFiles?: { readonly ca?: string; readonly cert?: string; readonly key?: string };
-}
-
 /** Another engine that is watched, or is about to be. */
-export interface Neighbour {
+export interface OtherEngine {
   readonly engineType: EngineType;
   /** A socket's real path, or else the endpoint. */
   readonly place: string;
@@ -96,7 +76,7 @@ export type FileOrigin = 'image' | 'container' | 'unknown';
 export interface ConnectOptions {
   readonly host: LocalHost;
   /** For an engine that holds other engines' containers too. One that asks is listed again when the answer changes. */
-  readonly neighbours?: () => readonly Neighbour[];
+  readonly otherEngines?: () => readonly OtherEngine[];
   /** What the graph holds under an id, for an engine that can give one id to two containers. */
   readonly lastSeen?: (containerId: string) => ContainerFacts | undefined;
   /** How long any one call may take. */
@@ -137,7 +117,7 @@ export interface NetworkReading {
 /** What is read as a whole list, not item by item. */
 export type Collection = 'images' | 'volumes' | 'networks';
 
-export interface ReportedStep {
+export interface LifecycleEvent {
   readonly at: string;
   readonly action: ContainerAction;
   readonly containerName: string;
@@ -148,4 +128,4 @@ export interface ReportedStep {
 
 export type EngineEvent =
   | { readonly about: Collection }
-  | { readonly about: 'container'; readonly containerId: string; readonly step: ReportedStep | null };
+  | { readonly about: 'container'; readonly containerId: string; readonly step: LifecycleEvent | null };

@@ -1,7 +1,7 @@
 import { codeOf, messageOf, PortolanError } from '../model/errors.js';
 import type { EngineType } from '../model/vocabulary.js';
 import { socketPathOf } from './endpoint.js';
-import type { EngineAddress } from './engine.js';
+import type { EngineAddress } from './endpoint.js';
 
 /** Why a connection failed, as far as it changes what the caller does. */
 export type FailureKind = 'absent' | 'denied' | 'foreign' | 'failed';
@@ -66,4 +66,9 @@ export function explain(error: unknown, { endpoint, engineType }: EngineAddress)
     'failed',
     `The connection to ${place} failed (${reason}). Check that the engine is running.`,
   );
+}
+
+/** For a call that has no way to answer "not there". */
+export function containerGone(containerId: string): PortolanError {
+  return new PortolanError('NOT_FOUND', `The container ${containerId} is gone.`);
 }

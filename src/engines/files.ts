@@ -86,7 +86,7 @@ export function pageOf(
 }
 
 /** `gather`, for a reader that has no quicker way than file by file. */
-export async function gatherFrom(
+export async function collectStream(
   files: FileReader,
   directory: string,
   [level, ...deeper]: readonly RegExp[],
@@ -95,7 +95,7 @@ export async function gatherFrom(
   for (const { name } of (await files.list(directory)) ?? []) {
     if (!level?.test(name)) continue;
     const path = posix.join(directory, name);
-    if (deeper.length > 0) await gatherFrom(files, path, deeper, visit);
+    if (deeper.length > 0) await collectStream(files, path, deeper, visit);
     else visit(path, (await readWhole(files, path, MAX_GATHERED_FILE_BYTES))?.toString() ?? '');
   }
 }
@@ -148,7 +148,7 @@ export interface Digest {
 }
 
 /** In constant memory. */
-export async function digestOf(content: AsyncIterable<Buffer>): Promise<Digest> {
+export async function readDigest(content: AsyncIterable<Buffer>): Promise<Digest> {
   const hash = createHash('sha256');
   let sizeBytes = 0;
   for await (const chunk of content) {

@@ -9,7 +9,8 @@ import {
   type ServiceDefinition,
 } from '@grpc/proto-loader';
 import { socketPathOf } from './endpoint.js';
-import type { ConnectOptions, EngineAddress } from './engine.js';
+import type { ConnectOptions } from './engine.js';
+import type { EngineAddress } from './endpoint.js';
 import { EngineFailure, explain, timedOut } from './failures.js';
 
 const CHANNEL = {

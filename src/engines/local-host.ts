@@ -6,7 +6,7 @@ import { isWithin } from '../derive/paths.js';
 import { codeOf, PortolanError } from '../model/errors.js';
 import { isSameHost } from '../model/hosts.js';
 import {
-  gatherFrom,
+  collectStream,
   pageOf,
   resolveLinks,
   type DirectoryEntry,
@@ -98,7 +98,7 @@ class LocalFiles implements FileReader {
     levels: readonly RegExp[],
     visit: (path: string, text: string) => void,
   ): Promise<void> {
-    return gatherFrom(this, directory, levels, visit);
+    return collectStream(this, directory, levels, visit);
   }
 
   #lstat(path: string): Promise<FileStat | null> {

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import type { ExecEnvFacts, MountFacts } from '../model/facts.js';
-import { execEnvOf, mountOf, parseEnvironment, tidyMounts } from './readings.js';
+import { execEnvOf, mountOf, parseEnvironment, normalizeMounts } from './readings.js';
 import { labels, listOf, optionalText } from './shapes.js';
 
 export const RuntimeSpec = z.object({
@@ -48,7 +48,7 @@ export function mountsIn(spec: RuntimeSpec | undefined): MountFacts[] {
   const all = (spec?.mounts ?? []).map(({ source, destination, type, options }) =>
     mountOf(source ?? '', destination, type ?? 'none', options),
   );
-  return tidyMounts(
+  return normalizeMounts(
     all.filter(({ source, target }) => GENERATED.exec(source)?.[1] !== posix.basename(target)),
   );
 }

@@ -10,7 +10,7 @@ async function eachProcess<T>(host: LocalHost, read: (directory: string) => Prom
   return (await pLimit(16).map(pids, (pid) => read(join(proc, pid)).catch(() => []))).flat();
 }
 
-export function commandLines(host: LocalHost): Promise<string[]> {
+export function readCommandLines(host: LocalHost): Promise<string[]> {
   return eachProcess(host, async (directory) => [
     (await readFile(join(directory, 'cmdline'), 'utf8')).replaceAll('\0', ' ').trim(),
   ]);
@@ -24,7 +24,7 @@ export function unescapeField(field: string): string {
 }
 
 /** As this process sees them. */
-export async function mountPointsBelow(directory: string): Promise<string[]> {
+export async function listMountPointsBelow(directory: string): Promise<string[]> {
   const [top, table] = [
     await realpath(directory).catch(() => directory),
     await readFile('/proc/self/mounts', 'utf8'),
@@ -36,7 +36,7 @@ export async function mountPointsBelow(directory: string): Promise<string[]> {
 }
 
 /** The names of the programs that have this file open, as far as the server may see them. */
-export function holdersOf(host: LocalHost, path: string): Promise<string[]> {
+export function findHolders(host: LocalHost, path: string): Promise<string[]> {
   return eachProcess(host, async (directory) => {
     const descriptors = await readdir(join(directory, 'fd'));
     const open = await Promise.all(

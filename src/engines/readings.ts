@@ -1,6 +1,5 @@
 // What makes the readings of different engines alike.
 import { posix } from 'node:path';
-import { PortolanError } from '../model/errors.js';
 import type { ExecEnvFacts, MountFacts, PortFacts } from '../model/facts.js';
 import { withholdSecrets } from '../model/secrets.js';
 import type { ContainerAction, Propagation } from '../model/vocabulary.js';
@@ -11,7 +10,7 @@ import { byText } from './shapes.js';
 export const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
 /** For an engine to fill in what it knows. */
-export const UNTOLD = {
+export const DEFAULT_CONTAINER_FACTS = {
   namespace: null,
   group: null,
   health: null,
@@ -110,7 +109,7 @@ export function mountOf(
 }
 
 /** Without the kernel's own, which every container has. Of two at one target, the later is the one that shows. */
-export function tidyMounts(mounts: readonly MountFacts[]): MountFacts[] {
+export function normalizeMounts(mounts: readonly MountFacts[]): MountFacts[] {
   const own = mounts.filter(
     ({ mountType, target }) =>
       mountType === 'bind' || mountType === 'volume' || !/^\/(proc|sys|dev)(\/|$)/.test(target),
@@ -127,7 +126,7 @@ export function isPort(number: number): boolean {
 }
 
 /** In order, and without those that no socket could have. Engines store some settings unchecked. */
-export function tidyPorts(ports: readonly PortFacts[]): PortFacts[] {
+export function normalizePorts(ports: readonly PortFacts[]): PortFacts[] {
   return ports
     .filter(({ containerPort, hostPort }) => isPort(containerPort) && (hostPort === null || isPort(hostPort)))
     .toSorted(byPort);
@@ -140,11 +139,6 @@ function byPort(a: PortFacts, b: PortFacts): number {
     (a.hostIp ?? '').localeCompare(b.hostIp ?? '') ||
     (a.hostPort ?? 65_536) - (b.hostPort ?? 65_536)
   );
-}
-
-/** For a call that has no way to answer "not there". */
-export function containerGone(containerId: string): PortolanError {
-  return new PortolanError('NOT_FOUND', `The container ${containerId} is gone.`);
 }
 
 /** Without an action it is only a prompt. Without a name, the step is told under the one that the container is known by. */

@@ -8,7 +8,7 @@ export interface TarEntry {
 }
 
 /** Leaving the loop ends `archive`. */
-export async function* entriesOf(archive: AsyncIterable<Buffer>): AsyncGenerator<TarEntry, void> {
+export async function* readTarEntries(archive: AsyncIterable<Buffer>): AsyncGenerator<TarEntry, void> {
   const entries = extract();
   const source = Readable.from(archive, { objectMode: false });
   pipeline(source, entries as unknown as NodeJS.WritableStream, () => {});

@@ -1,4 +1,4 @@
-import type { EngineAddress } from './engine.js';
+import type { EngineAddress } from './endpoint.js';
 import { EngineFailure, explain, timedOut } from './failures.js';
 
 /** Registers a stream to destroy if the call times out. An AbortSignal would make each request 20% slower. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../model/errors.js';
-import type { EngineAddress } from './engine.js';
+import type { EngineAddress } from './endpoint.js';
 import { EngineFailure } from './failures.js';
 
 export interface Certificates {

@@ -1,8 +1,8 @@
 import { satisfies } from '../derive/versions.js';
 import { setVirtualParent } from '../files/equivalence.js';
-import { contentTerm } from '../graph/terms.js';
-import type { Draft } from '../ledger/draft.js';
-import type { Deriver } from '../ledger/plan.js';
+import { contentTerm } from '../graph/index-terms.js';
+import type { Draft } from '../changelog/draft.js';
+import type { Deriver } from '../changelog/write-plan.js';
 import { usedBy } from '../model/link.js';
 import { subjectOf, type RowChange } from '../model/log.js';
 import { isA, naturalKey, type Executable, type Resource } from '../model/resource.js';

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { nullIfUnreadable } from '../model/errors.js';
 import type { ExecutableFacts } from '../model/facts.js';
 import { Fingerprinter, type Fingerprint } from './fingerprint.js';
-import type { Hit, Look } from './look.js';
+import type { Hit, LookupSession } from './lookup-session.js';
 import { Metadata } from './metadata.js';
 import type { Claim } from './packages/package-index.js';
 import { Packages } from './packages/packages.js';
@@ -28,14 +28,14 @@ export class Describer {
     this.#prober = new Prober(options);
   }
 
-  async describe(look: Look, hit: Hit, distrust: boolean): Promise<Description> {
+  async describe(session: LookupSession, hit: Hit, distrust: boolean): Promise<Description> {
     const { path, realPath, stat } = hit;
-    const claims = (await this.#packages.of(look)).claimsOn(realPath);
+    const claims = (await this.#packages.of(session)).claimsOn(realPath);
     const print = await this.#fingerprinter
-      .of(look, hit, claims[0]?.algorithm, distrust)
+      .of(session, hit, claims[0]?.algorithm, distrust)
       .catch(nullIfUnreadable);
     const { doubt, ...version } = print
-      ? await this.#versionOf(look, hit, print, claims)
+      ? await this.#versionOf(session, hit, print, claims)
       : unknown('it cannot be read');
     return {
       doubt,
@@ -52,15 +52,20 @@ export class Describer {
   }
 
   /** A tool is run only where nothing else tells. Metadata comes first, since a package may bundle another. */
-  async #versionOf(look: Look, hit: Hit, print: Fingerprint, claims: readonly Claim[]): Promise<Versioned> {
-    const beside = await this.#metadata.versionOf(look, hit, print).catch(nullIfUnreadable);
+  async #versionOf(
+    session: LookupSession,
+    hit: Hit,
+    print: Fingerprint,
+    claims: readonly Claim[],
+  ): Promise<Versioned> {
+    const beside = await this.#metadata.versionOf(session, hit, print).catch(nullIfUnreadable);
     if (beside) return { version: beside, versionSource: 'metadata' };
 
     const claim = claims.find(({ digest }) => digest === print.packageDigest);
     if (claim && speaksFor(claim.packageName, posix.basename(hit.path)))
       return { version: claim.version, versionSource: 'package' };
 
-    const probed = await this.#prober.probe(look, hit, print);
+    const probed = await this.#prober.probe(session, hit, print);
     return 'version' in probed ? { version: probed.version, versionSource: 'probe' } : unknown(probed.doubt);
   }
 }

@@ -1,17 +1,16 @@
 import { posix } from 'node:path';
 import pLimit from 'p-limit';
 import { compareNames } from '../engines/files.js';
-import { containerOf, hostOf, runtimeOf } from '../graph/standing.js';
-import type { Draft } from '../ledger/draft.js';
-import { retire } from '../ledger/retire.js';
+import { containerOf, hostOf, runtimeOf } from '../graph/inherited-state.js';
+import type { Draft } from '../changelog/draft.js';
+import { removeOrMarkMissing } from '../changelog/resource-removal.js';
 import { badInput } from '../model/errors.js';
 import { isA, type Container, type Executable } from '../model/resource.js';
-import { subjectsOf } from '../peers/subjects.js';
-import type { Workplace } from '../registry/workplace.js';
-import { AgedCache } from './aged-cache.js';
+import type { Services } from '../registry/services.js';
+import { PromiseCache } from './promise-cache.js';
 import { Describer } from './describer.js';
-import { Environments, type Environment } from './environment.js';
-import { Look, type Hit, type PathEntry } from './look.js';
+import { ExecTargets, type ExecTarget } from './exec-targets.js';
+import { LookupSession, type Hit, type PathEntry } from './lookup-session.js';
 import type { ProbeOptions } from './prober.js';
 import { executablesIn, putExecutable } from './rows.js';
 
@@ -37,22 +36,22 @@ export function checkMaxAge(seconds: number | null | undefined): number {
 
 /** Looks for commands in what this server holds, and writes what it finds. `container` is undefined for the server's host. */
 export class Finder {
-  readonly #environments: Environments;
+  readonly #environments: ExecTargets;
   readonly #describer: Describer;
-  readonly #answers = new AgedCache<Answer>(100_000);
-  readonly #listings = new AgedCache<PathEntry[]>(100);
+  readonly #answers = new PromiseCache<Answer>(100_000);
+  readonly #listings = new PromiseCache<PathEntry[]>(100);
 
   constructor(
-    readonly workplace: Workplace,
+    readonly services: Services,
     options: ProbeOptions,
     serverPath: string | undefined,
   ) {
-    this.#environments = new Environments(workplace, serverPath);
+    this.#environments = new ExecTargets(services, serverPath);
     this.#describer = new Describer(options);
   }
 
   async which(container: Container | undefined, command: string, maxAgeSeconds: number): Promise<Answer> {
-    const { graph } = this.workplace.ledger;
+    const { graph } = this.services.changelog;
     if (container && this.isDeclared(container)) {
       const executable = executablesIn(graph, { host: '', container }).find(
         ({ facts }) => facts.command === command,
@@ -63,8 +62,8 @@ export class Finder {
     const search = (): Promise<Answer> => this.#search(environment, command, maxAgeSeconds === 0);
     const { executable, reason } = await this.#answers.get(
       `${environment.key} ${command}`,
-      maxAgeSeconds,
       search,
+      maxAgeSeconds,
     );
     const current = executable && graph.get(executable.id);
     if (!executable) return { reason };
@@ -72,7 +71,7 @@ export class Finder {
     const holds = isA(current, 'executable') && !current.missing && !current.facts.shadowed;
     return holds
       ? { executable: current, reason }
-      : this.#answers.get(`${environment.key} ${command}`, 0, search);
+      : this.#answers.get(`${environment.key} ${command}`, search, 0);
   }
 
   /** Only the page is hashed. A cursor is a command and its directory's rank. */
@@ -83,20 +82,20 @@ export class Finder {
     maxAgeSeconds: number,
   ): Promise<PathPage> {
     const environment = this.#environments.of(container);
-    const all = await this.#listings.get(environment.key, maxAgeSeconds, () => this.#list(environment));
+    const all = await this.#listings.get(environment.key, () => this.#list(environment), maxAgeSeconds);
     const [command = '', rank] = after.split('/');
     const ahead = all.filter(
       (entry) => (compareNames(entry.command, command) || entry.rank - Number(rank)) > 0,
     );
 
-    const look = new Look(environment);
+    const session = new LookupSession(environment);
     const items = await pLimit(DESCRIBED_AT_ONCE).map(ahead.slice(0, size), async (entry) => {
       const { executable } = await this.#answers.get(
         `${environment.key} ${entry.path} ${entry.shadowed}`,
+        () => this.#readPath(session, entry.path, entry.shadowed, maxAgeSeconds === 0),
         maxAgeSeconds,
-        () => this.#readPath(look, entry.path, entry.shadowed, maxAgeSeconds === 0),
       );
-      const current = this.workplace.ledger.graph.get(executable?.id ?? '');
+      const current = this.services.changelog.graph.get(executable?.id ?? '');
       return isA(current, 'executable')
         ? [{ executable: current, cursor: `${entry.command}/${entry.rank}` }]
         : [];
@@ -109,34 +108,37 @@ export class Finder {
     container: Container | undefined,
     path: string,
   ): Promise<{ write: (draft: Draft) => Executable } | { reason: string | null }> {
-    const look = new Look(this.#environments.of(container));
-    const hit = await look.judge(path);
-    if (!hit) await look.checkReadable();
+    const session = new LookupSession(this.#environments.of(container));
+    const hit = await session.judge(path);
+    if (!hit) await session.checkReadable();
     if (!hit || 'reason' in hit) return { reason: hit?.reason ?? null };
     const first =
-      look.environment.pathDirs.includes(posix.dirname(path)) && (await look.search(posix.basename(path)));
-    return this.#describe(look, hit, !!first && 'path' in first && first.path !== path, true);
+      session.environment.pathDirs.includes(posix.dirname(path)) &&
+      (await session.search(posix.basename(path)));
+    return this.#describe(session, hit, !!first && 'path' in first && first.path !== path, true);
   }
 
   async refresh(executable: Executable): Promise<void> {
-    const { ledger, host, peers } = this.workplace;
-    const container = containerOf(ledger.graph, executable);
-    if (container ? this.isDeclared(container) : !host.is(hostOf(ledger.graph, executable))) return;
-    const writer = peers.writerFor(...subjectsOf(ledger.graph, executable));
+    const { changelog, host, cluster } = this.services;
+    const container = containerOf(changelog.graph, executable);
+    if (container ? this.isDeclared(container) : !host.is(hostOf(changelog.graph, executable))) return;
+    const writer = cluster.writerFor(executable);
     const found = await this.read(container, executable.facts.path);
-    await writer.write((draft) => ('write' in found ? found.write(draft) : retire(draft, executable.id)));
+    await writer.write((draft) =>
+      'write' in found ? found.write(draft) : removeOrMarkMissing(draft, executable.id),
+    );
   }
 
   /** It has no files to read, only what users say. */
   isDeclared(container: Container): boolean {
-    return runtimeOf(this.workplace.ledger.graph, container)?.facts.connection === 'unmanaged';
+    return runtimeOf(this.services.changelog.graph, container)?.facts.connection === 'unmanaged';
   }
 
-  async #search(environment: Environment, command: string, distrust: boolean): Promise<Answer> {
-    const { ledger } = this.workplace;
-    const look = new Look(environment);
-    const found = await look.search(command);
-    const described = 'path' in found ? await this.#describe(look, found, false, distrust) : undefined;
+  async #search(environment: ExecTarget, command: string, distrust: boolean): Promise<Answer> {
+    const { changelog } = this.services;
+    const session = new LookupSession(environment);
+    const found = await session.search(command);
+    const described = 'path' in found ? await this.#describe(session, found, false, distrust) : undefined;
     const executable = await environment.writer.write((draft) => {
       const written = described?.write(draft);
       settleNamesakes(draft, environment, command, written);
@@ -144,42 +146,49 @@ export class Finder {
     });
     if (executable) return { executable, reason: described?.doubt };
 
-    const byHand = executablesIn(ledger.graph, environment).find(
+    const byHand = executablesIn(changelog.graph, environment).find(
       ({ origin, facts }) => origin === 'registered' && facts.command === command,
     );
-    const answer = byHand && (await this.#readPath(look, byHand.facts.path, false, distrust));
+    const answer = byHand && (await this.#readPath(session, byHand.facts.path, false, distrust));
     return answer?.executable ? answer : { reason: 'reason' in found ? found.reason : undefined };
   }
 
-  async #list(environment: Environment): Promise<PathEntry[]> {
-    const entries = await new Look(environment).listPath();
+  async #list(environment: ExecTarget): Promise<PathEntry[]> {
+    const entries = await new LookupSession(environment).listPath();
     const paths = new Set(entries.map(({ path }) => path));
     await environment.writer.write((draft) => {
       for (const { id, facts, origin } of executablesIn(draft, environment)) {
-        if (origin === 'discovered' && !paths.has(facts.path)) retire(draft, id);
+        if (origin === 'discovered' && !paths.has(facts.path)) removeOrMarkMissing(draft, id);
       }
     });
     return entries;
   }
 
-  async #readPath(look: Look, path: string, shadowed: boolean, distrust: boolean): Promise<Answer> {
-    const hit = await look.judge(path);
+  async #readPath(
+    session: LookupSession,
+    path: string,
+    shadowed: boolean,
+    distrust: boolean,
+  ): Promise<Answer> {
+    const hit = await session.judge(path);
     if (!hit || 'reason' in hit) return { reason: hit?.reason };
-    const { write, doubt } = await this.#describe(look, hit, shadowed, distrust);
-    return { executable: await look.environment.writer.write(write), reason: doubt };
+    const { write, doubt } = await this.#describe(session, hit, shadowed, distrust);
+    return { executable: await session.environment.writer.write(write), reason: doubt };
   }
 
   async #describe(
-    look: Look,
+    session: LookupSession,
     hit: Hit,
     shadowed: boolean,
     distrust: boolean,
   ): Promise<{ write: (draft: Draft) => Executable; doubt?: string }> {
-    const { facts, doubt } = await this.#describer.describe(look, hit, distrust);
-    const directory = look.environment.container ? undefined : await look.locate(posix.dirname(hit.path));
+    const { facts, doubt } = await this.#describer.describe(session, hit, distrust);
+    const directory = session.environment.container
+      ? undefined
+      : await session.locate(posix.dirname(hit.path));
     return {
       doubt,
-      write: (draft) => putExecutable(draft, look.environment, { ...facts, shadowed }, directory?.path),
+      write: (draft) => putExecutable(draft, session.environment, { ...facts, shadowed }, directory?.path),
     };
   }
 }
@@ -187,7 +196,7 @@ export class Finder {
 /** A search has shown that those earlier on the PATH are gone, and that those later are shadowed. */
 function settleNamesakes(
   draft: Draft,
-  environment: Environment,
+  environment: ExecTarget,
   command: string,
   found: Executable | undefined,
 ): void {
@@ -203,6 +212,6 @@ function settleNamesakes(
       continue;
     if (found && rankOf(other) > rankOf(found))
       draft.revise(other, { facts: { ...other.facts, shadowed: true } });
-    else retire(draft, other.id);
+    else removeOrMarkMissing(draft, other.id);
   }
 }

@@ -1,9 +1,9 @@
 // All that is learnt from an executable's own bytes, in one pass and in constant memory.
 import { createHash } from 'node:crypto';
-import { digestOf, type Digest } from '../engines/files.js';
+import { readDigest, type Digest } from '../engines/files.js';
 import { GoBuildInfo } from './go-build-info.js';
-import type { Hit, Look } from './look.js';
-import { SharedWork } from './shared-work.js';
+import type { Hit, LookupSession } from './lookup-session.js';
+import { PromiseCache } from './promise-cache.js';
 import { interpreterOf, SHEBANG_BYTES } from './shebang.js';
 
 export interface Fingerprint extends Digest {
@@ -17,24 +17,24 @@ export interface Fingerprint extends Digest {
 const HEAD_BYTES = 1024 * 1024;
 
 export class Fingerprinter {
-  readonly #shared = new SharedWork<Fingerprint>(10_000);
+  readonly #shared = new PromiseCache<Fingerprint>(10_000);
 
   /** Null where the file has gone. With `distrust`, every byte is read. */
   async of(
-    look: Look,
+    session: LookupSession,
     hit: Hit,
     algorithm: string | undefined,
     distrust: boolean,
   ): Promise<Fingerprint | null> {
-    const { files } = look.environment;
+    const { files } = session.environment;
     const { realPath, stat } = hit;
-    const identity = [await look.lineageOf(realPath), realPath, stat.stamp, algorithm].join(' ');
+    const identity = [await session.lineageOf(realPath), realPath, stat.stamp, algorithm].join(' ');
     const readAll = (): Promise<Fingerprint | null> =>
-      files.read(realPath, (content) => fingerprintOf(content, algorithm));
+      files.read(realPath, (content) => readFingerprint(content, algorithm));
 
     const readOnceForImage = async (): Promise<Fingerprint> => {
       const print = await readAll();
-      if (print && (await look.originOf(realPath)) === 'image') return print;
+      if (print && (await session.readFileOrigin(realPath)) === 'image') return print;
       throw new Error('It changed while it was read, so it is not shared.');
     };
 
@@ -43,7 +43,7 @@ export class Fingerprinter {
         const { head, whole, close } = await withHead(content);
         const key = `${identity} ${createHash('sha256').update(head).digest('hex')}`;
         const known = distrust ? undefined : this.#shared.peek(key);
-        if (!known) return { own: await this.#shared.offer(key, fingerprintOf(whole, algorithm)) };
+        if (!known) return { own: await this.#shared.set(key, readFingerprint(whole, algorithm)) };
         // Waited for outside, because this read holds its container's lock.
         await close();
         return { known };
@@ -51,9 +51,9 @@ export class Fingerprinter {
       return outcome?.known?.catch(readAll) ?? outcome?.own ?? null;
     };
 
-    return look.once(`fingerprint ${realPath}`, async () => {
-      const origin = distrust ? 'unknown' : await look.originOf(realPath);
-      if (origin === 'image') return this.#shared.get(identity, readOnceForImage).catch(readAll);
+    return session.once(`fingerprint ${realPath}`, async () => {
+      const origin = distrust ? 'unknown' : await session.readFileOrigin(realPath);
+      if (origin === 'image') return this.#shared.getOrRetry(identity, readOnceForImage).catch(readAll);
       return origin === 'container' || stat.size <= HEAD_BYTES ? readAll() : readHead();
     });
   }
@@ -81,7 +81,7 @@ async function withHead(
   };
 }
 
-export async function fingerprintOf(
+export async function readFingerprint(
   content: AsyncIterable<Buffer>,
   algorithm: string | undefined,
 ): Promise<Fingerprint> {
@@ -97,7 +97,7 @@ export async function fingerprintOf(
       yield chunk;
     }
   }
-  const digest = await digestOf(watched());
+  const digest = await readDigest(watched());
   return {
     ...digest,
     packageDigest: packageHash?.digest('hex') ?? null,

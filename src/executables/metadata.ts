@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { parentsOf } from '../derive/paths.js';
 import { parseJson } from '../engines/shapes.js';
 import type { Fingerprint } from './fingerprint.js';
-import type { Hit, Look } from './look.js';
+import type { Hit, LookupSession } from './lookup-session.js';
 import { speaksFor } from './probe-table.js';
-import { SharedWork } from './shared-work.js';
+import { PromiseCache } from './promise-cache.js';
 
 const JDK_COMMANDS = /^(java|javac|javadoc|javap|jar|jshell|jlink|jcmd|jdb|keytool)$/;
 const PYTHONS = ['python3', 'python2.7', ...Array.from({ length: 12 }, (_, minor) => `python3.${minor + 6}`)];
@@ -32,33 +32,33 @@ interface Distribution {
 
 export class Metadata {
   /** For each site-packages: the distributions by the path and hash of their commands. */
-  readonly #records = new SharedWork<ReadonlyMap<string, Distribution>>(256);
+  readonly #records = new PromiseCache<ReadonlyMap<string, Distribution>>(256);
 
-  async versionOf(look: Look, hit: Hit, print: Fingerprint): Promise<string | undefined> {
+  async versionOf(session: LookupSession, hit: Hit, print: Fingerprint): Promise<string | undefined> {
     if (print.goVersion) return isItself(hit) ? print.goVersion : undefined;
-    if (!print.interpreter) return javaVersion(look, hit);
+    if (!print.interpreter) return javaVersion(session, hit);
     const isNode = /^(node|nodejs|bun)$/.test(print.interpreter) || hit.realPath.includes('/node_modules/');
     const found = isNode
-      ? await nodePackage(look, hit)
+      ? await nodePackage(session, hit)
       : print.interpreter.startsWith('python')
-        ? await this.#distribution(look, hit, print)
+        ? await this.#distribution(session, hit, print)
         : undefined;
     return found && speaksFor(found.name, posix.basename(hit.path)) ? found.version : undefined;
   }
 
   async #distribution(
-    look: Look,
+    session: LookupSession,
     { realPath }: Hit,
     { contentHash }: Fingerprint,
   ): Promise<Distribution | undefined> {
     const prefix = posix.resolve(realPath, '../..');
     for (const python of PYTHONS) {
-      if (!(await look.stat(posix.join(prefix, 'lib', python)))) continue;
+      if (!(await session.stat(posix.join(prefix, 'lib', python)))) continue;
       for (const name of ['site-packages', 'dist-packages']) {
-        const site = await look.locate(posix.join(prefix, 'lib', python, name));
+        const site = await session.locate(posix.join(prefix, 'lib', python, name));
         if (site?.stat?.kind !== 'directory') continue;
-        const key = [await look.lineageOf(site.path), site.path, site.stat.stamp].join(' ');
-        const found = (await this.#records.get(key, () => readRecords(look, site.path))).get(
+        const key = [await session.lineageOf(site.path), site.path, site.stat.stamp].join(' ');
+        const found = (await this.#records.getOrRetry(key, () => readRecords(session, site.path))).get(
           `${realPath} ${contentHash}`,
         );
         if (found) return found;
@@ -73,29 +73,29 @@ export function isItself({ path, realPath }: Hit): boolean {
   return posix.basename(realPath).startsWith(posix.basename(path));
 }
 
-async function javaVersion(look: Look, { realPath }: Hit): Promise<string | undefined> {
+async function javaVersion(session: LookupSession, { realPath }: Hit): Promise<string | undefined> {
   if (!JDK_COMMANDS.test(posix.basename(realPath))) return undefined;
   const home = posix.resolve(realPath, '../..');
   // Java 8 has its runtime in a directory of the JDK.
   const release =
-    (await look.text(`${home}/release`)) ??
-    (home.endsWith('/jre') ? await look.text(posix.resolve(home, '../release')) : '');
+    (await session.text(`${home}/release`)) ??
+    (home.endsWith('/jre') ? await session.text(posix.resolve(home, '../release')) : '');
   return /^JAVA_VERSION="(\d[^"\s]{0,63})"/m.exec(release ?? '')?.[1];
 }
 
 /** Only a package.json that names this very file as a command counts. */
-async function nodePackage(look: Look, { realPath }: Hit): Promise<Distribution | undefined> {
+async function nodePackage(session: LookupSession, { realPath }: Hit): Promise<Distribution | undefined> {
   for (const directory of parentsOf(realPath).slice(0, MAX_PACKAGE_DEPTH)) {
-    const json = await look.text(posix.join(directory, 'package.json'));
+    const json = await session.text(posix.join(directory, 'package.json'));
     const { data } = PackageJson.safeParse(parseJson(json?.trim() ?? ''));
     if (data?.bin.some((path) => posix.resolve(directory, path) === realPath)) return data;
   }
   return undefined;
 }
 
-async function readRecords(look: Look, site: string): Promise<Map<string, Distribution>> {
+async function readRecords(session: LookupSession, site: string): Promise<Map<string, Distribution>> {
   const commands = new Map<string, Distribution>();
-  await look.environment.files.gather(site, [/\.dist-info$/, /^RECORD$/], (path, record) => {
+  await session.environment.files.gather(site, [/\.dist-info$/, /^RECORD$/], (path, record) => {
     const [, name, version] =
       /^([^-]+)-(\d\S{0,63})\.dist-info$/.exec(posix.basename(posix.dirname(path))) ?? [];
     if (!name || !version) return;

@@ -1,18 +1,18 @@
 // Holds environments against requirements.
 import { hostView, mountViews, type PathView } from '../derive/path-views.js';
 import { satisfies } from '../derive/versions.js';
-import { hostSpace, intact, mountsOf } from '../derive/windows.js';
+import { hostSpace, intact, mountsOf } from '../derive/mount-mappings.js';
 import { resolveHostPath, type PathSpec } from '../files/host-paths.js';
 import { containerMatcher, type ContainerFilter } from '../graph/filters.js';
-import { hostOf } from '../graph/standing.js';
+import { hostOf } from '../graph/inherited-state.js';
 import { PortolanError } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
 import { isSameHost } from '../model/hosts.js';
 import type { Container, Executable } from '../model/resource.js';
 import { servedHosts } from '../registry/hosts.js';
 import type { Answer, Finder } from './finder.js';
-import { ping, subjectAt, which } from './lookups.js';
-import { Vigil } from './vigil.js';
+import { ping, scopeAt, which } from './lookups.js';
+import { HangDetector } from './hang-detector.js';
 
 export type Verdict = 'satisfied' | 'wrong_version' | 'version_unknown' | 'not_found' | 'unreadable';
 
@@ -58,19 +58,19 @@ export async function whereCanRun(
   maxAgeSeconds: number,
   { patient, onlyHere }: Manner = {},
 ): Promise<Placement[]> {
-  const vigil = new Vigil((runtimeId) => ping(finder, runtimeId));
+  const hangDetector = new HangDetector((runtimeId) => ping(finder, runtimeId));
   const ask = ({ host, container }: Candidate, { command }: Requirement): Promise<Answer> => {
     const answer = which(finder, { host, container }, command, maxAgeSeconds);
-    return container?.runtimeId && !patient ? vigil.over(container.runtimeId, answer) : answer;
+    return container?.runtimeId && !patient ? hangDetector.over(container.runtimeId, answer) : answer;
   };
   const place = async (candidate: Candidate): Promise<Placement> => {
     const findings = await Promise.all(requirements.map((each) => findingOf(each, ask(candidate, each))));
     return { ...candidate, findings, satisfied: findings.every(({ verdict }) => verdict === 'satisfied') };
   };
   const candidates = (await candidatesFor(finder, filter ?? {})).filter(
-    (each) => !onlyHere || !finder.workplace.peers.elsewhere(subjectAt(finder, each)),
+    (each) => !onlyHere || !finder.services.cluster.otherHolderOf(scopeAt(finder, each)),
   );
-  const placements = await Promise.all(candidates.map(place)).finally(() => vigil.end());
+  const placements = await Promise.all(candidates.map(place)).finally(() => hangDetector.end());
   const sortKey = ({ satisfied, host, container }: Placement): string =>
     [!satisfied, host, container?.facts.containerName].join('\0');
   return placements
@@ -79,7 +79,7 @@ export async function whereCanRun(
 }
 
 /** The same content under the same command, in the running containers and on the hosts. */
-export async function copiesOf(
+export async function findCopies(
   finder: Finder,
   { id, facts }: Executable,
   maxAgeSeconds: number,
@@ -99,13 +99,13 @@ export async function copiesOf(
 }
 
 async function candidatesFor(
-  { workplace }: Finder,
+  { services }: Finder,
   { containers, includeHosts, sees }: PlacementFilter,
 ): Promise<Candidate[]> {
-  const { graph } = workplace.ledger;
-  const wanted = sees && (await resolveHostPath(workplace, sees));
+  const { graph } = services.changelog;
+  const wanted = sees && (await resolveHostPath(services, sees));
   const matches = containerMatcher(graph, { ...containers, states: containers?.states ?? ['running'] });
-  const hosts = (includeHosts ? servedHosts(workplace) : []).filter(
+  const hosts = (includeHosts ? servedHosts(services) : []).filter(
     (host) => containers?.hosts?.some((each) => isSameHost(host, each.trim())) ?? true,
   );
   const all = [

@@ -2,12 +2,12 @@ import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { PortolanError } from '../model/errors.js';
 import { runOf } from '../model/facts.js';
-import type { Environment } from './environment.js';
+import type { ExecTarget } from './exec-targets.js';
 import type { Fingerprint } from './fingerprint.js';
-import type { Hit, Look } from './look.js';
+import type { Hit, LookupSession } from './lookup-session.js';
 import { isItself } from './metadata.js';
 import { knownTool, type KnownTool } from './probe-table.js';
-import { SharedWork } from './shared-work.js';
+import { PromiseCache } from './promise-cache.js';
 
 export interface ProbeOptions {
   readonly probeVersions: 'auto' | 'never';
@@ -32,23 +32,23 @@ const QUIET = {
 
 /** Asks the tools of the probe table for their versions. */
 export class Prober {
-  readonly #selfContained = new SharedWork<string>(1000);
+  readonly #selfContained = new PromiseCache<string>(1000);
   /** No engine can end a command that hangs, so another try would only leave one more behind. */
   readonly #hung = new LRUCache<string, Probed>({ max: 10_000 });
 
   constructor(readonly options: ProbeOptions) {}
 
-  async probe(look: Look, hit: Hit, print: Fingerprint): Promise<Probed> {
+  async probe(session: LookupSession, hit: Hit, print: Fingerprint): Promise<Probed> {
     const tool = knownTool(posix.basename(hit.path));
     if (!tool) return { doubt: 'no package claims it, and it is not a tool that Portolan may run to ask' };
     if (this.options.probeVersions === 'never')
       return { doubt: 'no package claims it, and probes are turned off' };
-    const ask = (): Promise<Probed> => this.#ask(look.environment, hit, tool, print);
+    const ask = (): Promise<Probed> => this.#ask(session.environment, hit, tool, print);
     if (print.interpreter || print.sizeBytes < SELF_CONTAINED_BYTES || !isItself(hit)) return ask();
 
     let own: Probed | undefined;
-    const key = [await look.lineageOf(hit.realPath), hit.path, print.contentHash].join(' ');
-    const shared = this.#selfContained.get(key, async () => {
+    const key = [await session.lineageOf(hit.realPath), hit.path, print.contentHash].join(' ');
+    const shared = this.#selfContained.getOrRetry(key, async () => {
       own = await ask();
       if ('doubt' in own) throw new Error('A doubt is not shared.');
       return own.version;
@@ -60,7 +60,7 @@ export class Prober {
   }
 
   async #ask(
-    { key, run, container }: Environment,
+    { key, run, container }: ExecTarget,
     { path }: Hit,
     tool: KnownTool,
     print: Fingerprint,

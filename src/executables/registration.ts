@@ -2,16 +2,16 @@ import { posix } from 'node:path';
 import { checkPath } from '../derive/paths.js';
 import { checkCommand, checkRequirements } from '../derive/versions.js';
 import { findContainer, required } from '../graph/refs.js';
-import type { Draft } from '../ledger/draft.js';
+import type { Draft } from '../changelog/draft.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { newId } from '../model/ids.js';
 import type { Container, Executable } from '../model/resource.js';
 import type { ToolKind } from '../model/vocabulary.js';
-import { errand } from '../peers/errands.js';
+import { defineRemoteCall, type Scope } from '../cluster/cluster.js';
 import { hostOfPath } from '../registry/hosts.js';
-import { optionalText, register, type Labelling } from '../registry/registration.js';
+import { optionalText, register, type RegistrationFields } from '../registry/registration.js';
 import { DEFAULT_MAX_AGE_SECONDS, type Finder } from './finder.js';
-import { containerWith, subjectAt } from './lookups.js';
+import { containerWith, scopeAt } from './lookups.js';
 import { whereCanRun } from './placements.js';
 import { putExecutable } from './rows.js';
 
@@ -38,22 +38,26 @@ const UNREAD = {
   shadowed: false,
 };
 
-export const ADD_EXECUTABLE = errand('addExecutable', addHere);
+export const ADD_EXECUTABLE = defineRemoteCall('addExecutable', addHere);
 
 /** Gives its id. */
-export function addExecutable(finder: Finder, spec: ExecutableSpec, labelling: Labelling): Promise<string> {
-  const { workplace } = finder;
+export function addExecutable(
+  finder: Finder,
+  spec: ExecutableSpec,
+  fields: RegistrationFields,
+): Promise<string> {
+  const { services } = finder;
   if (spec.container != null && spec.host != null)
     throw badInput('host', 'Give either a container or a host.');
   const container =
     spec.container == null
       ? undefined
-      : required(findContainer(workplace.ledger.graph, spec.container), 'container', spec.container);
-  const subject = subjectAt(finder, { container, host: container ? '' : hostOfPath(workplace, spec.host) });
-  return workplace.errands.run([subject], ADD_EXECUTABLE, finder, {
+      : required(findContainer(services.changelog.graph, spec.container), 'container', spec.container);
+  const scope = scopeAt(finder, { container, host: container ? '' : hostOfPath(services, spec.host) });
+  return services.cluster.runOnHolder(scope, ADD_EXECUTABLE, finder, {
     spec,
-    labelling,
-    subject,
+    fields,
+    scope,
     containerId: container?.id ?? null,
   });
 }
@@ -62,12 +66,12 @@ async function addHere(
   finder: Finder,
   {
     spec,
-    labelling,
-    subject,
+    fields,
+    scope,
     containerId,
-  }: { spec: ExecutableSpec; labelling: Labelling; subject: string; containerId: string | null },
+  }: { spec: ExecutableSpec; fields: RegistrationFields; scope: Scope; containerId: string | null },
 ): Promise<string> {
-  const [container, writer] = [containerWith(finder, containerId), finder.workplace.peers.writerFor(subject)];
+  const [container, writer] = [containerWith(finder, containerId), finder.services.cluster.writerFor(scope)];
   const path = posix.resolve(checkPath(spec.path, 'path', container?.facts.workingDir));
   const version = optionalText(spec.version, 'version')?.replace(/^v(?=\d)/i, '');
   if (version && !/^(go)?\d/.test(version))
@@ -79,7 +83,7 @@ async function addHere(
 
   const write = await writerFor(finder, container, path);
   const added = await writer.write((draft) => {
-    register(draft, write(draft), labelling, declared);
+    register(draft, write(draft), fields, declared);
     // Again, now with what was declared.
     return write(draft);
   });
@@ -87,14 +91,10 @@ async function addHere(
   return added.id;
 }
 
-export async function addTool(finder: Finder, spec: ToolSpec, labelling: Labelling): Promise<string> {
+export async function addTool(finder: Finder, spec: ToolSpec, fields: RegistrationFields): Promise<string> {
   const facts = { kind: spec.kind ?? 'tool', requirements: checkRequirements(spec.requirements) };
-  const tool = await finder.workplace.ledger.write((draft) =>
-    register(
-      draft,
-      draft.observe({ type: 'tool', key: newId(), runtimeId: null, facts, edges: [] }),
-      labelling,
-    ),
+  const tool = await finder.services.changelog.write((draft) =>
+    register(draft, draft.observe({ type: 'tool', key: newId(), runtimeId: null, facts, edges: [] }), fields),
   );
   await whereCanRun(finder, facts.requirements, null, DEFAULT_MAX_AGE_SECONDS);
   return tool.id;

@@ -1,10 +1,10 @@
 // The rows of executables: in a container's exec-env, or in a host's directory.
 import { posix } from 'node:path';
-import { hostSpace } from '../derive/windows.js';
+import { hostSpace } from '../derive/mount-mappings.js';
 import { putOnHost } from '../files/rows.js';
 import type { GraphReader } from '../graph/graph.js';
 import { dependentsOfType } from '../graph/traversal.js';
-import type { Draft } from '../ledger/draft.js';
+import type { Draft } from '../changelog/draft.js';
 import { PortolanError } from '../model/errors.js';
 import type { ExecutableFacts } from '../model/facts.js';
 import { containedIn } from '../model/link.js';

@@ -1,4 +1,4 @@
-import { digestOf, type FileKind, type FileReader } from '../engines/files.js';
+import { readDigest, type FileKind, type FileReader } from '../engines/files.js';
 import { nullIfUnreadable } from '../model/errors.js';
 import type { Content } from '../model/facts.js';
 import { UNREAD, type EntryType } from './rows.js';
@@ -8,9 +8,9 @@ export function entryTypeOf({ kind }: { readonly kind: FileKind }): EntryType {
 }
 
 /** The stamp is taken first, so a write during the read shows at the next look. */
-export async function contentAt(files: FileReader, path: string, maxBytes = Infinity): Promise<Content> {
+export async function readContent(files: FileReader, path: string, maxBytes = Infinity): Promise<Content> {
   const stat = await files.stat(path);
   if (stat?.kind !== 'file') return UNREAD;
-  const digest = stat.size <= maxBytes ? await files.read(path, digestOf).catch(nullIfUnreadable) : null;
+  const digest = stat.size <= maxBytes ? await files.read(path, readDigest).catch(nullIfUnreadable) : null;
   return { sizeBytes: stat.size, contentHash: null, ...digest, stamp: stat.stamp };
 }

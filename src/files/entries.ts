@@ -1,21 +1,20 @@
 // One level of a directory, a page at a time. Only that page becomes resources.
 import { posix } from 'node:path';
 import pLimit from 'p-limit';
-import { mountsOf } from '../derive/windows.js';
+import { mountsOf } from '../derive/mount-mappings.js';
 import { compareNames, type DirectoryEntry } from '../engines/files.js';
 import type { GraphReader } from '../graph/graph.js';
-import { containerOf } from '../graph/standing.js';
-import { isLinkable } from '../graph/terms.js';
+import { containerOf } from '../graph/inherited-state.js';
+import { isLinkable } from '../graph/index-terms.js';
 import { dependentsBy } from '../graph/traversal.js';
-import type { Draft } from '../ledger/draft.js';
-import { retire } from '../ledger/retire.js';
+import type { Draft } from '../changelog/draft.js';
+import { removeOrMarkMissing } from '../changelog/resource-removal.js';
 import { PortolanError } from '../model/errors.js';
 import type { Content } from '../model/facts.js';
 import { isA, isFsEntry, type Directory, type FsEntry } from '../model/resource.js';
-import { errand } from '../peers/errands.js';
-import { subjectsOf } from '../peers/subjects.js';
-import type { Workplace } from '../registry/workplace.js';
-import { contentAt, entryTypeOf } from './content.js';
+import { defineRemoteCall } from '../cluster/cluster.js';
+import type { Services } from '../registry/services.js';
+import { readContent, entryTypeOf } from './content.js';
 import { writeEntry } from './refresh.js';
 import { along, statAlong } from './routes.js';
 import { putBeside, UNREAD } from './rows.js';
@@ -28,22 +27,22 @@ export interface EntryPage {
 
 const READS_AT_ONCE = 4;
 
-const READ = errand('entries', readHere);
-const COUNT = errand('countEntries', countHere);
-export const ENTRY_ERRANDS = [READ, COUNT];
+const READ = defineRemoteCall('entries', readHere);
+const COUNT = defineRemoteCall('countEntries', countHere);
+export const ENTRY_CALLS = [READ, COUNT];
 
 export async function readEntries(
-  workplace: Workplace,
+  services: Services,
   directory: Directory,
   after: string,
   size: number,
 ): Promise<EntryPage> {
   const {
-    errands,
-    ledger: { graph },
-  } = workplace;
-  const subjects = subjectsOf(graph, directory);
-  const { ids, hasMore, total } = await errands.run(subjects, READ, workplace, {
+    cluster,
+    changelog: { graph },
+  } = services;
+
+  const { ids, hasMore, total } = await cluster.runOnHolder(directory, READ, services, {
     id: directory.id,
     after,
     size,
@@ -51,7 +50,7 @@ export async function readEntries(
   return {
     entries: ids.map((id) => graph.get(id)).filter(isFsEntry),
     hasMore,
-    count: async () => total ?? errands.run(subjects, COUNT, workplace, directory.id),
+    count: async () => total ?? cluster.runOnHolder(directory, COUNT, services, directory.id),
   };
 }
 
@@ -61,10 +60,10 @@ function directoryWith(graph: GraphReader, id: string): Directory {
   throw new PortolanError('NOT_FOUND', 'The directory was removed meanwhile.');
 }
 
-async function countHere(workplace: Workplace, id: string): Promise<number> {
-  const directory = directoryWith(workplace.ledger.graph, id);
-  const covers = coversIn(workplace.ledger.graph, directory);
-  const all = await along(workplace, directory, async (route) =>
+async function countHere(services: Services, id: string): Promise<number> {
+  const directory = directoryWith(services.changelog.graph, id);
+  const covers = coversIn(services.changelog.graph, directory);
+  const all = await along(services, directory, async (route) =>
     (await statAlong(route))?.kind === 'directory' ? route.files.list(route.path) : null,
   );
   return (all ?? []).filter(({ name }) => covers.get(name) !== null).length;
@@ -72,20 +71,20 @@ async function countHere(workplace: Workplace, id: string): Promise<number> {
 
 /** `total` is known where the page is the whole directory. */
 async function readHere(
-  workplace: Workplace,
+  services: Services,
   { id, after, size }: { id: string; after: string; size: number },
 ): Promise<{ ids: string[]; hasMore: boolean; total: number | null }> {
-  const directory = directoryWith(workplace.ledger.graph, id);
-  const ledger = workplace.peers.writerFor(...subjectsOf(workplace.ledger.graph, directory));
+  const directory = directoryWith(services.changelog.graph, id);
+  const changelog = services.cluster.writerFor(directory);
   if (!directory.missing && !isLinkable(directory)) {
     throw new PortolanError(
       'UNSUPPORTED',
       `${directory.facts.path} is known only as a part of the PATH. Register it to list it.`,
     );
   }
-  const covers = coversIn(ledger.graph, directory);
+  const covers = coversIn(changelog.graph, directory);
   const isShown = ({ name }: DirectoryEntry): boolean => covers.get(name) !== null;
-  const { files, path, listed } = await along(workplace, directory, async (route) => {
+  const { files, path, listed } = await along(services, directory, async (route) => {
     const isThere = (await statAlong(route))?.kind === 'directory';
     return {
       ...route,
@@ -93,7 +92,7 @@ async function readHere(
     };
   });
   if (!listed) {
-    await writeEntry(ledger, directory, null);
+    await writeEntry(changelog, directory, null);
     throw new PortolanError('NOT_FOUND', `There is no directory at ${directory.facts.path} now.`);
   }
 
@@ -101,9 +100,9 @@ async function readHere(
   const hasMore = found.length > size;
   const page = await pLimit(READS_AT_ONCE).map(found.slice(0, size), async (entry) => {
     const isOwnFile = entry.kind === 'file' && !covers.has(entry.name);
-    return { ...entry, content: isOwnFile ? await contentAt(files, posix.join(path, entry.name)) : UNREAD };
+    return { ...entry, content: isOwnFile ? await readContent(files, posix.join(path, entry.name)) : UNREAD };
   });
-  const ids = await ledger.write((draft) => {
+  const ids = await changelog.write((draft) => {
     const written = page.flatMap(
       (entry) => (covers.get(entry.name) ?? putEntry(draft, directory, entry))?.id ?? [],
     );
@@ -153,6 +152,6 @@ function retireOthers(
   for (const child of dependentsBy(draft, directory.id, 'contains').filter(isFsEntry)) {
     const name = posix.basename(child.facts.path);
     const inRange = compareNames(name, after) > 0 && (last === null || compareNames(name, last) <= 0);
-    if (inRange && !kept.has(child.id)) retire(draft, child.id);
+    if (inRange && !kept.has(child.id)) removeOrMarkMissing(draft, child.id);
   }
 }

@@ -1,8 +1,8 @@
 // Gives the rows at one place a virtual parent, for as long as there are two or more.
 import { isDeepStrictEqual } from 'node:util';
-import { isOnHost } from '../derive/windows.js';
-import { isLinkable, placeTerm } from '../graph/terms.js';
-import type { Draft } from '../ledger/draft.js';
+import { isOnHost } from '../derive/mount-mappings.js';
+import { isLinkable, placeTerm } from '../graph/index-terms.js';
+import type { Draft } from '../changelog/draft.js';
 import type { Content } from '../model/facts.js';
 import { memberOf } from '../model/link.js';
 import type { RowChange } from '../model/log.js';

@@ -2,11 +2,11 @@
 // registered directory, what was listed and the counterparts of what containers have.
 import { posix } from 'node:path';
 import { isWithin } from '../derive/paths.js';
-import { isOnHost } from '../derive/windows.js';
-import { placeTerm } from '../graph/terms.js';
+import { isOnHost } from '../derive/mount-mappings.js';
+import { placeTerm } from '../graph/index-terms.js';
 import { dependentsOfType, peerOf } from '../graph/traversal.js';
-import type { Draft } from '../ledger/draft.js';
-import { unlink } from '../ledger/retire.js';
+import type { Draft } from '../changelog/draft.js';
+import { unlink } from '../changelog/resource-removal.js';
 import type { Place } from '../model/facts.js';
 import { subjectOf, type RowChange } from '../model/log.js';
 import { isFsEntry, type FsEntry } from '../model/resource.js';

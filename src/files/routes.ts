@@ -1,14 +1,14 @@
 // The ways to read what a row stands for: the server's own file system where it reaches that, else an engine.
 import { posix } from 'node:path';
 import { below, isWithin, parentsOf } from '../derive/paths.js';
-import { isOnHost, pathThrough, windowOf } from '../derive/windows.js';
+import { isOnHost, pathThrough, mountMappingOf } from '../derive/mount-mappings.js';
 import { resolveLinks, type FileReader, type FileStat } from '../engines/files.js';
-import { containerOf, hostOf } from '../graph/standing.js';
+import { containerOf, hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import { hasCode, PortolanError } from '../model/errors.js';
 import { isA, type Container, type FsEntry, type Mount } from '../model/resource.js';
-import type { Workplace } from '../registry/workplace.js';
-import type { Fleet } from '../sync/fleet.js';
+import type { Services } from '../registry/services.js';
+import type { WatcherPool } from '../sync/watcher-pool.js';
 import { ownerOf } from './rows.js';
 
 export interface Route {
@@ -18,16 +18,16 @@ export interface Route {
   readonly base: string;
 }
 
-export function containerFiles(fleet: Fleet, { runtimeId, facts, missing }: Container): FileReader {
+export function containerFiles(watchers: WatcherPool, { runtimeId, facts, missing }: Container): FileReader {
   if (missing) throw new PortolanError('NOT_FOUND', `The container ${facts.containerName} is missing.`);
-  const files = fleet.sessionOf(runtimeId).engine.filesOf?.(facts.containerId ?? '');
+  const files = watchers.connectionTo(runtimeId).engine.openFiles?.(facts.containerId ?? '');
   if (!files) throw new PortolanError('UNSUPPORTED', "Its engine cannot read a container's files.");
   return files;
 }
 
 /** Through the engine also where the server's user may not read it. */
 export async function along<T>(
-  workplace: Workplace,
+  services: Services,
   entry: FsEntry,
   use: (route: Route) => Promise<T>,
 ): Promise<T> {
@@ -38,17 +38,17 @@ export async function along<T>(
       'Its source was replaced on the host, and only the container still has the old one. Restart the container.',
     );
   }
-  const local = await localRoute(workplace, entry);
+  const local = await localRoute(services, entry);
   try {
     if (local) return await use(local);
   } catch (error) {
     if (entry.runtimeId === null || !hasCode(error, 'FORBIDDEN')) throw error;
   }
-  return use(engineRoute(workplace, entry));
+  return use(engineRoute(services, entry));
 }
 
 export async function localRoute(
-  { ledger: { graph }, host }: Workplace,
+  { changelog: { graph }, host }: Services,
   entry: FsEntry,
 ): Promise<Route | undefined> {
   const { storage } = entry.facts;
@@ -64,18 +64,20 @@ export async function localRoute(
     : undefined;
 }
 
-function engineRoute({ ledger: { graph }, fleet }: Workplace, entry: FsEntry): Route {
+function engineRoute({ changelog: { graph }, watchers }: Services, entry: FsEntry): Route {
   const { path, storage } = entry.facts;
   const through = (mount: Mount, inside: string): Route | undefined => {
     const container = containerOf(graph, mount);
-    return container && { files: containerFiles(fleet, container), path: inside, base: mount.facts.target };
+    return (
+      container && { files: containerFiles(watchers, container), path: inside, base: mount.facts.target }
+    );
   };
   const owner = ownerOf(graph, entry);
   const own = isA(owner, 'container-mount') && through(owner, path);
   if (own) return own;
 
   for (const mount of owner ? dependentsOfType(graph, owner.id, 'container-mount') : []) {
-    const window = windowOf(graph, mount);
+    const window = mountMappingOf(graph, mount);
     const inside = window && pathThrough(window, storage);
     // Where another mount covers a part, the container does not show the volume as it is.
     const route =

@@ -1,11 +1,17 @@
 // The rows of directories and files. Each lies in one tree: a mount's, a volume's or a host's.
 import { posix } from 'node:path';
 import { parentsOf } from '../derive/paths.js';
-import { hostSpace, intact, storageBehind, windowOf, type Window } from '../derive/windows.js';
+import {
+  hostSpace,
+  intact,
+  storageBehind,
+  mountMappingOf,
+  type MountMapping,
+} from '../derive/mount-mappings.js';
 import type { GraphReader, Lookup } from '../graph/graph.js';
-import { enclosing } from '../graph/standing.js';
-import { keptOfType } from '../graph/terms.js';
-import type { Draft } from '../ledger/draft.js';
+import { enclosing } from '../graph/inherited-state.js';
+import { retainedOfType } from '../graph/traversal.js';
+import type { Draft } from '../changelog/draft.js';
 import type { Content, PathFacts } from '../model/facts.js';
 import { containedIn } from '../model/link.js';
 import {
@@ -49,7 +55,7 @@ export function isAnchor(resource: Resource | null | undefined): resource is FsE
 }
 
 export function anchorsOf(graph: GraphReader): FsEntry[] {
-  return [...keptOfType(graph, 'fs-directory'), ...keptOfType(graph, 'fs-file')].filter(isAnchor);
+  return [...retainedOfType(graph, 'fs-directory'), ...retainedOfType(graph, 'fs-file')].filter(isAnchor);
 }
 
 /** The nearest registered directory above a host's path. */
@@ -60,9 +66,9 @@ export function anchorAbove(graph: GraphReader, space: string, path: string): Di
 }
 
 /** Writes the row at a path that the window shows, with the directories that lead to it. */
-export function putInWindow(
+export function putInMount(
   draft: Draft,
-  window: Window,
+  window: MountMapping,
   type: EntryType,
   path: string,
   details: Details = {},
@@ -71,7 +77,7 @@ export function putInWindow(
   const storage = storageBehind(window, path);
   if (!storage) throw new Error(`${owner.id} does not show ${path}.`);
   const parent =
-    path === window.path ? owner : putInWindow(draft, window, 'fs-directory', posix.dirname(path));
+    path === window.path ? owner : putInMount(draft, window, 'fs-directory', posix.dirname(path));
   return put(draft, owner.id, type, parent, { path, host: null, storage }, details);
 }
 
@@ -99,8 +105,8 @@ export function putBeside(
 ): FsEntry | undefined {
   if (neighbour.facts.host !== null) return putOnHost(draft, neighbour.facts.host, type, path, details);
   const owner = ownerOf(draft, neighbour);
-  const window = owner && windowOf(draft, owner);
-  return window && storageBehind(window, path) ? putInWindow(draft, window, type, path, details) : undefined;
+  const window = owner && mountMappingOf(draft, owner);
+  return window && storageBehind(window, path) ? putInMount(draft, window, type, path, details) : undefined;
 }
 
 function put(

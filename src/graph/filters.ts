@@ -5,7 +5,7 @@ import { displayNameOf } from '../model/presentation.js';
 import { labelsOf, labelValue, type Container, type Resource } from '../model/resource.js';
 import type { ContainerState, EngineType, Health, Presence, ResourceType } from '../model/vocabulary.js';
 import type { GraphReader, Lookup } from './graph.js';
-import { containerOf, hostOf, presenceOf, runtimeOf } from './standing.js';
+import { containerOf, hostOf, presenceOf, runtimeOf } from './inherited-state.js';
 import { ancestorsOf, dependentsOfType } from './traversal.js';
 
 type Optional<Fields> = { readonly [Name in keyof Fields]?: Fields[Name] | null };
@@ -65,7 +65,7 @@ export function resourceMatcher(filter: ResourceFilter | null | undefined): Matc
 }
 
 /** Changes exactly when something changes that a filter passes down from this resource. */
-export function filterBequestOf(resource: Resource): string {
+export function inheritedFilterKey(resource: Resource): string {
   const own = resource.type === 'container-instance' && [resource.facts.state, resource.facts.labels];
   return JSON.stringify([own, resource.linkedProjects, resource.edges]);
 }

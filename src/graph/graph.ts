@@ -1,7 +1,7 @@
 import type { Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 import { SortedIds } from './sorted-ids.js';
-import { termsOf } from './terms.js';
+import { termsOf } from './index-terms.js';
 
 /** Enough to walk upwards, because a resource owns the links to its parents. */
 export interface Lookup {

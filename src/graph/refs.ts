@@ -6,7 +6,7 @@ import { displayNameOf } from '../model/presentation.js';
 import { isA, type Container, type Resource, type Volume } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 import type { Graph, GraphReader } from './graph.js';
-import { runtimeOf } from './standing.js';
+import { runtimeOf } from './inherited-state.js';
 
 /** Enough to choose from, where a one-letter prefix fits thousands. */
 const MAX_CANDIDATES = 20;

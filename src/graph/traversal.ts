@@ -2,6 +2,7 @@ import { linkOf, ownLinks, type Link } from '../model/link.js';
 import { isA, type Resource } from '../model/resource.js';
 import type { LinkKind, ResourceType } from '../model/vocabulary.js';
 import type { GraphReader, Lookup } from './graph.js';
+import { retainedTerm } from './index-terms.js';
 
 export function byId(a: { readonly id: string }, b: { readonly id: string }): number {
   return a.id < b.id ? -1 : Number(a.id > b.id);
@@ -78,4 +79,9 @@ export function neighbourhoodOf(graph: GraphReader, start: Resource, depth: numb
     }
   }
   return [...distances.keys()];
+}
+
+/** The resources that outlast their source: the registered ones, and what is MISSING for their sake. */
+export function retainedOfType<T extends ResourceType>(graph: GraphReader, type: T): Resource<T>[] {
+  return graph.indexed(retainedTerm(type)) as Resource<T>[];
 }

@@ -16,7 +16,7 @@ import type {
 export type Labels = Readonly<Record<string, string>>;
 
 /** The server that an endpoint is meant from. A socket's path means another engine on each host. */
-export interface Vantage {
+export interface EndpointHost {
   readonly serverId: string;
   readonly host: string;
 }
@@ -28,7 +28,7 @@ export interface RuntimeFacts {
   readonly tlsDirectory: string | null;
   readonly host: string;
   /** Of the server that watches it, or last did. */
-  readonly vantage: Vantage;
+  readonly vantage: EndpointHost;
   /** Equal for two endpoints of one engine. Null until the engine has answered. */
   readonly fingerprint: string | null;
   readonly version: string | null;

@@ -1,4 +1,4 @@
-import type { FactsByType, Labels, Vantage } from './facts.js';
+import type { FactsByType, Labels, EndpointHost } from './facts.js';
 import type { Edge } from './link.js';
 import type { EngineType, Origin, ResourceType, SandboxStrategy } from './vocabulary.js';
 
@@ -10,7 +10,7 @@ export interface Declared {
     readonly engineType: EngineType;
     readonly endpoint: string;
     readonly tlsDirectory: string | null;
-    readonly vantage: Vantage;
+    readonly vantage: EndpointHost;
   };
   readonly host?: string;
   readonly command?: string;

@@ -1,50 +1,49 @@
 import type { Collection } from '../engines/engine.js';
-import { containerOf } from '../graph/standing.js';
+import { containerOf } from '../graph/inherited-state.js';
 import { PortolanError } from '../model/errors.js';
 import { isA, type Resource } from '../model/resource.js';
-import { errand } from '../peers/errands.js';
-import { runtimeSubject } from '../peers/subjects.js';
-import { COLLECTED_TYPES } from '../sync/observe-collection.js';
-import type { Workplace } from './workplace.js';
+import { defineRemoteCall } from '../cluster/cluster.js';
+import { COLLECTED_TYPES } from '../sync/inventory-rows.js';
+import type { Services } from './services.js';
 
 export type Listing = 'containers' | Collection;
 
-const REFRESH = errand('refresh', async (workplace: Workplace, id: string) => {
-  const resource = workplace.ledger.graph.get(id);
-  if (resource) await refreshHere(workplace, resource);
+const REFRESH = defineRemoteCall('refresh', async (services: Services, id: string) => {
+  const resource = services.changelog.graph.get(id);
+  if (resource) await refreshHere(services, resource);
 });
-const LIST = errand(
+const LIST = defineRemoteCall(
   'list',
-  async ({ fleet }: Workplace, { runtimeId, what }: { runtimeId: string; what: Listing }) => {
-    const { mirror } = fleet.sessionOf(runtimeId);
-    return what === 'containers' ? mirror.readNewContainers() : mirror.readCollection(what);
+  async ({ watchers }: Services, { runtimeId, what }: { runtimeId: string; what: Listing }) => {
+    const { sync } = watchers.connectionTo(runtimeId);
+    return what === 'containers' ? sync.readNewContainers() : sync.readCollection(what);
   },
 );
-export const REFRESH_ERRANDS = [REFRESH, LIST];
+export const REFRESH_CALLS = [REFRESH, LIST];
 
 /** Reads a runtime, or something that an engine reports, again. */
-export function refreshFromEngine(workplace: Workplace, { id, runtimeId }: Resource): Promise<void> {
-  return workplace.errands.run([runtimeSubject(runtimeId ?? id)], REFRESH, workplace, id);
+export function refreshFromEngine(services: Services, { id, runtimeId }: Resource): Promise<void> {
+  return services.cluster.runOnHolder({ runtimeId: runtimeId ?? id }, REFRESH, services, id);
 }
 
 /** Finds what was made a moment ago, with its event still on the way. */
-export function listAgain(workplace: Workplace, runtimeId: string, what: Listing): Promise<void> {
-  return workplace.errands.run([runtimeSubject(runtimeId)], LIST, workplace, { runtimeId, what });
+export function relist(services: Services, runtimeId: string, what: Listing): Promise<void> {
+  return services.cluster.runOnHolder({ runtimeId }, LIST, services, { runtimeId, what });
 }
 
-async function refreshHere({ ledger, fleet }: Workplace, resource: Resource): Promise<void> {
-  const { mirror } = fleet.sessionOf(resource.runtimeId ?? resource.id);
-  if (isA(resource, 'container-runtime')) return mirror.readAll({ infers: true });
-  const container = containerOf(ledger.graph, resource);
-  if (container?.missing) return mirror.readNewContainers();
+async function refreshHere({ changelog, watchers }: Services, resource: Resource): Promise<void> {
+  const { sync } = watchers.connectionTo(resource.runtimeId ?? resource.id);
+  if (isA(resource, 'container-runtime')) return sync.readAll({ infersEvents: true });
+  const container = containerOf(changelog.graph, resource);
+  if (container?.missing) return sync.readNewContainers();
 
   const collection = (Object.keys(COLLECTED_TYPES) as Collection[]).find(
     (each) => COLLECTED_TYPES[each] === resource.type,
   );
   const containerId = container?.facts.containerId ?? '';
-  await (collection ? mirror.readCollection(collection) : mirror.readContainer(containerId));
+  await (collection ? sync.readCollection(collection) : sync.readContainer(containerId));
   // The mirror keeps a failure to itself, and tries again later.
-  const failure = mirror.failureOf(collection ?? containerId);
+  const failure = sync.failureOf(collection ?? containerId);
   if (failure) throw new PortolanError('ENGINE_UNREACHABLE', failure);
-  fleet.sessionOf(resource.runtimeId);
+  watchers.connectionTo(resource.runtimeId);
 }

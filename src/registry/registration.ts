@@ -1,16 +1,16 @@
 // What users say about a resource: writing it, changing it and forgetting it.
 import { qualifiedName } from '../graph/refs.js';
-import { runtimeOf } from '../graph/standing.js';
+import { runtimeOf } from '../graph/inherited-state.js';
 import { ancestorsOf } from '../graph/traversal.js';
-import type { Draft } from '../ledger/draft.js';
-import { retire } from '../ledger/retire.js';
+import type { Draft } from '../changelog/draft.js';
+import { removeOrMarkMissing } from '../changelog/resource-removal.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
 import { UNREGISTERED, type Declared, type Resource } from '../model/resource.js';
 import type { ResourceType, SandboxStrategy } from '../model/vocabulary.js';
 
 /** A field that is left out stays as it is, and null clears it. */
-export interface Labelling {
+export interface RegistrationFields {
   readonly name?: string | null;
   readonly description?: string | null;
   readonly sandboxStrategy?: SandboxStrategy | null;
@@ -33,7 +33,11 @@ export function optionalText(input: string | null | undefined, field: string): s
 }
 
 /** The labelling in its clean form. It is checked before any work is done. */
-export function checkLabelling({ name, description, ...rest }: Labelling): Labelling {
+export function checkRegistrationFields({
+  name,
+  description,
+  ...rest
+}: RegistrationFields): RegistrationFields {
   const projects = (names: readonly string[] | null | undefined): string[] | undefined =>
     names?.map((each) => checkWord(each, 'projects'));
   return {
@@ -48,17 +52,21 @@ export function checkLabelling({ name, description, ...rest }: Labelling): Label
 export function register(
   draft: Draft,
   resource: Resource,
-  labelling: Labelling,
+  fields: RegistrationFields,
   declared: Declared = {},
 ): Resource {
   if (resource.origin === 'registered') {
     const message = `${displayNameOf(resource)} is registered already, as ${resource.name ?? resource.id}. Update that instead.`;
     throw new PortolanError('CONFLICT', message, { resourceId: resource.id });
   }
-  return amend(draft, draft.revise<ResourceType>(resource, { origin: 'registered', declared }), labelling);
+  return updateRegistration(
+    draft,
+    draft.revise<ResourceType>(resource, { origin: 'registered', declared }),
+    fields,
+  );
 }
 
-export function amend(draft: Draft, resource: Resource, labelling: Labelling): Resource {
+export function updateRegistration(draft: Draft, resource: Resource, fields: RegistrationFields): Resource {
   if (resource.type === 'directory' || resource.type === 'file') {
     throw new PortolanError(
       'UNSUPPORTED',
@@ -69,13 +77,13 @@ export function amend(draft: Draft, resource: Resource, labelling: Labelling): R
     name = resource.name,
     description = resource.description,
     sandboxStrategy = resource.sandboxStrategyOverride,
-  } = labelling;
+  } = fields;
   const projects = new Map(
-    [...resource.linkedProjects, ...(labelling.linkProjects ?? [])]
+    [...resource.linkedProjects, ...(fields.linkProjects ?? [])]
       .toReversed()
       .map((each) => [each.toLowerCase(), each]),
   );
-  for (const project of labelling.unlinkProjects ?? []) projects.delete(project.toLowerCase());
+  for (const project of fields.unlinkProjects ?? []) projects.delete(project.toLowerCase());
   return draft.revise<ResourceType>(resource, {
     origin: 'registered',
     declared: resource.origin === 'registered' ? resource.declared : declaredBy(resource),
@@ -87,7 +95,7 @@ export function amend(draft: Draft, resource: Resource, labelling: Labelling): R
 }
 
 /** What discovery does not keep in the graph goes with its registration. */
-export function forget(draft: Draft, resource: Resource): void {
+export function unregister(draft: Draft, resource: Resource): void {
   const above = ancestorsOf(draft, resource);
   draft.revise<ResourceType>(resource, UNREGISTERED);
   const onlyDeclared = runtimeOf(draft, resource)?.facts.connection === 'unmanaged';
@@ -99,10 +107,10 @@ export function forget(draft: Draft, resource: Resource): void {
     resource.type === 'executable' ||
     (onlyDeclared && !isPart && resource.runtimeId)
   )
-    retire(draft, resource.id);
+    removeOrMarkMissing(draft, resource.id);
   // These were kept only because it needed them.
   for (const { id, missing, origin, type } of above) {
-    if (missing && origin === 'discovered' && type !== 'container-exec-env') retire(draft, id);
+    if (missing && origin === 'discovered' && type !== 'container-exec-env') removeOrMarkMissing(draft, id);
   }
 }
 

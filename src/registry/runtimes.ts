@@ -2,29 +2,29 @@
 import { checkPath } from '../derive/paths.js';
 import { connectEngine } from '../engines/connect.js';
 import { isOnThisMachine, parseEndpoint } from '../engines/endpoint.js';
-import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
+import type { EngineIdentity } from '../engines/engine.js';
+import type { EngineAddress } from '../engines/endpoint.js';
 import type { LocalHost } from '../engines/local-host.js';
 import type { GraphReader } from '../graph/graph.js';
 import { atMostOne, required } from '../graph/refs.js';
 import { descendantsOf } from '../graph/traversal.js';
-import type { Draft } from '../ledger/draft.js';
+import type { Draft } from '../changelog/draft.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Runtime } from '../model/resource.js';
 import type { EngineType } from '../model/vocabulary.js';
-import { errand } from '../peers/errands.js';
-import { hostSubject, runtimeSubject, serverSubject } from '../peers/subjects.js';
-import type { Peer } from '../store/commons.js';
+import { defineRemoteCall } from '../cluster/cluster.js';
+import type { ServerInfo } from '../store/cluster-store.js';
 import {
   createRuntime,
   findRuntime,
   reachable,
   reviseRuntime,
-  vantageOf,
-  whereaboutsOf,
+  endpointHostOf,
+  runtimeLocationOf,
 } from '../sync/runtime-rows.js';
-import { forget, optionalText, register, type Labelling } from './registration.js';
-import type { Workplace } from './workplace.js';
+import { unregister, optionalText, register, type RegistrationFields } from './registration.js';
+import type { Services } from './services.js';
 
 export interface RuntimeSpec {
   readonly engineType: EngineType;
@@ -37,69 +37,73 @@ export interface RuntimeSpec {
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
-const ADD = errand('addRuntime', addHere);
-const REMOVE = errand('removeRuntime', removeHere);
-export const RUNTIME_ERRANDS = [ADD, REMOVE];
+const ADD = defineRemoteCall('addRuntime', addHere);
+const REMOVE = defineRemoteCall('removeRuntime', removeHere);
+export const RUNTIME_CALLS = [ADD, REMOVE];
 
 /** Gives its id. A socket is meant from the server on `spec.host`, where there is one. */
-export function addRuntime(workplace: Workplace, spec: RuntimeSpec, labelling: Labelling): Promise<string> {
+export function addRuntime(
+  services: Services,
+  spec: RuntimeSpec,
+  fields: RegistrationFields,
+): Promise<string> {
   const found =
-    spec.socketPath == null && spec.endpoint == null && onlyOfType(workplace.ledger.graph, spec.engineType);
+    spec.socketPath == null && spec.endpoint == null && onlyOfType(services.changelog.graph, spec.engineType);
   const host = found ? found.facts.vantage.host : spec.host?.trim();
-  const address = addressOf(workplace.ledger.graph, spec);
-  const isElsewhere = host && address && isOnThisMachine(address.endpoint) && !workplace.host.is(host);
+  const address = addressOf(services.changelog.graph, spec);
+  const isElsewhere = host && address && isOnThisMachine(address.endpoint) && !services.host.is(host);
   // Here the same socket's path would be another engine.
-  if (isElsewhere && workplace.peers.isAbandoned(hostSubject(host)))
+  if (isElsewhere && services.cluster.isAbandoned({ host }))
     throw new PortolanError(
       'ENGINE_UNREACHABLE',
       `The server on ${host} is not running. Start it, and try again.`,
     );
-  return workplace.errands.run(isElsewhere ? [hostSubject(host)] : [], ADD, workplace, { spec, labelling });
+  return services.cluster.runOnHolder(isElsewhere ? { host } : {}, ADD, services, { spec, fields });
 }
 
-export function removeRuntime(workplace: Workplace, { id, facts }: Runtime): Promise<void> {
-  return workplace.errands.run(
-    [runtimeSubject(id), serverSubject(facts.vantage.serverId)],
+export function removeRuntime(services: Services, { id, facts }: Runtime): Promise<void> {
+  return services.cluster.runOnHolder(
+    { runtimeId: id, serverId: facts.vantage.serverId },
     REMOVE,
-    workplace,
+    services,
     id,
   );
 }
 
 async function addHere(
-  { ledger, fleet, host, peers }: Workplace,
-  { spec, labelling }: { spec: RuntimeSpec; labelling: Labelling },
+  { changelog, watchers, host, cluster }: Services,
+  { spec, fields }: { spec: RuntimeSpec; fields: RegistrationFields },
 ): Promise<string> {
-  const address = addressOf(ledger.graph, spec);
+  const address = addressOf(changelog.graph, spec);
   const [ownHost, version] = [optionalText(spec.host, 'host'), optionalText(spec.version, 'version')];
   // The same engine may be watched already, through another endpoint.
   const identity = address ? await identify(address, host) : undefined;
 
-  const added = await ledger.write((draft) => {
-    const whereabouts = address && whereaboutsOf(address, peers.self);
-    const runtime = whereabouts
-      ? (findRuntime(draft, whereabouts, identity) ?? createRuntime(draft, whereabouts))
-      : createUnmanaged(draft, peers.self);
+  const added = await changelog.write((draft) => {
+    const location = address && runtimeLocationOf(address, cluster.self);
+    const runtime = location
+      ? (findRuntime(draft, location, identity) ?? createRuntime(draft, location))
+      : createUnmanaged(draft, cluster.self);
     reviseRuntime(draft, runtime.id, {
       host: ownHost ?? runtime.facts.host,
       version: runtime.facts.version ?? version ?? null,
     });
-    return register(draft, runtime, labelling, {
-      ...(address && { address: { ...address, vantage: vantageOf(peers.self) } }),
+    return register(draft, runtime, fields, {
+      ...(address && { address: { ...address, vantage: endpointHostOf(cluster.self) } }),
       ...(ownHost && { host: ownHost }),
     });
   });
-  await fleet.review(address);
+  await watchers.review(address);
   return added.id;
 }
 
-async function removeHere({ ledger, fleet }: Workplace, id: string): Promise<void> {
-  const found = ledger.graph.get(id);
+async function removeHere({ changelog, watchers }: Services, id: string): Promise<void> {
+  const found = changelog.graph.get(id);
   const runtime = required(isA(found, 'container-runtime') ? found : undefined, 'runtime', id);
-  if (await fleet.discovers(runtime)) return ledger.write((draft) => forget(draft, runtime));
-  refuseIfHolding(ledger.graph, runtime);
-  await fleet.withoutWatching(runtime, () =>
-    ledger.write((draft) => {
+  if (await watchers.discovers(runtime)) return changelog.write((draft) => unregister(draft, runtime));
+  refuseIfHolding(changelog.graph, runtime);
+  await watchers.withoutWatching(runtime, () =>
+    changelog.write((draft) => {
       refuseIfHolding(draft, runtime);
       draft.remove(runtime.id);
     }),
@@ -167,14 +171,14 @@ async function identify(address: EngineAddress, host: LocalHost): Promise<Engine
   return engine?.identity;
 }
 
-function createUnmanaged(draft: Draft, server: Peer): Runtime {
+function createUnmanaged(draft: Draft, server: ServerInfo): Runtime {
   const runtime = createRuntime(draft, {
     engineType: 'other',
     endpoint: null,
     socketPath: null,
     tlsDirectory: null,
     host: server.host,
-    vantage: vantageOf(server),
+    vantage: endpointHostOf(server),
   });
   return reviseRuntime(draft, runtime.id, reachable('unmanaged')) ?? runtime;
 }

@@ -5,7 +5,7 @@ import { resolveLinks } from '../engines/files.js';
 import type { Settings } from './settings.js';
 
 /** A container's own name changes each time that it is made, and is not the host's. */
-export async function localHostOf(
+export async function openLocalHost(
   { hostName, hostRoot, sharedPath }: Pick<Settings, 'hostName' | 'hostRoot' | 'sharedPath'>,
   home: string,
 ): Promise<LocalHost> {

@@ -2,7 +2,7 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { CONNECTION_STATES, RESOURCE_TYPES } from '../model/vocabulary.js';
 import type { Runtime } from '../model/resource.js';
-import type { Workplace } from '../registry/workplace.js';
+import type { Services } from '../registry/services.js';
 
 type Sample = readonly [labels: Record<string, string>, value: number];
 
@@ -26,8 +26,8 @@ export class Metrics {
   });
   #watchesProcess = false;
 
-  constructor({ ledger, fleet, peers }: Workplace) {
-    const { graph } = ledger;
+  constructor({ changelog, watchers, cluster }: Services) {
+    const { graph } = changelog;
     const runtimes = (): Runtime[] => graph.ofType('container-runtime');
     const labelsOf = ({ id, facts }: Runtime) => ({
       runtime_id: id,
@@ -56,19 +56,21 @@ export class Metrics {
       RUNTIME_LABELS,
       () =>
         runtimes().flatMap((runtime) =>
-          fleet
+          watchers
             .sessions()
             .filter(({ runtimeId }) => runtimeId === runtime.id)
-            .map(({ mirror }): Sample => [labelsOf(runtime), mirror.lagMs / 1000]),
+            .map(({ sync }): Sample => [labelsOf(runtime), sync.lagMs / 1000]),
         ),
     );
-    this.#gauge('log_entries', 'Entries in the log', [], () => [[{}, ledger.head - ledger.prunedThrough]]);
-    this.#gauge('log_head', "The number of the last entry in this server's graph", [], () => [
-      [{}, ledger.head],
+    this.#gauge('log_entries', 'Entries in the log', [], () => [
+      [{}, changelog.live.head - changelog.live.prunedThrough],
     ]);
-    this.#gauge('servers', 'Servers that run on this database', [], () => [[{}, peers.live().length]]);
+    this.#gauge('log_head', "The number of the last entry in this server's graph", [], () => [
+      [{}, changelog.live.head],
+    ]);
+    this.#gauge('servers', 'Servers that run on this database', [], () => [[{}, cluster.servers.length]]);
     this.#gauge('database_up', '1 while this server can use its database', [], async () => [
-      [{}, Number((await ledger.probe()) === null)],
+      [{}, Number((await changelog.probeDatabase()) === null)],
     ]);
   }
 

@@ -4,35 +4,34 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 
-import type { Survey } from '../engines/discovery/locate.js';
+import type { DiscoveryResult } from '../engines/discovery/locate.js';
 import { configuredLocation, type Machine } from '../engines/discovery/locations.js';
 import { EXECUTABLE_DERIVERS } from '../executables/derivers.js';
 import { Finder } from '../executables/finder.js';
-import { keepToolsLinked } from '../executables/following.js';
-import { LOOKUP_ERRANDS } from '../executables/lookups.js';
+import { runToolLinking } from '../executables/tool-links.js';
+import { LOOKUP_CALLS } from '../executables/lookups.js';
 import { ADD_EXECUTABLE } from '../executables/registration.js';
 import { FILE_DERIVERS } from '../files/derivers.js';
-import { FILE_ERRANDS } from '../files/errands.js';
-import { keepFilesTrue } from '../files/upkeep.js';
-import { Ledger } from '../ledger/ledger.js';
-import { Errands } from '../peers/errands.js';
-import { Peers, SOLE_SERVER } from '../peers/peers.js';
-import { REFRESH_ERRANDS } from '../registry/refresh.js';
-import { RUNTIME_ERRANDS } from '../registry/runtimes.js';
-import { Records } from '../sandbox/catalog.js';
-import { Helpers } from '../sandbox/helpers.js';
-import { HAND_OVER } from '../sandbox/reclaiming.js';
-import { Sandboxes } from '../sandbox/sandboxes.js';
+import { FILE_CALLS } from '../files/remote-calls.js';
+import { runFileRechecks } from '../files/rechecks.js';
+import { Changelog } from '../changelog/changelog.js';
+import { runPruning } from '../changelog/pruning.js';
+import { Cluster } from '../cluster/cluster.js';
+import { SQLITE_SERVER_ID } from '../cluster/leases.js';
+import { REFRESH_CALLS } from '../registry/refresh.js';
+import { RUNTIME_CALLS } from '../registry/runtimes.js';
+import { Records } from '../snapshots/catalog.js';
+import { Helpers } from '../snapshots/helpers.js';
+import { HAND_OVER } from '../snapshots/lease-handover.js';
+import { Sandboxes } from '../snapshots/sandboxes.js';
 import { openStore } from '../store/open.js';
-import { Fleet } from '../sync/fleet.js';
+import { WatcherPool } from '../sync/watcher-pool.js';
 import { Access, type Tokens } from './access.js';
 import { inBackground } from './background.js';
 import { createDataDirectory, ensureServerId, ensureToken, publishAddress } from './data-directory.js';
-import { localHostOf } from './host-name.js';
-import { joinPeers } from './joining.js';
+import { openLocalHost } from './host-name.js';
 import { listen } from './listen.js';
 import { Metrics } from './metrics.js';
-import { keepPruning } from './pruning.js';
 import { createRouter } from './routes.js';
 import type { Settings } from './settings.js';
 import { serveWebSockets } from './websocket.js';
@@ -45,9 +44,9 @@ export interface RunningServer {
   readonly url: string;
   /** Null where none is asked for. */
   readonly tokens: Tokens | null;
-  readonly ledger: Ledger;
+  readonly changelog: Changelog;
   /** Where engines were looked for at the start. */
-  readonly survey: Survey;
+  readonly discovery: DiscoveryResult;
   /** Resolves once each of them has been listed or found unreachable. */
   readonly ready: Promise<void>;
   /** Resolves where the server cannot go on, and has to be stopped. */
@@ -80,7 +79,7 @@ async function assemble(
 ): Promise<Omit<RunningServer, 'stop'>> {
   const { dataDir } = settings;
 
-  const host = await localHostOf(settings, machine.home);
+  const host = await openLocalHost(settings, machine.home);
   await createDataDirectory(dataDir);
   const tokens = settings.noAuth
     ? null
@@ -93,19 +92,18 @@ async function assemble(
   const database = settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') };
   const store = await openStore(database);
   onStop(() => store.close());
-  const ledger = await Ledger.open(store, {
+  const changelog = await Changelog.open(store, {
     maxBacklog: settings.maxBacklog,
     derivers: [...FILE_DERIVERS, ...EXECUTABLE_DERIVERS],
   });
-  onStop(() => ledger.settled());
+  onStop(() => changelog.flush());
 
-  const serverId = store.commons ? await ensureServerId(dataDir) : SOLE_SERVER;
-  const peers = new Peers(ledger, { id: serverId, name: host.name, host: host.name });
-  const errands = new Errands(ledger, peers, logger);
+  const serverId = store.clusterStore ? await ensureServerId(dataDir) : SQLITE_SERVER_ID;
+  const cluster = new Cluster(changelog, { id: serverId, name: host.name, host: host.name }, logger);
   const records = await Records.open(store.records, serverId);
-  const fleet = new Fleet({
-    ledger,
-    peers,
+  const watchers = new WatcherPool({
+    changelog,
+    cluster,
     logger,
     configured: settings.runtime.map(configuredLocation),
     machine: settings.noAutoDetect ? null : machine,
@@ -115,12 +113,12 @@ async function assemble(
     staleTtlMs: settings.staleTtl,
     isNeeded: (runtimeId) => records.everywhere.namesRuntime(runtimeId),
   });
-  const workplace = { ledger, fleet, host, peers, errands };
-  const finder = new Finder(workplace, settings, machine.env.PATH);
+  const services = { changelog, watchers, host, cluster };
+  const finder = new Finder(services, settings, machine.env.PATH);
   const ownPaths = [dataDir, ...(database.provider === 'sqlite' ? [database.file] : [])];
   const sandboxes = new Sandboxes(
     {
-      ...workplace,
+      ...services,
       records,
       helpers: new Helpers(store.databaseId, settings.helperImage),
       copiesDir: join(dataDir, 'snapshots'),
@@ -128,19 +126,19 @@ async function assemble(
     },
     logger,
   );
-  errands.serve(workplace, [...RUNTIME_ERRANDS, ...REFRESH_ERRANDS, ...FILE_ERRANDS]);
-  errands.serve(finder, [...LOOKUP_ERRANDS, ADD_EXECUTABLE]);
-  errands.serve(sandboxes.operations.reclaimer, [HAND_OVER]);
+  cluster.serve(services, [...RUNTIME_CALLS, ...REFRESH_CALLS, ...FILE_CALLS]);
+  cluster.serve(finder, [...LOOKUP_CALLS, ADD_EXECUTABLE]);
+  cluster.serve(sandboxes.operations.reclaimer, [HAND_OVER]);
 
-  const metrics = new Metrics(workplace);
+  const metrics = new Metrics(services);
   const yoga = createGraphQLServer(
-    { ...workplace, graph: ledger.graph, finder, sandboxes, catalog: records.everywhere, limits: settings },
+    { ...services, graph: changelog.graph, finder, sandboxes, catalog: records.everywhere, limits: settings },
     settings,
     metrics,
     logger,
   );
   const whyNotReady = async (): Promise<string | null> =>
-    (await ledger.probe()) ?? (fleet.ready ? null : 'reading the engines');
+    (await changelog.probeDatabase()) ?? (watchers.ready ? null : 'reading the engines');
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS },
     createRouter({ yoga, access, metrics, whyNotReady }),
@@ -157,18 +155,17 @@ async function assemble(
   const stopListening = (): Promise<void> => (closed ??= close());
   onStop(stopListening);
 
-  peers.self = { ...peers.self, name: `${host.name}:${new URL(url).port || 80}` };
-  const { failed, leave } = await joinPeers(workplace, records, logger);
+  const { failed, leave } = await cluster.join(`${host.name}:${new URL(url).port || 80}`, records);
   onStop(leave);
-  onStop(() => fleet.stop());
-  onStop(inBackground((signal) => keepPruning(ledger, settings, logger, signal)));
-  onStop(inBackground((signal) => keepFilesTrue(workplace, settings.resyncInterval, logger, signal)));
-  onStop(inBackground((signal) => keepToolsLinked(finder, logger, signal)));
+  onStop(() => watchers.stop());
+  onStop(inBackground((signal) => runPruning(changelog, settings, logger, signal)));
+  onStop(inBackground((signal) => runFileRechecks(services, settings.resyncInterval, logger, signal)));
+  onStop(inBackground((signal) => runToolLinking(finder, logger, signal)));
   onStop(inBackground((signal) => sandboxes.tend(signal)));
   // Clients go first, although the port had to be known before the rest.
   onStop(stopListening);
   onStop(await publishAddress(dataDir, url));
 
-  const { survey, settled } = await fleet.start();
-  return { url, tokens, ledger, survey, ready: settled, failed };
+  const { discovery, settled } = await watchers.start();
+  return { url, tokens, changelog, discovery, ready: settled, failed };
 }

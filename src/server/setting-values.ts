@@ -7,7 +7,7 @@ import bytes from 'bytes';
 import ms from 'ms';
 import { z } from 'zod';
 import { parseEndpoint } from '../engines/endpoint.js';
-import type { EngineAddress } from '../engines/engine.js';
+import type { EngineAddress } from '../engines/endpoint.js';
 import { ENGINE_TYPES } from '../model/vocabulary.js';
 import type { DatabaseAddress } from '../store/open.js';
 

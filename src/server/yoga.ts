@@ -1,14 +1,14 @@
 // GraphQL over HTTP and server-sent events. WebSocket borrows its plugins.
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Logger } from 'pino';
-import type { Context, Role, Services } from '../api/context.js';
+import type { Context, Role, ApiServices } from '../api/context.js';
 import { schema } from '../api/schema.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { errorMasker, limitExceeded, toGraphQLError } from './errors.js';
-import { fanOutPlugin } from './fan-out.js';
-import { limitPlugins } from './limits.js';
+import { useSharedExecution } from './plugins/use-shared-execution.js';
+import { useLimits } from './plugins/use-limits.js';
 import type { Metrics } from './metrics.js';
-import { observingPlugin } from './observing.js';
+import { useRequestMetrics } from './plugins/use-request-metrics.js';
 import { cacheByText } from './query-text.js';
 import type { Settings } from './settings.js';
 import { WorkBudget } from './work-budget.js';
@@ -21,7 +21,7 @@ export interface Caller {
 export type Yoga = YogaServerInstance<Caller, Context>;
 
 export function createGraphQLServer(
-  services: Services,
+  services: ApiServices,
   settings: Settings,
   metrics: Metrics,
   logger: Logger,
@@ -33,7 +33,7 @@ export function createGraphQLServer(
       role: authenticated(role),
       budget: new WorkBudget(settings),
     }),
-    plugins: [gate(settings), fanOutPlugin, ...limitPlugins(settings), observingPlugin(metrics, logger)],
+    plugins: [gate(settings), useSharedExecution, ...useLimits(settings), useRequestMetrics(metrics, logger)],
     maskedErrors: { maskError: errorMasker(logger) },
     maxRequestBodySize: settings.maxRequestSize,
     parserAndValidationCache: { documentCache: cacheByText(), errorCache: cacheByText() },

@@ -1,4 +1,4 @@
-import type { Commons } from './commons.js';
+import type { ClusterStore } from './cluster-store.js';
 import type { Prisma } from './generated/sqlite/client.js';
 
 /** Both clients come from one model, so the type of one stands for both. */
@@ -13,17 +13,11 @@ export interface Rows {
   readonly values: readonly (readonly Value[])[];
 }
 
-/** What one server tells the others. It only prompts them to read. */
-export type Notice =
-  | { readonly about: 'log'; readonly head: number }
-  | { readonly about: 'leases' }
-  | { readonly about: 'records'; readonly serverId: string };
-
 /** All that differs between SQLite and PostgreSQL. */
 export interface Database {
   readonly provider: 'sqlite' | 'postgresql';
   /** Null where the database has one server. */
-  readonly commons: Commons | null;
+  readonly clusterStore: ClusterStore | null;
   /** Runs `work` on one snapshot. */
   read<T>(work: Work<T>): Promise<T>;
   /** Runs `work` in one transaction. */

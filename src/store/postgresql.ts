@@ -1,5 +1,5 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import { Commons } from './commons.js';
+import { ClusterStore } from './cluster-store.js';
 import { Connections, explainOutage } from './connections.js';
 import type { Client, Database, Work } from './database.js';
 import { PrismaClient } from './generated/postgresql/client.js';
@@ -21,7 +21,7 @@ export function openPostgresql(connectionString: string): Database {
 
   return {
     provider: 'postgresql',
-    commons: new Commons(connections),
+    clusterStore: new ClusterStore(connections),
     runOnRows(inside, { types, values }, around) {
       const columns = types.map((type, index) => `CAST(value->>${index} AS ${type})`);
       const query = `SELECT ${columns.join()} FROM json_array_elements($1::json)`;

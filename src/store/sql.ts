@@ -1,9 +1,6 @@
 // The statements that Prisma has no quick form of.
-import type { Client, Database, Notice, Value } from './database.js';
-
-export const CHANNEL = 'portolan';
-/** PostgreSQL's clock, which all its servers share. */
-export const NOW_MS = '(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
+import type { Client, Database, Value } from './database.js';
+import { CHANNEL, type Notice } from './notices.js';
 
 /** Prisma splits a longer list itself, in a nested transaction, which SQLite refuses. */
 const IDS_PER_DELETE = 900;
@@ -41,7 +38,7 @@ export class Statements {
 
   /** The other servers hear it when the transaction commits. */
   async announce(notice: Notice): Promise<void> {
-    if (this.database.commons)
+    if (this.database.clusterStore)
       await this.client.$executeRaw`SELECT pg_notify(${CHANNEL}, ${JSON.stringify(notice)})`;
   }
 }

@@ -45,7 +45,7 @@ export async function openSqlite(file: string): Promise<Database> {
 
   return {
     provider: 'sqlite',
-    commons: null,
+    clusterStore: null,
     // Past the client, which would copy and escape these megabytes several times over.
     async runOnRows(_, { types, values }, around) {
       const row = `(${types.map(() => '?').join()})`;

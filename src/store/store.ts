@@ -2,7 +2,7 @@ import { PortolanError } from '../model/errors.js';
 import { newId } from '../model/ids.js';
 import { subjectOf, type LogEntry, type Position } from '../model/log.js';
 import type { Resource } from '../model/resource.js';
-import type { Commons, Tenure } from './commons.js';
+import type { ClusterStore, LeaseToken } from './cluster-store.js';
 import type { Client, Database } from './database.js';
 import type { Head, Prisma } from './generated/sqlite/client.js';
 import { fromLogRow, LOG_COLUMNS, toLogRow } from './log-rows.js';
@@ -24,7 +24,7 @@ export interface StoredState {
 }
 
 /** What has happened since some position. */
-export interface News {
+export interface LogTail {
   readonly entries: readonly LogEntry[];
   readonly prunedThrough: number;
 }
@@ -56,7 +56,7 @@ export interface LogRange {
 export class Store {
   readonly records: RecordStore;
   /** Null where the database has one server. */
-  readonly commons: Commons | null;
+  readonly clusterStore: ClusterStore | null;
   readonly #database: Database;
 
   private constructor(
@@ -65,7 +65,7 @@ export class Store {
   ) {
     this.#database = database;
     this.records = new RecordStore(database);
-    this.commons = database.commons;
+    this.clusterStore = database.clusterStore;
   }
 
   static async open(database: Database): Promise<Store> {
@@ -92,7 +92,7 @@ export class Store {
   }
 
   /** Null where the entries are pruned, or too many. */
-  readAfter(known: Position): Promise<News | null> {
+  readAfter(known: Position): Promise<LogTail | null> {
     return this.#database.read(async (client) =>
       this.#newsAfter(client, known, await client.head.findUniqueOrThrow({ where: HEAD })),
     );
@@ -105,8 +105,8 @@ export class Store {
    */
   append(
     known: Position,
-    tenures: readonly Tenure[],
-    decide: (news: News, lapsed: readonly Tenure[]) => readonly LogEntry[],
+    tenures: readonly LeaseToken[],
+    decide: (news: LogTail, lapsed: readonly LeaseToken[]) => readonly LogEntry[],
   ): Promise<void> {
     return this.#database.write(async (client) => {
       // Raw, since Prisma has no row lock. An update takes one on both databases.
@@ -116,7 +116,7 @@ export class Store {
       const news = await this.#newsAfter(client, known, head);
       if (!news) return;
 
-      const entries = decide(news, this.commons ? await lapsedOf(client, tenures) : []);
+      const entries = decide(news, this.clusterStore ? await lapsedOf(client, tenures) : []);
       const last = entries.at(-1);
       if (!last) return;
       const sql = new Statements(this.#database, client);
@@ -130,7 +130,7 @@ export class Store {
   }
 
   /** Undefined where the log has no such entry. */
-  async positionAt(sequence: number): Promise<Position | undefined> {
+  async readPosition(sequence: number): Promise<Position | undefined> {
     const row = await this.#database.read((client) => client.logEntry.findUnique({ where: { sequence } }));
     return row ? positionOf(row) : undefined;
   }
@@ -190,7 +190,7 @@ export class Store {
     return this.#database.close();
   }
 
-  async #newsAfter(client: Client, known: Position, head: Head): Promise<News | null> {
+  async #newsAfter(client: Client, known: Position, head: Head): Promise<LogTail | null> {
     const [behind, prunedThrough] = [Number(head.sequence) - known.sequence, Number(head.prunedThrough)];
     const isInReach = known.sequence >= prunedThrough && behind <= MAX_UNSEEN;
     const rows = behind > 0 && isInReach ? await entriesAfter(client, known.sequence - 1) : [];
@@ -207,7 +207,7 @@ function positionOf({ sequence, loggedAt }: Pick<Head, 'sequence' | 'loggedAt'>)
   return { sequence: Number(sequence), loggedAt: new Date(Number(loggedAt)).toISOString() };
 }
 
-async function lapsedOf(client: Client, tenures: readonly Tenure[]): Promise<Tenure[]> {
+async function lapsedOf(client: Client, tenures: readonly LeaseToken[]): Promise<LeaseToken[]> {
   if (tenures.length === 0) return [];
   const subjects = tenures.map(({ subject }) => subject);
   const leases = await client.lease.findMany({ where: { subject: { in: subjects } } });

@@ -1,25 +1,25 @@
 import { dependentsBy } from '../graph/traversal.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { holdsRegistration, retire } from '../ledger/retire.js';
+import type { Changelog } from '../changelog/changelog.js';
+import { containsRegistration, removeOrMarkMissing } from '../changelog/resource-removal.js';
 import { isA, type Runtime } from '../model/resource.js';
 
 /** Removes what was discovered in a runtime that has been unreachable since before `cutoff`. */
 export async function expireRuntime(
-  ledger: Ledger,
+  changelog: Changelog,
   { id, facts }: Runtime,
   { cutoff, keepRuntime }: { cutoff: Date; keepRuntime: boolean },
 ): Promise<void> {
   if (facts.unreachableSince === null || new Date(facts.unreachableSince) > cutoff) return;
   const remove = (resourceId: string): Promise<void> =>
-    ledger.write((draft) => {
+    changelog.write((draft) => {
       // The engine may have come back while this waited its turn.
       const runtime = draft.get(id);
       if (!isA(runtime, 'container-runtime') || runtime.facts.connection !== 'unreachable') return;
-      if (resourceId !== id || !holdsRegistration(draft, runtime)) retire(draft, resourceId);
+      if (resourceId !== id || !containsRegistration(draft, runtime)) removeOrMarkMissing(draft, resourceId);
     });
   // One write each and newest first, so that no transaction is large and no image leaves before its containers.
   await Promise.all(
-    dependentsBy(ledger.graph, id, 'contains')
+    dependentsBy(changelog.graph, id, 'contains')
       .toReversed()
       .map((child) => remove(child.id)),
   );

@@ -1,25 +1,26 @@
 // The changes that a runtime's own row goes through.
-import { doorOf, isOnThisMachine, remoteHostOf, socketPathOf } from '../engines/endpoint.js';
-import type { EngineAddress, EngineIdentity } from '../engines/engine.js';
+import { endpointKey, isOnThisMachine, remoteHostOf, socketPathOf } from '../engines/endpoint.js';
+import type { EngineIdentity } from '../engines/engine.js';
+import type { EngineAddress } from '../engines/endpoint.js';
 import type { GraphReader } from '../graph/graph.js';
-import type { Draft } from '../ledger/draft.js';
-import { holdsRegistration } from '../ledger/retire.js';
-import type { RuntimeFacts, Vantage } from '../model/facts.js';
+import type { Draft } from '../changelog/draft.js';
+import { containsRegistration } from '../changelog/resource-removal.js';
+import type { RuntimeFacts, EndpointHost } from '../model/facts.js';
 import { isSameHost } from '../model/hosts.js';
 import { newId } from '../model/ids.js';
 import { isA, type Runtime } from '../model/resource.js';
-import type { Peer } from '../store/commons.js';
+import type { ServerInfo } from '../store/cluster-store.js';
 
-export type Whereabouts = Pick<
+export type RuntimeLocation = Pick<
   RuntimeFacts,
   'engineType' | 'endpoint' | 'socketPath' | 'tlsDirectory' | 'host' | 'vantage'
 >;
 
-export function vantageOf({ id, host }: Peer): Vantage {
+export function endpointHostOf({ id, host }: ServerInfo): EndpointHost {
   return { serverId: id, host };
 }
 
-export function whereaboutsOf(address: EngineAddress, server: Peer): Whereabouts {
+export function runtimeLocationOf(address: EngineAddress, server: ServerInfo): RuntimeLocation {
   const { engineType, endpoint, tlsDirectory } = address;
   return {
     engineType,
@@ -27,14 +28,14 @@ export function whereaboutsOf(address: EngineAddress, server: Peer): Whereabouts
     tlsDirectory,
     socketPath: socketPathOf(endpoint),
     host: remoteHostOf(endpoint) ?? server.host,
-    vantage: vantageOf(server),
+    vantage: endpointHostOf(server),
   };
 }
 
-type Door = Pick<Whereabouts, 'engineType' | 'endpoint' | 'vantage'>;
+type Door = Pick<RuntimeLocation, 'engineType' | 'endpoint' | 'vantage'>;
 
 /** Whether its endpoint leads to the same place from `other`. A server stays itself when its host is renamed. */
-export function isSeenFrom({ endpoint, vantage }: Door, other: Vantage): boolean {
+export function isSeenFrom({ endpoint, vantage }: Door, other: EndpointHost): boolean {
   const isNear = vantage.serverId === other.serverId || isSameHost(vantage.host, other.host);
   return isNear || (endpoint !== null && !isOnThisMachine(endpoint));
 }
@@ -42,7 +43,7 @@ export function isSeenFrom({ endpoint, vantage }: Door, other: Vantage): boolean
 /** Where it last answered, and where a user said that it is. */
 export function isAt({ facts, declared }: Runtime, door: Door): boolean {
   return [facts, declared.address].some(
-    (each) => each && doorOf(each) === doorOf(door) && isSeenFrom(each, door.vantage),
+    (each) => each && endpointKey(each) === endpointKey(door) && isSeenFrom(each, door.vantage),
   );
 }
 
@@ -51,9 +52,9 @@ export function runtimesAt(graph: GraphReader, door: Door): Runtime[] {
 }
 
 /** A runtime's identity is settled by `adoptRuntime`, so its key only has to be unique. */
-export function createRuntime(draft: Draft, whereabouts: Whereabouts, id?: string): Runtime {
+export function createRuntime(draft: Draft, location: RuntimeLocation, id?: string): Runtime {
   const facts: RuntimeFacts = {
-    ...whereabouts,
+    ...location,
     fingerprint: null,
     version: null,
     apiVersion: null,
@@ -94,24 +95,24 @@ export function findRuntime(
 /** For an engine that has just answered. What was unreachable stays so until it has been listed. */
 export function adoptRuntime(
   draft: Draft,
-  whereabouts: Whereabouts,
+  location: RuntimeLocation,
   identity: EngineIdentity,
   idIfNew: string,
 ): { isNew: boolean; wasOurs: boolean } {
   const { id, facts, declared } =
-    findRuntime(draft, whereabouts, identity) ?? createRuntime(draft, whereabouts, idIfNew);
+    findRuntime(draft, location, identity) ?? createRuntime(draft, location, idIfNew);
   const isNew = facts.fingerprint === null;
-  const wasOurs = facts.vantage.serverId === whereabouts.vantage.serverId;
+  const wasOurs = facts.vantage.serverId === location.vantage.serverId;
   // An engine does not move to another host by being taken over from afar.
   const staysPut =
-    !isNew && whereabouts.socketPath === null && (!wasOurs || facts.endpoint === whereabouts.endpoint);
+    !isNew && location.socketPath === null && (!wasOurs || facts.endpoint === location.endpoint);
   reviseRuntime(draft, id, {
-    ...whereabouts,
-    host: declared.host ?? (staysPut ? facts : whereabouts).host,
+    ...location,
+    host: declared.host ?? (staysPut ? facts : location).host,
     ...identity,
     ...(isNew && reachable('syncing')),
   });
-  displaceRuntimes(draft, whereabouts, identity);
+  displaceRuntimes(draft, location, identity);
   return { isNew, wasOurs };
 }
 
@@ -127,7 +128,7 @@ export function displaceRuntimes(draft: Draft, door: Door, { fingerprint }: Engi
 
 /** For a row that nothing watches any more. One whose engine never answered has nothing worth keeping. */
 export function abandonRuntime(draft: Draft, runtime: Runtime, problem: string): void {
-  if (runtime.facts.fingerprint === null && !holdsRegistration(draft, runtime)) draft.remove(runtime.id);
+  if (runtime.facts.fingerprint === null && !containsRegistration(draft, runtime)) draft.remove(runtime.id);
   else markUnreachable(draft, runtime, problem);
 }
 

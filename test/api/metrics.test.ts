@@ -59,7 +59,7 @@ test('a server whose writes fail is not ready, until they succeed', async () => 
     const response = await fetch(`${server.url}/readyz`);
     return [response.status, (await response.text()).trim(), await sampleOf(server, 'database_up')];
   };
-  const append = vi.spyOn(server.ledger.store, 'append').mockRejectedValue(new Error('disk is full'));
+  const append = vi.spyOn(server.changelog.store, 'append').mockRejectedValue(new Error('disk is full'));
   await expect(server.add({ tool: { requirements: [{ command: 'git' }] } })).rejects.toThrow('INTERNAL');
   expect(await readiness()).toEqual([503, 'disk is full', 0]);
   append.mockRestore();

@@ -178,8 +178,8 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
   );
 
   test('a subscriber that leaves is let go', async () => {
-    const { client, ledger } = await start();
-    const waits = vi.spyOn(ledger, 'headPast');
+    const { client, changelog } = await start();
+    const waits = vi.spyOn(changelog.live, 'waitForChange');
     // The server's own loops wait on the ledger too, but until it stops.
     const anyGaveUp = () => waits.mock.calls.some(([, signal]) => signal.aborted);
     const stream = new Replica().follow(client, transport);

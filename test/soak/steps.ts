@@ -3,9 +3,8 @@ import fc from 'fast-check';
 import type { TestEngine } from '../support/engines.js';
 import { IMAGE } from '../support/simulated/world.js';
 import { BALLAST, FOLLOWER_COUNT } from './audience.js';
-import { REPLY_FAULTS } from './faulty-link.js';
+import { REPLY_FAULTS, type FaultyLink } from './faulty-link.js';
 import type { Follower } from './follower.js';
-import type { Rig } from './rig.js';
 
 const STEPS_PER_SEED = 80;
 const [container, volume, network, tag] = ['c', 'v', 'n', 'soak:t'].map(
@@ -70,7 +69,13 @@ export const CHANGES: Weighted<(engine: TestEngine, a: number, b: number) => Pro
   untag: [4, (engine, a) => engine.call('DELETE', `/images/${tag(a)}`)],
 };
 
-export const FAULTS: Weighted<(rig: Rig, follower: Follower, b: number) => unknown> = {
+interface FaultTarget {
+  readonly link: FaultyLink;
+  restartEngine(downMs: number): Promise<void>;
+  killServer(): void;
+}
+
+export const FAULTS: Weighted<(rig: FaultTarget, follower: Follower, b: number) => unknown> = {
   cutEvents: [4, ({ link }) => link.cutEvents()],
   stallEvents: [4, ({ link }) => link.stallEvents()],
   resumeEvents: [8, ({ link }) => link.resumeEvents()],

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { connectEngine } from '../../src/engines/connect.js';
-import type { EngineAccess } from '../../src/engines/engine.js';
+import type { EngineAccess } from '../../src/engines/endpoint.js';
 import { LocalHost } from '../../src/engines/local-host.js';
 
 /** Portolan's client of an engine, with no server around it. */

@@ -5,10 +5,10 @@ import { subscribe } from 'node:diagnostics_channel';
 import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { Namespace } from '../../dist/engines/containerd/api.js';
-import { LxdApi } from '../../dist/engines/lxd/api.js';
-import { Tools } from '../../dist/engines/lxc/tools.js';
-import { Upkeep } from '../../dist/sandbox/upkeep.js';
+import { Namespace } from '../../dist/engines/containerd/client.js';
+import { LxdApi } from '../../dist/engines/lxd/client.js';
+import { Tools } from '../../dist/engines/lxc/client.js';
+import { Maintenance } from '../../dist/snapshots/maintenance.js';
 import { RecordStore } from '../../dist/store/record-store.js';
 
 let steps = 0;
@@ -16,8 +16,8 @@ let phase = 'none';
 
 // Old copies are cleared away on a timer. Counting those steps would shift the operation's from one run to the next.
 const sweeping = new AsyncLocalStorage();
-const { sweep } = Upkeep.prototype;
-Upkeep.prototype.sweep = function () {
+const { sweep } = Maintenance.prototype;
+Maintenance.prototype.sweep = function () {
   return sweeping.run(true, () => sweep.call(this));
 };
 

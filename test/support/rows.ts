@@ -1,18 +1,18 @@
 // Resources made by hand, for the tests below the engines.
 import { onTestFinished } from 'vitest';
 import type { ContainerReading } from '../../src/engines/engine.js';
-import type { Draft } from '../../src/ledger/draft.js';
-import { Ledger, type LedgerOptions } from '../../src/ledger/ledger.js';
+import type { Draft } from '../../src/changelog/draft.js';
+import { Changelog, type ChangelogOptions } from '../../src/changelog/changelog.js';
 import { openStore, type DatabaseAddress } from '../../src/store/open.js';
-import { observeContainer } from '../../src/sync/observe.js';
+import { observeContainer } from '../../src/sync/container-rows.js';
 import { createRuntime } from '../../src/sync/runtime-rows.js';
 
-export async function openLedger(address: DatabaseAddress, options: Partial<LedgerOptions> = {}) {
+export async function openChangelog(address: DatabaseAddress, options: Partial<ChangelogOptions> = {}) {
   const store = await openStore(address);
   let closed: Promise<void> | undefined;
   const close = () => (closed ??= store.close());
   onTestFinished(close);
-  return { ledger: await Ledger.open(store, { maxBacklog: 1000, ...options }), store, close };
+  return { changelog: await Changelog.open(store, { maxBacklog: 1000, ...options }), store, close };
 }
 
 export function addRuntime(draft: Draft, host = 'here') {

@@ -2,8 +2,8 @@ import { labelValue } from '../../model/resource.js';
 import type { ContainerState } from '../../model/vocabulary.js';
 import type { ContainerReading } from '../engine.js';
 import { execEnvIn, mountsIn, settingsIn } from '../oci.js';
-import { UNTOLD } from '../readings.js';
-import { instantOf, specOf, type ContainerRecord, type Task } from './api.js';
+import { DEFAULT_CONTAINER_FACTS } from '../readings.js';
+import { instantOf, specOf, type ContainerRecord, type Task } from './client.js';
 
 export const KUBERNETES_NAMESPACE = 'k8s.io';
 export const NAME_LABEL = 'nerdctl/name';
@@ -44,7 +44,7 @@ export function readContainer(
   const whyNotKept = owner ? `${owner} owns it` : !snapshotKey && 'its root is no snapshot of containerd';
   return {
     facts: {
-      ...UNTOLD,
+      ...DEFAULT_CONTAINER_FACTS,
       ...settingsIn(spec),
       containerId: `${namespace}/${id}`,
       containerName: nameOf(container),

@@ -1,7 +1,7 @@
 import type { ContainerAction } from '../../model/vocabulary.js';
 import type { EngineEvent } from '../engine.js';
 import { containerEvent } from '../readings.js';
-import { CONTAINERD, instantOf, type Timestamp } from './api.js';
+import { CONTAINERD, instantOf, type Timestamp } from './client.js';
 
 export interface Envelope {
   readonly timestamp: Timestamp | null;

@@ -8,8 +8,9 @@ import { promisify } from 'node:util';
 import { newId } from '../../model/ids.js';
 import type { Command, CommandResult } from '../engine.js';
 import { bufferUpTo } from '../files.js';
-import { assignmentsOf, containerGone } from '../readings.js';
-import { specOf, type Namespace } from './api.js';
+import { assignmentsOf } from '../readings.js';
+import { containerGone } from '../failures.js';
+import { specOf, type Namespace } from './client.js';
 
 const PROCESS_TYPE = 'types.containerd.io/opencontainers/runtime-spec/1/Process';
 export const SIGKILL = 9;

@@ -4,7 +4,7 @@ import type { Labels, PortFacts } from '../../model/facts.js';
 import { labelValue } from '../../model/resource.js';
 import type { ContainerReading } from '../engine.js';
 import { execEnvIn, mountsIn, RuntimeSpec, settingsIn } from '../oci.js';
-import { mountOf, tidyMounts, tidyPorts, UNTOLD } from '../readings.js';
+import { mountOf, normalizeMounts, normalizePorts, DEFAULT_CONTAINER_FACTS } from '../readings.js';
 import { instantAt, listOf, optionalText, parseJson } from '../shapes.js';
 
 export interface Status {
@@ -95,7 +95,7 @@ export function readContainer(
   );
   return {
     facts: {
-      ...UNTOLD,
+      ...DEFAULT_CONTAINER_FACTS,
       ...settingsIn(spec),
       containerId: status.id,
       containerName: status.metadata?.name || status.id,
@@ -116,8 +116,8 @@ export function readContainer(
     },
     attachments: [],
     // The specification also has the volumes that the image declares.
-    mounts: tidyMounts([...mountsIn(spec), ...asked]),
-    ports: tidyPorts(portsOf(status, podConfig).filter(({ hostPort }) => hostPort !== null)),
+    mounts: normalizeMounts([...mountsIn(spec), ...asked]),
+    ports: normalizePorts(portsOf(status, podConfig).filter(({ hostPort }) => hostPort !== null)),
     execEnv: execEnvIn(spec),
   };
 }

@@ -1,7 +1,7 @@
 // Where engines may be. Nothing here connects to one.
 import { realpath } from 'node:fs/promises';
 import { messageOf } from '../../model/errors.js';
-import { doorOf, socketPathOf } from '../endpoint.js';
+import { endpointKey, socketPathOf } from '../endpoint.js';
 import { findDockerContext, findDockerHost } from './docker-settings.js';
 import { REGISTRY, type Location, type Machine } from './locations.js';
 import { findPodmanConnection, findPodmanHost } from './podman-settings.js';
@@ -14,7 +14,7 @@ export interface Candidate extends Location {
   readonly place: string;
 }
 
-export interface Survey {
+export interface DiscoveryResult {
   readonly candidates: readonly Candidate[];
   /** Settings that name an engine but could not be understood. */
   readonly problems: readonly string[];
@@ -33,7 +33,7 @@ const FINDERS: readonly ((machine: Machine) => Promise<Location[]>)[] = [
 export async function locateEngines(
   configured: readonly Location[],
   machine: Machine | null,
-): Promise<Survey> {
+): Promise<DiscoveryResult> {
   const locations = [...configured];
   const problems: string[] = [];
   if (machine) {
@@ -49,7 +49,7 @@ export async function locateEngines(
   const candidates = new Map<string, Candidate>();
   for (const location of locations) {
     const { place, exists } = await resolveEndpoint(location.address.endpoint);
-    const door = doorOf({ ...location.address, endpoint: place });
+    const door = endpointKey({ ...location.address, endpoint: place });
     const first = candidates.get(door);
     candidates.set(door, first ? withAccess(first, location) : { ...location, exists, place });
   }

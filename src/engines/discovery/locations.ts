@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { codeOf } from '../../model/errors.js';
 import type { EngineType } from '../../model/vocabulary.js';
 import { parseEndpoint } from '../endpoint.js';
-import type { EngineAddress } from '../engine.js';
+import type { EngineAddress } from '../endpoint.js';
 
 /** What discovery may look at. Tests pass a made-up one. */
 export interface Machine {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ContainerAction } from '../../model/vocabulary.js';
-import type { EngineEvent, ReportedStep } from '../engine.js';
+import type { EngineEvent, LifecycleEvent } from '../engine.js';
 import { health, labels, optionalText } from '../shapes.js';
 
 /** Only the fields that every API version has: 1.52 dropped `status`, `id` and `from`. */
@@ -66,7 +66,7 @@ export function translateEvent(event: DockerEvent): EngineEvent | null {
   return { about: 'container', containerId, step: step ? stepOf(event, step, suffix) : null };
 }
 
-function stepOf(event: DockerEvent, action: ContainerAction, suffix: string | undefined): ReportedStep {
+function stepOf(event: DockerEvent, action: ContainerAction, suffix: string | undefined): LifecycleEvent {
   const { Attributes } = event.Actor;
   const exitCode = Number.parseInt(Attributes.exitCode ?? Attributes.containerExitCode ?? '', 10);
   const time = (event.timeNano ?? 0) / 1e6 || (event.time ?? 0) * 1000 || Date.now();

@@ -5,8 +5,8 @@ import { PortolanError } from '../../model/errors.js';
 import type { Command, CommandResult } from '../engine.js';
 import { bufferUpTo } from '../files.js';
 import { assignmentsOf } from '../readings.js';
-import { Created, LONG_CALL, type Call, type DockerApi } from './api.js';
-import { unframe } from './frames.js';
+import { Created, LONG_CALL, type Call, type DockerApi } from './client.js';
+import { demultiplex } from './frames.js';
 
 const ExecInspect = z.object({ Running: z.boolean(), ExitCode: z.number().nullish() });
 
@@ -36,7 +36,7 @@ export async function* execStream(
   const id = await createExec(api, container, argv, {});
   let complaints = '';
   const frames = api.stream(startExec(id), LONG_CALL);
-  yield* unframe(frames, (piece) => (complaints = (complaints + piece.toString()).slice(-500)));
+  yield* demultiplex(frames, (piece) => (complaints = (complaints + piece.toString()).slice(-500)));
   if ((await exitCodeOf(api, id, api.timeoutMs)) !== 0) {
     throw new PortolanError(
       'ENGINE_UNREACHABLE',
@@ -72,7 +72,7 @@ async function collect(
   const late = new Error('late');
   const timer = setTimeout(() => reply.destroy(late), timeoutMs);
   try {
-    return await bufferUpTo(unframe(reply), maxOutputBytes);
+    return await bufferUpTo(demultiplex(reply), maxOutputBytes);
   } catch (error) {
     if (error === late) return null;
     throw error;

@@ -5,7 +5,7 @@ const FRAME_HEADER_BYTES = 8;
 const STANDARD_ERROR = 2;
 
 /** Without `onError`, standard error is mixed in. */
-export async function* unframe(
+export async function* demultiplex(
   frames: AsyncIterable<Buffer>,
   onError?: (piece: Buffer) => void,
 ): AsyncGenerator<Buffer, void> {

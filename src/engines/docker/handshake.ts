@@ -5,7 +5,7 @@ import { EngineFailure } from '../failures.js';
 import { StatusFailure } from '../http.js';
 import type { LocalHost } from '../local-host.js';
 import { isThisMachine } from '../same-machine.js';
-import { nullIfRefused, type DockerApi } from './api.js';
+import { nullIfRefused, type DockerApi } from './client.js';
 import { listOf, optionalText } from '../shapes.js';
 
 /** The newest API whose shapes this client knows. */

@@ -6,10 +6,10 @@ import type { Header } from 'tar-stream';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
 import { withDefaultTag } from '../../model/image-refs.js';
-import { HELPER_LABEL, type HelpedTree, type HelperSpec } from '../keeper.js';
-import { entriesOf } from '../tar.js';
+import { HELPER_LABEL, type HelperDirectory, type HelperSpec } from '../snapshot-driver.js';
+import { readTarEntries } from '../tar.js';
 import { nullIfMissing } from '../http.js';
-import { LONG_CALL, nullIfRefused, type DockerApi } from './api.js';
+import { LONG_CALL, nullIfRefused, type DockerApi } from './client.js';
 import { withBody } from './dockerode.js';
 import { execStream } from './exec.js';
 
@@ -20,7 +20,10 @@ const exists = async (api: DockerApi, image: string): Promise<boolean> =>
     api.json(z.object({ Id: z.string() }), (docker) => docker.getImage(image).inspect()),
   )) !== null;
 
-export async function startHelper(api: DockerApi, { name, image, source }: HelperSpec): Promise<HelpedTree> {
+export async function startHelper(
+  api: DockerApi,
+  { name, image, source }: HelperSpec,
+): Promise<HelperDirectory> {
   await ensureImage(api, image);
   // Without `nocopy`, an empty volume would be filled from the image.
   const mount =
@@ -73,7 +76,7 @@ export async function startHelper(api: DockerApi, { name, image, source }: Helpe
 /** The root keeps its old attributes, and a second name of a file clears its setuid and setgid bits. */
 async function mangledByUpload(archive: AsyncIterable<Buffer>): Promise<Header[]> {
   const headers: Header[] = [];
-  for await (const { header } of entriesOf(archive)) {
+  for await (const { header } of readTarEntries(archive)) {
     if (/^\.\/?$/.test(header.name) || (header.type === 'link' && header.mode & SET_ID_BITS))
       headers.push(header);
   }

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { ImageReading } from '../engine.js';
-import { nullIfRefused, type DockerApi } from './api.js';
+import { nullIfRefused, type DockerApi } from './client.js';
 import { imageId, instant, labels, listOf, optionalText } from '../shapes.js';
 
 const INSPECTS_AT_ONCE = 4;

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { route } from '../http.js';
 import { entriesOf, listOf, optionalText, parseJson } from '../shapes.js';
-import { libpod, type DockerApi } from './api.js';
+import { libpod, type DockerApi } from './client.js';
 
 const texts = listOf(z.string());
 const Mount = z.object({

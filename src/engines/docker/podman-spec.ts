@@ -1,7 +1,7 @@
 // Makes a container again through Podman's own API. Its Docker-compatible one would change the umask, the log
 // driver and more, and refuses the ulimits that it reports.
 import { constants } from 'node:os';
-import { SNAPSHOT_LABEL } from '../keeper.js';
+import { SNAPSHOT_LABEL } from '../snapshot-driver.js';
 import { asksForAddress, type PodmanInspect } from './podman-inspect.js';
 
 /** `compatible` is the Config of Docker's inspect, where the entrypoint is a list and not one text. */

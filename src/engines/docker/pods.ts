@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { libpod, nullIfRefused, type DockerApi } from './api.js';
+import { libpod, nullIfRefused, type DockerApi } from './client.js';
 import { listOf, optionalText } from '../shapes.js';
 
 const Memberships = listOf(z.object({ Id: z.string(), PodName: optionalText }));

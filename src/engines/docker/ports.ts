@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { PortFacts } from '../../model/facts.js';
-import { tidyPorts } from '../readings.js';
+import { normalizePorts } from '../readings.js';
 import { entriesOf, listOf, optionalText } from '../shapes.js';
 
 const ALL_IPV4 = '0.0.0.0';
@@ -27,5 +27,5 @@ export function readPorts(map: z.infer<typeof PortMap>): PortFacts[] {
     );
     return mappings.filter(({ hostIp, hostPort }) => !(hostIp === ALL_IPV6 && onIpv4.has(hostPort)));
   });
-  return tidyPorts(ports);
+  return normalizePorts(ports);
 }

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { remoteHostOf } from '../endpoint.js';
-import type { EngineAddress } from '../engine.js';
+import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure } from '../failures.js';
 
 /** sshd allows ten sessions on one connection unless it is told otherwise. */

@@ -1,7 +1,7 @@
 import http from 'node:http';
 import https from 'node:https';
 import { remoteHostOf, socketPathOf } from '../endpoint.js';
-import type { EngineAddress } from '../engine.js';
+import type { EngineAddress } from '../endpoint.js';
 import { socketAgent } from '../http.js';
 import { readCertificates } from '../tls.js';
 import { SshAgent } from './ssh-agent.js';

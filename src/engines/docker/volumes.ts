@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
-import type { DockerApi } from './api.js';
+import type { DockerApi } from './client.js';
 import type { Dialect } from './handshake.js';
 import { parseSource } from './mounts.js';
 import { byText, labels, listOf, optionalText, scope } from '../shapes.js';

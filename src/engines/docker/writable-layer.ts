@@ -5,7 +5,7 @@ import { socketPathOf } from '../endpoint.js';
 import type { FileOrigin } from '../engine.js';
 import { nullIfMissing } from '../http.js';
 import type { LocalHost } from '../local-host.js';
-import type { DockerApi } from './api.js';
+import type { DockerApi } from './client.js';
 
 const UpperDirectory = z
   .object({ GraphDriver: z.object({ Data: z.object({ UpperDir: z.string().startsWith('/') }) }) })
@@ -13,7 +13,7 @@ const UpperDirectory = z
   .nullable()
   .catch(null);
 
-export async function originOf(
+export async function readFileOrigin(
   api: DockerApi,
   host: LocalHost,
   containerId: string,
@@ -25,9 +25,9 @@ export async function originOf(
   );
   if (!upper) return 'unknown';
   // Loaded here, since it needs a native module.
-  const { overlayTree } = await import('../trees/overlay.js');
+  const { openOverlayTree } = await import('../trees/overlay.js');
   // The directory's name is random, so one that is here is this container's.
-  const layer = await overlayTree(host, [upper], []);
+  const layer = await openOverlayTree(host, [upper], []);
   const origin = layer?.stat(path).then((stat): FileOrigin => (stat ? 'container' : 'image'));
   return (await origin?.catch(nullIfUnreadable)) ?? 'unknown';
 }

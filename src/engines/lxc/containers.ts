@@ -8,9 +8,16 @@ import type { ContainerState } from '../../model/vocabulary.js';
 import type { ContainerReading } from '../engine.js';
 import { EngineFailure, explain } from '../failures.js';
 import { nullIfNotThere } from '../local-host.js';
-import { commandLines, unescapeField } from '../processes.js';
-import { architectureOf, execEnvOf, mountOf, parseEnvironment, tidyMounts, UNTOLD } from '../readings.js';
-import type { Tools } from './tools.js';
+import { readCommandLines, unescapeField } from '../processes.js';
+import {
+  architectureOf,
+  execEnvOf,
+  mountOf,
+  parseEnvironment,
+  normalizeMounts,
+  DEFAULT_CONTAINER_FACTS,
+} from '../readings.js';
+import type { Tools } from './client.js';
 
 const KEYS = [
   'rootfs.path',
@@ -65,9 +72,9 @@ export async function listConfigs({ directory }: Tools): Promise<Map<string, str
 }
 
 /** Those that have a monitor process, wherever it runs. */
-export async function monitoredIn({ directory, options }: Tools): Promise<string[]> {
+export async function listMonitored({ directory, options }: Tools): Promise<string[]> {
   const title = `[lxc monitor] ${directory} `;
-  return (await commandLines(options.host)).flatMap((line) =>
+  return (await readCommandLines(options.host)).flatMap((line) =>
     line.startsWith(title) ? [line.slice(title.length)] : [],
   );
 }
@@ -142,7 +149,7 @@ export function mountsIn(fstab: readonly string[], root: string | null): MountFa
     return inside && !source.startsWith('#') ? [mountOf(source, inside, type, options.split(','))] : [];
   });
   // A distribution's common configuration binds some of the kernel's directories.
-  return tidyMounts(
+  return normalizeMounts(
     mounts.filter(({ source, target }) => !(source.startsWith('/sys/') && target.startsWith('/sys/'))),
   );
 }
@@ -156,7 +163,7 @@ export function readingOf(container: Container): ContainerReading {
   const workingDir = settings.get('init.cwd')?.[0] ?? '/';
   return {
     facts: {
-      ...UNTOLD,
+      ...DEFAULT_CONTAINER_FACTS,
       containerId: name,
       containerName: name,
       state,

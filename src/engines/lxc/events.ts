@@ -8,7 +8,7 @@ import type { EngineEvent } from '../engine.js';
 import { EngineFailure } from '../failures.js';
 import { containerEvent } from '../readings.js';
 import { listConfigs } from './containers.js';
-import type { Tools } from './tools.js';
+import type { Tools } from './client.js';
 
 /** The monitor knows nothing of containers that are made, edited or destroyed. A look costs one `stat` for each. */
 const LOOK_INTERVAL_MS = 500;
@@ -16,7 +16,7 @@ const LOOK_INTERVAL_MS = 500;
 const WARM_UP_MS = 250;
 
 /** Turns the monitor's lines into events. It prints some states twice, and RUNNING also after a thaw. */
-export class Monologue {
+export class MonitorOutput {
   readonly #states = new Map<string, string>();
 
   hear(line: string): EngineEvent | null {
@@ -53,7 +53,7 @@ export async function watch(
     signal,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
-  const monologue = new Monologue();
+  const monologue = new MonitorOutput();
   /** A container can be started before the next look finds it, and its creation is told first. */
   const meet = (name: string): void => {
     if (known.has(name)) return;

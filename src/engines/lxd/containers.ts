@@ -8,9 +8,9 @@ import {
   isPort,
   MAX_PORT,
   mountOf,
-  tidyMounts,
-  tidyPorts,
-  UNTOLD,
+  normalizeMounts,
+  normalizePorts,
+  DEFAULT_CONTAINER_FACTS,
 } from '../readings.js';
 import { byText } from '../shapes.js';
 import type { Instance } from './instances.js';
@@ -46,7 +46,7 @@ export function rootDiskOf(instance: Instance): [string, Labels] | undefined {
 }
 
 /** Why no snapshot of the instance could be restored, as a clause. */
-export async function findSnapshotObstacle(
+export async function findSnapshotBlocker(
   instance: Instance,
   inventory: Inventory,
 ): Promise<string | undefined> {
@@ -58,11 +58,11 @@ export async function findSnapshotObstacle(
 export async function readContainer(instance: Instance, inventory: Inventory): Promise<ContainerReading> {
   const { id, name, project, config, expanded_config, architecture } = instance;
   const [state, environment, root] = [stateOf(instance), environmentOf(instance), rootDiskOf(instance)?.[1]];
-  const whyNotKept = await findSnapshotObstacle(instance, inventory);
+  const whyNotKept = await findSnapshotBlocker(instance, inventory);
   const base = config['volatile.base_image'];
   return {
     facts: {
-      ...UNTOLD,
+      ...DEFAULT_CONTAINER_FACTS,
       containerId: id,
       containerName: name,
       namespace: project,
@@ -79,7 +79,7 @@ export async function readContainer(instance: Instance, inventory: Inventory): P
     },
     attachments: attachmentsOf(instance, await inventory.ownerOf(project, 'networks')),
     mounts: mountsOf(instance, await inventory.ownerOf(project, 'storage.volumes')),
-    ports: tidyPorts(devicesOf(instance, 'proxy').flatMap(([, device]) => portsOf(device))),
+    ports: normalizePorts(devicesOf(instance, 'proxy').flatMap(([, device]) => portsOf(device))),
     execEnv: execEnvOf(environment, {
       architecture: architectureOf(architecture),
       workingDir: environment.get('HOME') ?? '/root',
@@ -89,7 +89,7 @@ export async function readContainer(instance: Instance, inventory: Inventory): P
 
 export function mountsOf(instance: Instance, volumeProject: string): MountFacts[] {
   const disks = devicesOf(instance, 'disk').filter(([, { path }]) => path && path !== '/');
-  return tidyMounts(
+  return normalizeMounts(
     disks.map(([, { source = '', path = '', pool, readonly, propagation = '' }]) => {
       const options = [isTrue(readonly) ? 'ro' : 'rw', propagation];
       if (!pool)

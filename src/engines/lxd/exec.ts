@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import type { Command, CommandResult } from '../engine.js';
-import type { LxdApi } from './api.js';
+import type { LxdApi } from './client.js';
 import { pathOf, type Name } from './instances.js';
 
 const Secrets = z.object({ fds: z.record(z.string(), z.string()) });

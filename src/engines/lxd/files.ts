@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { kindOfMode, type DirectoryEntry, type FileStat } from '../files.js';
 import type { Tree } from '../trees/tree.js';
-import type { LxdApi } from './api.js';
+import type { LxdApi } from './client.js';
 import { pathOf, type Name } from './instances.js';
 import { REQUEST, SftpSession, type Attributes } from './sftp.js';
 

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { nullIfMissing, route } from '../http.js';
 import { entriesOf, instant, labels, listOf, optionalText } from '../shapes.js';
-import type { LxdApi } from './api.js';
+import type { LxdApi } from './client.js';
 
 export interface Name {
   readonly project: string;

@@ -7,7 +7,7 @@ import type { ImageReading, NetworkReading } from '../engine.js';
 import { route } from '../http.js';
 import { architectureOf } from '../readings.js';
 import { instant, labels, listOf, optionalText } from '../shapes.js';
-import type { LxdApi } from './api.js';
+import type { LxdApi } from './client.js';
 
 const DEFAULT = 'default';
 type Feature = 'images' | 'networks' | 'storage.volumes';

@@ -1,124 +1,205 @@
-// A capture is one of LXD's own snapshots, named `portolan-NAME`. Those of instances and of volumes work alike.
-import { z } from 'zod';
-import type { Labels } from '../../model/facts.js';
-import { nullIfMissing, route } from '../http.js';
-import { LONG_TIMEOUT_MS } from '../keeper.js';
-import { labels, listOf, parseJson } from '../shapes.js';
-import { entriesOf, type TarEntry } from '../tar.js';
-import type { LxdApi, Request } from './api.js';
-import { pathOf, type Name } from './instances.js';
-import type { VolumeName } from './inventory.js';
+import pLimit from 'p-limit';
+import { PortolanError } from '../../model/errors.js';
+import { newId } from '../../model/ids.js';
+import { route, StatusFailure } from '../http.js';
+import {
+  HELPER_LABEL,
+  transitionsOf,
+  type ContainerConfig,
+  type SnapshotDriver,
+  type Rewinder,
+  type RunState,
+  type VolumeSnapshots,
+} from '../snapshot-driver.js';
+import { containerGone } from '../failures.js';
+import type { TarEntry } from '../tar.js';
+import type { LxdApi } from './client.js';
+import { findSnapshotBlocker, mountsOf, rootDiskOf, stateOf } from './containers.js';
+import type { Instance, Instances } from './instances.js';
+import { parseVolume, type Inventory } from './inventory.js';
+import { snapshotOf, Subject } from './snapshot-source.js';
 
-/** Otherwise `snapshots.expiry` would delete it. */
-const NEVER = '0001-01-01T00:00:00Z';
+const ACTIONS = { start: 'start', stop: 'stop', pause: 'freeze', unpause: 'unfreeze' } as const;
+/** LXD's own default for a shutdown. */
+const STOP_SECONDS = 30;
 
-const Settings = z.object({ config: labels, devices: z.record(z.string(), z.unknown()).nullish() });
-const IdMap = listOf(
-  z.object({
-    Isuid: z.boolean(),
-    Isgid: z.boolean(),
-    Hostid: z.number(),
-    Nsid: z.number(),
-    Maprange: z.number(),
-  }),
-);
+const newBackupName = (): string => `portolan-${newId().toLowerCase()}`;
+const markOf = (helper: string): object => ({ [`user.${HELPER_LABEL}`]: helper });
 
-export const snapshotOf = (capture: string): string => `portolan-${capture}`;
+export class LxdSnapshotDriver implements SnapshotDriver, Rewinder {
+  readonly mechanism = 'lxd snapshot';
+  readonly kind = 'rewind';
+  readonly restorer: Rewinder = this;
+  readonly volumeSnapshots: VolumeSnapshots;
 
-/** An instance or a custom volume. */
-export class Subject {
-  private constructor(
+  constructor(
     readonly api: LxdApi,
-    readonly project: string,
-    readonly path: string,
-    /** Where a backup has its files, and the setting that says how their owners are shifted on disk. */
-    readonly layout: { readonly root: string; readonly idMap: string },
-  ) {}
-
-  static instance(api: LxdApi, name: Name): Subject {
-    return new Subject(api, name.project, pathOf(name), {
-      root: 'backup/container/rootfs',
-      idMap: 'volatile.last_state.idmap',
-    });
+    readonly instances: Instances,
+    readonly inventory: Inventory,
+  ) {
+    this.volumeSnapshots = volumeCapturesOn(api, instances, inventory);
   }
 
-  static volume(api: LxdApi, { project, pool, name }: VolumeName): Subject {
-    const path = route`/1.0/storage-pools/${pool}/volumes/custom/${name}`;
-    return new Subject(api, project, path, { root: 'backup/volume', idMap: 'volatile.idmap.last' });
-  }
-
-  perform(method: Request['method'], below: string, body?: object): Promise<void> {
-    return this.api.perform(this.path + below, { method, body, query: { project: this.project } });
-  }
-
-  async snapshots(): Promise<string[]> {
-    const urls = await nullIfMissing(
-      this.api.json(`${this.path}/snapshots`, listOf(z.string()), { query: { project: this.project } }),
-    );
-    return (urls ?? []).map((url) => decodeURIComponent(url.split('?')[0]?.split('/').at(-1) ?? ''));
-  }
-
-  settingsAt(capture: string): Promise<z.infer<typeof Settings>> {
-    return this.api.json(this.path + route`/snapshots/${snapshotOf(capture)}`, Settings, {
-      query: { project: this.project },
-    });
-  }
-
-  async has(capture: string): Promise<boolean> {
-    return (await this.snapshots()).includes(snapshotOf(capture));
-  }
-
-  capture(name: string): Promise<void> {
-    return this.perform('POST', '/snapshots', { name: snapshotOf(name), expires_at: NEVER });
-  }
-
-  rewind(capture: string): Promise<void> {
-    return this.perform('PUT', '', { restore: snapshotOf(capture) });
-  }
-
-  async drop(captures: readonly string[]): Promise<void> {
-    const doomed = (await this.snapshots()).filter((name) =>
-      captures.some((capture) => snapshotOf(capture) === name),
-    );
-    for (const name of doomed) await nullIfMissing(this.perform('DELETE', route`/snapshots/${name}`));
-  }
-
-  async remove(): Promise<void> {
-    await nullIfMissing(this.perform('DELETE', ''));
-  }
-
-  /** Through a backup, which expires by itself if a crash leaves it. Owners are as the container sees them. */
-  async *export(backup: string): AsyncGenerator<TarEntry, void> {
-    const [{ root, idMap }, query] = [this.layout, { project: this.project }];
-    const { config } = await this.api.json(this.path, Settings, { query });
-    const unshift = unshifter(config, idMap);
-    const expires_at = new Date(Date.now() + LONG_TIMEOUT_MS).toISOString();
-    await this.perform('POST', '/backups', {
-      name: backup,
-      expires_at,
-      instance_only: true,
-      volume_only: true,
-      compression_algorithm: 'none',
-    });
-    try {
-      for await (const { header, content } of entriesOf(
-        this.api.download(`${this.path}/backups/${backup}/export`, { query }),
-      )) {
-        if (!`${header.name}/`.startsWith(`${root}/`)) continue;
-        const linkname = header.type === 'link' ? header.linkname.replace(root, '.') : header.linkname;
-        const owners = { uid: unshift('Isuid', header.uid), gid: unshift('Isgid', header.gid) };
-        yield { header: { ...header, ...owners, name: header.name.replace(root, '.'), linkname }, content };
+  /** A snapshot holds the instance's settings itself. */
+  async readContainerConfig(containerId: string): Promise<ContainerConfig<null> | null> {
+    const instance = await this.instances.get(containerId);
+    return (
+      instance && {
+        containerId,
+        isEphemeral: instance.ephemeral,
+        name: instance.name,
+        state: runStateOf(instance),
+        whyNotStopped: instance.ephemeral ? 'it is ephemeral, so stopping it would delete it' : null,
+        mountTargets: mountsOf(instance, '').map(({ target }) => target),
+        volumes: [],
+        details: null,
       }
+    );
+  }
+
+  /** The instance may have moved to another pool since its snapshot, or got a dependent volume. */
+  async findRestoreBlockers({ containerId }: ContainerConfig): Promise<string[]> {
+    const obstacle = await findSnapshotBlocker(await this.#find(containerId), this.inventory);
+    return obstacle ? [obstacle] : [];
+  }
+
+  async capture({ containerId }: ContainerConfig, name: string): Promise<number> {
+    await (await this.#subjectOf(containerId)).capture(name);
+    return 0;
+  }
+
+  async hasSnapshot({ containerId }: ContainerConfig, name: string): Promise<boolean> {
+    const instance = await this.instances.get(containerId);
+    return instance !== null && Subject.instance(this.api, instance).has(name);
+  }
+
+  /** It looks everywhere, since a copy of an instance takes its snapshots along. */
+  async deleteSnapshots(names: readonly string[]): Promise<string[]> {
+    await pLimit(4).map(await this.#subjects(), (subject) => subject.drop(names));
+    return [];
+  }
+
+  async rewind({ containerId }: ContainerConfig, capture: string): Promise<void> {
+    const instance = await this.#find(containerId);
+    if (runStateOf(instance) !== 'stopped')
+      throw new PortolanError('CONFLICT', `${instance.name} has been started meanwhile.`);
+    await Subject.instance(this.api, instance).rewind(capture);
+  }
+
+  async *exportContainer({ containerId }: ContainerConfig): AsyncGenerator<TarEntry, void> {
+    yield* (await this.#subjectOf(containerId)).export(newBackupName());
+  }
+
+  /** A snapshot's files cannot be read but through an instance that is made from it. That gets no device but its root. */
+  async *exportSnapshot(
+    { containerId }: ContainerConfig,
+    capture: string,
+    helper: string,
+  ): AsyncGenerator<TarEntry, void> {
+    const instance = await this.#find(containerId);
+    const { project, name } = instance;
+    const [rootName = 'root', root] = rootDiskOf(instance) ?? [];
+    const source = `${name}/${snapshotOf(capture)}`;
+    const { devices } = await Subject.instance(this.api, instance).settingsAt(capture);
+    const others = Object.keys(devices ?? {}).map((device) => [device, { type: 'none' }]);
+    const copy = Subject.instance(this.api, { project, name: helper });
+    try {
+      await this.api.perform('/1.0/instances', {
+        method: 'POST',
+        query: { project },
+        body: {
+          name: helper,
+          profiles: [],
+          config: { ...markOf(helper), 'boot.autostart': 'false', 'security.protection.delete': 'false' },
+          devices: { ...Object.fromEntries(others), [rootName]: root },
+          source: { type: 'copy', source, project, instance_only: true },
+        },
+      });
+      yield* copy.export(newBackupName());
     } finally {
-      await this.perform('DELETE', `/backups/${backup}`);
+      await copy.remove();
     }
+  }
+
+  async removeHelper(name: string): Promise<void> {
+    for (const subject of await this.#subjects())
+      if (subject.path.endsWith(`/${name}`)) await subject.remove();
+  }
+
+  async setRunState(containerId: string, state: RunState): Promise<void> {
+    const instance = await this.instances.get(containerId);
+    const transitions = transitionsOf(containerId, instance ? runStateOf(instance) : undefined, state);
+    for (const transition of transitions) {
+      const subject = await this.#subjectOf(containerId);
+      await subject
+        .perform('PUT', '/state', { action: ACTIONS[transition], timeout: STOP_SECONDS })
+        .catch(async (error: unknown) => {
+          if (transition !== 'stop' || !(error instanceof StatusFailure)) throw error;
+          if (runStateOf(await this.#find(containerId)) !== 'stopped')
+            await subject.perform('PUT', '/state', { action: 'stop', force: true });
+        });
+    }
+  }
+
+  async #subjects(): Promise<Subject[]> {
+    const [, volumes] = await Promise.all([this.instances.list(), this.inventory.volumes()]);
+    return [
+      ...this.instances.all().map((name) => Subject.instance(this.api, name)),
+      ...volumes.map(({ volumeName }) => Subject.volume(this.api, parseVolume(volumeName))),
+    ];
+  }
+
+  async #find(containerId: string): Promise<Instance> {
+    const instance = await this.instances.get(containerId);
+    if (instance) return instance;
+    throw containerGone(containerId);
+  }
+
+  async #subjectOf(containerId: string): Promise<Subject> {
+    return Subject.instance(this.api, await this.#find(containerId));
   }
 }
 
-function unshifter(config: Labels, setting: string): (kind: 'Isuid' | 'Isgid', id: number) => number {
-  const ranges = IdMap.safeParse(parseJson(config[setting] ?? '')).data ?? [];
-  return (kind, id) => {
-    const range = ranges.find((each) => each[kind] && id >= each.Hostid && id < each.Hostid + each.Maprange);
-    return range ? id - range.Hostid + range.Nsid : id;
+/** Only what LXD calls stopped is taken to be. */
+function runStateOf(instance: Instance): RunState {
+  return instance.status === 'Stopped' ? 'stopped' : stateOf(instance) === 'paused' ? 'paused' : 'running';
+}
+
+function volumeCapturesOn(api: LxdApi, instances: Instances, inventory: Inventory): VolumeSnapshots {
+  const subjectOf = (volume: string): Subject => Subject.volume(api, parseVolume(volume));
+  return {
+    capture: (volume, name) => subjectOf(volume).capture(name),
+    hasSnapshot: (volume, name) => subjectOf(volume).has(name),
+    async listOtherUsers(volume) {
+      const names: string[] = [];
+      for (const stranger of await instances.activeStrangers()) {
+        const mounts = mountsOf(stranger, await inventory.ownerOf(stranger.project, 'storage.volumes'));
+        if (mounts.some(({ mountType, source }) => mountType === 'volume' && source === volume))
+          names.push(stranger.name);
+      }
+      return names;
+    },
+    rewind: (volume, capture) => subjectOf(volume).rewind(capture),
+    exportVolume: (volume) => subjectOf(volume).export(newBackupName()),
+    async *exportSnapshot(volume, capture, helper) {
+      const { project, pool, name } = parseVolume(volume);
+      const copy = Subject.volume(api, { project, pool, name: helper });
+      try {
+        const { config } = await subjectOf(volume).settingsAt(capture);
+        await api.perform(route`/1.0/storage-pools/${pool}/volumes/custom`, {
+          method: 'POST',
+          query: { project },
+          body: {
+            name: helper,
+            type: 'custom',
+            config: { ...config, ...markOf(helper) },
+            source: { type: 'copy', pool, name: `${name}/${snapshotOf(capture)}`, volume_only: true },
+          },
+        });
+        yield* copy.export(newBackupName());
+      } finally {
+        await copy.remove();
+      }
+    },
   };
 }

@@ -15,7 +15,7 @@ interface Found {
 }
 
 /** `layers` has the uppermost first. Null where the server cannot read them all, or not their marks. */
-export async function overlayTree(
+export async function openOverlayTree(
   host: LocalHost,
   layers: readonly string[],
   options: readonly string[],

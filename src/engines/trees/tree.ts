@@ -4,7 +4,7 @@ import { below, isWithin } from '../../derive/paths.js';
 import { PortolanError } from '../../model/errors.js';
 import type { MountFacts } from '../../model/facts.js';
 import {
-  gatherFrom,
+  collectStream,
   pageOf,
   resolveLinks,
   type DirectoryEntry,
@@ -40,13 +40,13 @@ export function readerOf(open: () => Promise<Tree>): FileReader {
       return entries && pageOf(entries, range);
     },
     read: async (path, consume) => (await tree()).read(path, consume),
-    gather: (directory, levels, visit) => gatherFrom(reader, directory, levels, visit),
+    gather: (directory, levels, visit) => collectStream(reader, directory, levels, visit),
   };
   return reader;
 }
 
 /** Null where the host has nothing at `root`. */
-export async function hostTree({ files }: LocalHost, root: string): Promise<Tree | null> {
+export async function openHostTree({ files }: LocalHost, root: string): Promise<Tree | null> {
   const found = await resolveLinks(files, root);
   const at = (path: string): string => posix.resolve(found.path, `.${path}`);
   return (
@@ -75,7 +75,8 @@ export async function withMounts(
     const source = mount.mountType === 'bind' ? mount.source : sourceOf(mount);
     // An image may have a link on the way to a target, as /var/run is.
     const { path: target } = await resolveLinks(tree, mount.target).catch(() => ({ path: mount.target }));
-    const mounted = host && source?.startsWith('/') ? await hostTree(host, source).catch(() => null) : null;
+    const mounted =
+      host && source?.startsWith('/') ? await openHostTree(host, source).catch(() => null) : null;
     grafts.push({ target, tree: mounted ?? closedTree(target) });
     grafts.sort((a, b) => b.target.length - a.target.length);
   }

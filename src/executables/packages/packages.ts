@@ -1,7 +1,7 @@
 import { readWhole, resolveLinks } from '../../engines/files.js';
 import { nullIfUnreadable, PortolanError } from '../../model/errors.js';
-import type { Look } from '../look.js';
-import { SharedWork } from '../shared-work.js';
+import type { LookupSession } from '../lookup-session.js';
+import { PromiseCache } from '../promise-cache.js';
 import { readApk } from './apk.js';
 import { readDpkg, readStatusDirectory } from './dpkg.js';
 import { PackageIndex } from './package-index.js';
@@ -9,19 +9,20 @@ import { readRpm } from './rpm.js';
 
 const MAX_DATABASE_BYTES = 256 * 1024 * 1024;
 
-type Reader = (index: PackageIndex, look: Look, realPath: string) => Promise<void>;
+type Reader = (index: PackageIndex, session: LookupSession, realPath: string) => Promise<void>;
 
-const whole = async (look: Look, path: string): Promise<Buffer> =>
-  (await readWhole(look.environment.files, path, MAX_DATABASE_BYTES)) ?? Buffer.alloc(0);
+const whole = async (session: LookupSession, path: string): Promise<Buffer> =>
+  (await readWhole(session.environment.files, path, MAX_DATABASE_BYTES)) ?? Buffer.alloc(0);
 
-const dpkg: Reader = async (index, look, path) => {
-  const info = await look.locate('/var/lib/dpkg/info');
+const dpkg: Reader = async (index, session, path) => {
+  const info = await session.locate('/var/lib/dpkg/info');
   if (info?.stat)
-    await readDpkg(index, look.environment.files, info.path, (await whole(look, path)).toString());
+    await readDpkg(index, session.environment.files, info.path, (await whole(session, path)).toString());
 };
-const distroless: Reader = (index, look, path) => readStatusDirectory(index, look.environment.files, path);
-const apk: Reader = async (index, look, path) => readApk(index, (await whole(look, path)).toString());
-const rpm: Reader = async (index, look, path) => readRpm(index, await whole(look, path));
+const distroless: Reader = (index, session, path) =>
+  readStatusDirectory(index, session.environment.files, path);
+const apk: Reader = async (index, session, path) => readApk(index, (await whole(session, path)).toString());
+const rpm: Reader = async (index, session, path) => readRpm(index, await whole(session, path));
 
 /** Each path is written at every install. The first that is there, and is not empty, counts. */
 const DATABASES: readonly (readonly [string, Reader])[] = [
@@ -35,17 +36,17 @@ const DATABASES: readonly (readonly [string, Reader])[] = [
 
 export class Packages {
   /** One for each image in use, of a few megabytes. */
-  readonly #indexes = new SharedWork<PackageIndex>(32);
+  readonly #indexes = new PromiseCache<PackageIndex>(32);
 
   /** Empty where the environment has no database, or one that makes no sense. */
-  async of(look: Look): Promise<PackageIndex> {
+  async of(session: LookupSession): Promise<PackageIndex> {
     for (const [path, read] of DATABASES) {
-      const stat = await look.stat(path).catch(nullIfUnreadable);
+      const stat = await session.stat(path).catch(nullIfUnreadable);
       if (!stat || (stat.kind === 'file' && stat.size === 0)) continue;
-      const stamp = stat.kind === 'link' ? (await resolveLinks(look, path)).stat?.stamp : stat.stamp;
-      return this.#indexes.get([await look.lineageOf(path), path, stamp].join(' '), async () => {
+      const stamp = stat.kind === 'link' ? (await resolveLinks(session, path)).stat?.stamp : stat.stamp;
+      return this.#indexes.getOrRetry([await session.lineageOf(path), path, stamp].join(' '), async () => {
         const index = new PackageIndex();
-        await read(index, look, (await resolveLinks(look, path)).path).catch((error: unknown) => {
+        await read(index, session, (await resolveLinks(session, path)).path).catch((error: unknown) => {
           if (error instanceof PortolanError) nullIfUnreadable(error);
         });
         return index;

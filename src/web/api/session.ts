@@ -1,4 +1,5 @@
 // Keeps the page's copy of the graph true: follows `changes`, and resumes from the last revision after any break.
+import { createTimeout } from 'retry';
 import { create } from 'zustand';
 import { ask, ConnectionLost, follow } from './client.js';
 import { ChangesDocument, RoleDocument, type Role } from './generated.js';
@@ -21,8 +22,7 @@ export interface Session {
 
 /** A burst of batches is drawn once. */
 const GATHER_MS = 100;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 4000;
+const BACKOFF = { factor: 2, minTimeout: 250, maxTimeout: 4000 };
 
 export const useSession = create<Session>(() => ({ status: 'connecting', spell: 0 }));
 
@@ -33,7 +33,7 @@ let drawing: ReturnType<typeof setTimeout> | undefined;
 
 /** Returns once the token is refused. */
 export async function stayConnected(): Promise<void> {
-  for (let delay = FIRST_RETRY_MS; ; delay = Math.min(delay * 2, LONGEST_RETRY_MS)) {
+  for (let failures = 0; ; failures++) {
     const failure: unknown = await followGraph().catch((error: unknown) => error);
     clearTimeout(drawing);
     drawing = undefined;
@@ -45,9 +45,9 @@ export async function stayConnected(): Promise<void> {
       failure instanceof Error && !(failure instanceof ConnectionLost) ? failure.message : undefined;
     // What was missed may be too much for one reply, while the full state comes in slices.
     if (problem) revision = null;
-    if (status === 'live') delay = FIRST_RETRY_MS;
+    if (status === 'live') failures = 0;
     useSession.setState({ status: 'lost', problem, lostAt: status === 'live' ? new Date() : lostAt });
-    await new Promise((resolve) => setTimeout(resolve, delay));
+    await new Promise((resolve) => setTimeout(resolve, createTimeout(failures, BACKOFF)));
   }
 }
 

@@ -5,7 +5,7 @@ import { runtimeOf, type Container } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
 import { useAddress, useSelection } from '../parts/address.js';
 import { Blank } from '../parts/notes.js';
-import { Badge, containerStanding } from '../parts/standing.js';
+import { Badge, containerStanding } from '../parts/status.js';
 import { Time } from '../parts/time.js';
 import { runtimeName } from '../parts/words.js';
 import './containers.css';

@@ -1,5 +1,5 @@
 import type { Container } from '../api/replica.js';
-import { containerStanding } from '../parts/standing.js';
+import { containerStanding } from '../parts/status.js';
 
 export interface Filter {
   readonly search: string;

@@ -5,7 +5,7 @@ import { useAnswer } from '../api/hooks.js';
 import { useGraph, useIsAdmin } from '../api/session.js';
 import { useOpenView, useSelection } from '../parts/address.js';
 import { Failure, Note, Waiting } from '../parts/notes.js';
-import { Badge, standingOf } from '../parts/standing.js';
+import { Badge, standingOf } from '../parts/status.js';
 import { TYPE_NAMES } from '../parts/words.js';
 import './detail.css';
 import { Executables } from './executables.js';

@@ -12,7 +12,7 @@ import { useGraph } from '../api/session.js';
 import { useStream } from '../api/streams.js';
 import { Mention } from '../parts/mention.js';
 import { Blank, Failure, Waiting } from '../parts/notes.js';
-import { Badge, type Standing, type Tone } from '../parts/standing.js';
+import { Badge, type Standing, type Tone } from '../parts/status.js';
 import { Time } from '../parts/time.js';
 import { runtimeName, wordsOf } from '../parts/words.js';
 

@@ -4,7 +4,7 @@ import { useIsAdmin, useSession } from '../api/session.js';
 import { forgetToken, savedToken } from '../api/token.js';
 import icon from '../icon.svg';
 import { useAddress, useOpenView, VIEWS, type View } from '../parts/address.js';
-import { Badge } from '../parts/standing.js';
+import { Badge } from '../parts/status.js';
 import { switchTheme } from './theme.js';
 
 const TITLES: Readonly<Record<View, string>> = {

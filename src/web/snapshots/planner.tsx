@@ -11,7 +11,7 @@ import { useGraph, useIsAdmin } from '../api/session.js';
 import { useAddress } from '../parts/address.js';
 import { Check } from '../parts/check.js';
 import { Failure, Waiting, Warnings } from '../parts/notes.js';
-import { Badge } from '../parts/standing.js';
+import { Badge } from '../parts/status.js';
 import { Action } from './action.js';
 import { coveredBy } from './names.js';
 import { useStart } from './operations.js';

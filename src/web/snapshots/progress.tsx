@@ -5,7 +5,7 @@ import { ProgressDocument, RunningOperationsDocument } from '../api/generated.js
 import { renew, useAnswer } from '../api/hooks.js';
 import { useSubscription } from '../api/streams.js';
 import { Failure, Warnings } from '../parts/notes.js';
-import { Badge } from '../parts/standing.js';
+import { Badge } from '../parts/status.js';
 import { Action } from './action.js';
 import { dismiss, noteSuccess, useOperations, watch, type Watched } from './operations.js';
 import type { Confirm } from './questions.js';

@@ -9,7 +9,7 @@ import {
 } from '../api/generated.js';
 import { useWholeList } from '../api/hooks.js';
 import { Failure, Waiting } from '../parts/notes.js';
-import { Badge } from '../parts/standing.js';
+import { Badge } from '../parts/status.js';
 import { Time } from '../parts/time.js';
 import { counted } from '../parts/words.js';
 import { Action } from './action.js';

@@ -5,7 +5,7 @@ import type { Container, Row } from '../api/replica.js';
 import { useSelection } from '../parts/address.js';
 import { TYPE_ICONS } from '../parts/mention.js';
 import { ShowMore } from '../parts/show-more.js';
-import { Badge, containerStanding, standingOf } from '../parts/standing.js';
+import { Badge, containerStanding, standingOf } from '../parts/status.js';
 import { counted, ENGINE_NAMES, TYPE_NAMES, wordsOf } from '../parts/words.js';
 import type { Block, Member, Project } from './diagram.js';
 import type { Controls } from './use-drawing.js';

@@ -97,17 +97,17 @@ export function adjust(earlier: Layout, diagram: Diagram): Layout {
     const levels = diagram.lines.flatMap(({ from, to }) =>
       ids.has(from) || ids.has(to) ? (earlier.get(ids.has(from) ? to : from)?.y ?? []) : [],
     );
-    const [wish, height] = [meanOf(levels), heightOf(block)];
+    const [request, height] = [meanOf(levels), heightOf(block)];
     const others = taken.filter(({ column }) => column === block.column);
-    const [y = wish] = [
-      wish,
+    const [y = request] = [
+      request,
       ...others.flatMap((other) => [other.y + other.height + ROW_GAP, other.y - height - ROW_GAP]),
     ]
       .map(Math.round)
       .filter((top) =>
         others.every((other) => top >= other.y + other.height + ROW_GAP || top + height + ROW_GAP <= other.y),
       )
-      .toSorted((a, b) => Math.abs(a - wish) - Math.abs(b - wish));
+      .toSorted((a, b) => Math.abs(a - request) - Math.abs(b - request));
     taken.push({ column: block.column, y, height });
     return y;
   };
@@ -129,11 +129,11 @@ function settle(diagram: Diagram, wishOf: (block: Block) => number, earlier?: La
     const width = WIDTHS[column];
     const wishes = diagram.blocks
       .filter((block) => block.column === column)
-      .map((block) => ({ block, wish: Math.round(wishOf(block)) }));
+      .map((block) => ({ block, request: Math.round(wishOf(block)) }));
     let floor = -Infinity;
     const isInOrder = column === 'projects' && !earlier;
-    for (const { block, wish } of isInOrder ? wishes : wishes.toSorted((a, b) => a.wish - b.wish)) {
-      const [y, height] = [Math.max(wish, floor), heightOf(block)];
+    for (const { block, request } of isInOrder ? wishes : wishes.toSorted((a, b) => a.request - b.request)) {
+      const [y, height] = [Math.max(request, floor), heightOf(block)];
       floor = y + height + ROW_GAP;
       layout.set(block.id, { column, x, y, width, height });
       const levelOf = (id: string): number => earlier?.get(id)?.y ?? Number.MAX_SAFE_INTEGER;

@@ -14,7 +14,7 @@ import { useSubscription } from '../api/streams.js';
 import { Mention } from '../parts/mention.js';
 import { Failure, Waiting } from '../parts/notes.js';
 import { ShowMore } from '../parts/show-more.js';
-import { Badge, type Tone } from '../parts/standing.js';
+import { Badge, type Tone } from '../parts/status.js';
 import { counted } from '../parts/words.js';
 
 const PAGE = 50;

@@ -227,7 +227,7 @@ onEachEngine((open, engineName) => {
     const before = await stateOf(server.client);
     const replica = new Replica();
     replica.follow(server.client);
-    const { head } = server.ledger;
+    const { head } = server.changelog.live;
 
     await engine.stop();
     // A virtual parent belongs to no runtime.
@@ -241,7 +241,7 @@ onEachEngine((open, engineName) => {
     expect(await server.runtimes('connection problem')).toEqual([
       { connection: 'UNREACHABLE', problem: expect.stringContaining(engine.socketPath) },
     ]);
-    const touched = server.ledger.entriesAfter(head)!.map((entry: any) => entry.after.type);
+    const touched = server.changelog.live.entriesAfter(head)!.map((entry: any) => entry.after.type);
     expect(new Set(touched)).toEqual(new Set(['container-runtime']));
 
     await engine.start();
@@ -258,15 +258,15 @@ onEachEngine((open, engineName) => {
     await engine.run('busy', { ExposedPorts, HostConfig: { ...HostConfig, Binds } });
     await engine.act(await engine.run('stopped'), 'stop');
     const server = await startPortolan([engine], { resyncInterval: '50ms' });
-    const { head } = server.ledger;
+    const { head } = server.changelog.live;
     let writes = 0;
-    const write = server.ledger.write.bind(server.ledger);
-    server.ledger.write = (edit) => (writes++, write(edit));
+    const write = server.changelog.write.bind(server.changelog);
+    server.changelog.write = (edit) => (writes++, write(edit));
 
     // Each full read hands the ledger three lists, two containers and the runtime.
     await eventually(() => writes, { timeout: 90_000 }).toBeGreaterThan(3 * 6);
     await sleep(100);
-    expect(server.ledger.head).toBe(head);
+    expect(server.changelog.live.head).toBe(head);
   });
 
   test(

@@ -15,13 +15,13 @@ onEachRealEngine((open) => {
     await engine.run('box', { HostConfig: { Binds: ['data:/data'] } });
     const server = await startPortolan([engine]);
     const events = await server.events();
-    const { head } = server.ledger;
+    const { head } = server.changelog.live;
 
     await engine.cli('exec', 'box', 'true');
     await engine.cli('cp', 'box:/etc/passwd', temporaryDirectory());
     await engine.act('box', 'pause');
     await eventually(() => events.actionsOf('box')).toEqual(['PAUSED']);
-    expect(server.ledger.head - head).toBe(2);
+    expect(server.changelog.live.head - head).toBe(2);
   });
 
   test('a bind keeps its symbolic link, and a bind-backed volume names its directory', async () => {

@@ -21,9 +21,9 @@ onEveryEngine((engine) => {
        mkdir -p /usr/local/bin; cd /usr/local/bin; ln -s /opt/node/bin/node node; ln -s /nowhere broken; ln -s loop loop; echo text > plain; mkfifo -m 755 pipe`,
     );
     // Hundreds of BusyBox's commands are one file, which is hashed once.
-    const survey = `for f in /tools/* /usr/local/bin/* /sbin/* /bin/*; do [ -f "$f" -a -x "$f" ] || continue
+    const discovery = `for f in /tools/* /usr/local/bin/* /sbin/* /bin/*; do [ -f "$f" -a -x "$f" ] || continue
       [ "$f" -ef "$last" ] || { last=$f; hash=$(sha256sum < "$f"); }; echo "\${hash%% *}  $f"; done`;
-    const expected = (await engine.sh('web', survey)).split('\n').toSorted();
+    const expected = (await engine.sh('web', discovery)).split('\n').toSorted();
     const { wholePath, which, where, container } = await watching([engine]);
     const found = async () =>
       (await wholePath('web')).map(({ contentHash, path }) => `${contentHash}  ${path}`).toSorted();

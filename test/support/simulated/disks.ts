@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
-import { entriesOf } from '../../../src/engines/tar.js';
+import { readTarEntries } from '../../../src/engines/tar.js';
 import { sendJson, type SimulatedEngine } from './engine.js';
 import { newEngineId, Refusal, type World } from './world.js';
 
@@ -63,7 +63,7 @@ export class Disks {
       response.end(await archiveOf(disk, path));
     });
     serve('PUT /containers/*/archive', async (response, ref, { body }) => {
-      for await (const { header, content } of entriesOf(Readable.from([Buffer.from(body)]))) {
+      for await (const { header, content } of readTarEntries(Readable.from([Buffer.from(body)]))) {
         if (header.type === 'file')
           this.#mountedIn(world.container(ref)).set(posix.join('/', header.name), await text(content));
       }

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { viewsOfContainerPath, viewsOfHostPath, type PathView } from '../../../src/derive/path-views.js';
 import { Graph } from '../../../src/graph/graph.js';
-import { Draft } from '../../../src/ledger/draft.js';
-import { observeCollection } from '../../../src/sync/observe-collection.js';
+import { Draft } from '../../../src/changelog/draft.js';
+import { observeCollection } from '../../../src/sync/inventory-rows.js';
 import { allPaths, hostPath, mounts, storageInModel, VOLUMES } from '../../support/mount-model.js';
 import { addRuntime, putContainer } from '../../support/rows.js';
 

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
-import { DockerApi } from '../../../src/engines/docker/api.js';
+import { DockerApi } from '../../../src/engines/docker/client.js';
 import { withBody } from '../../../src/engines/docker/dockerode.js';
 import { connectTo } from '../../support/connect.js';
 import { portOf } from '../../support/lab.js';
@@ -123,8 +123,8 @@ test('a body stays out of the URL', async () => {
 
 test("a volume's options stay out of the URL when it is made again", async () => {
   const simulation = await simulate();
-  const { keeper } = await connectTo(simulation);
-  await keeper!.volumes!.createVolume({ Name: 'share', DriverOpts: { o: 'password=hunter2' } });
+  const { snapshotDriver } = await connectTo(simulation);
+  await snapshotDriver!.volumes!.createVolume({ Name: 'share', DriverOpts: { o: 'password=hunter2' } });
   expect(simulation.requests.at(-1)).toMatchObject({
     url: '/v1.52/volumes/create?',
     body: expect.stringContaining('hunter2'),

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { Server, ServerCredentials, status } from '@grpc/grpc-js';
 import { expect, onTestFinished, test } from 'vitest';
-import { CONTAINERD } from '../../../src/engines/containerd/api.js';
+import { CONTAINERD } from '../../../src/engines/containerd/client.js';
 import { Channel } from '../../../src/engines/grpc.js';
 import { LocalHost } from '../../../src/engines/local-host.js';
 import { temporaryDirectory } from '../../support/temporary.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { mountsIn, parseSettings } from '../../../src/engines/lxc/containers.js';
-import { Monologue } from '../../../src/engines/lxc/events.js';
+import { MonitorOutput } from '../../../src/engines/lxc/events.js';
 
 test('a setting has each line up to the next as a value', () => {
   const output =
@@ -36,7 +36,7 @@ test.each([
   ],
   ['STARTING ABORTING STOPPED', []],
 ])("the monitor's %s is %j", (states, actions) => {
-  const monologue = new Monologue();
+  const monologue = new MonitorOutput();
   const events = states.split(' ').map((state) => monologue.hear(`'web' changed state to [${state}]`));
   expect(events.flatMap((event) => (event?.about === 'container' && event.step?.action) || [])).toEqual(
     actions,

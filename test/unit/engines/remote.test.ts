@@ -6,7 +6,7 @@ import https from 'node:https';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { DockerApi } from '../../../src/engines/docker/api.js';
+import { DockerApi } from '../../../src/engines/docker/client.js';
 import { connectTo } from '../../support/connect.js';
 import { portOf } from '../../support/lab.js';
 import { lacking, skipFor } from '../../support/needs.js';

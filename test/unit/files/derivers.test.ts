@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { FILE_DERIVERS } from '../../../src/files/derivers.js';
 import { findEntry, putOnHost } from '../../../src/files/rows.js';
 import { Graph } from '../../../src/graph/graph.js';
-import { containerOf } from '../../../src/graph/standing.js';
-import { planWrites, type Edit } from '../../../src/ledger/plan.js';
+import { containerOf } from '../../../src/graph/inherited-state.js';
+import { planWrites, type Edit } from '../../../src/changelog/write-plan.js';
 import { displayNameOf } from '../../../src/model/presentation.js';
-import { amend, forget } from '../../../src/registry/registration.js';
-import { observeCollection } from '../../../src/sync/observe-collection.js';
-import { observeContainer } from '../../../src/sync/observe.js';
+import { updateRegistration, unregister } from '../../../src/registry/registration.js';
+import { observeCollection } from '../../../src/sync/inventory-rows.js';
+import { observeContainer } from '../../../src/sync/container-rows.js';
 import { hostPath, mounts, storageInModel, VOLUMES } from '../../support/mount-model.js';
 import { addRuntime, putContainer } from '../../support/rows.js';
 
@@ -45,8 +45,8 @@ class World {
   setRegistered(path: string, registered: boolean) {
     this.write((draft) => {
       const known = findEntry(draft, 'host:here', 'fs-directory', path);
-      if (registered) amend(draft, putOnHost(draft, 'here', 'fs-directory', path), {});
-      else if (known) forget(draft, known);
+      if (registered) updateRegistration(draft, putOnHost(draft, 'here', 'fs-directory', path), {});
+      else if (known) unregister(draft, known);
     });
   }
 

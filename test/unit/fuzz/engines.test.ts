@@ -6,21 +6,21 @@ import { pack } from 'tar-stream';
 import { expect, test } from 'vitest';
 import * as containerd from '../../../src/engines/containerd/containers.js';
 import { translateEvent } from '../../../src/engines/containerd/events.js';
-import { Images } from '../../../src/engines/containerd/images.js';
+import { Images } from '../../../src/engines/containerd/inventory.js';
 import * as cri from '../../../src/engines/cri/containers.js';
-import { ArchiveReader } from '../../../src/engines/docker/archive.js';
+import { ArchiveReader } from '../../../src/engines/docker/files.js';
 import * as docker from '../../../src/engines/docker/containers.js';
-import { unframe } from '../../../src/engines/docker/frames.js';
+import { demultiplex } from '../../../src/engines/docker/frames.js';
 import { readPorts } from '../../../src/engines/docker/ports.js';
 import type { ContainerReading } from '../../../src/engines/engine.js';
 import { mountsIn, parseSettings } from '../../../src/engines/lxc/containers.js';
-import { Monologue } from '../../../src/engines/lxc/events.js';
+import { MonitorOutput } from '../../../src/engines/lxc/events.js';
 import * as lxd from '../../../src/engines/lxd/containers.js';
 import { Instance } from '../../../src/engines/lxd/instances.js';
 import { Inventory } from '../../../src/engines/lxd/inventory.js';
 import { REQUEST, SftpSession } from '../../../src/engines/lxd/sftp.js';
 import { unescapeField } from '../../../src/engines/processes.js';
-import { listArchive } from '../../../src/sandbox/trees/listing.js';
+import { listArchive } from '../../../src/snapshots/trees/listing.js';
 import {
   checkAccepted,
   chunkSizes,
@@ -48,7 +48,7 @@ test("Docker's frames give back each stream, however they arrive", async () => {
   const property = fc.asyncProperty(frames, chunkSizes, async (sent, sizes) => {
     const wire = Buffer.concat(sent.map(([stream, content]) => frame(stream, content)));
     const errors: Buffer[] = [];
-    const output = await buffer(unframe(inChunks(wire, sizes), (piece) => errors.push(piece)));
+    const output = await buffer(demultiplex(inChunks(wire, sizes), (piece) => errors.push(piece)));
     expect([output, Buffer.concat(errors)].map((bytes) => bytes.toString('hex'))).toEqual(
       [1, 2].map((wanted) =>
         sent.map(([stream, content]) => (stream === wanted ? content.toString('hex') : '')).join(''),
@@ -61,8 +61,8 @@ test("Docker's frames give back each stream, however they arrive", async () => {
 test('damaged frames give the same however they arrive, and no more than came', async () => {
   const wire = damagedBytes(Buffer.concat([frame(1, Buffer.from('v18\n')), frame(2, Buffer.from('oh'))]));
   const property = fc.asyncProperty(wire, chunkSizes, async (bytes, sizes) => {
-    const output = await buffer(unframe(inChunks(bytes, sizes)));
-    expect(output.equals(await buffer(unframe(inChunks(bytes, [bytes.length]))))).toBe(true);
+    const output = await buffer(demultiplex(inChunks(bytes, sizes)));
+    expect(output.equals(await buffer(demultiplex(inChunks(bytes, [bytes.length]))))).toBe(true);
     expect(output.length).toBeLessThanOrEqual(Math.max(0, bytes.length - 8));
   });
   await fc.assert(property, runs(0.5));
@@ -228,7 +228,7 @@ test("LXC's damaged settings give mounts at absolute paths, and its monitor's li
   const property = fc.property(info, fc.array(line), (output, lines) => {
     for (const { target } of mountsIn(parseSettings(output).get('mount.entry') ?? [], '/root'))
       expect(target[0]).toBe('/');
-    const monologue = new Monologue();
+    const monologue = new MonitorOutput();
     for (const event of lines.map((each): any => monologue.hear(each)))
       expect(event?.step?.action ?? 'paused').toBe('paused');
   });

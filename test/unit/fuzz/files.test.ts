@@ -7,8 +7,8 @@ import { expect, test, vi } from 'vitest';
 import type { FileReader } from '../../../src/engines/files.js';
 import { ShellTree } from '../../../src/engines/trees/shell-tree.js';
 import { readerOf } from '../../../src/engines/trees/tree.js';
-import { fingerprintOf } from '../../../src/executables/fingerprint.js';
-import { Look } from '../../../src/executables/look.js';
+import { readFingerprint } from '../../../src/executables/fingerprint.js';
+import { LookupSession } from '../../../src/executables/lookup-session.js';
 import { Metadata } from '../../../src/executables/metadata.js';
 import { PackageIndex } from '../../../src/executables/packages/package-index.js';
 import { Packages } from '../../../src/executables/packages/packages.js';
@@ -35,7 +35,7 @@ function lookAt(contents: Record<string, string | Buffer>) {
     list: async (directory) => [...new Set(namesIn(directory))].map((name) => ({ name })),
     read: (path, consume) => consume(inChunks(Buffer.from(contents[path]), [1 << 20])),
   }));
-  return new Look({ files, mountTargets: [], lineage: { shared: '', own: '' } } as any);
+  return new LookupSession({ files, mountTargets: [], lineage: { shared: '', own: '' } } as any);
 }
 
 const indexOf = (contents: Record<string, string | Buffer>) => new Packages().of(lookAt(contents));
@@ -240,8 +240,8 @@ test("an executable's fingerprint is well-formed, and the same however its bytes
     Buffer.concat([Buffer.alloc(1024), GO_RECORD], 2200),
   );
   const property = fc.asyncProperty(content, chunkSizes, async (bytes, sizes) => {
-    const print = await fingerprintOf(inChunks(bytes, sizes), 'md5');
-    expect(print).toEqual(await fingerprintOf(inChunks(bytes, [bytes.length]), 'md5'));
+    const print = await readFingerprint(inChunks(bytes, sizes), 'md5');
+    expect(print).toEqual(await readFingerprint(inChunks(bytes, [bytes.length]), 'md5'));
     expect(print).toMatchObject({ sizeBytes: bytes.length, contentHash: sha256(bytes) });
     expect(print.interpreter ?? 'none').toMatch(/^[^\p{Cc} /]{1,256}$/u);
     expect(print.goVersion ?? '0').toMatch(/^\d[\w.+-]*$/);

@@ -10,7 +10,7 @@ import { checkRequirements, satisfies, upstreamOf } from '../../../src/derive/ve
 import { parseEndpoint, remoteHostOf } from '../../../src/engines/endpoint.js';
 import { resolveLinks } from '../../../src/engines/files.js';
 import { LocalHost } from '../../../src/engines/local-host.js';
-import { formatRevision, parseRevision } from '../../../src/ledger/revision.js';
+import { formatRevision, parseRevision } from '../../../src/changelog/revision.js';
 import { sameImageRef, withDefaultTag } from '../../../src/model/image-refs.js';
 import { withoutCredentials } from '../../../src/model/secrets.js';
 import { ENGINE_TYPES } from '../../../src/model/vocabulary.js';

@@ -2,9 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import { Graph } from '../../../src/graph/graph.js';
 import { checkRules } from '../../../src/graph/rules.js';
-import { capabilitiesOf, strategyOf } from '../../../src/graph/standing.js';
+import { capabilitiesOf, strategyOf } from '../../../src/graph/inherited-state.js';
 import { dependentsOfType } from '../../../src/graph/traversal.js';
-import { Draft } from '../../../src/ledger/draft.js';
+import { Draft } from '../../../src/changelog/draft.js';
 import { newId } from '../../../src/model/ids.js';
 import { containedIn, memberOf, refersTo } from '../../../src/model/link.js';
 import { RESOURCE_TYPES } from '../../../src/model/vocabulary.js';

@@ -1,0 +1,141 @@
+import { containerMatcher } from '../../graph/filters.js';
+import { findContainer } from '../../graph/refs.js';
+import { dependentsOfType, peerOf } from '../../graph/traversal.js';
+import type { AttachmentFacts } from '../../model/facts.js';
+import { isA, labelValue, type Network } from '../../model/resource.js';
+import { engineIdOf } from '../../model/ids.js';
+import { builder } from '../builder.js';
+import { present } from '../context.js';
+import { ContainerState, Health } from '../enums.js';
+import { ContainerFilterInput } from './filters.js';
+import { pageArgs, pageOf } from '../paging.js';
+import {
+  ContainerConnection,
+  ContainerRef,
+  ExecEnvRef,
+  ImageRef,
+  MountRef,
+  NetworkRef,
+  PortRef,
+} from '../refs.js';
+import { fact, implementResource, labelsField, runtimeFields } from './resource-fields.js';
+
+const AttachmentRef = builder
+  .objectRef<AttachmentFacts & { network: Network }>('NetworkAttachment')
+  .implement({
+    description: "A container's place on one network.",
+    fields: (t) => ({
+      network: t.expose('network', { type: NetworkRef, description: 'The network.' }),
+      addresses: t.exposeStringList('addresses', {
+        description: 'Its IP addresses there. None while it is stopped.',
+      }),
+      aliases: t.exposeStringList('aliases', { description: 'Its other DNS names there.' }),
+    }),
+  });
+
+implementResource(
+  ContainerRef,
+  'container-instance',
+  (t) => ({
+    image: t.field({
+      type: ImageRef,
+      nullable: true,
+      description: 'The image that it was made from. Null where its engine no longer lists that.',
+      resolve: (container, _, { graph }) => peerOf(graph, container, 'container-image'),
+    }),
+    containerId: t.string({
+      nullable: true,
+      description: "The engine's own id. Null only for a registered container that was never seen.",
+      resolve: ({ facts }) => facts.containerId && engineIdOf(facts.containerId),
+    }),
+    containerName: t.string(fact('containerName', 'Its name on its engine.')),
+    namespace: t.string({
+      nullable: true,
+      ...fact('namespace', 'The containerd namespace, LXD project or Kubernetes namespace.'),
+    }),
+    group: t.string({ nullable: true, ...fact('group', 'The Compose project or the pod.') }),
+    state: t.field({ type: ContainerState, ...fact('state', 'Where it is in its life.') }),
+    health: t.field({
+      type: Health,
+      nullable: true,
+      ...fact('health', 'Null unless it runs and has a health check.'),
+    }),
+    exitCode: t.float({
+      nullable: true,
+      ...fact('exitCode', 'How its process ended. Null until it has, and while it runs.'),
+    }),
+    imageRef: t.string({ nullable: true, ...fact('imageRef', 'The name that its image was asked for by.') }),
+    pid: t.int({ nullable: true, ...fact('pid', 'Its first process, as its engine sees it.') }),
+    hostname: t.string({ nullable: true, ...fact('hostname', 'The host name inside it.') }),
+    workingDir: t.string({ nullable: true, ...fact('workingDir', 'Where its process starts.') }),
+    engineCreatedAt: t.field({
+      type: 'DateTime',
+      nullable: true,
+      ...fact('engineCreatedAt', 'When its engine made it.'),
+    }),
+    startedAt: t.field({ type: 'DateTime', nullable: true, ...fact('startedAt', 'When it last started.') }),
+    finishedAt: t.field({ type: 'DateTime', nullable: true, ...fact('finishedAt', 'When it last exited.') }),
+    label: t.string({
+      nullable: true,
+      description: 'The value of one label.',
+      args: { key: t.arg.string({ required: true, description: "The label's key." }) },
+      resolve: ({ facts }, { key }) => labelValue(facts.labels, key),
+    }),
+    mounts: t.field({
+      type: [MountRef],
+      description: 'Its mounts, sorted by target.',
+      resolve: ({ id }, _, { graph }) =>
+        dependentsOfType(graph, id, 'container-mount').toSorted((a, b) =>
+          a.facts.target < b.facts.target ? -1 : 1,
+        ),
+    }),
+    ports: t.field({
+      type: [PortRef],
+      description:
+        'Its published ports, sorted by container port. A port that is only exposed is not among them.',
+      resolve: ({ id }, _, { graph }) =>
+        dependentsOfType(graph, id, 'container-port').toSorted(
+          (a, b) => a.facts.containerPort - b.facts.containerPort,
+        ),
+    }),
+    execEnv: t.field({
+      type: ExecEnvRef,
+      description: 'What a command in it starts with.',
+      resolve: ({ id }, _, { graph }) => present(dependentsOfType(graph, id, 'container-exec-env')[0]),
+    }),
+    networkAttachments: t.field({
+      type: [AttachmentRef],
+      description: 'The networks that it is on, sorted by name.',
+      resolve: ({ facts }, _, { graph }) =>
+        facts.networkAttachments.flatMap((attachment) => {
+          const network = graph.get(attachment.networkId ?? '');
+          return isA(network, 'container-network') ? [{ ...attachment, network }] : [];
+        }),
+    }),
+  }),
+  [runtimeFields, labelsField],
+);
+
+builder.queryFields((t) => ({
+  container: t.field({
+    type: ContainerRef,
+    nullable: true,
+    description:
+      'One container, or null where there is none. A ref that fits several is the error AMBIGUOUS.',
+    args: {
+      ref: t.arg.string({
+        required: true,
+        description: 'A ULID, registry name, container name, or an engine id or a prefix of one.',
+      }),
+      runtimeId: t.arg.id({ description: 'Looks in this runtime only.' }),
+    },
+    resolve: (_, { ref, runtimeId }, { graph }) => findContainer(graph, ref, runtimeId),
+  }),
+  containers: t.field({
+    type: ContainerConnection,
+    description: 'The containers of all runtimes, in every state.',
+    args: { filter: t.arg({ type: ContainerFilterInput, description: 'Which ones.' }), ...pageArgs(t.arg) },
+    resolve: (_, args, { graph, limits }) =>
+      pageOf(graph.ofType('container-instance').filter(containerMatcher(graph, args.filter)), args, limits),
+  }),
+}));

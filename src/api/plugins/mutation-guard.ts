@@ -1,0 +1,31 @@
+import SchemaBuilder, { BasePlugin, type PothosOutputFieldConfig, type SchemaTypes } from '@pothos/core';
+import type { GraphQLFieldResolver } from 'graphql';
+import { requireAdmin, type Context } from '../context.js';
+
+declare global {
+  export namespace PothosSchemaTypes {
+    export interface Plugins<Types extends SchemaTypes> {
+      mutationGuard: MutationGuardPlugin<Types>;
+    }
+  }
+}
+
+type Resolver = GraphQLFieldResolver<unknown, object, object>;
+
+/** Every mutation needs the admin role, a database, and a graph that is up to date. */
+class MutationGuardPlugin<Types extends SchemaTypes> extends BasePlugin<Types> {
+  override wrapResolve(resolve: Resolver, field: PothosOutputFieldConfig<Types>): Resolver {
+    if (field.kind !== 'Mutation') return resolve;
+    return async (source, args, context, info) => {
+      const { changelog, cluster } = context as Context;
+      requireAdmin(context as Context, field.name);
+      if (cluster.problem) throw cluster.problem;
+      // It may follow from what the caller did on another server a moment ago.
+      if (changelog.store.clusterStore) await changelog.replicator.catchUp();
+      return resolve(source, args, context, info);
+    };
+  }
+}
+
+export const MUTATION_GUARD = 'mutationGuard';
+SchemaBuilder.registerPlugin(MUTATION_GUARD, MutationGuardPlugin);

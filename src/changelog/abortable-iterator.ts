@@ -1,0 +1,20 @@
+/**
+ * An async generator that can be ended while it waits. A plain one queues `return()` behind its pending
+ * `next()`, so a subscriber to a quiet source would never be let go.
+ */
+export function abortableIterator<T>(
+  produce: (signal: AbortSignal) => AsyncGenerator<T, void>,
+): AsyncIterableIterator<T> {
+  const ended = new AbortController();
+  const generator = produce(ended.signal);
+  return {
+    next: () => generator.next(),
+    return() {
+      ended.abort();
+      return generator.return();
+    },
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+  };
+}

@@ -1,0 +1,105 @@
+// The arithmetic of mounts. A window shows some storage at a path: a mount does so in its container, and a
+// volume at its own root.
+import { posix } from 'node:path';
+import type { GraphReader, Lookup } from '../graph/graph.js';
+import { containerOf, hostOf } from '../graph/inherited-state.js';
+import { dependentsOfType, peerOf } from '../graph/traversal.js';
+import type { Place, Site, Storage } from '../model/facts.js';
+import type { Container, Mount, Volume } from '../model/resource.js';
+import { below, isWithin } from './paths.js';
+
+export interface MountMapping<Owner extends Mount | Volume = Mount | Volume> {
+  readonly owner: Owner;
+  readonly path: string;
+  readonly isFile: boolean;
+  readonly storage: Storage;
+  /** The targets of the mounts that hide a part of it. */
+  readonly covered: readonly string[];
+}
+
+const HOST = 'host:';
+const ENGINE = 'engine:';
+
+export function hostSpace(host: string): string {
+  return HOST + host.toLowerCase();
+}
+
+export function isOnHost({ space }: Place): boolean {
+  return space.startsWith(HOST);
+}
+
+/** True for a path in an engine's own file system, such as its VM's. */
+export function isEngineOnly({ space }: Place): boolean {
+  return space.startsWith(ENGINE);
+}
+
+export function intact({ space, path }: Place): Storage {
+  return { space, path, coherence: 'transparent', absent: false };
+}
+
+/** Null for what shares no storage, such as a tmpfs. */
+export function mountMappingOf<Owner extends Mount | Volume>(
+  graph: GraphReader,
+  owner: Owner,
+): MountMapping<Owner> | null {
+  const storage = owner.missing ? null : storageOf(graph, owner);
+  if (!storage) return null;
+  if (owner.type === 'container-volume') {
+    return {
+      owner,
+      path: owner.facts.backingPath ?? owner.facts.mountPoint ?? '/',
+      isFile: false,
+      storage,
+      covered: [],
+    };
+  }
+  const { target, site } = owner.facts;
+  const covered = mountsOf(graph, containerOf(graph, owner)).flatMap(({ facts }) =>
+    below(target, facts.target) ? [facts.target] : [],
+  );
+  return { owner, path: target, isFile: site?.isFile ?? false, storage, covered };
+}
+
+export function mountsOf(graph: GraphReader, container: Container | undefined): Mount[] {
+  return dependentsOfType(graph, container?.id ?? '', 'container-mount').filter(({ missing }) => !missing);
+}
+
+/** The innermost mount at or above a container's path. */
+export function mountAround(graph: GraphReader, container: Container, path: string): Mount | undefined {
+  return mountsOf(graph, container)
+    .filter(({ facts }) => isWithin(facts.target, path))
+    .toSorted((a, b) => b.facts.target.length - a.facts.target.length)[0];
+}
+
+/** What is behind a path, or null where the window does not show that path. */
+export function storageBehind(window: MountMapping, path: string): Storage | null {
+  const rest = below(window.path, path);
+  if (rest === null || (rest && window.isFile) || window.covered.some((target) => isWithin(target, path)))
+    return null;
+  return { ...window.storage, path: posix.resolve(window.storage.path, rest) };
+}
+
+/** Where the window shows a place, if it does. */
+export function pathThrough(window: MountMapping, place: Place): string | null {
+  const rest = window.storage.space === place.space ? below(window.storage.path, place.path) : null;
+  const path = rest === null ? null : posix.resolve(window.path, rest);
+  return path !== null && storageBehind(window, path) ? path : null;
+}
+
+function storageOf(graph: Lookup, owner: Mount | Volume): Storage | null {
+  const onHost = (source: string, site: Site | undefined): Storage => ({
+    space: site?.isEngineOnly ? `${ENGINE}${owner.runtimeId}` : hostSpace(hostOf(graph, owner) ?? ''),
+    path: site?.path ?? source,
+    coherence: site?.replaced ? 'independent' : 'transparent',
+    absent: site?.absent ?? false,
+  });
+  if (owner.type === 'container-volume') {
+    const { backingPath, site } = owner.facts;
+    return backingPath === null ? intact({ space: owner.id, path: '/' }) : onHost(backingPath, site);
+  }
+  const { mountType, source, site, subpath } = owner.facts;
+  if (mountType === 'bind') return source.startsWith('/') ? onHost(source, site) : null;
+  const volume = peerOf(graph, owner, 'container-volume');
+  const whole = volume && storageOf(graph, volume);
+  return whole ? { ...whole, path: posix.resolve(whole.path, `./${subpath ?? ''}`) } : null;
+}

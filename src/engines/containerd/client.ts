@@ -1,0 +1,153 @@
+import { newId } from '../../model/ids.js';
+import type { Labels } from '../../model/facts.js';
+import { EngineFailure } from '../failures.js';
+import { nullIfNotFound, Protocol, type CallOptions, type Channel } from '../grpc.js';
+import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
+import { RuntimeSpec } from '../oci.js';
+import { instantAt, parseJson } from '../shapes.js';
+
+export const CONTAINERD = new Protocol(
+  'containerd.proto',
+  (service) => `containerd.services.${service.toLowerCase()}.v1`,
+);
+
+export interface Timestamp {
+  readonly seconds: number;
+  readonly nanos: number;
+}
+
+export interface Mount {
+  readonly type: string;
+  readonly source: string;
+  readonly options: readonly string[];
+}
+
+export interface Descriptor {
+  readonly mediaType: string;
+  readonly digest: string;
+  readonly size: number;
+}
+
+export interface ContainerRecord {
+  readonly id: string;
+  readonly labels: Labels;
+  readonly image: string;
+  readonly spec: { readonly typeUrl: string; readonly value: Buffer } | null;
+  readonly snapshotter: string;
+  /** Empty where its root is not containerd's to manage. */
+  readonly snapshotKey: string;
+  readonly createdAt: Timestamp | null;
+}
+
+/** A container's first process. A container has none before it is started, and after its client has cleaned up. */
+export interface Task {
+  readonly pid: number;
+  readonly status: 'UNKNOWN' | 'CREATED' | 'RUNNING' | 'STOPPED' | 'PAUSED' | 'PAUSING';
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly exitStatus: number;
+  readonly exitedAt: Timestamp | null;
+}
+
+export function instantOf(time: Timestamp | null): string | null {
+  return time && instantAt(time.seconds * 1000 + time.nanos / 1e6);
+}
+
+export function specOf({ id, spec }: ContainerRecord): RuntimeSpec {
+  const { data } = RuntimeSpec.safeParse(parseJson(spec?.value.toString() ?? ''));
+  if (data) return data;
+  throw new EngineFailure('foreign', `The specification of ${id} is not OCI's.`);
+}
+
+/** Calls in one of containerd's namespaces. */
+export class Namespace {
+  constructor(
+    readonly channel: Channel,
+    readonly name: string,
+    readonly lease?: string,
+  ) {}
+
+  /** Takes `namespace/id` apart. */
+  static of(channel: Channel, containerId: string): [Namespace, string] {
+    const [name = '', id = ''] = containerId.split('/');
+    return [new Namespace(channel, name), id];
+  }
+
+  call<Reply>(call: string, request: object, timeoutMs?: number): Promise<Reply> {
+    return this.channel.call(CONTAINERD.methodOf(call), request, this.#optionsWith(timeoutMs));
+  }
+
+  stream<Reply>(call: string, request: object, timeoutMs?: number): AsyncGenerator<Reply, void> {
+    return this.channel.stream(CONTAINERD.methodOf(call), request, this.#optionsWith(timeoutMs));
+  }
+
+  async container(id: string): Promise<ContainerRecord | null> {
+    return (
+      (await this.call<{ container: ContainerRecord }>('Containers.Get', { id }).catch(nullIfNotFound))
+        ?.container ?? null
+    );
+  }
+
+  async task(containerId: string): Promise<Task | null> {
+    return (
+      (await this.call<{ process: Task }>('Tasks.Get', { containerId }).catch(nullIfNotFound))?.process ??
+      null
+    );
+  }
+
+  async mountsOf({
+    snapshotter,
+    snapshotKey: key,
+  }: Pick<ContainerRecord, 'snapshotter' | 'snapshotKey'>): Promise<Mount[]> {
+    return (await this.call<{ mounts: Mount[] }>('Snapshots.Mounts', { snapshotter, key })).mounts;
+  }
+
+  /** The snapshot of its image. */
+  async parentOf({ snapshotter, snapshotKey: key }: ContainerRecord): Promise<string> {
+    return (await this.call<{ info: { parent: string } }>('Snapshots.Stat', { snapshotter, key })).info
+      .parent;
+  }
+
+  async *contentOf(digest: string, timeoutMs?: number): AsyncGenerator<Buffer, void> {
+    for await (const { data } of this.stream<{ data: Buffer }>('Content.Read', { id: digest }, timeoutMs))
+      yield data;
+  }
+
+  /** What is made in the namespace that this gives is safe from the garbage collector until it is released. */
+  async leased(id: string, labels: Labels): Promise<Namespace> {
+    await this.call('Leases.Create', { id, labels });
+    return new Namespace(this.channel, this.name, id);
+  }
+
+  /** Its lease runs out by itself, so a crash leaves nothing for long. */
+  scratch(): Promise<Namespace> {
+    const expiry = new Date(Date.now() + LONG_TIMEOUT_MS).toISOString();
+    return this.leased(`portolan-scratch-${newId()}`, { 'containerd.io/gc.expire': expiry });
+  }
+
+  async release(id = this.lease): Promise<void> {
+    await new Namespace(this.channel, this.name)
+      .call('Leases.Delete', { id, sync: true }, LONG_TIMEOUT_MS)
+      .catch(nullIfNotFound);
+  }
+
+  #optionsWith(timeoutMs: number | undefined): CallOptions {
+    return {
+      timeoutMs,
+      headers: { 'containerd-namespace': this.name, ...(this.lease && { 'containerd-lease': this.lease }) },
+    };
+  }
+}
+
+export async function listNamespaces(channel: Channel): Promise<Namespace[]> {
+  const { namespaces } = await channel.call<{ namespaces: { name: string }[] }>(
+    CONTAINERD.methodOf('Namespaces.List'),
+    {},
+  );
+  return namespaces.map(({ name }) => new Namespace(channel, name));
+}
+
+/** It is kept with containerd's data, so it outlasts a restart. */
+export async function readUuid(channel: Channel): Promise<string> {
+  return (await channel.call<{ uuid: string }>(CONTAINERD.methodOf('Introspection.Server'), {})).uuid;
+}

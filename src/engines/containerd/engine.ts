@@ -1,0 +1,163 @@
+import { realpath } from 'node:fs/promises';
+import type { VolumeFacts } from '../../model/facts.js';
+import { isOnThisMachine, socketPathOf } from '../endpoint.js';
+import type {
+  ConnectOptions,
+  ContainerReading,
+  Engine,
+  EngineEvent,
+  EngineIdentity,
+  ImageReading,
+  NetworkReading,
+} from '../engine.js';
+import type { EngineAddress } from '../endpoint.js';
+import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
+import type { FileReader } from '../files.js';
+import { Channel, foreignUnlessSilent } from '../grpc.js';
+import type { SnapshotDriver } from '../snapshot-driver.js';
+import { environmentOf, mountsIn } from '../oci.js';
+import { isNativeSocket } from '../same-machine.js';
+import { openHostTree, readerOf, unreadable, withMounts } from '../trees/tree.js';
+import { CONTAINERD, listNamespaces, Namespace, specOf, readUuid, type ContainerRecord } from './client.js';
+import { ContainerdSnapshotDriver } from './snapshots.js';
+import { isDockersNamespace, KUBERNETES_NAMESPACE, readContainer } from './containers.js';
+import { translateEvent, type Envelope } from './events.js';
+import { exec } from './exec.js';
+import { Images } from './inventory.js';
+import { openTree } from './files.js';
+
+export async function connectContainerd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
+  const channel = await Channel.open(address, options);
+  const version = await versionOf(channel).catch(foreignUnlessSilent(address, 'is not containerd'));
+  const identity = {
+    engineType: 'containerd',
+    // Machines that were cloned from one image have the same.
+    fingerprint: `${options.host.name} ${await readUuid(channel)}`,
+    version,
+    apiVersion: 'v1',
+  } as const;
+  const place = await realpath(socketPathOf(address.endpoint) ?? '');
+  return new ContainerdEngine(channel, identity, await isNativeSocket(address.endpoint, options.host), place);
+}
+
+async function versionOf(channel: Channel): Promise<string> {
+  const timeoutMs = Math.min(channel.options.timeoutMs, LIVENESS_TIMEOUT_MS);
+  return (await channel.call<{ version: string }>(CONTAINERD.methodOf('Version.Version'), {}, { timeoutMs }))
+    .version;
+}
+
+class ContainerdEngine implements Engine {
+  readonly snapshotDriver: SnapshotDriver;
+  readonly run: Engine['run'];
+  readonly #channel: Channel;
+  readonly #place: string;
+  readonly #images = new Images();
+
+  constructor(
+    channel: Channel,
+    readonly identity: EngineIdentity,
+    readonly sharesHostFiles: boolean,
+    place: string,
+  ) {
+    this.#channel = channel;
+    this.#place = place;
+    this.snapshotDriver = new ContainerdSnapshotDriver(channel);
+    // From a container of its own, the server has no FIFO that containerd could open.
+    if (sharesHostFiles && channel.options.host.root === '/')
+      this.run = (id, command) => exec(...Namespace.of(channel, id), command);
+  }
+
+  async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
+    const follow = async (): Promise<void> => {
+      for await (const envelope of this.#channel.stream<Envelope>(
+        CONTAINERD.methodOf('Events.Subscribe'),
+        {},
+        { timeoutMs: Infinity },
+      )) {
+        const event = this.#shows(envelope.namespace) && translateEvent(envelope);
+        if (event) onEvent(event);
+      }
+    };
+    const end = (): void =>
+      onEnd(new EngineFailure('failed', `The event stream of ${this.#channel.address.endpoint} broke off.`));
+    follow().then(end, end);
+    // A subscription is not confirmed. A later call on the same connection has to do.
+    await this.ping();
+  }
+
+  async ping(): Promise<void> {
+    await versionOf(this.#channel);
+  }
+
+  async listContainerIds(): Promise<string[]> {
+    const ids: string[] = [];
+    for (const namespace of await this.#namespaces()) {
+      for await (const { container } of namespace.stream<{ container: ContainerRecord }>(
+        'Containers.ListStream',
+        {},
+      ))
+        ids.push(`${namespace.name}/${container.id}`);
+    }
+    return ids;
+  }
+
+  async inspectContainer(containerId: string): Promise<ContainerReading | null> {
+    const [namespace, id] = Namespace.of(this.#channel, containerId);
+    const container = this.#shows(namespace.name) ? await namespace.container(id) : null;
+    if (!container) return null;
+    const [task, imageId] = await Promise.all([namespace.task(id), this.#images.idOf(namespace, container)]);
+    return readContainer(namespace.name, container, task, imageId);
+  }
+
+  async listImages(): Promise<ImageReading[]> {
+    return this.#images.list(await this.#namespaces());
+  }
+
+  async listVolumes(): Promise<VolumeFacts[]> {
+    return [];
+  }
+
+  async listNetworks(): Promise<NetworkReading[]> {
+    return [];
+  }
+
+  async revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null> {
+    const [namespace, id] = Namespace.of(this.#channel, containerId);
+    const container = await namespace.container(id);
+    return container && environmentOf(specOf(container));
+  }
+
+  openFiles(containerId: string): FileReader {
+    const [{ host }, [namespace, id]] = [this.#channel.options, Namespace.of(this.#channel, containerId)];
+    return readerOf(async () => {
+      const container = await namespace.container(id);
+      if (!container) throw unreadable('the container is gone');
+      if (!this.sharesHostFiles) throw unreadable('its engine is not on this machine');
+      const spec = specOf(container);
+      const root = container.snapshotKey
+        ? await openTree(host, await namespace.mountsOf(container))
+        : spec.root?.path.startsWith('/') && (await openHostTree(host, spec.root.path));
+      if (!root)
+        throw unreadable(
+          'that takes a server that runs as root, with CAP_SYS_ADMIN, and the overlayfs or native snapshotter',
+        );
+      return withMounts(root, mountsIn(spec), host);
+    });
+  }
+
+  async #namespaces(): Promise<Namespace[]> {
+    return (await listNamespaces(this.#channel)).filter(({ name }) => this.#shows(name));
+  }
+
+  /** Docker does not say which containerd it uses, so any Docker on this machine counts. */
+  #shows(namespace: string): boolean {
+    const { otherEngines = () => [] } = this.#channel.options;
+    if (namespace === KUBERNETES_NAMESPACE)
+      return !otherEngines().some(({ engineType, place }) => engineType === 'cri-o' && place === this.#place);
+    if (!isDockersNamespace(namespace)) return true;
+    return !otherEngines().some(
+      ({ engineType, place }) =>
+        engineType === 'docker' && (!place.includes('://') || isOnThisMachine(place)),
+    );
+  }
+}

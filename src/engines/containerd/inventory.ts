@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import { z } from 'zod';
+import type { ImageReading } from '../engine.js';
+import { bufferUpTo } from '../files.js';
+import { nullIfNotFound } from '../grpc.js';
+import { architectureOf } from '../readings.js';
+import { instant, labels, listOf, optionalText, parseJson } from '../shapes.js';
+import type { ContainerRecord, Descriptor, Namespace } from './client.js';
+
+const MAX_DOCUMENT_BYTES = 4 * 1024 * 1024;
+
+const Pointer = z.object({
+  digest: z.string(),
+  size: z.number(),
+  platform: z.object({ architecture: z.string() }).nullish(),
+});
+/** An index has `manifests`, and a manifest the other two. */
+const Manifest = z.object({ manifests: listOf(Pointer), config: Pointer.nullish(), layers: listOf(Pointer) });
+const Config = z.object({
+  architecture: optionalText,
+  os: optionalText,
+  created: instant,
+  config: z.object({ Labels: labels }).nullish(),
+  rootfs: z.object({ diff_ids: listOf(z.string()) }),
+});
+
+interface Image {
+  readonly name: string;
+  readonly target: Descriptor;
+}
+
+/** One platform of an image. */
+interface Variant {
+  readonly facts: Pick<ImageReading, 'architecture' | 'os' | 'sizeBytes' | 'engineCreatedAt' | 'labels'>;
+  /** The name of the snapshot that it is unpacked to. */
+  readonly chainId: string;
+}
+
+const UNPULLED: Variant['facts'] = {
+  architecture: null,
+  os: null,
+  sizeBytes: null,
+  engineCreatedAt: null,
+  labels: {},
+};
+
+/** containerd has a record for each name in each namespace. All that point at one manifest are one image. */
+export class Images {
+  readonly #variants = new LRUCache<string, Variant[]>({ max: 10_000 });
+
+  async list(namespaces: readonly Namespace[]): Promise<ImageReading[]> {
+    const byDigest = new Map<string, { namespace: Namespace; names: Set<string> }>();
+    for (const namespace of namespaces) {
+      for (const { name, target } of (await namespace.call<{ images: Image[] }>('Images.List', {})).images) {
+        const entry = byDigest.get(target.digest) ?? { namespace, names: new Set() };
+        byDigest.set(target.digest, entry);
+        entry.names.add(name);
+      }
+    }
+    return pLimit(8).map(byDigest, async ([digest, { namespace, names }]) => {
+      const sorted = [...names].filter((name) => !name.startsWith('sha256:')).toSorted();
+      const [variant] = await this.#variantsOf(namespace, digest);
+      return {
+        ...(variant?.facts ?? UNPULLED),
+        imageId: digest,
+        digest,
+        tags: sorted.filter((name) => !name.includes('@')),
+        repoDigests: sorted.filter((name) => name.includes('@')),
+      };
+    });
+  }
+
+  /** A container records only its image's name, which may have come to mean another since. Then this is null. */
+  async idOf(namespace: Namespace, container: ContainerRecord): Promise<string | null> {
+    if (!container.image || !container.snapshotKey) return null;
+    const [found, parent] = await Promise.all([
+      namespace.call<{ image: Image }>('Images.Get', { id: container.image }).catch(nullIfNotFound),
+      namespace.parentOf(container).catch(nullIfNotFound),
+    ]);
+    const digest = found?.image.target.digest;
+    return digest && (await this.#variantsOf(namespace, digest)).some(({ chainId }) => chainId === parent)
+      ? digest
+      : null;
+  }
+
+  /** Those that have been pulled, with this machine's first. */
+  async #variantsOf(namespace: Namespace, digest: string): Promise<Variant[]> {
+    const variants = this.#variants.get(digest) ?? (await readVariants(namespace, digest));
+    if (variants.length > 0) this.#variants.set(digest, variants);
+    return variants;
+  }
+}
+
+/** Indexes can nest, and name one another many times over, so each is read once. */
+async function readVariants(
+  namespace: Namespace,
+  digest: string,
+  seen = new Set<string>(),
+): Promise<Variant[]> {
+  if (seen.has(digest)) return [];
+  seen.add(digest);
+  const read = async <T>(blob: string, shape: z.ZodType<T>): Promise<T | undefined> => {
+    const content = await bufferUpTo(namespace.contentOf(blob), MAX_DOCUMENT_BYTES).catch(nullIfNotFound);
+    return shape.safeParse(parseJson(content?.toString() ?? '')).data;
+  };
+  const { manifests = [], config, layers = [] } = (await read(digest, Manifest)) ?? {};
+  if (!config) {
+    const rankOf = ({ platform }: z.infer<typeof Pointer>): number =>
+      Number(platform?.architecture !== architectureOf(process.arch));
+    // What has no architecture is an attestation.
+    const real = manifests
+      .filter(({ platform }) => platform?.architecture !== 'unknown')
+      .toSorted((a, b) => rankOf(a) - rankOf(b));
+    return (await Promise.all(real.map((each) => readVariants(namespace, each.digest, seen)))).flat();
+  }
+  const image = await read(config.digest, Config);
+  if (!image) return [];
+  const { architecture, os, created: engineCreatedAt, rootfs } = image;
+  const sizeBytes = layers.reduce((sum, { size }) => sum + size, 0);
+  const chainId = rootfs.diff_ids.reduce(
+    (chain, layer) =>
+      chain ? `sha256:${createHash('sha256').update(`${chain} ${layer}`).digest('hex')}` : layer,
+    '',
+  );
+  return [
+    { facts: { architecture, os, sizeBytes, engineCreatedAt, labels: image.config?.Labels ?? {} }, chainId },
+  ];
+}

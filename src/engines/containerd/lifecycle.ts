@@ -1,0 +1,80 @@
+// Starting and stopping, which containerd leaves largely to its clients.
+import { constants } from 'node:os';
+import { labelValue } from '../../model/resource.js';
+import { hasStatus, nullIfNotFound } from '../grpc.js';
+import { LONG_TIMEOUT_MS, type RunState, type Transition } from '../snapshot-driver.js';
+import type { LocalHost } from '../local-host.js';
+import { findHolders } from '../processes.js';
+import { specOf, type ContainerRecord, type Namespace, type Task } from './client.js';
+import { SIGKILL } from './exec.js';
+
+const STOP_SECONDS = 10;
+
+export function runStateOf(task: Task | null): RunState {
+  if (!task || task.status === 'STOPPED' || task.status === 'CREATED') return 'stopped';
+  return task.status === 'PAUSED' ? 'paused' : 'running';
+}
+
+/** Where output goes that needs no client: to a file or a logging program. A client's FIFO ends with its task. */
+export function logOf({ labels }: ContainerRecord, task: Task | null): string {
+  const known = [
+    task?.stdout,
+    labelValue(labels, 'nerdctl/log-uri'),
+    labelValue(labels, 'containerd.io/restart.loguri'),
+  ];
+  return known.find((each) => each && /^(file|binary):/.test(each)) ?? '';
+}
+
+/** containerd has no `--rm`. It is the client that waits for the end, and then deletes the container. */
+export async function findClientHazard(host: LocalHost, task: Task | null): Promise<string | null> {
+  if (runStateOf(task) === 'stopped' || !task?.stdout.startsWith('/')) return null;
+  const holders = await findHolders(host, task.stdout);
+  if (holders.length === 0)
+    return 'the server cannot see whether a client is attached to it, which may delete it when it stops';
+  const client = holders.find((program) => !program.startsWith('containerd-shim'));
+  return client ? `${client} is attached to it, and may delete it when it stops` : null;
+}
+
+export async function perform(
+  namespace: Namespace,
+  container: ContainerRecord,
+  transition: Transition,
+): Promise<void> {
+  if (transition === 'start') return start(namespace, container);
+  if (transition === 'stop') return stop(namespace, container);
+  await namespace.call(transition === 'pause' ? 'Tasks.Pause' : 'Tasks.Resume', {
+    containerId: container.id,
+  });
+}
+
+async function start(namespace: Namespace, container: ContainerRecord): Promise<void> {
+  const [target, spec] = [{ containerId: container.id }, specOf(container)];
+  const log = logOf(container, await namespace.task(container.id));
+  await namespace.call('Tasks.Delete', target).catch(nullIfNotFound);
+  const label = spec.linux?.mountLabel ? [`context="${spec.linux.mountLabel}"`] : [];
+  const mounts = container.snapshotKey ? await namespace.mountsOf(container) : [];
+  const rootfs = mounts.map((mount) => ({ ...mount, options: [...mount.options, ...label] }));
+  await namespace.call(
+    'Tasks.Create',
+    { ...target, rootfs, stdout: log, stderr: log, terminal: spec.process?.terminal },
+    LONG_TIMEOUT_MS,
+  );
+  await namespace.call('Tasks.Start', target);
+}
+
+/** The ended task stays, since only it says where the output went. */
+async function stop(namespace: Namespace, { id: containerId, labels }: ContainerRecord): Promise<void> {
+  const name = labelValue(labels, 'io.containerd.image.config.stop-signal') ?? 'SIGTERM';
+  const signals: Readonly<Record<string, number>> = constants.signals;
+  const gentle = Number(name) || (signals[`SIG${name.replace(/^SIG/, '')}`] ?? constants.signals.SIGTERM);
+  const end = async (signal: number, patienceMs?: number): Promise<void> => {
+    await namespace.call('Tasks.Kill', { containerId, signal }).catch(nullIfNotFound);
+    await namespace.call('Tasks.Wait', { containerId }, patienceMs).catch(nullIfNotFound);
+  };
+  try {
+    await end(gentle, 1000 * (Number(labelValue(labels, 'nerdctl/stop-timeout')) || STOP_SECONDS));
+  } catch (error) {
+    if (!hasStatus(error, 'DEADLINE_EXCEEDED')) throw error;
+    await end(SIGKILL);
+  }
+}

@@ -1,0 +1,162 @@
+import type { IncomingMessage } from 'node:http';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
+import type { DialOptions } from 'docker-modem';
+import type Dockerode from 'dockerode';
+import { z } from 'zod';
+import { hasCode, PortolanError } from '../../model/errors.js';
+import type { EngineAddress } from '../endpoint.js';
+import { EngineFailure } from '../failures.js';
+import { StatusFailure } from '../http.js';
+import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
+import { parseJson } from '../shapes.js';
+import { TimeLimits } from '../time-limits.js';
+import { createDockerode } from './dockerode.js';
+import { transportTo, type Transport } from './transport.js';
+
+/** One call of a dockerode method. */
+export type Call = (docker: Dockerode) => Promise<unknown>;
+
+export interface CallOptions {
+  readonly timeoutMs?: number;
+  /** A status that is an answer to this call, and not a failure. */
+  readonly alsoAccept?: number;
+}
+
+/** For calls that take as long as their data does. */
+export const LONG_CALL: CallOptions = { timeoutMs: LONG_TIMEOUT_MS };
+
+/** With 304, a container is in the state that was asked for already. */
+const SUCCESSES = new Set([200, 201, 204, 304]);
+
+const ErrorBody = z.object({ message: z.string() });
+
+/** What dockerode gives for a container or an exec that it has created. */
+export const Created = z.object({ id: z.string().regex(/^[\da-f]+$/) });
+
+/** Calls to one Docker or Podman, each of which ends in a checked reply or an error that explains itself. */
+export class DockerApi {
+  readonly #transport: Transport;
+  readonly #limits: TimeLimits;
+  #apiVersion: string | undefined;
+
+  constructor(
+    readonly address: EngineAddress,
+    readonly timeoutMs: number,
+  ) {
+    this.#transport = transportTo(address);
+    this.#limits = new TimeLimits(address);
+  }
+
+  useVersion(version: string): void {
+    this.#apiVersion = version;
+  }
+
+  json<T>(shape: z.ZodType<T>, call: Call, options: CallOptions = {}): Promise<T> {
+    return this.#run(call, options, async (result, path) => {
+      const reply = shape.safeParse(result);
+      if (reply.success) return reply.data;
+      const where = reply.error.issues[0]?.path.join('.');
+      const message = `${this.address.endpoint} did not answer ${path} as Docker would${where ? ` (at ${where})` : ''}.`;
+      throw new EngineFailure('foreign', message);
+    });
+  }
+
+  /** For a call whose reply says nothing. */
+  send(call: Call, options: CallOptions = {}): Promise<void> {
+    return this.#run(call, options, async () => {});
+  }
+
+  /** For a call that dockerode answers with a stream. `consume` runs within the time limit. */
+  read<T>(
+    call: Call,
+    consume: (reply: IncomingMessage) => Promise<T>,
+    options: CallOptions = {},
+  ): Promise<T> {
+    return this.#run(call, options, (reply) => consume(reply as IncomingMessage));
+  }
+
+  /** The time limit is on the reply's beginning alone. */
+  open(call: Call, options: CallOptions = {}): Promise<IncomingMessage> {
+    return this.read(call, async (reply) => reply, options);
+  }
+
+  /** A reply of any length. The time limit is on each silence, and leaving the loop closes the connection. */
+  async *stream(call: Call, options: CallOptions = {}): AsyncGenerator<Buffer, void> {
+    const reply = await this.open(call, options);
+    const chunks = reply[Symbol.asyncIterator]() as AsyncIterator<Buffer, void>;
+    const next = (): Promise<IteratorResult<Buffer, void>> =>
+      this.#limits.run(options.timeoutMs ?? this.timeoutMs, (deadline) => {
+        deadline(reply);
+        return chunks.next();
+      });
+    try {
+      for (let step = await next(); !step.done; step = await next()) yield step.value;
+    } finally {
+      reply.destroy();
+    }
+  }
+
+  close(): void {
+    this.#limits.close();
+    this.#transport.agent.destroy();
+  }
+
+  #run<T>(
+    call: Call,
+    { timeoutMs = this.timeoutMs, alsoAccept }: CallOptions,
+    use: (result: unknown, path: string) => Promise<T>,
+  ): Promise<T> {
+    return this.#limits.run(timeoutMs, async (deadline) => {
+      let path = '';
+      const readReply = async (reply: IncomingMessage, dialed: DialOptions): Promise<unknown> => {
+        path = dialed.path.replace(/^\/v[\d.]+|\?$/g, '');
+        const status = reply.statusCode ?? 0;
+        if (!SUCCESSES.has(status) && status !== alsoAccept)
+          throw this.#refusal(path, status, await text(reply));
+        if (dialed.isStream) return reply;
+        const body = await text(reply);
+        // A reply that comes early does not free an upload from the time limit.
+        if (dialed.file instanceof Readable) await finished(dialed.file, { readable: false });
+        return parseJson(body);
+      };
+      const [transport, apiVersion] = [this.#transport, this.#apiVersion];
+      const result = await call(createDockerode({ transport, apiVersion, deadline, readReply }));
+      return use(result, path);
+    });
+  }
+
+  #refusal(path: string, status: number, body: string): PortolanError {
+    const { endpoint } = this.address;
+    if (status === 403) {
+      const section = path.split('/')[1];
+      return new PortolanError(
+        'UNSUPPORTED',
+        `${endpoint} forbids /${section}. If it is a socket proxy, allow that there.`,
+      );
+    }
+    const [said = ''] = (ErrorBody.safeParse(parseJson(body)).data?.message ?? body).trim().split('\n');
+    const reason = said === '' || said.startsWith('<') ? '' : `: ${said.slice(0, 300)}`;
+    return new StatusFailure(status, `${endpoint} answered ${path} with HTTP ${status}${reason}`);
+  }
+}
+
+/** A call to Podman's own API, for which dockerode has no methods. */
+export function libpod(method: 'GET' | 'POST', path: string, query: object = {}, body: object = {}): Call {
+  const request = { method, path: `/libpod${path}?`, options: { _query: query, _body: body } };
+  return ({ modem }) =>
+    new Promise((resolve, reject) =>
+      modem.dial(request, (error, result) => (error ? reject(error) : resolve(result))),
+    );
+}
+
+/** Null where the engine refuses or fails this one call, as opposed to not answering at all. */
+export async function nullIfRefused<T>(call: Promise<T>): Promise<T | null> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof StatusFailure || hasCode(error, 'UNSUPPORTED')) return null;
+    throw error;
+  }
+}

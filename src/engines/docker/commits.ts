@@ -1,0 +1,88 @@
+// A capture is a commit, tagged `portolan-snapshot:NAME`.
+import { z } from 'zod';
+import { PortolanError } from '../../model/errors.js';
+import { SNAPSHOT_LABEL } from '../snapshot-driver.js';
+import { nullIfMissing } from '../http.js';
+import { LONG_CALL, nullIfRefused, type DockerApi } from './client.js';
+import { imageId, listOf } from '../shapes.js';
+
+const REPOSITORY = 'portolan-snapshot';
+/** Docker stacks 125 layers, and a container puts two on its image. */
+const MAX_LAYERS = 122;
+
+const Image = z.object({ Size: z.number(), RootFS: z.object({ Layers: listOf(z.string()) }) });
+const Images = listOf(z.object({ Id: imageId, ParentId: imageId.nullish(), RepoTags: listOf(z.string()) }));
+const Users = listOf(z.object({ ImageID: imageId }));
+
+export const imageOf = (capture: string): string => `${REPOSITORY}:${capture}`;
+const inspectImage = (api: DockerApi, ref: string) =>
+  nullIfMissing(api.json(Image, (docker) => docker.getImage(ref).inspect()));
+
+export async function checkLayerLimit(
+  api: DockerApi,
+  name: string,
+  image: string,
+  reserve: number,
+): Promise<void> {
+  const layers = (await inspectImage(api, image))?.RootFS.Layers.length ?? 0;
+  if (layers + 1 + reserve <= MAX_LAYERS) return;
+  throw new PortolanError(
+    'LIMIT_EXCEEDED',
+    `The image of ${name} has ${layers} layers, which is near the engine's limit: each round of snapshot and restore adds one. ` +
+      'Restore an early snapshot, or make the container afresh from its own image.',
+  );
+}
+
+export async function commit(
+  api: DockerApi,
+  containerId: string,
+  image: string,
+  capture: string,
+): Promise<number> {
+  // Podman ignores labels in the body.
+  const options = {
+    repo: REPOSITORY,
+    tag: capture,
+    pause: false,
+    changes: `LABEL ${SNAPSHOT_LABEL}=${capture}`,
+  };
+  await api.send((docker) => docker.getContainer(containerId).commit(options), LONG_CALL);
+  const [made, base] = await Promise.all([inspectImage(api, imageOf(capture)), inspectImage(api, image)]);
+  if (!made)
+    throw new PortolanError('ENGINE_UNREACHABLE', 'The engine said that it had made an image, and has none.');
+  return Math.max(0, made.Size - (base?.Size ?? 0));
+}
+
+export async function hasSnapshot(api: DockerApi, capture: string): Promise<boolean> {
+  return (await inspectImage(api, imageOf(capture))) !== null;
+}
+
+/**
+ * Only an image that nothing is built on is deleted. Any other would merely lose its tag, which is all that tells
+ * it from an image of the user's: a commit of a restored container inherits the label.
+ */
+export async function deleteSnapshots(api: DockerApi, captures: readonly string[]): Promise<string[]> {
+  const [listed, users] = await Promise.all([
+    api.json(Images, (docker) => docker.listImages({ all: true })),
+    api.json(Users, (docker) => docker.listContainers({ all: true })),
+  ]);
+  let images = listed;
+  const taggedAs = (capture: string) =>
+    images.find(({ RepoTags }) => RepoTags.some((tag) => `/${tag}`.endsWith(`/${imageOf(capture)}`)));
+  // Names rise with time, so children come before their parents.
+  for (const capture of captures.toSorted().toReversed()) {
+    const image = taggedAs(capture);
+    if (
+      !image ||
+      users.some(({ ImageID }) => ImageID === image.Id) ||
+      images.some(({ ParentId }) => ParentId === image.Id)
+    )
+      continue;
+    const removal = api.send(
+      (docker) => docker.getImage(imageOf(capture)).remove({ noprune: true }),
+      LONG_CALL,
+    );
+    if ((await nullIfRefused(removal)) !== null) images = images.filter((each) => each !== image);
+  }
+  return captures.filter(taggedAs);
+}

@@ -1,0 +1,153 @@
+import { pipeline } from 'node:stream';
+import split from 'split2';
+import { z } from 'zod';
+import type { VolumeFacts } from '../../model/facts.js';
+import type {
+  Command,
+  CommandResult,
+  ConnectOptions,
+  ContainerReading,
+  Engine,
+  EngineEvent,
+  EngineIdentity,
+  FileOrigin,
+  ImageReading,
+  NetworkReading,
+} from '../engine.js';
+import type { EngineAddress } from '../endpoint.js';
+import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
+import type { FileReader } from '../files.js';
+import type { SnapshotDriver } from '../snapshot-driver.js';
+import type { LocalHost } from '../local-host.js';
+import { ArchiveReader } from './files.js';
+import { nullIfMissing } from '../http.js';
+import { DockerApi, nullIfRefused } from './client.js';
+import { ContainerInspect, environmentOf, readContainer } from './containers.js';
+import { DockerSnapshotDriver } from './snapshots.js';
+import { DockerEvent, translateEvent } from './events.js';
+import { exec } from './exec.js';
+import { handshake, type Dialect } from './handshake.js';
+import { ImageLister } from './images.js';
+import { listNetworks } from './networks.js';
+import { PodIndex } from './pods.js';
+import { listOf, parseJson } from '../shapes.js';
+import { listVolumes } from './volumes.js';
+import { readFileOrigin } from './writable-layer.js';
+
+/** Far above any real event, whose size is that of its container's labels. */
+const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
+
+const ContainerIds = listOf(z.object({ Id: z.string() }).transform(({ Id }) => Id));
+
+export async function connectDocker(
+  address: EngineAddress,
+  { host, timeoutMs, signal }: ConnectOptions,
+): Promise<Engine> {
+  const api = new DockerApi(address, timeoutMs);
+  signal.addEventListener('abort', () => api.close(), { once: true });
+  try {
+    const { identity, dialect, sharesHostFiles } = await handshake(
+      api,
+      host,
+      Math.min(timeoutMs, LIVENESS_TIMEOUT_MS),
+    );
+    return new DockerEngine(api, identity, sharesHostFiles, dialect, host);
+  } catch (error) {
+    api.close();
+    throw error;
+  }
+}
+
+/** Docker, and Podman through its Docker-compatible API. */
+class DockerEngine implements Engine {
+  readonly snapshotDriver: SnapshotDriver;
+  readonly #api: DockerApi;
+  readonly #dialect: Dialect;
+  readonly #images: ImageLister;
+  readonly #pods: PodIndex | null;
+
+  constructor(
+    api: DockerApi,
+    readonly identity: EngineIdentity,
+    readonly sharesHostFiles: boolean,
+    dialect: Dialect,
+    readonly host: LocalHost,
+  ) {
+    this.snapshotDriver = new DockerSnapshotDriver(api, dialect);
+    this.#api = api;
+    this.#dialect = dialect;
+    this.#images = new ImageLister(api);
+    this.#pods = dialect.podman ? new PodIndex(api) : null;
+  }
+
+  // No `since`: it replays at most 256 events and shows no gap, so callers list instead.
+  async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
+    const { endpoint } = this.#api.address;
+    const stream = await this.#api.open((docker) => docker.getEvents());
+    const lines = split({ maxLength: MAX_EVENT_LENGTH });
+    lines.on('data', (line: string) => {
+      if (!line.trim()) return;
+      const { data } = DockerEvent.safeParse(parseJson(line));
+      // It may have been an event that mattered. Ending the stream makes the caller list.
+      if (!data) return void lines.destroy(new Error('unreadable event'));
+      const event = translateEvent(data);
+      if (event) onEvent(event);
+    });
+    pipeline(stream, lines, () =>
+      onEnd(new EngineFailure('failed', `The event stream of ${endpoint} broke off.`)),
+    );
+  }
+
+  async ping(): Promise<void> {
+    const timeoutMs = Math.min(this.#api.timeoutMs, LIVENESS_TIMEOUT_MS);
+    await nullIfRefused(this.#api.send((docker) => docker.ping(), { timeoutMs }));
+  }
+
+  async listContainerIds(): Promise<string[]> {
+    const ids = await this.#api.json(ContainerIds, (docker) => docker.listContainers({ all: true }));
+    await this.#pods?.keepOnly(ids);
+    return ids;
+  }
+
+  async inspectContainer(containerId: string): Promise<ContainerReading | null> {
+    const inspect = await this.#inspect(containerId);
+    return inspect && readContainer(inspect, this.#dialect, (await this.#pods?.podOf(containerId)) ?? null);
+  }
+
+  listImages(): Promise<ImageReading[]> {
+    return this.#images.list();
+  }
+
+  listVolumes(): Promise<VolumeFacts[]> {
+    return listVolumes(this.#api, this.#dialect);
+  }
+
+  listNetworks(): Promise<NetworkReading[]> {
+    return listNetworks(this.#api, this.#dialect);
+  }
+
+  async revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null> {
+    const inspect = await this.#inspect(containerId);
+    return inspect && environmentOf(inspect);
+  }
+
+  openFiles(containerId: string): FileReader {
+    return new ArchiveReader(this.#api, this.#dialect, containerId);
+  }
+
+  readFileOrigin(containerId: string, path: string): Promise<FileOrigin> {
+    return readFileOrigin(this.#api, this.host, containerId, path);
+  }
+
+  run(containerId: string, command: Command): Promise<CommandResult> {
+    return exec(this.#api, containerId, command);
+  }
+
+  async #inspect(containerId: string): Promise<ContainerInspect | null> {
+    const inspect = await nullIfMissing(
+      this.#api.json(ContainerInspect, (docker) => docker.getContainer(containerId).inspect()),
+    );
+    // The engine also takes a name, and another container may be named like this one's id.
+    return inspect?.Id === containerId ? inspect : null;
+  }
+}

@@ -1,0 +1,192 @@
+import { X509Certificate } from 'node:crypto';
+import { once } from 'node:events';
+import { request as httpRequest, type Agent, type ClientRequest, type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import type { Socket } from 'node:net';
+import { stringify } from 'node:querystring';
+import { text } from 'node:stream/consumers';
+import { checkServerIdentity } from 'node:tls';
+import { WebSocket } from 'ws';
+import { z } from 'zod';
+import { remoteHostOf, socketPathOf } from '../endpoint.js';
+import type { ConnectOptions } from '../engine.js';
+import type { EngineAddress } from '../endpoint.js';
+import { EngineFailure, explain } from '../failures.js';
+import { socketAgent, StatusFailure } from '../http.js';
+import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
+import { optionalText, parseJson } from '../shapes.js';
+import { TimeLimits, type Deadline } from '../time-limits.js';
+import { readCertificates } from '../tls.js';
+
+const Envelope = z.object({ type: z.string(), error: optionalText, metadata: z.unknown() });
+const Operation = z.object({
+  id: z.string(),
+  status_code: z.number(),
+  err: optionalText,
+  metadata: z.unknown(),
+});
+export type Operation = z.infer<typeof Operation>;
+const SUCCESS = 200;
+
+export interface Request {
+  readonly method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  readonly query?: Readonly<Record<string, string | boolean>>;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: object;
+  readonly timeoutMs?: number;
+}
+
+/** Calls to one LXD or Incus, each of which ends, and in a checked reply or an error that explains itself. */
+export class LxdApi {
+  readonly #origin: string;
+  readonly #agent: Agent;
+  readonly #limits: TimeLimits;
+  /** Those that have left the agent's care. */
+  readonly #upgraded = new Set<Socket>();
+
+  constructor(
+    readonly address: EngineAddress,
+    readonly options: ConnectOptions,
+  ) {
+    const socketPath = socketPathOf(address.endpoint);
+    this.#origin = socketPath === null ? address.endpoint : 'http://lxd';
+    this.#agent = socketPath === null ? secureAgent(address) : socketAgent(socketPath);
+    this.#limits = new TimeLimits(address);
+    options.signal.addEventListener('abort', () => {
+      this.#limits.close();
+      this.#agent.destroy();
+      for (const socket of this.#upgraded) socket.destroy();
+    });
+  }
+
+  async json<T>(path: string, shape: z.ZodType<T>, request: Request = {}): Promise<T> {
+    const { metadata } = await this.#within(request, async (deadline) =>
+      this.#unwrap(path, await this.#send(path, request, deadline)),
+    );
+    const reply = shape.safeParse(metadata);
+    if (reply.success) return reply.data;
+    throw this.#foreign(`${path} (at ${reply.error.issues[0]?.path.join('.')})`);
+  }
+
+  /** For a call that LXD carries out in the background, or, in other versions, at once. */
+  async perform(path: string, request: Request): Promise<void> {
+    const { data: operation } = Operation.safeParse(
+      await this.json(path, z.unknown(), { timeoutMs: LONG_TIMEOUT_MS, ...request }),
+    );
+    if (operation) await this.outcomeOf(operation, LONG_TIMEOUT_MS);
+  }
+
+  begin(path: string, request: Request): Promise<Operation> {
+    return this.json(path, Operation, request);
+  }
+
+  /** It must be asked at once, since LXD forgets an operation five seconds after its end. A failure can come as HTTP 200. */
+  async outcomeOf({ id }: Operation, timeoutMs: number): Promise<unknown> {
+    const { status_code, err, metadata } = await this.json(`/1.0/operations/${id}/wait`, Operation, {
+      timeoutMs,
+    });
+    if (status_code === SUCCESS) return metadata;
+    throw new StatusFailure(
+      status_code,
+      `${this.address.endpoint} failed: ${err?.split('\n')[0]?.slice(0, 300)}`,
+    );
+  }
+
+  async *download(path: string, request: Request): AsyncGenerator<Buffer, void> {
+    const reply = await this.#within(request, async (deadline) => {
+      const answer = await this.#send(path, request, deadline);
+      if (answer.statusCode !== SUCCESS) await this.#unwrap(path, answer);
+      return answer;
+    });
+    try {
+      yield* reply;
+    } catch (error) {
+      throw explain(error, this.address);
+    }
+  }
+
+  /** `listen` is called before any message can come. */
+  webSocket(path: string, query: Request['query'], listen: (socket: WebSocket) => void): Promise<WebSocket> {
+    return this.#within({}, async (deadline) => {
+      const socket = new WebSocket(`${this.#origin}${path}?${stringify(query)}`, { agent: this.#agent });
+      socket.on('upgrade', (reply) => this.#adopt(reply.socket)).on('error', () => {});
+      deadline({ destroy: () => socket.terminate() });
+      listen(socket);
+      await once(socket, 'open');
+      return socket;
+    });
+  }
+
+  /** A connection that speaks another protocol from here on. */
+  upgrade(path: string, query: Request['query'], protocol: string): Promise<Socket> {
+    return this.#within({}, (deadline) => {
+      const headers = { connection: 'Upgrade', upgrade: protocol };
+      const request = this.#open(path, { query, headers }, deadline);
+      return new Promise((resolve, reject) => {
+        request.on('upgrade', (_, socket: Socket) => resolve(this.#adopt(socket))).on('error', reject);
+        request.on(
+          'response',
+          (reply) => void this.#unwrap(path, reply).then(() => reject(this.#foreign(path)), reject),
+        );
+      });
+    });
+  }
+
+  #within<T>(
+    { timeoutMs = this.options.timeoutMs }: Request,
+    work: (deadline: Deadline) => Promise<T>,
+  ): Promise<T> {
+    return this.#limits.run(timeoutMs, work);
+  }
+
+  #open(path: string, { method, query, headers, body }: Request, deadline: Deadline): ClientRequest {
+    const request = httpRequest(this.#origin, {
+      agent: this.#agent,
+      method,
+      path: query ? `${path}?${stringify(query)}` : path,
+      headers: { ...(body && { 'content-type': 'application/json' }), ...headers },
+    });
+    deadline(request);
+    return request.on('response', deadline).end(body && JSON.stringify(body));
+  }
+
+  #send(path: string, request: Request, deadline: Deadline): Promise<IncomingMessage> {
+    return new Promise((resolve, reject) =>
+      this.#open(path, request, deadline).on('response', resolve).on('error', reject),
+    );
+  }
+
+  #adopt(socket: Socket): Socket {
+    this.#upgraded.add(socket);
+    return socket.on('close', () => this.#upgraded.delete(socket));
+  }
+
+  async #unwrap(path: string, reply: IncomingMessage): Promise<z.infer<typeof Envelope>> {
+    const { data } = Envelope.safeParse(parseJson(await text(reply)));
+    if (!data) throw this.#foreign(path);
+    if (data.type !== 'error') return data;
+    const status = reply.statusCode ?? 0;
+    throw new StatusFailure(
+      status,
+      `${this.address.endpoint} answered ${path} with HTTP ${status}: ${data.error?.slice(0, 300)}`,
+    );
+  }
+
+  #foreign(what: string): EngineFailure {
+    return new EngineFailure('foreign', `${this.address.endpoint} did not answer ${what} as LXD would.`);
+  }
+}
+
+/** LXD signs its own certificate, for a name that it is seldom reached by. Having that very certificate is trust enough. */
+function secureAgent(address: EngineAddress): https.Agent {
+  const certificates = readCertificates(address);
+  const pinned = (certificates.ca ?? []).map((pem) => new X509Certificate(pem).fingerprint256);
+  return new https.Agent({
+    keepAlive: true,
+    ...certificates,
+    checkServerIdentity: (_, peer) =>
+      pinned.includes(peer.fingerprint256)
+        ? undefined
+        : checkServerIdentity(remoteHostOf(address.endpoint) ?? '', peer),
+  });
+}

@@ -1,0 +1,148 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { VolumeFacts } from '../../model/facts.js';
+import type {
+  Command,
+  CommandResult,
+  ConnectOptions,
+  ContainerReading,
+  Engine,
+  EngineEvent,
+  EngineIdentity,
+  ImageReading,
+  NetworkReading,
+} from '../engine.js';
+import type { EngineAddress } from '../endpoint.js';
+import { EngineFailure, LIVENESS_TIMEOUT_MS, containerGone } from '../failures.js';
+import type { FileReader } from '../files.js';
+import type { SnapshotDriver } from '../snapshot-driver.js';
+import { isNativeSocket } from '../same-machine.js';
+import { readerOf, unreadable, withMounts } from '../trees/tree.js';
+import { LxdApi } from './client.js';
+import { environmentOf, mountsOf, readContainer } from './containers.js';
+import { watch } from './events.js';
+import { exec } from './exec.js';
+import { InstanceTree } from './files.js';
+import { Instances } from './instances.js';
+import { Inventory } from './inventory.js';
+import { LxdSnapshotDriver } from './snapshots.js';
+
+const Server = z.object({
+  api_version: z.string(),
+  auth: z.string(),
+  environment: z
+    .object({
+      server: z.string(),
+      server_version: z.string(),
+      server_name: z.string(),
+      server_clustered: z.boolean(),
+      certificate_fingerprint: z.string(),
+    })
+    .optional()
+    .catch(undefined),
+});
+
+export async function connectLxd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
+  const api = new LxdApi(address, options);
+  const { api_version, auth, environment } = await api.json('/1.0', Server, {
+    timeoutMs: Math.min(options.timeoutMs, LIVENESS_TIMEOUT_MS),
+  });
+  if (auth !== 'trusted' || !environment)
+    throw new EngineFailure(
+      'denied',
+      `${address.endpoint} does not trust this client. Give it a TLS directory, and add that certificate with \`lxc config trust add\`.`,
+    );
+  const { server, server_version, server_name, server_clustered, certificate_fingerprint } = environment;
+  const member = server_clustered ? server_name : null;
+  return new LxdEngine(api, member, await isNativeSocket(address.endpoint, options.host), {
+    engineType: 'lxd',
+    // A cluster's members share a certificate.
+    fingerprint: [certificate_fingerprint, member].join(' '),
+    version: server === 'lxd' ? server_version : `${server} ${server_version}`,
+    apiVersion: api_version,
+  });
+}
+
+/** LXD, and Incus, which kept its API. */
+class LxdEngine implements Engine {
+  readonly snapshotDriver: SnapshotDriver;
+  readonly #api: LxdApi;
+  readonly #instances: Instances;
+  readonly #inventory: Inventory;
+
+  constructor(
+    api: LxdApi,
+    member: string | null,
+    readonly sharesHostFiles: boolean,
+    readonly identity: EngineIdentity,
+  ) {
+    this.#api = api;
+    this.#instances = new Instances(api, member);
+    this.#inventory = new Inventory(api, member);
+    this.snapshotDriver = new LxdSnapshotDriver(api, this.#instances, this.#inventory);
+  }
+
+  watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
+    return watch(this.#instances, onEvent, onEnd);
+  }
+
+  async ping(): Promise<void> {
+    await this.#api.json('/', z.unknown(), {
+      timeoutMs: Math.min(this.#api.options.timeoutMs, LIVENESS_TIMEOUT_MS),
+    });
+  }
+
+  listContainerIds(): Promise<string[]> {
+    return this.#instances.list();
+  }
+
+  async inspectContainer(containerId: string): Promise<ContainerReading | null> {
+    const instance = await this.#instances.get(containerId);
+    return instance && readContainer(instance, this.#inventory);
+  }
+
+  listImages(): Promise<ImageReading[]> {
+    return this.#inventory.images();
+  }
+
+  listVolumes(): Promise<VolumeFacts[]> {
+    return this.#inventory.volumes();
+  }
+
+  listNetworks(): Promise<NetworkReading[]> {
+    return this.#inventory.networks();
+  }
+
+  async revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null> {
+    const instance = await this.#instances.get(containerId);
+    return instance && environmentOf(instance);
+  }
+
+  openFiles(containerId: string): FileReader {
+    return readerOf(async () => {
+      const instance = await this.#instances.get(containerId);
+      if (!instance) throw unreadable('the container is gone');
+      const root = new InstanceTree(this.#api, instance);
+      if (instance.status !== 'Stopped') return root;
+
+      // LXD shows a stopped instance without its disks.
+      const mounts = mountsOf(instance, await this.#inventory.ownerOf(instance.project, 'storage.volumes'));
+      const volumes = mounts.some(({ mountType }) => mountType === 'volume') ? await this.listVolumes() : [];
+      return withMounts(
+        root,
+        mounts,
+        this.sharesHostFiles ? this.#api.options.host : null,
+        ({ source, subpath }) => {
+          const dataPath = volumes.find(({ volumeName }) => volumeName === source)?.dataPath;
+          return dataPath ? posix.join(dataPath, subpath ?? '') : null;
+        },
+      );
+    });
+  }
+
+  async run(containerId: string, command: Command): Promise<CommandResult> {
+    const instance = await this.#instances.get(containerId);
+    if (instance) return exec(this.#api, instance, command);
+    throw containerGone(containerId);
+  }
+}

@@ -1,0 +1,85 @@
+// Adding an image, container or volume: the discovered one is adopted, and one that is not there is waited for.
+import type { GraphReader } from '../graph/graph.js';
+import { atMostOne, findResource, goesBy, required } from '../graph/refs.js';
+import { dependentsOfType } from '../graph/traversal.js';
+import type { Draft } from '../changelog/draft.js';
+import { removeOrMarkMissing } from '../changelog/resource-removal.js';
+import { badInput, PortolanError } from '../model/errors.js';
+import { displayNameOf } from '../model/presentation.js';
+import { isA, type Declared, type Resource, type Runtime } from '../model/resource.js';
+import type { EngineType } from '../model/vocabulary.js';
+import { relist, type Listing } from './refresh.js';
+import { register, type RegistrationFields } from './registration.js';
+import type { Services } from './services.js';
+
+type Adoptable = 'container-image' | 'container-instance' | 'container-volume';
+
+export interface RuntimeChoice {
+  readonly engineType?: EngineType | null;
+  readonly runtime?: string | null;
+}
+
+/** One thing that a user asks for. */
+export interface RegistrationRequest<T extends Adoptable> {
+  readonly type: T;
+  /** How the user called it. */
+  readonly ref: string;
+  readonly declared?: Declared;
+  readonly listing: Listing;
+  fits(resource: Resource<T>): boolean;
+  /** How one that fits differs from what the user said, if it does. */
+  objectionTo(resource: Resource<T>): string | false;
+  /** Writes it as the user described it. */
+  declare(draft: Draft, runtimeId: string): Resource<T>;
+}
+
+export async function registerExisting<T extends Adoptable>(
+  services: Services,
+  request: RegistrationRequest<T>,
+  choice: RuntimeChoice,
+  fields: RegistrationFields,
+): Promise<string> {
+  const { changelog } = services;
+  const matchesIn = (graph: GraphReader, runtimes: readonly Runtime[]): Resource<T>[] =>
+    runtimes
+      .flatMap(({ id }) => dependentsOfType(graph, id, request.type))
+      .filter((each) => request.fits(each));
+
+  const runtimes = runtimesMeant(changelog.graph, choice);
+  if (matchesIn(changelog.graph, runtimes).length === 0) {
+    await Promise.allSettled(runtimes.map(({ id }) => relist(services, id, request.listing)));
+  }
+
+  return changelog.write((draft) => {
+    const meant = runtimesMeant(draft, choice);
+    const found = atMostOne(draft, request.ref, matchesIn(draft, meant) as Resource[], 'Name its runtime.');
+    const objection = found && request.objectionTo(found as Resource<T>);
+    if (objection) throw new PortolanError('CONFLICT', `${displayNameOf(found)} ${objection}.`);
+    if (found) return register(draft, found, fields, request.declared).id;
+
+    const runtime = atMostOne(draft, `The runtime of ${request.ref}`, meant, 'Name its runtime.');
+    if (!runtime)
+      throw new PortolanError(
+        'NOT_FOUND',
+        `There is no ${choice.engineType ? `${choice.engineType} ` : ''}runtime. Add one first.`,
+      );
+    const added = register(draft, request.declare(draft, runtime.id) as Resource, fields, request.declared);
+    if (runtime.facts.connection !== 'unmanaged') removeOrMarkMissing(draft, added.id);
+    return added.id;
+  });
+}
+
+function runtimesMeant(graph: GraphReader, { engineType, runtime: ref }: RuntimeChoice): Runtime[] {
+  const all = graph.ofType('container-runtime');
+  if (ref == null) return all.filter(({ facts }) => !engineType || facts.engineType === engineType);
+
+  const named = findResource(graph, ref);
+  const candidates = isA(named, 'container-runtime')
+    ? [named]
+    : all.filter((each) => goesBy(each, ref.trim()));
+  const runtime = required(atMostOne(graph, ref, candidates), 'runtime', ref);
+  if (engineType && runtime.facts.engineType !== engineType) {
+    throw badInput('engineType', `The runtime ${ref} is ${runtime.facts.engineType}, not ${engineType}.`);
+  }
+  return [runtime];
+}

@@ -1,0 +1,71 @@
+// What a set of domains touches, and who else does.
+import { hostname } from 'node:os';
+import { contains, overlap, placeOf, unconfirmedPlaceOf } from '../derive/boundaries.js';
+import { containerOf } from '../graph/inherited-state.js';
+import type { Place } from '../model/facts.js';
+import { engineIdOf } from '../model/ids.js';
+import type { Container } from '../model/resource.js';
+import { helperNameOf } from './helpers.js';
+import { isStorage, type Domain, type StorageDomain } from './records.js';
+import { volumeOf } from './storage.js';
+import type { SnapshotContext } from './context.js';
+
+/** A container counts as a space of its own. */
+export function placesOf(context: SnapshotContext, domains: readonly Domain[]): Place[] {
+  return domains.flatMap((domain) => {
+    if (domain.kind === 'directory') return [domain.place];
+    const space = (domain.kind === 'volume' && volumeOf(context, domain)?.id) || domain.boundaryId;
+    return domain.kind === 'none' ? [] : [{ space, path: '/' }];
+  });
+}
+
+export function anyOverlap(some: readonly Place[], others: readonly Place[]): boolean {
+  return some.some((a) => others.some((b) => overlap(a, b)));
+}
+
+export interface User {
+  readonly container: Container;
+  readonly domain: StorageDomain;
+  readonly writes: boolean;
+}
+
+/** The containers outside `domains`, in any state, that have some of their storage mounted. */
+export function outsideUsers(context: SnapshotContext, domains: readonly Domain[]): User[] {
+  const { graph } = context.changelog;
+  const storages = domains
+    .filter(isStorage)
+    .flatMap((domain) => placesOf(context, [domain]).map((place) => ({ domain, place })));
+  return graph.ofType('container-mount').flatMap((mount) => {
+    const [seen, container, writes] = [
+      // A mount that may be of the host's directory is treated as if it were.
+      unconfirmedPlaceOf(graph, mount) ?? placeOf(graph, mount),
+      containerOf(graph, mount),
+      !mount.facts.readOnly,
+    ];
+    if (
+      !seen ||
+      !container ||
+      helperNameOf(container) !== null ||
+      isOwnContainer(container) ||
+      domains.some(({ boundaryId }) => boundaryId === container.id)
+    )
+      return [];
+    // One that only looks on from above, as a monitor with `/` does, is not disturbed.
+    return storages
+      .filter(({ place }) => contains(place, seen) || (writes && contains(seen, place)))
+      .map(({ domain }) => ({ container, domain, writes }));
+  });
+}
+
+/** Pausing it would pause the one who has to unpause it. */
+export function isOwnContainer({ facts }: Container): boolean {
+  return hostname().length >= 12 && engineIdOf(facts.containerId ?? '').startsWith(hostname());
+}
+
+/** All that work on these domains may pause, stop, read or write. */
+export function footprintOf(context: SnapshotContext, domains: readonly Domain[]): Place[] {
+  return [
+    ...placesOf(context, domains),
+    ...outsideUsers(context, domains).map(({ container }) => ({ space: container.id, path: '/' })),
+  ];
+}

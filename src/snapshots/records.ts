@@ -1,0 +1,125 @@
+// What is stored about snapshots, sandboxes and operations. None of it holds a secret.
+import type { RunState } from '../engines/snapshot-driver.js';
+import type { Place } from '../model/facts.js';
+import type { SandboxStrategy } from '../model/vocabulary.js';
+
+export interface Warning {
+  readonly code: 'strategy_unavailable' | 'not_covered' | 'shared_storage';
+  readonly message: string;
+  readonly resourceId: string | null;
+}
+
+interface DomainBase {
+  readonly boundaryId: string;
+  /** What people call it: the container's or volume's name, or the directory's path. */
+  readonly title: string;
+  readonly strategy: SandboxStrategy;
+  readonly mechanism: string | null;
+}
+
+export type ContainerDomain = DomainBase & { readonly kind: 'container'; readonly runtimeId: string };
+export type VolumeDomain = DomainBase & {
+  readonly kind: 'volume';
+  readonly runtimeId: string;
+  /** True where its engine holds the copy. */
+  readonly isCaptured: boolean;
+};
+type DirectoryDomain = DomainBase & { readonly kind: 'directory'; readonly place: Place };
+export type StorageDomain = VolumeDomain | DirectoryDomain;
+export type Domain = ContainerDomain | StorageDomain | (DomainBase & { readonly kind: 'none' });
+
+export interface Plan {
+  readonly domains: readonly Domain[];
+  readonly warnings: readonly Warning[];
+}
+
+export interface Snapshot extends Plan {
+  readonly kind: 'snapshot';
+  readonly id: string;
+  readonly label: string | null;
+  readonly createdAt: string;
+  /** Only a ready one is shown. The record of the others says what there is to clear away. */
+  readonly status: 'making' | 'ready' | 'deleted';
+  readonly isUndo: boolean;
+  readonly sandboxId: string | null;
+  readonly sizeBytes: number | null;
+}
+
+export interface Sandbox {
+  readonly kind: 'sandbox';
+  readonly id: string;
+  readonly label: string | null;
+  readonly createdAt: string;
+  readonly state: 'open' | 'committed' | 'rolled_back';
+  readonly baseId: string;
+}
+
+/** A container that has to be put back into the state that it had. */
+export interface Interrupted {
+  readonly runtimeId: string;
+  readonly containerId: string;
+  readonly state: RunState;
+}
+
+export interface Swap {
+  readonly domain: ContainerDomain;
+  /** The name that it has before and after. */
+  readonly name: string;
+  /** Null where the container was gone. */
+  readonly old: Interrupted | null;
+  /** True where the old one itself is rewound, and so is the new one too. */
+  readonly isInPlace: boolean;
+  readonly newId: string | null;
+  readonly newState: RunState;
+}
+
+/**
+ * Written before the step that it names. Up to `swapping` a crash is reverted. From `starting` on it is finished,
+ * because the new containers may have taken writes.
+ */
+export interface RestoreJournal {
+  readonly phase: 'building' | 'saving' | 'writing' | 'swapping' | 'starting' | 'finishing';
+  /** Set once a failure has decided against it, whatever its phase. */
+  readonly isReverting: boolean;
+  readonly snapshotId: string;
+  readonly undoId: string;
+  readonly swaps: readonly Swap[];
+  readonly bystanders: readonly Interrupted[];
+  /** The sandbox that closes when it is done. */
+  readonly closes: string | null;
+}
+
+export interface Operation {
+  readonly kind: 'operation';
+  readonly id: string;
+  readonly status: 'running' | 'succeeded' | 'failed';
+  readonly step: string;
+  readonly bytesDone: number | null;
+  readonly bytesTotal: number | null;
+  readonly error: { readonly code: string; readonly message: string } | null;
+  readonly snapshotId: string | null;
+  readonly sandboxId: string | null;
+  readonly undoId: string | null;
+  readonly warnings: readonly Warning[];
+  /** The containers that a snapshot has paused, and the restore that is under way. Both are seen through after a crash. */
+  readonly paused: readonly Interrupted[];
+  readonly journal: RestoreJournal | null;
+}
+
+export type AnyRecord = Snapshot | Sandbox | Operation;
+
+export function isUnfinished({ status, paused, journal }: Operation): boolean {
+  return status === 'running' || paused.length > 0 || journal !== null;
+}
+
+export function isStorage(domain: Domain): domain is StorageDomain {
+  return domain.kind === 'volume' || domain.kind === 'directory';
+}
+
+export function isCapturedVolume(domain: Domain): domain is VolumeDomain & { readonly isCaptured: true } {
+  return domain.kind === 'volume' && domain.isCaptured;
+}
+
+export function isContainer(domain: Domain): domain is ContainerDomain {
+  return domain.kind === 'container';
+}

@@ -1,0 +1,51 @@
+// What an endpoint's failure to answer means for the runtimes at it.
+import { EngineFailure } from '../engines/failures.js';
+import type { Candidate } from '../engines/discovery/locate.js';
+import type { Draft } from '../changelog/draft.js';
+import { messageOf } from '../model/errors.js';
+import type { Runtime } from '../model/resource.js';
+import {
+  createRuntime,
+  markUnreachable,
+  reachable,
+  reviseRuntime,
+  runtimesAt,
+  type RuntimeLocation,
+} from './runtime-rows.js';
+import { isResponsibleFor, writeUnlessHeld, type LeaseContext } from './runtime-lease.js';
+
+interface Failure {
+  readonly error: unknown;
+  readonly candidate: Candidate;
+  readonly location: RuntimeLocation;
+  readonly mayCreate: boolean;
+  /** Those of the engines that this server has through other endpoints. */
+  readonly heldFingerprints: ReadonlySet<string>;
+}
+
+/** True where some runtime is the worse for it. */
+export async function recordFailure(
+  context: LeaseContext,
+  { error, candidate, location, mayCreate, heldFingerprints }: Failure,
+): Promise<boolean> {
+  const kind = error instanceof EngineFailure ? error.kind : 'failed';
+  const unmanaged = kind === 'foreign' && candidate.address.engineType === 'other';
+  // A socket file that an engine left behind in a usual place is no runtime.
+  const deservesRow = mayCreate && (candidate.expected || (kind === 'denied' && !candidate.incidental));
+
+  const mark = (draft: Draft, row: Runtime): void => {
+    if (heldFingerprints.has(row.facts.fingerprint ?? '') || !isResponsibleFor(context.cluster, row)) return;
+    const { endpoint, socketPath, vantage } = location;
+    if (row.facts.vantage.serverId !== vantage.serverId)
+      reviseRuntime(draft, row.id, { endpoint, socketPath, vantage });
+    if (unmanaged && row.facts.fingerprint === null) reviseRuntime(draft, row.id, reachable('unmanaged'));
+    else markUnreachable(draft, row, messageOf(error));
+  };
+
+  const rows = await context.changelog.write((draft) => {
+    if (deservesRow && runtimesAt(draft, location).length === 0) mark(draft, createRuntime(draft, location));
+    return runtimesAt(draft, location);
+  });
+  for (const { id } of rows) await writeUnlessHeld(context, id, mark);
+  return rows.length > 0 && !unmanaged;
+}

@@ -1,0 +1,132 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ContainerReading, Engine } from '../engines/engine.js';
+import { resolveLinks, type FileStat } from '../engines/files.js';
+import type { LocalHost } from '../engines/local-host.js';
+import { containerOf, hostOf } from '../graph/inherited-state.js';
+import { dependentsOfType } from '../graph/traversal.js';
+import type { Writer } from '../changelog/changelog.js';
+import { runOf, type MountFacts, type Site, type VolumeFacts } from '../model/facts.js';
+import { findByLocalName } from './container-rows.js';
+import { VmSharedPaths, type MountedAt } from './vm-shared-paths.js';
+
+interface ContainerReaderOptions {
+  readonly engine: Engine;
+  readonly runtimeId: string;
+  readonly changelog: Writer;
+  readonly host: LocalHost;
+}
+
+const UNSEEN = { isFile: false, inode: null, absent: false, replaced: false };
+
+/** Adds to an engine's readings what only the host's file system tells: where a source leads, and what is there. */
+export class ContainerReader {
+  readonly #options: ContainerReaderOptions;
+  readonly #shared: VmSharedPaths;
+  readonly #aboutToStat = new Map<string, Promise<FileStat | null>>();
+
+  constructor(options: ContainerReaderOptions) {
+    this.#options = options;
+    this.#shared = new VmSharedPaths(options.engine, options.host);
+  }
+
+  async addVolumeHostFacts(volume: VolumeFacts): Promise<VolumeFacts> {
+    const { backingPath } = volume;
+    if (backingPath === null)
+      return this.#isOnThisHost && !this.#options.engine.sharesHostFiles
+        ? { ...volume, dataPath: null }
+        : volume;
+    if (await this.#isEngineOnly(volume, backingPath, this.#findMount(volume)))
+      return { ...volume, dataPath: null, site: { ...UNSEEN, path: backingPath, isEngineOnly: true } };
+    const seen = await this.#look(backingPath);
+    const path = seen?.path ?? backingPath;
+    return { ...volume, dataPath: path, site: { ...UNSEEN, path, absent: seen?.stat === null } };
+  }
+
+  async addHostFacts(reading: ContainerReading): Promise<ContainerReading> {
+    const mounts = reading.mounts.map(async (mount) =>
+      mount.mountType === 'bind' || mount.subpath
+        ? { ...mount, site: await this.#siteOf(mount, reading) }
+        : mount,
+    );
+    return { ...reading, mounts: await Promise.all(mounts) };
+  }
+
+  async #siteOf(mount: MountFacts, { facts }: ContainerReading): Promise<Site> {
+    const { engine, changelog, runtimeId } = this.#options;
+    const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', facts.containerId);
+    const earlier =
+      known && findByLocalName(changelog.graph, known.id, 'container-mount', mount.target)?.facts.site;
+    const alive = facts.state === 'running' || facts.state === 'paused';
+    // A container keeps what its source led to when it started, wherever that leads now.
+    const held =
+      alive && earlier?.inode && known && runOf(known.facts) === runOf(facts) ? earlier : undefined;
+
+    const isBind = mount.mountType === 'bind';
+    const mountedAt = { containerId: facts.containerId, target: mount.target };
+    const isEngineOnly = isBind && (await this.#isEngineOnly(mount, mount.source, mountedAt));
+    const seen = isBind && !isEngineOnly ? await this.#look(held?.path ?? mount.source) : undefined;
+    if (!seen) {
+      const askEngine = async (): Promise<boolean> => {
+        const stat = await engine
+          .openFiles?.(facts.containerId)
+          .stat(mount.target)
+          .catch(() => null);
+        return stat != null && stat.kind !== 'directory' && stat.kind !== 'link';
+      };
+      const isFile = earlier?.isFile ?? (await askEngine());
+      return { ...UNSEEN, path: mount.source, isFile, ...(isEngineOnly && { isEngineOnly }) };
+    }
+    const { path, stat } = seen;
+    if (held) return { ...held, absent: !stat, replaced: held.replaced || stat?.inode !== held.inode };
+    // Engines make a directory for a source that is not there.
+    if (!stat) return { ...UNSEEN, path, absent: true, isFile: earlier?.isFile ?? false };
+    const isFile = stat.kind !== 'directory';
+    const replaced = alive && isFile && (stat.bornAtMs ?? 0) > Date.parse(facts.startedAt ?? '') + 1;
+    return { path, isFile, inode: (alive && stat.inode) || null, absent: false, replaced };
+  }
+
+  get #isOnThisHost(): boolean {
+    const { changelog, runtimeId, host } = this.#options;
+    const runtime = changelog.graph.get(runtimeId);
+    return runtime !== undefined && host.is(hostOf(changelog.graph, runtime));
+  }
+
+  async #isEngineOnly(
+    { isHostPath }: MountFacts | VolumeFacts,
+    source: string,
+    mountedAt: MountedAt | undefined,
+  ): Promise<boolean> {
+    return this.#isOnThisHost && !isHostPath && !(await this.#shared.isShared(source, mountedAt));
+  }
+
+  /** A container that mounts the whole volume. */
+  #findMount({ volumeName }: VolumeFacts): MountedAt | undefined {
+    const {
+      changelog: { graph },
+      runtimeId,
+    } = this.#options;
+    const volume = findByLocalName(graph, runtimeId, 'container-volume', volumeName);
+    const mount =
+      volume && dependentsOfType(graph, volume.id, 'container-mount').find(({ facts }) => !facts.subpath);
+    const containerId = mount && containerOf(graph, mount)?.facts.containerId;
+    return mount && containerId ? { containerId, target: mount.facts.target } : undefined;
+  }
+
+  /** Undefined where the path is on another machine, or closed to this user. */
+  async #look(source: string): Promise<{ path: string; stat: FileStat | null } | undefined> {
+    if (!this.#isOnThisHost || !source.startsWith('/')) return undefined;
+    return resolveLinks({ stat: (path) => this.#stat(path) }, source).catch(() => undefined);
+  }
+
+  /** Sources share most of their way. A call is shared only until it begins, so no answer is older than its question. */
+  #stat(path: string): Promise<FileStat | null> {
+    const stat =
+      this.#aboutToStat.get(path) ??
+      setImmediate().then(() => {
+        this.#aboutToStat.delete(path);
+        return this.#options.host.files.stat(path);
+      });
+    this.#aboutToStat.set(path, stat);
+    return stat;
+  }
+}

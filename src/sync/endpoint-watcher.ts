@@ -1,0 +1,219 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Logger } from 'pino';
+import { createTimeout } from 'retry';
+import { connectEngine } from '../engines/connect.js';
+import type { Engine, OtherEngine } from '../engines/engine.js';
+import type { Candidate } from '../engines/discovery/locate.js';
+import { REGISTRY } from '../engines/discovery/locations.js';
+import { hasCode, messageOf, PortolanError } from '../model/errors.js';
+import type { Cluster } from '../cluster/cluster.js';
+import { recordFailure } from './connection-failures.js';
+import { EventRecorder } from './event-recorder.js';
+import { findByLocalName } from './container-rows.js';
+import { displaceRuntimes, runtimesAt, runtimeLocationOf, type RuntimeLocation } from './runtime-rows.js';
+import { RuntimeLease, type LeasedRuntime } from './runtime-lease.js';
+import { RuntimeSession, type SessionOptions } from './runtime-session.js';
+
+/** An engine that comes back is noticed within the longest delay. */
+const BACKOFF = { factor: 2, minTimeout: 100, maxTimeout: 3000 };
+
+export interface WatchOptions extends SessionOptions {
+  readonly cluster: Cluster;
+  readonly logger: Logger;
+  readonly otherEngines: () => readonly OtherEngine[];
+  readonly engineTimeoutMs: number;
+}
+
+/** Connects to one endpoint, runs a session while it has the runtime's lease, and reconnects with backoff. */
+export class EndpointWatcher {
+  /** Resolves once the engine has been listed or found unreachable. */
+  readonly settled: Promise<void>;
+  readonly location: RuntimeLocation;
+  readonly #options: WatchOptions;
+  readonly #lease: RuntimeLease;
+  /** Shared by all watchers, so that one engine behind two endpoints is watched once. */
+  readonly #heldFingerprints: Set<string>;
+  readonly #stopped = new AbortController();
+  readonly #running: Promise<void>;
+  readonly #recorders = new Map<string, EventRecorder>();
+  #settle = (): void => {};
+  #session: RuntimeSession | undefined;
+  #fingerprint: string | undefined;
+  #runtimeId = '';
+  /** True from a finished list until the next failure. */
+  #wasLive = false;
+  #lastLogged = '';
+  #isSettled = false;
+  /** What the engine was told when it first asked since its last list. Most never ask. */
+  #otherEnginesAtLastList: readonly OtherEngine[] | undefined;
+
+  constructor(
+    public candidate: Candidate,
+    heldFingerprints: Set<string>,
+    options: WatchOptions,
+  ) {
+    this.#options = options;
+    this.location = runtimeLocationOf(candidate.address, options.cluster.self);
+    this.#lease = new RuntimeLease(options, this.location);
+    this.#heldFingerprints = heldFingerprints;
+    this.settled = new Promise((resolve) => {
+      this.#settle = () => {
+        this.#isSettled = true;
+        resolve();
+      };
+    });
+    this.#running = this.#run();
+  }
+
+  get session(): RuntimeSession | undefined {
+    return this.#session?.isOpen ? this.#session : undefined;
+  }
+
+  /** That of the engine which last answered here. */
+  get fingerprint(): string | undefined {
+    return this.#fingerprint;
+  }
+
+  get standsByFor(): string | undefined {
+    return this.#lease.standsByFor;
+  }
+
+  /** True where its engine's containers are in the graph, also as stale ones, or may be in a moment. */
+  get showsContainers(): boolean {
+    const rows = runtimesAt(this.#options.changelog.graph, this.location);
+    return (
+      !this.#isSettled ||
+      this.standsByFor !== undefined ||
+      rows.some(({ facts }) => facts.fingerprint !== null)
+    );
+  }
+
+  /** Lists again where what the engine leaves to its neighbours may have changed. No container came or went by that. */
+  async relistIfOtherEnginesChanged(): Promise<void> {
+    const heeded = this.#otherEnginesAtLastList;
+    if (!this.session || !heeded || isDeepStrictEqual(heeded, this.#options.otherEngines())) return;
+    this.#otherEnginesAtLastList = undefined;
+    await this.session.sync
+      .readAll({ infersEvents: false })
+      .catch(() => (this.#otherEnginesAtLastList = heeded));
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped.abort();
+    await this.#running;
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#stopped;
+    let failures = 0;
+    while (!signal.aborted) {
+      const began = performance.now();
+      const connection = new AbortController();
+      const end = (): void => connection.abort();
+      signal.addEventListener('abort', end);
+      try {
+        await this.#connect(connection);
+      } catch (error) {
+        const reason: unknown = connection.signal.aborted ? connection.signal.reason : error;
+        if (!signal.aborted)
+          await this.#report(reason).catch((failure: unknown) => this.#logFailure(failure));
+      } finally {
+        signal.removeEventListener('abort', end);
+        end();
+      }
+      this.#settle();
+      // A connection that lasted starts the backoff afresh.
+      failures = performance.now() - began > BACKOFF.maxTimeout ? 0 : failures + 1;
+      await sleep(createTimeout(failures, BACKOFF), undefined, { signal }).catch(() => {});
+    }
+    await this.#lease.release();
+  }
+
+  /** Returns where another watcher or server has this engine. Else it runs until the connection fails, and throws why. */
+  async #connect(connection: AbortController): Promise<void> {
+    const { changelog, host, otherEngines, engineTimeoutMs } = this.#options;
+    const engine = await connectEngine(this.candidate.address, {
+      host,
+      otherEngines: () => {
+        this.#otherEnginesAtLastList ??= otherEngines();
+        return otherEngines();
+      },
+      lastSeen: (containerId) =>
+        findByLocalName(changelog.graph, this.#runtimeId, 'container-instance', containerId)?.facts,
+      timeoutMs: engineTimeoutMs,
+      signal: connection.signal,
+    });
+    const { identity } = engine;
+    this.#fingerprint = identity.fingerprint;
+    if (this.#heldFingerprints.has(identity.fingerprint)) {
+      await this.#lease.release();
+      return changelog.write((draft) => displaceRuntimes(draft, this.location, identity));
+    }
+
+    this.#heldFingerprints.add(identity.fingerprint);
+    try {
+      const leased = await this.#lease.acquire(identity, this.#mayCreate);
+      if (leased) return await this.#runSession(engine, leased, connection);
+      const holder = this.#options.cluster.otherHolderOf({ runtimeId: this.standsByFor });
+      if (holder)
+        this.#logOnce('info', `The server ${holder.name} holds ${this.location.endpoint}. Standing by`);
+      await this.#lease.standBy(this.#settle, connection.signal);
+    } finally {
+      this.#heldFingerprints.delete(identity.fingerprint);
+    }
+  }
+
+  /** A registration that was removed on another server must not come back as a discovered runtime. */
+  get #mayCreate(): boolean {
+    return this.candidate.source !== REGISTRY;
+  }
+
+  async #runSession(engine: Engine, leased: LeasedRuntime, connection: AbortController): Promise<void> {
+    const { runtimeId, wasOurs } = leased;
+    // Drop pending events after a takeover: the other server has recorded or inferred them.
+    const recorder = (wasOurs && this.#recorders.get(runtimeId)) || new EventRecorder(runtimeId);
+    this.#recorders.set(runtimeId, recorder);
+    this.#runtimeId = runtimeId;
+    this.#session = new RuntimeSession(engine, leased, recorder, connection, this.#options);
+    await this.#session
+      .run(() => {
+        if (!this.#wasLive)
+          this.#options.logger.info(
+            { runtimeId },
+            `Watching ${engine.identity.engineType} at ${this.location.endpoint}`,
+          );
+        this.#wasLive = true;
+        this.#lastLogged = '';
+        this.#settle();
+      })
+      .finally(() => (this.#session = undefined));
+  }
+
+  async #report(error: unknown): Promise<void> {
+    // A stream that was cut says little about the engine. The next attempt, at once, tells.
+    const wasLive = this.#wasLive;
+    this.#wasLive = false;
+    if (this.#lease.wasTaken) return this.#lease.release();
+    if (wasLive || hasCode(error, 'DATABASE_UNAVAILABLE')) return;
+    const { candidate, location } = this;
+    const matters = await recordFailure(this.#options, {
+      error,
+      candidate,
+      location,
+      mayCreate: this.#mayCreate && !this.#fingerprint,
+      heldFingerprints: this.#heldFingerprints,
+    }).finally(() => this.#lease.release());
+    if (matters) this.#logFailure(error);
+  }
+
+  #logFailure(error: unknown): void {
+    if (error instanceof PortolanError) this.#logOnce('warn', error.message);
+    else this.#logOnce('error', `Watching ${this.location.endpoint} failed: ${messageOf(error)}`, error);
+  }
+
+  #logOnce(level: 'info' | 'warn' | 'error', message: string, err?: unknown): void {
+    if (message !== this.#lastLogged) this.#options.logger[level]({ err }, message);
+    this.#lastLogged = message;
+  }
+}

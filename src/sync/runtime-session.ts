@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Changelog, Writer } from '../changelog/changelog.js';
+import type { Engine } from '../engines/engine.js';
+import type { LocalHost } from '../engines/local-host.js';
+import { hasCode } from '../model/errors.js';
+import type { EventRecorder } from './event-recorder.js';
+import type { RestoreHolds } from './restore-holds.js';
+import type { LeasedRuntime } from './runtime-lease.js';
+import { reachable, reviseRuntime } from './runtime-rows.js';
+import { RuntimeSync } from './runtime-sync.js';
+
+/** A hung engine sends no events and ends no stream, so it has to be asked. */
+const PING_INTERVAL_MS = 5000;
+/** Between the lists of an engine that gives no events. */
+const POLL_INTERVAL_MS = 2000;
+/** The pause after a list is at least this many times as long as the list, so a large engine is not kept busy. */
+const PAUSE_PER_LIST = 20;
+
+export interface SessionOptions {
+  readonly changelog: Changelog;
+  /** The machine that local sockets are on. */
+  readonly host: LocalHost;
+  readonly holds: RestoreHolds;
+  readonly resyncIntervalMs: number;
+}
+
+/** One connection to the engine of a leased runtime. It subscribes to events, pings, and lists at intervals. */
+export class RuntimeSession {
+  readonly runtimeId: string;
+  readonly sync: RuntimeSync;
+  readonly #leased: LeasedRuntime;
+  readonly #connection: AbortController;
+  readonly #writer: Writer;
+  readonly #resyncIntervalMs: number;
+  #pollingNotice: string | undefined;
+  #isOpen = false;
+
+  constructor(
+    readonly engine: Engine,
+    leased: LeasedRuntime,
+    recorder: EventRecorder,
+    connection: AbortController,
+    { changelog, host, holds, resyncIntervalMs }: SessionOptions,
+  ) {
+    this.runtimeId = leased.runtimeId;
+    this.#leased = leased;
+    this.#connection = connection;
+    this.#resyncIntervalMs = resyncIntervalMs;
+    // While the database is unavailable the connection stays, and its writes wait.
+    this.#writer = changelog.writerWith({ fence: leased.lease, retryUntil: connection.signal });
+    this.sync = new RuntimeSync({
+      engine,
+      runtimeId: this.runtimeId,
+      changelog: this.#writer,
+      host,
+      holds,
+      recorder,
+      connection,
+      onNotices: () => void this.#writeRuntime().catch((error: unknown) => connection.abort(error)),
+    });
+  }
+
+  /** True from the subscription to events until the connection ends. */
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  /** Runs until the connection fails or the lease is lost, and throws why. `onListed` follows each full list. */
+  async run(onListed: () => void): Promise<never> {
+    const { signal: leaseEnded } = this.#leased.lease.ended;
+    const fail = (reason: unknown): void => this.#connection.abort(reason);
+    const onLeaseEnded = (): void => fail(leaseEnded.reason);
+    leaseEnded.addEventListener('abort', onLeaseEnded);
+    const pings = setInterval(() => void this.engine.ping().catch(fail), PING_INTERVAL_MS);
+    try {
+      // Events first: what changes during the list is then not missed.
+      await this.#subscribe(fail);
+      this.#isOpen = true;
+      return await this.#listAtIntervals(onListed);
+    } catch (error) {
+      fail(error);
+      throw error;
+    } finally {
+      this.#isOpen = false;
+      clearInterval(pings);
+      leaseEnded.removeEventListener('abort', onLeaseEnded);
+      await this.sync.close();
+    }
+  }
+
+  async #subscribe(onEnd: (reason: Error) => void): Promise<void> {
+    await this.engine
+      .watch((event) => this.sync.markDirty(event), onEnd)
+      .catch((error: unknown) => {
+        if (!hasCode(error, 'UNSUPPORTED')) throw error;
+        this.#pollingNotice = `Changes are polled for: ${error.message}`;
+      });
+  }
+
+  async #listAtIntervals(onListed: () => void): Promise<never> {
+    const { signal } = this.#connection;
+    const interval = Math.min(this.#resyncIntervalMs, this.#pollingNotice ? POLL_INTERVAL_MS : Infinity);
+    for (let infersEvents = !this.#leased.isNew; ; infersEvents = true) {
+      const began = performance.now();
+      await this.sync.readAll({ infersEvents });
+      await this.#writeRuntime(reachable('live'));
+      onListed();
+      await sleep(Math.max(interval, (performance.now() - began) * PAUSE_PER_LIST), undefined, { signal });
+    }
+  }
+
+  /** With its current notices. */
+  async #writeRuntime(changes: Parameters<typeof reviseRuntime>[2] = {}): Promise<void> {
+    await this.#writer.write((draft) => {
+      const notices = [...(this.#pollingNotice ? [this.#pollingNotice] : []), ...this.sync.notices];
+      return reviseRuntime(draft, this.runtimeId, { ...changes, notices });
+    });
+  }
+}

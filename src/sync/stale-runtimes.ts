@@ -1,0 +1,61 @@
+// What becomes of the runtimes that no server watches.
+import type { Changelog } from '../changelog/changelog.js';
+import type { Runtime } from '../model/resource.js';
+import type { Cluster } from '../cluster/cluster.js';
+import { expireRuntime } from './expiry.js';
+import { abandonRuntime, markUnreachable, reachable, reviseRuntime } from './runtime-rows.js';
+import { isResponsibleFor, writeUnlessHeld } from './runtime-lease.js';
+
+export interface StaleRuntimeOptions {
+  readonly changelog: Changelog;
+  readonly cluster: Cluster;
+  readonly staleTtlMs: number;
+  /** Whether something outside the graph, such as a snapshot, depends on its ids. */
+  readonly isNeeded: (runtimeId: string) => boolean;
+}
+
+export interface Attention {
+  /** This server has a watcher for it, or is about to. */
+  isWatched(runtime: Runtime): boolean;
+  /** Somebody said that an engine is there. */
+  isExpected(runtime: Runtime): boolean;
+}
+
+/** What was live when this server last stopped is not known to be now. */
+export async function markOwnRuntimesSyncing(options: StaleRuntimeOptions): Promise<void> {
+  for (const { id } of options.changelog.graph.ofType('container-runtime')) {
+    await writeUnlessHeld(options, id, (draft, { facts }) => {
+      if (facts.connection === 'live' && facts.vantage.serverId === options.cluster.self.id)
+        reviseRuntime(draft, id, reachable('syncing'));
+    });
+  }
+}
+
+export async function updateStaleRuntimes(options: StaleRuntimeOptions, attention: Attention): Promise<void> {
+  const { changelog, cluster, staleTtlMs } = options;
+  for (const { id } of changelog.graph.ofType('container-runtime')) {
+    await writeUnlessHeld(options, id, (draft, runtime) => {
+      const { endpoint, vantage, connection } = runtime.facts;
+      if (endpoint === null) return;
+      if (vantage.serverId === cluster.self.id && !attention.isWatched(runtime)) {
+        abandonRuntime(
+          draft,
+          runtime,
+          `${endpoint} is no longer watched. Name it with --runtime to watch it again.`,
+        );
+      } else if (cluster.leases.isGone(vantage.serverId) && connection !== 'unmanaged') {
+        const name = cluster.leases.nameOf(vantage.serverId);
+        markUnreachable(
+          draft,
+          runtime,
+          `The server ${name}, which watched it, is gone, and no other reaches it.`,
+        );
+      }
+    });
+  }
+  const cutoff = new Date(Date.now() - staleTtlMs);
+  for (const runtime of changelog.graph.ofType('container-runtime')) {
+    if (runtime.facts.unreachableSince && isResponsibleFor(cluster, runtime) && !options.isNeeded(runtime.id))
+      await expireRuntime(changelog, runtime, { cutoff, keepRuntime: attention.isExpected(runtime) });
+  }
+}

@@ -1,0 +1,224 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
+import { sharesClient } from '../engines/connect.js';
+import { endpointKey } from '../engines/endpoint.js';
+import type { OtherEngine } from '../engines/engine.js';
+import type { EngineAddress } from '../engines/endpoint.js';
+import { locateEngines, type DiscoveryResult } from '../engines/discovery/locate.js';
+import { REGISTRY, type Location, type Machine } from '../engines/discovery/locations.js';
+import { hasCode, PortolanError } from '../model/errors.js';
+import { isA, type Runtime } from '../model/resource.js';
+import { heldElsewhere } from '../cluster/cluster.js';
+import { RestoreHolds } from './restore-holds.js';
+import {
+  isAt,
+  isSeenFrom,
+  runtimesAt,
+  endpointHostOf,
+  runtimeLocationOf,
+  type RuntimeLocation,
+} from './runtime-rows.js';
+import { markOwnRuntimesSyncing, updateStaleRuntimes, type StaleRuntimeOptions } from './stale-runtimes.js';
+import type { RuntimeSession } from './runtime-session.js';
+import { EndpointWatcher, type WatchOptions } from './endpoint-watcher.js';
+
+/** An engine that is started later is picked up within this. A round costs a dozen `stat` calls. */
+const SURVEY_INTERVAL_MS = 2000;
+
+export interface WatcherPoolOptions
+  extends Omit<WatchOptions, 'holds' | 'otherEngines'>, StaleRuntimeOptions {
+  readonly configured: readonly Location[];
+  /** Null where engines are not looked for. */
+  readonly machine: Machine | null;
+}
+
+/** Has one watcher on each endpoint that may have an engine, and clears away the runtimes that are long gone. */
+export class WatcherPool {
+  readonly holds = new RestoreHolds();
+  readonly #options: WatcherPoolOptions;
+  readonly #watchers = new Map<string, EndpointWatcher>();
+  readonly #heldFingerprints = new Set<string>();
+  readonly #stopped = new AbortController();
+  /** For whatever starts or ends watchers. */
+  readonly #inTurn = pLimit(1);
+  #running: Promise<unknown> = Promise.resolve();
+  #loggedProblems: readonly string[] = [];
+  #ready = false;
+
+  constructor(options: WatcherPoolOptions) {
+    this.#options = options;
+  }
+
+  /** True once each runtime that was there at the start has been listed or found unreachable. */
+  get ready(): boolean {
+    return this.#ready;
+  }
+
+  /** Resolves once the watchers are on their way, with where they were looked for. */
+  async start(): Promise<{ discovery: DiscoveryResult; settled: Promise<void> }> {
+    await markOwnRuntimesSyncing(this.#options);
+    const discovery = await this.#discovery();
+    const settled = this.#settle();
+    this.#running = Promise.all([settled, this.#patrol()]);
+    return { discovery, settled };
+  }
+
+  /** Brings the watchers in line with the registered runtimes, and waits for the one at `address` to settle. */
+  async review(address: EngineAddress | null): Promise<void> {
+    await this.#discovery();
+    if (address) await this.#watchers.get(endpointKey(address))?.settled;
+    await this.#relistIfOtherEnginesChanged();
+  }
+
+  /** Whether its engine would be watched if it were not registered. */
+  async discovers({ facts }: Runtime): Promise<boolean> {
+    if (!isSeenFrom(facts, endpointHostOf(this.#options.cluster.self))) return false;
+    const { candidates } = await locateEngines(this.#options.configured, this.#options.machine);
+    return candidates.some(
+      ({ address, place, expected, exists }) =>
+        ((expected || exists) && endpointKey(address) === endpointKey(facts)) ||
+        [...this.#watchers.values()].some(
+          (watcher) => watcher.candidate.place === place && watcher.fingerprint === facts.fingerprint,
+        ),
+    );
+  }
+
+  /** Ends the watchers of a runtime, and runs `then` before any can start again. */
+  withoutWatching<T>(runtime: Runtime, then: () => Promise<T>): Promise<T> {
+    return this.#inTurn(async () => {
+      await this.#dismiss(({ location }) => isAt(runtime, location));
+      return then();
+    });
+  }
+
+  isConnected(runtimeId: string): boolean {
+    return this.sessions().some((session) => session.runtimeId === runtimeId);
+  }
+
+  /** Where this server reaches a runtime that another holds. */
+  standbyFor(runtimeId: string): RuntimeLocation | undefined {
+    return [...this.#watchers.values()].find(({ standsByFor }) => standsByFor === runtimeId)?.location;
+  }
+
+  sessions(): RuntimeSession[] {
+    return [...this.#watchers.values()].flatMap(({ session }) => session ?? []);
+  }
+
+  /** The open connection to a runtime's engine. */
+  connectionTo(runtimeId: string | null): RuntimeSession {
+    for (const { session } of this.#watchers.values()) if (session?.runtimeId === runtimeId) return session;
+    const holder = this.#options.cluster.otherHolderOf({ runtimeId });
+    if (holder) throw heldElsewhere('Its runtime', holder);
+    const runtime = this.#options.changelog.graph.get(runtimeId ?? '');
+    const facts = isA(runtime, 'container-runtime') ? runtime.facts : undefined;
+    if (facts?.connection === 'unmanaged') {
+      throw new PortolanError('UNSUPPORTED', 'Its runtime is unmanaged, so there is no engine to ask.');
+    }
+    throw new PortolanError(
+      'ENGINE_UNREACHABLE',
+      facts?.problem ?? 'Its engine is not connected. Try again shortly.',
+    );
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped.abort();
+    await Promise.all([...this.#watchers.values()].map((watcher) => watcher.stop()));
+    await this.#running;
+  }
+
+  async #settle(): Promise<void> {
+    await Promise.all([...this.#watchers.values()].map((watcher) => watcher.settled));
+    await this.#relistIfOtherEnginesChanged();
+    await this.#tidy();
+    this.#ready = true;
+  }
+
+  #otherEngines(): OtherEngine[] {
+    const showing = [...this.#watchers.values()].filter(({ showsContainers }) => showsContainers);
+    return showing.map(({ candidate: { address, place } }) => ({ engineType: address.engineType, place }));
+  }
+
+  async #relistIfOtherEnginesChanged(): Promise<void> {
+    await Promise.all([...this.#watchers.values()].map((watcher) => watcher.relistIfOtherEnginesChanged()));
+  }
+
+  async #patrol(): Promise<void> {
+    const { signal } = this.#stopped;
+    while (await sleep(SURVEY_INTERVAL_MS, true, { signal }).catch(() => false)) {
+      await this.#discovery();
+      // Not waited for, since an engine that hangs must not hold up the search for others.
+      void this.#relistIfOtherEnginesChanged();
+      if (this.#ready) await this.#tidy();
+    }
+  }
+
+  #discovery(): Promise<DiscoveryResult> {
+    return this.#inTurn(() => this.#assignWatchers());
+  }
+
+  async #dismiss(unwanted: (watcher: EndpointWatcher) => boolean): Promise<void> {
+    for (const [door, watcher] of this.#watchers) {
+      if (!unwanted(watcher)) continue;
+      await watcher.stop();
+      this.#watchers.delete(door);
+    }
+  }
+
+  async #assignWatchers(): Promise<DiscoveryResult> {
+    const { configured, machine, changelog, cluster, logger } = this.#options;
+    const registered = changelog.graph
+      .ofType('container-runtime')
+      .flatMap((runtime) => this.#registeredAddressOf(runtime) ?? [])
+      .map((address) => ({ address, source: REGISTRY, expected: true }));
+    const discovery = await locateEngines([...registered, ...configured], machine);
+    for (const problem of discovery.problems)
+      if (!this.#loggedProblems.includes(problem)) logger.warn(problem);
+    this.#loggedProblems = discovery.problems;
+
+    const wanted = discovery.candidates.filter(
+      ({ address, expected, exists }) =>
+        expected ||
+        exists ||
+        runtimesAt(changelog.graph, runtimeLocationOf(address, cluster.self)).length > 0,
+    );
+    await this.#dismiss(
+      ({ candidate: { address: watched } }) =>
+        !wanted.some(
+          ({ address }) =>
+            endpointKey(address) === endpointKey(watched) &&
+            address.tlsDirectory === watched.tlsDirectory &&
+            isDeepStrictEqual(address.access, watched.access) &&
+            sharesClient(address, watched),
+        ),
+    );
+    for (const candidate of this.#stopped.signal.aborted ? [] : wanted) {
+      const door = endpointKey(candidate.address);
+      const running = this.#watchers.get(door);
+      const options = { ...this.#options, holds: this.holds, otherEngines: () => this.#otherEngines() };
+      if (running) running.candidate = { ...candidate, address: running.candidate.address };
+      else this.#watchers.set(door, new EndpointWatcher(candidate, this.#heldFingerprints, options));
+    }
+    return discovery;
+  }
+
+  /** Undefined also for a socket on another server's host. */
+  #registeredAddressOf({ declared: { address } }: Runtime): EngineAddress | undefined {
+    return address && isSeenFrom(address, endpointHostOf(this.#options.cluster.self)) ? address : undefined;
+  }
+
+  async #tidy(): Promise<void> {
+    if (this.#stopped.signal.aborted) return;
+    const watcherOf = (runtime: Runtime): EndpointWatcher | undefined =>
+      [...this.#watchers.values()].find(({ location }) => isAt(runtime, location));
+    await updateStaleRuntimes(this.#options, {
+      isWatched: (runtime) =>
+        this.#heldFingerprints.has(runtime.facts.fingerprint ?? '') ||
+        (watcherOf(runtime) ?? this.#registeredAddressOf(runtime)) !== undefined,
+      isExpected: (runtime) => watcherOf(runtime)?.candidate.expected ?? false,
+    }).catch((error: unknown) => {
+      if (!hasCode(error, 'DATABASE_UNAVAILABLE'))
+        this.#options.logger.error(error, 'Clearing away stale runtimes failed');
+    });
+  }
+}
