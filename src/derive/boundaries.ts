@@ -1,4 +1,4 @@
-// Whose snapshot brings a resource back.
+// Boundaries: the containers, volumes and host directories whose snapshots restore a resource.
 import type { GraphReader } from '../graph/graph.js';
 import { containerOf, enclosing, hostOf, strategyOf } from '../graph/inherited-state.js';
 import { retainedOfType } from '../graph/traversal.js';
@@ -25,7 +25,7 @@ export function writableDirectories(graph: GraphReader): Directory[] {
   );
 }
 
-/** Where its bytes lie, if that is not in a container's own files. */
+/** Where its data is stored, unless that is the container's own file system. */
 export function placeOf(graph: GraphReader, resource: Resource): Place | undefined {
   if (isFsEntry(resource))
     return resource.facts.storage.coherence === 'transparent' ? resource.facts.storage : undefined;
@@ -36,7 +36,7 @@ export function placeOf(graph: GraphReader, resource: Resource): Place | undefin
   return storage?.coherence === 'transparent' ? storage : undefined;
 }
 
-/** For a mount whose source is not established as the host's: the host's path that it may be all the same. */
+/** For a mount whose source is not confirmed to be on the host: the host path that it may still be. */
 export function unconfirmedPlaceOf(graph: GraphReader, mount: Mount): Place | undefined {
   const storage = placeOf(graph, mount);
   return storage && isEngineOnly(storage)
@@ -44,17 +44,19 @@ export function unconfirmedPlaceOf(graph: GraphReader, mount: Mount): Place | un
     : undefined;
 }
 
-/** The volume or the nearest directory that can keep this place. */
+/** The volume, or the nearest writable host directory, whose snapshot covers this place. */
 export function storageBoundaryOf(graph: GraphReader, place: Place): Resource | undefined {
   if (isOnHost(place)) {
-    const around = writableDirectories(graph).filter(({ facts }) => contains(facts.storage, place));
-    return around.toSorted((a, b) => b.facts.path.length - a.facts.path.length)[0];
+    const enclosingDirectories = writableDirectories(graph).filter(({ facts }) =>
+      contains(facts.storage, place),
+    );
+    return enclosingDirectories.toSorted((a, b) => b.facts.path.length - a.facts.path.length)[0];
   }
   const volume = graph.get(place.space);
   return volume && strategyOf(graph, volume) !== 'none' ? volume : undefined;
 }
 
-/** The one that can restore it comes first. */
+/** The boundary that can restore the resource comes first. */
 export function boundariesOf(graph: GraphReader, resource: Resource): Resource[] {
   const place = placeOf(graph, resource);
   const volume = enclosing(graph, resource, 'container-volume');

@@ -1,4 +1,4 @@
-// The arithmetic of mounts. A window shows some storage at a path: a mount does so in its container, and a
+// Path translation for mounts. A mount mapping exposes storage at a path: a mount does so in its container, and a
 // volume at its own root.
 import { posix } from 'node:path';
 import type { GraphReader, Lookup } from '../graph/graph.js';
@@ -13,7 +13,7 @@ export interface MountMapping<Owner extends Mount | Volume = Mount | Volume> {
   readonly path: string;
   readonly isFile: boolean;
   readonly storage: Storage;
-  /** The targets of the mounts that hide a part of it. */
+  /** The targets of nested mounts, which hide parts of this one. */
   readonly covered: readonly string[];
 }
 
@@ -33,11 +33,11 @@ export function isEngineOnly({ space }: Place): boolean {
   return space.startsWith(ENGINE);
 }
 
-export function intact({ space, path }: Place): Storage {
+export function transparentStorage({ space, path }: Place): Storage {
   return { space, path, coherence: 'transparent', absent: false };
 }
 
-/** Null for what shares no storage, such as a tmpfs. */
+/** Null for a mount that shares no storage, such as a tmpfs. */
 export function mountMappingOf<Owner extends Mount | Volume>(
   graph: GraphReader,
   owner: Owner,
@@ -65,25 +65,25 @@ export function mountsOf(graph: GraphReader, container: Container | undefined): 
 }
 
 /** The innermost mount at or above a container's path. */
-export function mountAround(graph: GraphReader, container: Container, path: string): Mount | undefined {
+export function innermostMountAt(graph: GraphReader, container: Container, path: string): Mount | undefined {
   return mountsOf(graph, container)
     .filter(({ facts }) => isWithin(facts.target, path))
     .toSorted((a, b) => b.facts.target.length - a.facts.target.length)[0];
 }
 
-/** What is behind a path, or null where the window does not show that path. */
-export function storageBehind(window: MountMapping, path: string): Storage | null {
-  const rest = below(window.path, path);
-  if (rest === null || (rest && window.isFile) || window.covered.some((target) => isWithin(target, path)))
+/** The storage behind a path, or null if the mapping does not expose that path. */
+export function storageBehind(mapping: MountMapping, path: string): Storage | null {
+  const rest = below(mapping.path, path);
+  if (rest === null || (rest && mapping.isFile) || mapping.covered.some((target) => isWithin(target, path)))
     return null;
-  return { ...window.storage, path: posix.resolve(window.storage.path, rest) };
+  return { ...mapping.storage, path: posix.resolve(mapping.storage.path, rest) };
 }
 
-/** Where the window shows a place, if it does. */
-export function pathThrough(window: MountMapping, place: Place): string | null {
-  const rest = window.storage.space === place.space ? below(window.storage.path, place.path) : null;
-  const path = rest === null ? null : posix.resolve(window.path, rest);
-  return path !== null && storageBehind(window, path) ? path : null;
+/** The path at which the mapping exposes a place, or null. */
+export function mappedPathOf(mapping: MountMapping, place: Place): string | null {
+  const rest = mapping.storage.space === place.space ? below(mapping.storage.path, place.path) : null;
+  const path = rest === null ? null : posix.resolve(mapping.path, rest);
+  return path !== null && storageBehind(mapping, path) ? path : null;
 }
 
 function storageOf(graph: Lookup, owner: Mount | Volume): Storage | null {
@@ -95,7 +95,9 @@ function storageOf(graph: Lookup, owner: Mount | Volume): Storage | null {
   });
   if (owner.type === 'container-volume') {
     const { backingPath, site } = owner.facts;
-    return backingPath === null ? intact({ space: owner.id, path: '/' }) : onHost(backingPath, site);
+    return backingPath === null
+      ? transparentStorage({ space: owner.id, path: '/' })
+      : onHost(backingPath, site);
   }
   const { mountType, source, site, subpath } = owner.facts;
   if (mountType === 'bind') return source.startsWith('/') ? onHost(source, site) : null;

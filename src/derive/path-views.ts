@@ -5,10 +5,10 @@ import type { Container, Mount } from '../model/resource.js';
 import type { Coherence } from '../model/vocabulary.js';
 import {
   hostSpace,
-  intact,
+  transparentStorage,
   isOnHost,
-  mountAround,
-  pathThrough,
+  innermostMountAt,
+  mappedPathOf,
   storageBehind,
   mountMappingOf,
 } from './mount-mappings.js';
@@ -19,25 +19,25 @@ export interface PathView {
   readonly mount: Mount | undefined;
   readonly path: string;
   readonly writable: boolean;
-  /** Toward the view that was asked about. */
+  /** Relative to the queried view. */
   readonly coherence: Coherence;
 }
 
-/** `path` has its symbolic links followed already. */
+/** Symbolic links in `path` must already be resolved. */
 export function viewsOfHostPath(graph: GraphReader, host: string, path: string): PathView[] {
   return [
     hostView(host, path, 'transparent'),
-    ...mountViews(graph, host, intact({ space: hostSpace(host), path })),
+    ...mountViews(graph, host, transparentStorage({ space: hostSpace(host), path })),
   ];
 }
 
 export function viewsOfContainerPath(graph: GraphReader, container: Container, path: string): PathView[] {
   const host = hostOf(graph, container) ?? '';
-  const mount = mountAround(graph, container, path);
+  const mount = innermostMountAt(graph, container, path);
   const writable = !(mount?.facts.readOnly ?? container.facts.readOnlyRoot);
   const own: PathView = { host, container, mount, path, writable, coherence: 'transparent' };
-  const window = mount && mountMappingOf(graph, mount);
-  const storage = window && storageBehind(window, path);
+  const mapping = mount && mountMappingOf(graph, mount);
+  const storage = mapping && storageBehind(mapping, path);
   if (!storage) return [own];
   return [
     own,
@@ -46,7 +46,7 @@ export function viewsOfContainerPath(graph: GraphReader, container: Container, p
   ];
 }
 
-/** Two see the same bytes only where neither has been cut off from the source. */
+/** Two views have the same data only if neither one's source was replaced. */
 export function jointCoherence(a: Coherence | null, b: Coherence | null): Coherence {
   return a === 'transparent' && b === 'transparent' ? 'transparent' : 'independent';
 }
@@ -58,10 +58,10 @@ export function mountViews(
   mounts: readonly Mount[] = graph.ofType('container-mount'),
 ): PathView[] {
   return mounts.flatMap((mount) => {
-    const window = mountMappingOf(graph, mount);
-    const path = window && pathThrough(window, storage);
+    const mapping = mountMappingOf(graph, mount);
+    const path = mapping && mappedPathOf(mapping, storage);
     if (!path) return [];
-    const coherence = jointCoherence(storage.coherence, window.storage.coherence);
+    const coherence = jointCoherence(storage.coherence, mapping.storage.coherence);
     return [
       { host, container: containerOf(graph, mount), mount, path, writable: !mount.facts.readOnly, coherence },
     ];

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { badInput } from '../model/errors.js';
 
-/** Linux takes no longer one. */
+/** Linux's PATH_MAX. */
 export const MAX_PATH_LENGTH = 4096;
 
 /** `path` relative to `base`: '' for the base itself, and null where it lies outside. Both are normalised. */
@@ -22,7 +22,7 @@ export function parentsOf(path: string): string[] {
   return parents;
 }
 
-/** A path as a user gave it, without the spaces around it. It may still hold `..`, which a link can bend. */
+/** Validates and trims a user's path. `..` is left in, because its meaning depends on symbolic links. */
 export function checkPath(input: string, field: string, base?: string | null): string {
   const path = input.trim();
   if (path.length > MAX_PATH_LENGTH)

@@ -1,4 +1,4 @@
-// Versions as tools print them, against ranges as people type them.
+// Matches versions as tools print them against ranges as users type them.
 import semver from 'semver';
 import { badInput } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
@@ -8,10 +8,10 @@ const NUMBERS = /^(?:\d+:)?(?:v|go)?(\d+)(?:\.(\d+))?(?:\.(\d+))?(.*)/is;
 const PRERELEASE = /^[-~_.]?(alpha|beta|rc|pre|dev|nightly|ea|a(?=\d)|b(?=\d))/i;
 /** Up to Java 8, `1.8.0_392` is what people call 8. */
 const OLD_JAVA = /\b1\.(\d)\.\d+_(\d+)/;
-/** As semver has it for a version. Reading a range takes time by the square of its length. */
+/** The same as semver's limit for a version. Parsing a range takes quadratic time. */
 const MAX_RANGE_LENGTH = 256;
 
-/** Without what a distribution adds: `1:2.39.5+dfsg-0+deb12u2` is `2.39.5`. Null where it is no version. */
+/** Strips what a distribution adds: `1:2.39.5+dfsg-0+deb12u2` is `2.39.5`. Null if it is not a version. */
 export function upstreamOf(packageVersion: string): string | null {
   const version = packageVersion
     .replace(/^\d+:/, '')

@@ -10,25 +10,25 @@ import { isA, naturalKey, type Executable, type Resource } from '../model/resour
 const isExecutable = (resource: Resource | null | undefined): resource is Executable =>
   isA(resource, 'executable');
 
-/** Executables with one hash share a virtual parent, once they are in two environments or more. */
+/** Executables with the same hash share a virtual parent once they are in two or more exec targets. */
 function deriveCopies(draft: Draft, changes: readonly RowChange[]): void {
   const keyOf = (hash: string | null): string => naturalKey('sha256', 'file', hash ?? '');
-  const doubtful = new Set<string>();
+  const hashesToRecheck = new Set<string>();
   for (const { before, after } of changes) {
     const hashOf = (row: Resource | null): string | null =>
       isExecutable(row) && !row.missing ? row.facts.contentHash : null;
     const [was, is] = [hashOf(before), hashOf(after)];
     const virtual = is === null ? undefined : draft.byKey(keyOf(is));
     if (isExecutable(after)) setVirtualParent(draft, after, virtual, 'independent');
-    if (is !== null && !virtual) doubtful.add(is);
-    if (was !== null && was !== is) doubtful.add(was);
+    if (is !== null && !virtual) hashesToRecheck.add(is);
+    if (was !== null && was !== is) hashesToRecheck.add(was);
   }
-  for (const hash of doubtful) {
+  for (const hash of hashesToRecheck) {
     const members = draft.indexed(contentTerm(hash)).filter(isExecutable);
-    const environments = new Set(members.map(({ facts, edges }) => facts.host ?? edges[0]?.peerId));
+    const targets = new Set(members.map(({ facts, edges }) => facts.host ?? edges[0]?.peerId));
     const existing = draft.byKey(keyOf(hash));
-    if (existing && environments.size < 2) draft.remove(existing.id);
-    if (existing || environments.size < 2) continue;
+    if (existing && targets.size < 2) draft.remove(existing.id);
+    if (existing || targets.size < 2) continue;
     const label = members[0]?.facts.realPath?.split('/').at(-1) ?? hash;
     const virtual = draft.observe({
       type: 'file',

@@ -6,18 +6,18 @@ import type { Hit, LookupSession } from './lookup-session.js';
 import { Metadata } from './metadata.js';
 import type { Claim } from './packages/package-index.js';
 import { Packages } from './packages/packages.js';
-import { speaksFor } from './probe-table.js';
+import { isVersionSourceFor } from './probe-table.js';
 import { Prober, type ProbeOptions } from './prober.js';
 
 export interface Description {
   readonly facts: Omit<ExecutableFacts, 'host' | 'shadowed'>;
   /** Why it has no version. */
-  readonly doubt?: string;
+  readonly unknownReason?: string;
 }
 
-type Versioned = Pick<ExecutableFacts, 'version' | 'versionSource'> & Pick<Description, 'doubt'>;
+type Versioned = Pick<ExecutableFacts, 'version' | 'versionSource'> & Pick<Description, 'unknownReason'>;
 
-/** Finds out what a file that would run is: its hash, its interpreter and its version. */
+/** Determines an executable's hash, interpreter and version. */
 export class Describer {
   readonly #fingerprinter = new Fingerprinter();
   readonly #packages = new Packages();
@@ -28,48 +28,50 @@ export class Describer {
     this.#prober = new Prober(options);
   }
 
-  async describe(session: LookupSession, hit: Hit, distrust: boolean): Promise<Description> {
+  async describe(session: LookupSession, hit: Hit, bypassCache: boolean): Promise<Description> {
     const { path, realPath, stat } = hit;
     const claims = (await this.#packages.of(session)).claimsOn(realPath);
-    const print = await this.#fingerprinter
-      .of(session, hit, claims[0]?.algorithm, distrust)
+    const fingerprint = await this.#fingerprinter
+      .read(session, hit, claims[0]?.algorithm, bypassCache)
       .catch(nullIfUnreadable);
-    const { doubt, ...version } = print
-      ? await this.#versionOf(session, hit, print, claims)
+    const { unknownReason, ...version } = fingerprint
+      ? await this.#findVersion(session, hit, fingerprint, claims)
       : unknown('it cannot be read');
     return {
-      doubt,
+      unknownReason,
       facts: {
         command: posix.basename(path),
         path,
         realPath,
-        sizeBytes: print?.sizeBytes ?? stat.size,
-        contentHash: print?.contentHash ?? null,
-        interpreter: print?.interpreter ?? null,
+        sizeBytes: fingerprint?.sizeBytes ?? stat.size,
+        contentHash: fingerprint?.contentHash ?? null,
+        interpreter: fingerprint?.interpreter ?? null,
         ...version,
       },
     };
   }
 
-  /** A tool is run only where nothing else tells. Metadata comes first, since a package may bundle another. */
-  async #versionOf(
+  /** Running the tool is the last resort. Metadata comes first, since a package may bundle another. */
+  async #findVersion(
     session: LookupSession,
     hit: Hit,
-    print: Fingerprint,
+    fingerprint: Fingerprint,
     claims: readonly Claim[],
   ): Promise<Versioned> {
-    const beside = await this.#metadata.versionOf(session, hit, print).catch(nullIfUnreadable);
-    if (beside) return { version: beside, versionSource: 'metadata' };
+    const metadataVersion = await this.#metadata.versionOf(session, hit, fingerprint).catch(nullIfUnreadable);
+    if (metadataVersion) return { version: metadataVersion, versionSource: 'metadata' };
 
-    const claim = claims.find(({ digest }) => digest === print.packageDigest);
-    if (claim && speaksFor(claim.packageName, posix.basename(hit.path)))
+    const claim = claims.find(({ digest }) => digest === fingerprint.packageDigest);
+    if (claim && isVersionSourceFor(claim.packageName, posix.basename(hit.path)))
       return { version: claim.version, versionSource: 'package' };
 
-    const probed = await this.#prober.probe(session, hit, print);
-    return 'version' in probed ? { version: probed.version, versionSource: 'probe' } : unknown(probed.doubt);
+    const probed = await this.#prober.probe(session, hit, fingerprint);
+    return 'version' in probed
+      ? { version: probed.version, versionSource: 'probe' }
+      : unknown(probed.unknownReason);
   }
 }
 
-function unknown(doubt: string): Versioned {
-  return { version: null, versionSource: null, doubt };
+function unknown(unknownReason: string): Versioned {
+  return { version: null, versionSource: null, unknownReason };
 }

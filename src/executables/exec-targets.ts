@@ -1,11 +1,11 @@
-// A place where commands can be looked for: a container, or the server's host.
+// An exec target is where commands are looked up: a container, or the server's host.
 import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { mountAround, mountsOf } from '../derive/mount-mappings.js';
+import { innermostMountAt, mountsOf } from '../derive/mount-mappings.js';
 import type { Command, CommandResult, FileOrigin } from '../engines/engine.js';
 import type { FileReader } from '../engines/files.js';
 import { DEFAULT_PATH } from '../engines/readings.js';
-import { containerFiles } from '../files/routes.js';
+import { openContainerFiles } from '../files/routes.js';
 import { hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
@@ -15,7 +15,7 @@ import type { Services } from '../registry/services.js';
 import { runOnHost } from './host-command.js';
 
 export interface ExecTarget {
-  /** Changes whenever earlier answers stop being good, whatever their age. */
+  /** Changes whenever cached results become invalid, whatever their age. */
   readonly key: string;
   readonly host: string;
   /** Undefined for the host. */
@@ -23,25 +23,25 @@ export interface ExecTarget {
   /** Absolute, in order. */
   readonly pathDirs: readonly string[];
   readonly files: FileReader;
-  /** For what is read from it. */
+  /** Writes the results of lookups in this target. */
   readonly writer: Writer;
   /** Null where nothing can be run there now. */
   readonly run: ((command: Command) => Promise<CommandResult>) | null;
-  /** As they were asked for, so perhaps through links. */
+  /** As configured, so they may contain symbolic links. */
   readonly mountTargets: readonly string[];
-  /** `shared` is equal for environments of one image, and `own` for none. */
+  /** Cache key prefixes: `shared` is the same for all targets of one image, and `own` is unique to this target. */
   readonly lineage: { readonly shared: string; readonly own: string };
   /** For a path outside all mounts. */
   readonly readFileOrigin: (realPath: string) => Promise<FileOrigin>;
 }
 
 const READS_AT_ONCE = 8;
-/** Apart from the reads, so that probes which hang hold up none. */
+/** Limited separately from reads, so that hung probes block no read. */
 const PROBES_AT_ONCE = 16;
 
-/** Makes environments, and gives each runtime only a few calls at a time. */
+/** Creates exec targets, and limits the concurrent calls to each runtime. */
 export class ExecTargets {
-  readonly #lanes = new Map<string | null, { reads: LimitFunction; probes: LimitFunction }>();
+  readonly #limits = new Map<string | null, { reads: LimitFunction; probes: LimitFunction }>();
 
   constructor(
     readonly services: Services,
@@ -49,22 +49,24 @@ export class ExecTargets {
   ) {}
 
   /** Throws where the container cannot be read now. */
-  of(container: Container | undefined): ExecTarget {
-    const lanes = this.#lanes.get(container?.runtimeId ?? null) ?? {
+  open(container: Container | undefined): ExecTarget {
+    const limits = this.#limits.get(container?.runtimeId ?? null) ?? {
       reads: pLimit(READS_AT_ONCE),
       probes: pLimit(PROBES_AT_ONCE),
     };
-    this.#lanes.set(container?.runtimeId ?? null, lanes);
-    const { files, run, readFileOrigin, ...rest } = container ? this.#inContainer(container) : this.#onHost();
+    this.#limits.set(container?.runtimeId ?? null, limits);
+    const { files, run, readFileOrigin, ...rest } = container
+      ? this.#containerTarget(container)
+      : this.#hostTarget();
     return {
       ...rest,
-      files: inTurn(files, lanes.reads),
-      readFileOrigin: (path) => lanes.reads(readFileOrigin, path),
-      run: run && ((command) => lanes.probes(run, command)),
+      files: withConcurrencyLimit(files, limits.reads),
+      readFileOrigin: (path) => limits.reads(readFileOrigin, path),
+      run: run && ((command) => limits.probes(run, command)),
     };
   }
 
-  #inContainer(container: Container): ExecTarget {
+  #containerTarget(container: Container): ExecTarget {
     const {
       changelog: { graph },
       watchers,
@@ -72,12 +74,12 @@ export class ExecTargets {
     } = this.services;
     const { state, imageId, workingDir } = container.facts;
     const containerId = container.facts.containerId ?? '';
-    const files = containerFiles(watchers, container);
+    const files = openContainerFiles(watchers, container);
     const { engine } = watchers.connectionTo(container.runtimeId);
     const pathDirs = (dependentsOfType(graph, container.id, 'container-exec-env')[0]?.facts.pathDirs ?? [])
       .map((directory) => posix.resolve(workingDir ?? '/', directory))
-      // Engines mount these `noexec`, and Docker shows what lies under one in place of what is in it.
-      .filter((directory) => mountAround(graph, container, directory)?.facts.mountType !== 'tmpfs');
+      // Engines mount a tmpfs `noexec`, and Docker returns the files underneath it instead of its contents.
+      .filter((directory) => innermostMountAt(graph, container, directory)?.facts.mountType !== 'tmpfs');
     return {
       key: [container.id, containerId, state, runOf(container.facts)].join(' '),
       host: hostOf(graph, container) ?? '',
@@ -95,7 +97,7 @@ export class ExecTargets {
     };
   }
 
-  #onHost(): ExecTarget {
+  #hostTarget(): ExecTarget {
     const { host, cluster } = this.services;
     // In a container, the server's PATH is not the host's, and neither are the libraries that a tool would load.
     const isOwn = host.root === '/';
@@ -117,11 +119,11 @@ export class ExecTargets {
   }
 }
 
-function inTurn(files: FileReader, lane: LimitFunction): FileReader {
+function withConcurrencyLimit(files: FileReader, limit: LimitFunction): FileReader {
   return {
-    stat: (path) => lane(() => files.stat(path)),
-    list: (directory, range) => lane(() => files.list(directory, range)),
-    read: (path, consume) => lane(() => files.read(path, consume)),
-    gather: (directory, levels, visit) => lane(() => files.gather(directory, levels, visit)),
+    stat: (path) => limit(() => files.stat(path)),
+    list: (directory, range) => limit(() => files.list(directory, range)),
+    read: (path, consume) => limit(() => files.read(path, consume)),
+    gather: (directory, levels, visit) => limit(() => files.gather(directory, levels, visit)),
   };
 }

@@ -14,8 +14,8 @@ import { LookupSession, type Hit, type PathEntry } from './lookup-session.js';
 import type { ProbeOptions } from './prober.js';
 import { executablesIn, putExecutable } from './rows.js';
 
-/** What a command would run, or why nothing. With an executable, `reason` says why it has no version. */
-export interface Answer {
+/** The executable for a command, or why there is none. With an executable, `reason` says why it has no version. */
+export interface LookupResult {
   readonly executable?: Executable;
   readonly reason?: string;
 }
@@ -34,11 +34,11 @@ export function checkMaxAge(seconds: number | null | undefined): number {
   return seconds ?? DEFAULT_MAX_AGE_SECONDS;
 }
 
-/** Looks for commands in what this server holds, and writes what it finds. `container` is undefined for the server's host. */
+/** Looks up commands where this server holds the lease, and writes the results. An undefined `container` means the host. */
 export class Finder {
-  readonly #environments: ExecTargets;
+  readonly #targets: ExecTargets;
   readonly #describer: Describer;
-  readonly #answers = new PromiseCache<Answer>(100_000);
+  readonly #answers = new PromiseCache<LookupResult>(100_000);
   readonly #listings = new PromiseCache<PathEntry[]>(100);
 
   constructor(
@@ -46,11 +46,15 @@ export class Finder {
     options: ProbeOptions,
     serverPath: string | undefined,
   ) {
-    this.#environments = new ExecTargets(services, serverPath);
+    this.#targets = new ExecTargets(services, serverPath);
     this.#describer = new Describer(options);
   }
 
-  async which(container: Container | undefined, command: string, maxAgeSeconds: number): Promise<Answer> {
+  async which(
+    container: Container | undefined,
+    command: string,
+    maxAgeSeconds: number,
+  ): Promise<LookupResult> {
     const { graph } = this.services.changelog;
     if (container && this.isDeclared(container)) {
       const executable = executablesIn(graph, { host: '', container }).find(
@@ -58,20 +62,16 @@ export class Finder {
       );
       return { executable, reason: executable ? 'none was declared' : `No ${command} was declared in it.` };
     }
-    const environment = this.#environments.of(container);
-    const search = (): Promise<Answer> => this.#search(environment, command, maxAgeSeconds === 0);
-    const { executable, reason } = await this.#answers.get(
-      `${environment.key} ${command}`,
-      search,
-      maxAgeSeconds,
-    );
+    const target = this.#targets.open(container);
+    const search = (): Promise<LookupResult> => this.#search(target, command, maxAgeSeconds === 0);
+    const { executable, reason } = await this.#answers.get(`${target.key} ${command}`, search, maxAgeSeconds);
     const current = executable && graph.get(executable.id);
     if (!executable) return { reason };
-    // A later listing or refresh may know better.
-    const holds = isA(current, 'executable') && !current.missing && !current.facts.shadowed;
-    return holds
+    // A later listing or refresh may have invalidated the cached result.
+    const isStillValid = isA(current, 'executable') && !current.missing && !current.facts.shadowed;
+    return isStillValid
       ? { executable: current, reason }
-      : this.#answers.get(`${environment.key} ${command}`, search, 0);
+      : this.#answers.get(`${target.key} ${command}`, search, 0);
   }
 
   /** Only the page is hashed. A cursor is a command and its directory's rank. */
@@ -81,17 +81,17 @@ export class Finder {
     size: number,
     maxAgeSeconds: number,
   ): Promise<PathPage> {
-    const environment = this.#environments.of(container);
-    const all = await this.#listings.get(environment.key, () => this.#list(environment), maxAgeSeconds);
+    const target = this.#targets.open(container);
+    const all = await this.#listings.get(target.key, () => this.#list(target), maxAgeSeconds);
     const [command = '', rank] = after.split('/');
     const ahead = all.filter(
       (entry) => (compareNames(entry.command, command) || entry.rank - Number(rank)) > 0,
     );
 
-    const session = new LookupSession(environment);
+    const session = new LookupSession(target);
     const items = await pLimit(DESCRIBED_AT_ONCE).map(ahead.slice(0, size), async (entry) => {
       const { executable } = await this.#answers.get(
-        `${environment.key} ${entry.path} ${entry.shadowed}`,
+        `${target.key} ${entry.path} ${entry.shadowed}`,
         () => this.#readPath(session, entry.path, entry.shadowed, maxAgeSeconds === 0),
         maxAgeSeconds,
       );
@@ -108,13 +108,12 @@ export class Finder {
     container: Container | undefined,
     path: string,
   ): Promise<{ write: (draft: Draft) => Executable } | { reason: string | null }> {
-    const session = new LookupSession(this.#environments.of(container));
-    const hit = await session.judge(path);
+    const session = new LookupSession(this.#targets.open(container));
+    const hit = await session.checkExecutable(path);
     if (!hit) await session.checkReadable();
     if (!hit || 'reason' in hit) return { reason: hit?.reason ?? null };
     const first =
-      session.environment.pathDirs.includes(posix.dirname(path)) &&
-      (await session.search(posix.basename(path)));
+      session.target.pathDirs.includes(posix.dirname(path)) && (await session.search(posix.basename(path)));
     return this.#describe(session, hit, !!first && 'path' in first && first.path !== path, true);
   }
 
@@ -129,35 +128,35 @@ export class Finder {
     );
   }
 
-  /** It has no files to read, only what users say. */
+  /** A container of an unmanaged runtime has no readable files, only what users declared. */
   isDeclared(container: Container): boolean {
     return runtimeOf(this.services.changelog.graph, container)?.facts.connection === 'unmanaged';
   }
 
-  async #search(environment: ExecTarget, command: string, distrust: boolean): Promise<Answer> {
+  async #search(target: ExecTarget, command: string, bypassCache: boolean): Promise<LookupResult> {
     const { changelog } = this.services;
-    const session = new LookupSession(environment);
+    const session = new LookupSession(target);
     const found = await session.search(command);
-    const described = 'path' in found ? await this.#describe(session, found, false, distrust) : undefined;
-    const executable = await environment.writer.write((draft) => {
+    const described = 'path' in found ? await this.#describe(session, found, false, bypassCache) : undefined;
+    const executable = await target.writer.write((draft) => {
       const written = described?.write(draft);
-      settleNamesakes(draft, environment, command, written);
+      reconcileSameCommand(draft, target, command, written);
       return written;
     });
-    if (executable) return { executable, reason: described?.doubt };
+    if (executable) return { executable, reason: described?.unknownReason };
 
-    const byHand = executablesIn(changelog.graph, environment).find(
+    const registered = executablesIn(changelog.graph, target).find(
       ({ origin, facts }) => origin === 'registered' && facts.command === command,
     );
-    const answer = byHand && (await this.#readPath(session, byHand.facts.path, false, distrust));
+    const answer = registered && (await this.#readPath(session, registered.facts.path, false, bypassCache));
     return answer?.executable ? answer : { reason: 'reason' in found ? found.reason : undefined };
   }
 
-  async #list(environment: ExecTarget): Promise<PathEntry[]> {
-    const entries = await new LookupSession(environment).listPath();
+  async #list(target: ExecTarget): Promise<PathEntry[]> {
+    const entries = await new LookupSession(target).listPath();
     const paths = new Set(entries.map(({ path }) => path));
-    await environment.writer.write((draft) => {
-      for (const { id, facts, origin } of executablesIn(draft, environment)) {
+    await target.writer.write((draft) => {
+      for (const { id, facts, origin } of executablesIn(draft, target)) {
         if (origin === 'discovered' && !paths.has(facts.path)) removeOrMarkMissing(draft, id);
       }
     });
@@ -168,41 +167,39 @@ export class Finder {
     session: LookupSession,
     path: string,
     shadowed: boolean,
-    distrust: boolean,
-  ): Promise<Answer> {
-    const hit = await session.judge(path);
+    bypassCache: boolean,
+  ): Promise<LookupResult> {
+    const hit = await session.checkExecutable(path);
     if (!hit || 'reason' in hit) return { reason: hit?.reason };
-    const { write, doubt } = await this.#describe(session, hit, shadowed, distrust);
-    return { executable: await session.environment.writer.write(write), reason: doubt };
+    const { write, unknownReason } = await this.#describe(session, hit, shadowed, bypassCache);
+    return { executable: await session.target.writer.write(write), reason: unknownReason };
   }
 
   async #describe(
     session: LookupSession,
     hit: Hit,
     shadowed: boolean,
-    distrust: boolean,
-  ): Promise<{ write: (draft: Draft) => Executable; doubt?: string }> {
-    const { facts, doubt } = await this.#describer.describe(session, hit, distrust);
-    const directory = session.environment.container
-      ? undefined
-      : await session.locate(posix.dirname(hit.path));
+    bypassCache: boolean,
+  ): Promise<{ write: (draft: Draft) => Executable; unknownReason?: string }> {
+    const { facts, unknownReason } = await this.#describer.describe(session, hit, bypassCache);
+    const directory = session.target.container ? undefined : await session.locate(posix.dirname(hit.path));
     return {
-      doubt,
-      write: (draft) => putExecutable(draft, session.environment, { ...facts, shadowed }, directory?.path),
+      unknownReason,
+      write: (draft) => putExecutable(draft, session.target, { ...facts, shadowed }, directory?.path),
     };
   }
 }
 
-/** A search has shown that those earlier on the PATH are gone, and that those later are shadowed. */
-function settleNamesakes(
+/** After a search, same-named executables earlier on the PATH are known to be gone, and later ones to be shadowed. */
+function reconcileSameCommand(
   draft: Draft,
-  environment: ExecTarget,
+  target: ExecTarget,
   command: string,
   found: Executable | undefined,
 ): void {
   const rankOf = ({ facts }: Executable): number =>
-    environment.pathDirs.findIndex((each) => posix.join(each, command) === facts.path);
-  for (const other of executablesIn(draft, environment)) {
+    target.pathDirs.findIndex((each) => posix.join(each, command) === facts.path);
+  for (const other of executablesIn(draft, target)) {
     if (
       other.id === found?.id ||
       other.missing ||

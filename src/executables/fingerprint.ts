@@ -1,4 +1,4 @@
-// All that is learnt from an executable's own bytes, in one pass and in constant memory.
+// Everything that is derived from an executable's content, in one pass and in constant memory.
 import { createHash } from 'node:crypto';
 import { readDigest, type Digest } from '../engines/files.js';
 import { GoBuildInfo } from './go-build-info.js';
@@ -13,28 +13,28 @@ export interface Fingerprint extends Digest {
   readonly goVersion: string | null;
 }
 
-/** Of a file whose origin is unknown, so much is read before the rest is taken to be what it was in another container. */
+/** For a file of unknown origin: if this many leading bytes match another container's file, its fingerprint is reused. */
 const HEAD_BYTES = 1024 * 1024;
 
 export class Fingerprinter {
   readonly #shared = new PromiseCache<Fingerprint>(10_000);
 
-  /** Null where the file has gone. With `distrust`, every byte is read. */
-  async of(
+  /** Null if the file is gone. With `bypassCache`, every byte is read. */
+  async read(
     session: LookupSession,
     hit: Hit,
     algorithm: string | undefined,
-    distrust: boolean,
+    bypassCache: boolean,
   ): Promise<Fingerprint | null> {
-    const { files } = session.environment;
+    const { files } = session.target;
     const { realPath, stat } = hit;
-    const identity = [await session.lineageOf(realPath), realPath, stat.stamp, algorithm].join(' ');
+    const identity = [await session.resolveCacheScope(realPath), realPath, stat.stamp, algorithm].join(' ');
     const readAll = (): Promise<Fingerprint | null> =>
       files.read(realPath, (content) => readFingerprint(content, algorithm));
 
     const readOnceForImage = async (): Promise<Fingerprint> => {
-      const print = await readAll();
-      if (print && (await session.readFileOrigin(realPath)) === 'image') return print;
+      const fingerprint = await readAll();
+      if (fingerprint && (await session.readFileOrigin(realPath)) === 'image') return fingerprint;
       throw new Error('It changed while it was read, so it is not shared.');
     };
 
@@ -42,9 +42,9 @@ export class Fingerprinter {
       const outcome = await files.read(realPath, async (content) => {
         const { head, whole, close } = await withHead(content);
         const key = `${identity} ${createHash('sha256').update(head).digest('hex')}`;
-        const known = distrust ? undefined : this.#shared.peek(key);
+        const known = bypassCache ? undefined : this.#shared.peek(key);
         if (!known) return { own: await this.#shared.set(key, readFingerprint(whole, algorithm)) };
-        // Waited for outside, because this read holds its container's lock.
+        // Awaited by the caller, because this read holds its container's lock.
         await close();
         return { known };
       });
@@ -52,7 +52,7 @@ export class Fingerprinter {
     };
 
     return session.once(`fingerprint ${realPath}`, async () => {
-      const origin = distrust ? 'unknown' : await session.readFileOrigin(realPath);
+      const origin = bypassCache ? 'unknown' : await session.readFileOrigin(realPath);
       if (origin === 'image') return this.#shared.getOrRetry(identity, readOnceForImage).catch(readAll);
       return origin === 'container' || stat.size <= HEAD_BYTES ? readAll() : readHead();
     });
@@ -93,7 +93,7 @@ export async function readFingerprint(
       if (start.length < SHEBANG_BYTES)
         start = Buffer.concat([start, chunk.subarray(0, SHEBANG_BYTES - start.length)]);
       packageHash?.update(chunk);
-      if (start.toString('latin1', 0, 2) !== '#!') go.see(chunk);
+      if (start.toString('latin1', 0, 2) !== '#!') go.update(chunk);
       yield chunk;
     }
   }

@@ -7,13 +7,13 @@ const HAS_INLINE_STRINGS = 2;
 /** Holds the toolchain's version and the main module's lines, which come first. */
 const RECORD_BYTES = 1024;
 
-/** Sees a binary go by in chunks. */
+/** Scans a binary in chunks. */
 export class GoBuildInfo {
   readonly #versions = new Set<string | null>();
   #tail: Buffer = Buffer.alloc(0);
   #tailOffset = 0;
 
-  see(chunk: Buffer): void {
+  update(chunk: Buffer): void {
     const window = Buffer.concat([this.#tail, chunk]);
     const end = Math.max(0, window.length - RECORD_BYTES);
     this.#scan(window, end);
@@ -21,7 +21,7 @@ export class GoBuildInfo {
     this.#tailOffset += end;
   }
 
-  /** The main module's version. With two records, one binary carries another, and neither can be trusted. */
+  /** The main module's version. Two records mean that one binary embeds another, and neither can be trusted. */
   finish(): string | null {
     this.#scan(this.#tail, this.#tail.length);
     return this.#versions.size === 1 ? ([...this.#versions][0] ?? null) : null;

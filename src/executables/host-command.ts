@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import type { Command, CommandResult } from '../engines/engine.js';
 
-/** It gets none of the server's variables that could hold a token or a password. */
+/** The command inherits none of the server's variables that could hold a token or a password. */
 export function runOnHost(
   { argv: [file = '', ...args], env, timeoutMs, maxOutputBytes }: Command,
   PATH: string | undefined,

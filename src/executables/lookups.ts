@@ -1,41 +1,41 @@
-// The finder's questions, each put to the server that holds the container's runtime, or the host.
+// Remote calls that run `Finder` methods on the lease holder of the container's runtime, or of the host.
 import type { GraphReader } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
 import { isA, type Container, type Executable } from '../model/resource.js';
 import { defineRemoteCall, type Scope } from '../cluster/cluster.js';
-import type { Answer, Finder, PathPage } from './finder.js';
+import type { LookupResult, Finder, PathPage } from './finder.js';
 import type { Whereabouts } from './rows.js';
 
-/** Null stands for the host. */
-interface Question {
+/** A null `containerId` means the host. */
+interface LookupRequest {
   readonly containerId: string | null;
   readonly maxAgeSeconds: number;
 }
 
-const WHICH = defineRemoteCall('which', async (finder: Finder, asked: Question & { command: string }) => {
+const WHICH = defineRemoteCall('which', async (finder: Finder, args: LookupRequest & { command: string }) => {
   const { executable, reason } = await finder.which(
-    containerWith(finder, asked.containerId),
-    asked.command,
-    asked.maxAgeSeconds,
+    requireContainer(finder, args.containerId),
+    args.command,
+    args.maxAgeSeconds,
   );
   return { id: executable?.id, reason };
 });
 
 const PAGE = defineRemoteCall(
   'pathPage',
-  async (finder: Finder, asked: Question & { after: string; size: number }) => {
+  async (finder: Finder, args: LookupRequest & { after: string; size: number }) => {
     const page = await finder.page(
-      containerWith(finder, asked.containerId),
-      asked.after,
-      asked.size,
-      asked.maxAgeSeconds,
+      requireContainer(finder, args.containerId),
+      args.after,
+      args.size,
+      args.maxAgeSeconds,
     );
     return { ...page, items: page.items.map(({ executable, cursor }) => ({ id: executable.id, cursor })) };
   },
 );
 
 const REFRESH = defineRemoteCall('refreshExecutable', async (finder: Finder, id: string) => {
-  const executable = executableWith(finder.services.changelog.graph, id);
+  const executable = executableById(finder.services.changelog.graph, id);
   if (executable) await finder.refresh(executable);
 });
 
@@ -50,11 +50,11 @@ export async function which(
   where: Whereabouts,
   command: string,
   maxAgeSeconds: number,
-): Promise<Answer> {
+): Promise<LookupResult> {
   const { cluster, changelog } = finder.services;
-  const question = { containerId: where.container?.id ?? null, command, maxAgeSeconds };
-  const { id, reason } = await cluster.runOnHolder(scopeAt(finder, where), WHICH, finder, question);
-  const executable = executableWith(changelog.graph, id);
+  const request = { containerId: where.container?.id ?? null, command, maxAgeSeconds };
+  const { id, reason } = await cluster.runOnHolder(leaseScopeOf(finder, where), WHICH, finder, request);
+  const executable = executableById(changelog.graph, id);
   if (id && !executable) throw new PortolanError('NOT_FOUND', `${command} was removed meanwhile.`);
   return { executable, reason };
 }
@@ -62,13 +62,13 @@ export async function which(
 export async function readPathPage(
   finder: Finder,
   where: Whereabouts,
-  asked: { after: string; size: number; maxAgeSeconds: number },
+  args: { after: string; size: number; maxAgeSeconds: number },
 ): Promise<PathPage> {
   const { cluster, changelog } = finder.services;
-  const question = { ...asked, containerId: where.container?.id ?? null };
-  const page = await cluster.runOnHolder(scopeAt(finder, where), PAGE, finder, question);
+  const request = { ...args, containerId: where.container?.id ?? null };
+  const page = await cluster.runOnHolder(leaseScopeOf(finder, where), PAGE, finder, request);
   const items = page.items.flatMap(({ id, cursor }) => {
-    const executable = executableWith(changelog.graph, id);
+    const executable = executableById(changelog.graph, id);
     return executable ? [{ executable, cursor }] : [];
   });
   return { ...page, items };
@@ -82,8 +82,8 @@ export function ping(finder: Finder, runtimeId: string): Promise<void> {
   return finder.services.cluster.runOnHolder({ runtimeId }, PING, finder, runtimeId);
 }
 
-/** Refuses a host that has no server. */
-export function scopeAt({ services }: Finder, { host, container }: Whereabouts): Scope {
+/** Throws for a host that has no server. */
+export function leaseScopeOf({ services }: Finder, { host, container }: Whereabouts): Scope {
   if (container) return { runtimeId: container.runtimeId };
   if (services.host.is(host) || services.cluster.otherHolderOf({ host })) return { host };
   throw new PortolanError(
@@ -92,14 +92,14 @@ export function scopeAt({ services }: Finder, { host, container }: Whereabouts):
   );
 }
 
-export function containerWith({ services }: Finder, id: string | null): Container | undefined {
+export function requireContainer({ services }: Finder, id: string | null): Container | undefined {
   if (id === null) return undefined;
   const container = services.changelog.graph.get(id);
   if (isA(container, 'container-instance')) return container;
   throw new PortolanError('NOT_FOUND', 'The container was removed meanwhile.');
 }
 
-function executableWith(graph: GraphReader, id = ''): Executable | undefined {
+function executableById(graph: GraphReader, id = ''): Executable | undefined {
   const executable = graph.get(id);
   return isA(executable, 'executable') ? executable : undefined;
 }

@@ -5,7 +5,7 @@ import { parentsOf } from '../derive/paths.js';
 import { parseJson } from '../engines/shapes.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Hit, LookupSession } from './lookup-session.js';
-import { speaksFor } from './probe-table.js';
+import { isVersionSourceFor } from './probe-table.js';
 import { PromiseCache } from './promise-cache.js';
 
 const JDK_COMMANDS = /^(java|javac|javadoc|javap|jar|jshell|jlink|jcmd|jdb|keytool)$/;
@@ -34,19 +34,20 @@ export class Metadata {
   /** For each site-packages: the distributions by the path and hash of their commands. */
   readonly #records = new PromiseCache<ReadonlyMap<string, Distribution>>(256);
 
-  async versionOf(session: LookupSession, hit: Hit, print: Fingerprint): Promise<string | undefined> {
-    if (print.goVersion) return isItself(hit) ? print.goVersion : undefined;
-    if (!print.interpreter) return javaVersion(session, hit);
-    const isNode = /^(node|nodejs|bun)$/.test(print.interpreter) || hit.realPath.includes('/node_modules/');
+  async versionOf(session: LookupSession, hit: Hit, fingerprint: Fingerprint): Promise<string | undefined> {
+    if (fingerprint.goVersion) return hasOwnName(hit) ? fingerprint.goVersion : undefined;
+    if (!fingerprint.interpreter) return readJavaVersion(session, hit);
+    const isNode =
+      /^(node|nodejs|bun)$/.test(fingerprint.interpreter) || hit.realPath.includes('/node_modules/');
     const found = isNode
-      ? await nodePackage(session, hit)
-      : print.interpreter.startsWith('python')
-        ? await this.#distribution(session, hit, print)
+      ? await findNodePackage(session, hit)
+      : fingerprint.interpreter.startsWith('python')
+        ? await this.#findDistribution(session, hit, fingerprint)
         : undefined;
-    return found && speaksFor(found.name, posix.basename(hit.path)) ? found.version : undefined;
+    return found && isVersionSourceFor(found.name, posix.basename(hit.path)) ? found.version : undefined;
   }
 
-  async #distribution(
+  async #findDistribution(
     session: LookupSession,
     { realPath }: Hit,
     { contentHash }: Fingerprint,
@@ -57,7 +58,7 @@ export class Metadata {
       for (const name of ['site-packages', 'dist-packages']) {
         const site = await session.locate(posix.join(prefix, 'lib', python, name));
         if (site?.stat?.kind !== 'directory') continue;
-        const key = [await session.lineageOf(site.path), site.path, site.stat.stamp].join(' ');
+        const key = [await session.resolveCacheScope(site.path), site.path, site.stat.stamp].join(' ');
         const found = (await this.#records.getOrRetry(key, () => readRecords(session, site.path))).get(
           `${realPath} ${contentHash}`,
         );
@@ -69,24 +70,24 @@ export class Metadata {
 }
 
 /** Under another name, a binary is a shim or a bundle, and its version is not the command's. */
-export function isItself({ path, realPath }: Hit): boolean {
+export function hasOwnName({ path, realPath }: Hit): boolean {
   return posix.basename(realPath).startsWith(posix.basename(path));
 }
 
-async function javaVersion(session: LookupSession, { realPath }: Hit): Promise<string | undefined> {
+async function readJavaVersion(session: LookupSession, { realPath }: Hit): Promise<string | undefined> {
   if (!JDK_COMMANDS.test(posix.basename(realPath))) return undefined;
   const home = posix.resolve(realPath, '../..');
   // Java 8 has its runtime in a directory of the JDK.
   const release =
-    (await session.text(`${home}/release`)) ??
-    (home.endsWith('/jre') ? await session.text(posix.resolve(home, '../release')) : '');
+    (await session.readText(`${home}/release`)) ??
+    (home.endsWith('/jre') ? await session.readText(posix.resolve(home, '../release')) : '');
   return /^JAVA_VERSION="(\d[^"\s]{0,63})"/m.exec(release ?? '')?.[1];
 }
 
 /** Only a package.json that names this very file as a command counts. */
-async function nodePackage(session: LookupSession, { realPath }: Hit): Promise<Distribution | undefined> {
+async function findNodePackage(session: LookupSession, { realPath }: Hit): Promise<Distribution | undefined> {
   for (const directory of parentsOf(realPath).slice(0, MAX_PACKAGE_DEPTH)) {
-    const json = await session.text(posix.join(directory, 'package.json'));
+    const json = await session.readText(posix.join(directory, 'package.json'));
     const { data } = PackageJson.safeParse(parseJson(json?.trim() ?? ''));
     if (data?.bin.some((path) => posix.resolve(directory, path) === realPath)) return data;
   }
@@ -95,7 +96,7 @@ async function nodePackage(session: LookupSession, { realPath }: Hit): Promise<D
 
 async function readRecords(session: LookupSession, site: string): Promise<Map<string, Distribution>> {
   const commands = new Map<string, Distribution>();
-  await session.environment.files.gather(site, [/\.dist-info$/, /^RECORD$/], (path, record) => {
+  await session.target.files.gather(site, [/\.dist-info$/, /^RECORD$/], (path, record) => {
     const [, name, version] =
       /^([^-]+)-(\d\S{0,63})\.dist-info$/.exec(posix.basename(posix.dirname(path))) ?? [];
     if (!name || !version) return;

@@ -1,7 +1,7 @@
-// Holds environments against requirements.
+// Checks containers and hosts against requirements.
 import { hostView, mountViews, type PathView } from '../derive/path-views.js';
 import { satisfies } from '../derive/versions.js';
-import { hostSpace, intact, mountsOf } from '../derive/mount-mappings.js';
+import { hostSpace, transparentStorage, mountsOf } from '../derive/mount-mappings.js';
 import { resolveHostPath, type PathSpec } from '../files/host-paths.js';
 import { containerMatcher, type ContainerFilter } from '../graph/filters.js';
 import { hostOf } from '../graph/inherited-state.js';
@@ -10,8 +10,8 @@ import type { Requirement } from '../model/facts.js';
 import { isSameHost } from '../model/hosts.js';
 import type { Container, Executable } from '../model/resource.js';
 import { servedHosts } from '../registry/hosts.js';
-import type { Answer, Finder } from './finder.js';
-import { ping, scopeAt, which } from './lookups.js';
+import type { LookupResult, Finder } from './finder.js';
+import { ping, leaseScopeOf, which } from './lookups.js';
 import { HangDetector } from './hang-detector.js';
 
 export type Verdict = 'satisfied' | 'wrong_version' | 'version_unknown' | 'not_found' | 'unreadable';
@@ -44,11 +44,11 @@ export interface PlacementFilter {
 
 type Candidate = Pick<Placement, 'host' | 'container' | 'view'>;
 
-interface Manner {
-  /** For an answer that is kept: an engine that was silent only for a moment gives no cause to ask again. */
-  readonly patient?: boolean;
-  /** Leaves out what other servers hold. */
-  readonly onlyHere?: boolean;
+interface PlacementOptions {
+  /** Disables hang detection, for long-lived results: nothing would trigger a retry after an engine's brief stall. */
+  readonly waitForHungEngines?: boolean;
+  /** Skips the targets whose lease another server holds. */
+  readonly localOnly?: boolean;
 }
 
 export async function whereCanRun(
@@ -56,19 +56,23 @@ export async function whereCanRun(
   requirements: readonly Requirement[],
   filter: PlacementFilter | null | undefined,
   maxAgeSeconds: number,
-  { patient, onlyHere }: Manner = {},
+  { waitForHungEngines, localOnly }: PlacementOptions = {},
 ): Promise<Placement[]> {
   const hangDetector = new HangDetector((runtimeId) => ping(finder, runtimeId));
-  const ask = ({ host, container }: Candidate, { command }: Requirement): Promise<Answer> => {
+  const lookUp = ({ host, container }: Candidate, { command }: Requirement): Promise<LookupResult> => {
     const answer = which(finder, { host, container }, command, maxAgeSeconds);
-    return container?.runtimeId && !patient ? hangDetector.over(container.runtimeId, answer) : answer;
+    return container?.runtimeId && !waitForHungEngines
+      ? hangDetector.race(container.runtimeId, answer)
+      : answer;
   };
   const place = async (candidate: Candidate): Promise<Placement> => {
-    const findings = await Promise.all(requirements.map((each) => findingOf(each, ask(candidate, each))));
+    const findings = await Promise.all(
+      requirements.map((each) => resolveFinding(each, lookUp(candidate, each))),
+    );
     return { ...candidate, findings, satisfied: findings.every(({ verdict }) => verdict === 'satisfied') };
   };
-  const candidates = (await candidatesFor(finder, filter ?? {})).filter(
-    (each) => !onlyHere || !finder.services.cluster.otherHolderOf(scopeAt(finder, each)),
+  const candidates = (await listCandidates(finder, filter ?? {})).filter(
+    (each) => !localOnly || !finder.services.cluster.otherHolderOf(leaseScopeOf(finder, each)),
   );
   const placements = await Promise.all(candidates.map(place)).finally(() => hangDetector.end());
   const sortKey = ({ satisfied, host, container }: Placement): string =>
@@ -98,7 +102,7 @@ export async function findCopies(
     );
 }
 
-async function candidatesFor(
+async function listCandidates(
   { services }: Finder,
   { containers, includeHosts, sees }: PlacementFilter,
 ): Promise<Candidate[]> {
@@ -117,7 +121,7 @@ async function candidatesFor(
   ];
   if (!wanted) return all.map((candidate) => ({ ...candidate, view: undefined }));
 
-  const storage = intact({ space: hostSpace(wanted.host), path: wanted.path });
+  const storage = transparentStorage({ space: hostSpace(wanted.host), path: wanted.path });
   return all.flatMap(({ host, container }) => {
     const own = isSameHost(host, wanted.host) ? [hostView(host, wanted.path, 'transparent')] : [];
     const views = (container ? mountViews(graph, host, storage, mountsOf(graph, container)) : own).filter(
@@ -128,18 +132,18 @@ async function candidatesFor(
   });
 }
 
-async function findingOf(requirement: Requirement, answer: Promise<Answer>): Promise<Finding> {
+async function resolveFinding(requirement: Requirement, answer: Promise<LookupResult>): Promise<Finding> {
   try {
-    return { requirement, ...judge(requirement, await answer) };
+    return { requirement, ...evaluate(requirement, await answer) };
   } catch (error) {
     if (!(error instanceof PortolanError)) throw error;
     return { requirement, verdict: 'unreadable', reason: error.message };
   }
 }
 
-function judge(
+function evaluate(
   { version: range }: Requirement,
-  { executable, reason }: Answer,
+  { executable, reason }: LookupResult,
 ): Omit<Finding, 'requirement'> {
   if (!executable) return { verdict: 'not_found', reason };
   const { path, version } = executable.facts;

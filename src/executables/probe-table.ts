@@ -3,7 +3,7 @@
 export interface KnownTool {
   readonly args: readonly string[];
   readonly output: RegExp;
-  /** The packages whose version is the tool's own. Others only bundle it, or wrap whichever version is chosen. */
+  /** The packages whose version is the tool's own. Others only bundle it, or wrap whichever version is selected. */
   readonly packages: RegExp;
 }
 
@@ -63,7 +63,7 @@ const TABLE: readonly (readonly [command: string, args: string, output: string, 
   ['solargraph',                 '--version',        '#$',                             '(ruby-)?solargraph'],
 ];
 
-/** It is stored and shown, so a run of digits that is too long for a version is none. */
+/** Versions are stored and displayed, so an overlong one does not match. */
 const VERSION = String.raw`(?![\w.-]{129})(\d+(?:\.\d+)*(?:_\d+|-?(?:alpha|beta|rc|pre|dev|nightly|ea|a|b(?=\d))[.\d]*|[a-z]\b)?)`;
 
 const TOOLS = TABLE.map(([command, args, output, packages]) => ({
@@ -77,7 +77,7 @@ export function knownTool(command: string): KnownTool | undefined {
   return TOOLS.find((tool) => tool.command.test(command));
 }
 
-/** A package speaks for a command that is not in the table, for want of anything better. */
-export function speaksFor(packageName: string, command: string): boolean {
+/** Whether the package's version is the command's. Assumed for a command that is not in the table. */
+export function isVersionSourceFor(packageName: string, command: string): boolean {
   return knownTool(command)?.packages.test(packageName) ?? true;
 }

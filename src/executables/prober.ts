@@ -5,7 +5,7 @@ import { runOf } from '../model/facts.js';
 import type { ExecTarget } from './exec-targets.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Hit, LookupSession } from './lookup-session.js';
-import { isItself } from './metadata.js';
+import { hasOwnName } from './metadata.js';
 import { knownTool, type KnownTool } from './probe-table.js';
 import { PromiseCache } from './promise-cache.js';
 
@@ -15,13 +15,13 @@ export interface ProbeOptions {
 }
 
 /** A version, or why there is none. */
-export type Probed = { readonly version: string } | { readonly doubt: string };
+export type Probed = { readonly version: string } | { readonly unknownReason: string };
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 /** Smaller binaries include stubs and version managers' shims, whose version is that of other files. */
 const SELF_CONTAINED_BYTES = 32 * 1024 * 1024;
-/** Keeps a tool from downloading a newer self, or calling home. */
-const QUIET = {
+/** Keeps a tool from updating itself or sending telemetry. */
+const PROBE_ENV = {
   LC_ALL: 'C',
   NO_COLOR: '1',
   COREPACK_ENABLE_NETWORK: '0',
@@ -30,45 +30,50 @@ const QUIET = {
   CHECKPOINT_DISABLE: '1',
 };
 
-/** Asks the tools of the probe table for their versions. */
+/** Runs the tools in the probe table to get their versions. */
 export class Prober {
   readonly #selfContained = new PromiseCache<string>(1000);
-  /** No engine can end a command that hangs, so another try would only leave one more behind. */
+  /** No engine can kill a hung command, so a retry would only leave another process behind. */
   readonly #hung = new LRUCache<string, Probed>({ max: 10_000 });
 
   constructor(readonly options: ProbeOptions) {}
 
-  async probe(session: LookupSession, hit: Hit, print: Fingerprint): Promise<Probed> {
+  async probe(session: LookupSession, hit: Hit, fingerprint: Fingerprint): Promise<Probed> {
     const tool = knownTool(posix.basename(hit.path));
-    if (!tool) return { doubt: 'no package claims it, and it is not a tool that Portolan may run to ask' };
+    if (!tool)
+      return { unknownReason: 'no package claims it, and it is not a tool that Portolan may run to ask' };
     if (this.options.probeVersions === 'never')
-      return { doubt: 'no package claims it, and probes are turned off' };
-    const ask = (): Promise<Probed> => this.#ask(session.environment, hit, tool, print);
-    if (print.interpreter || print.sizeBytes < SELF_CONTAINED_BYTES || !isItself(hit)) return ask();
+      return { unknownReason: 'no package claims it, and probes are turned off' };
+    const runProbe = (): Promise<Probed> => this.#runProbe(session.target, hit, tool, fingerprint);
+    if (fingerprint.interpreter || fingerprint.sizeBytes < SELF_CONTAINED_BYTES || !hasOwnName(hit))
+      return runProbe();
 
     let own: Probed | undefined;
-    const key = [await session.lineageOf(hit.realPath), hit.path, print.contentHash].join(' ');
+    const key = [await session.resolveCacheScope(hit.realPath), hit.path, fingerprint.contentHash].join(' ');
     const shared = this.#selfContained.getOrRetry(key, async () => {
-      own = await ask();
-      if ('doubt' in own) throw new Error('A doubt is not shared.');
+      own = await runProbe();
+      if ('unknownReason' in own) throw new Error('A doubt is not shared.');
       return own.version;
     });
     return shared.then(
       (version) => ({ version }),
-      () => own ?? ask(),
+      () => own ?? runProbe(),
     );
   }
 
-  async #ask(
+  async #runProbe(
     { key, run, container }: ExecTarget,
     { path }: Hit,
     tool: KnownTool,
-    print: Fingerprint,
+    fingerprint: Fingerprint,
   ): Promise<Probed> {
-    if (!run) return { doubt: 'no package claims it, and nothing can be run there now' };
-    const attempt = [container?.id ?? key, container && runOf(container.facts), path, print.contentHash].join(
-      ' ',
-    );
+    if (!run) return { unknownReason: 'no package claims it, and nothing can be run there now' };
+    const attempt = [
+      container?.id ?? key,
+      container && runOf(container.facts),
+      path,
+      fingerprint.contentHash,
+    ].join(' ');
     const earlier = this.#hung.get(attempt);
     if (earlier) return earlier;
 
@@ -76,19 +81,19 @@ export class Prober {
     try {
       const { exitCode, output } = await run({
         argv,
-        env: QUIET,
+        env: PROBE_ENV,
         timeoutMs: this.options.probeTimeout,
         maxOutputBytes: MAX_OUTPUT_BYTES,
       });
       const version = exitCode === 0 && tool.output.exec(output.replaceAll('\r', ''))?.[1];
       if (version) return { version };
       if (exitCode !== null)
-        return { doubt: `\`${argv.join(' ')}\` ${exitCode === 0 ? 'printed none' : 'failed'}` };
+        return { unknownReason: `\`${argv.join(' ')}\` ${exitCode === 0 ? 'printed none' : 'failed'}` };
     } catch (error) {
       if (!(error instanceof PortolanError)) throw error;
-      return { doubt: `it could not be run (${error.message})` };
+      return { unknownReason: `it could not be run (${error.message})` };
     }
-    const hung = { doubt: `\`${argv.join(' ')}\` did not finish` };
+    const hung = { unknownReason: `\`${argv.join(' ')}\` did not finish` };
     if (container) this.#hung.set(attempt, hung);
     return hung;
   }

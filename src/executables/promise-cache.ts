@@ -1,17 +1,17 @@
 import { LRUCache } from 'lru-cache';
 
 interface Entry<T> {
-  /** When the work began, which is the most that is known of the result's age. */
+  /** When the computation began, which gives an upper bound on the result's age. */
   readonly startedAt: number;
   readonly result: Promise<T>;
 }
 
 interface CacheOptions {
-  /** A failure is dropped otherwise, so that the next call tries again. */
+  /** By default a failure is evicted, so that the next call retries. */
   readonly keepsFailures?: boolean;
 }
 
-/** Results by key, from the moment that their work begins, so that equal calls share it. */
+/** Caches promises by key, so that concurrent calls share one computation. */
 export class PromiseCache<T> {
   readonly #entries: LRUCache<string, Entry<T>>;
   readonly #options: CacheOptions;
@@ -36,11 +36,11 @@ export class PromiseCache<T> {
   get(key: string, compute: () => Promise<T>, maxAgeSeconds = Infinity): Promise<T> {
     const [known, now] = [this.#entries.get(key), performance.now()];
     if (known && now - known.startedAt < maxAgeSeconds * 1000) return known.result;
-    // One after the other, so that an older lookup never writes after a newer one.
+    // Run sequentially, so that an older lookup never writes after a newer one.
     return this.set(key, known ? known.result.then(compute, compute) : compute(), now);
   }
 
-  /** For work that containers share. Where another's attempt fails, perhaps as it was removed, this makes its own. */
+  /** For work that containers share. If another container's attempt fails, perhaps because it was removed, this retries. */
   async getOrRetry(key: string, compute: () => Promise<T>): Promise<T> {
     return this.peek(key)?.catch(compute) ?? this.set(key, compute());
   }

@@ -11,7 +11,7 @@ import { defineRemoteCall, type Scope } from '../cluster/cluster.js';
 import { hostOfPath } from '../registry/hosts.js';
 import { optionalText, register, type RegistrationFields } from '../registry/registration.js';
 import { DEFAULT_MAX_AGE_SECONDS, type Finder } from './finder.js';
-import { containerWith, scopeAt } from './lookups.js';
+import { requireContainer, leaseScopeOf } from './lookups.js';
 import { whereCanRun } from './placements.js';
 import { putExecutable } from './rows.js';
 
@@ -38,9 +38,9 @@ const UNREAD = {
   shadowed: false,
 };
 
-export const ADD_EXECUTABLE = defineRemoteCall('addExecutable', addHere);
+export const ADD_EXECUTABLE = defineRemoteCall('addExecutable', addOnHolder);
 
-/** Gives its id. */
+/** Returns the resource's id. */
 export function addExecutable(
   finder: Finder,
   spec: ExecutableSpec,
@@ -53,7 +53,7 @@ export function addExecutable(
     spec.container == null
       ? undefined
       : required(findContainer(services.changelog.graph, spec.container), 'container', spec.container);
-  const scope = scopeAt(finder, { container, host: container ? '' : hostOfPath(services, spec.host) });
+  const scope = leaseScopeOf(finder, { container, host: container ? '' : hostOfPath(services, spec.host) });
   return services.cluster.runOnHolder(scope, ADD_EXECUTABLE, finder, {
     spec,
     fields,
@@ -62,7 +62,7 @@ export function addExecutable(
   });
 }
 
-async function addHere(
+async function addOnHolder(
   finder: Finder,
   {
     spec,
@@ -71,7 +71,10 @@ async function addHere(
     containerId,
   }: { spec: ExecutableSpec; fields: RegistrationFields; scope: Scope; containerId: string | null },
 ): Promise<string> {
-  const [container, writer] = [containerWith(finder, containerId), finder.services.cluster.writerFor(scope)];
+  const [container, writer] = [
+    requireContainer(finder, containerId),
+    finder.services.cluster.writerFor(scope),
+  ];
   const path = posix.resolve(checkPath(spec.path, 'path', container?.facts.workingDir));
   const version = optionalText(spec.version, 'version')?.replace(/^v(?=\d)/i, '');
   if (version && !/^(go)?\d/.test(version))
@@ -81,10 +84,10 @@ async function addHere(
     ...(version && { version }),
   };
 
-  const write = await writerFor(finder, container, path);
+  const write = await prepareWrite(finder, container, path);
   const added = await writer.write((draft) => {
     register(draft, write(draft), fields, declared);
-    // Again, now with what was declared.
+    // Write again to apply the declared values.
     return write(draft);
   });
   await finder.which(container, added.facts.command, 0);
@@ -100,7 +103,7 @@ export async function addTool(finder: Finder, spec: ToolSpec, fields: Registrati
   return tool.id;
 }
 
-async function writerFor(
+async function prepareWrite(
   finder: Finder,
   container: Container | undefined,
   path: string,

@@ -22,7 +22,7 @@ export function executablesIn(graph: GraphReader, { host, container }: Whereabou
   );
 }
 
-/** `directory` is where a host's executable lies, with links followed. What a user declared wins over `facts`. */
+/** `directory` is a host executable's directory, with links resolved. Declared values override `facts`. */
 export function putExecutable(
   draft: Draft,
   { host, container }: Whereabouts,

@@ -7,7 +7,7 @@ export function entryTypeOf({ kind }: { readonly kind: FileKind }): EntryType {
   return kind === 'directory' ? 'fs-directory' : 'fs-file';
 }
 
-/** The stamp is taken first, so a write during the read shows at the next look. */
+/** The stamp is taken first, so a write during the read is detected by the next check. */
 export async function readContent(files: FileReader, path: string, maxBytes = Infinity): Promise<Content> {
   const stat = await files.stat(path);
   if (stat?.kind !== 'file') return UNREAD;

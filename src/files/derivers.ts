@@ -3,5 +3,5 @@ import { deriveEquivalence } from './equivalence.js';
 import { deriveHostTrees } from './host-trees.js';
 import { deriveMountTrees } from './mount-trees.js';
 
-/** Each works on what those before it have written. */
+/** Order matters: each deriver reads what the earlier ones wrote. */
 export const FILE_DERIVERS: readonly Deriver[] = [deriveMountTrees, deriveHostTrees, deriveEquivalence];

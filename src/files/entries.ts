@@ -16,8 +16,8 @@ import { defineRemoteCall } from '../cluster/cluster.js';
 import type { Services } from '../registry/services.js';
 import { readContent, entryTypeOf } from './content.js';
 import { writeEntry } from './refresh.js';
-import { along, statAlong } from './routes.js';
-import { putBeside, UNREAD } from './rows.js';
+import { withRoute, statRoute } from './routes.js';
+import { putInSameTree, UNREAD } from './rows.js';
 
 export interface EntryPage {
   readonly entries: readonly FsEntry[];
@@ -27,8 +27,8 @@ export interface EntryPage {
 
 const READS_AT_ONCE = 4;
 
-const READ = defineRemoteCall('entries', readHere);
-const COUNT = defineRemoteCall('countEntries', countHere);
+const READ = defineRemoteCall('entries', readOnHolder);
+const COUNT = defineRemoteCall('countEntries', countOnHolder);
 export const ENTRY_CALLS = [READ, COUNT];
 
 export async function readEntries(
@@ -54,27 +54,27 @@ export async function readEntries(
   };
 }
 
-function directoryWith(graph: GraphReader, id: string): Directory {
+function requireDirectory(graph: GraphReader, id: string): Directory {
   const directory = graph.get(id);
   if (isA(directory, 'fs-directory')) return directory;
   throw new PortolanError('NOT_FOUND', 'The directory was removed meanwhile.');
 }
 
-async function countHere(services: Services, id: string): Promise<number> {
-  const directory = directoryWith(services.changelog.graph, id);
-  const covers = coversIn(services.changelog.graph, directory);
-  const all = await along(services, directory, async (route) =>
-    (await statAlong(route))?.kind === 'directory' ? route.files.list(route.path) : null,
+async function countOnHolder(services: Services, id: string): Promise<number> {
+  const directory = requireDirectory(services.changelog.graph, id);
+  const nestedMounts = nestedMountsIn(services.changelog.graph, directory);
+  const all = await withRoute(services, directory, async (route) =>
+    (await statRoute(route))?.kind === 'directory' ? route.files.list(route.path) : null,
   );
-  return (all ?? []).filter(({ name }) => covers.get(name) !== null).length;
+  return (all ?? []).filter(({ name }) => nestedMounts.get(name) !== null).length;
 }
 
 /** `total` is known where the page is the whole directory. */
-async function readHere(
+async function readOnHolder(
   services: Services,
   { id, after, size }: { id: string; after: string; size: number },
 ): Promise<{ ids: string[]; hasMore: boolean; total: number | null }> {
-  const directory = directoryWith(services.changelog.graph, id);
+  const directory = requireDirectory(services.changelog.graph, id);
   const changelog = services.cluster.writerFor(directory);
   if (!directory.missing && !isLinkable(directory)) {
     throw new PortolanError(
@@ -82,13 +82,15 @@ async function readHere(
       `${directory.facts.path} is known only as a part of the PATH. Register it to list it.`,
     );
   }
-  const covers = coversIn(changelog.graph, directory);
-  const isShown = ({ name }: DirectoryEntry): boolean => covers.get(name) !== null;
-  const { files, path, listed } = await along(services, directory, async (route) => {
-    const isThere = (await statAlong(route))?.kind === 'directory';
+  const nestedMounts = nestedMountsIn(changelog.graph, directory);
+  const isShown = ({ name }: DirectoryEntry): boolean => nestedMounts.get(name) !== null;
+  const { files, path, listed } = await withRoute(services, directory, async (route) => {
+    const isThere = (await statRoute(route))?.kind === 'directory';
     return {
       ...route,
-      listed: isThere ? await route.files.list(route.path, { after, limit: size + covers.size + 1 }) : null,
+      listed: isThere
+        ? await route.files.list(route.path, { after, limit: size + nestedMounts.size + 1 })
+        : null,
     };
   });
   if (!listed) {
@@ -99,21 +101,21 @@ async function readHere(
   const found = listed.filter(isShown);
   const hasMore = found.length > size;
   const page = await pLimit(READS_AT_ONCE).map(found.slice(0, size), async (entry) => {
-    const isOwnFile = entry.kind === 'file' && !covers.has(entry.name);
+    const isOwnFile = entry.kind === 'file' && !nestedMounts.has(entry.name);
     return { ...entry, content: isOwnFile ? await readContent(files, posix.join(path, entry.name)) : UNREAD };
   });
   const ids = await changelog.write((draft) => {
     const written = page.flatMap(
-      (entry) => (covers.get(entry.name) ?? putEntry(draft, directory, entry))?.id ?? [],
+      (entry) => (nestedMounts.get(entry.name) ?? putEntry(draft, directory, entry))?.id ?? [],
     );
-    retireOthers(draft, directory, new Set(written), after, hasMore ? (page.at(-1)?.name ?? after) : null);
+    removeUnlisted(draft, directory, new Set(written), after, hasMore ? (page.at(-1)?.name ?? after) : null);
     return written;
   });
   return { ids, hasMore, total: after === '' && !hasMore ? found.length : null };
 }
 
-/** The entries that other mounts cover, each with that mount's root, or null where it has none. */
-function coversIn(graph: GraphReader, directory: Directory): Map<string, FsEntry | null> {
+/** The entries that are the targets of other mounts, each with that mount's root, or null if it has none. */
+function nestedMountsIn(graph: GraphReader, directory: Directory): Map<string, FsEntry | null> {
   return new Map(
     mountsOf(graph, containerOf(graph, directory))
       .filter(({ facts }) => posix.dirname(facts.target) === directory.facts.path)
@@ -132,7 +134,7 @@ function putEntry(
   if (!draft.get(directory.id))
     throw new PortolanError('NOT_FOUND', `${directory.facts.path} was removed meanwhile.`);
   const details = { listed: true, ...(entry.kind !== 'directory' && entry.content) };
-  return putBeside(
+  return putInSameTree(
     draft,
     directory,
     entryTypeOf(entry),
@@ -141,17 +143,17 @@ function putEntry(
   );
 }
 
-/** What an earlier page had between these names, and this one has not, is gone. */
-function retireOthers(
+/** Removes the rows in this page's name range that the page no longer contains. */
+function removeUnlisted(
   draft: Draft,
   directory: Directory,
-  kept: ReadonlySet<string>,
+  listedIds: ReadonlySet<string>,
   after: string,
   last: string | null,
 ): void {
   for (const child of dependentsBy(draft, directory.id, 'contains').filter(isFsEntry)) {
     const name = posix.basename(child.facts.path);
     const inRange = compareNames(name, after) > 0 && (last === null || compareNames(name, last) <= 0);
-    if (inRange && !kept.has(child.id)) removeOrMarkMissing(draft, child.id);
+    if (inRange && !listedIds.has(child.id)) removeOrMarkMissing(draft, child.id);
   }
 }

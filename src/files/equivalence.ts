@@ -13,8 +13,8 @@ const VIRTUAL_TYPES = { 'fs-directory': 'directory', 'fs-file': 'file' } as cons
 
 export function deriveEquivalence(draft: Draft, changes: readonly RowChange[]): void {
   for (const { before, after } of changes) {
-    if (isFsEntry(after)) join(draft, after);
-    if (isFsEntry(before)) dissolveIfLonely(draft, before);
+    if (isFsEntry(after)) linkToVirtualParent(draft, after);
+    if (isFsEntry(before)) removeUnneededParent(draft, before);
   }
   for (const { before, after } of changes) {
     if (isA(after, 'fs-file') && !after.missing)
@@ -45,7 +45,7 @@ function membersAt(draft: Draft, { type, facts }: FsEntry, limit?: number): FsEn
   return draft.indexed(placeTerm(type, facts.storage), limit).filter(isFsEntry);
 }
 
-function join(draft: Draft, entry: FsEntry): void {
+function linkToVirtualParent(draft: Draft, entry: FsEntry): void {
   const link = (member: FsEntry, virtual: Resource | undefined): void =>
     setVirtualParent(draft, member, virtual, member.facts.storage.coherence);
   const existing = isLinkable(entry) ? draft.byKey(keyOf(entry)) : undefined;
@@ -64,12 +64,12 @@ function join(draft: Draft, entry: FsEntry): void {
   for (const member of membersAt(draft, entry)) link(member, virtual);
 }
 
-function dissolveIfLonely(draft: Draft, former: FsEntry): void {
+function removeUnneededParent(draft: Draft, former: FsEntry): void {
   const virtual = draft.byKey(keyOf(former));
   if (virtual && membersAt(draft, former, 2).length < 2) draft.remove(virtual.id);
 }
 
-/** What was read through one path holds for all that are the same file. */
+/** Content that was read through one path applies to every path of the same file. */
 function shareContent(draft: Draft, before: File | null, after: File): void {
   const contentOf = ({ facts: { sizeBytes, contentHash, stamp } }: File): Content => ({
     sizeBytes,

@@ -22,47 +22,47 @@ interface HostPath {
 
 const RESOLVE = defineRemoteCall(
   'resolvePath',
-  async (services: Services, given: HostPath) => (await look(services, given)).path,
+  async (services: Services, given: HostPath) => (await resolveAndStat(services, given)).path,
 );
-const ADD = defineRemoteCall('addPath', addHere);
+const ADD = defineRemoteCall('addPath', addOnHolder);
 export const HOST_PATH_CALLS = [RESOLVE, ADD];
 
 /** Symbolic links can be followed only on a host that has a server. */
 export async function resolveHostPath(services: Services, spec: PathSpec): Promise<HostPath> {
-  const given = checked(services, spec);
+  const given = checkPathSpec(services, spec);
   const scope = services.host.is(given.host) ? {} : { host: given.host };
   return { host: given.host, path: await services.cluster.runOnHolder(scope, RESOLVE, services, given) };
 }
 
-/** Gives its id. */
+/** Returns the resource's id. */
 export function addHostPath(
   services: Services,
   type: EntryType,
   spec: PathSpec,
   fields: RegistrationFields,
 ): Promise<string> {
-  const given = checked(services, spec);
+  const given = checkPathSpec(services, spec);
   return services.cluster.runOnHolder({ host: given.host }, ADD, services, { ...given, type, fields });
 }
 
-function checked(services: Services, { host, path }: PathSpec): HostPath {
+function checkPathSpec(services: Services, { host, path }: PathSpec): HostPath {
   return { host: hostOfPath(services, host), path: checkPath(path, 'path') };
 }
 
-async function look(
+async function resolveAndStat(
   { host: local }: Services,
   { host, path }: HostPath,
 ): Promise<{ path: string; stat: FileStat | null }> {
   return local.is(host) ? resolveLinks(local.files, path) : { path: posix.resolve(path), stat: null };
 }
 
-async function addHere(
+async function addOnHolder(
   services: Services,
   { type, fields, ...given }: HostPath & { type: EntryType; fields: RegistrationFields },
 ): Promise<string> {
   const { host } = given;
   const writer = services.cluster.writerFor({ host });
-  const { path, stat } = await look(services, given);
+  const { path, stat } = await resolveAndStat(services, given);
   if (services.host.is(host) && !stat)
     throw new PortolanError('NOT_FOUND', `There is nothing at ${path} on ${host}.`, { field: 'path' });
   if (stat && entryTypeOf(stat) !== type)

@@ -1,5 +1,5 @@
-// Keeps each host's rows to what they should be: the registered paths, the directories of executables and, below a
-// registered directory, what was listed and the counterparts of what containers have.
+// Reconciles each host's rows: the registered paths, the directories of executables and, below a registered
+// directory, the listed entries and the host counterparts of containers' rows.
 import { posix } from 'node:path';
 import { isWithin } from '../derive/paths.js';
 import { isOnHost } from '../derive/mount-mappings.js';
@@ -10,52 +10,62 @@ import { unlink } from '../changelog/resource-removal.js';
 import type { Place } from '../model/facts.js';
 import { subjectOf, type RowChange } from '../model/log.js';
 import { isFsEntry, type FsEntry } from '../model/resource.js';
-import { anchorAbove, findEntry, isAnchor, putOnHost, type EntryType } from './rows.js';
+import {
+  registeredDirectoryAbove,
+  findEntry,
+  isRegisteredHostPath,
+  putOnHost,
+  type EntryType,
+} from './rows.js';
 
 export function deriveHostTrees(draft: Draft, changes: readonly RowChange[]): void {
   for (const change of changes) {
     const subject = subjectOf(change);
     const directory =
       subject.type === 'executable' && !change.after && peerOf(draft, subject, 'fs-directory');
-    if (directory) settle(draft, directory.type, directory.facts.storage);
+    if (directory) reconcile(draft, directory.type, directory.facts.storage);
     if (!isFsEntry(subject)) continue;
     const { storage } = subject.facts;
     if (subject.runtimeId !== null) {
       for (const row of [change.before, change.after].filter(isFsEntry))
-        settle(draft, row.type, row.facts.storage);
-    } else if (isAnchor(change.before) !== isAnchor(change.after)) {
-      for (const row of rowsWithin(draft, storage)) settle(draft, row.type, row.facts.storage);
-      settleParent(draft, storage);
-    } else if (!change.after) settleParent(draft, storage);
+        reconcile(draft, row.type, row.facts.storage);
+    } else if (isRegisteredHostPath(change.before) !== isRegisteredHostPath(change.after)) {
+      for (const row of rowsWithin(draft, storage)) reconcile(draft, row.type, row.facts.storage);
+      reconcileParent(draft, storage);
+    } else if (!change.after) reconcileParent(draft, storage);
   }
 }
 
-/** Deepest first, so that a directory is judged after its entries. */
+/** Deepest first, so that a directory is reconciled after its entries. */
 function rowsWithin(draft: Draft, { space, path }: Place): FsEntry[] {
   return [...draft.ofType('fs-directory'), ...draft.ofType('fs-file')]
     .filter(({ facts }) => facts.storage.space === space && isWithin(path, facts.storage.path))
     .toSorted((a, b) => b.facts.storage.path.length - a.facts.storage.path.length);
 }
 
-function settle(draft: Draft, type: EntryType, place: Place): void {
+function reconcile(draft: Draft, type: EntryType, place: Place): void {
   if (!isOnHost(place)) return;
   const known = findEntry(draft, place.space, type, place.path);
-  const anchor = anchorAbove(draft, place.space, place.path);
+  const registeredParent = registeredDirectoryAbove(draft, place.space, place.path);
   if (known?.missing && known.origin === 'registered') return;
-  const host = (anchor ?? known)?.facts.host;
+  const host = (registeredParent ?? known)?.facts.host;
   const isOnPath = known && dependentsOfType(draft, known.id, 'executable').length > 0;
-  if (host && (isAnchor(known) || isOnPath || (anchor && isNeeded(draft, type, place, known)))) {
+  if (
+    host &&
+    (isRegisteredHostPath(known) || isOnPath || (registeredParent && isNeeded(draft, type, place, known)))
+  ) {
     putOnHost(draft, host, type, place.path);
   } else if (known) {
-    // Its entries are settled one by one: some may lead to a registered path.
+    // Its entries are reconciled one by one: some may lead to a registered path.
     unlink(draft, known.id, draft.dependentsOf(known.id));
     draft.remove(known.id);
-    settleParent(draft, place);
+    reconcileParent(draft, place);
   }
 }
 
-function settleParent(draft: Draft, { space, path }: Place): void {
-  if (anchorAbove(draft, space, path)) settle(draft, 'fs-directory', { space, path: posix.dirname(path) });
+function reconcileParent(draft: Draft, { space, path }: Place): void {
+  if (registeredDirectoryAbove(draft, space, path))
+    reconcile(draft, 'fs-directory', { space, path: posix.dirname(path) });
 }
 
 function isNeeded(draft: Draft, type: EntryType, place: Place, known: FsEntry | undefined): boolean {

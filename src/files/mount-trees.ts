@@ -1,10 +1,10 @@
-// Keeps the tree of each mount and volume to what it should hold: its root, what was listed or registered in it,
-// and the counterparts of the registered host paths that it shows.
+// Reconciles the tree of each mount and volume: its root, the entries listed or registered in it,
+// and the counterparts of the registered host paths that it exposes.
 import { isDeepStrictEqual } from 'node:util';
 import { parentsOf } from '../derive/paths.js';
 import {
   mountsOf,
-  pathThrough,
+  mappedPathOf,
   storageBehind,
   mountMappingOf,
   type MountMapping,
@@ -15,16 +15,17 @@ import type { Draft } from '../changelog/draft.js';
 import { removeOrMarkMissing } from '../changelog/resource-removal.js';
 import { subjectOf, type RowChange } from '../model/log.js';
 import { isA, isFsEntry, type FsEntry, type Mount, type Volume } from '../model/resource.js';
-import { anchorsOf, isAnchor, ownerOf, putInMount, UNREAD } from './rows.js';
+import { anchorsOf, isRegisteredHostPath, ownerOf, putInMount, UNREAD } from './rows.js';
 
 export function deriveMountTrees(draft: Draft, changes: readonly RowChange[]): void {
   const owners = changes.some(affectsAll)
     ? [...draft.ofType('container-volume'), ...draft.ofType('container-mount')]
     : changes.flatMap((change) => affectedBy(draft, change));
-  const anchors = owners.length > 0 ? anchorsOf(draft) : [];
+  const registeredPaths = owners.length > 0 ? anchorsOf(draft) : [];
   for (const id of new Set(owners.map((owner) => owner.id))) {
     const owner = draft.get(id);
-    if (isA(owner, 'container-mount') || isA(owner, 'container-volume')) reconcile(draft, owner, anchors);
+    if (isA(owner, 'container-mount') || isA(owner, 'container-volume'))
+      reconcile(draft, owner, registeredPaths);
   }
 }
 
@@ -33,7 +34,7 @@ function affectsAll({ before, after }: RowChange): boolean {
     isA(before, 'container-runtime') &&
     isA(after, 'container-runtime') &&
     before.facts.host !== after.facts.host;
-  return movedHost || isAnchor(before) !== isAnchor(after);
+  return movedHost || isRegisteredHostPath(before) !== isRegisteredHostPath(after);
 }
 
 function affectedBy(draft: Draft, change: RowChange): (Mount | Volume)[] {
@@ -47,11 +48,11 @@ function affectedBy(draft: Draft, change: RowChange): (Mount | Volume)[] {
   return released ? [ownerOf(draft, subject) ?? []].flat() : [];
 }
 
-function reconcile(draft: Draft, owner: Mount | Volume, anchors: readonly FsEntry[]): void {
-  const window = mountMappingOf(draft, owner);
+function reconcile(draft: Draft, owner: Mount | Volume, registeredPaths: readonly FsEntry[]): void {
+  const mapping = mountMappingOf(draft, owner);
   const rows = descendantsOf(draft, owner).filter(isFsEntry);
-  if (!window) return rows.forEach(({ id }) => removeOrMarkMissing(draft, id));
-  const wanted = wantedIn(window, rows, anchors);
+  if (!mapping) return rows.forEach(({ id }) => removeOrMarkMissing(draft, id));
+  const wanted = wantedIn(mapping, rows, registeredPaths);
   const needed = new Set(
     wanted.flatMap(({ type, path }) => [
       type + path,
@@ -59,29 +60,29 @@ function reconcile(draft: Draft, owner: Mount | Volume, anchors: readonly FsEntr
     ]),
   );
   for (const { id, type, facts } of rows) if (!needed.has(type + facts.path)) removeOrMarkMissing(draft, id);
-  // What a container that is cut off from its source holds cannot be read.
-  const content = window.storage.coherence === 'independent' && window.isFile ? UNREAD : {};
-  for (const { type, path } of wanted) putInMount(draft, window, type, path, content);
+  // Once the source is replaced, the file that the container still has cannot be read.
+  const content = mapping.storage.coherence === 'independent' && mapping.isFile ? UNREAD : {};
+  for (const { type, path } of wanted) putInMount(draft, mapping, type, path, content);
 }
 
 function wantedIn(
-  window: MountMapping,
+  mapping: MountMapping,
   rows: readonly FsEntry[],
-  anchors: readonly FsEntry[],
+  registeredPaths: readonly FsEntry[],
 ): { type: FsEntry['type']; path: string }[] {
-  const asked = rows.filter(({ facts, origin, missing }) => {
-    // What was read from other storage says nothing of this.
-    const storage = storageBehind(window, facts.path);
+  const requested = rows.filter(({ facts, origin, missing }) => {
+    // A row that was read from different storage is stale.
+    const storage = storageBehind(mapping, facts.path);
     const same = isDeepStrictEqual(storage, facts.storage);
     return same && !missing && (facts.listed || origin === 'registered');
   });
-  const counterparts = anchors.flatMap(({ type, facts }) => {
-    const path = window.storage.coherence === 'transparent' && pathThrough(window, facts.storage);
+  const counterparts = registeredPaths.flatMap(({ type, facts }) => {
+    const path = mapping.storage.coherence === 'transparent' && mappedPathOf(mapping, facts.storage);
     return path ? [{ type, path }] : [];
   });
-  const others = [...asked.map(({ type, facts }) => ({ type, path: facts.path })), ...counterparts];
+  const others = [...requested.map(({ type, facts }) => ({ type, path: facts.path })), ...counterparts];
   return [
-    { type: window.isFile ? 'fs-file' : 'fs-directory', path: window.path },
-    ...others.filter(({ path }) => path !== window.path),
+    { type: mapping.isFile ? 'fs-file' : 'fs-directory', path: mapping.path },
+    ...others.filter(({ path }) => path !== mapping.path),
   ];
 }

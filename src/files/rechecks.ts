@@ -4,10 +4,10 @@ import { isA, isFsEntry, type FsEntry } from '../model/resource.js';
 import type { Services } from '../registry/services.js';
 import { recheckEntry, recheckKeyOf } from './refresh.js';
 
-/** Sweeps take at most one part in this many of the time, however many rows there are. */
-const REST_PER_SWEEP = 20;
+/** After a sweep, wait at least this many times its duration. That bounds the load however many rows there are. */
+const IDLE_TO_SWEEP_RATIO = 20;
 
-/** Files change with no event. So this looks again at the rows that the server can reach, and at once at new ones. */
+/** Files change with no event, so this polls the rows that the server can read directly, and checks new ones at once. */
 export async function runFileRechecks(
   services: Services,
   intervalMs: number,
@@ -16,7 +16,7 @@ export async function runFileRechecks(
 ): Promise<void> {
   const { changelog } = services;
   const recheck = async (entries: readonly FsEntry[]): Promise<void> => {
-    // Many containers mount one source, and one look does for all.
+    // Many containers mount the same source, and one check covers them all.
     const unchanged = new Set<string>();
     for (const { id } of entries) {
       const entry = changelog.graph.get(id);
@@ -24,7 +24,7 @@ export async function runFileRechecks(
       try {
         if (await recheckEntry(services, entry)) unchanged.add(recheckKeyOf(entry));
       } catch (error) {
-        // What cannot be read stays as it was last seen.
+        // An unreadable row keeps its last known state.
         if (!(error instanceof PortolanError)) logger.error(error, 'Looking at a file failed');
       }
     }
@@ -32,14 +32,16 @@ export async function runFileRechecks(
 
   let [seen, sweepAt] = [changelog.live.head, 0];
   while (!signal.aborted) {
-    const news = changelog.live.entriesAfter(seen) ?? [];
+    const newEntries = changelog.live.entriesAfter(seen) ?? [];
     seen = changelog.live.head;
     const began = performance.now();
     if (began >= sweepAt) {
       await recheck([...changelog.graph.ofType('fs-directory'), ...changelog.graph.ofType('fs-file')]);
-      sweepAt = performance.now() + Math.max(intervalMs, (performance.now() - began) * REST_PER_SWEEP);
+      sweepAt = performance.now() + Math.max(intervalMs, (performance.now() - began) * IDLE_TO_SWEEP_RATIO);
     } else {
-      const added = news.flatMap((entry) => (entry.kind === 'change' && !entry.before ? [entry.after] : []));
+      const added = newEntries.flatMap((entry) =>
+        entry.kind === 'change' && !entry.before ? [entry.after] : [],
+      );
       await recheck(
         added.filter((row) => isA(row, 'fs-file')).filter(({ facts }) => facts.sizeBytes === null),
       );

@@ -1,7 +1,7 @@
-// The ways to read what a row stands for: the server's own file system where it reaches that, else an engine.
+// A route is how a row's file is read: through the server's own file system if possible, else through an engine.
 import { posix } from 'node:path';
 import { below, isWithin, parentsOf } from '../derive/paths.js';
-import { isOnHost, pathThrough, mountMappingOf } from '../derive/mount-mappings.js';
+import { isOnHost, mappedPathOf, mountMappingOf } from '../derive/mount-mappings.js';
 import { resolveLinks, type FileReader, type FileStat } from '../engines/files.js';
 import { containerOf, hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
@@ -18,36 +18,39 @@ export interface Route {
   readonly base: string;
 }
 
-export function containerFiles(watchers: WatcherPool, { runtimeId, facts, missing }: Container): FileReader {
+export function openContainerFiles(
+  watchers: WatcherPool,
+  { runtimeId, facts, missing }: Container,
+): FileReader {
   if (missing) throw new PortolanError('NOT_FOUND', `The container ${facts.containerName} is missing.`);
   const files = watchers.connectionTo(runtimeId).engine.openFiles?.(facts.containerId ?? '');
   if (!files) throw new PortolanError('UNSUPPORTED', "Its engine cannot read a container's files.");
   return files;
 }
 
-/** Through the engine also where the server's user may not read it. */
-export async function along<T>(
+/** Prefers the local route. Also falls back to the engine if the server's user lacks permission. */
+export async function withRoute<T>(
   services: Services,
   entry: FsEntry,
   use: (route: Route) => Promise<T>,
 ): Promise<T> {
-  // Even Docker's archive would show the host's, since it mounts the source afresh.
+  // Even Docker's archive endpoint would return the host's new file, since it mounts the source again.
   if (entry.facts.storage.coherence === 'independent') {
     throw new PortolanError(
       'UNSUPPORTED',
       'Its source was replaced on the host, and only the container still has the old one. Restart the container.',
     );
   }
-  const local = await localRoute(services, entry);
+  const local = await findLocalRoute(services, entry);
   try {
     if (local) return await use(local);
   } catch (error) {
     if (entry.runtimeId === null || !hasCode(error, 'FORBIDDEN')) throw error;
   }
-  return use(engineRoute(services, entry));
+  return use(openEngineRoute(services, entry));
 }
 
-export async function localRoute(
+export async function findLocalRoute(
   { changelog: { graph }, host }: Services,
   entry: FsEntry,
 ): Promise<Route | undefined> {
@@ -64,12 +67,12 @@ export async function localRoute(
     : undefined;
 }
 
-function engineRoute({ changelog: { graph }, watchers }: Services, entry: FsEntry): Route {
+function openEngineRoute({ changelog: { graph }, watchers }: Services, entry: FsEntry): Route {
   const { path, storage } = entry.facts;
   const through = (mount: Mount, inside: string): Route | undefined => {
     const container = containerOf(graph, mount);
     return (
-      container && { files: containerFiles(watchers, container), path: inside, base: mount.facts.target }
+      container && { files: openContainerFiles(watchers, container), path: inside, base: mount.facts.target }
     );
   };
   const owner = ownerOf(graph, entry);
@@ -77,11 +80,11 @@ function engineRoute({ changelog: { graph }, watchers }: Services, entry: FsEntr
   if (own) return own;
 
   for (const mount of owner ? dependentsOfType(graph, owner.id, 'container-mount') : []) {
-    const window = mountMappingOf(graph, mount);
-    const inside = window && pathThrough(window, storage);
+    const mapping = mountMappingOf(graph, mount);
+    const inside = mapping && mappedPathOf(mapping, storage);
     // Where another mount covers a part, the container does not show the volume as it is.
     const route =
-      inside && !window.covered.some((target) => isWithin(inside, target)) && through(mount, inside);
+      inside && !mapping.covered.some((target) => isWithin(inside, target)) && through(mount, inside);
     if (route) return route;
   }
   const reason = owner
@@ -90,13 +93,13 @@ function engineRoute({ changelog: { graph }, watchers }: Services, entry: FsEntr
   throw new PortolanError('UNSUPPORTED', `The server cannot reach ${path}, ${reason}.`);
 }
 
-/** Null also where a directory on the way has become a link. */
-export async function statAlong({ files, path, base }: Route): Promise<FileStat | null> {
+/** Also null if a parent directory has become a symbolic link. */
+export async function statRoute({ files, path, base }: Route): Promise<FileStat | null> {
   for (const parent of parentsOf(path)
     .filter((each) => below(base, each))
     .toReversed()) {
     if ((await files.stat(parent))?.kind !== 'directory') return null;
   }
-  // An image may have a link where a mount's target is, and the mount is then at its end.
+  // An image may have a symbolic link at a mount's target, and the mount is then at the link's destination.
   return path === base ? (await resolveLinks(files, path)).stat : files.stat(path);
 }

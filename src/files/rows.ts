@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { parentsOf } from '../derive/paths.js';
 import {
   hostSpace,
-  intact,
+  transparentStorage,
   storageBehind,
   mountMappingOf,
   type MountMapping,
@@ -44,8 +44,8 @@ export function ownerOf(graph: Lookup, entry: FsEntry): Mount | Volume | undefin
   return enclosing(graph, entry, 'container-mount') ?? enclosing(graph, entry, 'container-volume');
 }
 
-/** A host path that a user has registered, and that is there. */
-export function isAnchor(resource: Resource | null | undefined): resource is FsEntry {
+/** A registered host path that exists. */
+export function isRegisteredHostPath(resource: Resource | null | undefined): resource is FsEntry {
   return (
     isFsEntry(resource) &&
     resource.runtimeId === null &&
@@ -55,29 +55,35 @@ export function isAnchor(resource: Resource | null | undefined): resource is FsE
 }
 
 export function anchorsOf(graph: GraphReader): FsEntry[] {
-  return [...retainedOfType(graph, 'fs-directory'), ...retainedOfType(graph, 'fs-file')].filter(isAnchor);
+  return [...retainedOfType(graph, 'fs-directory'), ...retainedOfType(graph, 'fs-file')].filter(
+    isRegisteredHostPath,
+  );
 }
 
 /** The nearest registered directory above a host's path. */
-export function anchorAbove(graph: GraphReader, space: string, path: string): Directory | undefined {
+export function registeredDirectoryAbove(
+  graph: GraphReader,
+  space: string,
+  path: string,
+): Directory | undefined {
   return parentsOf(path)
     .map((parent) => findEntry(graph, space, 'fs-directory', parent))
-    .find(isAnchor) as Directory | undefined;
+    .find(isRegisteredHostPath) as Directory | undefined;
 }
 
-/** Writes the row at a path that the window shows, with the directories that lead to it. */
+/** Writes the row for a path that the mapping exposes, and the rows of its parent directories. */
 export function putInMount(
   draft: Draft,
-  window: MountMapping,
+  mapping: MountMapping,
   type: EntryType,
   path: string,
   details: Details = {},
 ): FsEntry {
-  const { owner } = window;
-  const storage = storageBehind(window, path);
+  const { owner } = mapping;
+  const storage = storageBehind(mapping, path);
   if (!storage) throw new Error(`${owner.id} does not show ${path}.`);
   const parent =
-    path === window.path ? owner : putInMount(draft, window, 'fs-directory', posix.dirname(path));
+    path === mapping.path ? owner : putInMount(draft, mapping, 'fs-directory', posix.dirname(path));
   return put(draft, owner.id, type, parent, { path, host: null, storage }, details);
 }
 
@@ -91,22 +97,32 @@ export function putOnHost(
 ): FsEntry {
   const space = hostSpace(host);
   const parent =
-    anchorAbove(draft, space, path) && putOnHost(draft, host, 'fs-directory', posix.dirname(path));
-  return put(draft, space, type, parent, { path, host, storage: intact({ space, path }) }, details);
+    registeredDirectoryAbove(draft, space, path) &&
+    putOnHost(draft, host, 'fs-directory', posix.dirname(path));
+  return put(
+    draft,
+    space,
+    type,
+    parent,
+    { path, host, storage: transparentStorage({ space, path }) },
+    details,
+  );
 }
 
-/** Writes a row into the tree that `neighbour` is in, if that shows the path. */
-export function putBeside(
+/** Writes a row into the tree that contains `relative`, if that tree exposes the path. */
+export function putInSameTree(
   draft: Draft,
-  neighbour: FsEntry,
+  relative: FsEntry,
   type: EntryType,
   path: string,
   details: Details,
 ): FsEntry | undefined {
-  if (neighbour.facts.host !== null) return putOnHost(draft, neighbour.facts.host, type, path, details);
-  const owner = ownerOf(draft, neighbour);
-  const window = owner && mountMappingOf(draft, owner);
-  return window && storageBehind(window, path) ? putInMount(draft, window, type, path, details) : undefined;
+  if (relative.facts.host !== null) return putOnHost(draft, relative.facts.host, type, path, details);
+  const owner = ownerOf(draft, relative);
+  const mapping = owner && mountMappingOf(draft, owner);
+  return mapping && storageBehind(mapping, path)
+    ? putInMount(draft, mapping, type, path, details)
+    : undefined;
 }
 
 function put(
@@ -114,15 +130,15 @@ function put(
   treeId: string,
   type: EntryType,
   parent: Resource | undefined,
-  whereabouts: Omit<PathFacts, 'listed'>,
+  location: Omit<PathFacts, 'listed'>,
   details: Details,
 ): FsEntry {
-  const known = findEntry(draft, treeId, type, whereabouts.path);
+  const known = findEntry(draft, treeId, type, location.path);
   return draft.observe({
     type,
-    key: naturalKey(treeId, type, whereabouts.path),
+    key: naturalKey(treeId, type, location.path),
     runtimeId: parent?.runtimeId ?? null,
-    facts: { listed: false, ...(type === 'fs-file' && UNREAD), ...known?.facts, ...whereabouts, ...details },
+    facts: { listed: false, ...(type === 'fs-file' && UNREAD), ...known?.facts, ...location, ...details },
     edges: [
       ...(parent ? [containedIn(parent.id)] : []),
       ...(known?.edges.filter(({ kind }) => kind !== 'contains') ?? []),

@@ -13,25 +13,27 @@ export interface ViewQuery extends PathSpec {
   readonly container?: string | null;
 }
 
-export const NOTICE_REPLACEMENT = defineRemoteCall('noticeReplacement', noticeReplacement);
+export const DETECT_REPLACED_SOURCE = defineRemoteCall('noticeReplacement', detectReplacedSource);
 
 export async function readPathViews(services: Services, query: ViewQuery): Promise<PathView[]> {
-  const compute = await arithmeticFor(services, query);
+  const compute = await prepareViewQuery(services, query);
   const { cluster, changelog } = services;
   const mounts = compute().flatMap(({ mount }) =>
     mount?.facts.site?.inode && !mount.facts.site.replaced && presenceOf(changelog.graph, mount) === 'present'
       ? mount
       : [],
   );
-  // Without the database nothing could be written, and the answer is as old as the rest of the graph.
+  // Without the database nothing can be written, so the result is as stale as the rest of the graph.
   if (!cluster.problem)
     await Promise.all(
-      mounts.map(({ id, runtimeId }) => cluster.runOnHolder({ runtimeId }, NOTICE_REPLACEMENT, services, id)),
+      mounts.map(({ id, runtimeId }) =>
+        cluster.runOnHolder({ runtimeId }, DETECT_REPLACED_SOURCE, services, id),
+      ),
     );
   return compute();
 }
 
-async function arithmeticFor(services: Services, query: ViewQuery): Promise<() => PathView[]> {
+async function prepareViewQuery(services: Services, query: ViewQuery): Promise<() => PathView[]> {
   const { graph } = services.changelog;
   if (query.container == null) {
     const { host, path } = await resolveHostPath(services, query);
@@ -43,8 +45,8 @@ async function arithmeticFor(services: Services, query: ViewQuery): Promise<() =
   return () => viewsOfContainerPath(graph, container, path);
 }
 
-/** A source is replaced with no event, so an answer that depends on it looks first. */
-async function noticeReplacement({ changelog, watchers, host }: Services, mountId: string): Promise<void> {
+/** Replacing a mount's source emits no event, so a query that depends on it checks the inode first. */
+async function detectReplacedSource({ changelog, watchers, host }: Services, mountId: string): Promise<void> {
   const mount = changelog.graph.get(mountId);
   const [site, container] = isA(mount, 'container-mount')
     ? [mount.facts.site, containerOf(changelog.graph, mount)]

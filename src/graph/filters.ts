@@ -31,20 +31,21 @@ export type ContainerFilter = Omit<ResourceFilter, 'types' | 'within' | 'presenc
     hostPort: number;
   }>;
 
-/** It looks only upwards from the resource, so it can also judge the graph as it was. */
+/** Reads only the resource and its ancestors, so it also works on an earlier revision of the graph. */
 export type Matcher = (graph: Lookup, resource: Resource) => boolean;
 
 export function resourceMatcher(filter: ResourceFilter | null | undefined): Matcher {
   const { ids, types, within, labels, states, hosts, project, presence, search } = filter ?? {};
   const tests: Matcher[] = [];
-  if (types) tests.push(among(types, (_, resource) => resource.type));
+  if (types) tests.push(oneOf(types, (_, resource) => resource.type));
   if (ids) {
     const wanted = ids.map((id) => parseId(id, 'filter.ids'));
-    tests.push(among(wanted, (_, resource) => resource.id));
+    tests.push(oneOf(wanted, (_, resource) => resource.id));
   }
-  if (states) tests.push(among(states, (graph, resource) => containerOf(graph, resource)?.facts.state));
-  if (presence) tests.push(among(presence, presenceOf));
-  if (hosts) tests.push(among(hosts.map(fold), (graph, resource) => hostOf(graph, resource)?.toLowerCase()));
+  if (states) tests.push(oneOf(states, (graph, resource) => containerOf(graph, resource)?.facts.state));
+  if (presence) tests.push(oneOf(presence, presenceOf));
+  if (hosts)
+    tests.push(oneOf(hosts.map(normalize), (graph, resource) => hostOf(graph, resource)?.toLowerCase()));
   if (labels) {
     const matches = labelMatcher(labels, 'filter.labels');
     tests.push((graph, resource) => matches(labelsOf(containerOf(graph, resource) ?? resource) ?? {}));
@@ -54,17 +55,19 @@ export function resourceMatcher(filter: ResourceFilter | null | undefined): Matc
     tests.push(selfOrAncestor((resource) => resource.id === id));
   }
   if (project != null) {
-    const name = fold(project);
-    tests.push(selfOrAncestor((resource) => resource.linkedProjects.some((each) => fold(each) === name)));
+    const name = normalize(project);
+    tests.push(
+      selfOrAncestor((resource) => resource.linkedProjects.some((each) => normalize(each) === name)),
+    );
   }
   if (search != null) {
-    const part = fold(search);
+    const part = normalize(search);
     tests.push((_, resource) => searchable(resource).some((text) => text?.toLowerCase().includes(part)));
   }
   return (graph, resource) => tests.every((test) => test(graph, resource));
 }
 
-/** Changes exactly when something changes that a filter passes down from this resource. */
+/** Changes exactly when a value changes that filters on this resource's descendants depend on. */
 export function inheritedFilterKey(resource: Resource): string {
   const own = resource.type === 'container-instance' && [resource.facts.state, resource.facts.labels];
   return JSON.stringify([own, resource.linkedProjects, resource.edges]);
@@ -102,7 +105,7 @@ export function labelMatcher(selectors: readonly string[], field: string): (labe
     });
 }
 
-function among<T>(values: readonly T[], pick: (graph: Lookup, resource: Resource) => T | undefined): Matcher {
+function oneOf<T>(values: readonly T[], pick: (graph: Lookup, resource: Resource) => T | undefined): Matcher {
   const wanted = new Set<T | undefined>(values);
   return (graph, resource) => wanted.has(pick(graph, resource));
 }
@@ -118,6 +121,6 @@ function searchable(resource: Resource): (string | null)[] {
   return names;
 }
 
-function fold(text: string): string {
+function normalize(text: string): string {
   return text.trim().toLowerCase();
 }

@@ -14,11 +14,11 @@ export interface GraphReader extends Lookup {
   ofType<T extends ResourceType>(type: T): Resource<T>[];
   /** The resources that own a link to this one. */
   dependentsOf(id: string): Resource[];
-  /** The resources that have this among their `termsOf`; with a limit, any that many of them. */
+  /** The resources whose `termsOf` include this term. With a limit, an arbitrary subset of that size. */
   indexed(term: string, limit?: number): Resource[];
 }
 
-/** Resources in memory, with their indexes. Every list comes in the order of ids. */
+/** Resources in memory, with their indexes. Every list is sorted by id. */
 export class Graph implements GraphReader {
   readonly #byId = new Map<string, Resource>();
   readonly #byKey = new Map<string, Resource>();
@@ -36,7 +36,7 @@ export class Graph implements GraphReader {
     return this.#byKey.get(key);
   }
 
-  /** In any letter case. */
+  /** Case-insensitive. */
   byName(name: string): Resource | undefined {
     return this.#byName.get(name.toLowerCase());
   }
@@ -84,15 +84,15 @@ export class Graph implements GraphReader {
   }
 
   #unindex(previous: Resource, next?: Resource): void {
-    // Within one revision a key or name may pass to another resource before its old holder lets go.
+    // Within one revision, another resource may take a key or name before its previous owner is updated.
     if (this.#byKey.get(previous.key) === previous) this.#byKey.delete(previous.key);
     if (previous.name !== null && this.byName(previous.name) === previous) {
       this.#byName.delete(previous.name.toLowerCase());
     }
     for (const term of termsOf(previous)) deleteFrom(this.#idsByTerm, term, previous.id);
     for (const { peerId } of previous.edges) {
-      const kept = next?.edges.some((edge) => edge.peerId === peerId);
-      if (!kept) deleteFrom(this.#dependents, peerId, previous.id);
+      const isStillLinked = next?.edges.some((edge) => edge.peerId === peerId);
+      if (!isStillLinked) deleteFrom(this.#dependents, peerId, previous.id);
     }
   }
 

@@ -15,7 +15,7 @@ export function contentTerm(hash: string | null): string {
   return `content ${hash}`;
 }
 
-/** A host's PATH directory is in the graph without being registered, and so is equivalent to nothing. */
+/** A host's PATH directory is in the graph without being registered, so it gets no EQUIVALENCE link. */
 export function isLinkable({ missing, origin, edges }: FsEntry): boolean {
   return !missing && (origin === 'registered' || edges.some(({ kind }) => kind === 'contains'));
 }

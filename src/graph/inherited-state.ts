@@ -1,5 +1,5 @@
-// What a resource takes from the resources around it. None of it is stored, so an engine that goes away is
-// one entry in the log and not one for each thing that it holds.
+// State that a resource inherits from its ancestors. None of it is stored, so an engine becoming unreachable is
+// one changelog entry, not one for each of its resources.
 import { TYPE_TABLE } from '../model/resource-types.js';
 import { isA, type Container, type Resource, type Runtime } from '../model/resource.js';
 import type { Capabilities, Presence, ResourceType, SandboxStrategy } from '../model/vocabulary.js';
@@ -43,12 +43,12 @@ export function whyNotKept({ facts }: Resource): string | undefined {
   return 'whyNotKept' in facts ? facts.whyNotKept : undefined;
 }
 
-/** The strategy in force. One that the resource cannot do falls back to none. */
+/** The effective strategy. One that the resource does not support falls back to none. */
 export function strategyOf(graph: Lookup, resource: Resource): SandboxStrategy {
   const { strategy, ownStrategies } = TYPE_TABLE[resource.type];
   const wanted = resource.sandboxStrategyOverride ?? strategy;
   if (whyNotKept(resource)) return 'none';
-  // It is a host directory, which only its own registration can have kept.
+  // The volume is a host directory, which is snapshotted only if that directory is itself registered.
   if (isA(resource, 'container-volume') && resource.facts.backingPath) return 'none';
   // A directory is a boundary of its own on a host only: elsewhere its container or volume is.
   const mayBeBoundary = strategy !== null || resource.runtimeId === null;
@@ -61,17 +61,17 @@ export function strategyOf(graph: Lookup, resource: Resource): SandboxStrategy {
 }
 
 export function capabilitiesOf(graph: Lookup, resource: Resource): Capabilities {
-  const most = TYPE_TABLE[resource.type].capabilities;
-  const kept = strategyOf(graph, resource) !== 'none';
+  const maximum = TYPE_TABLE[resource.type].capabilities;
+  const hasStrategy = strategyOf(graph, resource) !== 'none';
   return {
-    readable: most.readable,
-    writable: most.writable && !enclosing(graph, resource, 'container-mount')?.facts.readOnly,
-    sandboxable: most.sandboxable && kept,
-    checkpointable: most.checkpointable && kept,
+    readable: maximum.readable,
+    writable: maximum.writable && !enclosing(graph, resource, 'container-mount')?.facts.readOnly,
+    sandboxable: maximum.sandboxable && hasStrategy,
+    checkpointable: maximum.checkpointable && hasStrategy,
   };
 }
 
-/** Changes exactly when something changes that the functions above pass down from this resource. */
+/** Changes exactly when a value changes that descendants inherit through the functions above. */
 export function inheritedStateKey(resource: Resource): string {
   const { facts, missing, sandboxStrategyOverride } = resource;
   const fromRuntime = 'connection' in facts && [

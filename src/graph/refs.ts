@@ -1,4 +1,4 @@
-// Finding the one resource that a person means by an id or a name.
+// Resolves a user's reference (an id or a name) to one resource.
 import { badInput, PortolanError } from '../model/errors.js';
 import { asId, hasIdPrefix, parseId } from '../model/ids.js';
 import { isImageOf, sameImageRef } from '../model/image-refs.js';
@@ -8,10 +8,10 @@ import type { ResourceType } from '../model/vocabulary.js';
 import type { Graph, GraphReader } from './graph.js';
 import { runtimeOf } from './inherited-state.js';
 
-/** Enough to choose from, where a one-letter prefix fits thousands. */
+/** Limits the list in an AMBIGUOUS error: a one-letter prefix can match thousands. */
 const MAX_CANDIDATES = 20;
 
-/** A registry name in full: a bare one lies in `local/`. */
+/** The full registry name: a bare name gets the prefix `local/`. */
 export function qualifiedName(name: string): string {
   return name.includes('/') ? name : `local/${name}`;
 }
@@ -42,7 +42,7 @@ export function findVolume(graph: GraphReader, ref: string, runtimeId?: string |
   return findOfType(graph, 'container-volume', text, runtimeId, [({ facts }) => facts.volumeName === text]);
 }
 
-/** By ULID, registry name, or whatever its engine or its host calls it. */
+/** By ULID, registry name, or its name on its engine or host. */
 export function findAnything(graph: Graph, ref: string): Resource {
   const text = cleanRef(ref);
   const exact = graph.get(asId(text) ?? '') ?? graph.byName(text);
@@ -82,7 +82,7 @@ export function required<T>(found: T | undefined, what: string, ref: string): T 
   throw new PortolanError('NOT_FOUND', `There is no ${what} ${JSON.stringify(ref.trim())}.`);
 }
 
-/** The only candidate, if there is any. */
+/** The only candidate, if any. Throws AMBIGUOUS if there are several. */
 export function atMostOne<R extends Resource>(
   graph: GraphReader,
   ref: string,
@@ -102,7 +102,7 @@ export function atMostOne<R extends Resource>(
   throw new PortolanError('AMBIGUOUS', message, { candidates: listed });
 }
 
-/** An id or a full registry name wins. Then comes the first of `tiers` that anything fits. */
+/** An id or a full registry name takes precedence. Otherwise the first of `tiers` with a match is used. */
 function findOfType<T extends ResourceType>(
   graph: GraphReader,
   type: T,
@@ -117,7 +117,7 @@ function findOfType<T extends ResourceType>(
   const exact = graph.get(asId(ref) ?? '') ?? graph.byName(ref);
   if (inScope(exact)) return exact;
 
-  // A bare word may be a name in `local/` and an engine's name for something else at once.
+  // A bare word may be both a name in `local/` and the engine's name for another resource.
   const named = graph.byName(qualifiedName(ref));
   const resources = (graph.ofType(type) as Resource[]).filter(inScope);
   for (const fits of tiers) {

@@ -1,4 +1,4 @@
-// The rules of the type table, held against what a write is about to change.
+// Validates a write's changes against the rules in the type table.
 import { PortolanError } from '../model/errors.js';
 import { ownLinks, type Link } from '../model/link.js';
 import type { RowChange } from '../model/log.js';
@@ -8,7 +8,7 @@ import type { Resource } from '../model/resource.js';
 import type { GraphReader } from './graph.js';
 import { ancestorsOf, dependentsBy, peersOf } from './traversal.js';
 
-/** `graph` has the changes in it already. */
+/** `graph` must already include the changes. */
 export function checkRules(graph: GraphReader, changes: readonly RowChange[]): void {
   const recount = new Set<Resource>();
   for (const { before, after } of changes) {
@@ -17,7 +17,7 @@ export function checkRules(graph: GraphReader, changes: readonly RowChange[]): v
     for (const row of [before, after]) {
       for (const parent of row ? peersOf(graph, row, 'contains') : []) {
         const rule = TYPE_TABLE[parent.type].children.find(({ type }) => type === row?.type);
-        // Counting is for the bounded only: a runtime has thousands of children.
+        // Count only where the rule has a bound: a runtime has thousands of children.
         if (rule && (rule.min > 0 || rule.max !== null)) recount.add(parent);
       }
     }
@@ -28,31 +28,32 @@ export function checkRules(graph: GraphReader, changes: readonly RowChange[]): v
 }
 
 function checkResource(graph: GraphReader, resource: Resource): void {
-  if (resource.name?.trim() === '') refuse('A name cannot be blank.');
-  if (locationOf(resource)?.trim() === '') refuse('A location cannot be blank.');
+  if (resource.name?.trim() === '') throwConflict('A name cannot be blank.');
+  if (locationOf(resource)?.trim() === '') throwConflict('A location cannot be blank.');
   const links = ownLinks(resource);
   if (new Set(links.map((link) => link.id)).size < links.length)
-    refuse('The same link cannot be made twice.');
+    throwConflict('The same link cannot be made twice.');
   for (const link of links) checkLink(graph, link);
 
   const parents = peersOf(graph, resource, 'contains');
   checkCounts(resource, 'parents', parents);
   if (TYPE_TABLE[resource.type].singleParent && parents.length > 1) {
-    refuse(`A ${resource.type} can have only one parent.`);
+    throwConflict(`A ${resource.type} can have only one parent.`);
   }
-  if (ancestorsOf(graph, resource).includes(resource)) refuse(`A ${resource.type} cannot contain itself.`);
+  if (ancestorsOf(graph, resource).includes(resource))
+    throwConflict(`A ${resource.type} cannot contain itself.`);
 }
 
 function checkLink(graph: GraphReader, { kind, fromId, toId, coherence }: Link): void {
   const [from, to] = [graph.get(fromId), graph.get(toId)];
-  if (!from || !to) refuse(`A link leads to ${from ? toId : fromId}, which does not exist.`);
+  if (!from || !to) throwConflict(`A link leads to ${from ? toId : fromId}, which does not exist.`);
   const { children, references, members } = TYPE_TABLE[from.type];
   const allowed = { contains: children.map((child) => child.type), references, equivalence: members }[kind];
   if (!allowed.includes(to.type)) {
-    refuse(`A ${from.type} cannot have a ${kind.toUpperCase()} link to a ${to.type}.`);
+    throwConflict(`A ${from.type} cannot have a ${kind.toUpperCase()} link to a ${to.type}.`);
   }
   if ((kind === 'equivalence') !== (coherence !== null)) {
-    refuse('EQUIVALENCE links have a coherence, and no others do.');
+    throwConflict('EQUIVALENCE links have a coherence, and no others do.');
   }
 }
 
@@ -60,7 +61,7 @@ function checkCounts(resource: Resource, side: 'parents' | 'children', relatives
   for (const rule of TYPE_TABLE[resource.type][side]) {
     const count = relatives.filter((relative) => relative.type === rule.type).length;
     if (count < rule.min || count > (rule.max ?? Infinity)) {
-      refuse(`A ${resource.type} has ${rangeOf(rule)} ${rule.type} among its ${side}, not ${count}.`);
+      throwConflict(`A ${resource.type} has ${rangeOf(rule)} ${rule.type} among its ${side}, not ${count}.`);
     }
   }
 }
@@ -69,6 +70,6 @@ export function rangeOf({ min, max }: Cardinality): string {
   return min === max ? String(min) : `${min}..${max ?? '*'}`;
 }
 
-function refuse(message: string): never {
+function throwConflict(message: string): never {
   throw new PortolanError('CONFLICT', message);
 }

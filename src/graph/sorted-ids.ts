@@ -1,4 +1,4 @@
-/** A set of ids in rising order. New ids are nearly always the highest, so adding one is an append. */
+/** A set of ids in ascending order. New ids are nearly always the highest, so adding one is an append. */
 export class SortedIds {
   readonly #ids: string[] = [];
 

@@ -81,7 +81,7 @@ export function neighbourhoodOf(graph: GraphReader, start: Resource, depth: numb
   return [...distances.keys()];
 }
 
-/** The resources that outlast their source: the registered ones, and what is MISSING for their sake. */
+/** The resources that stay in the graph when their source is gone: registered ones, and those MISSING because of them. */
 export function retainedOfType<T extends ResourceType>(graph: GraphReader, type: T): Resource<T>[] {
   return graph.indexed(retainedTerm(type)) as Resource<T>[];
 }

@@ -33,7 +33,7 @@ export function hasCode(error: unknown, code: ErrorCode): error is PortolanError
   return error instanceof PortolanError && error.code === code;
 }
 
-/** For where one closed file or directory must not hide the others. */
+/** For callers where one unreadable file or directory must not fail the others. */
 export function nullIfUnreadable(error: unknown): null {
   if (hasCode(error, 'FORBIDDEN') || hasCode(error, 'UNSUPPORTED')) return null;
   throw error;
@@ -43,7 +43,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Prisma puts the cause below a picture of the call. */
+/** Prisma puts the cause on the last line, below an excerpt of the call. */
 export function lastLineOf(error: unknown): string {
   return messageOf(error).trim().split('\n').at(-1) || codeOf(error) || 'no answer';
 }

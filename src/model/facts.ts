@@ -15,7 +15,7 @@ import type {
 
 export type Labels = Readonly<Record<string, string>>;
 
-/** The server that an endpoint is meant from. A socket's path means another engine on each host. */
+/** The server from which an endpoint is reached. Socket paths are per host. */
 export interface EndpointHost {
   readonly serverId: string;
   readonly host: string;
@@ -27,7 +27,7 @@ export interface RuntimeFacts {
   readonly socketPath: string | null;
   readonly tlsDirectory: string | null;
   readonly host: string;
-  /** Of the server that watches it, or last did. */
+  /** The endpoint host: the server that watches the runtime, or last did. */
   readonly vantage: EndpointHost;
   /** Equal for two endpoints of one engine. Null until the engine has answered. */
   readonly fingerprint: string | null;
@@ -60,7 +60,7 @@ export interface AttachmentFacts {
 }
 
 export interface ContainerFacts {
-  /** Unique in its runtime. Where the engine's own id is so only in a namespace, this is `namespace/id`. */
+  /** Unique in its runtime. Where the engine's id is unique only within a namespace, this is `namespace/id`. */
   readonly containerId: string | null;
   readonly containerName: string;
   readonly namespace: string | null;
@@ -79,31 +79,32 @@ export interface ContainerFacts {
   readonly finishedAt: string | null;
   readonly labels: Labels;
   readonly networkAttachments: readonly AttachmentFacts[];
-  /** Set, as a clause, where its engine cannot take a snapshot of it that could be restored. */
+  /** Why its engine cannot take a restorable snapshot of it, as a clause for a message. Unset if it can. */
   readonly whyNotKept?: string;
 }
 
-/** Differs from one start of a container to the next. Not every engine tells when that was. */
+/** Identifies one run of a container. Falls back to the pid, because not every engine reports the start time. */
 export function runOf({ startedAt, pid }: Pick<ContainerFacts, 'startedAt' | 'pid'>): string | null {
   return startedAt ?? pid?.toString() ?? null;
 }
 
-/** What lies at a source path, as far as the server can tell. */
+/** The state of a bind mount's source path on the host, as far as the server can determine it. */
 export interface Site {
-  /** With symbolic links followed, where the host is the server's own. */
+  /** Symbolic links are resolved if the path is on the server's own host. */
   readonly path: string;
   readonly isFile: boolean;
-  /** What a running container is known to hold on to. */
+  /** The inode that the running container has mounted, if known. */
   readonly inode: string | null;
-  /** The host has nothing there. */
+  /** The path does not exist on the host. */
   readonly absent: boolean;
-  /** The container still has what was there when it started, and the host has something else. */
+  /** The source was replaced on the host after the container started, and the container still has the old one. */
   readonly replaced: boolean;
-  /** The engine has a file system of its own, as in a VM, and nothing shows that this path is the host's too. */
+  /** The engine has its own file system, as in a VM, and the path is not known to be shared with the host. */
   readonly isEngineOnly?: true;
 }
 
 export interface MountFacts {
+  /** The state of `source` on the host. */
   readonly site?: Site;
   readonly mountType: MountType;
   readonly source: string;
@@ -123,10 +124,11 @@ export interface VolumeFacts {
   /** The host directory behind a volume that is only a name for a bind mount. */
   readonly backingPath: string | null;
   readonly isHostPath?: true;
-  /** What lies at `backingPath`. */
+  /** The state of `backingPath` on the host. */
   readonly site?: Site;
-  /** Where its files always are on its host: not so in a virtual machine, or on a share that is mounted on demand. */
+  /** The permanent host path of its files. Null in a virtual machine, or on a share that is mounted on demand. */
   readonly dataPath: string | null;
+  /** Why it cannot be snapshotted, as a clause for a message. Unset if it can. */
   readonly whyNotKept?: string;
   readonly scope: Scope;
   readonly labels: Labels;
@@ -163,7 +165,7 @@ export interface PortFacts {
   readonly protocol: Protocol;
 }
 
-/** Where bytes really lie. All that have the same place are the same file. */
+/** Where data is physically stored. Paths with the same place are the same file. */
 export interface Place {
   /** A host's file system, an engine's own, or a volume. */
   readonly space: string;
@@ -172,7 +174,7 @@ export interface Place {
 
 export interface Storage extends Place {
   readonly coherence: Coherence;
-  /** The host has nothing at this place. */
+  /** The path does not exist on the host. */
   readonly absent: boolean;
 }
 
@@ -181,14 +183,14 @@ export interface PathFacts {
   /** Null inside a mount or volume, which is on its runtime's host. */
   readonly host: string | null;
   readonly storage: Storage;
-  /** It was on a page of entries. Otherwise it is there only for as long as a link or a registration needs it. */
+  /** It was returned in a directory listing. Otherwise the row exists only while a link or a registration needs it. */
   readonly listed: boolean;
 }
 
 export interface Content {
   readonly sizeBytes: number | null;
   readonly contentHash: string | null;
-  /** Changes with the content, and can be had without reading that. */
+  /** Changes with the content, and is available without reading the content. */
   readonly stamp: string | null;
 }
 

@@ -1,4 +1,4 @@
-/** A host's name is the same in any letter case. */
+/** Host names are case-insensitive. */
 export function isSameHost(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }

@@ -4,10 +4,10 @@ import { badInput } from './errors.js';
 
 const ULID = /^[0-9A-HJKMNP-TV-Z]{26}$/;
 
-/** Ids rise, so their order is the order of discovery. The library's own randomness makes a system call for each letter. */
+/** Ids ascend, so they sort in order of discovery. The library's default PRNG makes a system call for each character. */
 export const newId: () => string = monotonicFactory(() => randomInt(256) / 256);
 
-/** The id that this text spells, in either letter case. */
+/** The text as an id, if it is a ULID in either letter case. */
 export function asId(text: string): string | undefined {
   const id = text.trim().toUpperCase();
   return ULID.test(id) ? id : undefined;

@@ -1,21 +1,21 @@
 import type { ImageFacts } from './facts.js';
 
-/** Where the tag's colon is, or -1. One before a slash is a registry's port. */
-function tagAt(name: string): number {
+/** The index of the tag's colon, or -1. A colon before a slash belongs to a registry's port. */
+function tagColonIndex(name: string): number {
   return name.indexOf(':', name.lastIndexOf('/') + 1);
 }
 
 export function withDefaultTag(ref: string): string {
-  return ref.includes('@') || tagAt(ref) >= 0 ? ref : `${ref}:latest`;
+  return ref.includes('@') || tagColonIndex(ref) >= 0 ? ref : `${ref}:latest`;
 }
 
-/** Without what Docker leaves out and Podman spells out, and with the default tag. */
+/** Strips the prefixes that Docker omits and Podman includes, and adds the default tag. */
 function canonical(ref: string): string {
   const short = ref.replace(/^(docker\.io|localhost)\//, '').replace(/^library\//, '');
   const digestAt = short.indexOf('@');
   if (digestAt < 0) return withDefaultTag(short);
-  // Beside a digest, a tag says nothing.
-  const colon = tagAt(short.slice(0, digestAt));
+  // The tag is ignored when there is a digest.
+  const colon = tagColonIndex(short.slice(0, digestAt));
   return colon < 0 ? short : short.slice(0, colon) + short.slice(digestAt);
 }
 

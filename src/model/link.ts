@@ -14,8 +14,9 @@ export interface Link {
  */
 export interface Edge {
   readonly kind: LinkKind;
+  /** The resource at the other end of the link. */
   readonly peerId: string;
-  /** True where the link leads from the peer to the owner. */
+  /** True if the link leads from `peerId` to the owner. */
   readonly inbound: boolean;
   readonly coherence: Coherence | null;
 }

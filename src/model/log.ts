@@ -2,7 +2,7 @@ import type { Labels } from './facts.js';
 import type { Resource } from './resource.js';
 import type { ChangeKind, ContainerAction, Health } from './vocabulary.js';
 
-/** One step in a container's life. */
+/** A container lifecycle event. */
 export interface ContainerEvent {
   readonly at: string;
   readonly action: ContainerAction;
@@ -20,7 +20,7 @@ export type RowChange =
   | { readonly before: Resource | null; readonly after: Resource }
   | { readonly before: Resource; readonly after: null };
 
-/** A place in the log. Its time tells it from the same number in a database that was restored from a backup. */
+/** A position in the changelog. The time distinguishes it from the same sequence in a database restored from a backup. */
 export interface Position {
   /** Entries are numbered from 1, without gaps. */
   readonly sequence: number;

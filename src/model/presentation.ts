@@ -1,11 +1,11 @@
-// How each type shows itself: its display name, its location and its `properties`.
+// How each type is presented: its display name, its location and its `properties`.
 import type { FactsByType, PortFacts } from './facts.js';
 import { engineIdOf } from './ids.js';
 import type { Resource, ResourceOf } from './resource.js';
 import type { EngineType, ResourceType } from './vocabulary.js';
 
-/** What a resource takes from its runtime. */
-export interface Surroundings {
+/** The values that a resource inherits from its runtime. */
+export interface InheritedProperties {
   readonly engineType: EngineType | null;
   readonly host: string | null;
 }
@@ -15,12 +15,12 @@ interface Presentation<Facts> {
   readonly location?: (facts: Facts) => string | null;
   /** Each property is one fact, or is computed. */
   readonly properties: Readonly<
-    Record<string, (keyof Facts & string) | ((facts: Facts, surroundings: Surroundings) => unknown)>
+    Record<string, (keyof Facts & string) | ((facts: Facts, inherited: InheritedProperties) => unknown)>
   >;
 }
 
-const engine_type = (_: unknown, { engineType }: Surroundings): unknown => engineType;
-const host = (_: unknown, surroundings: Surroundings): unknown => surroundings.host;
+const engine_type = (_: unknown, { engineType }: InheritedProperties): unknown => engineType;
+const host = (_: unknown, inherited: InheritedProperties): unknown => inherited.host;
 const path = (facts: { path: string }): string => facts.path;
 
 function describePort({ hostIp, hostPort, containerPort, protocol }: PortFacts): string {
@@ -165,13 +165,13 @@ export function propertyNamesOf(type: ResourceType): string[] {
 
 export function propertiesOf<T extends ResourceType>(
   { type, facts }: ResourceOf<T>,
-  surroundings: Surroundings,
+  inherited: InheritedProperties,
 ): Record<string, unknown> {
   const { properties }: Presentation<FactsByType[T]> = PRESENTATIONS[type];
   return Object.fromEntries(
     Object.entries(properties).map(([name, source]) => [
       name,
-      typeof source === 'function' ? source(facts, surroundings) : facts[source],
+      typeof source === 'function' ? source(facts, inherited) : facts[source],
     ]),
   );
 }

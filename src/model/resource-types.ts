@@ -23,11 +23,11 @@ export interface ArgumentDefinition {
 export interface TypeDefinition {
   readonly description: string;
   readonly classification: Classification;
-  /** The default strategy. Null where it is that of the container or volume around it. */
+  /** The default strategy. Null if it is inherited from the enclosing container or volume. */
   readonly strategy: SandboxStrategy | null;
-  /** The strategies that it can do as a boundary of its own. Any other falls back to none. */
+  /** The strategies that it supports as a boundary of its own. Any other falls back to none. */
   readonly ownStrategies: readonly SandboxStrategy[];
-  /** The most that a resource of this type can do. */
+  /** The maximum capabilities of a resource of this type. */
   readonly capabilities: Capabilities;
   /** These count CONTAINS links. */
   readonly parents: readonly Cardinality[];

@@ -2,7 +2,7 @@ import type { FactsByType, Labels, EndpointHost } from './facts.js';
 import type { Edge } from './link.js';
 import type { EngineType, Origin, ResourceType, SandboxStrategy } from './vocabulary.js';
 
-/** What a resource was added with, where that has to outlast its facts. */
+/** Values given at registration that must survive changes to the resource's facts. */
 export interface Declared {
   readonly imageRef?: string;
   readonly digest?: string;
@@ -10,6 +10,7 @@ export interface Declared {
     readonly engineType: EngineType;
     readonly endpoint: string;
     readonly tlsDirectory: string | null;
+    /** The endpoint host: the server from which `endpoint` is reached. */
     readonly vantage: EndpointHost;
   };
   readonly host?: string;
@@ -17,7 +18,7 @@ export interface Declared {
   readonly version?: string;
 }
 
-/** What users say about a resource. Discovery never changes it. */
+/** The fields that users set. Discovery never changes them. */
 export interface Registration {
   readonly declared: Declared;
   readonly origin: Origin;
@@ -36,12 +37,12 @@ export const UNREGISTERED: Registration = {
   sandboxStrategyOverride: null,
 };
 
-/** How one thing looks now, as its source reports it. */
+/** The current state of one resource, as its source reports it. */
 export interface Observation<T extends ResourceType> {
   readonly type: T;
-  /** The natural key: the same thing always gives the same one, which is how it keeps its id. */
+  /** The natural key. It is the same on every observation, which keeps the resource's id stable. */
   readonly key: string;
-  /** The runtime that it belongs to. Null for a runtime itself and for what lies outside any. */
+  /** The runtime that it belongs to. Null for a runtime itself and for resources outside any runtime. */
   readonly runtimeId: string | null;
   readonly facts: FactsByType[T];
   readonly edges: readonly Edge[];
@@ -84,7 +85,7 @@ export function isA<T extends ResourceType>(
   return resource?.type === type;
 }
 
-/** The key of the `type` that `ownerId` knows by `localName`. */
+/** The key of the resource of `type` that is named `localName` within `ownerId`. */
 export function naturalKey(ownerId: string, type: ResourceType, localName = ''): string {
   return `${ownerId}/${type}/${localName}`;
 }

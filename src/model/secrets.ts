@@ -8,13 +8,13 @@ export function withholdSecrets(environment: ReadonlyMap<string, string>): Recor
   );
 }
 
-/** Text, such as a URL that may not even parse, without the password and query that it might hold. */
+/** Strips any password and query from an address, which need not be a valid URL. */
 export function withoutCredentials(address: string): string {
   const colon = address.indexOf(':', /^[^:]*:\/\//.exec(address)?.[0].length);
   const at = address.lastIndexOf('@');
   const query = address.search(/\?|password\s*=/i);
   const end = query < 0 ? address.length : query;
   if (colon < 0 || colon > at || colon > end) return address.slice(0, end);
-  // An `@` past a `?` may end a password or lie in the query, so all that could be either goes.
+  // An `@` after a `?` may end a password or be part of the query, so both possibilities are stripped.
   return address.slice(0, colon) + address.slice(at, end);
 }

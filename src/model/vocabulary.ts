@@ -1,4 +1,4 @@
-// The closed sets of words, spelled as in `properties` and on the command line.
+// The enums, spelled as in `properties` and on the command line.
 
 export const RESOURCE_TYPES = [
   'container-runtime',

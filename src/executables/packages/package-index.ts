@@ -1,6 +1,6 @@
 import { upstreamOf } from '../../derive/versions.js';
 
-/** A package's word that it installed a file with this content. */
+/** A package's record that it installed a file with this content. */
 export interface Claim {
   readonly packageName: string;
   readonly version: string;
@@ -9,14 +9,14 @@ export interface Claim {
   readonly digest: string;
 }
 
-/** Most of a system's files, and none that a PATH leads to. */
+/** Files that are never commands, which is most of a system's files. */
 const NEVER_RUN =
   /^(include|src|lib\/modules|share\/(doc|man|locale|icons|fonts|zoneinfo))\/|\.(h|a|gz|mo|pm|pyc|png|svg|html|json|map|md|ts|txt|xml)$/;
 
-/** With /usr merged, a package says /bin for what lies in /usr/bin. */
+/** With a merged /usr, a package lists /bin for files in /usr/bin. */
 const keyOf = (path: string): string => path.replace(/^\.?\/?(usr\/)?/, '');
 
-/** A database is a stranger's. These are far above any real one's, and keep the index to about 500,000 files. */
+/** Package databases are untrusted. These limits are far above real values, and cap the index at about 500,000 files. */
 const MAX_PATH_LENGTH = 1024;
 const MAX_FIELD_LENGTH = 128;
 const MAX_CLAIMS_ON_PATH = 16;
@@ -28,7 +28,7 @@ export class PackageIndex {
   readonly #claims = new Map<string, Claim[]>();
   #bytes = 0;
 
-  /** It takes no more, so a reader may stop. */
+  /** Further additions are ignored, so a reader may stop. */
   get isFull(): boolean {
     return this.#bytes >= MAX_INDEX_BYTES;
   }
@@ -37,7 +37,7 @@ export class PackageIndex {
   add(path: string, { version, ...claim }: Claim): void {
     const longest = Math.max(version.length, claim.packageName.length, claim.digest.length);
     if (this.isFull || path.length > MAX_PATH_LENGTH || longest > MAX_FIELD_LENGTH) return;
-    // Also what is not kept counts, so that the reading of any database ends soon.
+    // Skipped paths count too, so that reading any database ends soon.
     this.#bytes += path.length;
     const key = keyOf(path);
     const upstream = !NEVER_RUN.test(key) && upstreamOf(version);

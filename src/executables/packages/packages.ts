@@ -11,20 +11,20 @@ const MAX_DATABASE_BYTES = 256 * 1024 * 1024;
 
 type Reader = (index: PackageIndex, session: LookupSession, realPath: string) => Promise<void>;
 
-const whole = async (session: LookupSession, path: string): Promise<Buffer> =>
-  (await readWhole(session.environment.files, path, MAX_DATABASE_BYTES)) ?? Buffer.alloc(0);
+const readDatabase = async (session: LookupSession, path: string): Promise<Buffer> =>
+  (await readWhole(session.target.files, path, MAX_DATABASE_BYTES)) ?? Buffer.alloc(0);
 
 const dpkg: Reader = async (index, session, path) => {
   const info = await session.locate('/var/lib/dpkg/info');
   if (info?.stat)
-    await readDpkg(index, session.environment.files, info.path, (await whole(session, path)).toString());
+    await readDpkg(index, session.target.files, info.path, (await readDatabase(session, path)).toString());
 };
-const distroless: Reader = (index, session, path) =>
-  readStatusDirectory(index, session.environment.files, path);
-const apk: Reader = async (index, session, path) => readApk(index, (await whole(session, path)).toString());
-const rpm: Reader = async (index, session, path) => readRpm(index, await whole(session, path));
+const distroless: Reader = (index, session, path) => readStatusDirectory(index, session.target.files, path);
+const apk: Reader = async (index, session, path) =>
+  readApk(index, (await readDatabase(session, path)).toString());
+const rpm: Reader = async (index, session, path) => readRpm(index, await readDatabase(session, path));
 
-/** Each path is written at every install. The first that is there, and is not empty, counts. */
+/** Each path is written at every install. The first that exists and is not empty is used. */
 const DATABASES: readonly (readonly [string, Reader])[] = [
   ['/var/lib/dpkg/status', dpkg],
   ['/lib/apk/db/installed', apk],
@@ -38,19 +38,22 @@ export class Packages {
   /** One for each image in use, of a few megabytes. */
   readonly #indexes = new PromiseCache<PackageIndex>(32);
 
-  /** Empty where the environment has no database, or one that makes no sense. */
+  /** Empty if the target has no package database, or a corrupt one. */
   async of(session: LookupSession): Promise<PackageIndex> {
     for (const [path, read] of DATABASES) {
       const stat = await session.stat(path).catch(nullIfUnreadable);
       if (!stat || (stat.kind === 'file' && stat.size === 0)) continue;
       const stamp = stat.kind === 'link' ? (await resolveLinks(session, path)).stat?.stamp : stat.stamp;
-      return this.#indexes.getOrRetry([await session.lineageOf(path), path, stamp].join(' '), async () => {
-        const index = new PackageIndex();
-        await read(index, session, (await resolveLinks(session, path)).path).catch((error: unknown) => {
-          if (error instanceof PortolanError) nullIfUnreadable(error);
-        });
-        return index;
-      });
+      return this.#indexes.getOrRetry(
+        [await session.resolveCacheScope(path), path, stamp].join(' '),
+        async () => {
+          const index = new PackageIndex();
+          await read(index, session, (await resolveLinks(session, path)).path).catch((error: unknown) => {
+            if (error instanceof PortolanError) nullIfUnreadable(error);
+          });
+          return index;
+        },
+      );
     }
     return new PackageIndex();
   }

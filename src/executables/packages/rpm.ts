@@ -25,7 +25,7 @@ const MAX_ENTRIES = 0xffff;
 /** The largest real packages have about 100,000 files. */
 const MAX_STRINGS = 1_000_000;
 
-/** Fedora, and RHEL from 9, have SQLite. A damaged database throws, after what came before the damage is added. */
+/** Fedora, and RHEL from 9, use SQLite. A corrupt database throws, after the entries before the corruption are added. */
 export function readRpm(index: PackageIndex, database: Buffer): void {
   const isSqlite = database.toString('latin1', 0, 6) === 'SQLite';
   for (const header of isSqlite ? inSqlite(database) : largeValuesIn(database)) {

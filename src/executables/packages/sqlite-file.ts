@@ -1,4 +1,4 @@
-// The rows of a table, from the bytes of a SQLite file (sqlite.org/fileformat.html). The file is a stranger's, so it is
+// The rows of a table, from the bytes of a SQLite file (sqlite.org/fileformat.html). The file is untrusted, so it is
 // not handed to libsql, which aborts the process on text that is not UTF-8 and cannot be stopped once it runs.
 
 const FILE_HEADER_BYTES = 100;
@@ -8,7 +8,7 @@ const VALUE_BYTES = [0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0];
 /** As many as it takes to find a table's root in the schema. */
 const COLUMNS = 4;
 
-/** The bytes of each row's first columns. It throws at damage, and never gives more than the file holds. */
+/** The bytes of each row's first columns. Throws on corruption, and never yields more bytes than the file has. */
 export function* rowsOf(file: Buffer, table: string): Generator<Buffer[], void> {
   for (const [type, name, , root] of rowsBelow(file, 1)) {
     if (root && type?.toString() === 'table' && name?.toString() === table)
@@ -27,7 +27,7 @@ function* rowsBelow(file: Buffer, root: number): Generator<Buffer[], void> {
 
   // A queue in which no page comes twice. All leaves are equally deep, so they come in order.
   const pages = new Map([[root, pageAt(root)]]);
-  let room = file.length;
+  let bytesLeft = file.length;
   for (const [number, page] of pages) {
     const top = number === 1 ? FILE_HEADER_BYTES : 0;
     const kind = page[top];
@@ -42,13 +42,13 @@ function* rowsBelow(file: Buffer, root: number): Generator<Buffer[], void> {
     }
     for (const cell of cells) {
       const [size, rowIdAt] = varint(page, cell);
-      if ((room -= size) < 0) throw new Error('Its rows overlap.');
+      if ((bytesLeft -= size) < 0) throw new Error('Its rows overlap.');
       yield columnsOf(payloadOf(page.subarray(varint(page, rowIdAt)[1]), size, usable, pageAt));
     }
   }
 }
 
-/** What does not fit in its cell goes on in a chain of pages. */
+/** A payload that does not fit in its cell continues in a chain of overflow pages. */
 function payloadOf(cell: Buffer, size: number, usable: number, pageAt: (number: number) => Buffer): Buffer {
   const [most, least] = [usable - 35, Math.floor(((usable - 12) * 32) / 255) - 23];
   if (size <= most) return cell.subarray(0, size);

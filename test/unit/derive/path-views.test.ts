@@ -9,10 +9,10 @@ import { addRuntime, putContainer } from '../../support/rows.js';
 
 const HOSTS = ['here', 'here', 'there'];
 const PATHS = allPaths(5);
-const spell = ({ host, container, path, writable }: PathView) =>
+const format = ({ host, container, path, writable }: PathView) =>
   `${container?.facts.containerName ?? host} ${path} ${writable}`;
 
-test('the views of a path are all the paths that a walk of the mounts takes to the same place', () => {
+test('the views of a path are all the paths that resolve to the same place in a reference model of mounts', () => {
   const property = fc.property(fc.tuple(mounts, mounts, mounts), hostPath, (world, asked) => {
     const draft = new Draft(new Graph(), '');
     const runtimes = { here: addRuntime(draft).id, there: addRuntime(draft, 'there').id };
@@ -30,7 +30,7 @@ test('the views of a path are all the paths that a walk of the mounts takes to t
       ),
     ];
 
-    const fromHost = viewsOfHostPath(draft, 'here', asked).map(spell);
+    const fromHost = viewsOfHostPath(draft, 'here', asked).map(format);
     expect(fromHost[0]).toBe(`here ${asked} true`);
     expect(fromHost.toSorted()).toEqual(seenBy(`here ${asked}`).toSorted());
 
@@ -38,8 +38,8 @@ test('the views of a path are all the paths that a walk of the mounts takes to t
     const storage = storageInModel(world[0], 'here', inside);
     const fromContainer = viewsOfContainerPath(draft, containers[0], inside);
     expect([fromContainer[0].container, fromContainer[0].path]).toEqual([containers[0], inside]);
-    expect(fromContainer.map(spell).toSorted()).toEqual(
-      storage ? seenBy(storage.place).toSorted() : [spell(fromContainer[0])],
+    expect(fromContainer.map(format).toSorted()).toEqual(
+      storage ? seenBy(storage.place).toSorted() : [format(fromContainer[0])],
     );
   });
   fc.assert(property, { seed: 2026, numRuns: 300 });

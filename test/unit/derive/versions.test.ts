@@ -35,7 +35,7 @@ test.each(['latest', '>=', '>=eighteen', '18 and up', '!=3.11', '1.2.3.4.5', '>=
   },
 );
 
-test.each(['', '..', 'bin/node', 'node>=18', 'a\0'])('%j is no command', (command) => {
+test.each(['', '..', 'bin/node', 'node>=18', 'a\0'])('%j is refused as a command name', (command) => {
   expect(() => checkRequirements([{ command }])).toThrow(/bare name/);
 });
 

@@ -55,7 +55,7 @@ test.each([
   ['a checkout', [record('path\tx\nmod\tx\t(devel)\t\ndep\tx/mod\tv0.17.0\th1:b\n')], null],
   ['a commit', [record('path\tx\nmod\tx\tv0.0.0-20240101000000-abcdef123456\t\n')], null],
   [
-    'one that carries another',
+    'a binary that embeds another',
     [record('path\tx\nmod\tx\t(devel)\t\n'), record('path\ty\nmod\ty\tv1.0.0\t\n')],
     null,
   ],
@@ -64,7 +64,7 @@ test.each([
   const binary = Buffer.concat([Buffer.alloc(4096), ...parts]);
   for (const size of [7, 4100, 1 << 16]) {
     const info = new GoBuildInfo();
-    for (let at = 0; at < binary.length; at += size) info.see(binary.subarray(at, at + size));
+    for (let at = 0; at < binary.length; at += size) info.update(binary.subarray(at, at + size));
     expect(info.finish()).toBe(version);
   }
 });

@@ -12,7 +12,7 @@ import { observeContainer } from '../../../src/sync/container-rows.js';
 import { hostPath, mounts, storageInModel, VOLUMES } from '../../support/mount-model.js';
 import { addRuntime, putContainer } from '../../support/rows.js';
 
-class World {
+class TestGraph {
   readonly graph = new Graph();
   readonly runtimeId = this.write((draft) => addRuntime(draft).id);
 
@@ -52,10 +52,12 @@ class World {
 
   /** Each directory with its parents, and no id. */
   get shape() {
-    const spell = (each) =>
+    const format = (each) =>
       `${each.type} ${containerOf(this.graph, each)?.facts.containerName ?? !each.runtimeId} ${displayNameOf(each)}`;
     return [...this.graph.ofType('fs-directory'), ...this.graph.ofType('directory')]
-      .map((each) => [each, ...each.edges.map(({ peerId }) => this.graph.get(peerId))].map(spell).join(' < '))
+      .map((each) =>
+        [each, ...each.edges.map(({ peerId }) => this.graph.get(peerId))].map(format).join(' < '),
+      )
       .toSorted();
   }
 }
@@ -65,32 +67,37 @@ const step = fc.oneof(
   fc.record({ path: hostPath, registered: fc.boolean() }),
 );
 
-test('directories and their links depend on what there is, and not on the order in which it came', () => {
+test('directories and their links depend on the final state, and not on the order of writes', () => {
   const property = fc.property(fc.array(step, { minLength: 4, maxLength: 16 }), (steps) => {
-    const [lived, fresh] = [new World(), new World()];
+    const [incremental, fresh] = [new TestGraph(), new TestGraph()];
     const [containers, registered] = [new Map<string, any>(), new Map<string, boolean>()];
     for (const each of steps) {
-      if ('name' in each) lived.setContainer(each.name, containers.set(each.name, each.all).get(each.name));
-      else lived.setRegistered(each.path, registered.set(each.path, each.registered).get(each.path)!);
+      if ('name' in each)
+        incremental.setContainer(each.name, containers.set(each.name, each.all).get(each.name));
+      else incremental.setRegistered(each.path, registered.set(each.path, each.registered).get(each.path)!);
     }
     const anchors = [...registered.keys()].filter((path) => registered.get(path));
     for (const path of anchors.toSorted()) fresh.setRegistered(path, true);
     for (const [name, all] of containers) fresh.setContainer(name, all);
-    expect(lived.shape).toEqual(fresh.shape);
+    expect(incremental.shape).toEqual(fresh.shape);
 
-    for (const row of lived.graph.ofType('fs-directory').filter((each) => containerOf(lived.graph, each))) {
+    for (const row of incremental.graph
+      .ofType('fs-directory')
+      .filter((each) => containerOf(incremental.graph, each))) {
       const { place } = storageInModel(
-        containers.get(containerOf(lived.graph, row)!.facts.containerName),
+        containers.get(containerOf(incremental.graph, row)!.facts.containerName),
         'here',
         row.facts.path,
       )!;
       const isRegistered = anchors.some((path) => `${place}/`.startsWith(`here ${path}/`.replace('//', '/')));
       const virtual = row.edges.find(({ kind }) => kind === 'equivalence');
-      const onHost = lived.graph.dependentsOf(virtual?.peerId ?? '').filter(({ runtimeId }) => !runtimeId);
+      const onHost = incremental.graph
+        .dependentsOf(virtual?.peerId ?? '')
+        .filter(({ runtimeId }) => !runtimeId);
       expect(onHost.map((each) => `here ${displayNameOf(each)}`)).toEqual(isRegistered ? [place] : []);
     }
-    for (const { id } of lived.graph.ofType('directory'))
-      expect(lived.graph.dependentsOf(id).length).toBeGreaterThan(1);
+    for (const { id } of incremental.graph.ofType('directory'))
+      expect(incremental.graph.dependentsOf(id).length).toBeGreaterThan(1);
   });
   fc.assert(property, { seed: 2026, numRuns: 400 });
 });

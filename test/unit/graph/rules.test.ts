@@ -1,4 +1,4 @@
-// The expectations are written out, and not read from the type table, so that a slip in the table shows.
+// The expectations are written out, and not read from the type table, so that a mistake in the table fails a test.
 import { describe, expect, test } from 'vitest';
 import { Graph } from '../../../src/graph/graph.js';
 import { checkRules } from '../../../src/graph/rules.js';
@@ -111,7 +111,7 @@ test.each<[string, (s: ReturnType<typeof sample>) => unknown, RegExp]>([
 });
 
 describe('capabilities', () => {
-  const standing = (draft: Draft, { id }) => {
+  const summarize = (draft: Draft, { id }) => {
     const resource = draft.get(id)!;
     const granted = Object.entries(capabilitiesOf(draft, resource)).filter(([, can]) => can);
     return `${strategyOf(draft, resource)} ${granted.map(([name]) => name[0].toUpperCase()).join('')}`;
@@ -119,7 +119,7 @@ describe('capabilities', () => {
 
   test('of each type', () => {
     const { draft, of } = sample();
-    expect(Object.fromEntries(RESOURCE_TYPES.map((type) => [type, standing(draft, of(type))]))).toEqual({
+    expect(Object.fromEntries(RESOURCE_TYPES.map((type) => [type, summarize(draft, of(type))]))).toEqual({
       'container-runtime': 'none R',
       'container-image': 'none R',
       'container-instance': 'snapshot RWSC',
@@ -142,7 +142,7 @@ describe('capabilities', () => {
     const mount = dependentsOfType(draft, container.id, 'container-mount').find(
       ({ facts }) => facts.readOnly,
     );
-    expect(standing(draft, add('fs-file', [add('fs-directory', [mount])]))).toBe('snapshot RSC');
+    expect(summarize(draft, add('fs-file', [add('fs-directory', [mount])]))).toBe('snapshot RSC');
   });
 
   test.each([
@@ -155,13 +155,13 @@ describe('capabilities', () => {
     (type, sandboxStrategyOverride, affected, expected) => {
       const { draft, of } = sample();
       draft.revise(of(type), { sandboxStrategyOverride });
-      expect(standing(draft, of(affected))).toBe(expected);
+      expect(summarize(draft, of(affected))).toBe(expected);
     },
   );
 
-  test('what an unmanaged runtime holds cannot be kept', () => {
+  test('a container of an unmanaged runtime cannot be snapshotted', () => {
     const { draft, runtime, container } = sample();
     reviseRuntime(draft, runtime.id, { connection: 'unmanaged' });
-    expect(standing(draft, container)).toBe('none RW');
+    expect(summarize(draft, container)).toBe('none RW');
   });
 });
