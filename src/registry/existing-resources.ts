@@ -1,4 +1,4 @@
-// Adding an image, container or volume: the discovered one is adopted, and one that is not there is waited for.
+// Adding an image, container or volume: registers the discovered one, or creates it as MISSING until it appears.
 import type { GraphReader } from '../graph/graph.js';
 import { atMostOne, findResource, goesBy, required } from '../graph/refs.js';
 import { dependentsOfType } from '../graph/traversal.js';
@@ -12,28 +12,28 @@ import { relist, type Listing } from './refresh.js';
 import { register, type RegistrationFields } from './registration.js';
 import type { Services } from './services.js';
 
-type Adoptable = 'container-image' | 'container-instance' | 'container-volume';
+type RegistrableType = 'container-image' | 'container-instance' | 'container-volume';
 
 export interface RuntimeChoice {
   readonly engineType?: EngineType | null;
   readonly runtime?: string | null;
 }
 
-/** One thing that a user asks for. */
-export interface RegistrationRequest<T extends Adoptable> {
+/** A user's request to register one image, container or volume. */
+export interface RegistrationRequest<T extends RegistrableType> {
   readonly type: T;
-  /** How the user called it. */
+  /** The name or id that the user gave. */
   readonly ref: string;
   readonly declared?: Declared;
   readonly listing: Listing;
-  fits(resource: Resource<T>): boolean;
-  /** How one that fits differs from what the user said, if it does. */
-  objectionTo(resource: Resource<T>): string | false;
-  /** Writes it as the user described it. */
+  matches(resource: Resource<T>): boolean;
+  /** How a matching resource contradicts the request, or false if it does not. */
+  mismatchOf(resource: Resource<T>): string | false;
+  /** Creates the resource from the user's description, for when none matches. */
   declare(draft: Draft, runtimeId: string): Resource<T>;
 }
 
-export async function registerExisting<T extends Adoptable>(
+export async function registerExisting<T extends RegistrableType>(
   services: Services,
   request: RegistrationRequest<T>,
   choice: RuntimeChoice,
@@ -43,21 +43,26 @@ export async function registerExisting<T extends Adoptable>(
   const matchesIn = (graph: GraphReader, runtimes: readonly Runtime[]): Resource<T>[] =>
     runtimes
       .flatMap(({ id }) => dependentsOfType(graph, id, request.type))
-      .filter((each) => request.fits(each));
+      .filter((each) => request.matches(each));
 
-  const runtimes = runtimesMeant(changelog.graph, choice);
+  const runtimes = candidateRuntimes(changelog.graph, choice);
   if (matchesIn(changelog.graph, runtimes).length === 0) {
     await Promise.allSettled(runtimes.map(({ id }) => relist(services, id, request.listing)));
   }
 
   return changelog.write((draft) => {
-    const meant = runtimesMeant(draft, choice);
-    const found = atMostOne(draft, request.ref, matchesIn(draft, meant) as Resource[], 'Name its runtime.');
-    const objection = found && request.objectionTo(found as Resource<T>);
-    if (objection) throw new PortolanError('CONFLICT', `${displayNameOf(found)} ${objection}.`);
+    const currentRuntimes = candidateRuntimes(draft, choice);
+    const found = atMostOne(
+      draft,
+      request.ref,
+      matchesIn(draft, currentRuntimes) as Resource[],
+      'Name its runtime.',
+    );
+    const mismatch = found && request.mismatchOf(found as Resource<T>);
+    if (mismatch) throw new PortolanError('CONFLICT', `${displayNameOf(found)} ${mismatch}.`);
     if (found) return register(draft, found, fields, request.declared).id;
 
-    const runtime = atMostOne(draft, `The runtime of ${request.ref}`, meant, 'Name its runtime.');
+    const runtime = atMostOne(draft, `The runtime of ${request.ref}`, currentRuntimes, 'Name its runtime.');
     if (!runtime)
       throw new PortolanError(
         'NOT_FOUND',
@@ -69,7 +74,7 @@ export async function registerExisting<T extends Adoptable>(
   });
 }
 
-function runtimesMeant(graph: GraphReader, { engineType, runtime: ref }: RuntimeChoice): Runtime[] {
+function candidateRuntimes(graph: GraphReader, { engineType, runtime: ref }: RuntimeChoice): Runtime[] {
   const all = graph.ofType('container-runtime');
   if (ref == null) return all.filter(({ facts }) => !engineType || facts.engineType === engineType);
 

@@ -2,13 +2,13 @@ import { PortolanError } from '../model/errors.js';
 import { isSameHost } from '../model/hosts.js';
 import type { Services } from './services.js';
 
-/** The hosts that a server runs on, this one's first. */
+/** The hosts that the cluster's servers run on, this server's first. */
 export function servedHosts({ cluster }: Pick<Services, 'cluster'>): string[] {
   const hosts = cluster.servers.map(({ host }) => host);
   return hosts.filter((host, index) => hosts.findIndex((each) => isSameHost(each, host)) === index);
 }
 
-/** The host as the graph spells it. */
+/** The host's name as the graph spells it. Throws for an unknown host. */
 export function knownHost(services: Services, given: string): string {
   const runtimes = services.changelog.graph.ofType('container-runtime');
   const hosts = [...new Set([...servedHosts(services), ...runtimes.map(({ facts }) => facts.host)])];
@@ -23,7 +23,7 @@ export function knownHost(services: Services, given: string): string {
   );
 }
 
-/** Behind a load balancer, "the server's host" would be another at each request. */
+/** With several hosts there is no default: behind a load balancer, "the server's host" would vary by request. */
 export function hostOfPath(services: Services, given: string | null | undefined): string {
   if (given != null) return knownHost(services, given);
   const hosts = servedHosts(services);

@@ -10,7 +10,7 @@ export type Listing = 'containers' | Collection;
 
 const REFRESH = defineRemoteCall('refresh', async (services: Services, id: string) => {
   const resource = services.changelog.graph.get(id);
-  if (resource) await refreshHere(services, resource);
+  if (resource) await refreshLocally(services, resource);
 });
 const LIST = defineRemoteCall(
   'list',
@@ -21,17 +21,17 @@ const LIST = defineRemoteCall(
 );
 export const REFRESH_CALLS = [REFRESH, LIST];
 
-/** Reads a runtime, or something that an engine reports, again. */
+/** Re-reads a runtime, or a resource that its engine reports. */
 export function refreshFromEngine(services: Services, { id, runtimeId }: Resource): Promise<void> {
   return services.cluster.runOnHolder({ runtimeId: runtimeId ?? id }, REFRESH, services, id);
 }
 
-/** Finds what was made a moment ago, with its event still on the way. */
+/** Finds a resource that was just created and whose event has not arrived yet. */
 export function relist(services: Services, runtimeId: string, what: Listing): Promise<void> {
   return services.cluster.runOnHolder({ runtimeId }, LIST, services, { runtimeId, what });
 }
 
-async function refreshHere({ changelog, watchers }: Services, resource: Resource): Promise<void> {
+async function refreshLocally({ changelog, watchers }: Services, resource: Resource): Promise<void> {
   const { sync } = watchers.connectionTo(resource.runtimeId ?? resource.id);
   if (isA(resource, 'container-runtime')) return sync.readAll({ infersEvents: true });
   const container = containerOf(changelog.graph, resource);
@@ -42,7 +42,7 @@ async function refreshHere({ changelog, watchers }: Services, resource: Resource
   );
   const containerId = container?.facts.containerId ?? '';
   await (collection ? sync.readCollection(collection) : sync.readContainer(containerId));
-  // The mirror keeps a failure to itself, and tries again later.
+  // The sync does not throw on a failed read: it records the failure and retries later.
   const failure = sync.failureOf(collection ?? containerId);
   if (failure) throw new PortolanError('ENGINE_UNREACHABLE', failure);
   watchers.connectionTo(resource.runtimeId);

@@ -1,4 +1,4 @@
-// What users say about a resource: writing it, changing it and forgetting it.
+// Registering a resource, updating its registration and unregistering it.
 import { qualifiedName } from '../graph/refs.js';
 import { runtimeOf } from '../graph/inherited-state.js';
 import { ancestorsOf } from '../graph/traversal.js';
@@ -9,7 +9,7 @@ import { displayNameOf } from '../model/presentation.js';
 import { UNREGISTERED, type Declared, type Resource } from '../model/resource.js';
 import type { ResourceType, SandboxStrategy } from '../model/vocabulary.js';
 
-/** A field that is left out stays as it is, and null clears it. */
+/** An omitted field is left unchanged, and null clears it. */
 export interface RegistrationFields {
   readonly name?: string | null;
   readonly description?: string | null;
@@ -18,9 +18,9 @@ export interface RegistrationFields {
   readonly unlinkProjects?: readonly string[] | null;
 }
 
-const MAX_WORD_LENGTH = 200;
+const MAX_SHORT_TEXT_LENGTH = 200;
 
-/** One line of text without the spaces around it. */
+/** Validates one line of text and returns it trimmed. */
 export function checkText(input: string, field: string): string {
   const text = input.trim();
   if (text === '') throw badInput(field, `${field} cannot be blank.`);
@@ -32,14 +32,14 @@ export function optionalText(input: string | null | undefined, field: string): s
   return input == null ? undefined : checkText(input, field);
 }
 
-/** The labelling in its clean form. It is checked before any work is done. */
+/** Validates and normalizes the fields. Called before any work is done. */
 export function checkRegistrationFields({
   name,
   description,
   ...rest
 }: RegistrationFields): RegistrationFields {
   const projects = (names: readonly string[] | null | undefined): string[] | undefined =>
-    names?.map((each) => checkWord(each, 'projects'));
+    names?.map((each) => checkShortText(each, 'projects'));
   return {
     name: name == null ? name : checkName(name),
     description: description == null ? description : description.replaceAll('\r\n', '\n').trim() || null,
@@ -94,27 +94,27 @@ export function updateRegistration(draft: Draft, resource: Resource, fields: Reg
   });
 }
 
-/** What discovery does not keep in the graph goes with its registration. */
+/** Also removes the resource if only its registration retained it in the graph. */
 export function unregister(draft: Draft, resource: Resource): void {
-  const above = ancestorsOf(draft, resource);
+  const ancestors = ancestorsOf(draft, resource);
   draft.revise<ResourceType>(resource, UNREGISTERED);
-  const onlyDeclared = runtimeOf(draft, resource)?.facts.connection === 'unmanaged';
-  const isPart = above[0] !== undefined && above[0].type !== 'container-runtime';
-  // An executable may have a name and a version that were only declared. The next look finds it as it is.
+  const isUnmanaged = runtimeOf(draft, resource)?.facts.connection === 'unmanaged';
+  const hasNonRuntimeParent = ancestors[0] !== undefined && ancestors[0].type !== 'container-runtime';
+  // An executable's name and version may be only declared. The next lookup finds the actual ones.
   if (
     resource.missing ||
     resource.type === 'tool' ||
     resource.type === 'executable' ||
-    (onlyDeclared && !isPart && resource.runtimeId)
+    (isUnmanaged && !hasNonRuntimeParent && resource.runtimeId)
   )
     removeOrMarkMissing(draft, resource.id);
-  // These were kept only because it needed them.
-  for (const { id, missing, origin, type } of above) {
+  // These ancestors were retained only for this resource.
+  for (const { id, missing, origin, type } of ancestors) {
     if (missing && origin === 'discovered' && type !== 'container-exec-env') removeOrMarkMissing(draft, id);
   }
 }
 
-/** What is updated without having been added is to be found again as it is known now. */
+/** Updating a discovered resource registers it. Its current tag or address becomes the one it is matched by. */
 function declaredBy({ type, facts }: Resource): Declared {
   if (type === 'container-image') return { imageRef: facts.tags[0] ?? facts.imageId ?? '' };
   if (type !== 'container-runtime' || facts.endpoint === null) return {};
@@ -123,16 +123,16 @@ function declaredBy({ type, facts }: Resource): Declared {
 }
 
 function checkName(input: string): string {
-  const parts = qualifiedName(checkWord(input, 'name'))
+  const parts = qualifiedName(checkShortText(input, 'name'))
     .split('/')
     .map((part) => part.trim());
   if (parts.length === 2 && parts.every(Boolean)) return parts.join('/');
   throw badInput('name', `${JSON.stringify(input)} is neither "name" nor "namespace/name".`);
 }
 
-function checkWord(input: string, field: string): string {
+function checkShortText(input: string, field: string): string {
   const text = checkText(input, field).normalize();
-  if (text.length > MAX_WORD_LENGTH)
-    throw badInput(field, `${field} can have at most ${MAX_WORD_LENGTH} characters.`);
+  if (text.length > MAX_SHORT_TEXT_LENGTH)
+    throw badInput(field, `${field} can have at most ${MAX_SHORT_TEXT_LENGTH} characters.`);
   return text;
 }

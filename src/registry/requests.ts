@@ -1,4 +1,4 @@
-// What the spec of an image, container or volume asks for.
+// Builds a registration request from the spec of an image, container or volume.
 import { DEFAULT_CONTAINER_FACTS } from '../engines/readings.js';
 import { goesBy } from '../graph/refs.js';
 import { dependentsOfType } from '../graph/traversal.js';
@@ -59,8 +59,8 @@ export function imageRequest(spec: ImageSpec): RegistrationRequest<'container-im
     type,
     ref: imageRef,
     declared: { imageRef, ...(digest && { digest }) },
-    fits: (image) => goesBy(image, imageRef),
-    objectionTo: ({ facts, origin }) =>
+    matches: (image) => goesBy(image, imageRef),
+    mismatchOf: ({ facts, origin }) =>
       origin === 'discovered' &&
       !!digest &&
       !hasDigest(facts, digest) &&
@@ -83,10 +83,10 @@ export function containerRequest(spec: ContainerSpec): RegistrationRequest<'cont
   return {
     type,
     ref,
-    fits: ({ facts }) =>
+    matches: ({ facts }) =>
       (containerId !== undefined && hasIdPrefix(facts.containerId, containerId)) ||
       facts.containerName === name,
-    objectionTo({ facts }) {
+    mismatchOf({ facts }) {
       if (containerId && facts.containerId !== null && !hasIdPrefix(facts.containerId, containerId))
         return `has another id than ${containerId}`;
       if (name && facts.containerName !== name) return `is not called ${name}`;
@@ -136,8 +136,8 @@ export function volumeRequest(spec: VolumeSpec): RegistrationRequest<'container-
   return {
     type,
     ref: volumeName,
-    fits: ({ facts }) => facts.volumeName === volumeName,
-    objectionTo: ({ facts }) =>
+    matches: ({ facts }) => facts.volumeName === volumeName,
+    mismatchOf: ({ facts }) =>
       !!driver &&
       facts.driver.toLowerCase() !== driver.toLowerCase() &&
       `has the driver ${facts.driver}, not ${driver}`,

@@ -1,4 +1,4 @@
-// Adding and removing runtimes, which starts and ends watchers.
+// Adding and removing runtimes, which starts and stops endpoint watchers.
 import { checkPath } from '../derive/paths.js';
 import { connectEngine } from '../engines/connect.js';
 import { isOnThisMachine, parseEndpoint } from '../engines/endpoint.js';
@@ -37,28 +37,30 @@ export interface RuntimeSpec {
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
-const ADD = defineRemoteCall('addRuntime', addHere);
-const REMOVE = defineRemoteCall('removeRuntime', removeHere);
+const ADD = defineRemoteCall('addRuntime', addLocally);
+const REMOVE = defineRemoteCall('removeRuntime', removeLocally);
 export const RUNTIME_CALLS = [ADD, REMOVE];
 
-/** Gives its id. A socket is meant from the server on `spec.host`, where there is one. */
+/** Returns the runtime's id. A socket path is resolved by the server on `spec.host`, if there is one. */
 export function addRuntime(
   services: Services,
   spec: RuntimeSpec,
   fields: RegistrationFields,
 ): Promise<string> {
   const found =
-    spec.socketPath == null && spec.endpoint == null && onlyOfType(services.changelog.graph, spec.engineType);
+    spec.socketPath == null &&
+    spec.endpoint == null &&
+    soleRuntimeOfType(services.changelog.graph, spec.engineType);
   const host = found ? found.facts.vantage.host : spec.host?.trim();
   const address = addressOf(services.changelog.graph, spec);
-  const isElsewhere = host && address && isOnThisMachine(address.endpoint) && !services.host.is(host);
-  // Here the same socket's path would be another engine.
-  if (isElsewhere && services.cluster.isAbandoned({ host }))
+  const isOnOtherHost = host && address && isOnThisMachine(address.endpoint) && !services.host.is(host);
+  // Socket paths are per host: on this one, the same path would be a different engine.
+  if (isOnOtherHost && services.cluster.isAbandoned({ host }))
     throw new PortolanError(
       'ENGINE_UNREACHABLE',
       `The server on ${host} is not running. Start it, and try again.`,
     );
-  return services.cluster.runOnHolder(isElsewhere ? { host } : {}, ADD, services, { spec, fields });
+  return services.cluster.runOnHolder(isOnOtherHost ? { host } : {}, ADD, services, { spec, fields });
 }
 
 export function removeRuntime(services: Services, { id, facts }: Runtime): Promise<void> {
@@ -70,14 +72,14 @@ export function removeRuntime(services: Services, { id, facts }: Runtime): Promi
   );
 }
 
-async function addHere(
+async function addLocally(
   { changelog, watchers, host, cluster }: Services,
   { spec, fields }: { spec: RuntimeSpec; fields: RegistrationFields },
 ): Promise<string> {
   const address = addressOf(changelog.graph, spec);
-  const [ownHost, version] = [optionalText(spec.host, 'host'), optionalText(spec.version, 'version')];
+  const [declaredHost, version] = [optionalText(spec.host, 'host'), optionalText(spec.version, 'version')];
   // The same engine may be watched already, through another endpoint.
-  const identity = address ? await identify(address, host) : undefined;
+  const identity = address ? await readEngineIdentity(address, host) : undefined;
 
   const added = await changelog.write((draft) => {
     const location = address && runtimeLocationOf(address, cluster.self);
@@ -85,35 +87,35 @@ async function addHere(
       ? (findRuntime(draft, location, identity) ?? createRuntime(draft, location))
       : createUnmanaged(draft, cluster.self);
     reviseRuntime(draft, runtime.id, {
-      host: ownHost ?? runtime.facts.host,
+      host: declaredHost ?? runtime.facts.host,
       version: runtime.facts.version ?? version ?? null,
     });
     return register(draft, runtime, fields, {
       ...(address && { address: { ...address, vantage: endpointHostOf(cluster.self) } }),
-      ...(ownHost && { host: ownHost }),
+      ...(declaredHost && { host: declaredHost }),
     });
   });
   await watchers.review(address);
   return added.id;
 }
 
-async function removeHere({ changelog, watchers }: Services, id: string): Promise<void> {
+async function removeLocally({ changelog, watchers }: Services, id: string): Promise<void> {
   const found = changelog.graph.get(id);
   const runtime = required(isA(found, 'container-runtime') ? found : undefined, 'runtime', id);
   if (await watchers.discovers(runtime)) return changelog.write((draft) => unregister(draft, runtime));
-  refuseIfHolding(changelog.graph, runtime);
+  checkNoRegisteredDescendants(changelog.graph, runtime);
   await watchers.withoutWatching(runtime, () =>
     changelog.write((draft) => {
-      refuseIfHolding(draft, runtime);
+      checkNoRegisteredDescendants(draft, runtime);
       draft.remove(runtime.id);
     }),
   );
 }
 
-function refuseIfHolding(graph: GraphReader, runtime: Runtime): void {
-  const held = descendantsOf(graph, runtime).filter(({ origin }) => origin === 'registered');
-  const names = held.slice(0, 5).map((each) => each.name ?? displayNameOf(each));
-  if (held.length > 0) {
+function checkNoRegisteredDescendants(graph: GraphReader, runtime: Runtime): void {
+  const registered = descendantsOf(graph, runtime).filter(({ origin }) => origin === 'registered');
+  const names = registered.slice(0, 5).map((each) => each.name ?? displayNameOf(each));
+  if (registered.length > 0) {
     throw new PortolanError(
       'CONFLICT',
       `Other registrations would go with this runtime, such as ${names.join(', ')}. Remove them first.`,
@@ -121,7 +123,7 @@ function refuseIfHolding(graph: GraphReader, runtime: Runtime): void {
   }
 }
 
-/** Null for a runtime that only holds what users declare. */
+/** Null for an unmanaged runtime, which contains only what users declare. */
 function addressOf(
   graph: GraphReader,
   { engineType, socketPath, endpoint, tlsDirectory }: RuntimeSpec,
@@ -147,20 +149,23 @@ function addressOf(
     };
   if (engineType === 'other') return null;
 
-  const facts = onlyOfType(graph, engineType)?.facts;
+  const facts = soleRuntimeOfType(graph, engineType)?.facts;
   if (facts?.endpoint) return { engineType, endpoint: facts.endpoint, tlsDirectory: facts.tlsDirectory };
   throw badInput('endpoint', `No ${engineType} was found. Give its socketPath or endpoint.`);
 }
 
-function onlyOfType(graph: GraphReader, engineType: EngineType): Runtime | undefined {
+function soleRuntimeOfType(graph: GraphReader, engineType: EngineType): Runtime | undefined {
   const known = graph.ofType('container-runtime').filter(({ facts }) => facts.engineType === engineType);
   return engineType === 'other'
     ? undefined
     : atMostOne(graph, engineType, known, 'Give its socketPath or endpoint.');
 }
 
-/** Undefined where it does not answer now. Its watcher will say why. */
-async function identify(address: EngineAddress, host: LocalHost): Promise<EngineIdentity | undefined> {
+/** Undefined if the engine is unreachable. Its endpoint watcher reports the reason later. */
+async function readEngineIdentity(
+  address: EngineAddress,
+  host: LocalHost,
+): Promise<EngineIdentity | undefined> {
   const connection = new AbortController();
   const engine = await connectEngine(address, {
     host,

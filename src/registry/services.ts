@@ -3,7 +3,7 @@ import type { Changelog } from '../changelog/changelog.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { WatcherPool } from '../sync/watcher-pool.js';
 
-/** What it takes to read the world and write the graph. */
+/** The services needed to read engines and hosts and to write the graph. */
 export interface Services {
   readonly changelog: Changelog;
   readonly watchers: WatcherPool;

@@ -11,7 +11,7 @@ import {
   interruptionOf,
 } from './container-configs.js';
 import {
-  isCapturedVolume,
+  usesEngineSnapshot,
   isContainer,
   isStorage,
   type Domain,
@@ -30,10 +30,10 @@ import {
   type SnapshotContext,
 } from './context.js';
 
-/** After a snapshot there has to be room to restore it, and to undo that. */
-const SPARE_CAPTURES = 2;
+/** After a snapshot, the layer limit must leave room to restore it and to undo that restore. */
+const SPARE_LAYERS = 2;
 
-export function newSnapshot({ domains, warnings }: Plan, more: Partial<Snapshot> = {}): Snapshot {
+export function newSnapshot({ domains, warnings }: Plan, overrides: Partial<Snapshot> = {}): Snapshot {
   const createdAt = new Date().toISOString();
   return {
     kind: 'snapshot',
@@ -46,29 +46,29 @@ export function newSnapshot({ domains, warnings }: Plan, more: Partial<Snapshot>
     sizeBytes: null,
     domains,
     warnings,
-    ...more,
+    ...overrides,
   };
 }
 
-/** One moment: all that could write is paused meanwhile. Gives the snapshot, for the caller to store as ready. */
+/** Pauses every container that could write, for a consistent copy. The caller stores the returned snapshot as ready. */
 export async function takeSnapshot(
   context: SnapshotContext,
   task: Task,
   snapshot: Snapshot,
 ): Promise<Snapshot> {
-  const blueprints = new Map<string, ContainerConfig>();
+  const configs = new Map<string, ContainerConfig>();
   const running: Interrupted[] = [];
   for (const domain of snapshot.domains.filter(isContainer)) {
-    const blueprint = await readCurrentConfig(context, domain);
-    if (!blueprint) throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
-    await snapshotDriverOf(context, domain.runtimeId).checkLayerLimit?.(blueprint, SPARE_CAPTURES);
-    blueprints.set(domain.boundaryId, blueprint);
-    if (blueprint.state === 'running') running.push(interruptionOf(domain.runtimeId, blueprint));
+    const config = await readCurrentConfig(context, domain);
+    if (!config) throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
+    await snapshotDriverOf(context, domain.runtimeId).checkLayerLimit?.(config, SPARE_LAYERS);
+    configs.set(domain.boundaryId, config);
+    if (config.state === 'running') running.push(interruptionOf(domain.runtimeId, config));
   }
   const writers = await findActiveOutsideUsers(context, snapshot.domains, true);
   const paused = [
     ...running,
-    ...writers.filter(({ blueprint }) => blueprint.state === 'running').map(({ interrupted }) => interrupted),
+    ...writers.filter(({ config }) => config.state === 'running').map(({ interrupted }) => interrupted),
   ];
 
   await task.commit({ step: 'Pausing', paused }, snapshot);
@@ -78,13 +78,13 @@ export async function takeSnapshot(
         snapshotDriverOf(context, runtimeId).setRunState(containerId, 'paused'),
       ),
     );
-    return await saveDomains(context, task, snapshot, blueprints);
+    return await saveDomains(context, task, snapshot, configs);
   } finally {
     await unpause(context, task);
   }
 }
 
-/** Only what is still paused: a container that has stopped since is not started. */
+/** Resumes only containers that are still paused: one that has stopped since is not started. */
 export async function unpause(context: SnapshotContext, task: Task): Promise<void> {
   await settleAll(
     task.operation.paused.map(async ({ runtimeId, containerId }) => {
@@ -93,53 +93,47 @@ export async function unpause(context: SnapshotContext, task: Task): Promise<voi
         await snapshotDriver.setRunState(containerId, 'running');
     }),
   );
-  task.show({ paused: [] });
+  task.setInMemory({ paused: [] });
 }
 
-/** The snapshot's record must be stored already, so that what a crash leaves can be cleared away. */
+/** The snapshot's record must be stored already, so that whatever a crash leaves can be garbage-collected. */
 export async function saveDomains(
   context: SnapshotContext,
   task: Task,
   snapshot: Snapshot,
-  blueprints: ReadonlyMap<string, ContainerConfig>,
+  configs: ReadonlyMap<string, ContainerConfig>,
 ): Promise<Snapshot> {
   const domains = snapshot.domains.filter(({ kind }) => kind !== 'none');
-  const meter = task.metered(
+  const meter = task.startMeteredStep(
     `${snapshot.isUndo ? 'Saving the present state of' : 'Copying'} ${domains.map(({ title }) => title).join(', ')}`,
     null,
   );
   const save = async (domain: Domain): Promise<number> => {
-    if (isCapturedVolume(domain)) {
+    if (usesEngineSnapshot(domain)) {
       await volumeSnapshotsOf(context, domain.runtimeId).capture(
         domain.title,
         engineSnapshotName(snapshot.id, domain),
       );
       return 0;
     }
-    const [directory, blueprint] = [
-      directoryOf(context, snapshot.id, domain),
-      blueprints.get(domain.boundaryId),
-    ];
+    const [directory, config] = [directoryOf(context, snapshot.id, domain), configs.get(domain.boundaryId)];
     await mkdir(directory, { recursive: true, mode: 0o700 });
     const details =
       domain.kind === 'volume'
         ? await volumeAccessOf(context, domain.runtimeId).readVolumeConfig(domain.title)
-        : (blueprint ?? {});
+        : (config ?? {});
     if (!details) throw new PortolanError('NOT_FOUND', `The volume ${domain.title} is gone.`);
     await writeFile(join(directory, CONFIG_FILE), JSON.stringify(details), { mode: 0o600 });
     if (isStorage(domain)) return saveStorage(context, domain, directory, meter);
-    return isContainer(domain) && blueprint
-      ? snapshotDriverOf(context, domain.runtimeId).capture(
-          blueprint,
-          engineSnapshotName(snapshot.id, domain),
-        )
+    return isContainer(domain) && config
+      ? snapshotDriverOf(context, domain.runtimeId).capture(config, engineSnapshotName(snapshot.id, domain))
       : 0;
   };
   const sizes = await settleAll(domains.map(save));
   return { ...snapshot, status: 'ready', sizeBytes: sizes.reduce((sum, size) => sum + size, 0) };
 }
 
-/** For a copy whose original is about to be overwritten, and so has to outlast a power cut. */
+/** For a copy whose original is about to be overwritten, and so must survive a power failure. */
 export async function flushToDisk(context: SnapshotContext, snapshot: Snapshot): Promise<void> {
   const directory = directoryOf(context, snapshot.id);
   await mkdir(directory, { recursive: true, mode: 0o700 });
@@ -149,7 +143,7 @@ export async function flushToDisk(context: SnapshotContext, snapshot: Snapshot):
   }
 }
 
-/** Like `Promise.all`, but nothing is still at work when it rejects. */
+/** Like `Promise.all`, but waits for every promise to settle before it rejects. */
 export async function settleAll<T>(work: readonly Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(work);
   return Promise.all(work);

@@ -4,22 +4,22 @@ import type { RecordStore } from '../store/record-store.js';
 import type { AnyRecord, Snapshot } from './records.js';
 
 type RecordOf<Kind> = Extract<AnyRecord, { kind: Kind }>;
-type Shelf = ReadonlyMap<string, AnyRecord>;
+type RecordMap = ReadonlyMap<string, AnyRecord>;
 
 export class Catalog {
-  constructor(readonly shelves: () => Shelf[]) {}
+  constructor(readonly recordMaps: () => RecordMap[]) {}
 
   get<Kind extends AnyRecord['kind']>(kind: Kind, id: string | null): RecordOf<Kind> | undefined {
-    const record = this.shelves()
-      .find((shelf) => shelf.has(id ?? ''))
+    const record = this.recordMaps()
+      .find((recordMap) => recordMap.has(id ?? ''))
       ?.get(id ?? '');
     return record?.kind === kind ? (record as RecordOf<Kind>) : undefined;
   }
 
   /** Oldest first. */
   all<Kind extends AnyRecord['kind']>(kind: Kind): RecordOf<Kind>[] {
-    return this.shelves()
-      .flatMap((shelf) => [...shelf.values()])
+    return this.recordMaps()
+      .flatMap((recordMap) => [...recordMap.values()])
       .filter((record): record is RecordOf<Kind> => record.kind === kind)
       .toSorted((a, b) => (a.id < b.id ? -1 : 1));
   }
@@ -40,16 +40,16 @@ export class Catalog {
   }
 }
 
-/** This server's own. A change is stored before it shows. */
+/** This server's own records. A change is stored before it becomes visible. */
 export class Records extends Catalog {
-  /** Together with the other servers'. */
+  /** The records of all servers, including this one. */
   readonly everywhere: Catalog;
   readonly #store: RecordStore;
   readonly #serverId: string;
   readonly #own: Map<string, AnyRecord>;
-  readonly #others = new Map<string, Shelf>();
-  /** So that an older read never replaces a newer one. */
-  readonly #inTurn = pLimit(1);
+  readonly #others = new Map<string, RecordMap>();
+  /** Serializes reloads, so that an older read never replaces a newer one. */
+  readonly #reloadQueue = pLimit(1);
 
   private constructor(store: RecordStore, serverId: string, own: Map<string, AnyRecord>) {
     super(() => [own]);
@@ -60,32 +60,33 @@ export class Records extends Catalog {
   }
 
   static async open(store: RecordStore, serverId: string): Promise<Records> {
-    const records = new Records(store, serverId, await loadShelf(store, serverId));
+    const records = new Records(store, serverId, await loadRecords(store, serverId));
     await records.reloadOthers();
     return records;
   }
 
-  /** The server that has it, unless that is this one. */
+  /** The server that owns the record, unless that is this one. */
   ownerOf(id: string): string | undefined {
-    return [...this.#others].find(([, shelf]) => shelf.has(id))?.[0];
+    return [...this.#others].find(([, recordMap]) => recordMap.has(id))?.[0];
   }
 
-  /** Reads again what one other server has, or what all have. */
+  /** Re-reads the records of one other server, or of all of them. */
   reloadOthers(serverId?: string): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#reloadQueue(async () => {
       const ids = serverId ? [serverId] : new Set([...this.#others.keys(), ...(await this.#store.owners())]);
-      for (const id of ids) if (id !== this.#serverId) this.#others.set(id, await loadShelf(this.#store, id));
+      for (const id of ids)
+        if (id !== this.#serverId) this.#others.set(id, await loadRecords(this.#store, id));
     });
   }
 
-  /** All or none. */
+  /** Atomic. */
   async put(...records: AnyRecord[]): Promise<void> {
     await this.#store.put(this.#serverId, records);
     for (const record of records) this.#own.set(record.id, record);
   }
 
-  /** For what need not survive a crash, such as progress, or cannot be stored now. */
-  show(record: AnyRecord): void {
+  /** Updates memory only. For changes that need not survive a crash, such as progress, or cannot be stored now. */
+  setInMemory(record: AnyRecord): void {
     this.#own.set(record.id, record);
   }
 
@@ -95,6 +96,6 @@ export class Records extends Catalog {
   }
 }
 
-async function loadShelf(store: RecordStore, serverId: string): Promise<Map<string, AnyRecord>> {
+async function loadRecords(store: RecordStore, serverId: string): Promise<Map<string, AnyRecord>> {
   return new Map(((await store.load(serverId)) as AnyRecord[]).map((record) => [record.id, record]));
 }

@@ -1,4 +1,4 @@
-// How containers are set up: now, by their engines' word, and as a snapshot saved it.
+// Reads container configs: the current one from the engine, and the one saved in a snapshot.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ContainerConfig } from '../engines/snapshot-driver.js';
@@ -10,7 +10,7 @@ import { directoryOf, snapshotDriverOf, type SnapshotContext } from './context.j
 
 export const CONFIG_FILE = 'blueprint.json';
 
-/** Null where the container is gone. */
+/** Null if the container no longer exists. */
 export async function readCurrentConfig(
   context: SnapshotContext,
   { boundaryId, runtimeId }: ContainerDomain,
@@ -38,12 +38,12 @@ export async function readSavedConfig<T = ContainerConfig>(
   }
 }
 
-/** The running and paused containers outside `domains` that use their storage, by their engines' word. */
+/** The running and paused containers outside `domains` that use their storage, with their state read from the engine. */
 export async function findActiveOutsideUsers(
   context: SnapshotContext,
   domains: readonly Domain[],
   onlyWriters: boolean,
-): Promise<{ blueprint: ContainerConfig; interrupted: Interrupted }[]> {
+): Promise<{ config: ContainerConfig; interrupted: Interrupted }[]> {
   const users = new Set(
     outsideUsers(context, domains)
       .filter(({ writes }) => writes || !onlyWriters)
@@ -51,17 +51,17 @@ export async function findActiveOutsideUsers(
   );
   const found = await Promise.all(
     [...users].map(async ({ runtimeId, facts }) => {
-      const ask = async (): Promise<ContainerConfig | null> =>
+      const readConfig = async (): Promise<ContainerConfig | null> =>
         snapshotDriverOf(context, runtimeId).readContainerConfig(facts.containerId ?? '');
-      const blueprint = await ask().catch((error: unknown) => {
+      const config = await readConfig().catch((error: unknown) => {
         if (facts.state !== 'running' && facts.state !== 'paused') return null;
         throw new PortolanError(
           hasCode(error, 'UNSUPPORTED') ? 'CONFLICT' : 'ENGINE_UNREACHABLE',
           `${facts.containerName} uses the same storage, and cannot be held still: ${messageOf(error)}`,
         );
       });
-      return blueprint && blueprint.state !== 'stopped'
-        ? [{ blueprint, interrupted: interruptionOf(runtimeId ?? '', blueprint) }]
+      return config && config.state !== 'stopped'
+        ? [{ config, interrupted: interruptionOf(runtimeId ?? '', config) }]
         : [];
     }),
   );

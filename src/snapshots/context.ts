@@ -12,44 +12,47 @@ import type { Records } from './catalog.js';
 import type { Helpers } from './helpers.js';
 import type { Domain } from './records.js';
 
-/** What snapshots and restores work with. */
+/** The dependencies of snapshots and restores. */
 export interface SnapshotContext extends Services {
   readonly records: Records;
   readonly helpers: Helpers;
-  /** Where the copies lie. */
+  /** The directory that contains the snapshots' copies. */
   readonly copiesDir: string;
-  /** Portolan's own data, as this process sees it. */
+  /** The paths of Portolan's own data, in this process's file system. */
   readonly ownPaths: readonly string[];
 }
 
-function offered<T>(ability: T | false | undefined, lack: string): T {
-  if (ability) return ability;
-  throw new PortolanError('UNSUPPORTED', `Its engine ${lack}.`);
+function requireCapability<T>(capability: T | false | undefined, reason: string): T {
+  if (capability) return capability;
+  throw new PortolanError('UNSUPPORTED', `Its engine ${reason}.`);
 }
 
 export function snapshotDriverOf({ watchers }: Services, runtimeId: string | null): SnapshotDriver {
-  return offered(
+  return requireCapability(
     watchers.connectionTo(runtimeId).engine.snapshotDriver,
     'can neither pause nor keep containers',
   );
 }
 
-export function rebuilderOf(context: Services, runtimeId: string): Rebuilder {
-  const { restorer } = snapshotDriverOf(context, runtimeId);
-  return offered(restorer.kind === 'rebuild' && restorer, 'cannot make a container again');
+export function rebuilderOf(services: Services, runtimeId: string): Rebuilder {
+  const { restorer } = snapshotDriverOf(services, runtimeId);
+  return requireCapability(restorer.kind === 'rebuild' && restorer, 'cannot make a container again');
 }
 
-export function rewinderOf(context: Services, runtimeId: string): Rewinder {
-  const { restorer } = snapshotDriverOf(context, runtimeId);
-  return offered(restorer.kind === 'rewind' && restorer, 'cannot restore a container in place');
+export function rewinderOf(services: Services, runtimeId: string): Rewinder {
+  const { restorer } = snapshotDriverOf(services, runtimeId);
+  return requireCapability(restorer.kind === 'rewind' && restorer, 'cannot restore a container in place');
 }
 
-export function volumeAccessOf(context: Services, runtimeId: string): VolumeAccess {
-  return offered(snapshotDriverOf(context, runtimeId).volumes, 'gives no access to volumes');
+export function volumeAccessOf(services: Services, runtimeId: string): VolumeAccess {
+  return requireCapability(snapshotDriverOf(services, runtimeId).volumes, 'gives no access to volumes');
 }
 
-export function volumeSnapshotsOf(context: Services, runtimeId: string): VolumeSnapshots {
-  return offered(snapshotDriverOf(context, runtimeId).volumeSnapshots, 'takes no snapshots of volumes');
+export function volumeSnapshotsOf(services: Services, runtimeId: string): VolumeSnapshots {
+  return requireCapability(
+    snapshotDriverOf(services, runtimeId).volumeSnapshots,
+    'takes no snapshots of volumes',
+  );
 }
 
 export function directoryOf({ copiesDir }: SnapshotContext, snapshotId: string, domain?: Domain): string {

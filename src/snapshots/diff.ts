@@ -1,4 +1,4 @@
-// What differs now from a snapshot. It compares content, because the engines' own lists of changes are relative to
+// Diffs the current state against a snapshot. It compares content, because the engines' own lists of changes are relative to
 // the image, and miss an edit that keeps a file's size and time.
 import { isWithin } from '../derive/paths.js';
 import { readCurrentConfig, readSavedConfig } from './container-configs.js';
@@ -38,16 +38,16 @@ const ENGINE_PATHS = [
 export async function readDiff(context: SnapshotContext, snapshot: Snapshot): Promise<FileChange[]> {
   const perDomain = snapshot.domains.map(async (domain) => {
     const found = isContainer(domain)
-      ? await inContainer(context, snapshot, domain)
+      ? await diffContainer(context, snapshot, domain)
       : isStorage(domain)
-        ? await inStorage(context, snapshot, domain)
+        ? await diffStorage(context, snapshot, domain)
         : [];
     return found.map((difference) => ({ ...difference, boundaryId: domain.boundaryId }));
   });
   return (await Promise.all(perDomain)).flat();
 }
 
-async function inStorage(
+async function diffStorage(
   context: SnapshotContext,
   snapshot: Snapshot,
   domain: StorageDomain,
@@ -58,7 +58,7 @@ async function inStorage(
   return differences(before, now).map((each) => ({ ...each, path: each.path || '.' }));
 }
 
-async function inContainer(
+async function diffContainer(
   context: SnapshotContext,
   snapshot: Snapshot,
   domain: ContainerDomain,
@@ -70,20 +70,22 @@ async function inContainer(
   ];
   await checkEngineSnapshot(context, snapshot, domain);
   const [before, now] = await Promise.all([
-    context.helpers.named((helper) =>
+    context.helpers.withName((helper) =>
       listEntries(snapshotDriver.exportSnapshot(saved, engineSnapshotName(snapshot.id, domain), helper)),
     ),
     current ? listEntries(snapshotDriver.exportContainer(current)) : (new Map() as Listing),
   ]);
 
-  const foreign = [...ENGINE_PATHS, ...saved.mountTargets, ...(current?.mountTargets ?? [])];
-  const own = differences(before, now)
+  const ignoredPaths = [...ENGINE_PATHS, ...saved.mountTargets, ...(current?.mountTargets ?? [])];
+  const changes = differences(before, now)
     .map((each) => ({ ...each, path: `/${each.path}` }))
-    .filter(({ path }) => path !== '/' && !foreign.some((each) => isWithin(each, path)));
-  // A directory that is there only to hold a mount point is the engine's too.
-  const isScaffold = ({ path, kind, isDirectory }: Difference): boolean =>
-    isDirectory && kind !== 'updated' && foreign.some((each) => isWithin(path, each));
-  return own.filter(
-    (each) => !isScaffold(each) || own.some((other) => !isScaffold(other) && isWithin(each.path, other.path)),
+    .filter(({ path }) => path !== '/' && !ignoredPaths.some((each) => isWithin(each, path)));
+  // A directory that exists only as the parent of a mount point was also created by the engine.
+  const isMountParent = ({ path, kind, isDirectory }: Difference): boolean =>
+    isDirectory && kind !== 'updated' && ignoredPaths.some((each) => isWithin(path, each));
+  return changes.filter(
+    (each) =>
+      !isMountParent(each) ||
+      changes.some((other) => !isMountParent(other) && isWithin(each.path, other.path)),
   );
 }

@@ -1,4 +1,4 @@
-// What a set of domains touches, and who else does.
+// The storage that a set of domains covers, and the other containers that use it.
 import { hostname } from 'node:os';
 import { contains, overlap, placeOf, unconfirmedPlaceOf } from '../derive/boundaries.js';
 import { containerOf } from '../graph/inherited-state.js';
@@ -10,7 +10,7 @@ import { isStorage, type Domain, type StorageDomain } from './records.js';
 import { volumeOf } from './storage.js';
 import type { SnapshotContext } from './context.js';
 
-/** A container counts as a space of its own. */
+/** A container's file system counts as a separate `space`. */
 export function placesOf(context: SnapshotContext, domains: readonly Domain[]): Place[] {
   return domains.flatMap((domain) => {
     if (domain.kind === 'directory') return [domain.place];
@@ -23,46 +23,46 @@ export function anyOverlap(some: readonly Place[], others: readonly Place[]): bo
   return some.some((a) => others.some((b) => overlap(a, b)));
 }
 
-export interface User {
+export interface StorageUser {
   readonly container: Container;
   readonly domain: StorageDomain;
   readonly writes: boolean;
 }
 
 /** The containers outside `domains`, in any state, that have some of their storage mounted. */
-export function outsideUsers(context: SnapshotContext, domains: readonly Domain[]): User[] {
+export function outsideUsers(context: SnapshotContext, domains: readonly Domain[]): StorageUser[] {
   const { graph } = context.changelog;
   const storages = domains
     .filter(isStorage)
     .flatMap((domain) => placesOf(context, [domain]).map((place) => ({ domain, place })));
   return graph.ofType('container-mount').flatMap((mount) => {
-    const [seen, container, writes] = [
-      // A mount that may be of the host's directory is treated as if it were.
+    const [mounted, container, writes] = [
+      // A mount that may be of a host directory is treated as one.
       unconfirmedPlaceOf(graph, mount) ?? placeOf(graph, mount),
       containerOf(graph, mount),
       !mount.facts.readOnly,
     ];
     if (
-      !seen ||
+      !mounted ||
       !container ||
       helperNameOf(container) !== null ||
       isOwnContainer(container) ||
       domains.some(({ boundaryId }) => boundaryId === container.id)
     )
       return [];
-    // One that only looks on from above, as a monitor with `/` does, is not disturbed.
+    // A read-only mount of a parent directory, such as a monitoring agent's mount of `/`, does not count.
     return storages
-      .filter(({ place }) => contains(place, seen) || (writes && contains(seen, place)))
+      .filter(({ place }) => contains(place, mounted) || (writes && contains(mounted, place)))
       .map(({ domain }) => ({ container, domain, writes }));
   });
 }
 
-/** Pausing it would pause the one who has to unpause it. */
+/** Whether this server runs in the container. If it paused that one, it could never unpause it. */
 export function isOwnContainer({ facts }: Container): boolean {
   return hostname().length >= 12 && engineIdOf(facts.containerId ?? '').startsWith(hostname());
 }
 
-/** All that work on these domains may pause, stop, read or write. */
+/** Everything that an operation on these domains may pause, stop, read or write. */
 export function footprintOf(context: SnapshotContext, domains: readonly Domain[]): Place[] {
   return [
     ...placesOf(context, domains),

@@ -2,7 +2,7 @@ import { HELPER_LABEL } from '../engines/snapshot-driver.js';
 import { newId } from '../model/ids.js';
 import { labelValue, type Container, type Volume } from '../model/resource.js';
 
-/** Names helpers, and knows those of this database that a crash has left behind. */
+/** Generates helper names, and identifies this database's helpers that a crash left behind. */
 export class Helpers {
   readonly #prefix: string;
   readonly #inUse = new Set<string>();
@@ -14,19 +14,19 @@ export class Helpers {
     this.#prefix = `portolan-helper-${databaseId.slice(-8).toLowerCase()}-`;
   }
 
-  async named<T>(use: (name: string) => Promise<T>): Promise<T> {
+  async withName<T>(use: (name: string) => Promise<T>): Promise<T> {
     const name = this.#prefix + newId().toLowerCase();
     this.#inUse.add(name);
     return use(name).finally(() => this.#inUse.delete(name));
   }
 
-  isLeftOver(resource: Container | Volume): boolean {
+  isOrphaned(resource: Container | Volume): boolean {
     const name = helperNameOf(resource);
     return name !== null && name.startsWith(this.#prefix) && !this.#inUse.has(name);
   }
 }
 
-/** Null for what is no helper. A copy of one has the label too, but not the name. */
+/** Null if it is not a helper. A copy of a helper has the label too, but a different name. */
 export function helperNameOf({ facts }: Container | Volume): string | null {
   const name = labelValue(facts.labels, HELPER_LABEL);
   const own = 'containerName' in facts ? facts.containerName : facts.volumeName.split('/').at(-1);

@@ -1,25 +1,25 @@
-// While a restore swaps containers, the graph shows each as it was. These are the names by which it knows them.
+// While a restore swaps containers, a hold freezes each one's state in the graph. Holds are keyed by name or id.
 import type { Operation, Swap } from './records.js';
 import type { SnapshotContext } from './context.js';
 
-export const passingName = ({ id }: Operation, { name }: Swap, role: 'new' | 'old'): string =>
+export const temporaryName = ({ id }: Operation, { name }: Swap, role: 'new' | 'old'): string =>
   `${name}-portolan-${role}-${id.slice(-10).toLowerCase()}`;
 
-/** All that the old and the new containers go by while they are held. */
-export function marksOf(operation: Operation): string[] {
+/** The names and ids of the old and the new containers, on which holds are placed. */
+export function holdKeysOf(operation: Operation): string[] {
   return (operation.journal?.swaps ?? []).flatMap((swap) =>
-    [passingName(operation, swap, 'new'), swap.old?.containerId ?? [], swap.newId ?? []].flat(),
+    [temporaryName(operation, swap, 'new'), swap.old?.containerId ?? [], swap.newId ?? []].flat(),
   );
 }
 
-/** Lets the graph show these containers as they are. */
+/** Releases the holds and re-reads the containers, so that the graph shows their current state. */
 export async function releaseHolds({ watchers }: SnapshotContext, operation: Operation): Promise<void> {
-  watchers.holds.release(marksOf(operation));
+  watchers.holds.release(holdKeysOf(operation));
   const { swaps = [], bystanders = [] } = operation.journal ?? {};
-  const news = swaps.flatMap(({ domain: { runtimeId }, newId }) =>
+  const newContainers = swaps.flatMap(({ domain: { runtimeId }, newId }) =>
     newId ? [{ runtimeId, containerId: newId }] : [],
   );
-  const all = [...swaps.flatMap(({ old }) => old ?? []), ...news, ...bystanders];
+  const all = [...swaps.flatMap(({ old }) => old ?? []), ...newContainers, ...bystanders];
   await Promise.allSettled(
     all.map(async ({ runtimeId, containerId }) =>
       watchers.connectionTo(runtimeId).sync.readReleased(containerId),

@@ -9,7 +9,7 @@ import type { SnapshotContext } from './context.js';
 const RECOVER_INTERVAL_MS = 500;
 const SWEEP_INTERVAL_MS = 15_000;
 
-/** The work on snapshots that no user asks for. */
+/** Background work on snapshots: recovery, garbage collection and lease handover. */
 export class Maintenance {
   readonly #sweeps = pLimit(1);
 
@@ -19,7 +19,7 @@ export class Maintenance {
     readonly logger: Logger,
   ) {}
 
-  /** Sees through what was interrupted and clears up, from when the engines have been read until the signal. */
+  /** Recovers interrupted operations and collects garbage, from the engines' first sync until the signal aborts. */
   async tend(signal: AbortSignal): Promise<void> {
     let [sweepAt, reclaimAt] = [0, 0];
     while (await sleep(RECOVER_INTERVAL_MS, true, { signal }).catch(() => false)) {
@@ -28,9 +28,9 @@ export class Maintenance {
       if (!this.operations.isIdle) sweepAt = 0;
       else if (performance.now() >= sweepAt)
         sweepAt = await this.sweep().then(() => performance.now() + SWEEP_INTERVAL_MS);
-      // The holder may be busy, and is then asked again.
+      // A busy holder refuses, and the request is retried later.
       if (performance.now() >= reclaimAt)
-        reclaimAt = await this.operations.reclaimer.reclaimFromAfar().then(
+        reclaimAt = await this.operations.reclaimer.reclaimFromRemoteHolders().then(
           () => 0,
           () => performance.now() + SWEEP_INTERVAL_MS,
         );

@@ -4,7 +4,7 @@ import type { Place } from '../model/facts.js';
 import { newId } from '../model/ids.js';
 import { unpause } from './capture.js';
 import { anyOverlap, footprintOf } from './footprint.js';
-import { marksOf, releaseHolds } from './holds.js';
+import { holdKeysOf, releaseHolds } from './holds.js';
 import { Progress } from './progress.js';
 import { hasDirectory, LeaseReclaimer } from './lease-handover.js';
 import { isUnfinished, type Domain, type Operation } from './records.js';
@@ -13,7 +13,7 @@ import { Retries } from './retries.js';
 import { explainFailure, Task } from './task.js';
 import type { SnapshotContext } from './context.js';
 
-const FRESH = {
+const NEW_OPERATION = {
   kind: 'operation',
   status: 'running',
   step: 'Waiting for other work on the same storage',
@@ -28,7 +28,7 @@ const FRESH = {
   journal: null,
 } as const;
 
-/** Runs operations, those that touch the same things in turn, and sees through what a failure or a crash left open. */
+/** Runs operations, serializing those that overlap, and recovers those that a failure or a crash left unfinished. */
 export class Operations {
   readonly reclaimer: LeaseReclaimer;
   readonly #context: SnapshotContext;
@@ -39,7 +39,7 @@ export class Operations {
   >();
   readonly #retries = new Retries();
   readonly #progress: Progress;
-  /** Those whose failure the database did not take. */
+  /** The ids of operations whose failure could not be written to the database. */
   readonly #unstored = new Set<string>();
   #isStopping = false;
 
@@ -48,29 +48,30 @@ export class Operations {
     this.#logger = logger;
     this.#progress = new Progress(context.records);
     this.reclaimer = new LeaseReclaimer(context, () => this.isIdle);
-    // Before the engines are read, which would show what a crash left half done.
-    for (const operation of context.records.all('operation')) context.watchers.holds.hold(marksOf(operation));
+    // Before the first sync, which would otherwise publish a restore that a crash left half done.
+    for (const operation of context.records.all('operation'))
+      context.watchers.holds.hold(holdKeysOf(operation));
   }
 
   get isIdle(): boolean {
     return this.#active.size === 0;
   }
 
-  /** `work` ends by committing its success. What it leaves open when it throws is put back. */
+  /** `work` ends by committing its success. If it throws, its unfinished changes are reverted. */
   async start(
-    about: Partial<Operation>,
+    initial: Partial<Operation>,
     domains: readonly Domain[],
     work: (task: Task) => Promise<void>,
   ): Promise<{ id: string; done: Promise<void> }> {
     await this.reclaimer.reclaimFor(domains);
-    const task = this.#taskOf({ ...FRESH, id: newId(), ...about });
+    const task = this.#createTask({ ...NEW_OPERATION, id: newId(), ...initial });
     const footprint = footprintOf(this.#context, domains);
     const stored = task.commit({});
-    const done = this.#inTurn(task, footprint, async () => {
+    const done = this.#enqueue(task, footprint, async () => {
       try {
         await stored;
-        this.#checkWayIsClear(footprint);
-        if (!this.#mayTouch(domains))
+        this.#checkCanStart(footprint);
+        if (!this.#holdsRequiredHostLease(domains))
           throw new PortolanError('CONFLICT', 'Another server has just taken this host. Try again.');
         await work(task);
       } catch (error) {
@@ -81,13 +82,13 @@ export class Operations {
     return { id: task.operation.id, done };
   }
 
-  /** Takes up what is unfinished and nobody works on. */
+  /** Resumes the unfinished operations that are not running. */
   recover(): void {
     const isOpen = (each: Operation): boolean => isUnfinished(each) || this.#unstored.has(each.id);
     for (const operation of this.#context.records.all('operation').filter(isOpen)) {
       if (this.#active.has(operation.id) || !this.#retries.isDue(operation.id)) continue;
-      const task = this.#taskOf(operation);
-      void this.#inTurn(task, this.#footprintOf(operation), () =>
+      const task = this.#createTask(operation);
+      void this.#enqueue(task, this.#footprintOf(operation), () =>
         isUnfinished(operation) ? this.#resume(task) : this.#store(task, {}),
       );
     }
@@ -97,19 +98,23 @@ export class Operations {
     return this.#progress.follow(id);
   }
 
-  /** Lets what is under way end, and refuses what waits. */
+  /** Waits for running operations, and fails the queued ones. */
   async stop(): Promise<void> {
     this.#isStopping = true;
     if (!this.isIdle) this.#logger.info('Waiting for snapshots and restores to end');
     await Promise.all([...this.#active.values()].map(({ done }) => done));
   }
 
-  #taskOf(operation: Operation): Task {
+  #createTask(operation: Operation): Task {
     const task = new Task(this.#context.records, operation, () => this.#progress.report(task.operation));
     return task;
   }
 
-  #inTurn({ operation: { id } }: Task, footprint: readonly Place[], run: () => Promise<void>): Promise<void> {
+  #enqueue(
+    { operation: { id } }: Task,
+    footprint: readonly Place[],
+    run: () => Promise<void>,
+  ): Promise<void> {
     const earlier = [...this.#active.values()].filter((other) => anyOverlap(other.footprint, footprint));
     const done = Promise.all(earlier.map((other) => other.done))
       .then(run)
@@ -126,12 +131,12 @@ export class Operations {
     return footprintOf(this.#context, this.#domainsOf(operation));
   }
 
-  /** Two servers on one host see the same directories. */
-  #mayTouch(domains: readonly Domain[]): boolean {
+  /** Two servers on one host share its directories, so work on a directory needs the host's lease. */
+  #holdsRequiredHostLease(domains: readonly Domain[]): boolean {
     return !hasDirectory(domains) || this.#context.cluster.holds({ host: this.#context.host.name });
   }
 
-  #checkWayIsClear(footprint: readonly Place[]): void {
+  #checkCanStart(footprint: readonly Place[]): void {
     if (this.#isStopping) throw new PortolanError('CONFLICT', 'The server is stopping.');
     const open = this.#context.records.everywhere
       .all('operation')
@@ -156,9 +161,13 @@ export class Operations {
     ].map(({ runtimeId }) => runtimeId);
     const domains = this.#domainsOf(task.operation);
     await this.reclaimer.reclaimFor(domains, runtimeIds).catch(() => {});
-    if (cluster.problem || !this.#mayTouch(domains) || !runtimeIds.every((id) => watchers.isConnected(id)))
+    if (
+      cluster.problem ||
+      !this.#holdsRequiredHostLease(domains) ||
+      !runtimeIds.every((id) => watchers.isConnected(id))
+    )
       return;
-    watchers.holds.hold(marksOf(task.operation));
+    watchers.holds.hold(holdKeysOf(task.operation));
     try {
       if (journal && Restore.isPastReturn(journal))
         return await new Restore(this.#context, task, journal).finish();
@@ -168,7 +177,7 @@ export class Operations {
     }
   }
 
-  /** It never rejects. */
+  /** Never rejects. */
   async #fail(task: Task, cause: unknown, unattended: boolean, wasReported = false): Promise<void> {
     const { code, message } = this.#explain(cause);
     const { id, journal } = task.operation;
@@ -184,7 +193,7 @@ export class Operations {
           : 'Nothing is lost: Portolan puts everything back';
       outcome = ` ${what} as soon as it can.`;
       this.#logger.warn(`The operation ${id} is still open: ${this.#explain(error).message}`);
-      if (this.#retries.putOff(id, error)) await releaseHolds(this.#context, task.operation);
+      if (this.#retries.recordFailure(id, error)) await releaseHolds(this.#context, task.operation);
     }
     const failed = wasReported
       ? {}
@@ -195,7 +204,7 @@ export class Operations {
   async #store(task: Task, changes: Partial<Operation>): Promise<void> {
     this.#unstored.delete(task.operation.id);
     await task.commit(changes).catch(() => {
-      task.show(changes);
+      task.setInMemory(changes);
       this.#unstored.add(task.operation.id);
     });
   }

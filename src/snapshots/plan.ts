@@ -2,7 +2,7 @@
 import {
   boundariesOf,
   contains,
-  storageBoundaryOf as storageKeeperOf,
+  storageBoundaryOf,
   placeOf,
   writableDirectories,
 } from '../derive/boundaries.js';
@@ -28,7 +28,7 @@ export interface SnapshotInput {
 }
 
 export interface CheckedPlan extends Plan {
-  /** The warnings for which a rollback would not bring everything back. */
+  /** The warnings that mean a rollback would not restore everything. */
   readonly gaps: readonly Warning[];
 }
 
@@ -38,14 +38,14 @@ export async function buildPlan(
 ): Promise<CheckedPlan> {
   const { graph } = context.changelog;
   if (refs.length === 0) throw badInput('resources', 'Name at least one container, volume or directory.');
-  await catchUp(context);
+  await syncNewResources(context);
   const named = refs
     .map((ref) => findAnything(graph, ref))
     .map((resource) => boundariesOf(graph, resource)[0] ?? resource);
   const mounted =
     includeMounts === false
       ? []
-      : writableMountsOf(context, named).flatMap((mount) => keepersOf(context, mount));
+      : writableMountsOf(context, named).flatMap((mount) => coveringBoundariesOf(context, mount));
   return buildPlanForDomains(context, [...named, ...mounted]);
 }
 
@@ -54,7 +54,7 @@ export async function buildPlanForDomains(
   boundaries: readonly Resource[],
 ): Promise<CheckedPlan> {
   const { graph } = context.changelog;
-  const all = await Promise.all([...new Set(boundaries)].map((boundary) => domainOf(context, boundary)));
+  const all = await Promise.all([...new Set(boundaries)].map((boundary) => buildDomain(context, boundary)));
   const isInner = (inner: Domain): boolean =>
     all.some(
       (outer) =>
@@ -83,8 +83,8 @@ export async function buildPlanForDomains(
   return { domains, gaps, warnings: [...gaps, ...volatile, ...sharingWarnings(context, domains)] };
 }
 
-/** A container or volume may have been made a moment ago, with its event still on the way. */
-export async function catchUp({ changelog, watchers }: SnapshotContext): Promise<void> {
+/** A container or volume may be so new that its event has not arrived yet. */
+export async function syncNewResources({ changelog, watchers }: SnapshotContext): Promise<void> {
   const live = changelog.graph.ofType('container-runtime').filter(({ facts }) => facts.connection === 'live');
   await Promise.allSettled(
     live.map(async ({ id }) => {
@@ -94,7 +94,7 @@ export async function catchUp({ changelog, watchers }: SnapshotContext): Promise
   );
 }
 
-/** Restoring such a directory would restore Portolan's memory of the restore. */
+/** Restoring Portolan's own data would overwrite the journal of that restore. Returns the direct path, if any. */
 export async function checkNotOwnData(
   context: SnapshotContext,
   domain: StorageDomain,
@@ -124,17 +124,17 @@ function writableMountsOf(
   return containers.flatMap((container) => mountsOf(graph, container)).filter(({ facts }) => !facts.readOnly);
 }
 
-/** Where nothing keeps all of a bind mount, registered directories may keep parts of it. */
-function keepersOf({ changelog: { graph }, host }: SnapshotContext, mount: Mount): Resource[] {
+/** If no boundary covers a whole bind mount, registered directories may cover parts of it. */
+function coveringBoundariesOf({ changelog: { graph }, host }: SnapshotContext, mount: Mount): Resource[] {
   const place = placeOf(graph, mount);
-  const whole = place && storageKeeperOf(graph, place);
-  const keepers = whole
+  const whole = place && storageBoundaryOf(graph, place);
+  const covering = whole
     ? [whole]
     : writableDirectories(graph).filter(({ facts }) => place && contains(place, facts.storage));
-  return keepers.filter((each) => !isA(each, 'fs-directory') || host.is(each.facts.host));
+  return covering.filter((each) => !isA(each, 'fs-directory') || host.is(each.facts.host));
 }
 
-async function domainOf(context: SnapshotContext, boundary: Resource): Promise<Domain> {
+async function buildDomain(context: SnapshotContext, boundary: Resource): Promise<Domain> {
   const { id: boundaryId, runtimeId, missing } = boundary;
   const title = displayNameOf<ResourceType>(boundary);
   if (missing) throw new PortolanError('NOT_FOUND', `${title} is missing, so there is nothing to keep.`);

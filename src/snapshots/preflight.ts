@@ -1,4 +1,4 @@
-// All that can be known against a restore before anything is touched.
+// The checks that can reject a restore before anything is changed.
 import { contains, writableDirectories } from '../derive/boundaries.js';
 import { isSameContainer, type ContainerConfig } from '../engines/snapshot-driver.js';
 import { PortolanError } from '../model/errors.js';
@@ -8,7 +8,7 @@ import {
   interruptionOf,
   readSavedConfig,
 } from './container-configs.js';
-import { catchUp, checkNotOwnData } from './plan.js';
+import { syncNewResources, checkNotOwnData } from './plan.js';
 import {
   isContainer,
   isStorage,
@@ -25,8 +25,8 @@ import { engineSnapshotName, snapshotDriverOf, type SnapshotContext } from './co
 export interface PreflightResult {
   readonly swaps: readonly Swap[];
   readonly bystanders: readonly Interrupted[];
-  /** Of the containers that are there now, taken while they still run. */
-  readonly blueprints: ReadonlyMap<string, ContainerConfig>;
+  /** The configs of the existing containers, by boundary id, read before they are stopped. */
+  readonly configs: ReadonlyMap<string, ContainerConfig>;
 }
 
 export async function preflight(
@@ -34,25 +34,25 @@ export async function preflight(
   snapshot: Snapshot,
   force: boolean,
 ): Promise<PreflightResult> {
-  const unkept = snapshot.domains.find(({ kind }) => kind === 'none');
-  if (unkept)
+  const unsaved = snapshot.domains.find(({ kind }) => kind === 'none');
+  if (unsaved)
     throw new PortolanError(
       'UNSUPPORTED',
-      `${unkept.title} was not kept, since its strategy is none, so this snapshot cannot be restored.`,
+      `${unsaved.title} was not kept, since its strategy is none, so this snapshot cannot be restored.`,
     );
-  await catchUp(context);
+  await syncNewResources(context);
   for (const domain of snapshot.domains.filter(isStorage)) await checkStorage(context, snapshot, domain);
   const containers = await Promise.all(
     snapshot.domains.filter(isContainer).map((domain) => checkContainer(context, snapshot, domain)),
   );
 
-  const outsiders = await findActiveOutsideUsers(context, snapshot.domains, false);
-  const names = outsiders.map(({ blueprint }) => blueprint.name).join(', ');
-  const fragile = outsiders.find(({ blueprint }) => blueprint.whyNotStopped)?.blueprint;
-  if (fragile)
+  const activeUsers = await findActiveOutsideUsers(context, snapshot.domains, false);
+  const names = activeUsers.map(({ config }) => config.name).join(', ');
+  const unstoppable = activeUsers.find(({ config }) => config.whyNotStopped)?.config;
+  if (unstoppable)
     throw new PortolanError(
       'CONFLICT',
-      `${fragile.name} uses the storage that would be restored, and ${fragile.whyNotStopped}. Wait until it has ended.`,
+      `${unstoppable.name} uses the storage that would be restored, and ${unstoppable.whyNotStopped}. Wait until it has ended.`,
     );
   if (names && !force)
     throw new PortolanError(
@@ -61,8 +61,8 @@ export async function preflight(
     );
   return {
     swaps: containers.map(({ swap }) => swap),
-    bystanders: outsiders.map(({ interrupted }) => interrupted),
-    blueprints: new Map(
+    bystanders: activeUsers.map(({ interrupted }) => interrupted),
+    configs: new Map(
       containers.flatMap(({ swap, current }) => (current ? [[swap.domain.boundaryId, current]] : [])),
     ),
   };
@@ -76,12 +76,12 @@ async function checkStorage(
   await checkNotOwnData(context, domain);
   await openCopy(context, snapshot.id, domain);
   if (domain.kind === 'volume') {
-    const [stranger] =
+    const [otherUser] =
       (await snapshotDriverOf(context, domain.runtimeId).volumeSnapshots?.listOtherUsers(domain.title)) ?? [];
-    if (stranger)
+    if (otherUser)
       throw new PortolanError(
         'CONFLICT',
-        `The volume ${domain.title} is in use by ${stranger}, which Portolan cannot stop. Stop that first.`,
+        `The volume ${domain.title} is in use by ${otherUser}, which Portolan cannot stop. Stop that first.`,
       );
     const { whyNotKept, backingPath } = volumeOf(context, domain)?.facts ?? {};
     if (whyNotKept)
@@ -123,14 +123,14 @@ async function checkContainer(
       'UNSUPPORTED',
       `${name} cannot be restored: it was saved as ephemeral, so its next stop would delete it.`,
     );
-  // What stands against stopping one in place is a matter of how it runs now.
-  const [obstacle] = [
+  // For an in-place restore, only the current config decides whether the container can be stopped.
+  const [blocker] = [
     ...(isInPlace
       ? await snapshotDriver.findRestoreBlockers(saved)
       : await findRestoreBlockers(snapshotDriver, saved)),
     ...(current ? await findRestoreBlockers(snapshotDriver, current) : []),
   ];
-  if (obstacle) throw new PortolanError('UNSUPPORTED', `${name} cannot be restored: ${obstacle}.`);
+  if (blocker) throw new PortolanError('UNSUPPORTED', `${name} cannot be restored: ${blocker}.`);
   await checkEngineSnapshot(context, snapshot, domain);
   if (current) await snapshotDriver.checkLayerLimit?.(current, 0);
   else if ((await snapshotDriver.readContainerConfig(name))?.name === name) {
@@ -140,9 +140,9 @@ async function checkContainer(
     );
   }
   for (const volume of saved.volumes) {
-    // The engine would make an empty one in its place without a word.
-    const isKept = snapshot.domains.some((each) => each.kind === 'volume' && each.title === volume);
-    if (!isKept && !(await snapshotDriver.volumes?.readVolumeConfig(volume)))
+    // The engine would silently create an empty volume in place of a missing one.
+    const isInSnapshot = snapshot.domains.some((each) => each.kind === 'volume' && each.title === volume);
+    if (!isInSnapshot && !(await snapshotDriver.volumes?.readVolumeConfig(volume)))
       throw new PortolanError(
         'NOT_FOUND',
         `${name} needs the volume ${volume}, which is gone and is not in this snapshot.`,

@@ -7,31 +7,31 @@ import type { Operation } from './records.js';
 /** Subscribers see progress this often. */
 const PROGRESS_INTERVAL_MS = 100;
 
-/** Tells subscribers how operations are going. */
+/** Publishes the progress of operations to subscribers. */
 export class Progress {
   readonly #records: Records;
-  readonly #followers = new Set<(operation: Operation) => void>();
+  readonly #listeners = new Set<(operation: Operation) => void>();
 
   constructor(records: Records) {
     this.#records = records;
   }
 
   report(operation: Operation): void {
-    this.#followers.forEach((hear) => hear(operation));
+    this.#listeners.forEach((listener) => listener(operation));
   }
 
-  /** Its state now, then each step until it ends. */
+  /** Yields the operation's current state, then each step until it ends. */
   follow(id: string): AsyncIterableIterator<Operation> {
-    const [records, followers] = [this.#records, this.#followers];
+    const [records, listeners] = [this.#records, this.#listeners];
     return abortableIterator(async function* (signal) {
       let last = records.everywhere.get('operation', id);
       const steps = last ? [last] : [];
-      // Progress within one step is merged, so that this stays short however slow the subscriber.
-      const hear = (operation: Operation): void => {
+      // Progress within one step is merged, so that the queue stays short even for a slow subscriber.
+      const listener = (operation: Operation): void => {
         if (operation.id === id)
           steps.splice(steps.length - Number(steps.at(-1)?.step === operation.step), 1, operation);
       };
-      followers.add(hear);
+      listeners.add(listener);
       try {
         while (!signal.aborted) {
           for (const step of steps.splice(0)) {
@@ -39,12 +39,12 @@ export class Progress {
             if (step.status !== 'running') return;
           }
           await sleep(PROGRESS_INTERVAL_MS, undefined, { signal }).catch(() => {});
-          // Of another server's, only the steps that it stores are seen.
+          // For another server's operation, only the stored steps are visible.
           const stored = records.ownerOf(id) && records.everywhere.get('operation', id);
-          if (stored && !isDeepStrictEqual(stored, last)) hear((last = stored));
+          if (stored && !isDeepStrictEqual(stored, last)) listener((last = stored));
         }
       } finally {
-        followers.delete(hear);
+        listeners.delete(listener);
       }
     });
   }

@@ -11,7 +11,7 @@ export interface Warning {
 
 interface DomainBase {
   readonly boundaryId: string;
-  /** What people call it: the container's or volume's name, or the directory's path. */
+  /** The display name: the container's or volume's name, or the directory's path. */
   readonly title: string;
   readonly strategy: SandboxStrategy;
   readonly mechanism: string | null;
@@ -21,7 +21,7 @@ export type ContainerDomain = DomainBase & { readonly kind: 'container'; readonl
 export type VolumeDomain = DomainBase & {
   readonly kind: 'volume';
   readonly runtimeId: string;
-  /** True where its engine holds the copy. */
+  /** True if the copy is an engine snapshot, and not a tree or archive in Portolan's data directory. */
   readonly isCaptured: boolean;
 };
 type DirectoryDomain = DomainBase & { readonly kind: 'directory'; readonly place: Place };
@@ -38,7 +38,7 @@ export interface Snapshot extends Plan {
   readonly id: string;
   readonly label: string | null;
   readonly createdAt: string;
-  /** Only a ready one is shown. The record of the others says what there is to clear away. */
+  /** Only a ready snapshot is visible. The other records list what garbage collection has to delete. */
   readonly status: 'making' | 'ready' | 'deleted';
   readonly isUndo: boolean;
   readonly sandboxId: string | null;
@@ -54,20 +54,21 @@ export interface Sandbox {
   readonly baseId: string;
 }
 
-/** A container that has to be put back into the state that it had. */
+/** A container that an operation pauses or stops, with the state to return it to. */
 export interface Interrupted {
   readonly runtimeId: string;
   readonly containerId: string;
   readonly state: RunState;
 }
 
+/** The replacement of one container during a restore. */
 export interface Swap {
   readonly domain: ContainerDomain;
-  /** The name that it has before and after. */
+  /** The container's name, both before and after the restore. */
   readonly name: string;
-  /** Null where the container was gone. */
+  /** Null if the container no longer existed. */
   readonly old: Interrupted | null;
-  /** True where the old one itself is rewound, and so is the new one too. */
+  /** True if the container is restored in place, so that the old and the new container are the same. */
   readonly isInPlace: boolean;
   readonly newId: string | null;
   readonly newState: RunState;
@@ -79,13 +80,14 @@ export interface Swap {
  */
 export interface RestoreJournal {
   readonly phase: 'building' | 'saving' | 'writing' | 'swapping' | 'starting' | 'finishing';
-  /** Set once a failure has decided against it, whatever its phase. */
+  /** Set after a failure: the restore is then reverted, whatever its phase. */
   readonly isReverting: boolean;
   readonly snapshotId: string;
   readonly undoId: string;
   readonly swaps: readonly Swap[];
+  /** Containers outside the snapshot that use its storage. They are stopped for the restore, then resumed. */
   readonly bystanders: readonly Interrupted[];
-  /** The sandbox that closes when it is done. */
+  /** The id of the sandbox to close when the restore is done. */
   readonly closes: string | null;
 }
 
@@ -101,7 +103,7 @@ export interface Operation {
   readonly sandboxId: string | null;
   readonly undoId: string | null;
   readonly warnings: readonly Warning[];
-  /** The containers that a snapshot has paused, and the restore that is under way. Both are seen through after a crash. */
+  /** The containers that a snapshot has paused, and the restore in progress. Both are recovered after a crash. */
   readonly paused: readonly Interrupted[];
   readonly journal: RestoreJournal | null;
 }
@@ -116,7 +118,7 @@ export function isStorage(domain: Domain): domain is StorageDomain {
   return domain.kind === 'volume' || domain.kind === 'directory';
 }
 
-export function isCapturedVolume(domain: Domain): domain is VolumeDomain & { readonly isCaptured: true } {
+export function usesEngineSnapshot(domain: Domain): domain is VolumeDomain & { readonly isCaptured: true } {
   return domain.kind === 'volume' && domain.isCaptured;
 }
 

@@ -1,10 +1,10 @@
-// A restore, as steps that the journal names before they run. The old container is removed last, and nothing is
-// written over until there is a copy of it, so that each step can be finished or reverted after a crash.
+// A restore, as steps that are written to the journal before they run. The old container is removed last, and nothing is
+// overwritten until there is a copy of it, so that each step can be finished or reverted after a crash.
 import { isSameContainer, type ContainerConfig, type Rebuilder } from '../engines/snapshot-driver.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import { findActiveOutsideUsers, readSavedConfig } from './container-configs.js';
 import { flushToDisk, newSnapshot, saveDomains, settleAll } from './capture.js';
-import { marksOf, passingName, releaseHolds } from './holds.js';
+import { holdKeysOf, temporaryName, releaseHolds } from './holds.js';
 import { preflight } from './preflight.js';
 import {
   isStorage,
@@ -18,7 +18,7 @@ import {
 } from './records.js';
 import { openCopy, openStorageWriter, type Copy } from './storage.js';
 import type { Task } from './task.js';
-import { unsharedWarnings } from './warnings.js';
+import { vmMountWarnings } from './warnings.js';
 import {
   engineSnapshotName,
   snapshotDriverOf,
@@ -29,7 +29,7 @@ import {
 
 export interface RestoreOptions {
   readonly force: boolean;
-  /** The sandbox that closes when it is done. */
+  /** The id of the sandbox to close when the restore is done. */
   readonly closes: string | null;
 }
 
@@ -51,10 +51,8 @@ export class Restore {
     { force, closes }: RestoreOptions,
   ): Promise<void> {
     task.step('Checking');
-    const { swaps, bystanders, blueprints } = await preflight(context, snapshot, force);
-    const domains = snapshot.domains.filter(
-      (domain) => isStorage(domain) || blueprints.has(domain.boundaryId),
-    );
+    const { swaps, bystanders, configs } = await preflight(context, snapshot, force);
+    const domains = snapshot.domains.filter((domain) => isStorage(domain) || configs.has(domain.boundaryId));
     const label = `Before restoring ${snapshot.label ?? snapshot.id}`;
     const undo = newSnapshot(
       { domains, warnings: [] },
@@ -69,13 +67,13 @@ export class Restore {
       bystanders,
       closes,
     });
-    for (const { code, message } of unsharedWarnings(context, snapshot.domains)) restore.#warn(code, message);
-    await restore.#record({}, undo);
-    await restore.#replace(snapshot, undo, blueprints);
+    for (const { code, message } of vmMountWarnings(context, snapshot.domains)) restore.#warn(code, message);
+    await restore.#writeJournal({}, undo);
+    await restore.#replace(snapshot, undo, configs);
     await restore.finish();
   }
 
-  /** True where a crash at this point is to be finished, and not reverted. */
+  /** True if a restore that crashed at this point must be finished, and not reverted. */
   static isPastReturn({ phase, isReverting }: RestoreJournal): boolean {
     return phase === 'finishing' || (phase === 'starting' && !isReverting);
   }
@@ -83,43 +81,43 @@ export class Restore {
   async #replace(
     snapshot: Snapshot,
     undo: Snapshot,
-    blueprints: ReadonlyMap<string, ContainerConfig>,
+    configs: ReadonlyMap<string, ContainerConfig>,
   ): Promise<void> {
     const context = this.#context;
-    const hasFreshVolumes = await this.#makeVolumes(snapshot);
-    // First where that touches nothing, because only the attempt shows whether the engine takes every setting.
+    const hasFreshVolumes = await this.#createMissingVolumes(snapshot);
+    // Build early if that writes to no volume, because only an attempt shows whether the engine accepts every setting.
     await this.#build(snapshot, (builder) => !builder.buildFillsVolumes);
 
-    await this.#record({ phase: 'saving' });
+    await this.#writeJournal({ phase: 'saving' });
     this.#task.step('Stopping');
     // Stopped and not paused, so that nothing is written after the copy.
     await this.#stop(this.#interrupted());
-    const saved = await saveDomains(context, this.#task, undo, blueprints);
+    const saved = await saveDomains(context, this.#task, undo, configs);
     await flushToDisk(context, saved);
-    const [latecomer] = await findActiveOutsideUsers(context, snapshot.domains, true);
-    if (latecomer)
+    const [newWriter] = await findActiveOutsideUsers(context, snapshot.domains, true);
+    if (newWriter)
       throw new PortolanError(
         'CONFLICT',
-        `${latecomer.blueprint.name} has started on the same storage meanwhile.`,
+        `${newWriter.config.name} has started on the same storage meanwhile.`,
       );
-    const write = await this.#writerOf(snapshot, saved);
+    const write = await this.#openWriter(snapshot, saved);
 
-    await this.#record({ phase: 'writing' }, saved);
+    await this.#writeJournal({ phase: 'writing' }, saved);
     await this.#build(snapshot, (builder) => builder.buildFillsVolumes);
     for (const { domain, newId } of hasFreshVolumes ? this.#rebuilt() : [])
       await rebuilderOf(context, domain.runtimeId).initializeVolumes(newId ?? '');
     await write();
     await this.#rewindTo(snapshot, this.#inPlace());
 
-    await this.#record({ phase: 'swapping' });
+    await this.#writeJournal({ phase: 'swapping' });
     this.#task.step('Swapping containers');
     for (const swap of this.#rebuilt()) {
       const builder = rebuilderOf(context, swap.domain.runtimeId);
       if (swap.old)
-        await builder.rename(swap.old.containerId, passingName(this.#task.operation, swap, 'old'));
+        await builder.rename(swap.old.containerId, temporaryName(this.#task.operation, swap, 'old'));
       await builder.rename(swap.newId ?? '', swap.name);
     }
-    await this.#record({ phase: 'starting' });
+    await this.#writeJournal({ phase: 'starting' });
   }
 
   async finish(): Promise<void> {
@@ -131,7 +129,7 @@ export class Restore {
       await this.#stop(this.#rebuilt().flatMap(({ old }) => old ?? []));
       for (const { domain, newId, newState } of swaps)
         await snapshotDriverOf(this.#context, domain.runtimeId).setRunState(newId ?? '', newState);
-      await this.#record({ phase: 'finishing' });
+      await this.#writeJournal({ phase: 'finishing' });
     }
 
     this.#task.step('Cleaning up');
@@ -147,50 +145,50 @@ export class Restore {
     await this.#resume(bystanders);
 
     const sandbox = records.get('sandbox', closes);
-    const spent = records
+    const obsolete = records
       .readySnapshots()
       .filter(({ sandboxId, isUndo }) => sandbox && sandboxId === sandbox.id && !isUndo);
     await this.#close(
       { status: 'succeeded', step: 'Done', error: null },
       ...(sandbox ? [{ ...sandbox, state: 'rolled_back' } as const] : []),
-      ...spent.map((snapshot) => ({ ...snapshot, status: 'deleted' }) as const),
+      ...obsolete.map((snapshot) => ({ ...snapshot, status: 'deleted' }) as const),
     );
   }
 
-  /** `unattended` says that time has passed, in which others may have written to the storage. */
+  /** `unattended` means that the revert runs some time after the failure, so others may have written to the storage. */
   async revert(unattended: boolean): Promise<void> {
     const context = this.#context;
     const { phase, undoId } = this.#journal;
-    // With a full disk this cannot be stored, and the containers have to run again all the same.
-    await this.#record({ isReverting: true }).catch((error: unknown) => {
-      // Where only the answer was lost, the stored journal may say `starting`, and a restart would finish it.
+    // With a full disk this cannot be stored, and the containers must still be restarted.
+    await this.#writeJournal({ isReverting: true }).catch((error: unknown) => {
+      // If only the database's reply was lost, the stored journal may say `starting`, and a restart would finish it.
       if (phase === 'starting' || (phase === 'swapping' && hasCode(error, 'DATABASE_UNAVAILABLE')))
         throw error;
     });
     this.#task.step('Putting everything back');
     const undo = context.records.readySnapshot(undoId);
-    const news = this.#rebuilt().flatMap(({ domain: { runtimeId }, newId }) =>
+    const newContainers = this.#rebuilt().flatMap(({ domain: { runtimeId }, newId }) =>
       newId ? [{ runtimeId, containerId: newId, state: 'stopped' } as const] : [],
     );
-    await this.#stop(news);
+    await this.#stop(newContainers);
 
     if (undo && phase !== 'building' && phase !== 'saving') {
       await this.#stop(this.#interrupted());
       const storage = { ...undo, domains: undo.domains.filter(isStorage) };
-      const rescue = unattended || phase === 'starting' ? await this.#rescue(storage) : undefined;
-      const written = rescue ?? context.records.get('snapshot', this.#journal.snapshotId) ?? undo;
-      const write = await this.#writerOf(storage, written);
-      await this.#rewindTo(undo, await this.#survivorsOf(undo));
+      const backup = unattended || phase === 'starting' ? await this.#saveBeforeRevert(storage) : undefined;
+      const written = backup ?? context.records.get('snapshot', this.#journal.snapshotId) ?? undo;
+      const write = await this.#openWriter(storage, written);
+      await this.#rewindTo(undo, await this.#findRewindableSwaps(undo));
       await write();
       // The storage is as it was. Once the containers run, it must not be written again.
-      await this.#record({ phase: 'saving' });
+      await this.#writeJournal({ phase: 'saving' });
     }
     for (const swap of this.#rebuilt()) {
       const [snapshotDriver, builder] = [
         snapshotDriverOf(context, swap.domain.runtimeId),
         rebuilderOf(context, swap.domain.runtimeId),
       ];
-      await builder.remove(swap.newId ?? passingName(this.#task.operation, swap, 'new'));
+      await builder.remove(swap.newId ?? temporaryName(this.#task.operation, swap, 'new'));
       if (
         swap.old &&
         (await snapshotDriver.readContainerConfig(swap.old.containerId))?.name.includes('-portolan-old-')
@@ -198,45 +196,48 @@ export class Restore {
         await builder.rename(swap.old.containerId, swap.name);
     }
     if (phase !== 'building') await this.#resume(this.#interrupted());
-    const made = context.records.get('snapshot', undoId);
-    await this.#close({ undoId: null }, ...(made ? [{ ...made, status: 'deleted' } as const] : []));
+    const undoRecord = context.records.get('snapshot', undoId);
+    await this.#close(
+      { undoId: null },
+      ...(undoRecord ? [{ ...undoRecord, status: 'deleted' } as const] : []),
+    );
   }
 
-  /** True where any was gone. */
-  async #makeVolumes(snapshot: Snapshot): Promise<boolean> {
+  /** True if any volume had to be created. */
+  async #createMissingVolumes(snapshot: Snapshot): Promise<boolean> {
     const context = this.#context;
-    let hasMade = false;
+    let hasCreated = false;
     for (const domain of snapshot.domains.filter((each) => each.kind === 'volume')) {
       const { volumes } = snapshotDriverOf(context, domain.runtimeId);
       if (!volumes || (await volumes.readVolumeConfig(domain.title))) continue;
       await volumes.createVolume(await readSavedConfig<object>(context, snapshot.id, domain));
       await context.watchers.connectionTo(domain.runtimeId).sync.readCollection('volumes');
-      hasMade = true;
+      hasCreated = true;
     }
-    return hasMade;
+    return hasCreated;
   }
 
-  async #build(snapshot: Snapshot, isDue: (builder: Rebuilder) => boolean): Promise<void> {
+  async #build(snapshot: Snapshot, shouldBuild: (builder: Rebuilder) => boolean): Promise<void> {
     const context = this.#context;
     for (const swap of this.#rebuilt()) {
       const { domain } = swap;
-      if (!isDue(rebuilderOf(context, domain.runtimeId))) continue;
+      if (!shouldBuild(rebuilderOf(context, domain.runtimeId))) continue;
       this.#task.step(`Making ${swap.name} again`);
-      const blueprint = await readSavedConfig(context, snapshot.id, domain);
+      const config = await readSavedConfig(context, snapshot.id, domain);
       const newId = await rebuilderOf(context, domain.runtimeId).build(
-        blueprint,
+        config,
         engineSnapshotName(snapshot.id, domain),
-        passingName(this.#task.operation, swap, 'new'),
+        temporaryName(this.#task.operation, swap, 'new'),
       );
-      await this.#record({
+      await this.#writeJournal({
         swaps: this.#journal.swaps.map((each) => (each === swap ? { ...swap, newId } : each)),
       });
     }
   }
 
-  /** One that has been removed meanwhile cannot be put back, and must not keep the rest from it. */
-  async #survivorsOf({ id }: Snapshot): Promise<Swap[]> {
-    const survivors: Swap[] = [];
+  /** A container or engine snapshot that was removed meanwhile is skipped, so that the others are still reverted. */
+  async #findRewindableSwaps({ id }: Snapshot): Promise<Swap[]> {
+    const rewindable: Swap[] = [];
     for (const swap of this.#inPlace()) {
       const [snapshotDriver, saved] = [
         snapshotDriverOf(this.#context, swap.domain.runtimeId),
@@ -246,32 +247,32 @@ export class Restore {
         isSameContainer(saved, await snapshotDriver.readContainerConfig(saved.containerId)) &&
         (await snapshotDriver.hasSnapshot(saved, engineSnapshotName(id, swap.domain)))
       )
-        survivors.push(swap);
+        rewindable.push(swap);
       else this.#warn('not_covered', `${swap.name} was not put back, since it or its copy has been removed.`);
     }
-    return survivors;
+    return rewindable;
   }
 
   async #rewindTo({ id }: Snapshot, swaps: readonly Swap[]): Promise<void> {
     for (const { domain, name } of swaps) {
       this.#task.step(`Writing ${name}`);
-      const blueprint = await readSavedConfig(this.#context, id, domain);
-      await rewinderOf(this.#context, domain.runtimeId).rewind(blueprint, engineSnapshotName(id, domain));
+      const config = await readSavedConfig(this.#context, id, domain);
+      await rewinderOf(this.#context, domain.runtimeId).rewind(config, engineSnapshotName(id, domain));
     }
   }
 
-  /** Refuses before anything is written where some storage could not be written, or not be written back. */
-  async #writerOf(snapshot: Snapshot, present: Snapshot): Promise<() => Promise<void>> {
+  /** Throws before anything is written if some storage could not be restored, or could not be reverted afterwards. */
+  async #openWriter(snapshot: Snapshot, present: Snapshot): Promise<() => Promise<void>> {
     const context = this.#context;
     const domains = snapshot.domains.filter(isStorage);
     const writers = await Promise.all(
       domains.map(async (domain) => {
-        const copyIn = ({ id }: Snapshot): Promise<Copy> => openCopy(context, id, domain);
-        return openStorageWriter(context, domain, await copyIn(snapshot), await copyIn(present));
+        const openCopyOf = ({ id }: Snapshot): Promise<Copy> => openCopy(context, id, domain);
+        return openStorageWriter(context, domain, await openCopyOf(snapshot), await openCopyOf(present));
       }),
     );
     return async () => {
-      const meter = this.#task.metered(
+      const meter = this.#task.startMeteredStep(
         `Writing ${domains.map(({ title }) => title).join(', ')}`,
         snapshot.sizeBytes,
       );
@@ -279,21 +280,19 @@ export class Restore {
     };
   }
 
-  /** Saves all that a revert writes over. Undefined where that is nothing. */
-  async #rescue(storage: Snapshot): Promise<Snapshot | undefined> {
-    const [domains, blueprints] = [[...storage.domains], new Map<string, ContainerConfig>()];
+  /** Saves everything that a revert overwrites. Undefined if there is nothing to save. */
+  async #saveBeforeRevert(storage: Snapshot): Promise<Snapshot | undefined> {
+    const [domains, configs] = [[...storage.domains], new Map<string, ContainerConfig>()];
     for (const { domain, newId } of this.#inPlace()) {
-      const blueprint = await snapshotDriverOf(this.#context, domain.runtimeId).readContainerConfig(
-        newId ?? '',
-      );
-      if (!blueprint) continue;
+      const config = await snapshotDriverOf(this.#context, domain.runtimeId).readContainerConfig(newId ?? '');
+      if (!config) continue;
       domains.push(domain);
-      blueprints.set(domain.boundaryId, blueprint);
+      configs.set(domain.boundaryId, config);
     }
     if (domains.length === 0) return undefined;
-    const rescue = newSnapshot({ domains, warnings: [] }, { label: 'Found after an interrupted restore' });
-    await this.#context.records.put(rescue);
-    const saved = await saveDomains(this.#context, this.#task, rescue, blueprints);
+    const backup = newSnapshot({ domains, warnings: [] }, { label: 'Found after an interrupted restore' });
+    await this.#context.records.put(backup);
+    const saved = await saveDomains(this.#context, this.#task, backup, configs);
     await flushToDisk(this.#context, saved);
     await this.#context.records.put(saved);
     return saved;
@@ -319,7 +318,7 @@ export class Restore {
     );
   }
 
-  /** One that will not start is reported. Waiting for it would leave the restore open for ever. */
+  /** A container that fails to start only causes a warning. Retrying could leave the restore unfinished for ever. */
   async #resume(containers: readonly Interrupted[]): Promise<void> {
     for (const { runtimeId, containerId, state } of containers) {
       const snapshotDriver = snapshotDriverOf(this.#context, runtimeId);
@@ -332,12 +331,12 @@ export class Restore {
 
   #warn(code: Warning['code'], message: string): void {
     const others = this.#task.operation.warnings.filter((each) => each.message !== message);
-    this.#task.show({ warnings: [...others, { code, message, resourceId: null }] });
+    this.#task.setInMemory({ warnings: [...others, { code, message, resourceId: null }] });
   }
 
-  async #record(changes: Partial<RestoreJournal>, ...others: AnyRecord[]): Promise<void> {
+  async #writeJournal(changes: Partial<RestoreJournal>, ...others: AnyRecord[]): Promise<void> {
     const journal = { ...this.#journal, ...changes };
-    this.#context.watchers.holds.hold(marksOf({ ...this.#task.operation, journal }));
+    this.#context.watchers.holds.hold(holdKeysOf({ ...this.#task.operation, journal }));
     await this.#task.commit({ journal, undoId: journal.undoId }, ...others);
     this.#journal = journal;
   }

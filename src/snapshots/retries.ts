@@ -1,12 +1,12 @@
 import { createTimeout } from 'retry';
 import { hasCode } from '../model/errors.js';
 
-/** After a failure that is not the engine's absence, such as a full disk. Each attempt may copy much, so it doubles. */
+/** For failures other than an unreachable engine, such as a full disk. Exponential, as each attempt may copy a lot. */
 const BACKOFF = { factor: 2, minTimeout: 30_000, maxTimeout: 6 * 60 * 60_000 };
-/** An attempt is made only while the engine is connected. After so many, it is not away: it refuses. */
+/** Attempts run only while the engine is connected, so after this many failures the error is not a brief outage. */
 const QUICK_RETRIES = 3;
 
-/** When an operation that could not be seen through is tried again. */
+/** Schedules the retries of operations that could be neither finished nor reverted. */
 export class Retries {
   readonly #retries = new Map<string, { readonly failures: number; readonly at: number }>();
 
@@ -14,13 +14,13 @@ export class Retries {
     return performance.now() >= (this.#retries.get(id)?.at ?? 0);
   }
 
-  /** True where the next attempt has to wait. */
-  putOff(id: string, error: unknown): boolean {
+  /** Returns true if the next attempt is delayed. */
+  recordFailure(id: string, error: unknown): boolean {
     const failures = (this.#retries.get(id)?.failures ?? 0) + 1;
-    const slowOnes =
+    const backoffFailures =
       failures -
       (hasCode(error, 'ENGINE_UNREACHABLE') || hasCode(error, 'DATABASE_UNAVAILABLE') ? QUICK_RETRIES : 0);
-    const delay = slowOnes > 0 ? createTimeout(slowOnes - 1, BACKOFF) : 0;
+    const delay = backoffFailures > 0 ? createTimeout(backoffFailures - 1, BACKOFF) : 0;
     this.#retries.set(id, { failures, at: performance.now() + delay });
     return delay > 0;
   }

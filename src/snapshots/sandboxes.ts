@@ -9,7 +9,7 @@ import { readDiff, type FileChange } from './diff.js';
 import { anyOverlap, placesOf } from './footprint.js';
 import { Operations } from './operations.js';
 import { buildPlan, buildPlanForDomains, type SnapshotInput } from './plan.js';
-import { checkIsHere } from './lease-handover.js';
+import { checkStoredLocally } from './lease-handover.js';
 import type { Domain, Operation, Sandbox, Snapshot } from './records.js';
 import { Restore } from './restore.js';
 import { explainFailure, type Task } from './task.js';
@@ -18,11 +18,11 @@ import type { SnapshotContext } from './context.js';
 
 const DONE = { status: 'succeeded', step: 'Done' } as const;
 
-/** What users can do with snapshots and sandboxes. With `wait`, a call ends when its operation does, and throws its error. */
+/** The snapshot and sandbox commands. With `wait`, a call returns when its operation ends, and throws its error. */
 export class Sandboxes {
   readonly operations: Operations;
-  readonly #upkeep: Maintenance;
-  /** So that the later pages of a diff are of the same moment as the first. */
+  readonly #maintenance: Maintenance;
+  /** Cached so that the later pages of a diff are consistent with the first. */
   readonly #diffs = new LRUCache<string, FileChange[]>({ max: 4, ttl: 5 * 60_000 });
 
   constructor(
@@ -30,7 +30,7 @@ export class Sandboxes {
     logger: Logger,
   ) {
     this.operations = new Operations(context, logger);
-    this.#upkeep = new Maintenance(context, this.operations, logger);
+    this.#maintenance = new Maintenance(context, this.operations, logger);
   }
 
   async create(input: SnapshotInput, wait: boolean): Promise<Operation> {
@@ -46,21 +46,21 @@ export class Sandboxes {
   }
 
   async restore(id: string, force: boolean, wait: boolean): Promise<Operation> {
-    const snapshot = this.#snapshot(id, 'id');
+    const snapshot = this.#requireSnapshot(id, 'id');
     return this.#run(
       { snapshotId: snapshot.id, warnings: snapshot.warnings },
       snapshot.domains,
       wait,
       (task) => {
-        this.#checkUnclaimed(snapshot.domains, snapshot.sandboxId);
-        return Restore.run(this.context, task, this.#snapshot(id, 'id'), { force, closes: null });
+        this.#checkNoOverlappingSandbox(snapshot.domains, snapshot.sandboxId);
+        return Restore.run(this.context, task, this.#requireSnapshot(id, 'id'), { force, closes: null });
       },
     );
   }
 
   async delete(id: string): Promise<Snapshot> {
     const { records } = this.context;
-    const snapshot = this.#snapshot(id, 'id');
+    const snapshot = this.#requireSnapshot(id, 'id');
     const sandbox = records
       .all('sandbox')
       .find(({ state, baseId }) => state === 'open' && baseId === snapshot.id);
@@ -69,33 +69,33 @@ export class Sandboxes {
         'CONFLICT',
         `It is the base of the open sandbox ${sandbox.id}. Commit that, or roll it back.`,
       );
-    const user = records
+    const dependent = records
       .all('operation')
       .find(
         (each) =>
           (each.status === 'running' || each.journal) && [each.snapshotId, each.undoId].includes(snapshot.id),
       );
-    if (user)
+    if (dependent)
       throw new PortolanError(
         'CONFLICT',
-        `The operation ${user.id} needs it. Try again when that has ended.`,
+        `The operation ${dependent.id} needs it. Try again when that has ended.`,
       );
-    // At once, so that no restore begins from it meanwhile.
-    records.show({ ...snapshot, status: 'deleted' });
+    // In memory first, so that no restore starts from it during the write.
+    records.setInMemory({ ...snapshot, status: 'deleted' });
     await records.put({ ...snapshot, status: 'deleted' }).catch((error: unknown) => {
-      records.show(snapshot);
+      records.setInMemory(snapshot);
       throw explainFailure(error) ?? error;
     });
-    await this.#upkeep.sweep();
+    await this.#maintenance.sweep();
     return snapshot;
   }
 
   async diff(snapshot: Snapshot, isFirstPage: boolean): Promise<FileChange[]> {
-    checkIsHere(this.context, snapshot.id);
-    const known = isFirstPage ? undefined : this.#diffs.get(snapshot.id);
-    if (!known) await this.operations.reclaimer.reclaimFor(snapshot.domains);
+    checkStoredLocally(this.context, snapshot.id);
+    const cached = isFirstPage ? undefined : this.#diffs.get(snapshot.id);
+    if (!cached) await this.operations.reclaimer.reclaimFor(snapshot.domains);
     const changes =
-      known ??
+      cached ??
       (await readDiff(this.context, snapshot).catch((error: unknown) => {
         throw explainFailure(error) ?? error;
       }));
@@ -124,14 +124,14 @@ export class Sandboxes {
       plan.domains,
       wait,
       async (task) => {
-        this.#checkUnclaimed(plan.domains, null);
+        this.#checkNoOverlappingSandbox(plan.domains, null);
         await task.commit(DONE, await takeSnapshot(this.context, task, base), sandbox);
       },
     );
   }
 
   async checkpoint(id: string, label: string | null | undefined, wait: boolean): Promise<Operation> {
-    const { sandbox, base } = this.#open(id);
+    const { sandbox, base } = this.#requireOpenSandbox(id);
     await this.operations.reclaimer.reclaimFor(base.domains);
     const boundaries = base.domains.map(({ boundaryId, title, kind }) =>
       required(this.context.changelog.graph.get(boundaryId), kind === 'none' ? 'resource' : kind, title),
@@ -145,19 +145,19 @@ export class Sandboxes {
       base.domains,
       wait,
       async (task) => {
-        this.#open(id);
+        this.#requireOpenSandbox(id);
         await task.commit(DONE, await takeSnapshot(this.context, task, snapshot));
       },
     );
   }
 
   async commit(id: string, wait: boolean): Promise<Operation> {
-    const { sandbox, base } = this.#open(id);
+    const { sandbox, base } = this.#requireOpenSandbox(id);
     return this.#run({ sandboxId: sandbox.id }, base.domains, wait, (task) => {
-      const spent = [base, ...this.checkpointsOf(this.#open(id).sandbox)].map(
+      const obsolete = [base, ...this.checkpointsOf(this.#requireOpenSandbox(id).sandbox)].map(
         (each) => ({ ...each, status: 'deleted' }) as const,
       );
-      return task.commit(DONE, { ...sandbox, state: 'committed' }, ...spent);
+      return task.commit(DONE, { ...sandbox, state: 'committed' }, ...obsolete);
     });
   }
 
@@ -167,8 +167,8 @@ export class Sandboxes {
     force: boolean,
     wait: boolean,
   ): Promise<Operation> {
-    const { sandbox, base } = this.#open(id);
-    const target = checkpointId == null ? base : this.#snapshot(checkpointId, 'checkpoint');
+    const { sandbox, base } = this.#requireOpenSandbox(id);
+    const target = checkpointId == null ? base : this.#requireSnapshot(checkpointId, 'checkpoint');
     if (target.sandboxId !== sandbox.id)
       throw new PortolanError('NOT_FOUND', `The sandbox has no checkpoint ${target.id}.`);
     return this.#run(
@@ -176,8 +176,8 @@ export class Sandboxes {
       base.domains,
       wait,
       (task) => {
-        this.#open(id);
-        return Restore.run(this.context, task, this.#snapshot(target.id, 'checkpoint'), {
+        this.#requireOpenSandbox(id);
+        return Restore.run(this.context, task, this.#requireSnapshot(target.id, 'checkpoint'), {
           force,
           closes: checkpointId == null ? sandbox.id : null,
         });
@@ -192,17 +192,17 @@ export class Sandboxes {
   }
 
   tend(signal: AbortSignal): Promise<void> {
-    return this.#upkeep.tend(signal);
+    return this.#maintenance.tend(signal);
   }
 
   async #run(
-    about: Partial<Operation>,
+    initial: Partial<Operation>,
     domains: readonly Domain[],
     wait: boolean,
     work: (task: Task) => Promise<void>,
   ): Promise<Operation> {
-    const { id, done } = await this.operations.start(about, domains, work);
-    const swept = done.then(() => this.#upkeep.sweep());
+    const { id, done } = await this.operations.start(initial, domains, work);
+    const swept = done.then(() => this.#maintenance.sweep());
     if (wait) await swept;
     const operation = required(this.context.records.get('operation', id), 'operation', id);
     if (wait && operation.error)
@@ -212,22 +212,22 @@ export class Sandboxes {
     return operation;
   }
 
-  #snapshot(id: string, field: string): Snapshot {
-    checkIsHere(this.context, parseId(id, field));
+  #requireSnapshot(id: string, field: string): Snapshot {
+    checkStoredLocally(this.context, parseId(id, field));
     return required(this.context.records.readySnapshot(parseId(id, field)), 'snapshot', id);
   }
 
-  #open(id: string): { sandbox: Sandbox; base: Snapshot } {
-    checkIsHere(this.context, parseId(id, 'id'));
+  #requireOpenSandbox(id: string): { sandbox: Sandbox; base: Snapshot } {
+    checkStoredLocally(this.context, parseId(id, 'id'));
     const sandbox = required(this.context.records.get('sandbox', parseId(id, 'id')), 'sandbox', id);
     if (sandbox.state !== 'open')
       throw new PortolanError('CONFLICT', `The sandbox was ${sandbox.state.replace('_', ' ')} already.`);
-    return { sandbox, base: this.#snapshot(sandbox.baseId, 'id') };
+    return { sandbox, base: this.#requireSnapshot(sandbox.baseId, 'id') };
   }
 
-  #checkUnclaimed(domains: readonly Domain[], ownSandboxId: string | null): void {
+  #checkNoOverlappingSandbox(domains: readonly Domain[], ownSandboxId: string | null): void {
     const { context } = this;
-    const holder = context.records.everywhere
+    const overlapping = context.records.everywhere
       .all('sandbox')
       .filter(({ id, state }) => state === 'open' && id !== ownSandboxId)
       .find(({ baseId }) =>
@@ -236,11 +236,11 @@ export class Sandboxes {
           placesOf(context, domains),
         ),
       );
-    if (holder)
+    if (overlapping)
       throw new PortolanError(
         'CONFLICT',
-        `The open sandbox ${holder.id} covers some of the same storage. Commit that, or roll it back.`,
-        { sandboxId: holder.id },
+        `The open sandbox ${overlapping.id} covers some of the same storage. Commit that, or roll it back.`,
+        { sandboxId: overlapping.id },
       );
   }
 }

@@ -1,4 +1,4 @@
-// Copies of volumes and host directories. The server does the work itself where it may, else a helper container.
+// Copies of volumes and host directories. The server copies directly if it has access, else through a helper container.
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ import { hostOf } from '../graph/inherited-state.js';
 import { codeOf, messageOf, PortolanError } from '../model/errors.js';
 import type { Volume } from '../model/resource.js';
 import { findByLocalName } from '../sync/container-rows.js';
-import { isCapturedVolume, type StorageDomain, type VolumeDomain } from './records.js';
+import { usesEngineSnapshot, type StorageDomain, type VolumeDomain } from './records.js';
 import { streamArchive, checkArchivable } from './trees/archives.js';
 import type { Meter } from './trees/entry.js';
 import { differences, listArchive, listCopy, listEntries, listTree, type Listing } from './trees/listing.js';
@@ -26,17 +26,17 @@ import {
   type SnapshotContext,
 } from './context.js';
 
-/** What a helper packed, as it came. */
+/** The tar archive from a helper, unmodified. */
 const ARCHIVE_FILE = 'archive.tar';
 
-type OwnCopy = TreeCopy | { readonly archive: string };
-/** One that the volume's engine holds. */
+type LocalCopy = TreeCopy | { readonly archive: string };
+/** A copy that is an engine snapshot of the volume. */
 type EngineCopy = { list(): Promise<Listing>; rewind(): Promise<void> };
-export type Copy = OwnCopy | EngineCopy;
+export type Copy = LocalCopy | EngineCopy;
 
 const isRoot = (): boolean => process.geteuid?.() === 0;
 
-/** By its name, which is all that a volume keeps when it is removed and made again. */
+/** Looks up by name, the only thing that stays the same when a volume is removed and recreated. */
 export function volumeOf(
   { changelog }: SnapshotContext,
   { runtimeId, title }: VolumeDomain,
@@ -44,7 +44,7 @@ export function volumeOf(
   return findByLocalName(changelog.graph, runtimeId, 'container-volume', title);
 }
 
-/** Where this process reaches it. Without root it could not give a volume's files their owners. */
+/** The path at which this process can access the storage. A volume needs root, to restore its files' owners. */
 export async function findDirectPath(
   context: SnapshotContext,
   domain: StorageDomain,
@@ -57,14 +57,14 @@ export async function findDirectPath(
   return found.stat?.kind === 'directory' ? host.seenAt(found.path) : undefined;
 }
 
-/** Gives the size of the copy. */
+/** Returns the size of the copy. */
 export function saveStorage(
   context: SnapshotContext,
   domain: StorageDomain,
   into: string,
   meter: Meter,
 ): Promise<number> {
-  return read(
+  return readStorage(
     context,
     domain,
     (path) => saveTree(path, into, meter),
@@ -80,9 +80,9 @@ export function saveStorage(
 }
 
 export function listStorage(context: SnapshotContext, domain: StorageDomain): Promise<Listing> {
-  if (isCapturedVolume(domain))
+  if (usesEngineSnapshot(domain))
     return listEntries(volumeSnapshotsOf(context, domain.runtimeId).exportVolume(domain.title));
-  return read(context, domain, listTree, (tree) => listArchive(tree.pack()));
+  return readStorage(context, domain, listTree, (tree) => listArchive(tree.pack()));
 }
 
 export async function openCopy(
@@ -90,7 +90,7 @@ export async function openCopy(
   snapshotId: string,
   domain: StorageDomain,
 ): Promise<Copy> {
-  if (isCapturedVolume(domain))
+  if (usesEngineSnapshot(domain))
     return openEngineCopy(context, engineSnapshotName(snapshotId, domain), domain);
   const directory = directoryOf(context, snapshotId, domain);
   try {
@@ -108,19 +108,21 @@ export async function openCopy(
 
 async function openEngineCopy(
   context: SnapshotContext,
-  capture: string,
+  snapshotName: string,
   { runtimeId, title }: VolumeDomain,
 ): Promise<EngineCopy> {
-  const captures = volumeSnapshotsOf(context, runtimeId);
-  if (!(await captures.hasSnapshot(title, capture)))
+  const volumeSnapshots = volumeSnapshotsOf(context, runtimeId);
+  if (!(await volumeSnapshots.hasSnapshot(title, snapshotName)))
     throw new PortolanError(
       'NOT_FOUND',
       `The volume ${title}, or this snapshot of it, has been removed from its engine.`,
     );
   return {
     list: () =>
-      context.helpers.named((helper) => listEntries(captures.exportSnapshot(title, capture, helper))),
-    rewind: () => captures.rewind(title, capture),
+      context.helpers.withName((helper) =>
+        listEntries(volumeSnapshots.exportSnapshot(title, snapshotName, helper)),
+      ),
+    rewind: () => volumeSnapshots.rewind(title, snapshotName),
   };
 }
 
@@ -130,8 +132,8 @@ export function listSavedCopy(copy: Copy): Promise<Listing> {
 }
 
 /**
- * Gives the way to write `copy` over what `present` is a copy of, or refuses with nothing touched. It is a way that
- * could also write `present` back.
+ * Returns a function that writes `copy` over the storage, or throws with nothing changed. `present` is a copy of the
+ * storage's current content, and the chosen method must be able to write that back too.
  */
 export async function openStorageWriter(
   context: SnapshotContext,
@@ -142,10 +144,10 @@ export async function openStorageWriter(
   if ('rewind' in copy) return () => copy.rewind();
   const path = await findDirectPath(context, domain);
   const both = [copy, present];
-  if (path !== undefined && copy instanceof TreeCopy && both.every(isWithinOurPower))
+  if (path !== undefined && copy instanceof TreeCopy && both.every(canRestoreOwners))
     return (meter) => restoreTree(copy, path, meter);
 
-  const access = helperEngineOf(context, domain);
+  const access = helperAccessOf(context, domain);
   if (!access || (!access.sharesOwnersWithHost && both.some((each) => each instanceof TreeCopy))) {
     throw new PortolanError(
       'UNSUPPORTED',
@@ -159,16 +161,16 @@ export async function openStorageWriter(
         metered(copy instanceof TreeCopy ? streamArchive(copy) : createReadStream(copy.archive), meter),
       );
       // An engine can answer 200 and write nothing.
-      const [wrong] = differences(await listSavedCopy(copy), await listArchive(tree.pack()));
-      if (wrong)
+      const [mismatch] = differences(await listSavedCopy(copy), await listArchive(tree.pack()));
+      if (mismatch)
         throw new PortolanError(
           'UNSUPPORTED',
-          `Its engine did not write ${domain.title}/${wrong.path} as it was.`,
+          `Its engine did not write ${domain.title}/${mismatch.path} as it was.`,
         );
     });
 }
 
-function isWithinOurPower(copy: Copy): boolean {
+function canRestoreOwners(copy: Copy): boolean {
   if (isRoot()) return true;
   const groups = [process.getegid?.(), ...(process.getgroups?.() ?? [])];
   return (
@@ -177,11 +179,11 @@ function isWithinOurPower(copy: Copy): boolean {
   );
 }
 
-async function read<T>(
+async function readStorage<T>(
   context: SnapshotContext,
   domain: StorageDomain,
   directly: (path: string) => Promise<T>,
-  helped: (tree: HelperDirectory) => Promise<T>,
+  viaHelper: (tree: HelperDirectory) => Promise<T>,
 ): Promise<T> {
   const path = await findDirectPath(context, domain);
   try {
@@ -189,17 +191,17 @@ async function read<T>(
   } catch (error) {
     if (codeOf(error) !== 'EACCES') throw error;
   }
-  const access = helperEngineOf(context, domain);
+  const access = helperAccessOf(context, domain);
   if (!access)
     throw new PortolanError(
       'FORBIDDEN',
       `The server may not read all of ${domain.title}, and no engine on its host could help.`,
     );
-  return withHelper(context, access, domain, helped);
+  return withHelper(context, access, domain, viaHelper);
 }
 
-/** For a directory, always the oldest runtime of its host: two engines may see its owners differently. */
-function helperEngineOf(context: SnapshotContext, domain: StorageDomain): VolumeAccess | undefined {
+/** For a directory, always the oldest runtime of its host: two engines may map its files' owners differently. */
+function helperAccessOf(context: SnapshotContext, domain: StorageDomain): VolumeAccess | undefined {
   if (domain.kind === 'volume') return volumeAccessOf(context, domain.runtimeId);
   // An engine in a VM would give its helper the VM's directory of that name.
   const hasDirectory = (runtimeId: string): boolean =>
@@ -237,7 +239,7 @@ async function withHelper<T>(
     );
   }
   const source = domain.kind === 'volume' ? { volume: domain.title } : { directory: domain.place.path };
-  return helpers.named((name) => access.withHelper({ name, image: helpers.image, source }, use));
+  return helpers.withName((name) => access.withHelper({ name, image: helpers.image, source }, use));
 }
 
 async function* metered(chunks: AsyncIterable<Buffer>, meter: Meter): AsyncGenerator<Buffer, void> {

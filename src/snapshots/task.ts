@@ -3,7 +3,7 @@ import type { Records } from './catalog.js';
 import type { AnyRecord, Operation } from './records.js';
 import type { Meter } from './trees/entry.js';
 
-/** One operation, as the code that carries it out sees it. */
+/** The handle through which a running operation updates its record. */
 export class Task {
   readonly #records: Records;
   readonly #onChange: () => void;
@@ -19,31 +19,31 @@ export class Task {
     return this.#operation;
   }
 
-  /** Stores the change together with `others`, all or none. */
+  /** Stores the change and `others` atomically. */
   async commit(changes: Partial<Operation>, ...others: AnyRecord[]): Promise<void> {
     await this.#records.put({ ...this.#operation, ...changes }, ...others);
-    this.show(changes);
+    this.setInMemory(changes);
   }
 
-  show(changes: Partial<Operation>): void {
+  setInMemory(changes: Partial<Operation>): void {
     this.#operation = { ...this.#operation, ...changes };
-    this.#records.show(this.#operation);
+    this.#records.setInMemory(this.#operation);
     this.#onChange();
   }
 
   step(step: string): void {
-    this.show({ step });
+    this.setInMemory({ step });
   }
 
-  /** Starts a step that copies. */
-  metered(step: string, bytesTotal: number | null): Meter {
+  /** Starts a step that reports the bytes copied. */
+  startMeteredStep(step: string, bytesTotal: number | null): Meter {
     let bytesDone = 0;
-    this.show({ step, bytesDone, bytesTotal });
-    return (bytes) => this.show({ bytesDone: Math.min((bytesDone += bytes), bytesTotal ?? Infinity) });
+    this.setInMemory({ step, bytesDone, bytesTotal });
+    return (bytes) => this.setInMemory({ bytesDone: Math.min((bytesDone += bytes), bytesTotal ?? Infinity) });
   }
 }
 
-/** Undefined for a bug. */
+/** Converts a failure to an error for users. Undefined for an unexpected one, which is a bug. */
 export function explainFailure(error: unknown): PortolanError | undefined {
   if (/ENOSPC|EDQUOT|SQLITE_FULL|no space left|disk is full/i.test(`${codeOf(error)} ${messageOf(error)}`)) {
     return new PortolanError(

@@ -1,10 +1,5 @@
-// What a plan says of all that a restore would not bring back, or would take from others.
-import {
-  storageBoundaryOf as storageKeeperOf,
-  overlap,
-  placeOf,
-  unconfirmedPlaceOf,
-} from '../derive/boundaries.js';
+// A plan's warnings: what a restore would not bring back, and whose writes it would undo.
+import { storageBoundaryOf, overlap, placeOf, unconfirmedPlaceOf } from '../derive/boundaries.js';
 import { hostSpace, isOnHost, mountsOf } from '../derive/mount-mappings.js';
 import type { ContainerConfig, SnapshotDriver } from '../engines/snapshot-driver.js';
 import { whyNotKept } from '../graph/inherited-state.js';
@@ -38,24 +33,21 @@ export function fallbackWarning(
 
 export async function findRestoreBlockers(
   snapshotDriver: SnapshotDriver,
-  blueprint: ContainerConfig,
+  config: ContainerConfig,
 ): Promise<string[]> {
-  const { whyNotStopped } = blueprint;
-  return [
-    ...(whyNotStopped ? [whyNotStopped] : []),
-    ...(await snapshotDriver.findRestoreBlockers(blueprint)),
-  ];
+  const { whyNotStopped } = config;
+  return [...(whyNotStopped ? [whyNotStopped] : []), ...(await snapshotDriver.findRestoreBlockers(config))];
 }
 
 export async function findBlockerWarnings(context: SnapshotContext, domain: Domain): Promise<Warning[]> {
   const container = context.changelog.graph.get(domain.boundaryId);
   if (!isContainer(domain) || !isA(container, 'container-instance')) return [];
   const snapshotDriver = snapshotDriverOf(context, domain.runtimeId);
-  const blueprint = await snapshotDriver.readContainerConfig(container.facts.containerId ?? '');
-  if (!blueprint) throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
-  return (await findRestoreBlockers(snapshotDriver, blueprint)).map((obstacle) => ({
+  const config = await snapshotDriver.readContainerConfig(container.facts.containerId ?? '');
+  if (!config) throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
+  return (await findRestoreBlockers(snapshotDriver, config)).map((blocker) => ({
     code: 'strategy_unavailable',
-    message: `${domain.title} cannot be restored: ${obstacle}.`,
+    message: `${domain.title} cannot be restored: ${blocker}.`,
     resourceId: domain.boundaryId,
   }));
 }
@@ -63,7 +55,7 @@ export async function findBlockerWarnings(context: SnapshotContext, domain: Doma
 export function uncoveredWarning({ changelog: { graph }, host }: SnapshotContext, mount: Mount): Warning {
   const { mountType, source, target } = mount.facts;
   const place = placeOf(graph, mount);
-  const canRegister = place?.space === hostSpace(host.name) && !storageKeeperOf(graph, place);
+  const canRegister = place?.space === hostSpace(host.name) && !storageBoundaryOf(graph, place);
   const advice = canRegister
     ? ` To cover it, register ${mount.facts.site?.isFile ? 'its directory' : place.path} with the strategy copy_on_write.`
     : mount.facts.site?.isEngineOnly
@@ -90,8 +82,8 @@ export function sharingWarnings(context: SnapshotContext, domains: readonly Doma
     }));
 }
 
-/** A snapshot may have kept a host directory for a mount that has since turned out to be a VM's own. */
-export function unsharedWarnings(context: SnapshotContext, domains: readonly Domain[]): Warning[] {
+/** A snapshot may contain a host directory for a mount whose source has since turned out to be inside a VM. */
+export function vmMountWarnings(context: SnapshotContext, domains: readonly Domain[]): Warning[] {
   const { graph } = context.changelog;
   const containers = domains
     .map(({ boundaryId }) => graph.get(boundaryId))

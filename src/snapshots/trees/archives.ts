@@ -5,9 +5,10 @@ import { PortolanError } from '../../model/errors.js';
 import { asBytes, asText, type Entry } from './entry.js';
 import type { TreeCopy } from './tree-copy.js';
 
-const pathIn = (name: string): string => asBytes(name.replace(/^\.?\/|^\.$|\/$/g, '').replace(/^\.$/, ''));
+const entryPathOf = (name: string): string =>
+  asBytes(name.replace(/^\.?\/|^\.$|\/$/g, '').replace(/^\.$/, ''));
 
-export function entryIn({
+export function entryFromHeader({
   name,
   type,
   mode,
@@ -19,8 +20,15 @@ export function entryIn({
   devmajor,
   devminor,
 }: Header): Entry {
-  const common = { path: pathIn(name), mode: mode & 0o7777, uid, gid, mtimeMs: mtime.getTime(), size: 0 };
-  if (type === 'link') return { ...common, type: 'hardlink', target: pathIn(linkname) };
+  const common = {
+    path: entryPathOf(name),
+    mode: mode & 0o7777,
+    uid,
+    gid,
+    mtimeMs: mtime.getTime(),
+    size: 0,
+  };
+  if (type === 'link') return { ...common, type: 'hardlink', target: entryPathOf(linkname) };
   if (type === 'symlink') return { ...common, type, target: asBytes(linkname) };
   if (type === 'block-device' || type === 'character-device')
     return { ...common, type, target: `${devmajor} ${devminor}` };
@@ -28,11 +36,11 @@ export function entryIn({
 }
 
 export function checkArchivable({ entries }: TreeCopy): void {
-  const odd = entries.find(({ path, target = '' }) => asBytes(asText(path + target)) !== path + target);
-  if (odd)
+  const nonUtf8 = entries.find(({ path, target = '' }) => asBytes(asText(path + target)) !== path + target);
+  if (nonUtf8)
     throw new PortolanError(
       'UNSUPPORTED',
-      `The name ${asText(odd.path)} is not UTF-8, so only a server that runs as root can restore it.`,
+      `The name ${asText(nonUtf8.path)} is not UTF-8, so only a server that runs as root can restore it.`,
     );
 }
 
@@ -42,7 +50,7 @@ export async function* streamArchive(copy: TreeCopy): AsyncGenerator<Buffer, voi
     for (const entry of copy.entries) {
       const sink = archive.entry(headerOf(entry));
       if (entry.type === 'file')
-        await pipeline(copy.contentOf(entry), sink as unknown as NodeJS.WritableStream);
+        await pipeline(copy.streamContent(entry), sink as unknown as NodeJS.WritableStream);
       else sink.end(undefined);
     }
     archive.finalize();

@@ -1,6 +1,6 @@
-/** One thing in a directory tree. Sockets are never among them. */
+/** One entry of a directory tree. Sockets are skipped. */
 export interface Entry {
-  /** Relative, and '' for the root. A name is any bytes, so this and `target` have one character for each. */
+  /** Relative, and '' for the root. A name can be any bytes, so this and `target` are latin1: one character per byte. */
   readonly path: string;
   readonly type: 'directory' | 'file' | 'symlink' | 'hardlink' | 'fifo' | 'block-device' | 'character-device';
   readonly size: number;
@@ -18,5 +18,5 @@ export const asText = (path: string): string => bytesOf(path).toString();
 export const joinPath = (parent: string, name: string): string =>
   parent === '' ? name : `${parent}/${name}`;
 
-/** Is told of each piece that is copied. */
+/** Called with the size of each chunk that is copied. */
 export type Meter = (bytes: number) => void;

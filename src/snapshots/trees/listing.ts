@@ -1,14 +1,14 @@
-// What a tree holds, in a form that can be compared whichever way it was read. Times are left out.
+// A tree's contents, in a form that can be compared whichever way it was read. Times are left out.
 import { createReadStream } from 'node:fs';
 import { readDigest } from '../../engines/files.js';
 import { readTarEntries, type TarEntry } from '../../engines/tar.js';
 import type { ChangeKind } from '../../model/vocabulary.js';
-import { entryIn } from './archives.js';
+import { entryFromHeader } from './archives.js';
 import { asText, type Entry } from './entry.js';
 import type { TreeCopy } from './tree-copy.js';
-import { Pin, unlessGone, walk } from './walk.js';
+import { OpenFile, openIfExists, walk } from './walk.js';
 
-/** For each path, all that counts about it as one text, which starts with its type. */
+/** Maps each path to a string of its compared attributes, which starts with its type. */
 export type Listing = Map<string, string>;
 
 export interface Difference {
@@ -17,15 +17,19 @@ export interface Difference {
   readonly isDirectory: boolean;
 }
 
-async function note(listing: Listing, entry: Entry, content: () => AsyncIterable<Buffer>): Promise<void> {
+async function addToListing(
+  listing: Listing,
+  entry: Entry,
+  content: () => AsyncIterable<Buffer>,
+): Promise<void> {
   const { path, type, mode, uid, gid, target = '' } = entry;
-  const substance = type === 'file' ? (await readDigest(content())).contentHash : asText(target);
-  // Which name of a file comes first depends on who packed it.
-  const gist =
+  const hashOrTarget = type === 'file' ? (await readDigest(content())).contentHash : asText(target);
+  // A hard link is listed like its file, because which of the names comes first depends on the archiver.
+  const signature =
     type === 'hardlink'
-      ? listing.get(substance)
-      : [type, type === 'symlink' ? '' : mode, uid, gid, substance].join(' ');
-  listing.set(asText(path), gist ?? type);
+      ? listing.get(hashOrTarget)
+      : [type, type === 'symlink' ? '' : mode, uid, gid, hashOrTarget].join(' ');
+  listing.set(asText(path), signature ?? type);
 }
 
 export function listArchive(archive: AsyncIterable<Buffer>): Promise<Listing> {
@@ -34,24 +38,25 @@ export function listArchive(archive: AsyncIterable<Buffer>): Promise<Listing> {
 
 export async function listEntries(entries: AsyncIterable<TarEntry>): Promise<Listing> {
   const listing: Listing = new Map();
-  for await (const { header, content } of entries) await note(listing, entryIn(header), () => content);
+  for await (const { header, content } of entries)
+    await addToListing(listing, entryFromHeader(header), () => content);
   return listing;
 }
 
 export async function listCopy(copy: TreeCopy): Promise<Listing> {
   const listing: Listing = new Map();
-  for (const entry of copy.entries) await note(listing, entry, () => copy.contentOf(entry));
+  for (const entry of copy.entries) await addToListing(listing, entry, () => copy.streamContent(entry));
   return listing;
 }
 
 export async function listTree(root: string): Promise<Listing> {
   const listing: Listing = new Map();
-  for await (const { entry, at } of walk(root)) {
+  for await (const { entry, accessPath } of walk(root)) {
     async function* content(): AsyncGenerator<Buffer, void> {
-      const file = unlessGone(() => new Pin(at));
+      const file = openIfExists(() => new OpenFile(accessPath));
       if (file) yield* createReadStream('', { fd: file.fd });
     }
-    await note(listing, entry, content);
+    await addToListing(listing, entry, content);
   }
   return listing;
 }

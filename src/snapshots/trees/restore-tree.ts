@@ -1,5 +1,5 @@
 // Makes a directory equal to a copy, touching only what differs. Directories keep their inodes, so mounts of them
-// hold. A file is never written in place, since it may be a hard link to one outside. It can be repeated.
+// stay valid. A file is never written in place, since it may be a hard link to one outside. Idempotent.
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { copyFile } from 'node:fs/promises';
@@ -7,25 +7,25 @@ import { posix } from 'node:path';
 import { PortolanError } from '../../model/errors.js';
 import { asText, bytesOf, type Entry, type Meter } from './entry.js';
 import type { StoredEntry, TreeCopy } from './tree-copy.js';
-import { yieldToEventLoop, entryOf, Pin, statAt } from './walk.js';
+import { yieldToEventLoop, readEntry, OpenFile, lstatIfExists } from './walk.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 const CREATE = fs.constants.O_WRONLY | fs.constants.O_CREAT | fs.constants.O_EXCL;
 
 export function restoreTree(copy: TreeCopy, root: string, meter: Meter): Promise<void> {
-  return Pin.root(root).use((top) => new Restorer(copy, top, meter).run());
+  return OpenFile.root(root).use((top) => new Restorer(copy, top, meter).run());
 }
 
 class Restorer {
   readonly #children = new Map<string, Map<string, StoredEntry>>();
-  /** The files that are in place, each of which must have an inode of its own. */
+  /** The files restored so far, each of which must have an inode of its own. */
   readonly #inodes = new Map<string, bigint>();
-  readonly #taken = new Set<bigint>();
+  readonly #usedInodes = new Set<bigint>();
   readonly #buffers = [Buffer.allocUnsafe(CHUNK_BYTES), Buffer.allocUnsafe(CHUNK_BYTES)] as const;
 
   constructor(
     readonly copy: TreeCopy,
-    readonly top: Pin,
+    readonly top: OpenFile,
     readonly meter: Meter,
   ) {
     for (const entry of copy.entries) {
@@ -36,128 +36,135 @@ class Restorer {
   }
 
   async run(): Promise<void> {
-    for (const root of this.copy.entries.slice(0, 1)) await this.#directory(this.top, root);
+    for (const root of this.copy.entries.slice(0, 1)) await this.#restoreDirectory(this.top, root);
   }
 
-  async #directory(directory: Pin, own: StoredEntry): Promise<void> {
-    const wanted = this.#children.get(own.path) ?? new Map<string, StoredEntry>();
-    this.#enter(directory);
+  async #restoreDirectory(directory: OpenFile, directoryEntry: StoredEntry): Promise<void> {
+    const wanted = this.#children.get(directoryEntry.path) ?? new Map<string, StoredEntry>();
+    this.#prepareDirectory(directory);
     for (const name of directory.names()) {
-      if (!wanted.has(name) && !statAt(directory.child(name))?.isSocket())
+      if (!wanted.has(name) && !lstatIfExists(directory.child(name))?.isSocket())
         await this.#remove(directory.child(name));
     }
     for (const [name, entry] of wanted) {
       await yieldToEventLoop();
-      await this.#place(directory.child(name), entry);
+      await this.#restoreEntry(directory.child(name), entry);
       this.meter(entry.size);
     }
-    setAttributes(directory.fd, own);
+    setAttributes(directory.fd, directoryEntry);
   }
 
-  async #place(at: string, entry: StoredEntry): Promise<void> {
-    const found = statAt(at);
-    const isKept = found !== undefined && (await this.#serves(at, found, entry));
-    if (found && !isKept) await this.#remove(at);
-    if (!isKept) await this.#create(at, entry);
+  async #restoreEntry(accessPath: string, entry: StoredEntry): Promise<void> {
+    const found = lstatIfExists(accessPath);
+    const isReused = found !== undefined && (await this.#isUpToDate(accessPath, found, entry));
+    if (found && !isReused) await this.#remove(accessPath);
+    if (!isReused) await this.#create(accessPath, entry);
 
     if (entry.type === 'directory')
-      return Pin.directory(at).use((directory) => this.#directory(directory, entry));
+      return OpenFile.directory(accessPath).use((directory) => this.#restoreDirectory(directory, entry));
     if (entry.type !== 'file') return;
-    const inode = (isKept ? found : statAt(at))?.ino ?? 0n;
+    const inode = (isReused ? found : lstatIfExists(accessPath))?.ino ?? 0n;
     this.#inodes.set(entry.path, inode);
-    this.#taken.add(inode);
+    this.#usedInodes.add(inode);
   }
 
-  async #serves(at: string, found: fs.BigIntStats, entry: StoredEntry): Promise<boolean> {
+  async #isUpToDate(accessPath: string, found: fs.BigIntStats, entry: StoredEntry): Promise<boolean> {
     if (entry.type === 'directory') return found.isDirectory();
     if (entry.type === 'hardlink') return found.ino === this.#inodes.get(entry.target ?? '');
-    const now = entryOf(entry.path, found, at);
-    const alike = (['type', 'size', 'target', 'mode', 'uid', 'gid'] as const).every(
+    const now = readEntry(entry.path, found, accessPath);
+    const hasSameAttributes = (['type', 'size', 'target', 'mode', 'uid', 'gid'] as const).every(
       (name) => now[name] === entry[name],
     );
     if (
-      !alike ||
+      !hasSameAttributes ||
       found.isSocket() ||
-      this.#taken.has(found.ino) ||
+      this.#usedInodes.has(found.ino) ||
       Math.abs(now.mtimeMs - entry.mtimeMs) > 0.01
     )
       return false;
     // Times prove nothing: a write through mmap, or `touch -r`, leaves them as they were.
-    return entry.type !== 'file' || new Pin(at).use((file) => this.#hasContent(file, entry));
+    return entry.type !== 'file' || new OpenFile(accessPath).use((file) => this.#hasContent(file, entry));
   }
 
-  #hasContent(file: Pin, entry: StoredEntry): Promise<boolean> {
-    return this.#stored(entry, async (stored) => {
-      const [mine, theirs] = this.#buffers;
+  #hasContent(file: OpenFile, entry: StoredEntry): Promise<boolean> {
+    return this.#withStoredFile(entry, async (stored) => {
+      const [actual, expected] = this.#buffers;
       for (let done = 0; done < entry.size; done += CHUNK_BYTES) {
         const length = Math.min(CHUNK_BYTES, entry.size - done);
         const read =
-          fs.readSync(file.fd, mine, 0, length, done) +
-          fs.readSync(stored.fd, theirs, 0, length, (entry.offset ?? 0) + done);
-        if (read !== 2 * length || mine.compare(theirs, 0, length, 0, length) !== 0) return false;
+          fs.readSync(file.fd, actual, 0, length, done) +
+          fs.readSync(stored.fd, expected, 0, length, (entry.offset ?? 0) + done);
+        if (read !== 2 * length || actual.compare(expected, 0, length, 0, length) !== 0) return false;
         await yieldToEventLoop();
       }
       return true;
     });
   }
 
-  async #create(at: string, entry: StoredEntry): Promise<void> {
+  async #create(accessPath: string, entry: StoredEntry): Promise<void> {
     const { type, target = '', mode } = entry;
-    if (type === 'directory') return fs.mkdirSync(bytesOf(at), 0o700);
+    if (type === 'directory') return fs.mkdirSync(bytesOf(accessPath), 0o700);
     if (type === 'hardlink')
-      return this.#reach(this.top, target.split('/'), (source) => fs.linkSync(bytesOf(source), bytesOf(at)));
+      return this.#withAccessPath(this.top, target.split('/'), (source) =>
+        fs.linkSync(bytesOf(source), bytesOf(accessPath)),
+      );
     if (type === 'file') {
-      return new Pin(at, CREATE).use(async (file) => {
-        await this.#fill(file, entry);
+      return new OpenFile(accessPath, CREATE).use(async (file) => {
+        await this.#writeContent(file, entry);
         setAttributes(file.fd, entry);
       });
     }
     // Node can make neither a FIFO nor a device.
-    if (type === 'symlink') fs.symlinkSync(bytesOf(target), bytesOf(at));
-    else if (type === 'fifo') execFileSync('mkfifo', ['-m', mode.toString(8), asText(at)], { stdio: 'pipe' });
+    if (type === 'symlink') fs.symlinkSync(bytesOf(target), bytesOf(accessPath));
+    else if (type === 'fifo')
+      execFileSync('mkfifo', ['-m', mode.toString(8), asText(accessPath)], { stdio: 'pipe' });
     else
-      execFileSync('mknod', ['-m', mode.toString(8), asText(at), type.charAt(0), ...target.split(' ')], {
-        stdio: 'pipe',
-      });
-    fs.lchownSync(bytesOf(at), entry.uid, entry.gid);
-    fs.lutimesSync(bytesOf(at), new Date(), secondsOf(entry));
+      execFileSync(
+        'mknod',
+        ['-m', mode.toString(8), asText(accessPath), type.charAt(0), ...target.split(' ')],
+        {
+          stdio: 'pipe',
+        },
+      );
+    fs.lchownSync(bytesOf(accessPath), entry.uid, entry.gid);
+    fs.lutimesSync(bytesOf(accessPath), new Date(), secondsOf(entry));
   }
 
-  async #fill(file: Pin, entry: StoredEntry): Promise<void> {
+  async #writeContent(file: OpenFile, entry: StoredEntry): Promise<void> {
     if (entry.blob !== undefined)
       return copyFile(this.copy.fileOf(entry), bytesOf(file.path), fs.constants.COPYFILE_FICLONE);
-    await this.#stored(entry, async (stored) => {
+    await this.#withStoredFile(entry, async (stored) => {
       const content = Buffer.allocUnsafe(entry.size);
       fs.readSync(stored.fd, content, 0, entry.size, entry.offset ?? 0);
       fs.writeFileSync(file.fd, content);
     });
   }
 
-  async #stored<T>(entry: StoredEntry, use: (stored: { fd: number }) => Promise<T>): Promise<T> {
+  async #withStoredFile<T>(entry: StoredEntry, use: (stored: { fd: number }) => Promise<T>): Promise<T> {
     const fd = fs.openSync(this.copy.fileOf(entry), 'r');
     return use({ fd }).finally(() => fs.closeSync(fd));
   }
 
-  async #reach(
-    directory: Pin,
+  async #withAccessPath(
+    directory: OpenFile,
     [name = '', ...rest]: readonly string[],
-    use: (at: string) => void,
+    use: (accessPath: string) => void,
   ): Promise<void> {
     if (rest.length === 0) use(directory.child(name));
-    else await Pin.directory(directory.child(name)).use((next) => this.#reach(next, rest, use));
+    else await OpenFile.directory(directory.child(name)).use((next) => this.#withAccessPath(next, rest, use));
   }
 
-  async #remove(at: string): Promise<void> {
+  async #remove(accessPath: string): Promise<void> {
     await yieldToEventLoop();
-    if (!statAt(at)?.isDirectory()) return fs.unlinkSync(bytesOf(at));
-    await Pin.directory(at).use(async (directory) => {
-      this.#enter(directory);
+    if (!lstatIfExists(accessPath)?.isDirectory()) return fs.unlinkSync(bytesOf(accessPath));
+    await OpenFile.directory(accessPath).use(async (directory) => {
+      this.#prepareDirectory(directory);
       for (const name of directory.names()) await this.#remove(directory.child(name));
     });
-    fs.rmdirSync(bytesOf(at));
+    fs.rmdirSync(bytesOf(accessPath));
   }
 
-  #enter({ fd }: Pin): void {
+  #prepareDirectory({ fd }: OpenFile): void {
     const { dev, mode } = fs.fstatSync(fd);
     if (dev !== fs.fstatSync(this.top.fd).dev)
       throw new PortolanError('UNSUPPORTED', 'Another file system was mounted inside it meanwhile.');

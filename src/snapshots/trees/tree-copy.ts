@@ -1,5 +1,5 @@
 // A copy of a tree that the server read itself. Its directory holds:
-//   entries.jsonl   a line for each entry, parents first; written last, so a copy that has it is whole
+//   entries.jsonl   a line for each entry, parents first; written last, so a copy that has it is complete
 //   pack            the content of the small files, one after another
 //   0, 1, ...       each large file, as a reflink where the file system has them
 import { constants, createReadStream, fstatSync, readFileSync } from 'node:fs';
@@ -7,7 +7,7 @@ import { chmod, copyFile, open, readFile, rename, stat, type FileHandle } from '
 import { join } from 'node:path';
 import { PortolanError } from '../../model/errors.js';
 import { asText, bytesOf, type Entry, type Meter } from './entry.js';
-import { Pin, unlessGone, walk } from './walk.js';
+import { OpenFile, openIfExists, walk } from './walk.js';
 
 export interface StoredEntry extends Entry {
   /** For a file: its number if it is large, else where it starts in the pack. */
@@ -18,15 +18,15 @@ export interface StoredEntry extends Entry {
 export const ENTRIES_FILE = 'entries.jsonl';
 const LARGE_BYTES = 1024 * 1024;
 
-/** Gives the bytes of content. */
+/** Returns the total size of the content, in bytes. */
 export async function saveTree(root: string, into: string, meter: Meter): Promise<number> {
   const [pack, index] = [
-    await Spool.create(join(into, 'pack')),
-    await Spool.create(join(into, 'entries.partial')),
+    await BufferedWriter.create(join(into, 'pack')),
+    await BufferedWriter.create(join(into, 'entries.partial')),
   ];
   let [blobs, total] = [0, 0];
 
-  async function storeFile(entry: Entry, file: Pin): Promise<StoredEntry> {
+  async function storeFile(entry: Entry, file: OpenFile): Promise<StoredEntry> {
     if (!fstatSync(file.fd).isFile())
       throw new PortolanError(
         'CONFLICT',
@@ -39,16 +39,16 @@ export async function saveTree(root: string, into: string, meter: Meter): Promis
     }
     const blob = join(into, String(blobs));
     await copyFile(bytesOf(file.path), blob, constants.COPYFILE_FICLONE);
-    // The copy got the file's mode, which may be setuid, or closed even to its owner.
+    // The copy got the file's mode, which may be setuid, or unreadable even by its owner.
     await chmod(blob, 0o600);
     return { ...entry, blob: blobs++, size: (await stat(blob)).size };
   }
 
   try {
-    for await (const { entry, at } of walk(root)) {
+    for await (const { entry, accessPath } of walk(root)) {
       const stored =
         entry.type === 'file'
-          ? await unlessGone(() => new Pin(at))?.use((file) => storeFile(entry, file))
+          ? await openIfExists(() => new OpenFile(accessPath))?.use((file) => storeFile(entry, file))
           : entry;
       if (!stored) continue;
       await index.add(Buffer.from(`${JSON.stringify(stored)}\n`));
@@ -69,7 +69,7 @@ export class TreeCopy {
     readonly entries: readonly StoredEntry[],
   ) {}
 
-  /** It checks that all content is there, so that no restore begins from half a copy. */
+  /** Checks that all content is present, so that no restore starts from a partial copy. */
   static async open(directory: string): Promise<TreeCopy> {
     const lines = (await readFile(join(directory, ENTRIES_FILE), 'utf8')).split('\n').filter(Boolean);
     const copy = new TreeCopy(
@@ -90,7 +90,7 @@ export class TreeCopy {
     return join(this.directory, String(blob ?? 'pack'));
   }
 
-  async *contentOf(entry: StoredEntry): AsyncGenerator<Buffer, void> {
+  async *streamContent(entry: StoredEntry): AsyncGenerator<Buffer, void> {
     const start = entry.offset ?? 0;
     if (entry.size > 0)
       yield* createReadStream(this.fileOf(entry), {
@@ -101,26 +101,26 @@ export class TreeCopy {
   }
 }
 
-/** Gathers small writes into large ones. */
-class Spool {
+/** Batches small writes into large ones. */
+class BufferedWriter {
   length = 0;
-  #waiting: Buffer[] = [];
+  #pending: Buffer[] = [];
   #written = 0;
 
   private constructor(readonly handle: FileHandle) {}
 
-  static async create(path: string): Promise<Spool> {
-    return new Spool(await open(path, 'wx', 0o600));
+  static async create(path: string): Promise<BufferedWriter> {
+    return new BufferedWriter(await open(path, 'wx', 0o600));
   }
 
   async add(bytes: Buffer): Promise<void> {
-    this.#waiting.push(bytes);
+    this.#pending.push(bytes);
     this.length += bytes.length;
     if (this.length - this.#written >= LARGE_BYTES) await this.flush();
   }
 
   async flush(): Promise<void> {
-    await this.handle.writeFile(Buffer.concat(this.#waiting.splice(0)));
+    await this.handle.writeFile(Buffer.concat(this.#pending.splice(0)));
     this.#written = this.length;
   }
 

@@ -1,5 +1,5 @@
-// Walks a tree that a stranger may have filled. No link is followed, even one that is swapped in meanwhile.
-// Small calls are synchronous, which makes them five times as fast, and the walk pauses to let the server breathe.
+// Walks an untrusted directory tree. No link is followed, even one that is swapped in meanwhile.
+// Small calls are synchronous, which makes them five times as fast, so the walk regularly yields to the event loop.
 import {
   closeSync,
   constants,
@@ -17,27 +17,27 @@ import { PortolanError } from '../../model/errors.js';
 import { asBytes, asText, bytesOf, joinPath, type Entry } from './entry.js';
 
 const NO_FOLLOW = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
-const BREATHE_EVERY_MS = 15;
+const YIELD_INTERVAL_MS = 15;
 
-/** An open file or directory. On Linux, `path` keeps leading to it whatever happens to its parents. */
-export class Pin {
+/** An open file or directory. On Linux, `path` still resolves to it if its parents are moved or replaced. */
+export class OpenFile {
   readonly fd: number;
   readonly path: string;
 
   constructor(path: string, flags: number = NO_FOLLOW) {
     this.fd = openSync(bytesOf(path), flags, 0o600);
-    this.path = process.platform === 'linux' ? `/proc/${realpathOfSelf}/fd/${this.fd}` : path;
+    this.path = process.platform === 'linux' ? `/proc/${ownPid}/fd/${this.fd}` : path;
   }
 
-  static directory(path: string): Pin {
-    return new Pin(path, NO_FOLLOW | constants.O_DIRECTORY);
+  static directory(path: string): OpenFile {
+    return new OpenFile(path, NO_FOLLOW | constants.O_DIRECTORY);
   }
 
-  /** Refuses a path that has come to hold a link. */
-  static root(path: string): Pin {
-    const pin = Pin.directory(asBytes(path));
-    if (realpathSync.native(bytesOf(pin.path)) === path) return pin;
-    pin.close();
+  /** Rejects a path that now contains a symbolic link. */
+  static root(path: string): OpenFile {
+    const file = OpenFile.directory(asBytes(path));
+    if (realpathSync.native(bytesOf(file.path)) === path) return file;
+    file.close();
     throw new PortolanError(
       'CONFLICT',
       `${path} now leads elsewhere through a symbolic link, so it is left alone.`,
@@ -56,7 +56,7 @@ export class Pin {
     closeSync(this.fd);
   }
 
-  async use<T>(work: (pin: Pin) => Promise<T>): Promise<T> {
+  async use<T>(work: (file: OpenFile) => Promise<T>): Promise<T> {
     try {
       return await work(this);
     } finally {
@@ -65,60 +65,66 @@ export class Pin {
   }
 }
 
-/** By number, so that a child process can use a pin too. */
-const realpathOfSelf = process.platform === 'linux' ? readlinkSync('/proc/self') : '';
+/** The pid and not `self`, so that a child process can use an open file's `path` too. */
+const ownPid = process.platform === 'linux' ? readlinkSync('/proc/self') : '';
 
-let lastBreath = 0;
+let lastYieldAt = 0;
 
 export async function yieldToEventLoop(): Promise<void> {
-  if (performance.now() - lastBreath < BREATHE_EVERY_MS) return;
+  if (performance.now() - lastYieldAt < YIELD_INTERVAL_MS) return;
   await setImmediate();
-  lastBreath = performance.now();
+  lastYieldAt = performance.now();
 }
 
-export function statAt(path: string): BigIntStats | undefined {
+export function lstatIfExists(path: string): BigIntStats | undefined {
   return lstatSync(bytesOf(path), { bigint: true, throwIfNoEntry: false });
 }
 
-/** `at` reaches the entry, and is good until the next one is asked for. Parents come before their children. */
-export async function* walk(root: string): AsyncGenerator<{ entry: Entry; at: string }, void> {
+/** `accessPath` opens the entry, and is valid until the next one is requested. Parents come before their children. */
+export async function* walk(root: string): AsyncGenerator<{ entry: Entry; accessPath: string }, void> {
   const firstPaths = new Map<bigint, string>();
-  const top = Pin.root(root);
+  const top = OpenFile.root(root);
   const { dev } = fstatSync(top.fd, { bigint: true });
 
-  async function* below(directory: Pin, path: string): AsyncGenerator<{ entry: Entry; at: string }, void> {
+  async function* walkDirectory(
+    directory: OpenFile,
+    path: string,
+  ): AsyncGenerator<{ entry: Entry; accessPath: string }, void> {
     try {
-      const own = fstatSync(directory.fd, { bigint: true });
-      if (own.dev !== dev)
+      const directoryStats = fstatSync(directory.fd, { bigint: true });
+      if (directoryStats.dev !== dev)
         throw new PortolanError(
           'UNSUPPORTED',
           `Another file system is mounted at ${root}/${asText(path)}, and a copy does not cross into one.`,
         );
-      yield { entry: entryOf(path, own, directory.path), at: directory.path };
+      yield { entry: readEntry(path, directoryStats, directory.path), accessPath: directory.path };
       for (const name of directory.names()) {
         await yieldToEventLoop();
-        const [at, childPath] = [directory.child(name), joinPath(path, name)];
-        const stats = statAt(at);
+        const [accessPath, childPath] = [directory.child(name), joinPath(path, name)];
+        const stats = lstatIfExists(accessPath);
         if (!stats || stats.isSocket()) continue;
         if (stats.isDirectory()) {
-          const child = unlessGone(() => Pin.directory(at));
-          if (child) yield* below(child, childPath);
+          const child = openIfExists(() => OpenFile.directory(accessPath));
+          if (child) yield* walkDirectory(child, childPath);
           continue;
         }
         const target = stats.isFile() && stats.nlink > 1n ? firstPaths.get(stats.ino) : undefined;
         if (stats.nlink > 1n && target === undefined) firstPaths.set(stats.ino, childPath);
-        const entry = entryOf(childPath, stats, at);
-        yield { entry: target === undefined ? entry : { ...entry, type: 'hardlink', size: 0, target }, at };
+        const entry = readEntry(childPath, stats, accessPath);
+        yield {
+          entry: target === undefined ? entry : { ...entry, type: 'hardlink', size: 0, target },
+          accessPath,
+        };
       }
     } finally {
       directory.close();
     }
   }
-  yield* below(top, '');
+  yield* walkDirectory(top, '');
 }
 
 /** A program on the host is not paused, and may delete a file at any time. */
-export function unlessGone<T>(open: () => T): T | null {
+export function openIfExists<T>(open: () => T): T | null {
   try {
     return open();
   } catch (error) {
@@ -126,7 +132,7 @@ export function unlessGone<T>(open: () => T): T | null {
   }
 }
 
-export function entryOf(path: string, stats: BigIntStats, at: string): Entry {
+export function readEntry(path: string, stats: BigIntStats, accessPath: string): Entry {
   const common = {
     path,
     uid: Number(stats.uid),
@@ -138,7 +144,7 @@ export function entryOf(path: string, stats: BigIntStats, at: string): Entry {
   if (stats.isFile()) return { ...common, type: 'file', size: Number(stats.size) };
   if (stats.isDirectory()) return { ...common, type: 'directory' };
   if (stats.isSymbolicLink())
-    return { ...common, type: 'symlink', target: readlinkSync(bytesOf(at), 'latin1') };
+    return { ...common, type: 'symlink', target: readlinkSync(bytesOf(accessPath), 'latin1') };
   if (!stats.isBlockDevice() && !stats.isCharacterDevice()) return { ...common, type: 'fifo' };
   const [major, minor] = [
     (stats.rdev >> 8n) & 0xfffn,

@@ -8,7 +8,7 @@ import { saveTree, TreeCopy } from '../../../src/snapshots/trees/tree-copy.js';
 import { shellIn, treeOf } from '../../support/sandboxes.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
-async function copyOf(root: string) {
+async function saveCopy(root: string) {
   const into = temporaryDirectory();
   await saveTree(root, into, () => {});
   return TreeCopy.open(into);
@@ -40,17 +40,17 @@ const script = fc
   .array(command, { minLength: 5, maxLength: 25 })
   .map((all) => all.map((each) => `(${each}) 2>/dev/null || true`).join('\n'));
 
-test('whatever was done to a tree, a restore brings it back, and the diff is empty just when it is as it was', async () => {
-  const property = fc.asyncProperty(script, script, async (build, vandalise) => {
+test('a restore undoes any change to a tree, and the diff is empty exactly when the tree is unchanged', async () => {
+  const property = fc.asyncProperty(script, script, async (build, modify) => {
     const root = temporaryDirectory();
     shellIn(root, build);
     const state = () => treeOf(root) + shellIn(root, "find . -exec stat -c '%n %Y' {} + | sort");
-    const [before, copy] = [state(), await copyOf(root)];
+    const [before, copy] = [state(), await saveCopy(root)];
     expect(await listArchive(streamArchive(copy))).toEqual(await listCopy(copy));
 
     const content = () => treeOf(root).replaceAll(/ \d+ (?=\w{32})/g, ' ');
     const untouched = content();
-    shellIn(root, vandalise);
+    shellIn(root, modify);
     expect(differences(await listCopy(copy), await listTree(root)).length === 0).toBe(
       content() === untouched,
     );
@@ -60,13 +60,13 @@ test('whatever was done to a tree, a restore brings it back, and the diff is emp
   await fc.assert(property, { seed: 2026, numRuns: 40 });
 });
 
-test('large files, FIFOs, names that are no UTF-8, and an edit that keeps size and time come back', async () => {
+test('restores large files, FIFOs, non-UTF-8 names, and a file edited without changing its size or mtime', async () => {
   const root = temporaryDirectory();
   shellIn(
     root,
     `head -c 3000000 /dev/urandom > large; mkfifo -m 640 pipe; echo x > "$(printf 'caf\\351')"; echo old > sly; touch -d 1960-01-01 ancient`,
   );
-  const [before, copy] = [treeOf(root), await copyOf(root)];
+  const [before, copy] = [treeOf(root), await saveCopy(root)];
   shellIn(
     root,
     'printf X | dd of=large bs=1 seek=2999999 conv=notrunc 2>&1; rm pipe caf* ancient; cp -p sly ref; echo new > sly; touch -r ref sly',
@@ -76,22 +76,22 @@ test('large files, FIFOs, names that are no UTF-8, and an edit that keeps size a
   expect(statSync(`${root}/ancient`).mtime.getFullYear()).toBeLessThan(1961);
 });
 
-test('what has not changed keeps its inode, and so does every directory', async () => {
+test('unchanged files and all directories keep their inodes', async () => {
   const root = temporaryTree({ 'src/same': 'same', 'src/edited': 'old' });
   const inodes = () => ['', 'src', 'src/same'].map((name) => statSync(`${root}/${name}`).ino);
-  const [before, copy] = [inodes(), await copyOf(root)];
+  const [before, copy] = [inodes(), await saveCopy(root)];
   shellIn(root, 'echo new > src/edited; chmod 500 src');
   await restore(copy, root);
   expect([inodes(), readFileSync(`${root}/src/edited`, 'utf8')]).toEqual([before, 'old']);
 });
 
-test('no planted link makes it read, write or delete outside', async () => {
+test('symbolic and hard links never cause a read, write or delete outside the tree', async () => {
   const [root, outside] = [
     temporaryTree({ 'dir/file': 'mine', file: 'mine', shared: 'mine' }),
     temporaryTree({ file: 'SECRET', other: 'SECRET' }),
   ];
   shellIn(root, `ln -s ${outside} peek; ln -s ${outside}/file peek-file`);
-  const [before, untouched, copy] = [treeOf(root), treeOf(outside), await copyOf(root)];
+  const [before, untouched, copy] = [treeOf(root), treeOf(outside), await saveCopy(root)];
   expect(readFileSync(`${copy.directory}/pack`, 'utf8')).not.toContain('SECRET');
 
   shellIn(
@@ -105,8 +105,8 @@ test('no planted link makes it read, write or delete outside', async () => {
   await expect(async () => restore(copy, `${root}/peek/dir`)).rejects.toThrow(/leads elsewhere/);
 });
 
-test('a copy that is cut short is refused', async () => {
-  const { directory } = await copyOf(temporaryTree({ file: 'content' }));
+test('a truncated copy is rejected', async () => {
+  const { directory } = await saveCopy(temporaryTree({ file: 'content' }));
   truncateSync(`${directory}/pack`, 3);
   await expect(TreeCopy.open(directory)).rejects.toThrow(/cut short/);
 });
