@@ -6,7 +6,7 @@ type Connector = (address: EngineAddress, options: ConnectOptions) => Promise<En
 
 const docker = async (): Promise<Connector> => (await import('./docker/engine.js')).connectDocker;
 
-/** Each is loaded when it is first needed, since most machines have one engine. */
+/** Imported on first use, since most machines have one engine. */
 const CONNECTORS: Record<EngineType, () => Promise<Connector>> = {
   docker,
   podman: docker,

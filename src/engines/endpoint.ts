@@ -5,9 +5,9 @@ import { badInput } from '../model/errors.js';
 import { withoutCredentials } from '../model/secrets.js';
 import type { EngineType } from '../model/vocabulary.js';
 
-/** Where an engine may be. */
+/** The address at which to look for an engine. */
 export interface EngineAddress {
-  /** Only a guess: the handshake decides. */
+  /** Only a guess: the handshake determines the real type. */
   readonly engineType: EngineType;
   /** A URL in the form that `parseEndpoint` gives. */
   readonly endpoint: string;
@@ -15,7 +15,7 @@ export interface EngineAddress {
   readonly access?: EngineAccess;
 }
 
-/** What the user's settings for the engine's own client add to an endpoint. It is never stored. */
+/** Connection options from the user's Docker or Podman client settings. Never stored. */
 export interface EngineAccess {
   /** Over TCP, turns TLS on and accepts any certificate. */
   readonly skipTlsVerify?: boolean;
@@ -28,17 +28,17 @@ export interface EngineAccess {
 const UNIX = 'unix://';
 const EXAMPLES = 'unix:///run/docker.sock, tcp://HOST:2375, https://HOST:2376 or ssh://USER@HOST';
 const HOST = /^(\w[\w.-]*|\[[\da-f:.]+\])$/;
-/** Also as a directory service has them: `me@corp` and `CORP\me`. */
+/** Also accepts directory service names: `me@corp` and `CORP\me`. */
 const SSH_USER = /^([\p{L}\d_][\p{L}\d_.@\\-]*)?$/u;
 
-const ONLY_THROUGH: Partial<Record<EngineType, string>> = {
+const SUPPORTED_TRANSPORTS: Partial<Record<EngineType, string>> = {
   containerd: 'a socket, such as unix:///run/containerd/containerd.sock',
   'cri-o': 'a socket, such as unix:///run/crio/crio.sock',
   lxd: 'a socket or https://HOST:8443',
   lxc: 'a directory, such as /var/lib/lxc',
 };
 
-/** One spelling for each endpoint. A bare path is a socket, and a bare HOST:PORT is TCP, as for Docker. */
+/** Normalises an endpoint. A bare path is a socket, and a bare HOST:PORT is TCP, as for Docker. */
 export function parseEndpoint(input: string, field: string, engineType: EngineType = 'docker'): string {
   const text = input.trim();
   const refuse = (reason: string): Error =>
@@ -57,7 +57,7 @@ export function parseEndpoint(input: string, field: string, engineType: EngineTy
   const host = url.hostname.toLowerCase();
   if (!HOST.test(host)) throw refuse('has no valid host name');
   if (/[?#]/.test(text)) throw refuse('has a query or a fragment');
-  const only = ONLY_THROUGH[engineType];
+  const only = SUPPORTED_TRANSPORTS[engineType];
   if (only && !(engineType === 'lxd' && url.protocol === 'https:'))
     throw badInput(field, `${field}: ${engineType} is reached only through ${only}.`);
 
@@ -85,7 +85,7 @@ export function parseEndpoint(input: string, field: string, engineType: EngineTy
   }
 }
 
-/** Where one runtime is reached. containerd's socket has two doors, since it serves CRI beside its own API. */
+/** Identifies a runtime's endpoint. containerd's socket has two keys, since it serves CRI beside its own API. */
 export function endpointKey({
   engineType,
   endpoint,

@@ -18,15 +18,15 @@ import type { LocalHost } from './local-host.js';
  * One connection to a container engine, from its handshake until its signal is aborted.
  *
  * A *reading* is how one thing looked at some moment during the call. It is normalised, so equal states give
- * equal readings, and it holds no secret. An *event* is only a prompt to read again: engines drop them, repeat
- * them, and send them before their effect shows.
+ * equal readings, and it holds no secret. An *event* only triggers a re-read: engines drop events, repeat
+ * them, and send them before their effect is visible.
  *
  * Every call ends within the connection's time limit. It rejects with UNSUPPORTED where this endpoint will never
- * answer it, and with ENGINE_UNREACHABLE for any other failure. "Not there" is an answer, never a failure.
+ * answer it, and with ENGINE_UNREACHABLE for any other failure. "Not found" is a result, never a failure.
  */
 export interface Engine {
   readonly identity: EngineIdentity;
-  /** True where it is established that every path means the same to the engine as to the server's host. */
+  /** True if the engine is known to use the same file system as the server's host. */
   readonly sharesHostFiles: boolean;
   /** Left out by an engine that takes no snapshots. */
   readonly snapshotDriver?: SnapshotDriver;
@@ -41,9 +41,9 @@ export interface Engine {
   listNetworks(): Promise<NetworkReading[]>;
   /** The one call that returns secrets. */
   revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null>;
-  /** The files that a container sees, in any state. It must not be kept. Left out by an engine that cannot read them. */
+  /** The files that a container sees, in any state. Do not cache the reader. Left out by an engine that cannot read them. */
   openFiles?(containerId: string): FileReader;
-  /** Whose the file at a real path outside all mounts is. Only for an engine whose files are slow to read. */
+  /** Which layer a file comes from, given a real path outside all mounts. Only for engines whose files are slow to read. */
   readFileOrigin?(containerId: string, path: string): Promise<FileOrigin>;
   /** Runs a command in a running container, with no shell. Left out by an engine that cannot. */
   run?(containerId: string, command: Command): Promise<CommandResult>;
@@ -51,14 +51,14 @@ export interface Engine {
 
 export interface Command {
   readonly argv: readonly string[];
-  /** Beside the container's own variables. */
+  /** Added to the container's own variables. */
   readonly env: Readonly<Record<string, string>>;
   readonly timeoutMs: number;
   readonly maxOutputBytes: number;
 }
 
 export interface CommandResult {
-  /** Null where it had not ended at either limit. It may then still be running. */
+  /** Null if the time limit or the output limit was reached first. It may then still be running. */
   readonly exitCode: number | null;
   /** Standard output and standard error. */
   readonly output: string;
@@ -75,9 +75,9 @@ export type FileOrigin = 'image' | 'container' | 'unknown';
 
 export interface ConnectOptions {
   readonly host: LocalHost;
-  /** For an engine that holds other engines' containers too. One that asks is listed again when the answer changes. */
+  /** For an engine that also holds other engines' containers. If it calls this, it is relisted when the result changes. */
   readonly otherEngines?: () => readonly OtherEngine[];
-  /** What the graph holds under an id, for an engine that can give one id to two containers. */
+  /** The facts that the graph has for an id, for an engine that can give one id to two containers. */
   readonly lastSeen?: (containerId: string) => ContainerFacts | undefined;
   /** How long any one call may take. */
   readonly timeoutMs: number;
@@ -94,7 +94,7 @@ export interface EngineIdentity {
 }
 
 export interface AttachmentReading extends Omit<AttachmentFacts, 'networkId'> {
-  /** The `key` of its network where the engine tells; else the name has to do. */
+  /** The `key` of its network if the engine reports it. Otherwise the network is matched by name. */
   readonly networkKey: string | null;
 }
 

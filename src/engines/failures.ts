@@ -3,7 +3,7 @@ import type { EngineType } from '../model/vocabulary.js';
 import { socketPathOf } from './endpoint.js';
 import type { EngineAddress } from './endpoint.js';
 
-/** Why a connection failed, as far as it changes what the caller does. */
+/** Why a connection failed, as far as callers need to know. `foreign`: the reply is not that engine's protocol. */
 export type FailureKind = 'absent' | 'denied' | 'foreign' | 'failed';
 
 export class EngineFailure extends PortolanError {
@@ -15,11 +15,11 @@ export class EngineFailure extends PortolanError {
   }
 }
 
-/** A healthy engine answers a ping or tells its version at once, however busy it is. */
+/** A healthy engine answers a ping or a version request at once, however busy it is. */
 export const LIVENESS_TIMEOUT_MS = 10_000;
 
 const AS_ROOT = 'Run Portolan as root.';
-const ACCESS: Partial<Record<EngineType, string>> = {
+const PERMISSION_ADVICE: Partial<Record<EngineType, string>> = {
   containerd: AS_ROOT,
   'cri-o': AS_ROOT,
   lxc: AS_ROOT,
@@ -33,7 +33,7 @@ export function timedOut(endpoint: string, timeoutMs: number): EngineFailure {
   );
 }
 
-/** Says in one line what went wrong on the way to an engine, and what to do. */
+/** Converts a connection error to a one-line message with the cause and the remedy. */
 export function explain(error: unknown, { endpoint, engineType }: EngineAddress): PortolanError {
   if (error instanceof PortolanError) return error;
   const place = socketPathOf(endpoint) ?? endpoint;
@@ -46,7 +46,7 @@ export function explain(error: unknown, { endpoint, engineType }: EngineAddress)
   if (code === 'ECONNREFUSED') return new EngineFailure('absent', `Nothing listens at ${place}. ${start}.`);
   if (code === 'EACCES' || code === 'EPERM') {
     const advice =
-      ACCESS[engineType] ??
+      PERMISSION_ADVICE[engineType] ??
       "Run Portolan as a user in the socket's group (for Docker: `sudo usermod -aG docker $USER`, then log in again).";
     return new EngineFailure('denied', `No permission to use ${place}. ${advice}`);
   }
@@ -68,7 +68,7 @@ export function explain(error: unknown, { endpoint, engineType }: EngineAddress)
   );
 }
 
-/** For a call that has no way to answer "not there". */
+/** For a call that has no return value for "not found". */
 export function containerGone(containerId: string): PortolanError {
   return new PortolanError('NOT_FOUND', `The container ${containerId} is gone.`);
 }

@@ -10,7 +10,7 @@ export interface FileStat {
   readonly size: number;
   /** The permission bits. */
   readonly mode: number;
-  /** Differs after a write, as far as the source can tell. */
+  /** Changes on a write, as far as the source can detect one. */
   readonly stamp: string;
   /** For a link: absolute, or relative to its directory. Null where it is part of a loop. */
   readonly linkTarget: string | null;
@@ -22,7 +22,7 @@ export interface FileStat {
 export interface DirectoryEntry {
   readonly name: string;
   readonly kind: FileKind;
-  /** Set where it came with the list. Its stamp may be coarser than that of `stat`. */
+  /** Set if the listing included it. Its stamp may be coarser than that of `stat`. */
   readonly stat?: FileStat;
 }
 
@@ -42,8 +42,8 @@ export interface FileReader {
   /** `consume` may stop early. It must not use the reader, because an engine locks the container meanwhile. */
   read<T>(path: string, consume: (content: AsyncIterable<Buffer>) => Promise<T>): Promise<T | null>;
   /**
-   * Reads the small files below a directory whose names fit `levels`, one pattern for each level, in one go. Where
-   * that means passing over too much else, it ends early.
+   * Reads the small files below a directory whose names match `levels`, one pattern for each level, in one pass.
+   * Ends early if it would have to skip too much other data.
    */
   gather(
     directory: string,
@@ -52,7 +52,7 @@ export interface FileReader {
   ): Promise<void>;
 }
 
-export const MAX_GATHERED_FILE_BYTES = 16 * 1024 * 1024;
+export const MAX_MATCHED_FILE_BYTES = 16 * 1024 * 1024;
 
 /** Null where it is not there, or is larger than `maxBytes`. */
 export function readWhole(files: FileReader, path: string, maxBytes: number): Promise<Buffer | null> {
@@ -69,10 +69,10 @@ export async function bufferUpTo(content: AsyncIterable<Buffer>, maxBytes: numbe
   return Buffer.concat(chunks);
 }
 
-/** Linux gives up after as many. */
+/** The same limit as Linux's. */
 const MAX_LINKS = 40;
 
-/** By their bytes, which is the order in which engines pack a directory. */
+/** Byte order, in which engines archive a directory. */
 export function compareNames(a: string, b: string): number {
   return Buffer.compare(Buffer.from(a), Buffer.from(b));
 }
@@ -85,8 +85,8 @@ export function pageOf(
   return later.toSorted((a, b) => compareNames(a.name, b.name)).slice(0, limit);
 }
 
-/** `gather`, for a reader that has no quicker way than file by file. */
-export async function collectStream(
+/** The fallback for a reader with no bulk read. */
+export async function readMatchingOneByOne(
   files: FileReader,
   directory: string,
   [level, ...deeper]: readonly RegExp[],
@@ -95,12 +95,12 @@ export async function collectStream(
   for (const { name } of (await files.list(directory)) ?? []) {
     if (!level?.test(name)) continue;
     const path = posix.join(directory, name);
-    if (deeper.length > 0) await collectStream(files, path, deeper, visit);
-    else visit(path, (await readWhole(files, path, MAX_GATHERED_FILE_BYTES))?.toString() ?? '');
+    if (deeper.length > 0) await readMatchingOneByOne(files, path, deeper, visit);
+    else visit(path, (await readWhole(files, path, MAX_MATCHED_FILE_BYTES))?.toString() ?? '');
   }
 }
 
-/** By the type's bits in a mode. */
+/** Keyed by the file type bits of a mode. */
 const KINDS: Readonly<Record<number, FileKind>> = { 4: 'directory', 8: 'file', 10: 'link' };
 
 export function kindOfMode(mode: number): FileKind {
@@ -115,13 +115,13 @@ export interface Resolution {
   readonly loops?: true;
 }
 
-/** Follows symbolic links as the kernel would with the reader's root as `/`, so none leads out of that. */
+/** Follows symbolic links as the kernel would with the reader's root as `/`, so no link can escape it. */
 export async function resolveLinks(files: Pick<FileReader, 'stat'>, path: string): Promise<Resolution> {
-  const ahead = path.split('/');
+  const remaining = path.split('/');
   let [reached, links] = ['/', 0];
   let last: Resolution | undefined;
-  const beyond = (place: string): string => posix.resolve([place, ...ahead].join('/'));
-  for (let name = ahead.shift(); name !== undefined; name = ahead.shift()) {
+  const withRemaining = (place: string): string => posix.resolve([place, ...remaining].join('/'));
+  for (let name = remaining.shift(); name !== undefined; name = remaining.shift()) {
     const next = posix.join(reached, name);
     if (name === '' || name === '.' || name === '..') {
       reached = next;
@@ -130,11 +130,11 @@ export async function resolveLinks(files: Pick<FileReader, 'stat'>, path: string
     const stat = await files.stat(next);
     if (stat?.kind === 'link') {
       if (stat.linkTarget === null || stat.linkTarget.length > MAX_PATH_LENGTH || ++links > MAX_LINKS)
-        return { path: beyond(next), stat: null, loops: true };
+        return { path: withRemaining(next), stat: null, loops: true };
       if (stat.linkTarget.startsWith('/')) reached = '/';
-      ahead.unshift(...stat.linkTarget.split('/'));
-    } else if (!stat || (stat.kind !== 'directory' && ahead.some(Boolean))) {
-      return { path: beyond(next), stat: null };
+      remaining.unshift(...stat.linkTarget.split('/'));
+    } else if (!stat || (stat.kind !== 'directory' && remaining.some(Boolean))) {
+      return { path: withRemaining(next), stat: null };
     } else {
       last = { path: (reached = next), stat };
     }

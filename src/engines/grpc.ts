@@ -45,11 +45,11 @@ export function nullIfNotFound(error: unknown): null {
   throw error;
 }
 
-/** For the first call. A socket that takes a connection and then fails that call has something else behind it. */
-export function foreignUnlessSilent({ endpoint }: EngineAddress, lack: string): (error: unknown) => never {
+/** For the first call. If a socket accepts a connection and then fails that call, another service is listening on it. */
+export function foreignUnlessSilent({ endpoint }: EngineAddress, problem: string): (error: unknown) => never {
   return (error) => {
     if (!hasStatus(error, 'UNIMPLEMENTED', 'UNAVAILABLE', 'INTERNAL')) throw error;
-    throw new EngineFailure('foreign', `What listens at ${endpoint} ${lack}.`);
+    throw new EngineFailure('foreign', `What listens at ${endpoint} ${problem}.`);
   };
 }
 
@@ -81,7 +81,7 @@ export class Protocol {
   }
 }
 
-/** Calls on one socket, each of which ends: in its time, or with the connection's signal. */
+/** gRPC calls on one socket. Each ends by its deadline, or when the connection's signal is aborted. */
 export class Channel {
   readonly #client: Client;
   readonly #inFlight = new Set<{ cancel(): void }>();
@@ -141,7 +141,7 @@ export class Channel {
     });
   }
 
-  /** The request goes out when the first reply is asked for. Leaving the loop ends the call. */
+  /** The request is sent on the first iteration. Leaving the loop ends the call. */
   async *stream<Reply>(
     method: MethodDefinition<object, object>,
     request: object,
@@ -177,7 +177,7 @@ export class Channel {
 
   #explain({ code, details }: ServiceError, path: string, timeoutMs: number, deadline: number): RpcFailure {
     const { endpoint } = this.address;
-    // The engine is told the deadline too. Where it notices first, containerd 1 reports an unknown error, and 2 cancels.
+    // The engine gets the deadline too. If it expires there first, containerd 1 reports an unknown error, and 2 cancels.
     const isCancelledLate = code === status.CANCELLED && Date.now() >= deadline;
     if (code === status.DEADLINE_EXCEEDED || isCancelledLate || details.includes('context deadline exceeded'))
       return new RpcFailure(status.DEADLINE_EXCEEDED, timedOut(endpoint, timeoutMs).message);

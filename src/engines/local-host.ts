@@ -6,7 +6,7 @@ import { isWithin } from '../derive/paths.js';
 import { codeOf, PortolanError } from '../model/errors.js';
 import { isSameHost } from '../model/hosts.js';
 import {
-  collectStream,
+  readMatchingOneByOne,
   pageOf,
   resolveLinks,
   type DirectoryEntry,
@@ -21,10 +21,10 @@ const READ_ONLY = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLO
 const NOT_THERE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ENXIO']);
 
 export interface HostOptions {
-  /** Where the host's file system is seen. It has no symbolic link in it. */
+  /** Where the host's file system is mounted. The path contains no symbolic link. */
   readonly root?: string;
   readonly home?: string;
-  /** Directories that the user says every local engine has as the host does. */
+  /** Directories that the user declares to be the same on the host and in every local engine. */
   readonly sharedPaths?: readonly string[];
 }
 
@@ -53,17 +53,17 @@ export class LocalHost {
     return this.#sharedPaths.some((shared) => isWithin(shared, path));
   }
 
-  /** Where this process finds one of the host's paths. */
+  /** Translates a host path to the path that this process must use. */
   seenAt(path: string): string {
     return resolve(join(this.root, resolve('/', path)));
   }
 }
 
 /**
- * Opens `path` only where no symbolic link is on the way to it. On Linux, the path that `use` gets keeps leading to
+ * Opens `path` only if it contains no symbolic link. On Linux, the path that `use` gets keeps pointing to
  * what was opened, even if a container swaps one of its parents for a link meanwhile.
  */
-async function pinned<T>(
+async function withPinnedPath<T>(
   path: string,
   use: (pin: string, handle: FileHandle) => Promise<T>,
 ): Promise<T | null> {
@@ -88,7 +88,7 @@ class LocalFiles implements FileReader {
 
   async stat(path: string): Promise<FileStat | null> {
     if (this.host.root === '/') return this.#lstat(path);
-    // The kernel would take an absolute link out of the host's root.
+    // The kernel would resolve an absolute link outside the host's root.
     const parent = await resolveLinks({ stat: (each) => this.#lstat(each) }, dirname(path));
     return parent.stat && this.#lstat(join(parent.path, basename(path)));
   }
@@ -98,18 +98,18 @@ class LocalFiles implements FileReader {
     levels: readonly RegExp[],
     visit: (path: string, text: string) => void,
   ): Promise<void> {
-    return collectStream(this, directory, levels, visit);
+    return readMatchingOneByOne(this, directory, levels, visit);
   }
 
   #lstat(path: string): Promise<FileStat | null> {
-    return this.#at(path, async (seen) => {
-      const stats = await lstat(seen, { bigint: true });
+    return this.#withLocalPath(path, async (localPath) => {
+      const stats = await lstat(localPath, { bigint: true });
       return {
         kind: kindOf(stats),
         size: Number(stats.size),
         mode: Number(stats.mode) & 0o7777,
         stamp: [stats.size, stats.ino, stats.mtimeNs, stats.ctimeNs].join(),
-        linkTarget: stats.isSymbolicLink() ? await readlink(seen) : null,
+        linkTarget: stats.isSymbolicLink() ? await readlink(localPath) : null,
         inode: String(stats.ino),
         bornAtMs: Number(stats.birthtimeMs),
         modifiedAtMs: Number(stats.mtimeMs),
@@ -118,8 +118,8 @@ class LocalFiles implements FileReader {
   }
 
   list(directory: string, range?: NameRange): Promise<DirectoryEntry[] | null> {
-    return this.#at(directory, async (seen) => {
-      const found = await pinned(seen, (pin) => readdir(pin, { withFileTypes: true }));
+    return this.#withLocalPath(directory, async (localPath) => {
+      const found = await withPinnedPath(localPath, (pin) => readdir(pin, { withFileTypes: true }));
       return (
         found &&
         pageOf(
@@ -131,16 +131,16 @@ class LocalFiles implements FileReader {
   }
 
   read<T>(path: string, consume: (content: AsyncIterable<Buffer>) => Promise<T>): Promise<T | null> {
-    return this.#at(path, async (seen) => {
+    return this.#withLocalPath(path, async (localPath) => {
       // Merely opening a device can have an effect.
-      if (!(await lstat(seen)).isFile()) return null;
-      return pinned(seen, async (_, handle) =>
+      if (!(await lstat(localPath)).isFile()) return null;
+      return withPinnedPath(localPath, async (_, handle) =>
         (await handle.stat()).isFile() ? consume(handle.createReadStream({ autoClose: false })) : null,
       );
     });
   }
 
-  async #at<T>(path: string, work: (seen: string) => Promise<T | null>): Promise<T | null> {
+  async #withLocalPath<T>(path: string, work: (localPath: string) => Promise<T | null>): Promise<T | null> {
     try {
       return await work(this.host.seenAt(path)).catch(nullIfNotThere);
     } catch (error) {

@@ -1,4 +1,4 @@
-// What makes the readings of different engines alike.
+// Defaults and normalisation that all engines' readings share.
 import { posix } from 'node:path';
 import type { ExecEnvFacts, MountFacts, PortFacts } from '../model/facts.js';
 import { withholdSecrets } from '../model/secrets.js';
@@ -9,7 +9,7 @@ import { byText } from './shapes.js';
 /** What engines give a command in a container that sets no PATH. */
 export const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
-/** For an engine to fill in what it knows. */
+/** An engine overrides the fields that it reports. */
 export const DEFAULT_CONTAINER_FACTS = {
   namespace: null,
   group: null,
@@ -75,7 +75,7 @@ const ARCHITECTURES = new Map([
   ['i686', '386'],
 ]);
 
-/** As images spell it, and not as the kernel or Node does. */
+/** The OCI name, rather than the kernel's or Node's. */
 export function architectureOf(name: string): string {
   return ARCHITECTURES.get(name) ?? name;
 }
@@ -108,7 +108,7 @@ export function mountOf(
   };
 }
 
-/** Without the kernel's own, which every container has. Of two at one target, the later is the one that shows. */
+/** Drops the kernel file systems, which every container has. Of two mounts at one target, the later one wins. */
 export function normalizeMounts(mounts: readonly MountFacts[]): MountFacts[] {
   const own = mounts.filter(
     ({ mountType, target }) =>
@@ -125,7 +125,7 @@ export function isPort(number: number): boolean {
   return Number.isInteger(number) && number >= 1 && number <= MAX_PORT;
 }
 
-/** In order, and without those that no socket could have. Engines store some settings unchecked. */
+/** Sorts the ports and drops invalid ones. Engines store some settings unchecked. */
 export function normalizePorts(ports: readonly PortFacts[]): PortFacts[] {
   return ports
     .filter(({ containerPort, hostPort }) => isPort(containerPort) && (hostPort === null || isPort(hostPort)))
@@ -141,7 +141,7 @@ function byPort(a: PortFacts, b: PortFacts): number {
   );
 }
 
-/** Without an action it is only a prompt. Without a name, the step is told under the one that the container is known by. */
+/** Without an action it only triggers a re-read. Without a name, it is recorded under the container's last known name. */
 export function containerEvent(
   containerId: string,
   action?: ContainerAction,

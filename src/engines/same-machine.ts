@@ -16,8 +16,8 @@ export interface MachineReport {
 }
 
 /**
- * A VM has another kernel or less memory. An engine in a container has the same of both, but another host name and
- * data directory. So has any engine for a server that is in a container itself.
+ * A VM has another kernel or less memory. An engine in a container matches on both, but has another host name and
+ * data directory. The same is true of every engine when the server itself is in a container.
  */
 export async function isThisMachine(report: MachineReport, host: LocalHost): Promise<boolean> {
   if (report.dataDirectory === null || report.kernel !== release()) return false;
@@ -34,7 +34,7 @@ export async function isThisMachine(report: MachineReport, host: LocalHost): Pro
   );
 }
 
-/** Docker 23 and later write it, for the daemon's user alone. */
+/** Docker 23 and later write this file. Only the daemon's user can read it. */
 async function readEngineId({ files }: LocalHost, dataDirectory: string): Promise<string | undefined> {
   const read = async (): Promise<Buffer | null> =>
     readWhole(files, (await resolveLinks(files, `${dataDirectory}/engine-id`)).path, 1024);

@@ -49,7 +49,7 @@ export function byText<T>(pick: (item: T) => string): (a: T, b: T) => number {
   return (a, b) => (pick(a) < pick(b) ? -1 : Number(pick(a) > pick(b)));
 }
 
-/** No shape accepts it. Undefined would pass for an empty list, and so for an engine with no containers. */
+/** No schema accepts it. Undefined would pass for an empty list, and so for an engine with no containers. */
 const NOT_JSON = Symbol('not JSON');
 
 /** It does not throw, since the parser's message would quote the text, which may hold a secret. */

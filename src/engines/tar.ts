@@ -3,7 +3,7 @@ import { extract, type Header } from 'tar-stream';
 
 export interface TarEntry {
   readonly header: Header;
-  /** Good until the next entry is asked for. What is not read is skipped. */
+  /** Valid until the next entry is requested. Unread content is skipped. */
   readonly content: AsyncIterable<Buffer>;
 }
 
@@ -14,10 +14,10 @@ export async function* readTarEntries(archive: AsyncIterable<Buffer>): AsyncGene
   pipeline(source, entries as unknown as NodeJS.WritableStream, () => {});
   try {
     for await (const entry of entries) {
-      // The library lets a size that it could not read pass, and then waits for ever.
+      // The library accepts a size that it could not parse, and then waits for ever.
       if (!Number.isSafeInteger(entry.header.size))
         throw new Error('An entry of the archive has no valid size.');
-      // Whatever its type says, the library gives null for an empty one.
+      // Despite its declared type, the library gives null for an empty link name.
       entry.header.linkname ??= '';
       yield { header: entry.header, content: entry as AsyncIterable<Buffer> };
       entry.resume();

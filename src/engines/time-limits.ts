@@ -6,7 +6,7 @@ export type Deadline = (stream: { destroy(error: Error): unknown }) => void;
 
 /** Ends each call to one endpoint at its time limit, or when the connection closes, with an error that says why. */
 export class TimeLimits {
-  /** Each ends a call that is under way. */
+  /** One abort function for each call in flight. */
   readonly #calls = new Set<(reason: EngineFailure) => void>();
   #closed = false;
 
@@ -17,13 +17,13 @@ export class TimeLimits {
     if (this.#closed) return Promise.reject(this.#closedError());
     return new Promise((resolve, reject) => {
       const streams: Parameters<Deadline>[0][] = [];
-      const forget = (): void => {
+      const cleanUp = (): void => {
         clearTimeout(timer);
         this.#calls.delete(end);
       };
       // Destroying is not enough: a request that still waits for a socket would emit nothing.
       const end = (reason: EngineFailure): void => {
-        forget();
+        cleanUp();
         reject(reason);
         for (const stream of streams.toReversed()) stream.destroy(reason);
       };
@@ -31,7 +31,7 @@ export class TimeLimits {
       this.#calls.add(end);
       const run = async (): Promise<T> => work((stream) => void streams.push(stream));
       run()
-        .finally(forget)
+        .finally(cleanUp)
         .then(resolve, (error: unknown) => reject(explain(error, this.address)));
     });
   }

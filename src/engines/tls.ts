@@ -5,7 +5,7 @@ import type { EngineAddress } from './endpoint.js';
 import { EngineFailure } from './failures.js';
 
 export interface Certificates {
-  /** Undefined where the system's authorities are to be trusted. */
+  /** Undefined where the system's CAs are to be trusted. */
   readonly ca?: Buffer[];
   readonly cert?: Buffer;
   readonly key?: Buffer;

@@ -10,21 +10,21 @@ export interface Diagnosis {
   readonly endpoint: string;
   readonly source: string;
   readonly engineType: EngineType;
-  /** `absent` is for a usual place with no socket, which is nothing to mend. */
+  /** `absent` means that a default location has no socket, which is not an error. */
   readonly status: 'ok' | 'duplicate' | 'absent' | 'failed';
   readonly detail: string;
 }
 
-/** Tries each place that a server would, and says how it went. */
+/** Connects to each endpoint that a server would try, and reports the results. */
 export async function diagnose(
   configured: readonly Location[],
   machine: Machine | null,
   timeoutMs: number,
 ): Promise<{ engines: Diagnosis[]; problems: readonly string[] }> {
   const { candidates, problems } = await locateEngines(configured, machine);
-  const trials = await Promise.all(candidates.map((candidate) => tryEngine(candidate, timeoutMs)));
-  const engines = trials.map(({ diagnosis, fingerprint }): Diagnosis => {
-    const first = trials.find((trial) => trial.fingerprint === fingerprint)?.diagnosis;
+  const attempts = await Promise.all(candidates.map((candidate) => tryEngine(candidate, timeoutMs)));
+  const engines = attempts.map(({ diagnosis, fingerprint }): Diagnosis => {
+    const first = attempts.find((attempt) => attempt.fingerprint === fingerprint)?.diagnosis;
     if (!fingerprint || first === diagnosis) return diagnosis;
     return {
       ...diagnosis,

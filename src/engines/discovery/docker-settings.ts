@@ -1,4 +1,4 @@
-// The engines that the settings of Docker's client name.
+// Finds engines in the Docker CLI's environment variables and contexts.
 import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';

@@ -1,11 +1,11 @@
-// Where engines may be. Nothing here connects to one.
+// Lists candidate endpoints. Nothing here connects to an engine.
 import { realpath } from 'node:fs/promises';
 import { messageOf } from '../../model/errors.js';
 import { endpointKey, socketPathOf } from '../endpoint.js';
 import { findDockerContext, findDockerHost } from './docker-settings.js';
 import { REGISTRY, type Location, type Machine } from './locations.js';
 import { findPodmanConnection, findPodmanHost } from './podman-settings.js';
-import { findByVariable, findUsualSockets, SOCKET_VARIABLES } from './sockets.js';
+import { findByVariable, findDefaultSockets, SOCKET_VARIABLES } from './sockets.js';
 
 export interface Candidate extends Location {
   /** False for a socket that does not exist. */
@@ -26,10 +26,10 @@ const FINDERS: readonly ((machine: Machine) => Promise<Location[]>)[] = [
   findPodmanConnection,
   findPodmanHost,
   ...SOCKET_VARIABLES.map((variable) => (machine: Machine) => findByVariable(machine, variable)),
-  findUsualSockets,
+  findDefaultSockets,
 ];
 
-/** The `configured` engines, then those that `machine` suggests. Two paths to one socket give one candidate. */
+/** The `configured` engines, then those discovered on `machine`. Two paths to one socket give one candidate. */
 export async function locateEngines(
   configured: readonly Location[],
   machine: Machine | null,
@@ -49,14 +49,14 @@ export async function locateEngines(
   const candidates = new Map<string, Candidate>();
   for (const location of locations) {
     const { place, exists } = await resolveEndpoint(location.address.endpoint);
-    const door = endpointKey({ ...location.address, endpoint: place });
-    const first = candidates.get(door);
-    candidates.set(door, first ? withAccess(first, location) : { ...location, exists, place });
+    const key = endpointKey({ ...location.address, endpoint: place });
+    const first = candidates.get(key);
+    candidates.set(key, first ? withAccess(first, location) : { ...location, exists, place });
   }
   return { candidates: [...candidates.values()], problems };
 }
 
-/** A registration stores no key, so a runtime that was discovered with one keeps taking it from the settings. */
+/** A registration stores no SSH or TLS key, so a runtime discovered with one still gets it from the client settings. */
 function withAccess(first: Candidate, { address: { access, tlsDirectory } }: Location): Candidate {
   if (
     first.source !== REGISTRY ||
@@ -73,7 +73,7 @@ async function resolveEndpoint(endpoint: string): Promise<{ place: string; exist
   try {
     return { place: socket === null ? endpoint : await realpath(socket), exists: true };
   } catch {
-    // Also where a parent directory is closed to us, as /run/podman is: that says nothing of an engine.
+    // Also where a parent directory is unreadable, as /run/podman is: that does not show that an engine exists.
     return { place: endpoint, exists: false };
   }
 }

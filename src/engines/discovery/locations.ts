@@ -6,11 +6,11 @@ import type { EngineType } from '../../model/vocabulary.js';
 import { parseEndpoint } from '../endpoint.js';
 import type { EngineAddress } from '../endpoint.js';
 
-/** What discovery may look at. Tests pass a made-up one. */
+/** What discovery may look at. Tests pass a fake. */
 export interface Machine {
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly home: string;
-  /** What /run and /var/run are below. */
+  /** The directory that contains /run and /var/run. */
   readonly root: string;
 }
 
@@ -19,9 +19,9 @@ export interface Location {
   readonly address: EngineAddress;
   /** The setting that names it, such as DOCKER_HOST. */
   readonly source: string;
-  /** True where a setting says that an engine is here; false for a place where one often is. */
+  /** True if a setting names this location; false for a default location. */
   readonly expected: boolean;
-  /** True for a place that another engine installs, so that having no access to it is no fault. */
+  /** True if another engine installs this one as a dependency, so that denied access is not an error. */
   readonly incidental?: boolean;
 }
 

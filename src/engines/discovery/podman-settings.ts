@@ -1,4 +1,4 @@
-// The engines that the settings of Podman's client name.
+// Finds engines in the Podman CLI's environment variables and connections.
 import { join } from 'node:path';
 import { z } from 'zod';
 import { isOnThisMachine } from '../endpoint.js';
@@ -63,7 +63,7 @@ export async function findPodmanConnection(machine: Machine): Promise<Location[]
   const access = {
     sshKeyFile: Identity || undefined,
     tlsFiles: ca || cert ? { ca, cert, key } : undefined,
-    // A Podman machine has a new host key whenever it is made, which Podman's client does not check either.
+    // A Podman machine gets a new host key each time it is created, so Podman's client skips the check too.
     skipHostKeyCheck:
       IsMachine === true && address.endpoint.startsWith('ssh:') && isOnThisMachine(address.endpoint),
   };

@@ -1,4 +1,4 @@
-// Local sockets: those that a variable names, and those in the usual places.
+// Local sockets: those that a variable names, and those at default paths.
 import { access, constants, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EngineType } from '../../model/vocabulary.js';
@@ -27,7 +27,7 @@ export async function findByVariable(
   return [socket ? await chooseIncusSocket(location) : location];
 }
 
-export async function findUsualSockets({ env, home, root }: Machine): Promise<Location[]> {
+export async function findDefaultSockets({ env, home, root }: Machine): Promise<Location[]> {
   const inRuntimeDirectory = (name: string): string[] =>
     env.XDG_RUNTIME_DIR ? [join(env.XDG_RUNTIME_DIR, name)] : [];
   const belowRoot = (...paths: string[]): string[] => paths.map((path) => join(root, path));
@@ -55,7 +55,7 @@ export async function findUsualSockets({ env, home, root }: Machine): Promise<Lo
     'run/incus/unix.socket',
     'var/lib/incus/unix.socket',
   );
-  const usual =
+  const defaultLocation =
     (engineType: EngineType, incidental = false) =>
     (socket: string): Location => ({
       incidental,
@@ -64,14 +64,14 @@ export async function findUsualSockets({ env, home, root }: Machine): Promise<Lo
       expected: false,
     });
   return [
-    ...docker.map(usual('docker')),
-    ...podman.map(usual('podman')),
+    ...docker.map(defaultLocation('docker')),
+    ...podman.map(defaultLocation('podman')),
     // Docker installs containerd, and LXD installs LXC.
-    ...belowRoot('run/containerd/containerd.sock').map(usual('containerd', true)),
-    ...belowRoot('run/k3s/containerd/containerd.sock').map(usual('containerd')),
-    ...belowRoot('run/crio/crio.sock').map(usual('cri-o')),
-    ...(await Promise.all(lxd.map(usual('lxd')).map(chooseIncusSocket))),
-    ...[join(root, 'var/lib/lxc'), join(home, '.local/share/lxc')].map(usual('lxc', true)),
+    ...belowRoot('run/containerd/containerd.sock').map(defaultLocation('containerd', true)),
+    ...belowRoot('run/k3s/containerd/containerd.sock').map(defaultLocation('containerd')),
+    ...belowRoot('run/crio/crio.sock').map(defaultLocation('cri-o')),
+    ...(await Promise.all(lxd.map(defaultLocation('lxd')).map(chooseIncusSocket))),
+    ...[join(root, 'var/lib/lxc'), join(home, '.local/share/lxc')].map(defaultLocation('lxc', true)),
   ];
 }
 

@@ -13,18 +13,18 @@ import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { parseJson } from '../shapes.js';
 import { TimeLimits } from '../time-limits.js';
 import { createDockerode } from './dockerode.js';
-import { transportTo, type Transport } from './transport.js';
+import { createTransport, type Transport } from './transport.js';
 
 /** One call of a dockerode method. */
 export type Call = (docker: Dockerode) => Promise<unknown>;
 
 export interface CallOptions {
   readonly timeoutMs?: number;
-  /** A status that is an answer to this call, and not a failure. */
+  /** An extra HTTP status to treat as success. */
   readonly alsoAccept?: number;
 }
 
-/** For calls that take as long as their data does. */
+/** For calls whose duration depends on data size. */
 export const LONG_CALL: CallOptions = { timeoutMs: LONG_TIMEOUT_MS };
 
 /** With 304, a container is in the state that was asked for already. */
@@ -35,7 +35,7 @@ const ErrorBody = z.object({ message: z.string() });
 /** What dockerode gives for a container or an exec that it has created. */
 export const Created = z.object({ id: z.string().regex(/^[\da-f]+$/) });
 
-/** Calls to one Docker or Podman, each of which ends in a checked reply or an error that explains itself. */
+/** Calls to one Docker or Podman, each of which ends in a validated reply or a descriptive error. */
 export class DockerApi {
   readonly #transport: Transport;
   readonly #limits: TimeLimits;
@@ -45,7 +45,7 @@ export class DockerApi {
     readonly address: EngineAddress,
     readonly timeoutMs: number,
   ) {
-    this.#transport = transportTo(address);
+    this.#transport = createTransport(address);
     this.#limits = new TimeLimits(address);
   }
 
@@ -63,7 +63,7 @@ export class DockerApi {
     });
   }
 
-  /** For a call whose reply says nothing. */
+  /** For a call whose reply body is not needed. */
   send(call: Call, options: CallOptions = {}): Promise<void> {
     return this.#run(call, options, async () => {});
   }
@@ -77,12 +77,12 @@ export class DockerApi {
     return this.#run(call, options, (reply) => consume(reply as IncomingMessage));
   }
 
-  /** The time limit is on the reply's beginning alone. */
+  /** The time limit applies only until the response headers arrive. */
   open(call: Call, options: CallOptions = {}): Promise<IncomingMessage> {
     return this.read(call, async (reply) => reply, options);
   }
 
-  /** A reply of any length. The time limit is on each silence, and leaving the loop closes the connection. */
+  /** A reply of any length. The time limit applies to each wait for data, and leaving the loop closes the connection. */
   async *stream(call: Call, options: CallOptions = {}): AsyncGenerator<Buffer, void> {
     const reply = await this.open(call, options);
     const chunks = reply[Symbol.asyncIterator]() as AsyncIterator<Buffer, void>;
@@ -92,7 +92,7 @@ export class DockerApi {
         return chunks.next();
       });
     try {
-      for (let step = await next(); !step.done; step = await next()) yield step.value;
+      for (let chunk = await next(); !chunk.done; chunk = await next()) yield chunk.value;
     } finally {
       reply.destroy();
     }
@@ -114,10 +114,10 @@ export class DockerApi {
         path = dialed.path.replace(/^\/v[\d.]+|\?$/g, '');
         const status = reply.statusCode ?? 0;
         if (!SUCCESSES.has(status) && status !== alsoAccept)
-          throw this.#refusal(path, status, await text(reply));
+          throw this.#statusError(path, status, await text(reply));
         if (dialed.isStream) return reply;
         const body = await text(reply);
-        // A reply that comes early does not free an upload from the time limit.
+        // The time limit still applies to an upload after an early reply.
         if (dialed.file instanceof Readable) await finished(dialed.file, { readable: false });
         return parseJson(body);
       };
@@ -127,7 +127,7 @@ export class DockerApi {
     });
   }
 
-  #refusal(path: string, status: number, body: string): PortolanError {
+  #statusError(path: string, status: number, body: string): PortolanError {
     const { endpoint } = this.address;
     if (status === 403) {
       const section = path.split('/')[1];
@@ -136,8 +136,8 @@ export class DockerApi {
         `${endpoint} forbids /${section}. If it is a socket proxy, allow that there.`,
       );
     }
-    const [said = ''] = (ErrorBody.safeParse(parseJson(body)).data?.message ?? body).trim().split('\n');
-    const reason = said === '' || said.startsWith('<') ? '' : `: ${said.slice(0, 300)}`;
+    const [firstLine = ''] = (ErrorBody.safeParse(parseJson(body)).data?.message ?? body).trim().split('\n');
+    const reason = firstLine === '' || firstLine.startsWith('<') ? '' : `: ${firstLine.slice(0, 300)}`;
     return new StatusFailure(status, `${endpoint} answered ${path} with HTTP ${status}${reason}`);
   }
 }

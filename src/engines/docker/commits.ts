@@ -1,4 +1,4 @@
-// A capture is a commit, tagged `portolan-snapshot:NAME`.
+// An engine snapshot is a committed image, tagged `portolan-snapshot:NAME`.
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
 import { SNAPSHOT_LABEL } from '../snapshot-driver.js';
@@ -7,14 +7,14 @@ import { LONG_CALL, nullIfRefused, type DockerApi } from './client.js';
 import { imageId, listOf } from '../shapes.js';
 
 const REPOSITORY = 'portolan-snapshot';
-/** Docker stacks 125 layers, and a container puts two on its image. */
+/** Docker allows 125 layers, and a container adds two to its image's. */
 const MAX_LAYERS = 122;
 
 const Image = z.object({ Size: z.number(), RootFS: z.object({ Layers: listOf(z.string()) }) });
 const Images = listOf(z.object({ Id: imageId, ParentId: imageId.nullish(), RepoTags: listOf(z.string()) }));
-const Users = listOf(z.object({ ImageID: imageId }));
+const Containers = listOf(z.object({ ImageID: imageId }));
 
-export const imageOf = (capture: string): string => `${REPOSITORY}:${capture}`;
+export const imageOf = (snapshotName: string): string => `${REPOSITORY}:${snapshotName}`;
 const inspectImage = (api: DockerApi, ref: string) =>
   nullIfMissing(api.json(Image, (docker) => docker.getImage(ref).inspect()));
 
@@ -37,52 +37,55 @@ export async function commit(
   api: DockerApi,
   containerId: string,
   image: string,
-  capture: string,
+  snapshotName: string,
 ): Promise<number> {
   // Podman ignores labels in the body.
   const options = {
     repo: REPOSITORY,
-    tag: capture,
+    tag: snapshotName,
     pause: false,
-    changes: `LABEL ${SNAPSHOT_LABEL}=${capture}`,
+    changes: `LABEL ${SNAPSHOT_LABEL}=${snapshotName}`,
   };
   await api.send((docker) => docker.getContainer(containerId).commit(options), LONG_CALL);
-  const [made, base] = await Promise.all([inspectImage(api, imageOf(capture)), inspectImage(api, image)]);
-  if (!made)
+  const [committed, base] = await Promise.all([
+    inspectImage(api, imageOf(snapshotName)),
+    inspectImage(api, image),
+  ]);
+  if (!committed)
     throw new PortolanError('ENGINE_UNREACHABLE', 'The engine said that it had made an image, and has none.');
-  return Math.max(0, made.Size - (base?.Size ?? 0));
+  return Math.max(0, committed.Size - (base?.Size ?? 0));
 }
 
-export async function hasSnapshot(api: DockerApi, capture: string): Promise<boolean> {
-  return (await inspectImage(api, imageOf(capture))) !== null;
+export async function hasSnapshot(api: DockerApi, snapshotName: string): Promise<boolean> {
+  return (await inspectImage(api, imageOf(snapshotName))) !== null;
 }
 
 /**
- * Only an image that nothing is built on is deleted. Any other would merely lose its tag, which is all that tells
+ * Only an image that nothing is built on is deleted. Any other would merely lose its tag, which alone distinguishes
  * it from an image of the user's: a commit of a restored container inherits the label.
  */
-export async function deleteSnapshots(api: DockerApi, captures: readonly string[]): Promise<string[]> {
-  const [listed, users] = await Promise.all([
+export async function deleteSnapshots(api: DockerApi, snapshotNames: readonly string[]): Promise<string[]> {
+  const [listed, containers] = await Promise.all([
     api.json(Images, (docker) => docker.listImages({ all: true })),
-    api.json(Users, (docker) => docker.listContainers({ all: true })),
+    api.json(Containers, (docker) => docker.listContainers({ all: true })),
   ]);
   let images = listed;
-  const taggedAs = (capture: string) =>
-    images.find(({ RepoTags }) => RepoTags.some((tag) => `/${tag}`.endsWith(`/${imageOf(capture)}`)));
-  // Names rise with time, so children come before their parents.
-  for (const capture of captures.toSorted().toReversed()) {
-    const image = taggedAs(capture);
+  const findImage = (snapshotName: string) =>
+    images.find(({ RepoTags }) => RepoTags.some((tag) => `/${tag}`.endsWith(`/${imageOf(snapshotName)}`)));
+  // Names sort by creation time, so children come before their parents.
+  for (const snapshotName of snapshotNames.toSorted().toReversed()) {
+    const image = findImage(snapshotName);
     if (
       !image ||
-      users.some(({ ImageID }) => ImageID === image.Id) ||
+      containers.some(({ ImageID }) => ImageID === image.Id) ||
       images.some(({ ParentId }) => ParentId === image.Id)
     )
       continue;
     const removal = api.send(
-      (docker) => docker.getImage(imageOf(capture)).remove({ noprune: true }),
+      (docker) => docker.getImage(imageOf(snapshotName)).remove({ noprune: true }),
       LONG_CALL,
     );
     if ((await nullIfRefused(removal)) !== null) images = images.filter((each) => each !== image);
   }
-  return captures.filter(taggedAs);
+  return snapshotNames.filter(findImage);
 }

@@ -1,4 +1,4 @@
-// From the inspect of one container to the request that makes it again.
+// Converts a container's inspect reply to the request that recreates it.
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
@@ -14,7 +14,7 @@ const Endpoint = z.object({
   GwPriority: z.number().optional(),
 });
 
-/** Loose, because every setting has to be handed back, also those of engines newer than this code. */
+/** Loose, because every setting has to be passed back to the engine, also those of engines newer than this code. */
 export const FullInspect = z.object({
   Id: z.string(),
   Name: z.string(),
@@ -51,7 +51,7 @@ const STATES: Readonly<Record<string, RunState>> = {
   stopping: 'running',
   paused: 'paused',
 };
-const tidy = (target = ''): string => posix.resolve('/', target);
+const normalizePath = (target = ''): string => posix.resolve('/', target);
 
 export function toContainerConfig(details: Details): ContainerConfig {
   const { Id, Name, State, HostConfig, Mounts } = details.inspect;
@@ -66,15 +66,15 @@ export function toContainerConfig(details: Details): ContainerConfig {
   };
 }
 
-export function createRequestOf({ inspect }: Details, image: string, capture: string): object {
+export function createRequestOf({ inspect }: Details, image: string, snapshotName: string): object {
   const { Hostname, Domainname, ...config } = inspect.Config;
   const { NetworkMode, UTSMode } = inspect.HostConfig;
-  const borrowsHostname = NetworkMode.startsWith('container:') || UTSMode === 'host';
+  const sharesHostname = NetworkMode.startsWith('container:') || UTSMode === 'host';
   return {
     ...config,
-    ...(!borrowsHostname && { Hostname, Domainname }),
+    ...(!sharesHostname && { Hostname, Domainname }),
     Image: image,
-    Labels: { ...config.Labels, [SNAPSHOT_LABEL]: capture },
+    Labels: { ...config.Labels, [SNAPSHOT_LABEL]: snapshotName },
     HostConfig: withVolumesByName(inspect),
   };
 }
@@ -82,23 +82,23 @@ export function createRequestOf({ inspect }: Details, image: string, capture: st
 /** An anonymous volume would come back as a new and empty one. */
 function withVolumesByName({ HostConfig, Mounts }: FullInspect): object {
   const volumeAt = (target: string): string | undefined =>
-    Mounts.find(({ Destination }) => tidy(Destination) === tidy(target))?.Name ?? undefined;
+    Mounts.find(({ Destination }) => normalizePath(Destination) === normalizePath(target))?.Name ?? undefined;
   const mounts = HostConfig.Mounts?.map((mount) =>
     mount.Type === 'volume' && !mount.Source ? { ...mount, Source: volumeAt(mount.Target) } : mount,
   );
   const binds = HostConfig.Binds?.filter((bind) => bind.includes(':'));
   const named = new Set([
-    ...(mounts ?? []).map(({ Target }) => tidy(Target)),
-    ...(binds ?? []).map((bind) => tidy(bind.split(':')[1])),
+    ...(mounts ?? []).map(({ Target }) => normalizePath(Target)),
+    ...(binds ?? []).map((bind) => normalizePath(bind.split(':')[1])),
   ]);
   const anonymous = Mounts.filter(
-    ({ Type, Destination }) => Type === 'volume' && !named.has(tidy(Destination)),
+    ({ Type, Destination }) => Type === 'volume' && !named.has(normalizePath(Destination)),
   );
   const added = anonymous.map(({ Name, Destination, RW }) => `${Name}:${Destination}${RW ? '' : ':ro'}`);
   return { ...HostConfig, Mounts: mounts, Binds: added.length > 0 ? [...(binds ?? []), ...added] : binds };
 }
 
-/** Each network with what was asked of it, the one of the network mode first. */
+/** Each network with its endpoint settings. The network that NetworkMode names comes first. */
 export function endpointsOf({ inspect }: Details): [string, object][] {
   const { NetworkMode } = inspect.HostConfig;
   if (/^(host|none|container:.*)$/.test(NetworkMode)) return [];
@@ -113,7 +113,7 @@ export function endpointsOf({ inspect }: Details): [string, object][] {
   );
 }
 
-/** What must differ, what is compared in another form, and what tells only of how the container was made. */
+/** Settings that must differ, that are compared in another form, or that only record how the container was created. */
 const UNCOMPARED = new Set([
   'Image',
   'Hostname',
@@ -132,10 +132,10 @@ const UNCOMPARED = new Set([
   'sdNotifySocket',
 ]);
 
-/** The names of the settings that the copy does not have as the original did. */
-export function settingsLost(original: Details, copy: Details): string[] {
-  const [was, is] = [settingsOf(original), settingsOf(copy)];
-  return Object.keys({ ...was, ...is }).filter((name) => !isDeepStrictEqual(was[name], is[name]));
+/** The names of the settings that differ between the original and the copy. */
+export function changedSettings(original: Details, copy: Details): string[] {
+  const [before, after] = [settingsOf(original), settingsOf(copy)];
+  return Object.keys({ ...before, ...after }).filter((name) => !isDeepStrictEqual(before[name], after[name]));
 }
 
 function settingsOf({ inspect, native }: Details): Record<string, unknown> {
@@ -148,16 +148,16 @@ function settingsOf({ inspect, native }: Details): Record<string, unknown> {
   const command = JSON.stringify([inspect.Path, ...inspect.Args]);
   const capabilities = native && { effective: native.EffectiveCaps, bounding: native.BoundingCaps };
   const all = { ...Object.fromEntries(settings), mounts, networks, command, capabilities };
-  return normal(all, inspect.Id) as Record<string, unknown>;
+  return normalizeSetting(all, inspect.Id) as Record<string, unknown>;
 }
 
-/** Without the differences that mean nothing: order, the ways to write an empty value, and the container's id. */
-function normal(value: unknown, id: string): unknown {
+/** Removes irrelevant differences: order, the ways to write an empty value, and the container's id. */
+function normalizeSetting(value: unknown, id: string): unknown {
   if (typeof value === 'string')
     return value.startsWith('HOSTNAME=') || value.includes(id) ? undefined : value || undefined;
   if (typeof value !== 'object' || value === null) return value || undefined;
   const entries = Object.entries(value)
-    .map(([name, each]) => [name, normal(each, id)] as const)
+    .map(([name, each]) => [name, normalizeSetting(each, id)] as const)
     .filter(([, each]) => each !== undefined);
   if (entries.length === 0) return undefined;
   return Array.isArray(value)

@@ -6,7 +6,7 @@ import type { AttachmentReading, ContainerReading } from '../engine.js';
 import { parseEnvironment, variablesOf } from '../readings.js';
 import type { Dialect } from './handshake.js';
 import { MountPoints, MountSettings, readMounts } from './mounts.js';
-import { networkNameOf } from './networks.js';
+import { networkNameOf } from './inventory.js';
 import { PortMap, readPorts } from './ports.js';
 import { byText, entriesOf, health, imageId, instant, labels, listOf, optionalText } from '../shapes.js';
 
@@ -86,7 +86,7 @@ export function readContainer(
       namespace: null,
       group: labelValue(Config.Labels, 'com.docker.compose.project') ?? pod,
       state,
-      // Docker calls every container unhealthy once its checks have stopped.
+      // Docker reports every container as unhealthy once its checks have stopped.
       health: (state === 'running' && State.Health?.Status) || null,
       exitCode: alive || State.FinishedAt === null ? null : (State.ExitCode ?? null),
       imageRef: Config.Image,

@@ -27,11 +27,9 @@ import { DockerSnapshotDriver } from './snapshots.js';
 import { DockerEvent, translateEvent } from './events.js';
 import { exec } from './exec.js';
 import { handshake, type Dialect } from './handshake.js';
-import { ImageLister } from './images.js';
-import { listNetworks } from './networks.js';
+import { ImageLister, listNetworks, listVolumes } from './inventory.js';
 import { PodIndex } from './pods.js';
 import { listOf, parseJson } from '../shapes.js';
-import { listVolumes } from './volumes.js';
 import { readFileOrigin } from './writable-layer.js';
 
 /** Far above any real event, whose size is that of its container's labels. */
@@ -80,7 +78,7 @@ class DockerEngine implements Engine {
     this.#pods = dialect.podman ? new PodIndex(api) : null;
   }
 
-  // No `since`: it replays at most 256 events and shows no gap, so callers list instead.
+  // No `since`: it replays at most 256 events and does not signal a gap, so callers relist instead.
   async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
     const { endpoint } = this.#api.address;
     const stream = await this.#api.open((docker) => docker.getEvents());
@@ -88,7 +86,7 @@ class DockerEngine implements Engine {
     lines.on('data', (line: string) => {
       if (!line.trim()) return;
       const { data } = DockerEvent.safeParse(parseJson(line));
-      // It may have been an event that mattered. Ending the stream makes the caller list.
+      // It may have been an event that mattered. Ending the stream makes the caller relist.
       if (!data) return void lines.destroy(new Error('unreadable event'));
       const event = translateEvent(data);
       if (event) onEvent(event);
@@ -105,13 +103,13 @@ class DockerEngine implements Engine {
 
   async listContainerIds(): Promise<string[]> {
     const ids = await this.#api.json(ContainerIds, (docker) => docker.listContainers({ all: true }));
-    await this.#pods?.keepOnly(ids);
+    await this.#pods?.sync(ids);
     return ids;
   }
 
   async inspectContainer(containerId: string): Promise<ContainerReading | null> {
     const inspect = await this.#inspect(containerId);
-    return inspect && readContainer(inspect, this.#dialect, (await this.#pods?.podOf(containerId)) ?? null);
+    return inspect && readContainer(inspect, this.#dialect, (await this.#pods?.findPod(containerId)) ?? null);
   }
 
   listImages(): Promise<ImageReading[]> {

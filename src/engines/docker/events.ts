@@ -11,12 +11,12 @@ export const DockerEvent = z.object({
   time: z.number().optional(),
   // Too large for a double to hold exactly, but right to the millisecond.
   timeNano: z.number().optional(),
-  // Podman's place for what Docker appends to the action.
+  // Podman reports here what Docker appends to the action.
   HealthStatus: optionalText,
 });
 type DockerEvent = z.infer<typeof DockerEvent>;
 
-const STEPS = new Map<string, ContainerAction>([
+const LIFECYCLE_ACTIONS = new Map<string, ContainerAction>([
   ['create', 'created'],
   ['start', 'started'],
   ['pause', 'paused'],
@@ -32,9 +32,9 @@ const STEPS = new Map<string, ContainerAction>([
 
 /**
  * These change nothing in the graph. Reading is itself the cause of some (`archive-path`, `mount`, Podman's
- * `sync`), so taking them as prompts would loop.
+ * `sync`), so re-reading on them would loop.
  */
-const IDLE_ACTIONS =
+const IGNORED_ACTIONS =
   /^(exec(_.*)?|archive-path|extract-to-dir|copy|export|attach|detach|resize|top|mount|unmount|sync|push|save)$/;
 
 /** Engines mix these into a container's labels. */
@@ -52,7 +52,7 @@ export function translateEvent(event: DockerEvent): EngineEvent | null {
   const { Type, Actor } = event;
   // An action can have a suffix, which for an exec is a command line and so may hold a secret.
   const [action = '', suffix] = event.Action.split(': ');
-  if (IDLE_ACTIONS.test(action)) return null;
+  if (IGNORED_ACTIONS.test(action)) return null;
 
   if (Type === 'image' || action === 'commit') return { about: 'images' };
   if (Type === 'volume') return { about: 'volumes' };
@@ -62,11 +62,19 @@ export function translateEvent(event: DockerEvent): EngineEvent | null {
   const containerId =
     Type === 'network' ? (Actor.Attributes.container ?? Actor.ID) : Type === 'container' && Actor.ID;
   if (!containerId) return null;
-  const step = STEPS.get(action);
-  return { about: 'container', containerId, step: step ? stepOf(event, step, suffix) : null };
+  const lifecycleAction = LIFECYCLE_ACTIONS.get(action);
+  return {
+    about: 'container',
+    containerId,
+    step: lifecycleAction ? toLifecycleEvent(event, lifecycleAction, suffix) : null,
+  };
 }
 
-function stepOf(event: DockerEvent, action: ContainerAction, suffix: string | undefined): LifecycleEvent {
+function toLifecycleEvent(
+  event: DockerEvent,
+  action: ContainerAction,
+  suffix: string | undefined,
+): LifecycleEvent {
   const { Attributes } = event.Actor;
   const exitCode = Number.parseInt(Attributes.exitCode ?? Attributes.containerExitCode ?? '', 10);
   const time = (event.timeNano ?? 0) / 1e6 || (event.time ?? 0) * 1000 || Date.now();

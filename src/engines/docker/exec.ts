@@ -20,9 +20,9 @@ const startExec =
 export async function exec(api: DockerApi, containerId: string, command: Command): Promise<CommandResult> {
   const id = await createExec(api, containerId, command.argv, command.env);
   const timeoutMs = api.timeoutMs + command.timeoutMs;
-  const output = await api.read(startExec(id), (reply) => collect(reply, command), { timeoutMs });
+  const output = await api.read(startExec(id), (reply) => readOutput(reply, command), { timeoutMs });
   return {
-    exitCode: output && (await exitCodeOf(api, id, command.timeoutMs)),
+    exitCode: output && (await waitForExitCode(api, id, command.timeoutMs)),
     output: output?.toString() ?? '',
   };
 }
@@ -34,13 +34,13 @@ export async function* execStream(
   argv: readonly string[],
 ): AsyncGenerator<Buffer, void> {
   const id = await createExec(api, container, argv, {});
-  let complaints = '';
+  let stderr = '';
   const frames = api.stream(startExec(id), LONG_CALL);
-  yield* demultiplex(frames, (piece) => (complaints = (complaints + piece.toString()).slice(-500)));
-  if ((await exitCodeOf(api, id, api.timeoutMs)) !== 0) {
+  yield* demultiplex(frames, (piece) => (stderr = (stderr + piece.toString()).slice(-500)));
+  if ((await waitForExitCode(api, id, api.timeoutMs)) !== 0) {
     throw new PortolanError(
       'ENGINE_UNREACHABLE',
-      `${argv[0]} failed in the helper container: ${complaints.trim().replaceAll('\n', '; ')}`,
+      `${argv[0]} failed in the helper container: ${stderr.trim().replaceAll('\n', '; ')}`,
     );
   }
 }
@@ -55,26 +55,26 @@ async function createExec(
   return (await api.json(Created, (docker) => docker.getContainer(container).exec(body))).id;
 }
 
-/** The output can end a moment before the engine knows the exit code. */
-async function exitCodeOf(api: DockerApi, id: string, patienceMs: number): Promise<number | null> {
-  for (const deadline = performance.now() + patienceMs; performance.now() < deadline; await sleep(POLL_MS)) {
+/** The output can end a moment before the engine has the exit code. */
+async function waitForExitCode(api: DockerApi, id: string, timeoutMs: number): Promise<number | null> {
+  for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await sleep(POLL_MS)) {
     const { Running, ExitCode } = await api.json(ExecInspect, (docker) => docker.getExec(id).inspect());
     if (!Running) return ExitCode ?? null;
   }
   return null;
 }
 
-/** Null at either limit. */
-async function collect(
+/** Null if the time limit or the output limit is reached. */
+async function readOutput(
   reply: IncomingMessage,
   { timeoutMs, maxOutputBytes }: Command,
 ): Promise<Buffer | null> {
-  const late = new Error('late');
-  const timer = setTimeout(() => reply.destroy(late), timeoutMs);
+  const timeout = new Error('late');
+  const timer = setTimeout(() => reply.destroy(timeout), timeoutMs);
   try {
     return await bufferUpTo(demultiplex(reply), maxOutputBytes);
   } catch (error) {
-    if (error === late) return null;
+    if (error === timeout) return null;
     throw error;
   } finally {
     clearTimeout(timer);

@@ -7,7 +7,7 @@ import { PortolanError } from '../../model/errors.js';
 import { EngineFailure, explain } from '../failures.js';
 import {
   compareNames,
-  MAX_GATHERED_FILE_BYTES,
+  MAX_MATCHED_FILE_BYTES,
   type DirectoryEntry,
   type FileKind,
   type FileReader,
@@ -27,7 +27,7 @@ const PathStat = z.object({
   linkTarget: optionalText,
 });
 
-/** The bits of Go's FileMode. `other` covers devices, pipes, sockets and the irregular. */
+/** The bits of Go's FileMode. `other` covers devices, pipes, sockets and irregular files. */
 const GO_MODE = { directory: 2 ** 31, link: 2 ** 27, other: 0x7280000 };
 const TAR_KINDS: Readonly<Record<string, FileKind>> = {
   file: 'file',
@@ -35,8 +35,8 @@ const TAR_KINDS: Readonly<Record<string, FileKind>> = {
   directory: 'directory',
   symlink: 'link',
 };
-/** A few seconds' worth. */
-const MAX_PASSED_BYTES = 512 * 1024 * 1024;
+/** A few seconds of transfer. */
+const MAX_SCANNED_BYTES = 512 * 1024 * 1024;
 const LOOP: FileStat = { kind: 'link', size: 0, mode: 0, stamp: '', linkTarget: null };
 
 export class ArchiveReader implements FileReader {
@@ -51,7 +51,7 @@ export class ArchiveReader implements FileReader {
   }
 
   async stat(path: string): Promise<FileStat | null> {
-    // Podman cannot be asked for a name with a star, and resolves no link that had to be escaped. Its list has both.
+    // Podman cannot be asked for a name with a star, and resolves no link that had to be escaped. A listing has both.
     if (!this.#dialect.podman || !path.includes('*')) {
       const stat = await this.#head(path);
       if (stat?.kind !== 'link' || this.#queryFor(path).path === path) return stat;
@@ -76,7 +76,7 @@ export class ArchiveReader implements FileReader {
     } catch (error) {
       if (!(error instanceof StatusFailure)) throw error;
       // Only a GET has a body with the reason.
-      const reason = await this.#first(path, async () => '').catch((failure: unknown) => failure);
+      const reason = await this.#readFirstEntry(path, async () => '').catch((failure: unknown) => failure);
       if (!(reason instanceof StatusFailure)) throw error;
       if (/too many (levels of symbolic )?links/.test(reason.message)) return LOOP;
       if (reason.message.includes('not a directory')) return null;
@@ -91,7 +91,9 @@ export class ArchiveReader implements FileReader {
 
   read<T>(path: string, consume: (content: AsyncIterable<Buffer>) => Promise<T>): Promise<T | null> {
     return nullIfMissing(
-      this.#first(path, async ({ header, content }) => (header.type === 'file' ? consume(content) : null)),
+      this.#readFirstEntry(path, async ({ header, content }) =>
+        header.type === 'file' ? consume(content) : null,
+      ),
     );
   }
 
@@ -100,47 +102,48 @@ export class ArchiveReader implements FileReader {
     levels: readonly RegExp[],
     visit: (path: string, text: string) => void,
   ): Promise<void> {
-    let passed = 0;
-    for await (const { name, header, content } of this.#below(directory)) {
-      if ((passed += header.size) > MAX_PASSED_BYTES) return;
+    let scannedBytes = 0;
+    for await (const { name, header, content } of this.#readEntriesBelow(directory)) {
+      if ((scannedBytes += header.size) > MAX_SCANNED_BYTES) return;
       const names = name.split('/');
-      const fits = names.length === levels.length && names.every((each, index) => levels[index]?.test(each));
-      if (fits && header.type === 'file' && header.size <= MAX_GATHERED_FILE_BYTES)
+      const matches =
+        names.length === levels.length && names.every((each, index) => levels[index]?.test(each));
+      if (matches && header.type === 'file' && header.size <= MAX_MATCHED_FILE_BYTES)
         visit(posix.join(directory, name), await text(content));
     }
   }
 
-  async *#below(directory: string): AsyncGenerator<TarEntry & { name: string }, void> {
-    for await (const entry of this.#entries(`${directory.replace(/\/$/, '')}/.`)) {
+  async *#readEntriesBelow(directory: string): AsyncGenerator<TarEntry & { name: string }, void> {
+    for await (const entry of this.#readEntries(`${directory.replace(/\/$/, '')}/.`)) {
       const name = entry.header.name.replace(/^\.?\/|\/$/g, '');
       if (name !== '.' && name !== '') yield { ...entry, name };
     }
   }
 
-  /** The engine packs all that is below as well, so this stops as soon as it has enough. */
+  /** The engine archives all subdirectories as well, so this stops as soon as it has enough. */
   async #list(directory: string, { after = '', limit = Infinity }: NameRange): Promise<DirectoryEntry[]> {
     const entries: DirectoryEntry[] = [];
-    for await (const { name, header } of this.#below(directory)) {
+    for await (const { name, header } of this.#readEntriesBelow(directory)) {
       if (name.includes('/') || compareNames(name, after) <= 0) continue;
       if (entries.push(entryOf(name, header)) >= limit) break;
     }
     return entries;
   }
 
-  async #first<T>(path: string, use: (entry: TarEntry) => Promise<T>): Promise<T | null> {
-    for await (const entry of this.#entries(path)) return await use(entry);
+  async #readFirstEntry<T>(path: string, use: (entry: TarEntry) => Promise<T>): Promise<T | null> {
+    for await (const entry of this.#readEntries(path)) return await use(entry);
     return null;
   }
 
-  async *#entries(path: string): AsyncGenerator<TarEntry, void> {
+  async *#readEntries(path: string): AsyncGenerator<TarEntry, void> {
     const query = this.#queryFor(path);
     const archive = this.#api.stream((docker) => docker.getContainer(this.#containerId).getArchive(query));
-    for await (const { header, content } of this.#explained(readTarEntries(archive)))
-      yield { header, content: this.#explained(content) };
+    for await (const { header, content } of this.#withEngineErrors(readTarEntries(archive)))
+      yield { header, content: this.#withEngineErrors(content) };
   }
 
   /** An archive that is damaged or cut short is the engine's failure, and says nothing of the files. */
-  async *#explained<T>(items: AsyncIterable<T>): AsyncGenerator<T, void> {
+  async *#withEngineErrors<T>(items: AsyncIterable<T>): AsyncGenerator<T, void> {
     try {
       yield* items;
     } catch (error) {

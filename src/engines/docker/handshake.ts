@@ -8,7 +8,7 @@ import { isThisMachine } from '../same-machine.js';
 import { nullIfRefused, type DockerApi } from './client.js';
 import { listOf, optionalText } from '../shapes.js';
 
-/** The newest API whose shapes this client knows. */
+/** The newest API version that this client supports. */
 const NEWEST_KNOWN_API = '1.52';
 
 const apiVersion = z.string().regex(/^\d+\.\d+$/);
@@ -62,8 +62,8 @@ export async function handshake(
     name?.includes('Docker Desktop'),
   );
   const machine = isOnThisMachine(endpoint) ? host.name.toLowerCase() : remoteHostOf(endpoint);
-  // Podman makes up a new ID for each call, so only the machine tells two of its stores apart.
-  const own = podman ? machine : info?.ID;
+  // Podman generates a new ID for each call, so the machine name is used to distinguish its stores.
+  const instanceId = podman ? machine : info?.ID;
   const report = info && {
     engineId: info.ID,
     hostname: info.Name,
@@ -76,7 +76,7 @@ export async function handshake(
       host.isDeclaredShared('/') || (!desktop && report !== null && (await isThisMachine(report, host))),
     identity: {
       engineType: podman ? 'podman' : 'docker',
-      fingerprint: (info ? [own, info.Name, info.DockerRootDir] : [machine, endpoint]).join(' '),
+      fingerprint: (info ? [instanceId, info.Name, info.DockerRootDir] : [machine, endpoint]).join(' '),
       version: version.Version,
       apiVersion: agreed,
     },
@@ -88,7 +88,7 @@ export async function handshake(
   };
 }
 
-/** The newest version that both know. An engine that has left ours behind is asked in its oldest. */
+/** The newest version that both support, or the engine's oldest if it no longer supports ours. */
 function negotiate(newest: string, oldest = '0.0'): string {
   const isBefore = (a: string, b: string): boolean => a.localeCompare(b, 'en', { numeric: true }) < 0;
   if (isBefore(newest, NEWEST_KNOWN_API)) return newest;

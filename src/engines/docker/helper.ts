@@ -1,4 +1,4 @@
-// A container whose only job is to reach a volume or directory, at /v.
+// A container whose only job is to mount a volume or directory, at /v.
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -15,7 +15,7 @@ import { execStream } from './exec.js';
 
 const SET_ID_BITS = 0o6000;
 
-const exists = async (api: DockerApi, image: string): Promise<boolean> =>
+const imageExists = async (api: DockerApi, image: string): Promise<boolean> =>
   (await nullIfMissing(
     api.json(z.object({ Id: z.string() }), (docker) => docker.getImage(image).inspect()),
   )) !== null;
@@ -46,16 +46,16 @@ export async function startHelper(
       // An upload only merges. And BusyBox's tar would lose the owners of symbolic links, so the engine unpacks.
       await run('find', '/v', '-mindepth', '1', '-maxdepth', '1', '-exec', 'rm', '-rf', '{}', '+');
       const source = Readable.from(archive, { objectMode: false });
-      const [upload, overheard] = [new PassThrough(), new PassThrough()];
+      const [upload, copy] = [new PassThrough(), new PassThrough()];
       const target = { path: '/v', copyUIDGID: false };
-      const [mangled] = await Promise.all([
-        mangledByUpload(overheard),
+      const [toRepair] = await Promise.all([
+        listEntriesToRepair(copy),
         pipeline(source, upload),
-        pipeline(source, overheard),
+        pipeline(source, copy),
         api.send((docker) => docker.getContainer(name).putArchive(upload, target), LONG_CALL),
       ]).finally(() => source.destroy());
 
-      for (const { name: path, uid, gid, mode, mtime } of mangled) {
+      for (const { name: path, uid, gid, mode, mtime } of toRepair) {
         const attributes = [
           `${uid}:${gid}`,
           mode.toString(8).padStart(5, '0'),
@@ -73,8 +73,8 @@ export async function startHelper(
   };
 }
 
-/** The root keeps its old attributes, and a second name of a file clears its setuid and setgid bits. */
-async function mangledByUpload(archive: AsyncIterable<Buffer>): Promise<Header[]> {
+/** An upload leaves the root's old attributes, and a hard link clears its file's setuid and setgid bits. */
+async function listEntriesToRepair(archive: AsyncIterable<Buffer>): Promise<Header[]> {
   const headers: Header[] = [];
   for await (const { header } of readTarEntries(archive)) {
     if (/^\.\/?$/.test(header.name) || (header.type === 'link' && header.mode & SET_ID_BITS))
@@ -88,18 +88,18 @@ export function createHelper(api: DockerApi, name: string, config: object): Prom
   return api.send((docker) => docker.createContainer(withBody(body, { name })));
 }
 
-/** With it go the anonymous volumes that its image declared, and never one that it was given by name. */
+/** Also removes the anonymous volumes that its image declared, but never a named volume. */
 export async function removeHelper(api: DockerApi, name: string): Promise<void> {
   await nullIfRefused(api.send((docker) => docker.getContainer(name).kill()));
   await nullIfMissing(api.send((docker) => docker.getContainer(name).remove({ force: true, v: true })));
 }
 
 async function ensureImage(api: DockerApi, image: string): Promise<void> {
-  if (await exists(api, image)) return;
+  if (await imageExists(api, image)) return;
   // With no tag, the engine would pull all of them.
   const fromImage = withDefaultTag(image);
   await nullIfRefused(api.read((docker) => docker.createImage({ fromImage }), text, LONG_CALL));
-  if (await exists(api, image)) return;
+  if (await imageExists(api, image)) return;
   throw new PortolanError(
     'UNSUPPORTED',
     `This storage can only be reached through a helper container, and its image ${image} cannot be pulled. Pull it, or set --helper-image.`,

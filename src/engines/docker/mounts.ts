@@ -32,12 +32,12 @@ export function readMounts(
   dialect: Dialect,
 ): MountFacts[] {
   // `--tmpfs` shows only in the settings, and so does a subpath.
-  const temporary = settings.Tmpfs.map(([target, options]) =>
+  const tmpfsMounts = settings.Tmpfs.map(([target, options]) =>
     mountOf('', target, 'tmpfs', options.split(',')),
   );
   const listed = points.map(({ Type, Name, Source, Destination, RW, Propagation, SubPath }): MountFacts => {
-    const target = tidy(Destination);
-    const setting = settings.Mounts.find(({ Target }) => Target !== null && tidy(Target) === target);
+    const target = normalizePath(Destination);
+    const setting = settings.Mounts.find(({ Target }) => Target !== null && normalizePath(Target) === target);
     const { path: source, ...shared } =
       Type === 'bind' ? parseSource(Source ?? '', dialect) : { path: Name ?? Source ?? Type };
     return {
@@ -50,7 +50,7 @@ export function readMounts(
       subpath: SubPath ?? (setting?.VolumeOptions ?? setting?.ImageOptions)?.Subpath ?? null,
     };
   });
-  const byTarget = new Map([...temporary, ...listed].map((mount) => [mount.target, mount]));
+  const byTarget = new Map([...tmpfsMounts, ...listed].map((mount) => [mount.target, mount]));
   return [...byTarget.values()].toSorted(byText((mount) => mount.target));
 }
 
@@ -62,9 +62,11 @@ export function parseSource(source: string, { desktop }: Dialect): { path: strin
   const onHost = source
     .replace(/^\/host_mnt(\/|$)/, '/')
     .replace(/^\/run\/desktop\/mnt\/host(?=\/[a-z](\/|$))/, '/mnt');
-  return desktop && onHost !== source ? { path: tidy(onHost), isHostPath: true } : { path: tidy(source) };
+  return desktop && onHost !== source
+    ? { path: normalizePath(onHost), isHostPath: true }
+    : { path: normalizePath(source) };
 }
 
-function tidy(path: string): string {
+function normalizePath(path: string): string {
   return path.startsWith('/') ? posix.resolve(path) : path;
 }

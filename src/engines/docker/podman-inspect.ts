@@ -17,7 +17,7 @@ const Mount = z.object({
   Propagation: optionalText,
 });
 
-/** Loose, so that a setting which is not handed back is seen to be missing from the copy. */
+/** Loose, so that a setting which is not passed back is detected as missing from the copy. */
 const Inspect = z.object({
   Id: z.string(),
   Pod: optionalText,
@@ -53,14 +53,14 @@ const RuntimeConfig = z.object({ linux: z.object({ sysctl: z.record(z.string(), 
 /** `sysctl` is null where it could not be found out. */
 export type PodmanInspect = z.infer<typeof Inspect> & { readonly sysctl: Record<string, string> | null };
 
-export async function inspectNatively(api: DockerApi, containerId: string): Promise<PodmanInspect> {
+export async function inspectWithLibpod(api: DockerApi, containerId: string): Promise<PodmanInspect> {
   const inspect = await api.json(Inspect, libpod('GET', route`/containers/${containerId}/json`));
-  // No call tells a container's sysctls. The file that its runtime was given does, on the same machine.
+  // No API call returns a container's sysctls. Its OCI config file has them, if Podman is on this machine.
   const file = inspect.OCIConfigPath?.includes(inspect.Id) && inspect.OCIConfigPath;
   const config = file ? await readFile(file, 'utf8').catch(() => '') : '';
   return { ...inspect, sysctl: RuntimeConfig.safeParse(parseJson(config)).data?.linux.sysctl ?? null };
 }
 
-export function asksForAddress({ Config }: PodmanInspect): boolean {
+export function requestsStaticIp({ Config }: PodmanInspect): boolean {
   return Config.CreateCommand.some((flag) => /^--ip6?(=|$)|[:,]ip6?=/.test(flag));
 }

@@ -1,11 +1,15 @@
-// Makes a container again through Podman's own API. Its Docker-compatible one would change the umask, the log
+// Recreates a container through Podman's own API. Its Docker-compatible one would change the umask, the log
 // driver and more, and refuses the ulimits that it reports.
 import { constants } from 'node:os';
 import { SNAPSHOT_LABEL } from '../snapshot-driver.js';
-import { asksForAddress, type PodmanInspect } from './podman-inspect.js';
+import { requestsStaticIp, type PodmanInspect } from './podman-inspect.js';
 
-/** `compatible` is the Config of Docker's inspect, where the entrypoint is a list and not one text. */
-export function specOf(inspect: PodmanInspect, compatible: Record<string, unknown>, capture: string): object {
+/** `compatible` is the Config of Docker's inspect, where the entrypoint is a list and not a string. */
+export function specOf(
+  inspect: PodmanInspect,
+  compatible: Record<string, unknown>,
+  snapshotName: string,
+): object {
   const { Config, HostConfig } = inspect;
   const uts = namespaceOf(HostConfig.UTSMode);
   return {
@@ -16,7 +20,7 @@ export function specOf(inspect: PodmanInspect, compatible: Record<string, unknow
     work_dir: Config.WorkingDir,
     terminal: Config.Tty,
     stdin: Config.OpenStdin,
-    labels: { ...Config.Labels, [SNAPSHOT_LABEL]: capture },
+    labels: { ...Config.Labels, [SNAPSHOT_LABEL]: snapshotName },
     annotations: Config.Annotations,
     containerCreateCommand: Config.CreateCommand,
     oci_runtime: inspect.OCIRuntime,
@@ -29,7 +33,7 @@ export function specOf(inspect: PodmanInspect, compatible: Record<string, unknow
     pidns: namespaceOf(HostConfig.PidMode),
     ipcns: namespaceOf(HostConfig.IpcMode),
     cgroupns: namespaceOf(HostConfig.CgroupMode),
-    ...lifeOf(inspect),
+    ...lifecycleOf(inspect),
     ...securityOf(inspect),
     ...storageOf(inspect),
     ...networkingOf(inspect),
@@ -43,7 +47,7 @@ function namespaceOf(mode: unknown): { nsmode: string; value?: string } | undefi
   return { nsmode: kind === 'ns' ? 'path' : kind, ...(value && { value }) };
 }
 
-function lifeOf({ Id, Config, HostConfig }: PodmanInspect): object {
+function lifecycleOf({ Id, Config, HostConfig }: PodmanInspect): object {
   const { Type, Path, Tag, Size } = HostConfig.LogConfig;
   const [, amount = 0, unit = 'B'] = /^([\d.]+)(\w)/.exec(Size ?? '') ?? [];
   const signals: Readonly<Record<string, number>> = constants.signals;
@@ -119,8 +123,8 @@ function networkingOf(inspect: PodmanInspect): object {
   const { Id, HostConfig, NetworkSettings } = inspect;
   const netns = namespaceOf(HostConfig.NetworkMode);
   const networks = NetworkSettings.Networks.map(([name, { IPAddress, GlobalIPv6Address, Aliases }]) => {
-    // Podman does not tell whether an address was asked for, so each on a network of the user's is kept.
-    const isPinned = name !== 'podman' || asksForAddress(inspect);
+    // Podman does not report whether an address is static, so every address on a user-defined network is preserved.
+    const isPinned = name !== 'podman' || requestsStaticIp(inspect);
     return [
       name,
       {
@@ -150,7 +154,7 @@ function networkingOf(inspect: PodmanInspect): object {
 }
 
 function limitsOf({ HostConfig: host }: PodmanInspect): object {
-  /** Zero is how the inspect says "not set". */
+  /** In an inspect reply, zero means "not set". */
   const group = (limits: Record<string, unknown>): object | undefined => {
     const set = Object.entries(limits).filter(([, limit]) => limit);
     return set.length > 0 ? Object.fromEntries(set) : undefined;

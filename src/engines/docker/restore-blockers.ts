@@ -1,10 +1,10 @@
-// What making a container again would break, as far as that is known without trying.
+// What recreating a container would break, as far as that is known without trying.
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { nullIfMissing } from '../http.js';
 import type { DockerApi } from './client.js';
 import type { Details } from './container-config.js';
-import { asksForAddress, type PodmanInspect } from './podman-inspect.js';
+import { requestsStaticIp, type PodmanInspect } from './podman-inspect.js';
 import { listOf, optionalText } from '../shapes.js';
 
 const Listed = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
@@ -33,7 +33,7 @@ const MANAGERS: Readonly<Record<string, string>> = {
 /** Podman's inspect does not show what these set. */
 const HIDDEN_FLAGS = /^--(requires|rootfs|uidmap|gidmap|mac-address|hostuser|chrootdirs|no-hosts)(=|$)/;
 
-const isText = (obstacle: unknown): obstacle is string => typeof obstacle === 'string';
+const isText = (blocker: unknown): blocker is string => typeof blocker === 'string';
 
 export async function findRestoreBlockers(api: DockerApi, { inspect, native }: Details): Promise<string[]> {
   const { Id, Name, Config } = inspect;
@@ -64,15 +64,15 @@ export async function findRestoreBlockers(api: DockerApi, { inspect, native }: D
     ),
     ...dependants,
     isLinked && 'another container has a --link to it',
-    ...(native ? obstaclesOnPodman(native) : []),
+    ...(native ? podmanBlockersOf(native) : []),
   ].filter(isText);
 }
 
-function obstaclesOnPodman(inspect: PodmanInspect): string[] {
+function podmanBlockersOf(inspect: PodmanInspect): string[] {
   const { Pod, Config, NetworkSettings, sysctl } = inspect;
   const flags = Config.CreateCommand;
   const hidesAddress =
-    asksForAddress(inspect) && NetworkSettings.Networks.some(([, each]) => !each.IPAddress);
+    requestsStaticIp(inspect) && NetworkSettings.Networks.some(([, each]) => !each.IPAddress);
   return [
     Pod !== null && 'it is in a pod',
     (Config.Secrets !== undefined || flags.some((flag) => /^--secret(=|$)/.test(flag))) &&

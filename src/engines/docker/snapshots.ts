@@ -1,16 +1,13 @@
-import type { Container } from 'dockerode';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
-import {
-  transitionsOf,
-  type ContainerConfig,
-  type HelperDirectory,
-  type HelperSpec,
-  type SnapshotDriver,
-  type Rebuilder,
-  type RunState,
-  type Transition,
-  type VolumeAccess,
+import type {
+  ContainerConfig,
+  HelperDirectory,
+  HelperSpec,
+  SnapshotDriver,
+  Rebuilder,
+  RunState,
+  VolumeAccess,
 } from '../snapshot-driver.js';
 import { readTarEntries, type TarEntry } from '../tar.js';
 import { nullIfMissing, route } from '../http.js';
@@ -19,7 +16,7 @@ import {
   createRequestOf,
   endpointsOf,
   FullInspect,
-  settingsLost,
+  changedSettings,
   toContainerConfig,
   type Details,
 } from './container-config.js';
@@ -27,18 +24,13 @@ import { checkLayerLimit, commit, deleteSnapshots, hasSnapshot, imageOf } from '
 import { withBody } from './dockerode.js';
 import type { Dialect } from './handshake.js';
 import { createHelper, removeHelper, startHelper } from './helper.js';
+import { changeRunState } from './lifecycle.js';
 import { findRestoreBlockers } from './restore-blockers.js';
-import { inspectNatively } from './podman-inspect.js';
+import { inspectWithLibpod } from './podman-inspect.js';
 import { specOf } from './podman-spec.js';
 
 const Volume = z.object({ Name: z.string(), Driver: z.string(), Labels: z.unknown(), Options: z.unknown() });
-const ACTIONS: Record<Transition, (container: Container) => Promise<unknown>> = {
-  start: (container) => container.start(),
-  stop: (container) => container.stop(),
-  pause: (container) => container.pause(),
-  unpause: (container) => container.unpause(),
-};
-const detailsOf = (blueprint: ContainerConfig): Details => blueprint.details as Details;
+const detailsOf = (config: ContainerConfig): Details => config.details as Details;
 
 export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAccess {
   readonly kind = 'rebuild';
@@ -63,20 +55,20 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
       this.#api.json(FullInspect, (docker) => docker.getContainer(container).inspect()),
     );
     if (!inspect) return null;
-    const native = this.#dialect.podman ? await inspectNatively(this.#api, inspect.Id) : null;
+    const native = this.#dialect.podman ? await inspectWithLibpod(this.#api, inspect.Id) : null;
     return toContainerConfig({ inspect, native });
   }
 
-  findRestoreBlockers(blueprint: ContainerConfig): Promise<string[]> {
-    return findRestoreBlockers(this.#api, detailsOf(blueprint));
+  findRestoreBlockers(config: ContainerConfig): Promise<string[]> {
+    return findRestoreBlockers(this.#api, detailsOf(config));
   }
 
-  checkLayerLimit(blueprint: ContainerConfig, reserve: number): Promise<void> {
-    return checkLayerLimit(this.#api, blueprint.name, detailsOf(blueprint).inspect.Image, reserve);
+  checkLayerLimit(config: ContainerConfig, reserve: number): Promise<void> {
+    return checkLayerLimit(this.#api, config.name, detailsOf(config).inspect.Image, reserve);
   }
 
-  capture(blueprint: ContainerConfig, name: string): Promise<number> {
-    return commit(this.#api, blueprint.containerId, detailsOf(blueprint).inspect.Image, name);
+  capture(config: ContainerConfig, name: string): Promise<number> {
+    return commit(this.#api, config.containerId, detailsOf(config).inspect.Image, name);
   }
 
   hasSnapshot(_: ContainerConfig, name: string): Promise<boolean> {
@@ -87,30 +79,30 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
     return deleteSnapshots(this.#api, names);
   }
 
-  async build(blueprint: ContainerConfig, capture: string, name: string): Promise<string> {
-    const details = detailsOf(blueprint);
+  async build(config: ContainerConfig, snapshotName: string, name: string): Promise<string> {
+    const details = detailsOf(config);
     const { native, inspect } = details;
     const Id = native
       ? await this.#createOnPodman({
-          ...specOf(native, inspect.Config, capture),
+          ...specOf(native, inspect.Config, snapshotName),
           name,
-          image: imageOf(capture),
+          image: imageOf(snapshotName),
         })
-      : await this.#createOnDocker(details, capture, name);
+      : await this.#createOnDocker(details, snapshotName, name);
     const copy = await this.readContainerConfig(Id);
-    const lost = copy ? settingsLost(details, detailsOf(copy)) : ['all'];
-    if (lost.length === 0) return Id;
+    const changed = copy ? changedSettings(details, detailsOf(copy)) : ['all'];
+    if (changed.length === 0) return Id;
     throw new PortolanError(
       'UNSUPPORTED',
-      `${blueprint.name} cannot be restored faithfully: its engine would change these settings: ${lost.join(', ')}.`,
+      `${config.name} cannot be restored faithfully: its engine would change these settings: ${changed.join(', ')}.`,
     );
   }
 
-  async #createOnDocker(details: Details, capture: string, name: string): Promise<string> {
+  async #createOnDocker(details: Details, snapshotName: string, name: string): Promise<string> {
     // Before API 1.44, a create takes one network.
     const [first, ...others] = endpointsOf(details);
     const body = {
-      ...createRequestOf(details, imageOf(capture), capture),
+      ...createRequestOf(details, imageOf(snapshotName), snapshotName),
       NetworkingConfig: { EndpointsConfig: Object.fromEntries(first ? [first] : []) },
     };
     const { id } = await this.#api.json(
@@ -139,10 +131,14 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
     return readTarEntries(this.#api.stream((docker) => docker.getContainer(containerId).export(), LONG_CALL));
   }
 
-  async *exportSnapshot(_: ContainerConfig, capture: string, helper: string): AsyncGenerator<TarEntry, void> {
+  async *exportSnapshot(
+    _: ContainerConfig,
+    snapshotName: string,
+    helper: string,
+  ): AsyncGenerator<TarEntry, void> {
     try {
       await createHelper(this.#api, helper, {
-        Image: imageOf(capture),
+        Image: imageOf(snapshotName),
         Entrypoint: ['never-started'],
         HostConfig: { NetworkMode: 'none' },
       });
@@ -153,10 +149,8 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
   }
 
   async setRunState(containerId: string, state: RunState): Promise<void> {
-    const now = (await this.readContainerConfig(containerId))?.state;
-    for (const action of transitionsOf(containerId, now, state)) {
-      await this.#api.send((docker) => ACTIONS[action](docker.getContainer(containerId)), LONG_CALL);
-    }
+    const current = (await this.readContainerConfig(containerId))?.state;
+    await changeRunState(this.#api, containerId, current, state);
   }
 
   async rename(containerId: string, name: string): Promise<void> {
@@ -177,15 +171,15 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
       : null;
   }
 
-  createVolume(blueprint: object): Promise<void> {
-    return this.#api.send((docker) => docker.createVolume(withBody(blueprint)));
+  createVolume(config: object): Promise<void> {
+    return this.#api.send((docker) => docker.createVolume(withBody(config)));
   }
 
   async withHelper<T>(helper: HelperSpec, use: (tree: HelperDirectory) => Promise<T>): Promise<T> {
     try {
       return await use(await startHelper(this.#api, helper));
     } finally {
-      // One that stays is swept away later.
+      // A helper that cannot be removed now is cleaned up later.
       await this.removeHelper(helper.name).catch(() => {});
     }
   }

@@ -1,4 +1,4 @@
-// Runs the user's ssh client, so that ~/.ssh/config holds. All requests share one login.
+// Runs the user's ssh client, so that ~/.ssh/config applies. All requests share one login.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { Agent } from 'node:http';
@@ -9,7 +9,7 @@ import { remoteHostOf } from '../endpoint.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure } from '../failures.js';
 
-/** sshd allows ten sessions on one connection unless it is told otherwise. */
+/** sshd allows ten sessions on one connection by default. */
 const MAX_SESSIONS = 9;
 
 export class SshAgent extends Agent {
@@ -29,8 +29,8 @@ export class SshAgent extends Agent {
       return undefined;
     }
     const ssh = spawn('ssh', this.#arguments());
-    let complaint = '';
-    ssh.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-1000)));
+    let stderr = '';
+    ssh.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-1000)));
 
     const socket = new Duplex({
       read: () => ssh.stdout.resume(),
@@ -50,7 +50,7 @@ export class SshAgent extends Agent {
     ssh.stdin.on('error', () => {});
     ssh.on('error', (error) => fail(error.message));
     ssh.on('close', (code) =>
-      code === 0 ? socket.push(null) : fail(complaint.trim().split('\n').at(-1) ?? ''),
+      code === 0 ? socket.push(null) : fail(stderr.trim().split('\n').at(-1) ?? ''),
     );
 
     const ignored = (): Duplex => socket;

@@ -14,8 +14,8 @@ export interface Transport {
   readonly port?: string;
 }
 
-/** The way to an endpoint: a socket, SSH, or TCP with or without TLS. */
-export function transportTo(address: EngineAddress): Transport {
+/** The transport for an endpoint: a socket, SSH, or TCP with or without TLS. */
+export function createTransport(address: EngineAddress): Transport {
   const { endpoint, tlsDirectory, access } = address;
   const socketPath = socketPathOf(endpoint);
   if (socketPath !== null) return { protocol: 'http', agent: socketAgent(socketPath) };

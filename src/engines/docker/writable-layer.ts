@@ -1,4 +1,4 @@
-// The API cannot tell whether a container has written a file. The directory of its own layer can.
+// The API does not report whether a container has written a file, so this looks in its overlay upper directory.
 import { z } from 'zod';
 import { nullIfUnreadable } from '../../model/errors.js';
 import { socketPathOf } from '../endpoint.js';
@@ -26,7 +26,7 @@ export async function readFileOrigin(
   if (!upper) return 'unknown';
   // Loaded here, since it needs a native module.
   const { openOverlayTree } = await import('../trees/overlay.js');
-  // The directory's name is random, so one that is here is this container's.
+  // The directory's name is random, so if it exists on this host it is this container's.
   const layer = await openOverlayTree(host, [upper], []);
   const origin = layer?.stat(path).then((stat): FileOrigin => (stat ? 'container' : 'image'));
   return (await origin?.catch(nullIfUnreadable)) ?? 'unknown';

@@ -1,19 +1,19 @@
-// The last resort: a running container's files as its own `sh`, `stat`, `readlink` and `dd` tell them.
+// The last resort: reads a running container's files with its own `sh`, `stat`, `readlink` and `dd`.
 import { kindOfMode, type DirectoryEntry, type FileStat } from '../files.js';
 import { unreadable, type Tree } from './tree.js';
 
 /** Gives standard output, or null where the command failed. */
 export type Execute = (argv: readonly string[]) => Promise<Buffer | null>;
 
-const MEGABYTES_AT_ONCE = 4;
+const CHUNK_MEGABYTES = 4;
 
-/** For each file that is there, three fields that end in NUL: its name, its numbers, and a link's target. */
+/** For each file that is there, three fields that end in NUL: its name, its `stat` output, and a link's target. */
 const DESCRIBE = `for f; do
   [ -e "$f" ] || [ -L "$f" ] || continue
   printf '%s\\0' "$f"; stat -c '%f %s %i %y' "$f" || exit; printf '\\0'; [ ! -L "$f" ] || readlink "$f"; printf '\\0'
 done`;
 const DESCRIBE_ALL = `cd "$1" && set -- ./* ./.[!.]* ./..?* || exit; ${DESCRIBE}`;
-/** Sticky, since searching on from each byte of what a container printed would take time by the square. */
+/** Sticky, since retrying from each byte of a container's output would take quadratic time. */
 const DESCRIPTION = /([^\0]*)\0([\da-f]{1,8}) (\d{1,15}) ([^\0]*)\n\0([^\0]*)\0/gy;
 
 export class ShellTree implements Tree {
@@ -25,25 +25,25 @@ export class ShellTree implements Tree {
 
   async list(directory: string): Promise<DirectoryEntry[] | null> {
     if ((await this.stat(directory))?.kind !== 'directory') return null;
-    // The container's shell may be any program, and print names that lead elsewhere.
+    // The container's shell may be any program, and print names that point outside the directory.
     return (await this.#describe(DESCRIBE_ALL, directory)).filter(({ name }) => !/^\.{0,2}$|\//.test(name));
   }
 
   async read<T>(path: string, consume: (content: AsyncIterable<Buffer>) => Promise<T>): Promise<T | null> {
-    return (await this.stat(path))?.kind === 'file' ? consume(this.#contentOf(path)) : null;
+    return (await this.stat(path))?.kind === 'file' ? consume(this.#readContent(path)) : null;
   }
 
-  async *#contentOf(path: string): AsyncGenerator<Buffer, void> {
-    for (let skip = 0; ; skip += MEGABYTES_AT_ONCE) {
+  async *#readContent(path: string): AsyncGenerator<Buffer, void> {
+    for (let skip = 0; ; skip += CHUNK_MEGABYTES) {
       const chunk = await this.#run(
         'dd',
         `if=${path}`,
         `bs=${2 ** 20}`,
         `skip=${skip}`,
-        `count=${MEGABYTES_AT_ONCE}`,
+        `count=${CHUNK_MEGABYTES}`,
       );
       yield chunk;
-      if (chunk.length < MEGABYTES_AT_ONCE * 2 ** 20) return;
+      if (chunk.length < CHUNK_MEGABYTES * 2 ** 20) return;
     }
   }
 

@@ -4,7 +4,7 @@ import { below, isWithin } from '../../derive/paths.js';
 import { PortolanError } from '../../model/errors.js';
 import type { MountFacts } from '../../model/facts.js';
 import {
-  collectStream,
+  readMatchingOneByOne,
   pageOf,
   resolveLinks,
   type DirectoryEntry,
@@ -40,7 +40,7 @@ export function readerOf(open: () => Promise<Tree>): FileReader {
       return entries && pageOf(entries, range);
     },
     read: async (path, consume) => (await tree()).read(path, consume),
-    gather: (directory, levels, visit) => collectStream(reader, directory, levels, visit),
+    gather: (directory, levels, visit) => readMatchingOneByOne(reader, directory, levels, visit),
   };
   return reader;
 }
@@ -69,57 +69,57 @@ export async function withMounts(
   host: LocalHost | null,
   sourceOf: (mount: MountFacts) => string | null = () => null,
 ): Promise<Tree> {
-  const grafts: Graft[] = [];
-  const tree = new GraftedTree(root, grafts);
+  const mountPoints: MountPoint[] = [];
+  const tree = new TreeWithMounts(root, mountPoints);
   for (const mount of mounts) {
     const source = mount.mountType === 'bind' ? mount.source : sourceOf(mount);
-    // An image may have a link on the way to a target, as /var/run is.
+    // An image may have a link in a target's path, such as /var/run.
     const { path: target } = await resolveLinks(tree, mount.target).catch(() => ({ path: mount.target }));
     const mounted =
       host && source?.startsWith('/') ? await openHostTree(host, source).catch(() => null) : null;
-    grafts.push({ target, tree: mounted ?? closedTree(target) });
-    grafts.sort((a, b) => b.target.length - a.target.length);
+    mountPoints.push({ target, tree: mounted ?? unreadableTree(target) });
+    mountPoints.sort((a, b) => b.target.length - a.target.length);
   }
   return tree;
 }
 
-function closedTree(target: string): Tree {
+function unreadableTree(target: string): Tree {
   const refuse = async (): Promise<never> => {
     throw unreadable(`the server cannot reach what is mounted at ${target}`);
   };
   return { stat: async (path) => (path === '/' ? DIRECTORY : refuse()), list: refuse, read: refuse };
 }
 
-interface Graft {
+interface MountPoint {
   readonly target: string;
   readonly tree: Tree;
 }
 
-class GraftedTree implements Tree {
-  /** `grafts` has the innermost first. */
+class TreeWithMounts implements Tree {
+  /** `mounts` has the innermost first. */
   constructor(
     readonly root: Tree,
-    readonly grafts: readonly Graft[],
+    readonly mounts: readonly MountPoint[],
   ) {}
 
-  /** The way to a mount point is made only when the container starts. */
+  /** A mount point and its parent directories are created only when the container starts. */
   async stat(path: string): Promise<FileStat | null> {
     const [tree, inside] = this.#route(path);
-    if (this.#namesLeadingOn(path).length === 0) return tree.stat(inside);
+    if (this.#namesTowardMounts(path).length === 0) return tree.stat(inside);
     return (await tree.stat(inside).catch(() => null)) ?? DIRECTORY;
   }
 
   async list(directory: string): Promise<DirectoryEntry[] | null> {
-    const [[tree, inside], names] = [this.#route(directory), this.#namesLeadingOn(directory)];
+    const [[tree, inside], names] = [this.#route(directory), this.#namesTowardMounts(directory)];
     const own = await tree.list(inside);
     if (names.length === 0) return own;
-    const kindOf = async (name: string): Promise<DirectoryEntry> => ({
+    const readEntry = async (name: string): Promise<DirectoryEntry> => ({
       name,
       kind: (await this.stat(posix.join(directory, name)))?.kind ?? 'other',
     });
     return [
       ...(own ?? []).filter(({ name }) => !names.includes(name)),
-      ...(await Promise.all(names.map(kindOf))),
+      ...(await Promise.all(names.map(readEntry))),
     ];
   }
 
@@ -129,11 +129,11 @@ class GraftedTree implements Tree {
   }
 
   #route(path: string): [Tree, string] {
-    const graft = this.grafts.find(({ target }) => isWithin(target, path));
-    return graft ? [graft.tree, `/${below(graft.target, path)}`] : [this.root, path];
+    const mount = this.mounts.find(({ target }) => isWithin(target, path));
+    return mount ? [mount.tree, `/${below(mount.target, path)}`] : [this.root, path];
   }
 
-  #namesLeadingOn(directory: string): string[] {
-    return [...new Set(this.grafts.flatMap(({ target }) => below(directory, target)?.split('/')[0] || []))];
+  #namesTowardMounts(directory: string): string[] {
+    return [...new Set(this.mounts.flatMap(({ target }) => below(directory, target)?.split('/')[0] || []))];
   }
 }

@@ -1,4 +1,4 @@
-// CRI-O is not in the lab. These replies have the shape that its source gives them (server/container_status.go).
+// CRI-O is not among the test engines. These replies have the shape that its source gives them (server/container_status.go).
 import { expect, test } from 'vitest';
 import { infoIn, readContainer, type Status } from '../../../src/engines/cri/containers.js';
 

@@ -45,7 +45,7 @@ test.each([
   await expect(call).rejects.toThrow(/did not answer within 0.05 s/);
 });
 
-test('a stream that falls silent ends at the time limit', async () => {
+test('a stream that stalls ends at the time limit', async () => {
   const simulation = await simulate();
   simulation.inject(/export/, (response) => response.writeHead(200).write('start'));
   const reading = text(
@@ -75,11 +75,11 @@ test.each([
   ['no room', 'HTTP 500: no room'],
   ['<html>no room</html>', 'HTTP 500'],
   ['', 'HTTP 500'],
-])('the refusal %j is told as %j', async (body, told) => {
+])('the error body %j is reported as %j', async (body, reported) => {
   const simulation = await simulate();
   simulation.inject(/networks/, page(500, body));
   await expect(apiOf(simulation).send(listNetworks)).rejects.toMatchObject({
-    message: `${simulation.endpoint} answered /networks with ${told}`,
+    message: `${simulation.endpoint} answered /networks with ${reported}`,
   });
 });
 
@@ -121,7 +121,7 @@ test('a body stays out of the URL', async () => {
   ]);
 });
 
-test("a volume's options stay out of the URL when it is made again", async () => {
+test("a volume's options stay out of the URL when it is recreated", async () => {
   const simulation = await simulate();
   const { snapshotDriver } = await connectTo(simulation);
   await snapshotDriver!.volumes!.createVolume({ Name: 'share', DriverOpts: { o: 'password=hunter2' } });
@@ -144,7 +144,7 @@ test("a container that is named like another's id is not taken for it", async ()
   expect(await (await connectTo(simulation)).inspectContainer('abc123')).toBeNull();
 });
 
-test('a 304 is no failure', async () => {
+test('a 304 is not a failure', async () => {
   const simulation = await simulate();
   simulation.world.run('web');
   simulation.inject(/start/, page(304, ''));
@@ -180,7 +180,7 @@ test.each([
   ['1.100', '1.44', '1.52'],
   ['1.60', '1.55', '1.55'],
 ])(
-  'an engine with API %s, and %s at the least, is spoken to in %s',
+  'an engine with API %s and minimum API %s is called with version %s',
   async (ApiVersion, MinAPIVersion, agreed) => {
     const simulation = await simulate();
     simulation.identity.version = { ApiVersion, MinAPIVersion };
@@ -191,7 +191,7 @@ test.each([
   },
 );
 
-test("the handshake, not the socket's name, tells the engine", async () => {
+test("the handshake, not the socket's name, determines the engine type", async () => {
   expect((await connectTo(posingAsPodman(await simulate()))).identity.engineType).toBe('podman');
 });
 

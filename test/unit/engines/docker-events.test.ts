@@ -37,7 +37,7 @@ test('a chunk may hold two events, or end within a character', async () => {
   await expect.poll(() => events.map(({ step }) => step.containerName)).toEqual(['a', 'b', 'é']);
 });
 
-test('an event that cannot be read ends the stream, so that the engine is listed', async () => {
+test('an event that cannot be read ends the stream, so that the engine is relisted', async () => {
   const { simulation, ends } = await watch();
   simulation.writeToEventStreams('{"Type": \n');
   await expect.poll(() => ends).toHaveLength(1);
@@ -48,7 +48,7 @@ test('`since` is never relied on', async () => {
   expect(simulation.requests.at(-1)?.url).toMatch(/\/events\??$/);
 });
 
-test.each(['1.41', '1.52'])('the events of API %s give the same step', async (version) => {
+test.each(['1.41', '1.52'])('the events of API %s give the same lifecycle event', async (version) => {
   const { simulation, events } = await watch(version);
   const { id } = simulation.world.run('job', { Cmd: ['exit 3'], Labels: { team: 'a' } });
   await expect
@@ -75,7 +75,7 @@ test.each([
   ['container', 'sync'],
   ['volume', 'mount'],
   ['volume', 'unmount'],
-])('a %s event "%s" prompts nothing', (type, action) => {
+])('a %s event "%s" is ignored', (type, action) => {
   expect(translate(raw(type, action))).toBeNull();
 });
 
@@ -89,11 +89,11 @@ test.each([
   [raw('container', 'remove'), { action: 'removed' }],
   [raw('container', 'died', { containerExitCode: '7' }), { action: 'exited', exitCode: 7, labels: {} }],
   [raw('container', 'oom'), { action: 'out_of_memory' }],
-])('%j is the step %j', (event, step) => {
+])('%j is the lifecycle event %j', (event, step) => {
   expect(translate(event)).toMatchObject({ step });
 });
 
-test('an action that is new to us is still a prompt', () => {
+test('an unknown action still triggers a re-read', () => {
   expect(translate(raw('container', 'teleport'))).toEqual({
     about: 'container',
     containerId: 'c1',

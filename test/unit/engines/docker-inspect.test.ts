@@ -43,7 +43,7 @@ test.each([
     ],
   ],
   ['Podman', [{ HostIp: '', HostPort: '8080' }]],
-])('one -p on %s is one port, and an exposed port is none', async (_, bindings) => {
+])('one -p on %s gives one port, and a port that is only exposed gives none', async (_, bindings) => {
   const { ports } = await read(
     {},
     (reply) => (reply.NetworkSettings.Ports = { '80/tcp': bindings, '443/tcp': null }),
@@ -79,7 +79,7 @@ test('labels may be null, or be named like the properties of an object', async (
   ]);
 });
 
-test.each([[null], [[]], [['<none>:<none>']]])('RepoTags of %j is no tag', async (RepoTags) => {
+test.each([[null], [[]], [['<none>:<none>']]])('RepoTags of %j gives no tags', async (RepoTags) => {
   const simulation = await simulate();
   simulation.world.addImage(null, { RepoTags });
   expect((await (await connectTo(simulation)).listImages())[1].tags).toEqual([]);
@@ -104,7 +104,7 @@ test("a pod's infra container has no image", async () => {
   expect(facts).toMatchObject({ imageId: null, imageRef: null });
 });
 
-test("Docker Desktop's prefixes are taken off a bind's source, there and nowhere else", async () => {
+test("Docker Desktop's prefixes are stripped from a bind's source, but only on Docker Desktop", async () => {
   const config = { HostConfig: { Binds: ['/host_mnt/Users/me:/a', '/run/desktop/mnt/host/c/src:/b'] } };
   const sources = async (pose?) => (await read(config, undefined, pose)).mounts.map(({ source }) => source);
   expect(await sources(asDesktop)).toEqual(['/Users/me', '/mnt/c/src']);

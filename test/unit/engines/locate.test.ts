@@ -77,7 +77,7 @@ test('the current Docker context is found, also in a file that Windows saved', a
   expect(named).toMatchObject([{ endpoint: 'ssh://me@box' }]);
 });
 
-test('a broken setting is a problem that quotes no secret, and the search goes on', async () => {
+test('a broken setting is a problem that quotes no secret, and discovery continues', async () => {
   const { problems, named } = await locate(
     { DOCKER_HOST: 'nonsense', CONTAINER_HOST: '/p.sock' },
     { '.docker/config.json': '{"auths": hunter2' },
@@ -89,7 +89,7 @@ test('a broken setting is a problem that quotes no secret, and the search goes o
   expect(named).toHaveLength(1);
 });
 
-test("each of Colima's profiles is a usual place", async () => {
+test("each of Colima's profiles is a default location", async () => {
   const { home, candidates } = await locate({}, { '.colima/work/docker.sock': '' });
   expect(candidates.filter(({ exists }) => exists)).toMatchObject([
     { address: { endpoint: `unix://${home}/.colima/work/docker.sock` }, expected: false },
@@ -99,14 +99,14 @@ test("each of Colima's profiles is a usual place", async () => {
 test.each([
   [{ DOCKER_TLS: '1' }, { skipTlsVerify: true }],
   [{ DOCKER_TLS: '1', DOCKER_TLS_VERIFY: '1' }, undefined],
-])('%j turns TLS on, and only DOCKER_TLS_VERIFY checks the engine', async (env, access) => {
+])('%j turns TLS on, and only DOCKER_TLS_VERIFY verifies the certificate', async (env, access) => {
   const { named, home } = await locate({ DOCKER_HOST: 'tcp://box:2376', ...env });
   expect(named).toEqual([
     { engineType: 'docker', endpoint: 'tcp://box:2376', tlsDirectory: `${home}/.docker`, access },
   ]);
 });
 
-test("a context's SkipTLSVerify is taken over", async () => {
+test("a context's SkipTLSVerify is applied", async () => {
   const [Host, access] = ['tcp://box:2376', { skipTlsVerify: true }];
   const meta = JSON.stringify({ Endpoints: { docker: { Host, SkipTLSVerify: true } } });
   const { named } = await locate({ DOCKER_CONTEXT: 'work' }, { [Object.keys(META)[0]!]: meta });
@@ -122,7 +122,7 @@ test('CONTAINER_SSHKEY is the key of CONTAINER_HOST, also once that runtime is r
     ]);
 });
 
-test('DOCKER_TLS does not turn off the check of an engine that is named with --runtime, or has certificates of its own', async () => {
+test('DOCKER_TLS keeps verification on for an engine named with --runtime or with its own certificates', async () => {
   const address = { engineType: 'docker', endpoint: 'tcp://box:2376', tlsDirectory: '/own' } as const;
   const env = { DOCKER_HOST: address.endpoint, DOCKER_TLS: '1', DOCKER_CERT_PATH: '/certs' };
   for (const named of [
@@ -178,7 +178,7 @@ test.each(['absent', 'constructor'])(
 );
 
 test.each(['TMPDIR', 'XDG_RUNTIME_DIR'])(
-  "each Podman machine's socket below %s is a usual place",
+  "each Podman machine's socket below %s is a default location",
   async (name) => {
     const files = { 'tmp/podman/work-api.sock': '', 'tmp/podman/work-gvproxy.sock': '' };
     const { home, candidates } = await locate({ [name]: '$HOME/tmp' }, files);
@@ -191,7 +191,7 @@ test.each(['TMPDIR', 'XDG_RUNTIME_DIR'])(
   },
 );
 
-test("another user's Podman machine is left alone", async ({ skip }) => {
+test("another user's Podman machine is ignored", async ({ skip }) => {
   skip(process.geteuid!() !== 0, 'Only root can make a file of another user');
   const { home } = await locate({}, { 'podman/work-api.sock': '' });
   chownSync(`${home}/podman/work-api.sock`, 4242, 4242);
@@ -205,7 +205,7 @@ test.each(['INCUS_SOCKET', 'LXD_SOCKET'])('%s names a socket', async (name) => {
   ]);
 });
 
-test("Incus's socket for users is taken only by one who may not use its main socket", async () => {
+test("Incus's user socket is chosen only if its main socket is not writable", async () => {
   const files = { 'var/lib/incus/unix.socket': '', 'var/lib/incus/unix.socket.user': '' };
   const { home, candidates } = await locate({}, files);
   const socket = `${home}/var/lib/incus/unix.socket`;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { mountsIn, parseSettings } from '../../../src/engines/lxc/containers.js';
 import { MonitorOutput } from '../../../src/engines/lxc/events.js';
 
-test('a setting has each line up to the next as a value', () => {
+test('each line up to the next setting is a value of the current one', () => {
   const output =
     'State: RUNNING\nPID: 7\nlxc.uts.name = web\nlxc.init.cwd =\nlxc.environment = A=b=c\nPATH=/bin\n\n';
   expect(Object.fromEntries(parseSettings(output))).toEqual({
@@ -35,9 +35,9 @@ test.each([
     ['started', 'paused', 'unpaused', 'exited'],
   ],
   ['STARTING ABORTING STOPPED', []],
-])("the monitor's %s is %j", (states, actions) => {
-  const monologue = new MonitorOutput();
-  const events = states.split(' ').map((state) => monologue.hear(`'web' changed state to [${state}]`));
+])('the lxc-monitor states %s give the actions %j', (states, actions) => {
+  const output = new MonitorOutput();
+  const events = states.split(' ').map((state) => output.hear(`'web' changed state to [${state}]`));
   expect(events.flatMap((event) => (event?.about === 'container' && event.step?.action) || [])).toEqual(
     actions,
   );

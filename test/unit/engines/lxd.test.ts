@@ -29,7 +29,7 @@ test.each([
   ]);
 });
 
-test("cloud-init's data and the environment are no labels", () => {
+test("cloud-init's data and the environment are not exposed as labels", () => {
   const config = {
     'user.tier': 'front',
     'user.user-data': 'hunter2',

@@ -33,7 +33,7 @@ test('an engine on TCP is on the host of its endpoint, and is not listed again f
 describe('over TLS', () => {
   skipFor(lacking('openssl'));
 
-  test('the client shows its certificate, and checks that of the engine', async () => {
+  test('the client presents its certificate, and verifies that of the engine', async () => {
     const [simulation, tlsDirectory] = [await simulate(), certificateDirectory()];
     const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(tlsDirectory, name)));
     const server = https.createServer(
