@@ -34,7 +34,7 @@ export interface ContainerRecord {
   readonly image: string;
   readonly spec: { readonly typeUrl: string; readonly value: Buffer } | null;
   readonly snapshotter: string;
-  /** Empty where its root is not containerd's to manage. */
+  /** Empty if containerd does not manage the root filesystem. */
   readonly snapshotKey: string;
   readonly createdAt: Timestamp | null;
 }
@@ -59,7 +59,7 @@ export function specOf({ id, spec }: ContainerRecord): RuntimeSpec {
   throw new EngineFailure('foreign', `The specification of ${id} is not OCI's.`);
 }
 
-/** Calls in one of containerd's namespaces. */
+/** A client whose calls are scoped to one containerd namespace and, optionally, one lease. */
 export class Namespace {
   constructor(
     readonly channel: Channel,
@@ -67,43 +67,43 @@ export class Namespace {
     readonly lease?: string,
   ) {}
 
-  /** Takes `namespace/id` apart. */
+  /** Splits `namespace/id` into a client for the namespace and the id within it. */
   static of(channel: Channel, containerId: string): [Namespace, string] {
     const [name = '', id = ''] = containerId.split('/');
     return [new Namespace(channel, name), id];
   }
 
   call<Reply>(call: string, request: object, timeoutMs?: number): Promise<Reply> {
-    return this.channel.call(CONTAINERD.methodOf(call), request, this.#optionsWith(timeoutMs));
+    return this.channel.call(CONTAINERD.methodOf(call), request, this.#callOptions(timeoutMs));
   }
 
   stream<Reply>(call: string, request: object, timeoutMs?: number): AsyncGenerator<Reply, void> {
-    return this.channel.stream(CONTAINERD.methodOf(call), request, this.#optionsWith(timeoutMs));
+    return this.channel.stream(CONTAINERD.methodOf(call), request, this.#callOptions(timeoutMs));
   }
 
-  async container(id: string): Promise<ContainerRecord | null> {
+  async findContainer(id: string): Promise<ContainerRecord | null> {
     return (
       (await this.call<{ container: ContainerRecord }>('Containers.Get', { id }).catch(nullIfNotFound))
         ?.container ?? null
     );
   }
 
-  async task(containerId: string): Promise<Task | null> {
+  async findTask(containerId: string): Promise<Task | null> {
     return (
       (await this.call<{ process: Task }>('Tasks.Get', { containerId }).catch(nullIfNotFound))?.process ??
       null
     );
   }
 
-  async mountsOf({
+  async readMounts({
     snapshotter,
     snapshotKey: key,
   }: Pick<ContainerRecord, 'snapshotter' | 'snapshotKey'>): Promise<Mount[]> {
     return (await this.call<{ mounts: Mount[] }>('Snapshots.Mounts', { snapshotter, key })).mounts;
   }
 
-  /** The snapshot of its image. */
-  async parentOf({ snapshotter, snapshotKey: key }: ContainerRecord): Promise<string> {
+  /** The parent of the container's snapshot, which is its unpacked image. */
+  async readParentSnapshot({ snapshotter, snapshotKey: key }: ContainerRecord): Promise<string> {
     return (await this.call<{ info: { parent: string } }>('Snapshots.Stat', { snapshotter, key })).info
       .parent;
   }
@@ -113,25 +113,25 @@ export class Namespace {
       yield data;
   }
 
-  /** What is made in the namespace that this gives is safe from the garbage collector until it is released. */
-  async leased(id: string, labels: Labels): Promise<Namespace> {
+  /** Whatever the returned client creates is safe from garbage collection until the lease is released. */
+  async createLease(id: string, labels: Labels): Promise<Namespace> {
     await this.call('Leases.Create', { id, labels });
     return new Namespace(this.channel, this.name, id);
   }
 
-  /** Its lease runs out by itself, so a crash leaves nothing for long. */
-  scratch(): Promise<Namespace> {
+  /** This lease expires, so whatever a crash leaves behind is garbage collected. */
+  createScratchLease(): Promise<Namespace> {
     const expiry = new Date(Date.now() + LONG_TIMEOUT_MS).toISOString();
-    return this.leased(`portolan-scratch-${newId()}`, { 'containerd.io/gc.expire': expiry });
+    return this.createLease(`portolan-scratch-${newId()}`, { 'containerd.io/gc.expire': expiry });
   }
 
-  async release(id = this.lease): Promise<void> {
+  async releaseLease(id = this.lease): Promise<void> {
     await new Namespace(this.channel, this.name)
       .call('Leases.Delete', { id, sync: true }, LONG_TIMEOUT_MS)
       .catch(nullIfNotFound);
   }
 
-  #optionsWith(timeoutMs: number | undefined): CallOptions {
+  #callOptions(timeoutMs: number | undefined): CallOptions {
     return {
       timeoutMs,
       headers: { 'containerd-namespace': this.name, ...(this.lease && { 'containerd-lease': this.lease }) },
@@ -147,7 +147,7 @@ export async function listNamespaces(channel: Channel): Promise<Namespace[]> {
   return namespaces.map(({ name }) => new Namespace(channel, name));
 }
 
-/** It is kept with containerd's data, so it outlasts a restart. */
+/** The UUID is stored with containerd's data, so it survives a restart. */
 export async function readUuid(channel: Channel): Promise<string> {
   return (await channel.call<{ uuid: string }>(CONTAINERD.methodOf('Introspection.Server'), {})).uuid;
 }

@@ -8,8 +8,8 @@ import { instantOf, specOf, type ContainerRecord, type Task } from './client.js'
 export const KUBERNETES_NAMESPACE = 'k8s.io';
 export const NAME_LABEL = 'nerdctl/name';
 
-/** With remapped users, Docker adds their ids. */
-export const isDockersNamespace = (name: string): boolean => /^moby(-\d+\.\d+)?$/.test(name);
+/** With `userns-remap`, Docker appends the remapped uid and gid. */
+export const isDockerNamespace = (name: string): boolean => /^moby(-\d+\.\d+)?$/.test(name);
 
 const STATES: Readonly<Record<Task['status'], ContainerState>> = {
   UNKNOWN: 'unknown',
@@ -20,9 +20,9 @@ const STATES: Readonly<Record<Task['status'], ContainerState>> = {
   STOPPED: 'stopped',
 };
 
-/** Who would be surprised if the container were stopped or changed behind their back. */
+/** The system that manages this namespace's containers, and does not expect others to stop or change them. */
 export function ownerOf(namespace: string): string | null {
-  return namespace === KUBERNETES_NAMESPACE ? 'Kubernetes' : isDockersNamespace(namespace) ? 'Docker' : null;
+  return namespace === KUBERNETES_NAMESPACE ? 'Kubernetes' : isDockerNamespace(namespace) ? 'Docker' : null;
 }
 
 export function nameOf({ id, labels }: ContainerRecord): string {
@@ -37,9 +37,9 @@ export function readContainer(
 ): ContainerReading {
   const { id, labels, image, snapshotKey, createdAt } = container;
   const spec = specOf(container);
-  // With no task, containerd does not know whether it ever ran.
+  // Without a task, containerd has no record of whether the container ever ran.
   const state = task ? (STATES[task.status] ?? 'unknown') : 'stopped';
-  const ended = task?.status === 'STOPPED' ? task : undefined;
+  const exitedTask = task?.status === 'STOPPED' ? task : undefined;
   const owner = ownerOf(namespace);
   const whyNotKept = owner ? `${owner} owns it` : !snapshotKey && 'its root is no snapshot of containerd';
   return {
@@ -54,12 +54,12 @@ export function readContainer(
         labelValue(labels, 'io.kubernetes.pod.name') ??
         null,
       state,
-      exitCode: ended?.exitStatus ?? null,
+      exitCode: exitedTask?.exitStatus ?? null,
       imageRef: image || null,
       imageId,
       pid: ((state === 'running' || state === 'paused') && task?.pid) || null,
       engineCreatedAt: instantOf(createdAt),
-      finishedAt: instantOf(ended?.exitedAt ?? null),
+      finishedAt: instantOf(exitedTask?.exitedAt ?? null),
       labels,
       ...(whyNotKept && { whyNotKept }),
     },

@@ -20,18 +20,18 @@ import { isNativeSocket } from '../same-machine.js';
 import { openHostTree, readerOf, unreadable, withMounts } from '../trees/tree.js';
 import { CONTAINERD, listNamespaces, Namespace, specOf, readUuid, type ContainerRecord } from './client.js';
 import { ContainerdSnapshotDriver } from './snapshots.js';
-import { isDockersNamespace, KUBERNETES_NAMESPACE, readContainer } from './containers.js';
+import { isDockerNamespace, KUBERNETES_NAMESPACE, readContainer } from './containers.js';
 import { translateEvent, type Envelope } from './events.js';
 import { exec } from './exec.js';
 import { Images } from './inventory.js';
-import { openTree } from './files.js';
+import { openSnapshotTree } from './files.js';
 
 export async function connectContainerd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
   const channel = await Channel.open(address, options);
-  const version = await versionOf(channel).catch(foreignUnlessSilent(address, 'is not containerd'));
+  const version = await readVersion(channel).catch(foreignUnlessSilent(address, 'is not containerd'));
   const identity = {
     engineType: 'containerd',
-    // Machines that were cloned from one image have the same.
+    // Machines cloned from one image have the same UUID, so the host name is included.
     fingerprint: `${options.host.name} ${await readUuid(channel)}`,
     version,
     apiVersion: 'v1',
@@ -40,7 +40,7 @@ export async function connectContainerd(address: EngineAddress, options: Connect
   return new ContainerdEngine(channel, identity, await isNativeSocket(address.endpoint, options.host), place);
 }
 
-async function versionOf(channel: Channel): Promise<string> {
+async function readVersion(channel: Channel): Promise<string> {
   const timeoutMs = Math.min(channel.options.timeoutMs, LIVENESS_TIMEOUT_MS);
   return (await channel.call<{ version: string }>(CONTAINERD.methodOf('Version.Version'), {}, { timeoutMs }))
     .version;
@@ -62,7 +62,7 @@ class ContainerdEngine implements Engine {
     this.#channel = channel;
     this.#place = place;
     this.snapshotDriver = new ContainerdSnapshotDriver(channel);
-    // From a container of its own, the server has no FIFO that containerd could open.
+    // A server that runs in a container cannot create a FIFO that containerd could open.
     if (sharesHostFiles && channel.options.host.root === '/')
       this.run = (id, command) => exec(...Namespace.of(channel, id), command);
   }
@@ -74,24 +74,24 @@ class ContainerdEngine implements Engine {
         {},
         { timeoutMs: Infinity },
       )) {
-        const event = this.#shows(envelope.namespace) && translateEvent(envelope);
+        const event = this.#isVisible(envelope.namespace) && translateEvent(envelope);
         if (event) onEvent(event);
       }
     };
     const end = (): void =>
       onEnd(new EngineFailure('failed', `The event stream of ${this.#channel.address.endpoint} broke off.`));
     follow().then(end, end);
-    // A subscription is not confirmed. A later call on the same connection has to do.
+    // containerd does not acknowledge a subscription, so a later call on the same connection serves as one.
     await this.ping();
   }
 
   async ping(): Promise<void> {
-    await versionOf(this.#channel);
+    await readVersion(this.#channel);
   }
 
   async listContainerIds(): Promise<string[]> {
     const ids: string[] = [];
-    for (const namespace of await this.#namespaces()) {
+    for (const namespace of await this.#listVisibleNamespaces()) {
       for await (const { container } of namespace.stream<{ container: ContainerRecord }>(
         'Containers.ListStream',
         {},
@@ -103,14 +103,17 @@ class ContainerdEngine implements Engine {
 
   async inspectContainer(containerId: string): Promise<ContainerReading | null> {
     const [namespace, id] = Namespace.of(this.#channel, containerId);
-    const container = this.#shows(namespace.name) ? await namespace.container(id) : null;
+    const container = this.#isVisible(namespace.name) ? await namespace.findContainer(id) : null;
     if (!container) return null;
-    const [task, imageId] = await Promise.all([namespace.task(id), this.#images.idOf(namespace, container)]);
+    const [task, imageId] = await Promise.all([
+      namespace.findTask(id),
+      this.#images.findImageId(namespace, container),
+    ]);
     return readContainer(namespace.name, container, task, imageId);
   }
 
   async listImages(): Promise<ImageReading[]> {
-    return this.#images.list(await this.#namespaces());
+    return this.#images.list(await this.#listVisibleNamespaces());
   }
 
   async listVolumes(): Promise<VolumeFacts[]> {
@@ -123,19 +126,19 @@ class ContainerdEngine implements Engine {
 
   async revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null> {
     const [namespace, id] = Namespace.of(this.#channel, containerId);
-    const container = await namespace.container(id);
+    const container = await namespace.findContainer(id);
     return container && environmentOf(specOf(container));
   }
 
   openFiles(containerId: string): FileReader {
     const [{ host }, [namespace, id]] = [this.#channel.options, Namespace.of(this.#channel, containerId)];
     return readerOf(async () => {
-      const container = await namespace.container(id);
+      const container = await namespace.findContainer(id);
       if (!container) throw unreadable('the container is gone');
       if (!this.sharesHostFiles) throw unreadable('its engine is not on this machine');
       const spec = specOf(container);
       const root = container.snapshotKey
-        ? await openTree(host, await namespace.mountsOf(container))
+        ? await openSnapshotTree(host, await namespace.readMounts(container))
         : spec.root?.path.startsWith('/') && (await openHostTree(host, spec.root.path));
       if (!root)
         throw unreadable(
@@ -145,16 +148,16 @@ class ContainerdEngine implements Engine {
     });
   }
 
-  async #namespaces(): Promise<Namespace[]> {
-    return (await listNamespaces(this.#channel)).filter(({ name }) => this.#shows(name));
+  async #listVisibleNamespaces(): Promise<Namespace[]> {
+    return (await listNamespaces(this.#channel)).filter(({ name }) => this.#isVisible(name));
   }
 
-  /** Docker does not say which containerd it uses, so any Docker on this machine counts. */
-  #shows(namespace: string): boolean {
+  /** Hides namespaces that another engine reports. Docker does not name its containerd, so any local Docker counts. */
+  #isVisible(namespace: string): boolean {
     const { otherEngines = () => [] } = this.#channel.options;
     if (namespace === KUBERNETES_NAMESPACE)
       return !otherEngines().some(({ engineType, place }) => engineType === 'cri-o' && place === this.#place);
-    if (!isDockersNamespace(namespace)) return true;
+    if (!isDockerNamespace(namespace)) return true;
     return !otherEngines().some(
       ({ engineType, place }) =>
         engineType === 'docker' && (!place.includes('://') || isOnThisMachine(place)),

@@ -10,7 +10,7 @@ export interface Envelope {
   readonly event: { readonly value: Buffer } | null;
 }
 
-/** Undefined for a topic that changes a container but is no step of its life. */
+/** Undefined for a topic that changes a container but is not a lifecycle event. */
 const TOPICS = new Map<string, ContainerAction | undefined>([
   ['/containers/create', 'created'],
   ['/containers/update', undefined],
@@ -32,7 +32,7 @@ export function translateEvent({ timestamp, namespace, topic, event }: Envelope)
     topic === '/tasks/exit'
       ? CONTAINERD.decode<{ id: string; exitStatus: number }>('TaskExit', event.value)
       : null;
-  // A command that was run in the container has an exit too.
+  // Exec processes emit exit events too.
   if (exit && exit.id !== id) return null;
   return containerEvent(`${namespace}/${id}`, TOPICS.get(topic), {
     at: instantOf(timestamp) ?? undefined,

@@ -21,11 +21,11 @@ export async function exec(
   containerId: string,
   command: Command,
 ): Promise<CommandResult> {
-  const container = await namespace.container(containerId);
+  const container = await namespace.findContainer(containerId);
   if (!container) throw containerGone(containerId);
-  const own = specOf(container).process;
-  const env = [...(own?.env ?? []), ...assignmentsOf(command.env)];
-  const value = Buffer.from(JSON.stringify({ ...own, terminal: false, args: command.argv, env }));
+  const mainProcess = specOf(container).process;
+  const env = [...(mainProcess?.env ?? []), ...assignmentsOf(command.env)];
+  const value = Buffer.from(JSON.stringify({ ...mainProcess, terminal: false, args: command.argv, env }));
   const target = { containerId, execId: `portolan-${newId()}` };
 
   return withFifo(async (fifo, output) => {
@@ -36,24 +36,24 @@ export async function exec(
       spec: { typeUrl: PROCESS_TYPE, value },
     });
     const timer = setTimeout(() => output.destroy(), command.timeoutMs);
-    const [printed, ended] = [
+    const [buffering, deadline] = [
       bufferUpTo(output, command.maxOutputBytes).catch(() => null),
       performance.now() + command.timeoutMs,
     ];
     try {
       await namespace.call('Tasks.Start', target);
-      const all = await printed;
-      const patience = Math.max(ended - performance.now(), 1000);
+      const buffered = await buffering;
+      const waitTimeoutMs = Math.max(deadline - performance.now(), 1000);
       const exit =
-        all &&
-        (await namespace.call<{ exitStatus: number }>('Tasks.Wait', target, patience).catch(() => null));
-      if (exit) return { exitCode: exit.exitStatus, output: all.toString() };
+        buffered &&
+        (await namespace.call<{ exitStatus: number }>('Tasks.Wait', target, waitTimeoutMs).catch(() => null));
+      if (exit) return { exitCode: exit.exitStatus, output: buffered.toString() };
       await namespace.call('Tasks.Kill', { ...target, signal: SIGKILL }).catch(() => {});
       await namespace.call('Tasks.Wait', target);
       return { exitCode: null, output: '' };
     } finally {
       clearTimeout(timer);
-      // It waits for any child that still has the output open.
+      // Not awaited: the call blocks while any child process still has the output open.
       void namespace.call('Tasks.DeleteProcess', target).catch(() => {});
     }
   });

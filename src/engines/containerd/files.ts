@@ -1,4 +1,4 @@
-// A snapshot is handed out as the mounts that would make it.
+// containerd returns a snapshot as the list of mounts that would assemble it.
 import type { LocalHost } from '../local-host.js';
 import { openHostTree, type Tree } from '../trees/tree.js';
 import type { Mount } from './client.js';
@@ -11,8 +11,11 @@ function layersOf(mount: Mount): string[] {
   return [optionOf(mount, 'upperdir') ?? [], optionOf(mount, 'lowerdir')?.split(':') ?? []].flat();
 }
 
-/** Null where the server cannot reach it, or where it is a block device or the like. */
-export async function openTree(host: LocalHost, [mount, ...more]: readonly Mount[]): Promise<Tree | null> {
+/** Null if the server cannot reach the snapshot, or if it is of another type, such as a block device. */
+export async function openSnapshotTree(
+  host: LocalHost,
+  [mount, ...more]: readonly Mount[],
+): Promise<Tree | null> {
   if (!mount || more.length > 0) return null;
   if (mount.type === 'bind') return openHostTree(host, mount.source).catch(() => null);
   // Loaded here, since it needs a native module that nothing else does.
@@ -20,8 +23,8 @@ export async function openTree(host: LocalHost, [mount, ...more]: readonly Mount
   return mount.type === 'overlay' ? openOverlayTree(host, layersOf(mount), mount.options) : null;
 }
 
-/** A second writable mount of an overlay would clear the work directory of the running container's. */
-export function readOnly(mounts: readonly Mount[]): Mount[] {
+/** A second writable mount of an overlay would clear the work directory of the running container's mount. */
+export function toReadOnlyMounts(mounts: readonly Mount[]): Mount[] {
   return mounts.map((mount) => {
     if (mount.type !== 'overlay') return mount;
     const others = mount.options.filter(

@@ -11,13 +11,17 @@ import type { ContainerRecord, Descriptor, Namespace } from './client.js';
 
 const MAX_DOCUMENT_BYTES = 4 * 1024 * 1024;
 
-const Pointer = z.object({
+const OciDescriptor = z.object({
   digest: z.string(),
   size: z.number(),
   platform: z.object({ architecture: z.string() }).nullish(),
 });
 /** An index has `manifests`, and a manifest the other two. */
-const Manifest = z.object({ manifests: listOf(Pointer), config: Pointer.nullish(), layers: listOf(Pointer) });
+const Manifest = z.object({
+  manifests: listOf(OciDescriptor),
+  config: OciDescriptor.nullish(),
+  layers: listOf(OciDescriptor),
+});
 const Config = z.object({
   architecture: optionalText,
   os: optionalText,
@@ -38,7 +42,7 @@ interface Variant {
   readonly chainId: string;
 }
 
-const UNPULLED: Variant['facts'] = {
+const NOT_PULLED_FACTS: Variant['facts'] = {
   architecture: null,
   os: null,
   sizeBytes: null,
@@ -61,9 +65,9 @@ export class Images {
     }
     return pLimit(8).map(byDigest, async ([digest, { namespace, names }]) => {
       const sorted = [...names].filter((name) => !name.startsWith('sha256:')).toSorted();
-      const [variant] = await this.#variantsOf(namespace, digest);
+      const [variant] = await this.#loadVariants(namespace, digest);
       return {
-        ...(variant?.facts ?? UNPULLED),
+        ...(variant?.facts ?? NOT_PULLED_FACTS),
         imageId: digest,
         digest,
         tags: sorted.filter((name) => !name.includes('@')),
@@ -72,28 +76,28 @@ export class Images {
     });
   }
 
-  /** A container records only its image's name, which may have come to mean another since. Then this is null. */
-  async idOf(namespace: Namespace, container: ContainerRecord): Promise<string | null> {
+  /** A container records only its image's name, which may since point to another image. Then this is null. */
+  async findImageId(namespace: Namespace, container: ContainerRecord): Promise<string | null> {
     if (!container.image || !container.snapshotKey) return null;
     const [found, parent] = await Promise.all([
       namespace.call<{ image: Image }>('Images.Get', { id: container.image }).catch(nullIfNotFound),
-      namespace.parentOf(container).catch(nullIfNotFound),
+      namespace.readParentSnapshot(container).catch(nullIfNotFound),
     ]);
     const digest = found?.image.target.digest;
-    return digest && (await this.#variantsOf(namespace, digest)).some(({ chainId }) => chainId === parent)
+    return digest && (await this.#loadVariants(namespace, digest)).some(({ chainId }) => chainId === parent)
       ? digest
       : null;
   }
 
-  /** Those that have been pulled, with this machine's first. */
-  async #variantsOf(namespace: Namespace, digest: string): Promise<Variant[]> {
+  /** The platforms that have been pulled, with this machine's architecture first. */
+  async #loadVariants(namespace: Namespace, digest: string): Promise<Variant[]> {
     const variants = this.#variants.get(digest) ?? (await readVariants(namespace, digest));
     if (variants.length > 0) this.#variants.set(digest, variants);
     return variants;
   }
 }
 
-/** Indexes can nest, and name one another many times over, so each is read once. */
+/** Indexes can nest, and reference one another many times, so each is read once. */
 async function readVariants(
   namespace: Namespace,
   digest: string,
@@ -107,13 +111,13 @@ async function readVariants(
   };
   const { manifests = [], config, layers = [] } = (await read(digest, Manifest)) ?? {};
   if (!config) {
-    const rankOf = ({ platform }: z.infer<typeof Pointer>): number =>
+    const rankOf = ({ platform }: z.infer<typeof OciDescriptor>): number =>
       Number(platform?.architecture !== architectureOf(process.arch));
-    // What has no architecture is an attestation.
-    const real = manifests
+    // A manifest whose architecture is `unknown` is an attestation.
+    const runnable = manifests
       .filter(({ platform }) => platform?.architecture !== 'unknown')
       .toSorted((a, b) => rankOf(a) - rankOf(b));
-    return (await Promise.all(real.map((each) => readVariants(namespace, each.digest, seen)))).flat();
+    return (await Promise.all(runnable.map((each) => readVariants(namespace, each.digest, seen)))).flat();
   }
   const image = await read(config.digest, Config);
   if (!image) return [];

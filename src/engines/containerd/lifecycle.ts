@@ -2,7 +2,7 @@
 import { constants } from 'node:os';
 import { labelValue } from '../../model/resource.js';
 import { hasStatus, nullIfNotFound } from '../grpc.js';
-import { LONG_TIMEOUT_MS, type RunState, type Transition } from '../snapshot-driver.js';
+import { LONG_TIMEOUT_MS, transitionsOf, type RunState, type Transition } from '../snapshot-driver.js';
 import type { LocalHost } from '../local-host.js';
 import { findHolders } from '../processes.js';
 import { specOf, type ContainerRecord, type Namespace, type Task } from './client.js';
@@ -15,18 +15,18 @@ export function runStateOf(task: Task | null): RunState {
   return task.status === 'PAUSED' ? 'paused' : 'running';
 }
 
-/** Where output goes that needs no client: to a file or a logging program. A client's FIFO ends with its task. */
-export function logOf({ labels }: ContainerRecord, task: Task | null): string {
-  const known = [
+/** A log destination that needs no client: a file or a logging binary. A client's FIFO does not outlive its task. */
+export function logUriOf({ labels }: ContainerRecord, task: Task | null): string {
+  const candidates = [
     task?.stdout,
     labelValue(labels, 'nerdctl/log-uri'),
     labelValue(labels, 'containerd.io/restart.loguri'),
   ];
-  return known.find((each) => each && /^(file|binary):/.test(each)) ?? '';
+  return candidates.find((each) => each && /^(file|binary):/.test(each)) ?? '';
 }
 
-/** containerd has no `--rm`. It is the client that waits for the end, and then deletes the container. */
-export async function findClientHazard(host: LocalHost, task: Task | null): Promise<string | null> {
+/** containerd has no `--rm`. The attached client waits for the exit and then deletes the container. */
+export async function findClientStopBlocker(host: LocalHost, task: Task | null): Promise<string | null> {
   if (runStateOf(task) === 'stopped' || !task?.stdout.startsWith('/')) return null;
   const holders = await findHolders(host, task.stdout);
   if (holders.length === 0)
@@ -35,7 +35,13 @@ export async function findClientHazard(host: LocalHost, task: Task | null): Prom
   return client ? `${client} is attached to it, and may delete it when it stops` : null;
 }
 
-export async function perform(
+export async function setRunState(namespace: Namespace, id: string, state: RunState): Promise<void> {
+  const [container, task] = await Promise.all([namespace.findContainer(id), namespace.findTask(id)]);
+  for (const transition of transitionsOf(id, container ? runStateOf(task) : undefined, state))
+    if (container) await applyTransition(namespace, container, transition);
+}
+
+async function applyTransition(
   namespace: Namespace,
   container: ContainerRecord,
   transition: Transition,
@@ -49,10 +55,10 @@ export async function perform(
 
 async function start(namespace: Namespace, container: ContainerRecord): Promise<void> {
   const [target, spec] = [{ containerId: container.id }, specOf(container)];
-  const log = logOf(container, await namespace.task(container.id));
+  const log = logUriOf(container, await namespace.findTask(container.id));
   await namespace.call('Tasks.Delete', target).catch(nullIfNotFound);
   const label = spec.linux?.mountLabel ? [`context="${spec.linux.mountLabel}"`] : [];
-  const mounts = container.snapshotKey ? await namespace.mountsOf(container) : [];
+  const mounts = container.snapshotKey ? await namespace.readMounts(container) : [];
   const rootfs = mounts.map((mount) => ({ ...mount, options: [...mount.options, ...label] }));
   await namespace.call(
     'Tasks.Create',
@@ -62,19 +68,22 @@ async function start(namespace: Namespace, container: ContainerRecord): Promise<
   await namespace.call('Tasks.Start', target);
 }
 
-/** The ended task stays, since only it says where the output went. */
+/** The exited task is not deleted, since it is the only record of the log destination. */
 async function stop(namespace: Namespace, { id: containerId, labels }: ContainerRecord): Promise<void> {
   const name = labelValue(labels, 'io.containerd.image.config.stop-signal') ?? 'SIGTERM';
   const signals: Readonly<Record<string, number>> = constants.signals;
-  const gentle = Number(name) || (signals[`SIG${name.replace(/^SIG/, '')}`] ?? constants.signals.SIGTERM);
-  const end = async (signal: number, patienceMs?: number): Promise<void> => {
+  const stopSignal = Number(name) || (signals[`SIG${name.replace(/^SIG/, '')}`] ?? constants.signals.SIGTERM);
+  const killAndWait = async (signal: number, timeoutMs?: number): Promise<void> => {
     await namespace.call('Tasks.Kill', { containerId, signal }).catch(nullIfNotFound);
-    await namespace.call('Tasks.Wait', { containerId }, patienceMs).catch(nullIfNotFound);
+    await namespace.call('Tasks.Wait', { containerId }, timeoutMs).catch(nullIfNotFound);
   };
   try {
-    await end(gentle, 1000 * (Number(labelValue(labels, 'nerdctl/stop-timeout')) || STOP_SECONDS));
+    await killAndWait(
+      stopSignal,
+      1000 * (Number(labelValue(labels, 'nerdctl/stop-timeout')) || STOP_SECONDS),
+    );
   } catch (error) {
     if (!hasStatus(error, 'DEADLINE_EXCEEDED')) throw error;
-    await end(SIGKILL);
+    await killAndWait(SIGKILL);
   }
 }

@@ -1,4 +1,4 @@
-// CRI's status is uniform, but says little. The rest is in its verbose `info`, which each runtime shapes its own way.
+// CRI's status is uniform but has few fields. The rest is in the verbose `info`, whose format differs by runtime.
 import { z } from 'zod';
 import type { Labels, PortFacts } from '../../model/facts.js';
 import { labelValue } from '../../model/resource.js';
@@ -45,7 +45,7 @@ const Info = z.object({
   sandboxID: optionalText,
   pid: z.number().nullish(),
   runtimeSpec: RuntimeSpec.nullish(),
-  // containerd's.
+  // Only containerd sets these.
   snapshotter: optionalText,
   snapshotKey: optionalText,
 });
@@ -87,7 +87,7 @@ export function readContainer(
   const spec = info?.runtimeSpec ?? undefined;
   const podConfig = PodInfo.safeParse(parseJson(pod?.info.info ?? '')).data?.config;
   const instantOf = (nanoseconds: number): string | null => instantAt(nanoseconds / 1e6);
-  const asked = status.mounts.map(({ hostPath, containerPath, readonly, propagation }) =>
+  const requestedMounts = status.mounts.map(({ hostPath, containerPath, readonly, propagation }) =>
     mountOf(hostPath, containerPath, hostPath ? 'bind' : 'image', [
       readonly ? 'ro' : 'rw',
       PROPAGATIONS[propagation] ?? '',
@@ -116,13 +116,13 @@ export function readContainer(
     },
     attachments: [],
     // The specification also has the volumes that the image declares.
-    mounts: normalizeMounts([...mountsIn(spec), ...asked]),
+    mounts: normalizeMounts([...mountsIn(spec), ...requestedMounts]),
     ports: normalizePorts(portsOf(status, podConfig).filter(({ hostPort }) => hostPort !== null)),
     execEnv: execEnvIn(spec),
   };
 }
 
-/** Ports are the pod's. Only the kubelet says which container each is meant for. */
+/** Ports belong to the pod. Only the kubelet's annotations assign each to a container. */
 function portsOf({ annotations }: Status, pod: z.infer<typeof PodInfo>['config'] | undefined): PortFacts[] {
   const portOf = (
     containerPort: number,

@@ -9,21 +9,21 @@ export interface Limits {
   readonly maxOutputBytes?: number;
 }
 
-export interface Outcome {
-  /** Null where it was ended at a limit. */
+export interface ProcessResult {
+  /** Null if the process was killed for exceeding a limit. */
   readonly exitCode: number | null;
   readonly stdout: Buffer;
   readonly stderr: string;
 }
 
-/** The commands, on the containers in one directory. */
+/** Runs the `lxc-*` commands on the containers in one directory (an lxcpath). */
 export class Tools {
   constructor(
     readonly directory: string,
     readonly options: ConnectOptions,
   ) {}
 
-  /** They get none of the server's variables that could hold a token or a password. */
+  /** Leaves out the server's other variables, which could hold a token or a password. */
   get env(): NodeJS.ProcessEnv {
     const { PATH, HOME, XDG_RUNTIME_DIR } = process.env;
     return { PATH, HOME, XDG_RUNTIME_DIR, LC_ALL: 'C' };
@@ -33,10 +33,10 @@ export class Tools {
     return [`lxc-${tool}`, `--lxcpath=${this.directory}`, `--name=${name}`, ...args];
   }
 
-  attempt(
+  runUnchecked(
     [program = '', ...args]: readonly string[],
     { timeoutMs = this.options.timeoutMs, maxOutputBytes = 2 ** 24 }: Limits = {},
-  ): Promise<Outcome> {
+  ): Promise<ProcessResult> {
     const limits = { timeout: timeoutMs, maxBuffer: maxOutputBytes, killSignal: 'SIGKILL' } as const;
     return new Promise((resolve, reject) => {
       const child = execFile(
@@ -55,13 +55,13 @@ export class Tools {
     });
   }
 
-  /** Gives its output, and rejects where it fails. */
+  /** Returns the command's stdout, and rejects if it fails. */
   async run(argv: readonly string[], limits: Limits = {}): Promise<string> {
-    const { exitCode, stdout, stderr } = await this.attempt(argv, limits);
+    const { exitCode, stdout, stderr } = await this.runUnchecked(argv, limits);
     if (exitCode === 0) return stdout.toString();
     if (exitCode === null)
       throw timedOut(`${argv[0]} on ${this.directory}`, limits.timeoutMs ?? this.options.timeoutMs);
-    // The first line has the cause, after where in LXC's source it arose.
+    // The first line has the cause, after a location in LXC's source code.
     const reason = stderr
       .trim()
       .split('\n')[0]

@@ -42,21 +42,21 @@ const STATES = new Map<string, ContainerState>([
   ['STOPPED', 'stopped'],
 ]);
 
-/** A container's monitor outlives its last state by a moment. */
-const MONITOR_LINGERS_MS = 2000;
+/** A container's monitor process keeps running briefly after the container has stopped. */
+const MONITOR_EXIT_TIMEOUT_MS = 2000;
 
 export interface Container {
   readonly name: string;
   readonly state: ContainerState;
   readonly pid: number | null;
-  /** With what its configuration includes. Those of a running container are the ones that it started with. */
+  /** With included configuration files resolved. A running container reports the settings that it started with. */
   readonly settings: ReadonlyMap<Key, readonly string[]>;
-  /** Null where it is a device, a dataset or an overlay. */
+  /** Null if the root filesystem is a device, a dataset or an overlay. */
   readonly root: string | null;
   readonly mounts: readonly MountFacts[];
 }
 
-/** A container is a directory with a file named `config`. Each comes with a stamp that changes with that file. */
+/** A container is a directory with a file named `config`. Maps each name to a stamp that changes with that file. */
 export async function listConfigs({ directory }: Tools): Promise<Map<string, string>> {
   try {
     const stamps = (await readdir(directory)).map(async (name): Promise<[string, string][]> => {
@@ -71,7 +71,7 @@ export async function listConfigs({ directory }: Tools): Promise<Map<string, str
   }
 }
 
-/** Those that have a monitor process, wherever it runs. */
+/** The containers that have a monitor process, in any network namespace. */
 export async function listMonitored({ directory, options }: Tools): Promise<string[]> {
   const title = `[lxc monitor] ${directory} `;
   return (await readCommandLines(options.host)).flatMap((line) =>
@@ -79,32 +79,32 @@ export async function listMonitored({ directory, options }: Tools): Promise<stri
   );
 }
 
-/** LXC's commands reach a container through its network namespace. From any other they call it stopped. */
+/** LXC's commands reach a container only from the network namespace it was started in. Elsewhere they report it stopped. */
 export async function readContainer(
-  tools: Tools,
+  client: Tools,
   name: string,
   monitored: () => Promise<string[]>,
 ): Promise<Container | null> {
   for (
-    const deadline = performance.now() + MONITOR_LINGERS_MS;
+    const deadline = performance.now() + MONITOR_EXIT_TIMEOUT_MS;
     performance.now() < deadline;
     await sleep(100)
   ) {
-    const container = await ask(tools, name);
+    const container = await runLxcInfo(client, name);
     if (container?.state !== 'stopped' || !(await monitored()).includes(name)) return container;
   }
   throw new EngineFailure(
     'denied',
-    `${name} in ${tools.directory} runs, but LXC's commands cannot reach it from here. Run Portolan in the network namespace that it was started from.`,
+    `${name} in ${client.directory} runs, but LXC's commands cannot reach it from here. Run Portolan in the network namespace that it was started from.`,
   );
 }
 
-async function ask(tools: Tools, name: string): Promise<Container | null> {
+async function runLxcInfo(client: Tools, name: string): Promise<Container | null> {
   const exists = async (): Promise<boolean> =>
-    (await stat(join(tools.directory, name, 'config')).catch(nullIfNotThere)) !== null;
+    (await stat(join(client.directory, name, 'config')).catch(nullIfNotThere)) !== null;
   if (!(await exists())) return null;
-  const argv = tools.argvOf('info', name, '--state', '--pid', ...KEYS.map((key) => `--config=lxc.${key}`));
-  const output = await tools.run(argv).catch(async (error: unknown) => {
+  const argv = client.argvOf('info', name, '--state', '--pid', ...KEYS.map((key) => `--config=lxc.${key}`));
+  const output = await client.run(argv).catch(async (error: unknown) => {
     if (await exists()) throw error;
     return null;
   });
@@ -140,7 +140,7 @@ export function parseSettings(output: string): Map<Key, string[]> {
   return settings;
 }
 
-/** A target is relative to the root, or is a host's path below it. LXC passes over any other. */
+/** A target is relative to the root, or is a host's path below it. LXC ignores any other. */
 export function mountsIn(fstab: readonly string[], root: string | null): MountFacts[] {
   const mounts = fstab.flatMap((line) => {
     const fields = line.trim().split(/[ \t]+/);

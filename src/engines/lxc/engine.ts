@@ -1,5 +1,4 @@
 import { realpath } from 'node:fs/promises';
-import { nullIfUnreadable } from '../../model/errors.js';
 import type { VolumeFacts } from '../../model/facts.js';
 import { socketPathOf } from '../endpoint.js';
 import type {
@@ -17,9 +16,6 @@ import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure } from '../failures.js';
 import type { FileReader } from '../files.js';
 import type { SnapshotDriver } from '../snapshot-driver.js';
-import { assignmentsOf } from '../readings.js';
-import { ShellTree } from '../trees/shell-tree.js';
-import { openHostTree, readerOf, unreadable, withMounts } from '../trees/tree.js';
 import {
   environmentOf,
   listConfigs,
@@ -29,56 +25,58 @@ import {
   type Container,
 } from './containers.js';
 import { watch } from './events.js';
+import { exec } from './exec.js';
+import { openFiles } from './files.js';
 import { LxcSnapshotDriver } from './snapshots.js';
 import { Tools } from './client.js';
 
 export async function connectLxc({ endpoint }: EngineAddress, options: ConnectOptions): Promise<Engine> {
-  const tools = new Tools(socketPathOf(endpoint) ?? '', options);
+  const client = new Tools(socketPathOf(endpoint) ?? '', options);
   if (options.host.root !== '/')
     throw new EngineFailure(
       'failed',
       "LXC's commands cannot be run from a container. Run Portolan on the host.",
     );
-  await listConfigs(tools);
-  const version = (await tools.run(['lxc-info', '--version'])).trim();
-  const engine = new LxcEngine(tools, {
+  await listConfigs(client);
+  const version = (await client.run(['lxc-info', '--version'])).trim();
+  const engine = new LxcEngine(client, {
     engineType: 'lxc',
-    fingerprint: `lxc ${options.host.name} ${await realpath(tools.directory)}`,
+    fingerprint: `lxc ${options.host.name} ${await realpath(client.directory)}`,
     version,
     apiVersion: version,
   });
-  // Now, so that a server which is out of their reach does not pass for live.
-  for (const name of await listMonitored(tools)) await engine.inspectContainer(name);
+  // Fail while connecting if the running containers are unreachable, so that the runtime is not reported as live.
+  for (const name of await listMonitored(client)) await engine.inspectContainer(name);
   return engine;
 }
 
 class LxcEngine implements Engine {
   readonly sharesHostFiles = true;
   readonly snapshotDriver: SnapshotDriver;
-  readonly #tools: Tools;
-  /** One look at the processes serves all that ask meanwhile. */
+  readonly #client: Tools;
+  /** Concurrent callers share one scan of the process list. */
   #monitored: Promise<string[]> | undefined;
-  #outOfReach: EngineFailure | undefined;
+  #unreachableError: EngineFailure | undefined;
 
   constructor(
-    tools: Tools,
+    client: Tools,
     readonly identity: EngineIdentity,
   ) {
-    this.#tools = tools;
-    this.snapshotDriver = new LxcSnapshotDriver(tools, (name) => this.#read(name));
+    this.#client = client;
+    this.snapshotDriver = new LxcSnapshotDriver(client, (name) => this.#read(name));
   }
 
   watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
-    return watch(this.#tools, onEvent, onEnd);
+    return watch(this.#client, onEvent, onEnd);
   }
 
   async ping(): Promise<void> {
-    if (this.#outOfReach) throw this.#outOfReach;
-    await listConfigs(this.#tools);
+    if (this.#unreachableError) throw this.#unreachableError;
+    await listConfigs(this.#client);
   }
 
   async listContainerIds(): Promise<string[]> {
-    return [...(await listConfigs(this.#tools)).keys()];
+    return [...(await listConfigs(this.#client)).keys()];
   }
 
   async inspectContainer(name: string): Promise<ContainerReading | null> {
@@ -104,46 +102,20 @@ class LxcEngine implements Engine {
   }
 
   openFiles(name: string): FileReader {
-    const { host } = this.#tools.options;
-    return readerOf(async () => {
-      const container = await this.#read(name);
-      const root = container?.root && (await openHostTree(host, container.root).catch(nullIfUnreadable));
-      if (root) return withMounts(root, container.mounts, host);
-      if (container?.state !== 'running')
-        throw unreadable('its root is no directory that the server can reach, and it does not run');
-      return new ShellTree(async (argv) => {
-        const { exitCode, stdout } = await this.#tools.attempt(this.#attach(name, argv, {}));
-        return exitCode === 0 ? stdout : null;
-      });
-    });
+    return openFiles(this.#client, name, () => this.#read(name));
   }
 
-  async run(name: string, command: Command): Promise<CommandResult> {
-    const { exitCode, stdout, stderr } = await this.#tools.attempt(
-      this.#attach(name, command.argv, command.env),
-      command,
-    );
-    return { exitCode, output: `${stdout.toString()}\n${stderr}` };
-  }
-
-  #attach(name: string, argv: readonly string[], env: Command['env']): string[] {
-    return this.#tools.argvOf(
-      'attach',
-      name,
-      '--clear-env',
-      ...assignmentsOf(env).map((each) => `--set-var=${each}`),
-      '--',
-      ...argv,
-    );
+  run(name: string, command: Command): Promise<CommandResult> {
+    return exec(this.#client, name, command);
   }
 
   async #read(name: string): Promise<Container | null> {
     const monitored = (): Promise<string[]> =>
-      (this.#monitored ??= listMonitored(this.#tools).finally(() => (this.#monitored = undefined)));
+      (this.#monitored ??= listMonitored(this.#client).finally(() => (this.#monitored = undefined)));
     try {
-      return await readContainer(this.#tools, name, monitored);
+      return await readContainer(this.#client, name, monitored);
     } catch (error) {
-      if (error instanceof EngineFailure && error.kind === 'denied') this.#outOfReach = error;
+      if (error instanceof EngineFailure && error.kind === 'denied') this.#unreachableError = error;
       throw error;
     }
   }

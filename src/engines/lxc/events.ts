@@ -10,9 +10,9 @@ import { containerEvent } from '../readings.js';
 import { listConfigs } from './containers.js';
 import type { Tools } from './client.js';
 
-/** The monitor knows nothing of containers that are made, edited or destroyed. A look costs one `stat` for each. */
-const LOOK_INTERVAL_MS = 500;
-/** It does not say when it has connected. */
+/** `lxc-monitor` does not report containers being created, edited or destroyed. A poll costs one `stat` per container. */
+const POLL_INTERVAL_MS = 500;
+/** `lxc-monitor` prints nothing when it has connected. */
 const WARM_UP_MS = 250;
 
 /** Turns the monitor's lines into events. It prints some states twice, and RUNNING also after a thaw. */
@@ -25,13 +25,13 @@ export class MonitorOutput {
     const before = this.#states.get(name);
     if (state === before) return null;
     this.#states.set(name, state);
-    const steps: Record<string, ContainerAction | false> = {
+    const actions: Record<string, ContainerAction | false> = {
       RUNNING: before === 'STARTING' && 'started',
       FROZEN: 'paused',
       THAWED: 'unpaused',
       STOPPED: before !== 'ABORTING' && 'exited',
     };
-    return containerEvent(name, steps[state] || undefined, { containerName: name });
+    return containerEvent(name, actions[state] || undefined, { containerName: name });
   }
 
   forget(name: string): void {
@@ -40,30 +40,30 @@ export class MonitorOutput {
 }
 
 export async function watch(
-  tools: Tools,
+  client: Tools,
   onEvent: (event: EngineEvent) => void,
   onEnd: (reason: Error) => void,
 ): Promise<void> {
-  const { signal } = tools.options;
-  const known = await listConfigs(tools);
-  const [program = '', ...args] = tools.argvOf('monitor', '.*');
+  const { signal } = client.options;
+  const known = await listConfigs(client);
+  const [program = '', ...args] = client.argvOf('monitor', '.*');
   const monitor = spawn(program, args, {
-    env: tools.env,
+    env: client.env,
     cwd: '/',
     signal,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
-  const monologue = new MonitorOutput();
-  /** A container can be started before the next look finds it, and its creation is told first. */
-  const meet = (name: string): void => {
+  const output = new MonitorOutput();
+  /** A container can be started before the next poll finds it, and its `created` event must come first. */
+  const emitCreatedIfNew = (name: string): void => {
     if (known.has(name)) return;
     known.set(name, '');
     onEvent(containerEvent(name, 'created', { containerName: name }));
   };
   createInterface(monitor.stdout).on('line', (line) => {
-    const event = monologue.hear(line);
+    const event = output.hear(line);
     if (event?.about !== 'container') return;
-    if (event.step?.action === 'started') meet(event.containerId);
+    if (event.step?.action === 'started') emitCreatedIfNew(event.containerId);
     onEvent(event);
   });
   const ended = once(monitor, 'exit')
@@ -71,28 +71,28 @@ export async function watch(
     .finally(() => monitor.stdout.destroy());
 
   if (await Promise.race([ended.then(() => true), sleep(WARM_UP_MS, false)]))
-    throw new PortolanError('UNSUPPORTED', `lxc-monitor does not run on ${tools.directory}.`);
+    throw new PortolanError('UNSUPPORTED', `lxc-monitor does not run on ${client.directory}.`);
 
-  const look = async (): Promise<void> => {
+  const poll = async (): Promise<void> => {
     for (;;) {
-      await sleep(LOOK_INTERVAL_MS, undefined, { signal });
+      await sleep(POLL_INTERVAL_MS, undefined, { signal });
       const before = new Map(known);
-      const now = await listConfigs(tools);
+      const now = await listConfigs(client);
       for (const [name, stamp] of now) {
-        meet(name);
+        emitCreatedIfNew(name);
         known.set(name, stamp);
         if (before.get(name) !== stamp) onEvent(containerEvent(name));
       }
       for (const name of before.keys()) {
         if (now.has(name)) continue;
         known.delete(name);
-        monologue.forget(name);
+        output.forget(name);
         onEvent(containerEvent(name));
       }
     }
   };
-  Promise.race([look(), ended]).then(
-    () => onEnd(new EngineFailure('failed', `lxc-monitor on ${tools.directory} has ended.`)),
+  Promise.race([poll(), ended]).then(
+    () => onEnd(new EngineFailure('failed', `lxc-monitor on ${client.directory} has ended.`)),
     onEnd,
   );
 }

@@ -1,6 +1,6 @@
-// A capture is one of LXC's own snapshots, `snaps/portolan-NAME` in the container's directory. `lxc-snapshot` takes none
-// of a frozen container, so `lxc-copy` makes it. And its restore destroys the container first, with whatever else lies in
-// its directory, so the files are copied back in place.
+// An engine snapshot is a native LXC snapshot, `snaps/portolan-NAME` in the container's directory. `lxc-snapshot` cannot
+// snapshot a frozen container, so `lxc-copy` creates it. `lxc-snapshot` also restores by first destroying the container,
+// with everything else in its directory, so the files are copied back in place instead.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
@@ -10,7 +10,6 @@ import { PortolanError } from '../../model/errors.js';
 import { EngineFailure } from '../failures.js';
 import {
   LONG_TIMEOUT_MS,
-  transitionsOf,
   type ContainerConfig,
   type SnapshotDriver,
   type Rewinder,
@@ -20,10 +19,10 @@ import { listMountPointsBelow } from '../processes.js';
 import { readTarEntries, type TarEntry } from '../tar.js';
 import { listConfigs, type Container } from './containers.js';
 import type { Tools } from './client.js';
+import { runStateOf, setRunState } from './lifecycle.js';
 
-const TOOLS = { start: 'start', stop: 'stop', pause: 'freeze', unpause: 'unfreeze' } as const;
-const LONG = { timeoutMs: LONG_TIMEOUT_MS };
-/** As LXC copies, but by content, since sizes and times prove nothing. */
+const LONG_LIMITS = { timeoutMs: LONG_TIMEOUT_MS };
+/** LXC's own rsync flags, but comparing content, since equal sizes and times do not prove that files are equal. */
 const RSYNC = ['rsync', '-aHXS', '--delete', '--checksum', '--numeric-ids', '--one-file-system'];
 
 interface Details {
@@ -32,7 +31,7 @@ interface Details {
   readonly hasCloneHooks: boolean;
 }
 
-const detailsOf = (blueprint: ContainerConfig): Details => blueprint.details as Details;
+const detailsOf = (containerConfig: ContainerConfig): Details => containerConfig.details as Details;
 
 export class LxcSnapshotDriver implements SnapshotDriver, Rewinder {
   readonly mechanism = 'lxc snapshot';
@@ -40,12 +39,12 @@ export class LxcSnapshotDriver implements SnapshotDriver, Rewinder {
   readonly restorer: Rewinder = this;
 
   constructor(
-    readonly tools: Tools,
-    readonly read: (name: string) => Promise<Container | null>,
+    readonly client: Tools,
+    readonly readContainer: (name: string) => Promise<Container | null>,
   ) {}
 
   async readContainerConfig(name: string): Promise<ContainerConfig<Details> | null> {
-    const container = await this.read(name);
+    const container = await this.readContainer(name);
     if (!container) return null;
     const { root, settings, mounts } = container;
     const isEphemeral = settings.get('ephemeral')?.[0] === '1';
@@ -58,112 +57,109 @@ export class LxcSnapshotDriver implements SnapshotDriver, Rewinder {
       mountTargets: mounts.map(({ target }) => target),
       volumes: [],
       details: {
-        config: await readFile(this.#pathIn(name, 'config'), 'utf8'),
+        config: await readFile(this.#containerPath(name, 'config'), 'utf8'),
         root,
         hasCloneHooks: !!settings.get('hook.clone')?.length,
       },
     };
   }
 
-  async findRestoreBlockers(blueprint: ContainerConfig): Promise<string[]> {
-    const now = await this.read(blueprint.name);
+  async findRestoreBlockers(containerConfig: ContainerConfig): Promise<string[]> {
+    const now = await this.readContainer(containerConfig.name);
     const [mounted] = now?.root ? await listMountPointsBelow(now.root) : [];
     return [
       mounted !== undefined && `the host has mounted something at ${mounted}, which would be written too`,
       process.geteuid?.() !== 0 && 'only a server that runs as root can give its files their owners',
-      detailsOf(blueprint).hasCloneHooks && 'its clone hook would change the copy',
-      now && now.root !== detailsOf(blueprint).root && 'its root has been moved since',
+      detailsOf(containerConfig).hasCloneHooks && 'its clone hook would change the copy',
+      now && now.root !== detailsOf(containerConfig).root && 'its root has been moved since',
     ].filter((each) => typeof each === 'string');
   }
 
-  async capture({ name }: ContainerConfig, capture: string): Promise<number> {
-    const snaps = this.#pathIn(name, 'snaps');
+  async capture({ name }: ContainerConfig, snapshotName: string): Promise<number> {
+    const snaps = this.#containerPath(name, 'snaps');
     await mkdir(snaps, { recursive: true, mode: 0o770 });
     const flags = ['--allowrunning', '--keepname', '--keepmac', '--backingstorage=dir'];
-    await this.#alone(
+    await this.#runLocked(
       name,
-      this.tools.argvOf('copy', name, `--newpath=${snaps}`, `--newname=portolan-${capture}`, ...flags),
+      this.client.argvOf('copy', name, `--newpath=${snaps}`, `--newname=portolan-${snapshotName}`, ...flags),
     );
     await this.#flush(snaps);
-    // LXC lists a snapshot by this file, and here it also says that the copy is whole.
+    // LXC lists a snapshot by this file, which here also marks the copy as complete.
     await writeFile(
-      this.#snapshotOf(name, capture, 'ts'),
+      this.#snapshotPath(name, snapshotName, 'ts'),
       new Date().toISOString().slice(0, 19).replaceAll('-', ':').replace('T', ' '),
     );
     await this.#flush(snaps);
     return 0;
   }
 
-  async hasSnapshot({ name }: ContainerConfig, capture: string): Promise<boolean> {
-    return ['ts', 'rootfs'].every((part) => existsSync(this.#snapshotOf(name, capture, part)));
+  async hasSnapshot({ name }: ContainerConfig, snapshotName: string): Promise<boolean> {
+    return ['ts', 'rootfs'].every((part) => existsSync(this.#snapshotPath(name, snapshotName, part)));
   }
 
-  async deleteSnapshots(captures: readonly string[]): Promise<string[]> {
-    for (const name of (await listConfigs(this.tools)).keys()) {
-      const found = captures
-        .map((capture) => this.#snapshotOf(name, capture))
+  async deleteSnapshots(snapshotNames: readonly string[]): Promise<string[]> {
+    for (const name of (await listConfigs(this.client)).keys()) {
+      const found = snapshotNames
+        .map((snapshotName) => this.#snapshotPath(name, snapshotName))
         .filter((path) => existsSync(path));
-      if (found.length > 0) await this.#alone(name, ['rm', '-rf', '--one-file-system', '--', ...found]);
+      if (found.length > 0) await this.#runLocked(name, ['rm', '-rf', '--one-file-system', '--', ...found]);
     }
     return [];
   }
 
-  async rewind(blueprint: ContainerConfig, capture: string): Promise<void> {
-    const [{ name }, { config, root }] = [blueprint, detailsOf(blueprint)];
-    const now = await this.read(name);
+  async rewind(containerConfig: ContainerConfig, snapshotName: string): Promise<void> {
+    const [{ name }, { config, root }] = [containerConfig, detailsOf(containerConfig)];
+    const now = await this.readContainer(name);
     if (!root || now?.state !== 'stopped' || now.root !== root)
       throw new PortolanError('CONFLICT', `${name} has been started, moved or removed meanwhile.`);
-    if (!(await this.hasSnapshot(blueprint, capture)))
+    if (!(await this.hasSnapshot(containerConfig, snapshotName)))
       throw new PortolanError('NOT_FOUND', `This snapshot of ${name} has been removed.`);
-    await this.#alone(name, [...RSYNC, `${this.#snapshotOf(name, capture, 'rootfs')}/`, `${root}/`]);
+    await this.#runLocked(name, [
+      ...RSYNC,
+      `${this.#snapshotPath(name, snapshotName, 'rootfs')}/`,
+      `${root}/`,
+    ]);
     await this.#flush(root);
-    const file = this.#pathIn(name, 'config');
+    const file = this.#containerPath(name, 'config');
     if ((await readFile(file, 'utf8')) === config) return;
-    // Through a second file, since a container with half a configuration could not be put back.
+    // Replaced atomically, since a container with a partly written configuration could not be restored.
     await cp(file, `${file}.portolan`);
     await writeFile(`${file}.portolan`, config, { flush: true });
     await rename(`${file}.portolan`, file);
   }
 
-  exportContainer(blueprint: ContainerConfig): AsyncIterable<TarEntry> {
-    return pack(detailsOf(blueprint).root ?? '');
+  exportContainer(containerConfig: ContainerConfig): AsyncIterable<TarEntry> {
+    return readAsTar(detailsOf(containerConfig).root ?? '');
   }
 
-  exportSnapshot({ name }: ContainerConfig, capture: string): AsyncIterable<TarEntry> {
-    return pack(this.#snapshotOf(name, capture, 'rootfs'));
+  exportSnapshot({ name }: ContainerConfig, snapshotName: string): AsyncIterable<TarEntry> {
+    return readAsTar(this.#snapshotPath(name, snapshotName, 'rootfs'));
   }
 
   async setRunState(name: string, state: RunState): Promise<void> {
-    const container = await this.read(name);
-    for (const transition of transitionsOf(name, container ? runStateOf(container) : undefined, state))
-      await this.tools.run(this.tools.argvOf(TOOLS[transition], name), LONG);
+    await setRunState(this.client, name, await this.readContainer(name), state);
   }
 
-  /** A copy goes on when the server is killed, and the next has to wait for it. */
-  async #alone(name: string, argv: readonly string[]): Promise<void> {
-    await this.tools.run(['flock', this.#pathIn(name, 'snaps'), ...argv], LONG);
+  /** A copy keeps running if the server is killed, so the next command has to wait for it. */
+  async #runLocked(name: string, argv: readonly string[]): Promise<void> {
+    await this.client.run(['flock', this.#containerPath(name, 'snaps'), ...argv], LONG_LIMITS);
   }
 
-  /** A copy has to outlast a power cut before the journal relies on it. */
+  /** A copy has to survive a power failure before the journal relies on it. */
   async #flush(directory: string): Promise<void> {
-    await this.tools.run(['sync', '--file-system', directory], LONG);
+    await this.client.run(['sync', '--file-system', directory], LONG_LIMITS);
   }
 
-  #pathIn(name: string, ...parts: string[]): string {
-    return join(this.tools.directory, name, ...parts);
+  #containerPath(name: string, ...parts: string[]): string {
+    return join(this.client.directory, name, ...parts);
   }
 
-  #snapshotOf(name: string, capture: string, ...parts: string[]): string {
-    return this.#pathIn(name, 'snaps', `portolan-${capture}`, ...parts);
+  #snapshotPath(name: string, snapshotName: string, ...parts: string[]): string {
+    return this.#containerPath(name, 'snaps', `portolan-${snapshotName}`, ...parts);
   }
 }
 
-/** Only what LXC calls stopped is taken to be. */
-function runStateOf({ state }: Container): RunState {
-  return state === 'stopped' || state === 'paused' ? state : 'running';
-}
-
-async function* pack(directory: string): AsyncGenerator<TarEntry, void> {
+async function* readAsTar(directory: string): AsyncGenerator<TarEntry, void> {
   const tar = spawn(
     'tar',
     ['--create', '--one-file-system', '--numeric-owner', `--directory=${directory}`, '.'],
@@ -172,7 +168,7 @@ async function* pack(directory: string): AsyncGenerator<TarEntry, void> {
   const ended = once(tar, 'close').catch(() => [null]);
   try {
     yield* readTarEntries(tar.stdout);
-    // 1 says that a file changed meanwhile, as it may in a running container.
+    // Exit code 1 means that a file changed while it was read, as it may in a running container.
     const [code] = (await ended) as [number | null];
     if (code !== 0 && code !== 1)
       throw new EngineFailure('failed', `tar could not read all of ${directory}.`);

@@ -36,12 +36,12 @@ export interface Request {
   readonly timeoutMs?: number;
 }
 
-/** Calls to one LXD or Incus, each of which ends, and in a checked reply or an error that explains itself. */
+/** A client for one LXD or Incus server. Every call has a timeout, and gives a validated reply or a descriptive error. */
 export class LxdApi {
   readonly #origin: string;
   readonly #agent: Agent;
   readonly #limits: TimeLimits;
-  /** Those that have left the agent's care. */
+  /** Upgraded sockets, which the agent no longer tracks. */
   readonly #upgraded = new Set<Socket>();
 
   constructor(
@@ -60,28 +60,28 @@ export class LxdApi {
   }
 
   async json<T>(path: string, shape: z.ZodType<T>, request: Request = {}): Promise<T> {
-    const { metadata } = await this.#within(request, async (deadline) =>
-      this.#unwrap(path, await this.#send(path, request, deadline)),
+    const { metadata } = await this.#withTimeout(request, async (deadline) =>
+      this.#readEnvelope(path, await this.#send(path, request, deadline)),
     );
     const reply = shape.safeParse(metadata);
     if (reply.success) return reply.data;
-    throw this.#foreign(`${path} (at ${reply.error.issues[0]?.path.join('.')})`);
+    throw this.#notLxdError(`${path} (at ${reply.error.issues[0]?.path.join('.')})`);
   }
 
-  /** For a call that LXD carries out in the background, or, in other versions, at once. */
+  /** Makes a call and waits for its background operation, if any. Some versions run the same call synchronously. */
   async perform(path: string, request: Request): Promise<void> {
     const { data: operation } = Operation.safeParse(
       await this.json(path, z.unknown(), { timeoutMs: LONG_TIMEOUT_MS, ...request }),
     );
-    if (operation) await this.outcomeOf(operation, LONG_TIMEOUT_MS);
+    if (operation) await this.waitForOperation(operation, LONG_TIMEOUT_MS);
   }
 
-  begin(path: string, request: Request): Promise<Operation> {
+  startOperation(path: string, request: Request): Promise<Operation> {
     return this.json(path, Operation, request);
   }
 
-  /** It must be asked at once, since LXD forgets an operation five seconds after its end. A failure can come as HTTP 200. */
-  async outcomeOf({ id }: Operation, timeoutMs: number): Promise<unknown> {
+  /** Call this at once: LXD drops an operation five seconds after it ends. A failure can come as HTTP 200. */
+  async waitForOperation({ id }: Operation, timeoutMs: number): Promise<unknown> {
     const { status_code, err, metadata } = await this.json(`/1.0/operations/${id}/wait`, Operation, {
       timeoutMs,
     });
@@ -93,9 +93,9 @@ export class LxdApi {
   }
 
   async *download(path: string, request: Request): AsyncGenerator<Buffer, void> {
-    const reply = await this.#within(request, async (deadline) => {
+    const reply = await this.#withTimeout(request, async (deadline) => {
       const answer = await this.#send(path, request, deadline);
-      if (answer.statusCode !== SUCCESS) await this.#unwrap(path, answer);
+      if (answer.statusCode !== SUCCESS) await this.#readEnvelope(path, answer);
       return answer;
     });
     try {
@@ -106,10 +106,14 @@ export class LxdApi {
   }
 
   /** `listen` is called before any message can come. */
-  webSocket(path: string, query: Request['query'], listen: (socket: WebSocket) => void): Promise<WebSocket> {
-    return this.#within({}, async (deadline) => {
+  openWebSocket(
+    path: string,
+    query: Request['query'],
+    listen: (socket: WebSocket) => void,
+  ): Promise<WebSocket> {
+    return this.#withTimeout({}, async (deadline) => {
       const socket = new WebSocket(`${this.#origin}${path}?${stringify(query)}`, { agent: this.#agent });
-      socket.on('upgrade', (reply) => this.#adopt(reply.socket)).on('error', () => {});
+      socket.on('upgrade', (reply) => this.#trackUpgraded(reply.socket)).on('error', () => {});
       deadline({ destroy: () => socket.terminate() });
       listen(socket);
       await once(socket, 'open');
@@ -117,22 +121,24 @@ export class LxdApi {
     });
   }
 
-  /** A connection that speaks another protocol from here on. */
+  /** Opens a connection and switches it to another protocol with an HTTP upgrade. */
   upgrade(path: string, query: Request['query'], protocol: string): Promise<Socket> {
-    return this.#within({}, (deadline) => {
+    return this.#withTimeout({}, (deadline) => {
       const headers = { connection: 'Upgrade', upgrade: protocol };
       const request = this.#open(path, { query, headers }, deadline);
       return new Promise((resolve, reject) => {
-        request.on('upgrade', (_, socket: Socket) => resolve(this.#adopt(socket))).on('error', reject);
+        request
+          .on('upgrade', (_, socket: Socket) => resolve(this.#trackUpgraded(socket)))
+          .on('error', reject);
         request.on(
           'response',
-          (reply) => void this.#unwrap(path, reply).then(() => reject(this.#foreign(path)), reject),
+          (reply) => void this.#readEnvelope(path, reply).then(() => reject(this.#notLxdError(path)), reject),
         );
       });
     });
   }
 
-  #within<T>(
+  #withTimeout<T>(
     { timeoutMs = this.options.timeoutMs }: Request,
     work: (deadline: Deadline) => Promise<T>,
   ): Promise<T> {
@@ -156,14 +162,14 @@ export class LxdApi {
     );
   }
 
-  #adopt(socket: Socket): Socket {
+  #trackUpgraded(socket: Socket): Socket {
     this.#upgraded.add(socket);
     return socket.on('close', () => this.#upgraded.delete(socket));
   }
 
-  async #unwrap(path: string, reply: IncomingMessage): Promise<z.infer<typeof Envelope>> {
+  async #readEnvelope(path: string, reply: IncomingMessage): Promise<z.infer<typeof Envelope>> {
     const { data } = Envelope.safeParse(parseJson(await text(reply)));
-    if (!data) throw this.#foreign(path);
+    if (!data) throw this.#notLxdError(path);
     if (data.type !== 'error') return data;
     const status = reply.statusCode ?? 0;
     throw new StatusFailure(
@@ -172,12 +178,12 @@ export class LxdApi {
     );
   }
 
-  #foreign(what: string): EngineFailure {
+  #notLxdError(what: string): EngineFailure {
     return new EngineFailure('foreign', `${this.address.endpoint} did not answer ${what} as LXD would.`);
   }
 }
 
-/** LXD signs its own certificate, for a name that it is seldom reached by. Having that very certificate is trust enough. */
+/** LXD's certificate is self-signed, for a name that clients seldom use. So a pinned certificate skips the name check. */
 function secureAgent(address: EngineAddress): https.Agent {
   const certificates = readCertificates(address);
   const pinned = (certificates.ca ?? []).map((pem) => new X509Certificate(pem).fingerprint256);

@@ -14,7 +14,14 @@ import {
 } from '../readings.js';
 import { byText } from '../shapes.js';
 import type { Instance } from './instances.js';
-import { isTrue, labelsIn, spellNetwork, spellVolume, whyNotKeptOn, type Inventory } from './inventory.js';
+import {
+  isTrue,
+  labelsIn,
+  formatNetworkName,
+  spellVolume,
+  poolSnapshotBlockerOf,
+  type Inventory,
+} from './inventory.js';
 
 const STATES = new Map<string, ContainerState>([
   ['Running', 'running'],
@@ -31,7 +38,7 @@ export function stateOf({ status, last_used_at }: Instance): ContainerState {
   return status === 'Stopped' && last_used_at === null ? 'created' : (STATES.get(status) ?? 'unknown');
 }
 
-/** What `exec` starts from. */
+/** The base environment of an `exec`. */
 export function environmentOf({ expanded_config }: Instance): Map<string, string> {
   const own = Object.entries(expanded_config).filter(([key]) => key.startsWith('environment.'));
   return new Map(own.map(([key, value]) => [key.slice('environment.'.length), value]));
@@ -52,7 +59,7 @@ export async function findSnapshotBlocker(
 ): Promise<string | undefined> {
   return devicesOf(instance, 'disk').some(([, { dependent }]) => isTrue(dependent))
     ? 'it has a dependent volume, so Incus restores only its newest snapshot'
-    : whyNotKeptOn(await inventory.poolOf(rootDiskOf(instance)?.[1].pool));
+    : poolSnapshotBlockerOf(await inventory.findPool(rootDiskOf(instance)?.[1].pool));
 }
 
 export async function readContainer(instance: Instance, inventory: Inventory): Promise<ContainerReading> {
@@ -77,8 +84,8 @@ export async function readContainer(instance: Instance, inventory: Inventory): P
       labels: labelsIn(expanded_config),
       ...(whyNotKept && { whyNotKept }),
     },
-    attachments: attachmentsOf(instance, await inventory.ownerOf(project, 'networks')),
-    mounts: mountsOf(instance, await inventory.ownerOf(project, 'storage.volumes')),
+    attachments: attachmentsOf(instance, await inventory.findOwnerProject(project, 'networks')),
+    mounts: mountsOf(instance, await inventory.findOwnerProject(project, 'storage.volumes')),
     ports: normalizePorts(devicesOf(instance, 'proxy').flatMap(([, device]) => portsOf(device))),
     execEnv: execEnvOf(environment, {
       architecture: architectureOf(architecture),
@@ -114,21 +121,21 @@ function attachmentsOf(instance: Instance, networkProject: string): AttachmentRe
       .filter(({ scope }) => scope === 'global')
       .map(({ address }) => address);
     // A parent is an interface of the host, which may be a network of the default project.
-    const networkName = network ? spellNetwork(networkProject, network) : name;
+    const networkName = network ? formatNetworkName(networkProject, network) : name;
     return networkName ? [{ networkName, networkKey: networkName, addresses, aliases: [] }] : [];
   });
   return attachments.toSorted(byText(({ networkName }) => networkName));
 }
 
-/** One that listens in the container, or on a socket file, publishes nothing. */
+/** A proxy device that listens in the container, or on a socket file, publishes nothing. */
 export function portsOf({ listen, connect, bind = 'host' }: Labels): PortFacts[] {
-  const [outer, inner] = [parseAddress(listen), parseAddress(connect)];
-  if (!outer || !inner || bind !== 'host') return [];
-  return outer.ports.map((hostPort, index) => ({
-    containerPort: inner.ports[index] ?? inner.ports[0] ?? 0,
+  const [listener, target] = [parseAddress(listen), parseAddress(connect)];
+  if (!listener || !target || bind !== 'host') return [];
+  return listener.ports.map((hostPort, index) => ({
+    containerPort: target.ports[index] ?? target.ports[0] ?? 0,
     hostPort,
-    hostIp: outer.ip,
-    protocol: outer.protocol,
+    hostIp: listener.ip,
+    protocol: listener.protocol,
   }));
 }
 

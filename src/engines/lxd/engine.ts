@@ -43,8 +43,8 @@ const Server = z.object({
 });
 
 export async function connectLxd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
-  const api = new LxdApi(address, options);
-  const { api_version, auth, environment } = await api.json('/1.0', Server, {
+  const client = new LxdApi(address, options);
+  const { api_version, auth, environment } = await client.json('/1.0', Server, {
     timeoutMs: Math.min(options.timeoutMs, LIVENESS_TIMEOUT_MS),
   });
   if (auth !== 'trusted' || !environment)
@@ -54,7 +54,7 @@ export async function connectLxd(address: EngineAddress, options: ConnectOptions
     );
   const { server, server_version, server_name, server_clustered, certificate_fingerprint } = environment;
   const member = server_clustered ? server_name : null;
-  return new LxdEngine(api, member, await isNativeSocket(address.endpoint, options.host), {
+  return new LxdEngine(client, member, await isNativeSocket(address.endpoint, options.host), {
     engineType: 'lxd',
     // A cluster's members share a certificate.
     fingerprint: [certificate_fingerprint, member].join(' '),
@@ -63,23 +63,23 @@ export async function connectLxd(address: EngineAddress, options: ConnectOptions
   });
 }
 
-/** LXD, and Incus, which kept its API. */
+/** LXD, and its fork Incus, which has the same API. */
 class LxdEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
-  readonly #api: LxdApi;
+  readonly #client: LxdApi;
   readonly #instances: Instances;
   readonly #inventory: Inventory;
 
   constructor(
-    api: LxdApi,
+    client: LxdApi,
     member: string | null,
     readonly sharesHostFiles: boolean,
     readonly identity: EngineIdentity,
   ) {
-    this.#api = api;
-    this.#instances = new Instances(api, member);
-    this.#inventory = new Inventory(api, member);
-    this.snapshotDriver = new LxdSnapshotDriver(api, this.#instances, this.#inventory);
+    this.#client = client;
+    this.#instances = new Instances(client, member);
+    this.#inventory = new Inventory(client, member);
+    this.snapshotDriver = new LxdSnapshotDriver(client, this.#instances, this.#inventory);
   }
 
   watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
@@ -87,8 +87,8 @@ class LxdEngine implements Engine {
   }
 
   async ping(): Promise<void> {
-    await this.#api.json('/', z.unknown(), {
-      timeoutMs: Math.min(this.#api.options.timeoutMs, LIVENESS_TIMEOUT_MS),
+    await this.#client.json('/', z.unknown(), {
+      timeoutMs: Math.min(this.#client.options.timeoutMs, LIVENESS_TIMEOUT_MS),
     });
   }
 
@@ -102,11 +102,11 @@ class LxdEngine implements Engine {
   }
 
   listImages(): Promise<ImageReading[]> {
-    return this.#inventory.images();
+    return this.#inventory.listImages();
   }
 
   listVolumes(): Promise<VolumeFacts[]> {
-    return this.#inventory.volumes();
+    return this.#inventory.listVolumes();
   }
 
   listNetworks(): Promise<NetworkReading[]> {
@@ -122,16 +122,19 @@ class LxdEngine implements Engine {
     return readerOf(async () => {
       const instance = await this.#instances.get(containerId);
       if (!instance) throw unreadable('the container is gone');
-      const root = new InstanceTree(this.#api, instance);
+      const root = new InstanceTree(this.#client, instance);
       if (instance.status !== 'Stopped') return root;
 
-      // LXD shows a stopped instance without its disks.
-      const mounts = mountsOf(instance, await this.#inventory.ownerOf(instance.project, 'storage.volumes'));
+      // The files API does not include a stopped instance's disk devices.
+      const mounts = mountsOf(
+        instance,
+        await this.#inventory.findOwnerProject(instance.project, 'storage.volumes'),
+      );
       const volumes = mounts.some(({ mountType }) => mountType === 'volume') ? await this.listVolumes() : [];
       return withMounts(
         root,
         mounts,
-        this.sharesHostFiles ? this.#api.options.host : null,
+        this.sharesHostFiles ? this.#client.options.host : null,
         ({ source, subpath }) => {
           const dataPath = volumes.find(({ volumeName }) => volumeName === source)?.dataPath;
           return dataPath ? posix.join(dataPath, subpath ?? '') : null;
@@ -142,7 +145,7 @@ class LxdEngine implements Engine {
 
   async run(containerId: string, command: Command): Promise<CommandResult> {
     const instance = await this.#instances.get(containerId);
-    if (instance) return exec(this.#api, instance, command);
+    if (instance) return exec(this.#client, instance, command);
     throw containerGone(containerId);
   }
 }

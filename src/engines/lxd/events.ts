@@ -7,15 +7,15 @@ import { containerEvent } from '../readings.js';
 import { instant, optionalText, parseJson } from '../shapes.js';
 import type { Instances } from './instances.js';
 
-const Lifecycle = z.object({
+const LifecycleMessage = z.object({
   timestamp: instant,
   project: optionalText,
   metadata: z.object({ action: z.string(), source: z.string() }),
 });
-type Lifecycle = z.infer<typeof Lifecycle>;
+type LifecycleMessage = z.infer<typeof LifecycleMessage>;
 
 /** Reading a file and running a command are events too, and change nothing. */
-const STEPS = new Map<string, readonly ContainerAction[]>([
+const LIFECYCLE_ACTIONS = new Map<string, readonly ContainerAction[]>([
   ['instance-created', ['created']],
   ['instance-started', ['started']],
   ['instance-paused', ['paused']],
@@ -36,27 +36,31 @@ const COLLECTIONS: readonly [RegExp, Collection][] = [
   [/^(network|project)-(created|deleted|updated|renamed)$/, 'networks'],
 ];
 
-/** An address comes some time after the start, from DHCP, and has no event. */
-const LOOKS_AFTER_START_MS = [2000, 6000];
+/** DHCP assigns an address some time after the start, with no event. */
+const REINSPECT_DELAYS_MS = [2000, 6000];
 
 export async function watch(
   instances: Instances,
   onEvent: (event: EngineEvent) => void,
   onEnd: (reason: Error) => void,
 ): Promise<void> {
-  const { api } = instances;
-  // In order, although finding an id can take a call.
-  const inTurn = pLimit(1);
-  const promptAll = async (): Promise<void> => {
+  const { client } = instances;
+  // Keeps events in order, although resolving an id can take an API call.
+  const enqueue = pLimit(1);
+  const markAllDirty = async (): Promise<void> => {
     for (const id of await instances.list()) onEvent(containerEvent(id));
   };
 
-  async function translate({ timestamp, project, metadata: { action, source } }: Lifecycle): Promise<void> {
+  async function translate({
+    timestamp,
+    project,
+    metadata: { action, source },
+  }: LifecycleMessage): Promise<void> {
     for (const [pattern, about] of COLLECTIONS) if (pattern.test(action)) onEvent({ about });
-    // A profile lends its devices and settings to any number of instances.
-    if (action === 'profile-updated') return promptAll();
-    const steps = STEPS.get(action);
-    if (!steps) return;
+    // A profile's devices and settings apply to any number of instances.
+    if (action === 'profile-updated') return markAllDirty();
+    const lifecycleActions = LIFECYCLE_ACTIONS.get(action);
+    if (!lifecycleActions) return;
 
     const url = new URL(source, 'http://lxd');
     const name = {
@@ -68,24 +72,24 @@ export async function watch(
     if (action !== 'instance-deleted' && !instances.knownIdOf(name)) await instances.list();
     const id = instances.knownIdOf(name);
     if (!id) return;
-    for (const step of steps.length > 0 ? steps : [undefined])
-      onEvent(containerEvent(id, step, { at: timestamp ?? undefined, containerName: name.name }));
-    for (const delay of steps.includes('started') ? LOOKS_AFTER_START_MS : [])
-      setTimeout(() => api.options.signal.aborted || onEvent(containerEvent(id)), delay).unref();
+    for (const lifecycleAction of lifecycleActions.length > 0 ? lifecycleActions : [undefined])
+      onEvent(containerEvent(id, lifecycleAction, { at: timestamp ?? undefined, containerName: name.name }));
+    for (const delay of lifecycleActions.includes('started') ? REINSPECT_DELAYS_MS : [])
+      setTimeout(() => client.options.signal.aborted || onEvent(containerEvent(id)), delay).unref();
   }
 
-  const socket = await api.webSocket(
+  const socket = await client.openWebSocket(
     '/1.0/events',
     { type: 'lifecycle', 'all-projects': 'true' },
     (opening) =>
       opening.on('message', (message: Buffer) => {
-        // What cannot be followed may have mattered. Ending the stream makes the caller list.
-        inTurn(() => translate(Lifecycle.parse(parseJson(message.toString())))).catch(() =>
+        // An event that cannot be handled may have been a change. Ending the stream makes the caller list again.
+        enqueue(() => translate(LifecycleMessage.parse(parseJson(message.toString())))).catch(() =>
           opening.terminate(),
         );
       }),
   );
   socket.on('close', () =>
-    onEnd(new EngineFailure('failed', `The event stream of ${api.address.endpoint} broke off.`)),
+    onEnd(new EngineFailure('failed', `The event stream of ${client.address.endpoint} broke off.`)),
   );
 }

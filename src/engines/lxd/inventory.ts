@@ -38,16 +38,16 @@ export function spellVolume({ project, pool, name }: VolumeName): string {
   return (project !== DEFAULT ? [project, pool, name] : pool !== DEFAULT ? [pool, name] : [name]).join('/');
 }
 
-export function parseVolume(spelled: string): VolumeName {
-  const [name = '', pool = DEFAULT, project = DEFAULT] = spelled.split('/').toReversed();
+export function parseVolume(text: string): VolumeName {
+  const [name = '', pool = DEFAULT, project = DEFAULT] = text.split('/').toReversed();
   return { project, pool, name };
 }
 
-export function spellNetwork(project: string, name: string): string {
+export function formatNetworkName(project: string, name: string): string {
   return project === DEFAULT ? name : `${project}/${name}`;
 }
 
-/** Those under `user.`, without that prefix. Such keys as `user.user-data` are cloud-init's, and hold secrets. */
+/** The config keys under `user.`, without that prefix. Such keys as `user.user-data` are cloud-init's, and hold secrets. */
 export function labelsIn(config: Labels): Labels {
   const own = Object.entries(config).filter(([key]) =>
     /^user\.(?!(user|vendor|meta)-data$|network-config$)/.test(key),
@@ -55,14 +55,14 @@ export function labelsIn(config: Labels): Labels {
   return Object.fromEntries(own.map(([key, value]) => [key.slice('user.'.length), value]));
 }
 
-/** These restore only the newest snapshot, or delete the later ones. A restore first takes one, for its undo. */
+/** These drivers restore only the newest snapshot, or delete later ones. Every restore first takes a snapshot, for undo. */
 const NEWEST_SNAPSHOT_ONLY = new Map([
   ['zfs', 'ZFS'],
   ['truenas', 'TrueNAS'],
   ['linstor', 'LINSTOR'],
 ]);
 
-export function whyNotKeptOn(pool: Pool | undefined): string | undefined {
+export function poolSnapshotBlockerOf(pool: Pool | undefined): string | undefined {
   const storage = NEWEST_SNAPSHOT_ONLY.get(pool?.driver ?? '');
   return storage && `on ${storage}, going back to a snapshot would delete the later ones`;
 }
@@ -72,13 +72,13 @@ export class Inventory {
   #pools: Pool[] = [];
 
   constructor(
-    readonly api: LxdApi,
+    readonly client: LxdApi,
     readonly member: string | null,
   ) {}
 
   /** The project whose images, networks or volumes this one uses. */
-  async ownerOf(project: string, feature: Feature): Promise<string> {
-    if (!this.#projects.some(({ name }) => name === project)) await this.#owners(feature);
+  async findOwnerProject(project: string, feature: Feature): Promise<string> {
+    if (!this.#projects.some(({ name }) => name === project)) await this.#listOwnerProjects(feature);
     return this.#projects.some(
       ({ name, config }) => name === project && isTrue(config[`features.${feature}`]),
     )
@@ -86,15 +86,15 @@ export class Inventory {
       : DEFAULT;
   }
 
-  async poolOf(name: string | undefined): Promise<Pool | undefined> {
+  async findPool(name: string | undefined): Promise<Pool | undefined> {
     return (
       this.#pools.find((pool) => pool.name === name) ??
       (await this.#listPools()).find((pool) => pool.name === name)
     );
   }
 
-  async images(): Promise<ImageReading[]> {
-    const all = (await this.#inEach('images', '/1.0/images', Image)).filter(
+  async listImages(): Promise<ImageReading[]> {
+    const all = (await this.#listPerProject('images', '/1.0/images', Image)).filter(
       ({ type }) => type === 'container',
     );
     const byFingerprint = new Map(all.map((image) => [image.fingerprint, image]));
@@ -117,9 +117,9 @@ export class Inventory {
     }));
   }
 
-  async volumes(): Promise<VolumeFacts[]> {
+  async listVolumes(): Promise<VolumeFacts[]> {
     const perPool = (await this.#listPools()).map(async (pool) => {
-      const all = await this.#inEach(
+      const all = await this.#listPerProject(
         'storage.volumes',
         route`/1.0/storage-pools/${pool.name}/volumes/custom`,
         Volume,
@@ -136,7 +136,7 @@ export class Inventory {
         const volumeName = spellVolume({ project, pool: pool.name, name });
         const whyNotKept = isTrue(config.dependent)
           ? 'it is a dependent volume, of which Incus takes no snapshot by itself'
-          : whyNotKeptOn(pool);
+          : poolSnapshotBlockerOf(pool);
         return {
           volumeName,
           driver: pool.driver,
@@ -153,9 +153,11 @@ export class Inventory {
   }
 
   async networks(): Promise<NetworkReading[]> {
-    const managed = (await this.#inEach('networks', '/1.0/networks', Network)).filter((each) => each.managed);
+    const managed = (await this.#listPerProject('networks', '/1.0/networks', Network)).filter(
+      (each) => each.managed,
+    );
     return managed.map(({ project, name, type, config }) => {
-      const networkName = spellNetwork(project, name);
+      const networkName = formatNetworkName(project, name);
       const subnets = [config['ipv4.address'], config['ipv6.address']].flatMap(subnetsOf);
       return {
         key: networkName,
@@ -166,24 +168,24 @@ export class Inventory {
 
   async #listPools(): Promise<Pool[]> {
     const query = { recursion: '1' };
-    return (this.#pools = await this.api.json('/1.0/storage-pools', listOf(Pool), { query }));
+    return (this.#pools = await this.client.json('/1.0/storage-pools', listOf(Pool), { query }));
   }
 
-  async #owners(feature: Feature): Promise<string[]> {
-    this.#projects = await this.api.json('/1.0/projects', listOf(Named), { query: { recursion: '1' } });
+  async #listOwnerProjects(feature: Feature): Promise<string[]> {
+    this.#projects = await this.client.json('/1.0/projects', listOf(Named), { query: { recursion: '1' } });
     return this.#projects
       .filter(({ name, config }) => name === DEFAULT || isTrue(config[`features.${feature}`]))
       .map(({ name }) => name);
   }
 
-  /** Project by project, since older versions pass over `all-projects` for these without a word. */
-  async #inEach<T>(
+  /** Project by project, since older versions silently ignore `all-projects` for these collections. */
+  async #listPerProject<T>(
     feature: Feature,
     path: string,
     shape: z.ZodType<T>,
   ): Promise<(T & { project: string })[]> {
-    const lists = (await this.#owners(feature)).map(async (project) =>
-      (await this.api.json(path, listOf(shape), { query: { project, recursion: '1' } })).map((item) => ({
+    const lists = (await this.#listOwnerProjects(feature)).map(async (project) =>
+      (await this.client.json(path, listOf(shape), { query: { project, recursion: '1' } })).map((item) => ({
         ...item,
         project,
       })),
@@ -196,7 +198,7 @@ export function isTrue(value: string | undefined): boolean {
   return /^(true|1|yes|on)$/i.test(value ?? '');
 }
 
-/** Other drivers mount a volume only while it is used, and perhaps out of the host's sight. */
+/** Other drivers mount a volume only while it is used, and perhaps in a mount namespace that the host cannot see. */
 function dataPathOf({ driver, config }: Pool, { project, name }: Omit<VolumeName, 'pool'>): string | null {
   return driver === 'dir' && config.source?.startsWith('/')
     ? posix.join(config.source, 'custom', `${project}_${name}`)

@@ -17,7 +17,7 @@ const [OK, END, NO_SUCH_FILE, DENIED] = [0, 1, 2, 3];
 const [HAS_SIZE, HAS_OWNER, HAS_MODE, HAS_TIMES, HAS_MORE] = [1, 2, 4, 8, 0x8000_0000];
 const MAX_PACKET_BYTES = 4 * 1024 * 1024;
 
-/** A number takes 32 bits, a bigint 64, and the others follow their length. */
+/** A number takes 32 bits, a bigint 64, and the others are prefixed with their length. */
 export type Field = number | bigint | string | Buffer;
 
 export interface Attributes {
@@ -28,7 +28,7 @@ export interface Attributes {
 
 /** A reply, read field by field. */
 class Packet {
-  #at = 0;
+  #offset = 0;
 
   constructor(readonly body: Buffer) {}
 
@@ -52,9 +52,9 @@ class Packet {
   }
 
   #take(length: number): Buffer {
-    if (this.#at + length > this.body.length)
+    if (this.#offset + length > this.body.length)
       throw new EngineFailure('foreign', "The engine's answer about the container's files is not SFTP.");
-    return this.body.subarray(this.#at, (this.#at += length));
+    return this.body.subarray(this.#offset, (this.#offset += length));
   }
 }
 
@@ -80,7 +80,7 @@ export class SftpSession {
     this.#write(INIT, [3]);
   }
 
-  /** Null where there is nothing, or nothing more. */
+  /** Null if the reply has no data: a plain OK, the end of a file or directory, or no such path. */
   async request(type: number, ...fields: Field[]): Promise<Packet | null> {
     const id = ++this.#lastId;
     const timer = setTimeout(() => this.connection.destroy(), this.timeoutMs);

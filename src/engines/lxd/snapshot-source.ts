@@ -1,4 +1,4 @@
-// A capture is one of LXD's own snapshots, named `portolan-NAME`. Those of instances and of volumes work alike.
+// An engine snapshot is a native LXD snapshot, named `portolan-NAME`. Those of instances and of volumes work alike.
 import { z } from 'zod';
 import type { Labels } from '../../model/facts.js';
 import { nullIfMissing, route } from '../http.js';
@@ -6,11 +6,11 @@ import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { labels, listOf, parseJson } from '../shapes.js';
 import { readTarEntries, type TarEntry } from '../tar.js';
 import type { LxdApi, Request } from './client.js';
-import { pathOf, type Name } from './instances.js';
+import { pathOf, type InstanceName } from './instances.js';
 import type { VolumeName } from './inventory.js';
 
-/** Otherwise `snapshots.expiry` would delete it. */
-const NEVER = '0001-01-01T00:00:00Z';
+/** Without an explicit expiry, `snapshots.expiry` would delete the snapshot. */
+const NEVER_EXPIRES = '0001-01-01T00:00:00Z';
 
 const Settings = z.object({ config: labels, devices: z.record(z.string(), z.unknown()).nullish() });
 const IdMap = listOf(
@@ -23,75 +23,75 @@ const IdMap = listOf(
   }),
 );
 
-export const snapshotOf = (capture: string): string => `portolan-${capture}`;
+export const lxdSnapshotNameOf = (snapshotName: string): string => `portolan-${snapshotName}`;
 
 /** An instance or a custom volume. */
-export class Subject {
+export class SnapshotSource {
   private constructor(
-    readonly api: LxdApi,
+    readonly client: LxdApi,
     readonly project: string,
     readonly path: string,
     /** Where a backup has its files, and the setting that says how their owners are shifted on disk. */
     readonly layout: { readonly root: string; readonly idMap: string },
   ) {}
 
-  static instance(api: LxdApi, name: Name): Subject {
-    return new Subject(api, name.project, pathOf(name), {
+  static instance(client: LxdApi, name: InstanceName): SnapshotSource {
+    return new SnapshotSource(client, name.project, pathOf(name), {
       root: 'backup/container/rootfs',
       idMap: 'volatile.last_state.idmap',
     });
   }
 
-  static volume(api: LxdApi, { project, pool, name }: VolumeName): Subject {
+  static volume(client: LxdApi, { project, pool, name }: VolumeName): SnapshotSource {
     const path = route`/1.0/storage-pools/${pool}/volumes/custom/${name}`;
-    return new Subject(api, project, path, { root: 'backup/volume', idMap: 'volatile.idmap.last' });
+    return new SnapshotSource(client, project, path, { root: 'backup/volume', idMap: 'volatile.idmap.last' });
   }
 
-  perform(method: Request['method'], below: string, body?: object): Promise<void> {
-    return this.api.perform(this.path + below, { method, body, query: { project: this.project } });
+  perform(method: Request['method'], subpath: string, body?: object): Promise<void> {
+    return this.client.perform(this.path + subpath, { method, body, query: { project: this.project } });
   }
 
-  async snapshots(): Promise<string[]> {
+  async listSnapshots(): Promise<string[]> {
     const urls = await nullIfMissing(
-      this.api.json(`${this.path}/snapshots`, listOf(z.string()), { query: { project: this.project } }),
+      this.client.json(`${this.path}/snapshots`, listOf(z.string()), { query: { project: this.project } }),
     );
     return (urls ?? []).map((url) => decodeURIComponent(url.split('?')[0]?.split('/').at(-1) ?? ''));
   }
 
-  settingsAt(capture: string): Promise<z.infer<typeof Settings>> {
-    return this.api.json(this.path + route`/snapshots/${snapshotOf(capture)}`, Settings, {
+  readSnapshotSettings(snapshotName: string): Promise<z.infer<typeof Settings>> {
+    return this.client.json(this.path + route`/snapshots/${lxdSnapshotNameOf(snapshotName)}`, Settings, {
       query: { project: this.project },
     });
   }
 
-  async has(capture: string): Promise<boolean> {
-    return (await this.snapshots()).includes(snapshotOf(capture));
+  async hasSnapshot(snapshotName: string): Promise<boolean> {
+    return (await this.listSnapshots()).includes(lxdSnapshotNameOf(snapshotName));
   }
 
   capture(name: string): Promise<void> {
-    return this.perform('POST', '/snapshots', { name: snapshotOf(name), expires_at: NEVER });
+    return this.perform('POST', '/snapshots', { name: lxdSnapshotNameOf(name), expires_at: NEVER_EXPIRES });
   }
 
-  rewind(capture: string): Promise<void> {
-    return this.perform('PUT', '', { restore: snapshotOf(capture) });
+  rewind(snapshotName: string): Promise<void> {
+    return this.perform('PUT', '', { restore: lxdSnapshotNameOf(snapshotName) });
   }
 
-  async drop(captures: readonly string[]): Promise<void> {
-    const doomed = (await this.snapshots()).filter((name) =>
-      captures.some((capture) => snapshotOf(capture) === name),
+  async deleteSnapshots(snapshotNames: readonly string[]): Promise<void> {
+    const matching = (await this.listSnapshots()).filter((name) =>
+      snapshotNames.some((snapshotName) => lxdSnapshotNameOf(snapshotName) === name),
     );
-    for (const name of doomed) await nullIfMissing(this.perform('DELETE', route`/snapshots/${name}`));
+    for (const name of matching) await nullIfMissing(this.perform('DELETE', route`/snapshots/${name}`));
   }
 
   async remove(): Promise<void> {
     await nullIfMissing(this.perform('DELETE', ''));
   }
 
-  /** Through a backup, which expires by itself if a crash leaves it. Owners are as the container sees them. */
+  /** Exports through a backup, which expires if a crash leaves it behind. Owners are as the container sees them. */
   async *export(backup: string): AsyncGenerator<TarEntry, void> {
     const [{ root, idMap }, query] = [this.layout, { project: this.project }];
-    const { config } = await this.api.json(this.path, Settings, { query });
-    const unshift = unshifter(config, idMap);
+    const { config } = await this.client.json(this.path, Settings, { query });
+    const unshift = createIdUnshifter(config, idMap);
     const expires_at = new Date(Date.now() + LONG_TIMEOUT_MS).toISOString();
     await this.perform('POST', '/backups', {
       name: backup,
@@ -102,7 +102,7 @@ export class Subject {
     });
     try {
       for await (const { header, content } of readTarEntries(
-        this.api.download(`${this.path}/backups/${backup}/export`, { query }),
+        this.client.download(`${this.path}/backups/${backup}/export`, { query }),
       )) {
         if (!`${header.name}/`.startsWith(`${root}/`)) continue;
         const linkname = header.type === 'link' ? header.linkname.replace(root, '.') : header.linkname;
@@ -115,7 +115,7 @@ export class Subject {
   }
 }
 
-function unshifter(config: Labels, setting: string): (kind: 'Isuid' | 'Isgid', id: number) => number {
+function createIdUnshifter(config: Labels, setting: string): (kind: 'Isuid' | 'Isgid', id: number) => number {
   const ranges = IdMap.safeParse(parseJson(config[setting] ?? '')).data ?? [];
   return (kind, id) => {
     const range = ranges.find((each) => each[kind] && id >= each.Hostid && id < each.Hostid + each.Maprange);

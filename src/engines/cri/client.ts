@@ -1,0 +1,66 @@
+import { LIVENESS_TIMEOUT_MS } from '../failures.js';
+import { hasStatus, nullIfNotFound, Protocol, RpcFailure, type Channel } from '../grpc.js';
+import { infoIn, type Info, type PodReply, type Status, type Verbose } from './containers.js';
+
+const CRI = new Protocol('cri.proto', () => 'runtime.v1');
+
+export interface Image {
+  readonly id: string;
+  readonly repoTags: string[];
+  readonly repoDigests: string[];
+  readonly size: number;
+}
+
+/** Calls to the runtime and image services of one CRI endpoint. */
+export class CriClient {
+  constructor(readonly channel: Channel) {}
+
+  readVersion(): Promise<{ runtimeName: string; runtimeVersion: string }> {
+    return this.#call('Version', {}, Math.min(this.channel.options.timeoutMs, LIVENESS_TIMEOUT_MS));
+  }
+
+  /** Each container's state, by id. */
+  async listStates(): Promise<Map<string, string>> {
+    const { containers } = await this.#call<{ containers: Pick<Status, 'id' | 'state'>[] }>(
+      'ListContainers',
+      {},
+    );
+    return new Map(containers.map(({ id, state }) => [id, state]));
+  }
+
+  async findContainer(id: string): Promise<{ status: Status; info: Info | undefined } | null> {
+    const reply = await this.#call<Verbose<Status>>('ContainerStatus', { id, verbose: true }).catch(
+      async (error: unknown) => {
+        // Not every runtime returns NOT_FOUND for a container that is being removed.
+        if (
+          error instanceof RpcFailure &&
+          (hasStatus(error, 'NOT_FOUND') || !(await this.listStates()).has(id))
+        )
+          return null;
+        throw error;
+      },
+    );
+    return reply && { status: reply.status, info: infoIn(reply) };
+  }
+
+  findPod(id: string): Promise<PodReply | null> {
+    return this.#call<PodReply>('PodSandboxStatus', { id, verbose: true }).catch(nullIfNotFound);
+  }
+
+  listImages(): Promise<{ images: Image[] }> {
+    return this.channel.call(CRI.methodOf('ImageService.ListImages'), {});
+  }
+
+  execSync(
+    containerId: string,
+    cmd: readonly string[],
+    timeoutMs: number,
+  ): Promise<{ stdout: Buffer; stderr: Buffer; exitCode: number }> {
+    const timeout = Math.ceil(timeoutMs / 1000);
+    return this.#call('ExecSync', { containerId, cmd, timeout }, (timeout + 1) * 1000);
+  }
+
+  #call<Reply>(name: string, request: object, timeoutMs?: number): Promise<Reply> {
+    return this.channel.call(CRI.methodOf(`RuntimeService.${name}`), request, { timeoutMs });
+  }
+}

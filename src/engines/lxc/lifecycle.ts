@@ -1,0 +1,21 @@
+import { LONG_TIMEOUT_MS, transitionsOf, type RunState } from '../snapshot-driver.js';
+import type { Tools } from './client.js';
+import type { Container } from './containers.js';
+
+const COMMANDS = { start: 'start', stop: 'stop', pause: 'freeze', unpause: 'unfreeze' } as const;
+
+/** A container counts as stopped only if LXC reports it as STOPPED. */
+export function runStateOf({ state }: Container): RunState {
+  return state === 'stopped' || state === 'paused' ? state : 'running';
+}
+
+/** `container` is null if it no longer exists. */
+export async function setRunState(
+  client: Tools,
+  name: string,
+  container: Container | null,
+  state: RunState,
+): Promise<void> {
+  for (const transition of transitionsOf(name, container ? runStateOf(container) : undefined, state))
+    await client.run(client.argvOf(COMMANDS[transition], name), { timeoutMs: LONG_TIMEOUT_MS });
+}
