@@ -1,6 +1,6 @@
 /**
  * An async generator that can be ended while it waits. A plain one queues `return()` behind its pending
- * `next()`, so a subscriber to a quiet source would never be let go.
+ * `next()`, so a subscriber to an idle source would never be released.
  */
 export function abortableIterator<T>(
   produce: (signal: AbortSignal) => AsyncGenerator<T, void>,

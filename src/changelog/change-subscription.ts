@@ -1,3 +1,4 @@
+// Streams batches of graph changes to one subscriber.
 // A subscriber is a cursor, not a queue: each batch is computed when it is pulled, from the graph as it is then.
 import { setImmediate } from 'node:timers/promises';
 import { resourceMatcher, type Matcher, type ResourceFilter } from '../graph/filters.js';
@@ -11,8 +12,8 @@ import { findResumePoint } from './resume-point.js';
 
 /** Keeps a batch of the full state to a few milliseconds of work. */
 const SLICE_SIZE = 500;
-/** How long a quiet filter's revision may lag behind the head. */
-const QUIET_MS = 5000;
+/** How long a subscriber's revision may lag behind the head while no change matches its filter. */
+const MAX_IDLE_MS = 5000;
 
 export interface ChangeBatch extends Diff {
   readonly revision: string | null;
@@ -26,7 +27,7 @@ interface Cursor {
   readonly upTo: string | null;
 }
 
-interface Step {
+interface BatchResult {
   readonly batch: ChangeBatch;
   readonly cursor: Cursor;
   readonly inFullState: boolean;
@@ -42,30 +43,31 @@ export async function subscribeToChanges(
 
   return abortableIterator(async function* (signal) {
     let cursor: Cursor | null = resumeAt === null ? null : { sequence: resumeAt, upTo: null };
-    let told = { sequence: -Infinity, at: -Infinity, problem: changelog.health.problem };
+    let lastSent = { sequence: -Infinity, at: -Infinity, problem: changelog.health.problem };
 
     while (!signal.aborted) {
-      const step: Step = changelog.live.tickCache.share(
+      const result: BatchResult = changelog.live.tickCache.share(
         filterKey,
         `${cursor?.sequence} ${cursor?.upTo}`,
         () => advance(changelog, matches, cursor),
       );
-      const { batch } = step;
-      const { sequence, upTo } = (cursor = step.cursor);
-      const lag = sequence - told.sequence;
+      const { batch } = result;
+      const { sequence, upTo } = (cursor = result.cursor);
+      const lag = sequence - lastSent.sequence;
       // A client's last revision must stay within the backlog, or a reconnect would reset it.
       const overdue =
-        lag > 0 && (performance.now() - told.at >= QUIET_MS || lag > changelog.live.maxBacklog / 10);
-      const isNews =
-        batch.changes.length + batch.linkChanges.length > 0 || batch.databaseProblem !== told.problem;
-      if (overdue || step.inFullState || isNews) {
-        told = { sequence, at: performance.now(), problem: batch.databaseProblem };
+        lag > 0 && (performance.now() - lastSent.at >= MAX_IDLE_MS || lag > changelog.live.maxBacklog / 10);
+      const hasChanges =
+        batch.changes.length + batch.linkChanges.length > 0 || batch.databaseProblem !== lastSent.problem;
+      if (overdue || result.inFullState || hasChanges) {
+        lastSent = { sequence, at: performance.now(), problem: batch.databaseProblem };
         yield batch;
       }
       if (upTo !== null) await setImmediate();
-      else if (changelog.health.problem === told.problem) {
-        const owed = told.sequence < sequence ? told.at + QUIET_MS - performance.now() : undefined;
-        await changelog.live.waitForChange(sequence, signal, owed);
+      else if (changelog.health.problem === lastSent.problem) {
+        const dueInMs =
+          lastSent.sequence < sequence ? lastSent.at + MAX_IDLE_MS - performance.now() : undefined;
+        await changelog.live.waitForChange(sequence, signal, dueInMs);
       }
     }
   });
@@ -73,20 +75,20 @@ export async function subscribeToChanges(
 
 /**
  * The full state goes out in slices by id, and each batch also brings the slices before it up to date. So
- * every batch is true to the present graph, and a subscriber that stalls midway holds on to nothing.
+ * every batch matches the current graph, and a subscriber that stalls midway retains no memory.
  */
-function advance(changelog: Changelog, matches: Matcher, cursor: Cursor | null): Step {
-  const news = cursor && catchUp(changelog, matches, cursor);
-  const heldUpTo = news ? cursor.upTo : '';
-  const slice = heldUpTo === null ? null : sliceAfter(changelog.graph, matches, heldUpTo);
+function advance(changelog: Changelog, matches: Matcher, cursor: Cursor | null): BatchResult {
+  const missed = cursor && catchUp(changelog, matches, cursor);
+  const sentUpTo = missed ? cursor.upTo : '';
+  const slice = sentUpTo === null ? null : sliceAfter(changelog.graph, matches, sentUpTo);
   const upTo = slice?.upTo ?? null;
   return {
     batch: {
       revision: upTo === null ? changelog.live.revisionAt() : null,
-      reset: !news,
+      reset: !missed,
       databaseProblem: changelog.health.problem,
-      changes: [...(news?.changes ?? []), ...(slice?.changes ?? [])],
-      linkChanges: [...(news?.linkChanges ?? []), ...(slice?.linkChanges ?? [])],
+      changes: [...(missed?.changes ?? []), ...(slice?.changes ?? [])],
+      linkChanges: [...(missed?.linkChanges ?? []), ...(slice?.linkChanges ?? [])],
     },
     cursor: { sequence: changelog.live.head, upTo },
     inFullState: slice !== null,
@@ -96,10 +98,10 @@ function advance(changelog: Changelog, matches: Matcher, cursor: Cursor | null):
 /** Null where the client is too far behind, or where one batch would be too large. */
 function catchUp(changelog: Changelog, matches: Matcher, { sequence, upTo }: Cursor): Diff | null {
   const entries = changelog.live.entriesAfter(sequence);
-  const held: Matcher =
+  const matchesSent: Matcher =
     upTo === null ? matches : (graph, resource) => resource.id <= upTo && matches(graph, resource);
-  const news = entries && diff(changelog.graph, entries, held);
-  return news && news.changes.length <= changelog.live.maxBacklog ? news : null;
+  const missed = entries && diff(changelog.graph, entries, matchesSent);
+  return missed && missed.changes.length <= changelog.live.maxBacklog ? missed : null;
 }
 
 function sliceAfter(graph: Graph, matches: Matcher, afterId: string): Diff & { upTo: string | null } {
@@ -110,7 +112,7 @@ function sliceAfter(graph: Graph, matches: Matcher, afterId: string): Diff & { u
     page = graph.all(page.at(-1)?.id, SLICE_SIZE);
   }
   const resources = found.slice(0, SLICE_SIZE);
-  // A link goes out with the later of its ends.
+  // A link is sent with whichever of its ends has the greater id.
   const linkChanges = resources.flatMap((resource) =>
     linksOf(graph, resource).flatMap((link): LinkChange[] => {
       const other = graph.get(link.fromId === resource.id ? link.toId : link.fromId);

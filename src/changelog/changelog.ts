@@ -61,7 +61,7 @@ export class Changelog {
     return { graph: this.graph, write: (edit) => this.write(edit, options) };
   }
 
-  /** Gives the database's problem. After a failed write it first tries an empty one, to see whether that is over. */
+  /** Returns the database's problem, if any. After a failed write, it first tries an empty write to check for recovery. */
   async probeDatabase(): Promise<string | null> {
     if (this.health.isFailing('write') && !this.health.isFailing('heartbeat'))
       await Promise.race([

@@ -1,9 +1,9 @@
-/** The ways in which a server uses its database. Each can fail alone. */
-type Use = 'heartbeat' | 'read' | 'write';
+/** The kinds of database operation. Each can fail independently. */
+type Operation = 'heartbeat' | 'read' | 'write';
 
-/** The last failure of each use of the database, until that use succeeds again. */
+/** The last failure of each kind of database operation, until that kind succeeds again. */
 export class DatabaseHealth {
-  readonly #problems: Record<Use, string | null> = { heartbeat: null, read: null, write: null };
+  readonly #problems: Record<Operation, string | null> = { heartbeat: null, read: null, write: null };
   readonly #onChange: () => void;
 
   constructor(onChange: () => void) {
@@ -15,14 +15,14 @@ export class DatabaseHealth {
     return this.#problems.heartbeat ?? this.#problems.read ?? this.#problems.write;
   }
 
-  isFailing(use: Use): boolean {
-    return this.#problems[use] !== null;
+  isFailing(operation: Operation): boolean {
+    return this.#problems[operation] !== null;
   }
 
   /** Null reports a success. */
-  report(use: Use, problem: string | null): void {
+  report(operation: Operation, problem: string | null): void {
     const before = this.problem;
-    this.#problems[use] = problem;
+    this.#problems[operation] = problem;
     if (this.problem !== before) this.#onChange();
   }
 }

@@ -50,13 +50,13 @@ export class Draft implements GraphReader {
     return this.#merge(stored, this.#rows.indexed(term, limit)).slice(0, limit);
   }
 
-  /** Records how a thing looks now. What has its key already keeps its id and its registration. */
+  /** Upserts a resource by its key. An existing one keeps its id and its registration. */
   observe<T extends ResourceType>(observation: Observation<T>, idIfNew?: string): Resource<T> {
     const { type, key, runtimeId, facts, edges } = observation;
     const known = this.byKey(key);
     const { declared, origin, name, description, linkedProjects, sandboxStrategyOverride } =
       known ?? UNREGISTERED;
-    // Spelled out, since spreading objects of so many shapes stands out in the profile of a sync.
+    // Fields are listed, since spreading objects of so many shapes is measurably slow during a sync.
     const row: ResourceOf<T> = {
       id: known?.id ?? idIfNew ?? newId(),
       type,
@@ -109,7 +109,7 @@ export class Draft implements GraphReader {
     return changes;
   }
 
-  /** Takes over the changes of a draft that was laid over this one. */
+  /** Merges the changes of a draft that was laid over this one. */
   absorb(changes: readonly RowChange[]): void {
     for (const change of changes) {
       const { id } = subjectOf(change);
@@ -126,9 +126,9 @@ export class Draft implements GraphReader {
       stored && isDeepStrictEqual(stored, { ...resource, updatedAt: stored.updatedAt }) ? stored : resource;
     if (row === this.get(id)) return row;
 
-    const namesake = name === null ? undefined : this.byName(name);
-    if (namesake && namesake.id !== id) {
-      throw new PortolanError('CONFLICT', `The name ${name} is taken by ${namesake.id}. Choose another.`);
+    const sameName = name === null ? undefined : this.byName(name);
+    if (sameName && sameName.id !== id) {
+      throw new PortolanError('CONFLICT', `The name ${name} is taken by ${sameName.id}. Choose another.`);
     }
     if ((this.byKey(key)?.id ?? id) !== id) throw new Error(`Two resources would have the key ${key}.`);
     this.#touched.add(id);
@@ -141,8 +141,8 @@ export class Draft implements GraphReader {
   }
 
   #merge<R extends { readonly id: string }>(stored: R[], drafted: R[]): R[] {
-    const kept = this.#touched.size === 0 ? stored : stored.filter(({ id }) => !this.#touched.has(id));
-    return drafted.length === 0 ? kept : [...kept, ...drafted].toSorted(byId);
+    const untouched = this.#touched.size === 0 ? stored : stored.filter(({ id }) => !this.#touched.has(id));
+    return drafted.length === 0 ? untouched : [...untouched, ...drafted].toSorted(byId);
   }
 }
 

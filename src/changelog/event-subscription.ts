@@ -1,3 +1,4 @@
+// Streams container lifecycle events to one subscriber, from memory or, if it is far behind, from the database.
 import { PortolanError } from '../model/errors.js';
 import type { ContainerEvent, EventEntry } from '../model/log.js';
 import { abortableIterator } from './abortable-iterator.js';
@@ -19,7 +20,7 @@ export async function subscribeToEvents(
   return abortableIterator(async function* (signal) {
     let sequence = start;
     while (!signal.aborted) {
-      const { entries, through } = await eventsAfter(changelog, sequence);
+      const { entries, through } = await readEventsAfter(changelog, sequence);
       yield* entries.filter((entry) => matches(entry.event));
       sequence = through;
       await changelog.live.waitForChange(sequence, signal);
@@ -27,7 +28,7 @@ export async function subscribeToEvents(
   });
 }
 
-async function eventsAfter(
+async function readEventsAfter(
   changelog: Changelog,
   sequence: number,
 ): Promise<{ entries: EventEntry[]; through: number }> {
@@ -39,7 +40,7 @@ async function eventsAfter(
     { kind: 'event' },
     { order: 'asc', beyond: sequence, limit: PAGE_SIZE },
   );
-  // Asked of the database after the read, since the log may have been pruned just before it.
+  // Checked in the database after the read, since the log may have been pruned just before it.
   if (sequence < (await changelog.store.prunedThrough())) throw revisionExpired();
   const entries = page.filter((entry) => entry.sequence <= head);
   return { entries, through: entries[PAGE_SIZE - 1]?.sequence ?? head };

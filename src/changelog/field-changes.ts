@@ -1,3 +1,4 @@
+// Computes the field-by-field difference between the two sides of a logged change.
 import { isDeepStrictEqual } from 'node:util';
 import { ownLinks } from '../model/link.js';
 import type { RowChange } from '../model/log.js';

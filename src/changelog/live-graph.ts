@@ -24,7 +24,7 @@ export class LiveGraph {
     this.#recent = this.#replaceGraph(state);
   }
 
-  /** That of the last entry that the graph has. */
+  /** The position of the last entry applied to the graph. */
   get position(): Position {
     return this.#recent.head;
   }

@@ -5,8 +5,8 @@ import { hasCode } from '../model/errors.js';
 import type { Changelog } from './changelog.js';
 
 const PRUNE_INTERVAL_MS = 60_000;
-/** Few enough that the writes waiting behind a step are not held up. */
-const ENTRIES_PER_STEP = 5000;
+/** Small enough that writes queued behind a batch are not delayed. */
+const ENTRIES_PER_BATCH = 5000;
 
 interface Retention {
   /** In milliseconds. */
@@ -35,7 +35,7 @@ export async function pruneLog(
   let previous: number;
   do {
     previous = live.prunedThrough;
-    live.markPruned(await store.prune(olderThan, maxEntries, ENTRIES_PER_STEP));
+    live.markPruned(await store.prune(olderThan, maxEntries, ENTRIES_PER_BATCH));
     await setImmediate();
   } while (live.prunedThrough > previous);
 }

@@ -42,7 +42,7 @@ export class Replicator {
   /** Reads the database only where the graph lacks this entry. */
   async catchUpTo(sequence: number): Promise<void> {
     const { live, withHeadLock } = this.#options;
-    // A transaction under way may bring it, such as the one that announced it.
+    // A transaction in progress may apply the entry, such as the one that sent the notice.
     if (sequence > live.head) await withHeadLock(() => {});
     if (sequence > live.head) await this.catchUp();
   }

@@ -1,11 +1,11 @@
-// What happens to a resource that its source no longer has.
+// Removes a resource that its source no longer has, or retains it as MISSING if it is registered.
 import type { GraphReader } from '../graph/graph.js';
 import { dependentsBy, descendantsOf } from '../graph/traversal.js';
 import { isA, type Container, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 import type { Draft, Revised } from './draft.js';
 
-/** True where a user has registered the resource, or something that cannot be without it. */
+/** True if a user has registered the resource, or a descendant that cannot exist without it. */
 export function containsRegistration(graph: GraphReader, resource: Resource): boolean {
   const parts = isA(resource, 'container-image') ? [] : descendantsOf(graph, resource);
   return [resource, ...parts].some(({ origin }) => origin === 'registered');
@@ -19,7 +19,7 @@ export function removeOrMarkMissing(draft: Draft, id: string): void {
   else draft.remove(id);
 }
 
-/** Cuts the links that others have to it. */
+/** Removes the links from `dependents` to the resource. */
 export function unlink(draft: Draft, id: string, dependents: readonly Resource[]): void {
   for (const dependent of dependents) {
     draft.revise<ResourceType>(dependent, { edges: dependent.edges.filter((edge) => edge.peerId !== id) });
@@ -29,7 +29,7 @@ export function unlink(draft: Draft, id: string, dependents: readonly Resource[]
 function markMissing(draft: Draft, resource: Resource): void {
   const { id, edges } = resource;
   for (const child of isA(resource, 'container-image') ? [] : dependentsBy(draft, id, 'contains')) {
-    // No container is without one.
+    // Every container has an exec environment, even a MISSING one.
     if (isA(child, 'container-exec-env')) markMissing(draft, child);
     else removeOrMarkMissing(draft, child.id);
   }
@@ -44,15 +44,15 @@ function markMissing(draft: Draft, resource: Resource): void {
       ({ kind, peerId }) => kind === 'contains' && !isA(draft.get(peerId), 'container-image'),
     ),
     ...(isA(resource, 'container-image') && { key: id }),
-    ...(isA(resource, 'container-instance') && vacated(resource)),
+    ...(isA(resource, 'container-instance') && detachFromEngine(resource)),
   });
 }
 
-/** It gives up its key, which belongs to the engine's container, and waits for another of its name. */
-function vacated({ id, facts }: Container): Revised<'container-instance'> {
-  // Compose sets a container aside under this prefix before it replaces it.
-  const aside = `${facts.containerId?.slice(0, 12)}_`;
-  const containerName = facts.containerName.slice(facts.containerName.startsWith(aside) ? aside.length : 0);
+/** Frees the key, which belongs to the engine's container, so that a new container of the same name can be attached. */
+function detachFromEngine({ id, facts }: Container): Revised<'container-instance'> {
+  // Compose renames a container with this prefix before it replaces it.
+  const prefix = `${facts.containerId?.slice(0, 12)}_`;
+  const containerName = facts.containerName.slice(facts.containerName.startsWith(prefix) ? prefix.length : 0);
   return {
     key: id,
     facts: { ...facts, containerName, state: 'unknown', health: null, pid: null, networkAttachments: [] },

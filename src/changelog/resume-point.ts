@@ -1,3 +1,4 @@
+// Finds the position in the log from which a client's subscription resumes.
 import type { Changelog } from './changelog.js';
 import { parseRevision } from './revision.js';
 
@@ -9,7 +10,7 @@ export async function findResumePoint(
 ): Promise<number | null> {
   const { databaseId, sequence, loggedAt } = parseRevision(revision, field);
   if (databaseId !== store.databaseId) return null;
-  // Another server may have given it out a moment ago.
+  // Another server may have just issued this revision.
   await replicator.catchUpTo(sequence);
   if (sequence < live.prunedThrough || sequence > live.head) return null;
   const stored = live.positionAt(sequence) ?? (await store.readPosition(sequence));

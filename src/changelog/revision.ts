@@ -1,3 +1,4 @@
+// Formats and parses revisions, the strings by which clients name a position in the log.
 import { badInput } from '../model/errors.js';
 import type { Position } from '../model/log.js';
 
@@ -5,7 +6,7 @@ import type { Position } from '../model/log.js';
 const DIGITS = 16;
 const REVISION = new RegExp(`^([0-9A-Z]{26})-(\\d{${DIGITS}})-([0-9A-Z]{1,10})$`);
 
-/** It holds the database's random id, so one from another database is not mistaken for a position in this. */
+/** Includes the database's random id, so that another database's revision is not mistaken for a position in this one. */
 export function formatRevision(databaseId: string, { sequence, loggedAt }: Position): string {
   const time = Date.parse(loggedAt).toString(36).toUpperCase();
   return `${databaseId}-${String(sequence).padStart(DIGITS, '0')}-${time}`;

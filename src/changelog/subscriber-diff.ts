@@ -1,4 +1,4 @@
-// What a subscriber has to be told to get from an earlier revision to the present.
+// Computes the changes that bring a subscriber from an earlier revision to the current one.
 import { inheritedFilterKey, type Matcher } from '../graph/filters.js';
 import type { GraphReader, Lookup } from '../graph/graph.js';
 import { inheritedStateKey } from '../graph/inherited-state.js';
@@ -28,11 +28,11 @@ export interface Diff {
 
 /** `entries` are those from the subscriber's revision up to the graph's. */
 export function diff(graph: GraphReader, entries: readonly LogEntry[], matches: Matcher): Diff {
-  const { past, touched, candidates } = survey(graph, entries);
+  const { past, touched, candidates } = affectedResourcesOf(graph, entries);
   const [matchedThen, matchesNow] = [membership(past, matches), membership(graph, matches)];
   const changes: Change[] = [];
   const links = new Map<string, { earlier?: Link; now?: Link }>();
-  const note = (when: 'earlier' | 'now', link: Link): void => {
+  const addLink = (when: 'earlier' | 'now', link: Link): void => {
     const inside = when === 'earlier' ? matchedThen : matchesNow;
     if (inside(link.fromId) && inside(link.toId)) links.set(link.id, { ...links.get(link.id), [when]: link });
   };
@@ -45,14 +45,14 @@ export function diff(graph: GraphReader, entries: readonly LogEntry[], matches: 
     if (was !== is) changes.push({ kind: is ? 'added' : 'removed', resource, gone: !now });
     else if (looksDifferent) changes.push({ kind: 'updated', resource, gone: false });
 
-    for (const link of earlier ? ownLinks(earlier) : []) note('earlier', link);
-    for (const link of now ? ownLinks(now) : []) note('now', link);
+    for (const link of earlier ? ownLinks(earlier) : []) addLink('earlier', link);
+    for (const link of now ? ownLinks(now) : []) addLink('now', link);
     if (was === is) continue;
-    // Coming or going also brings or takes the links that others own. A touched owner is a candidate itself.
+    // Entering or leaving the filter also adds or removes links that others own. A touched owner is a candidate itself.
     for (const owner of graph.dependentsOf(id).filter((dependent) => !touched.has(dependent.id))) {
       for (const link of ownLinks(owner)) {
-        note('earlier', link);
-        note('now', link);
+        addLink('earlier', link);
+        addLink('now', link);
       }
     }
   }
@@ -65,18 +65,18 @@ export function diff(graph: GraphReader, entries: readonly LogEntry[], matches: 
   return { changes: changes.toSorted((a, b) => byId(a.resource, b.resource)), linkChanges };
 }
 
-interface Survey {
+interface AffectedResources {
   /** The graph as it was: the first before-image of each touched row, laid over the present. */
   readonly past: Lookup;
   readonly touched: ReadonlyMap<string, unknown>;
-  /** The resources that may have come or gone, and whether each may also look different. */
+  /** The resources that may have entered or left the filter, and whether each may also look different. */
   readonly candidates: ReadonlyMap<string, boolean>;
 }
 
-function survey(graph: GraphReader, entries: readonly LogEntry[]): Survey {
+function affectedResourcesOf(graph: GraphReader, entries: readonly LogEntry[]): AffectedResources {
   const beforeImages = new Map<string, Resource | null>();
   const candidates = new Map<string, boolean>();
-  const bequeathing = new Map<string, boolean>();
+  const changedAncestors = new Map<string, boolean>();
 
   for (const entry of entries) {
     if (entry.kind !== 'change') continue;
@@ -89,15 +89,15 @@ function survey(graph: GraphReader, entries: readonly LogEntry[]): Survey {
       for (const container of peersOf(graph, subject, 'contains')) candidates.set(container.id, true);
     }
     if (!before || !after) continue;
-    if (inheritedStateKey(before) !== inheritedStateKey(after)) bequeathing.set(after.id, true);
-    else if (inheritedFilterKey(before) !== inheritedFilterKey(after) && !bequeathing.has(after.id)) {
-      bequeathing.set(after.id, false);
+    if (inheritedStateKey(before) !== inheritedStateKey(after)) changedAncestors.set(after.id, true);
+    else if (inheritedFilterKey(before) !== inheritedFilterKey(after) && !changedAncestors.has(after.id)) {
+      changedAncestors.set(after.id, false);
     }
   }
-  for (const [id, visibly] of bequeathing) {
+  for (const [id, looksDifferent] of changedAncestors) {
     const resource = graph.get(id);
     for (const descendant of resource ? descendantsOf(graph, resource) : []) {
-      if (!candidates.get(descendant.id)) candidates.set(descendant.id, visibly);
+      if (!candidates.get(descendant.id)) candidates.set(descendant.id, looksDifferent);
     }
   }
 

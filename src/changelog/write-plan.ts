@@ -27,7 +27,7 @@ export interface PlanOptions {
   readonly derivers: readonly Deriver[];
 }
 
-/** Each edit is one revision, taken or refused whole. It sees the effect of those before it. */
+/** Each edit is one revision, accepted or rejected atomically. It sees the effect of those before it. */
 export function planWrites(
   graph: GraphReader,
   edits: readonly { readonly edit: Edit<unknown> }[],
@@ -62,14 +62,14 @@ function entriesOf(
   head: number,
 ): LogEntry[] {
   const revision = head + changes.length;
-  const place = (graph: GraphReader, resource: Resource | undefined) => ({
+  const locationOf = (graph: GraphReader, resource: Resource | undefined) => ({
     loggedAt: draft.now,
     host: resource ? hostOf(graph, resource) : null,
     runtimeId: (resource && runtimeOf(graph, resource)?.id) ?? null,
   });
   return [
     ...changes.map((change, index): LogEntry => {
-      const where = place(change.after ? draft : before, subjectOf(change));
+      const where = locationOf(change.after ? draft : before, subjectOf(change));
       return { kind: 'change', sequence: head + index + 1, revision, ...where, ...change };
     }),
     ...draft.events.map((event, index): LogEntry => {
@@ -78,7 +78,7 @@ function entriesOf(
         kind: 'event',
         sequence,
         revision: sequence,
-        ...place(draft, draft.get(event.runtimeId)),
+        ...locationOf(draft, draft.get(event.runtimeId)),
         event,
       };
     }),

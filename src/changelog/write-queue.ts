@@ -1,4 +1,4 @@
-// The writes that wait for a transaction, and what becomes of them when one fails.
+// Queues writes for the next transaction, and retries or rejects them when one fails.
 import { hasCode, PortolanError } from '../model/errors.js';
 import type { LogEntry } from '../model/log.js';
 import type { LeaseToken } from '../store/cluster-store.js';
@@ -7,16 +7,16 @@ import type { Edit, Plan } from './write-plan.js';
 /** Keeps a transaction short even where its writes turn out to change nothing. */
 const WRITES_PER_TRANSACTION = 500;
 
-/** A lease, as a write needs it. */
+/** A fencing token: a write that carries one is stored only while this server still holds the lease. */
 export interface Fence extends LeaseToken {
-  /** Aborted once it has been given up, or found to be another server's. */
+  /** Aborted once the lease is released, or found to be another server's. */
   readonly ended: AbortController;
 }
 
 export interface WriteOptions {
   /** The write is refused once this has ended. */
   readonly fence?: Fence;
-  /** Until this is aborted, the write waits for a database that is away. */
+  /** Until this is aborted, the write is retried while the database is unavailable. */
   readonly retryUntil?: AbortSignal;
 }
 
@@ -32,8 +32,8 @@ export interface Attempt extends Plan {
 
 export class WriteQueue {
   readonly #writes = new Set<QueuedWrite>();
-  /** A transaction that failed may have been committed all the same, if only the answer was lost. */
-  #doubted: Attempt | undefined;
+  /** The last failed transaction. It may have been committed anyway, if only the reply was lost. */
+  #unconfirmed: Attempt | undefined;
 
   get isEmpty(): boolean {
     return this.#writes.size === 0;
@@ -56,9 +56,9 @@ export class WriteQueue {
     return batch;
   }
 
-  /** Refuses those whose lease has ended, and gives those that still wait. */
+  /** Rejects the writes whose lease has ended, and returns those still queued. */
   admit(batch: readonly QueuedWrite[]): QueuedWrite[] {
-    for (const write of batch) if (write.fence?.ended.signal.aborted) this.#refuse(write, leaseLost());
+    for (const write of batch) if (write.fence?.ended.signal.aborted) this.#reject(write, leaseLost());
     return batch.filter((write) => this.#writes.has(write));
   }
 
@@ -69,31 +69,31 @@ export class WriteQueue {
     }
   }
 
-  /** `sent` is what the database was given to store, if it came to that. */
+  /** `sent` is the attempt that was passed to the database, if the transaction got that far. */
   fail(planned: Attempt, sent: Attempt | undefined, reason: unknown): void {
-    if (sent) this.#doubted = sent;
-    const refused = hasCode(reason, 'DATABASE_UNAVAILABLE')
+    if (sent) this.#unconfirmed = sent;
+    const rejected = hasCode(reason, 'DATABASE_UNAVAILABLE')
       ? [...this.#writes].filter(({ retryUntil }) => retryUntil?.aborted ?? true)
       : (sent ?? planned).writes.slice(0, (sent ?? planned).outcomes.length);
-    for (const write of refused) this.#refuse(write, reason);
+    for (const write of rejected) this.#reject(write, reason);
   }
 
-  /** Settles the writes of a doubted transaction where the log shows it, so that none is made twice. */
+  /** Resolves the writes of the unconfirmed transaction if the log contains it, so that none is applied twice. */
   settleIfLogged(entries: readonly LogEntry[]): void {
-    const ours = this.#doubted?.entries.at(-1);
+    const ours = this.#unconfirmed?.entries.at(-1);
     const logged = ours && entries.find(({ sequence }) => sequence === ours.sequence);
-    if (!this.#doubted || !logged) return;
-    if (gistOf(logged) === gistOf(ours)) this.settle(this.#doubted);
-    this.#doubted = undefined;
+    if (!this.#unconfirmed || !logged) return;
+    if (fingerprintOf(logged) === fingerprintOf(ours)) this.settle(this.#unconfirmed);
+    this.#unconfirmed = undefined;
   }
 
-  /** Its own transaction has come after any that was in doubt. */
+  /** A later transaction has committed, so an unconfirmed one no longer can. */
   succeed(attempt: Attempt): void {
-    this.#doubted = undefined;
+    this.#unconfirmed = undefined;
     this.settle(attempt);
   }
 
-  #refuse(write: QueuedWrite, reason: unknown): void {
+  #reject(write: QueuedWrite, reason: unknown): void {
     if (this.#writes.delete(write)) write.settle({ status: 'rejected', reason });
   }
 }
@@ -102,6 +102,6 @@ export function leaseLost(): PortolanError {
   return new PortolanError('CONFLICT', 'This server gave up the runtime or host meanwhile. Try again.');
 }
 
-function gistOf(entry: LogEntry): string {
+function fingerprintOf(entry: LogEntry): string {
   return JSON.stringify([entry.loggedAt, entry.kind === 'event' ? entry.event : [entry.before, entry.after]]);
 }

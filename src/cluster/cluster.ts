@@ -19,14 +19,14 @@ export function defineRemoteCall<Context, Input, Output>(
 }
 
 export interface Membership {
-  /** Resolves where the server cannot go on. */
+  /** Resolves on a fatal error, after which the server must stop. */
   readonly failed: Promise<Error>;
   /** Releases its leases, so that other servers take over at once. */
   readonly leave: () => Promise<void>;
 }
 
 /**
- * What features know of the servers that share a database. Each runtime and each host has at most one *holder*, the
+ * The interface to the servers that share a database. Each runtime and each host has at most one *holder*, the
  * server with its lease, and only that one reads it. On SQLite this server holds everything.
  */
 export class Cluster {
@@ -52,7 +52,7 @@ export class Cluster {
     return this.leases.problem;
   }
 
-  /** Those that run, this one first. */
+  /** The running servers, this one first. */
   get servers(): ServerInfo[] {
     return this.leases.liveServers();
   }
@@ -93,8 +93,8 @@ export class Cluster {
   }
 
   /** Ends this server's lease at once, in favour of `taker`. */
-  async handOver(scope: Scope, taker: ServerInfo): Promise<void> {
-    for (const key of leaseKeysOf(scope)) await this.leases.handOver(key, taker);
+  async handOver(scope: Scope, newHolder: ServerInfo): Promise<void> {
+    for (const key of leaseKeysOf(scope)) await this.leases.handOver(key, newHolder);
   }
 
   /** Starts the heartbeat, answers calls, and takes the leases on this server and its host. */

@@ -7,13 +7,13 @@ import type { Notice } from '../store/notices.js';
 import { DatabaseReplaced } from '../store/store.js';
 import type { Leases } from './leases.js';
 
-/** A lease outlasts three missed beats. This is also the poll behind the notices. */
+/** A lease survives three missed heartbeats. Each heartbeat also polls the log, in case a notice was lost. */
 const BEAT_MS = 2000;
 const RECONNECT_MS = 500;
-const QUIET_MS = 60_000;
+const ERROR_LOG_INTERVAL_MS = 60_000;
 const SLOW_POLL_MS = 10_000;
 
-/** What reads the other servers' records. */
+/** The in-memory copy of the other servers' records. */
 export interface RecordCache {
   /** Without a server's id, all of them. */
   reloadOthers(serverId?: string): Promise<void>;
@@ -29,15 +29,15 @@ export interface HeartbeatOptions {
   readonly onFatal: (error: DatabaseReplaced) => void;
 }
 
-/** Keeps a server in touch with a database that it shares: renews its leases, and follows what the others write. */
+/** Periodically renews this server's leases in a shared database, and reads what the other servers wrote. */
 export class Heartbeat {
   readonly #options: HeartbeatOptions;
   #isConnected = false;
   /** A notice may have been missed, or its read has failed. */
-  #lacksRecords = false;
-  #quietUntil = 0;
+  #areRecordsStale = false;
+  #nextErrorLogAt = 0;
   #format: number | undefined;
-  #woken = new AbortController();
+  #wakeUp = new AbortController();
 
   constructor(options: HeartbeatOptions) {
     this.#options = options;
@@ -45,77 +45,77 @@ export class Heartbeat {
 
   async run(signal: AbortSignal): Promise<void> {
     const { clusterStore, leases, changelog, logger } = this.#options;
-    signal.addEventListener('abort', () => this.#woken.abort());
+    signal.addEventListener('abort', () => this.#wakeUp.abort());
     while (!signal.aborted) {
-      await sleep(this.#isConnected ? BEAT_MS : RECONNECT_MS, undefined, this.#woken).catch(() => {});
+      await sleep(this.#isConnected ? BEAT_MS : RECONNECT_MS, undefined, this.#wakeUp).catch(() => {});
       if (signal.aborted) return;
-      this.#woken = new AbortController();
+      this.#wakeUp = new AbortController();
       const earlier = leases.problem;
       try {
         await this.beat();
         if (earlier) logger.info('The database is back');
-        // Not waited for: they may wait for the head, which only a later beat can free.
+        // Not awaited: they may block on the head's row lock, which only a later heartbeat can free.
         for (const work of [this.#poll(), changelog.probeDatabase(), leases.acquireOwn()])
-          work.catch((error: unknown) => this.#note(error));
+          work.catch((error: unknown) => this.#handleError(error));
       } catch (error) {
         this.#isConnected = false;
         clusterStore.disconnect();
         const problem = hasCode(error, 'DATABASE_UNAVAILABLE')
           ? error
           : new PortolanError('DATABASE_UNAVAILABLE', messageOf(error));
-        if (error instanceof DatabaseReplaced) this.#note(error);
+        if (error instanceof DatabaseReplaced) this.#handleError(error);
         else if (problem.message !== earlier?.message) logger.error(problem.message);
         leases.reportOutage(problem);
       }
     }
   }
 
-  /** Rejects where the database is away, or this server may not be on it. */
+  /** Rejects if the database is unavailable, or this server must not use it. */
   async beat(): Promise<void> {
     const { clusterStore, leases } = this.#options;
     if (!this.#isConnected) {
       await clusterStore.connect(leases.self.id, {
         onNotice: (notice) => this.#onNotice(notice),
-        onLost: () => this.#woken.abort(),
+        onLost: () => this.#wakeUp.abort(),
       });
       this.#isConnected = true;
-      this.#lacksRecords = true;
+      this.#areRecordsStale = true;
     }
     const format = await clusterStore.format();
     if (format !== (this.#format ??= format)) throw new DatabaseReplaced('upgraded by another server');
     await leases.renew();
     await clusterStore.evictStalled();
-    if (this.#lacksRecords) void this.#readRecords();
+    if (this.#areRecordsStale) void this.#readRecords();
   }
 
   async #poll(): Promise<void> {
     const { changelog } = this.#options;
-    const impatience = setTimeout(
+    const slowTimer = setTimeout(
       () => changelog.health.report('read', 'The database is slow to answer, so the graph is behind.'),
       SLOW_POLL_MS,
     );
-    await changelog.replicator.catchUp().finally(() => clearTimeout(impatience));
+    await changelog.replicator.catchUp().finally(() => clearTimeout(slowTimer));
   }
 
   async #readRecords(serverId?: string): Promise<void> {
-    if (!serverId) this.#lacksRecords = false;
-    await this.#options.records.reloadOthers(serverId).catch(() => (this.#lacksRecords = true));
+    if (!serverId) this.#areRecordsStale = false;
+    await this.#options.records.reloadOthers(serverId).catch(() => (this.#areRecordsStale = true));
   }
 
   #onNotice(notice: Notice): void {
     const { changelog } = this.#options;
     if (notice.about === 'log')
-      changelog.replicator.catchUpTo(notice.head).catch((error: unknown) => this.#note(error));
+      changelog.replicator.catchUpTo(notice.head).catch((error: unknown) => this.#handleError(error));
     else if (notice.about === 'records') void this.#readRecords(notice.serverId);
-    else this.#woken.abort();
+    else this.#wakeUp.abort();
   }
 
-  #note(error: unknown): void {
+  #handleError(error: unknown): void {
     const { leases, logger, onFatal } = this.#options;
     if (error instanceof DatabaseReplaced) return onFatal(error);
-    // An outage is for the beat to report.
-    if (leases.problem || performance.now() < this.#quietUntil) return;
-    this.#quietUntil = performance.now() + QUIET_MS;
+    // `run` reports outages.
+    if (leases.problem || performance.now() < this.#nextErrorLogAt) return;
+    this.#nextErrorLogAt = performance.now() + ERROR_LOG_INTERVAL_MS;
     logger.error(
       { err: error instanceof PortolanError ? undefined : error },
       `Following the log failed: ${messageOf(error)}`,

@@ -3,7 +3,7 @@ import type { Lookup } from '../graph/graph.js';
 import { hostOf, runtimeOf } from '../graph/inherited-state.js';
 import type { Resource } from '../model/resource.js';
 
-/** Of those that are given, the first that has a holder counts. With none, the work stays on this server. */
+/** The first given field that has a holder decides the server. With no holder, the work runs on this server. */
 export interface Scope {
   readonly runtimeId?: string | null;
   readonly host?: string | null;

@@ -12,7 +12,7 @@ const GRACE_MS = 3000;
 export const SQLITE_SERVER_ID = 'sole';
 
 export interface Lease extends Fence {
-  /** It ends when all in this process who took it have let go. */
+  /** The lease ends once every user in this process has released it. */
   release(): Promise<void>;
 }
 
@@ -21,17 +21,17 @@ interface Held {
   users: number;
 }
 
-/** Who holds what, among the servers of one database. On SQLite this server gets whatever it asks for. */
+/** Tracks and acquires the leases of one database. A `subject` is a lease's key. On SQLite every acquire succeeds. */
 export class Leases {
   readonly #changelog: Changelog;
   readonly #clusterStore: ClusterStore | null;
   readonly #held = new Map<string, Held>();
-  readonly #taking = new Map<string, Promise<void>>();
-  readonly #news = new EventEmitter().setMaxListeners(0);
+  readonly #acquiring = new Map<string, Promise<void>>();
+  readonly #heartbeats = new EventEmitter().setMaxListeners(0);
   /** As of the last heartbeat. */
   #rows = new Map<string, LeaseRow>();
   #problem: PortolanError | null = null;
-  #patientUntil = 0;
+  #graceUntil = 0;
 
   constructor(
     changelog: Changelog,
@@ -41,12 +41,12 @@ export class Leases {
     this.#clusterStore = changelog.store.clusterStore;
   }
 
-  /** Why this server is out of touch with the database and the others. */
+  /** Why this server cannot reach the database, and so the other servers. */
   get problem(): PortolanError | null {
     return this.#problem;
   }
 
-  /** The servers that run, this one first. */
+  /** The running servers, this one first. */
   liveServers(): ServerInfo[] {
     const others = [...this.#rows.values()].flatMap(({ subject, holder }) =>
       subject === serverLeaseKey(holder.id) ? (this.otherHolderOf(subject) ?? []) : [],
@@ -54,18 +54,18 @@ export class Leases {
     return [this.self, ...others.toSorted((a, b) => a.name.localeCompare(b.name))];
   }
 
-  /** Also of one that has stopped. */
+  /** Also works for a server that has stopped. */
   nameOf(serverId: string): string {
     return this.#rows.get(serverLeaseKey(serverId))?.holder.name ?? serverId;
   }
 
-  /** Differs from one process of a server to the next. Undefined where it does not run. */
+  /** Changes each time that server restarts. Undefined if it is not running. */
   processEpochOf(serverId: string): number | undefined {
     const subject = serverLeaseKey(serverId);
     return this.otherHolderOf(subject) && this.#rows.get(subject)?.epoch;
   }
 
-  /** True once it has stopped, and another has had the time to take its place. */
+  /** True once the server has stopped and the grace period for a takeover has passed. */
   isGone(serverId: string): boolean {
     return (
       serverId !== this.self.id &&
@@ -93,7 +93,7 @@ export class Leases {
     return undefined;
   }
 
-  /** That of the first of these leases which this server has. */
+  /** The fence of the first of these leases that this server holds. */
   fenceFor(keys: readonly string[]): Fence | undefined {
     return keys.map((key) => this.#held.get(key)?.fence).find(Boolean);
   }
@@ -101,68 +101,69 @@ export class Leases {
   /** Null where another server holds it. Otherwise the graph has all that its last holder wrote. */
   async acquire(subject: string): Promise<Lease | null> {
     if (!this.holds(subject) && !this.otherHolderOf(subject)) {
-      const taking =
-        this.#taking.get(subject) ?? this.#assign(subject).finally(() => this.#taking.delete(subject));
-      this.#taking.set(subject, taking);
-      await taking;
+      const acquiring =
+        this.#acquiring.get(subject) ?? this.#assign(subject).finally(() => this.#acquiring.delete(subject));
+      this.#acquiring.set(subject, acquiring);
+      await acquiring;
     }
     const held = this.#held.get(subject);
     if (!held) return null;
     held.users++;
     return {
       ...held.fence,
-      release: async () => (--held.users === 0 ? this.#giveUp(held.fence) : undefined),
+      release: async () => (--held.users === 0 ? this.#release(held.fence) : undefined),
     };
   }
 
   /** Ends this server's lease at once, in favour of one other. */
-  async handOver(subject: string, taker: ServerInfo): Promise<void> {
+  async handOver(subject: string, newHolder: ServerInfo): Promise<void> {
     this.#held.get(subject)?.fence.ended.abort(leaseLost());
-    // Or this server's own watcher would take it straight back.
-    const handing =
-      this.#clusterStore?.assign(subject, taker, this.self.id).then(() => this.renew()) ?? Promise.resolve();
-    this.#taking.set(subject, handing);
-    await handing.finally(() => this.#taking.delete(subject));
+    // Registered as an acquisition, or this server's own watcher would reacquire the lease at once.
+    const handover =
+      this.#clusterStore?.assign(subject, newHolder, this.self.id).then(() => this.renew()) ??
+      Promise.resolve();
+    this.#acquiring.set(subject, handover);
+    await handover.finally(() => this.#acquiring.delete(subject));
   }
 
-  /** Takes the leases on this server's name and host, where it lacks them. */
+  /** Acquires the leases on this server's id and host, unless it holds them. */
   async acquireOwn(): Promise<void> {
     for (const subject of [serverLeaseKey(this.self.id), hostLeaseKey(this.self.host)])
       if (!this.holds(subject)) await this.acquire(subject);
   }
 
   async releaseAll(): Promise<void> {
-    await Promise.allSettled(this.#taking.values());
-    await Promise.all([...this.#held.values()].map(({ fence }) => this.#giveUp(fence)));
+    await Promise.allSettled(this.#acquiring.values());
+    await Promise.all([...this.#held.values()].map(({ fence }) => this.#release(fence)));
   }
 
-  /** Keeps this server's leases, and learns of the others'. */
+  /** Renews this server's leases, and reads those of the others. */
   async renew(): Promise<void> {
     const fences = [...this.#held.values()].map(({ fence }) => fence);
     const rows = (await this.#clusterStore?.renew(this.self.id, fences)) ?? [];
-    if (this.#problem) this.#patientUntil = performance.now() + GRACE_MS;
+    if (this.#problem) this.#graceUntil = performance.now() + GRACE_MS;
     this.#problem = null;
     this.#changelog.health.report('heartbeat', null);
-    // While the database was away, nobody could renew.
-    const isExcused = ({ subject, epoch, remainingMs }: LeaseRow): boolean =>
-      remainingMs <= 0 && performance.now() < this.#patientUntil && this.#rows.get(subject)?.epoch === epoch;
+    // No server could renew during the outage, so expired leases get a grace period.
+    const isInGracePeriod = ({ subject, epoch, remainingMs }: LeaseRow): boolean =>
+      remainingMs <= 0 && performance.now() < this.#graceUntil && this.#rows.get(subject)?.epoch === epoch;
     this.#rows = new Map(
-      rows.map((row) => [row.subject, (isExcused(row) && this.#rows.get(row.subject)) || row]),
+      rows.map((row) => [row.subject, (isInGracePeriod(row) && this.#rows.get(row.subject)) || row]),
     );
     for (const { subject, epoch, ended } of fences)
       if (this.#rows.get(subject)?.epoch !== epoch) ended.abort(leaseLost());
-    this.#news.emit('news');
+    this.#heartbeats.emit('heartbeat');
   }
 
   reportOutage(problem: PortolanError): void {
     this.#problem = problem;
     this.#changelog.health.report('heartbeat', problem.message);
-    this.#news.emit('news');
+    this.#heartbeats.emit('heartbeat');
   }
 
   /** Resolves at the next heartbeat, or when the signal is aborted. */
   async waitForHeartbeat(signal: AbortSignal): Promise<void> {
-    await once(this.#news, 'news', { signal }).catch(() => {});
+    await once(this.#heartbeats, 'heartbeat', { signal }).catch(() => {});
   }
 
   async #assign(subject: string): Promise<void> {
@@ -176,7 +177,7 @@ export class Leases {
   }
 
   /** It never rejects: a lease that cannot be released expires. */
-  async #giveUp(fence: Fence): Promise<void> {
+  async #release(fence: Fence): Promise<void> {
     if (fence.ended.signal.aborted) return;
     fence.ended.abort(leaseLost());
     await this.#clusterStore?.release(this.self.id, fence).catch(() => {});

@@ -28,7 +28,7 @@ interface Failure {
 type Request = { readonly id: string; readonly call: string; readonly input: unknown };
 type Reply = { readonly id: string; readonly output?: unknown; readonly failure?: Failure };
 
-/** One job. Its receiver first brings its graph to the sender's head, so that both speak of the same resources. */
+/** One job. The receiver first catches up to the sender's head, so that both have the same resources. */
 interface CallBatch {
   readonly from: string;
   readonly head: number;
@@ -37,14 +37,14 @@ interface CallBatch {
 
 interface Pending {
   readonly holder: ServerInfo;
-  readonly run: number | undefined;
+  readonly processEpoch: number | undefined;
   readonly sentAt: number;
   readonly resolve: (output: unknown) => void;
   readonly reject: (error: unknown) => void;
 }
 
 export class RemoteCalls {
-  readonly #served = new Map<string, (input: unknown) => Promise<unknown>>();
+  readonly #handlers = new Map<string, (input: unknown) => Promise<unknown>>();
   readonly #pending = new Map<string, Pending>();
   readonly #outboxes = new Map<string, { messages: (Request | Reply)[]; sent: Promise<void> }>();
   readonly #jobs: Jobs | undefined;
@@ -57,12 +57,12 @@ export class RemoteCalls {
     this.#jobs = changelog.store.clusterStore?.jobs;
   }
 
-  /** Lets other servers ask for these. */
+  /** Lets other servers make these calls. */
   serve<Context>(context: Context, calls: readonly RemoteCall<Context, never, unknown>[]): void {
-    for (const { name, run } of calls) this.#served.set(name, (input) => run(context, input as never));
+    for (const { name, run } of calls) this.#handlers.set(name, (input) => run(context, input as never));
   }
 
-  /** Takes this server's jobs, and gives up on answers that cannot come, until the signal. */
+  /** Processes this server's jobs, and rejects calls that can no longer be answered, until the signal is aborted. */
   async run(signal: AbortSignal): Promise<void> {
     const receive = (text: string, ageMs: number): void =>
       void this.#receive(text, ageMs > LATE_MS).catch((error: unknown) =>
@@ -71,11 +71,11 @@ export class RemoteCalls {
     const working = this.#jobs?.work(this.leases.self.id, receive, signal);
     while (!signal.aborted) {
       await this.leases.waitForHeartbeat(signal);
-      for (const { holder, run, sentAt, reject } of this.#pending.values()) {
-        const isSilent =
-          this.leases.processEpochOf(holder.id) !== run || performance.now() - sentAt > DEADLINE_MS;
-        if (this.leases.problem || isSilent || signal.aborted)
-          reject(this.leases.problem ?? silenceOf(holder));
+      for (const { holder, processEpoch, sentAt, reject } of this.#pending.values()) {
+        const isUnanswered =
+          this.leases.processEpochOf(holder.id) !== processEpoch || performance.now() - sentAt > DEADLINE_MS;
+        if (this.leases.problem || isUnanswered || signal.aborted)
+          reject(this.leases.problem ?? noAnswerError(holder));
       }
     }
     await working;
@@ -87,17 +87,17 @@ export class RemoteCalls {
       if (this.leases.problem) throw this.leases.problem;
       this.#pending.set(id, {
         holder,
-        run: this.leases.processEpochOf(holder.id),
+        processEpoch: this.leases.processEpochOf(holder.id),
         sentAt: performance.now(),
         resolve,
         reject,
       });
-      this.#post(holder.id, { id, call: name, input }).catch(reject);
+      this.#enqueue(holder.id, { id, call: name, input }).catch(reject);
     }).finally(() => this.#pending.delete(id));
   }
 
-  /** All that one turn has for a server goes as one job, since a question about 1,000 containers is 1,000 calls. */
-  #post(serverId: string, message: Request | Reply): Promise<void> {
+  /** Batches one event loop turn's messages to a server into one job: a query on 1,000 containers makes 1,000 calls. */
+  #enqueue(serverId: string, message: Request | Reply): Promise<void> {
     const messages: (Request | Reply)[] = [];
     const outbox = this.#outboxes.get(serverId) ?? { messages, sent: this.#send(serverId, messages) };
     this.#outboxes.set(serverId, outbox);
@@ -108,8 +108,8 @@ export class RemoteCalls {
   async #send(serverId: string, messages: CallBatch['messages']): Promise<void> {
     await setImmediate();
     this.#outboxes.delete(serverId);
-    const letter: CallBatch = { from: this.leases.self.id, head: this.changelog.live.head, messages };
-    await this.#jobs?.send(serverId, JSON.stringify(letter));
+    const batch: CallBatch = { from: this.leases.self.id, head: this.changelog.live.head, messages };
+    await this.#jobs?.send(serverId, JSON.stringify(batch));
   }
 
   async #receive(text: string, isLate: boolean): Promise<void> {
@@ -125,9 +125,9 @@ export class RemoteCalls {
     );
   }
 
-  /** The asker waits for as long as this server's leases last, so a short outage here must not lose the reply. */
+  /** The caller waits for as long as this server's leases last, so a short outage here must not lose the reply. */
   async #reply(serverId: string, reply: Reply, attempts = REPLY_ATTEMPTS): Promise<void> {
-    await this.#post(serverId, reply).catch(async () => {
+    await this.#enqueue(serverId, reply).catch(async () => {
       await sleep(REPLY_RETRY_MS, undefined, { ref: false });
       if (attempts > 1) await this.#reply(serverId, reply, attempts - 1);
     });
@@ -141,8 +141,8 @@ export class RemoteCalls {
     const { self } = this.leases;
     try {
       await caughtUp;
-      if (isLate) throw silenceOf(self);
-      const run = this.#served.get(name);
+      if (isLate) throw noAnswerError(self);
+      const run = this.#handlers.get(name);
       if (!run) throw new PortolanError('UNSUPPORTED', `The server ${self.name} cannot do that. Upgrade it.`);
       return { id, output: await run(input) };
     } catch (error) {
@@ -158,7 +158,7 @@ function raise({ code, message, details }: Failure): never {
   throw code ? new PortolanError(code, message, details) : new Error(message);
 }
 
-function silenceOf({ name }: ServerInfo): PortolanError {
+function noAnswerError({ name }: ServerInfo): PortolanError {
   return new PortolanError(
     'ENGINE_UNREACHABLE',
     `The server ${name}, which holds it, did not answer. Try again.`,

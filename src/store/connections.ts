@@ -1,4 +1,4 @@
-// A server's connections to PostgreSQL, and what their failures mean.
+// A server's connections to PostgreSQL, and the classification of their errors.
 import { Socket } from 'node:net';
 import pg from 'pg';
 import { codeOf, lastLineOf, PortolanError } from '../model/errors.js';
@@ -7,7 +7,7 @@ export const APPLICATION_NAME = 'portolan';
 /** With the session, seven for each server. PostgreSQL allows 100 by default. */
 const POOL_SIZE = 6;
 const CONNECT_TIMEOUT_MS = 5000;
-/** SQLSTATE classes that blame the statement, so that trying again would not help. */
+/** SQLSTATE classes for errors in the statement itself, which a retry would not fix. */
 const STATEMENT_FAULT = /^(22|23|42|54)/;
 
 const ignore = (): void => {};
@@ -25,29 +25,29 @@ export class Connections {
       keepAlive: true,
       stream: () => this.#newSocket(),
     };
-    // A lost connection is no failure of its own: the next query reconnects, or reports it.
+    // A lost connection is not reported here: the next query reconnects, or fails.
     this.pool = new pg.Pool({ ...this.#options, max: POOL_SIZE })
       .on('error', ignore)
       .on('connect', (client) => client.on('error', ignore));
   }
 
-  /** One outside the pool, for what lasts as long as a connection: a lock, or listening. */
+  /** Opens a connection outside the pool, for session state: an advisory lock or LISTEN. */
   async openSession(queryTimeoutMs?: number): Promise<pg.Client> {
     const session = new pg.Client({ ...this.#options, query_timeout: queryTimeoutMs }).on('error', ignore);
     await session.connect();
     return session;
   }
 
-  /** Fails every query under way. Where packets are dropped, TCP would take a quarter of an hour to. */
-  cut(): void {
+  /** Fails every query in progress. If packets are being dropped, TCP would take about 15 minutes to time out. */
+  destroyAll(): void {
     for (const socket of this.#sockets) socket.destroy();
   }
 
   async close(): Promise<void> {
-    const impatience = setTimeout(() => this.cut(), 1000);
+    const timeout = setTimeout(() => this.destroyAll(), 1000);
     await this.pool.end();
-    clearTimeout(impatience);
-    this.cut();
+    clearTimeout(timeout);
+    this.destroyAll();
   }
 
   #newSocket(): Socket {

@@ -1,3 +1,4 @@
+// The interface that the SQLite and PostgreSQL back ends implement.
 import type { ClusterStore } from './cluster-store.js';
 import type { Prisma } from './generated/sqlite/client.js';
 
@@ -8,7 +9,7 @@ export type Work<T> = (client: Client) => Promise<T>;
 export type Value = string | number | null;
 
 export interface Rows {
-  /** Of each column, in SQL. */
+  /** The SQL type of each column. */
   readonly types: readonly string[];
   readonly values: readonly (readonly Value[])[];
 }
@@ -22,12 +23,12 @@ export interface Database {
   read<T>(work: Work<T>): Promise<T>;
   /** Runs `work` in one transaction. */
   write<T>(work: Work<T>): Promise<T>;
-  /** Runs the statement that `around` makes of a query which gives `rows`, in the transaction of `client`. */
-  runOnRows(client: Client, rows: Rows, around: (query: string) => string): Promise<unknown>;
+  /** Passes `buildStatement` a query that yields `rows`, and runs the resulting statement in the transaction of `client`. */
+  runOnRows(client: Client, rows: Rows, buildStatement: (query: string) => string): Promise<unknown>;
   hasTable(name: string): Promise<boolean>;
   /** Runs several statements, all or none. */
   runScript(sql: string): Promise<void>;
-  /** Runs `setUp` while no other server does. Null where another server has the database to itself. */
-  enter<T>(setUp: () => Promise<T>): Promise<T | null>;
+  /** Runs `setUp` while no other server does. Null if another server has an exclusive lock on the database. */
+  withSetUpLock<T>(setUp: () => Promise<T>): Promise<T | null>;
   close(): Promise<void>;
 }

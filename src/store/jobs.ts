@@ -6,11 +6,11 @@ import type pg from 'pg';
 import { explainOutage } from './connections.js';
 
 const SCHEMA = 'portolan_jobs';
-/** Behind its notifications. */
+/** A fallback for missed notifications. */
 const POLL_INTERVAL_MS = 1000;
 const RESTART_MS = 500;
 
-/** All that it would say is that the database is away, which the heartbeat says once. */
+/** The logger is silenced: it would only repeat that the database is unavailable, which the heartbeat logs once. */
 const SHARED = { schema: SCHEMA, logger: new Logger(() => () => {}) };
 
 export function migrateJobs(pgPool: pg.Pool): Promise<void> {
@@ -37,7 +37,7 @@ export class Jobs {
       receive((payload as { text: string }).text, Number(job.locked_at) - Number(job.created_at));
     };
     const stopped = once(signal, 'abort');
-    // A worker gives up where it loses the database between taking a job and finishing it.
+    // A worker exits if it loses the database between taking a job and finishing it, so restart it.
     do {
       const runner = await run({
         ...SHARED,

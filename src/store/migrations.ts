@@ -1,10 +1,11 @@
+// Applies the SQL migrations in prisma/migrations.
 import { readdir, readFile } from 'node:fs/promises';
 import { PortolanError } from '../model/errors.js';
 import type { Database } from './database.js';
 
 const MIGRATIONS = new URL('../../prisma/migrations/', import.meta.url);
 
-/** Applies the migrations that the database lacks, each with its record or not at all. */
+/** Applies the missing migrations, each in one transaction with its row in portolan_migration. */
 export async function migrate(database: Database, label: string): Promise<void> {
   const folder = new URL(`${database.provider}/`, MIGRATIONS);
   const known = (await readdir(folder)).filter((name) => /^\w+\.sql$/.test(name)).toSorted();

@@ -1,4 +1,4 @@
-// What one server tells the others through PostgreSQL's NOTIFY. It only triggers a re-read.
+// The messages that servers send each other through PostgreSQL's NOTIFY. They only trigger a re-read.
 export const CHANNEL = 'portolan';
 
 export type Notice =

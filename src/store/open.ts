@@ -1,3 +1,4 @@
+// Connects to SQLite or PostgreSQL, migrates the database and returns its `Store`.
 import { lastLineOf, PortolanError } from '../model/errors.js';
 import { withoutCredentials } from '../model/secrets.js';
 import type { Database } from './database.js';
@@ -23,7 +24,7 @@ export async function connect(address: DatabaseAddress): Promise<Database> {
 /** Opens the database, and brings it to this version's format. */
 export async function openStore(address: DatabaseAddress): Promise<Store> {
   const label = address.provider === 'sqlite' ? address.file : withoutCredentials(address.url);
-  const refuse = (error: unknown): never => {
+  const throwOpenError = (error: unknown): never => {
     if (error instanceof PortolanError && error.code !== 'DATABASE_UNAVAILABLE') throw error;
     const reason = error instanceof PortolanError ? String(error.extensions.reason) : lastLineOf(error);
     throw new PortolanError(
@@ -31,9 +32,9 @@ export async function openStore(address: DatabaseAddress): Promise<Store> {
       `Cannot open the database ${label} (${reason}). ${ADVICE[address.provider]}`,
     );
   };
-  const database = await connect(address).catch(refuse);
+  const database = await connect(address).catch(throwOpenError);
   try {
-    const store = await database.enter(async () => {
+    const store = await database.withSetUpLock(async () => {
       await migrate(database, label);
       return Store.open(database);
     });
@@ -45,6 +46,6 @@ export async function openStore(address: DatabaseAddress): Promise<Store> {
     );
   } catch (error) {
     await database.close();
-    return refuse(error);
+    return throwOpenError(error);
   }
 }

@@ -1,3 +1,4 @@
+// The PostgreSQL implementation of `Database`, which several servers can share.
 import { PrismaPg } from '@prisma/adapter-pg';
 import { ClusterStore } from './cluster-store.js';
 import { Connections, explainOutage } from './connections.js';
@@ -16,16 +17,16 @@ export function openPostgresql(connectionString: string): Database {
   const client = new PrismaClient({ adapter: new PrismaPg(pool) });
   const transaction = <T>(isolationLevel: 'RepeatableRead' | 'ReadCommitted', work: Work<T>): Promise<T> =>
     client
-      .$transaction((inside) => work(inside as unknown as Client), { isolationLevel, ...TRANSACTION_LIMITS })
+      .$transaction((tx) => work(tx as unknown as Client), { isolationLevel, ...TRANSACTION_LIMITS })
       .catch(explainOutage);
 
   return {
     provider: 'postgresql',
     clusterStore: new ClusterStore(connections),
-    runOnRows(inside, { types, values }, around) {
+    runOnRows(tx, { types, values }, buildStatement) {
       const columns = types.map((type, index) => `CAST(value->>${index} AS ${type})`);
       const query = `SELECT ${columns.join()} FROM json_array_elements($1::json)`;
-      return inside.$executeRawUnsafe(around(query), JSON.stringify(values));
+      return tx.$executeRawUnsafe(buildStatement(query), JSON.stringify(values));
     },
     read: (work) => transaction('RepeatableRead', work),
     write: (work) => transaction('ReadCommitted', work),
@@ -35,7 +36,7 @@ export function openPostgresql(connectionString: string): Database {
       // The statements of one simple query are one transaction.
       await pool.query(sql);
     },
-    async enter(setUp) {
+    async withSetUpLock(setUp) {
       const session = await connections.openSession();
       try {
         await session.query('SELECT pg_advisory_lock($1)', [SET_UP_LOCK]);

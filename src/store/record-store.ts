@@ -6,7 +6,7 @@ export interface StoredRecord {
   readonly kind: string;
 }
 
-/** What is stored beside the graph, with no log: snapshots, sandboxes and operations. Each is one server's. */
+/** Stores the records outside the graph and its log: snapshots, sandboxes and operations. Each belongs to one server. */
 export class RecordStore {
   readonly #database: Database;
 
@@ -45,7 +45,7 @@ export class RecordStore {
   #change(serverId: string, work: (client: Client) => Promise<unknown>): Promise<void> {
     return this.#database.write(async (client) => {
       await work(client);
-      await new Statements(this.#database, client).announce({ about: 'records', serverId });
+      await new Statements(this.#database, client).notify({ about: 'records', serverId });
     });
   }
 }

@@ -1,4 +1,4 @@
-// The statements that Prisma has no quick form of.
+// SQL helpers for what Prisma does slowly or not at all: bulk inserts, bulk deletes and NOTIFY.
 import type { Client, Database, Value } from './database.js';
 import { CHANNEL, type Notice } from './notices.js';
 
@@ -13,7 +13,7 @@ export async function deleteByIds(
     await table.deleteMany({ where: { id: { in: ids.slice(start, start + IDS_PER_DELETE) } } });
 }
 
-/** Those of one transaction. */
+/** Runs raw statements in one transaction. */
 export class Statements {
   constructor(
     readonly database: Database,
@@ -36,8 +36,8 @@ export class Statements {
     );
   }
 
-  /** The other servers hear it when the transaction commits. */
-  async announce(notice: Notice): Promise<void> {
+  /** The other servers receive the notice when the transaction commits. */
+  async notify(notice: Notice): Promise<void> {
     if (this.database.clusterStore)
       await this.client.$executeRaw`SELECT pg_notify(${CHANNEL}, ${JSON.stringify(notice)})`;
   }

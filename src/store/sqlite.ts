@@ -1,3 +1,4 @@
+// The SQLite implementation of `Database`, which one server locks for itself.
 import { mkdir, open, realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -9,9 +10,9 @@ import { PrismaClient } from './generated/sqlite/client.js';
 
 /** SQLite takes 32,766 parameters. */
 const ROWS_PER_STATEMENT = 1000;
-const AS_IT_IS = { scalarType: 'unknown', arity: 'scalar' } as const;
+const UNTYPED_ARG = { scalarType: 'unknown', arity: 'scalar' } as const;
 
-const statement = (sql: string, args: Value[] = []) => ({ sql, args, argTypes: args.map(() => AS_IT_IS) });
+const statement = (sql: string, args: Value[] = []) => ({ sql, args, argTypes: args.map(() => UNTYPED_ARG) });
 const adapterFor = (path: string): PrismaLibSql => new PrismaLibSql({ url: pathToFileURL(path).href });
 
 export async function openSqlite(file: string): Promise<Database> {
@@ -27,10 +28,10 @@ export async function openSqlite(file: string): Promise<Database> {
   const client = new PrismaClient({ adapter: { provider, adapterName, connect: async () => connection } });
 
   // For each `$transaction` libsql opens a connection, forgets the pragmas and leaves the old one to the garbage
-  // collector. So transactions take turns on a single connection.
-  const inTurn = pLimit(1);
+  // collector. So transactions run one at a time on a single connection.
+  const withLock = pLimit(1);
   const transaction = <T>(begin: string, work: Work<T>): Promise<T> =>
-    inTurn(async () => {
+    withLock(async () => {
       await connection.executeRaw(statement(begin));
       try {
         const result = await work(client);
@@ -46,12 +47,14 @@ export async function openSqlite(file: string): Promise<Database> {
   return {
     provider: 'sqlite',
     clusterStore: null,
-    // Past the client, which would copy and escape these megabytes several times over.
-    async runOnRows(_, { types, values }, around) {
+    // Bypasses the Prisma client, which would copy and escape megabytes of values several times.
+    async runOnRows(_, { types, values }, buildStatement) {
       const row = `(${types.map(() => '?').join()})`;
       for (let start = 0; start < values.length; start += ROWS_PER_STATEMENT) {
-        const some = values.slice(start, start + ROWS_PER_STATEMENT);
-        await connection.executeRaw(statement(around(`VALUES ${some.map(() => row).join()}`), some.flat()));
+        const chunk = values.slice(start, start + ROWS_PER_STATEMENT);
+        await connection.executeRaw(
+          statement(buildStatement(`VALUES ${chunk.map(() => row).join()}`), chunk.flat()),
+        );
       }
     },
     read: (work) => transaction('BEGIN', work),
@@ -64,7 +67,7 @@ export async function openSqlite(file: string): Promise<Database> {
     runScript: (sql) =>
       connection.executeScript(`PRAGMA foreign_keys=OFF; BEGIN; ${sql}; COMMIT; PRAGMA foreign_keys=ON;`),
     // The lock lasts until this process closes or dies.
-    async enter(setUp) {
+    async withSetUpLock(setUp) {
       try {
         await lock.executeRaw(statement('BEGIN EXCLUSIVE'));
       } catch (error) {
@@ -75,10 +78,10 @@ export async function openSqlite(file: string): Promise<Database> {
       return setUp();
     },
     close: () =>
-      inTurn(async () => {
+      withLock(async () => {
         await client.$disconnect();
         await connection.dispose();
-        // Disposing alone leaves the lock held until the garbage collector comes by.
+        // Disposing alone leaves the lock held until garbage collection.
         await lock.executeRaw(statement('ROLLBACK')).catch(() => {});
         await lock.dispose();
       }),

@@ -13,7 +13,7 @@ const HEAD = { id: 1 };
 const RESOURCE_COLUMNS = { id: 'TEXT', type: 'TEXT', document: 'TEXT' } as const;
 const REPLACE_DOCUMENT = 'ON CONFLICT (id) DO UPDATE SET document = excluded.document';
 /** A server that is further behind loads the state afresh. */
-const MAX_UNSEEN = 50_000;
+const MAX_CATCH_UP_ENTRIES = 50_000;
 
 export interface StoredState {
   readonly head: Position;
@@ -29,7 +29,7 @@ export interface LogTail {
   readonly prunedThrough: number;
 }
 
-/** The database is no longer the one that this server has read, so nothing that it holds can be trusted. */
+/** The database is no longer the one that this server loaded, so the in-memory state is invalid. */
 export class DatabaseReplaced extends PortolanError {
   constructor(how: string) {
     super('CONFLICT', `The database was ${how} while this server ran. Start the server again.`);
@@ -52,7 +52,7 @@ export interface LogRange {
   readonly limit: number;
 }
 
-/** The present state, and the log that led to it. */
+/** Reads and writes the stored resources and the log of changes and events. */
 export class Store {
   readonly records: RecordStore;
   /** Null where the database has one server. */
@@ -86,7 +86,7 @@ export class Store {
         head: positionOf({ sequence, loggedAt }),
         prunedThrough: Number(prunedThrough),
         resources: rows.map((row) => JSON.parse(row.document) as Resource),
-        recent: await entriesAfter(client, Number(sequence) - recentCount),
+        recent: await readEntriesAfter(client, Number(sequence) - recentCount),
       };
     });
   }
@@ -94,29 +94,29 @@ export class Store {
   /** Null where the entries are pruned, or too many. */
   readAfter(known: Position): Promise<LogTail | null> {
     return this.#database.read(async (client) =>
-      this.#newsAfter(client, known, await client.head.findUniqueOrThrow({ where: HEAD })),
+      this.#readTail(client, known, await client.head.findUniqueOrThrow({ where: HEAD })),
     );
   }
 
   /**
-   * Locks the head, gives `decide` what the caller has yet to see and those of its `tenures` that have lapsed, and
+   * Locks the head, passes `decide` the entries after `known` and those of its lease `tokens` that have lapsed, and
    * stores the entries that it returns together with their effect on the state. Where `readAfter` would give null,
    * it does nothing.
    */
   append(
     known: Position,
-    tenures: readonly LeaseToken[],
-    decide: (news: LogTail, lapsed: readonly LeaseToken[]) => readonly LogEntry[],
+    tokens: readonly LeaseToken[],
+    decide: (tail: LogTail, lapsed: readonly LeaseToken[]) => readonly LogEntry[],
   ): Promise<void> {
     return this.#database.write(async (client) => {
       // Raw, since Prisma has no row lock. An update takes one on both databases.
       const [head] = await client.$queryRaw<[Head]>`
         UPDATE portolan_head SET sequence = sequence
         RETURNING sequence, database_id AS "databaseId", logged_at AS "loggedAt", pruned_through AS "prunedThrough"`;
-      const news = await this.#newsAfter(client, known, head);
-      if (!news) return;
+      const tail = await this.#readTail(client, known, head);
+      if (!tail) return;
 
-      const entries = decide(news, this.clusterStore ? await lapsedOf(client, tenures) : []);
+      const entries = decide(tail, this.clusterStore ? await findLapsedLeases(client, tokens) : []);
       const last = entries.at(-1);
       if (!last) return;
       const sql = new Statements(this.#database, client);
@@ -125,7 +125,7 @@ export class Store {
         where: HEAD,
         data: { sequence: last.sequence, loggedAt: Date.parse(last.loggedAt) },
       });
-      await sql.announce({ about: 'log', head: last.sequence });
+      await sql.notify({ about: 'log', head: last.sequence });
     });
   }
 
@@ -161,15 +161,15 @@ export class Store {
 
   /**
    * Drops whole revisions from the start of the log: those from before `olderThan` or beyond `maxEntries`,
-   * about `step` entries at most. Gives the last sequence that is gone.
+   * about `batchSize` entries at most. Returns the last pruned sequence.
    */
-  prune(olderThan: Date, maxEntries: number, step: number): Promise<number> {
+  prune(olderThan: Date, maxEntries: number, batchSize: number): Promise<number> {
     return this.#database.write(async (client) => {
       const head = await client.head.findUniqueOrThrow({ where: HEAD });
       const oldest = await client.logEntry.findMany({
         select: { sequence: true, revision: true, loggedAt: true },
         orderBy: { sequence: 'asc' },
-        take: step,
+        take: batchSize,
       });
       const firstKept = oldest.findIndex(
         (row) => row.loggedAt >= olderThan.getTime() && head.sequence - row.sequence < maxEntries,
@@ -190,14 +190,14 @@ export class Store {
     return this.#database.close();
   }
 
-  async #newsAfter(client: Client, known: Position, head: Head): Promise<LogTail | null> {
+  async #readTail(client: Client, known: Position, head: Head): Promise<LogTail | null> {
     const [behind, prunedThrough] = [Number(head.sequence) - known.sequence, Number(head.prunedThrough)];
-    const isInReach = known.sequence >= prunedThrough && behind <= MAX_UNSEEN;
-    const rows = behind > 0 && isInReach ? await entriesAfter(client, known.sequence - 1) : [];
+    const canCatchUp = known.sequence >= prunedThrough && behind <= MAX_CATCH_UP_ENTRIES;
+    const rows = behind > 0 && canCatchUp ? await readEntriesAfter(client, known.sequence - 1) : [];
     const stored = [positionOf(head), rows[0]].find((each) => each?.sequence === known.sequence);
     if (behind < 0 || head.databaseId !== this.databaseId || (stored && stored.loggedAt !== known.loggedAt))
       throw new DatabaseReplaced('restored or replaced');
-    return isInReach
+    return canCatchUp
       ? { entries: rows.filter(({ sequence }) => sequence > known.sequence), prunedThrough }
       : null;
   }
@@ -207,12 +207,12 @@ function positionOf({ sequence, loggedAt }: Pick<Head, 'sequence' | 'loggedAt'>)
   return { sequence: Number(sequence), loggedAt: new Date(Number(loggedAt)).toISOString() };
 }
 
-async function lapsedOf(client: Client, tenures: readonly LeaseToken[]): Promise<LeaseToken[]> {
-  if (tenures.length === 0) return [];
-  const subjects = tenures.map(({ subject }) => subject);
+async function findLapsedLeases(client: Client, tokens: readonly LeaseToken[]): Promise<LeaseToken[]> {
+  if (tokens.length === 0) return [];
+  const subjects = tokens.map(({ subject }) => subject);
   const leases = await client.lease.findMany({ where: { subject: { in: subjects } } });
-  return tenures.filter(
-    (tenure) => !leases.some(({ subject, epoch }) => subject === tenure.subject && epoch === tenure.epoch),
+  return tokens.filter(
+    (token) => !leases.some(({ subject, epoch }) => subject === token.subject && epoch === token.epoch),
   );
 }
 
@@ -233,14 +233,14 @@ async function storeEntries(client: Client, sql: Statements, entries: readonly L
   const changes = entries.filter((entry) => entry.kind === 'change');
   const finalRows = [...new Map(changes.map((change) => [subjectOf(change).id, change.after]))];
   const removed = finalRows.flatMap(([id, after]) => (after ? [] : [id]));
-  const kept = finalRows.flatMap(([id, after]) =>
+  const upserted = finalRows.flatMap(([id, after]) =>
     after ? [{ id, type: after.type, document: documentOf(after) }] : [],
   );
   await deleteByIds(client.resource, removed);
-  await sql.insert('portolan_resource', RESOURCE_COLUMNS, kept, REPLACE_DOCUMENT);
+  await sql.insert('portolan_resource', RESOURCE_COLUMNS, upserted, REPLACE_DOCUMENT);
 }
 
-async function entriesAfter(client: Client, sequence: number): Promise<LogEntry[]> {
+async function readEntriesAfter(client: Client, sequence: number): Promise<LogEntry[]> {
   const rows = await client.logEntry.findMany({
     where: { sequence: { gt: sequence } },
     orderBy: { sequence: 'asc' },

@@ -1,4 +1,4 @@
-// What an endpoint's failure to answer means for the runtimes at it.
+// Records a failed connection to an endpoint on the runtimes at that endpoint.
 import { EngineFailure } from '../engines/failures.js';
 import type { Candidate } from '../engines/discovery/locate.js';
 import type { Draft } from '../changelog/draft.js';
@@ -19,21 +19,21 @@ interface Failure {
   readonly candidate: Candidate;
   readonly location: RuntimeLocation;
   readonly mayCreate: boolean;
-  /** Those of the engines that this server has through other endpoints. */
+  /** Fingerprints of the engines that this server watches through other endpoints. */
   readonly heldFingerprints: ReadonlySet<string>;
 }
 
-/** True where some runtime is the worse for it. */
+/** True if the endpoint has a runtime that is expected to be reachable, so the failure should be logged. */
 export async function recordFailure(
   context: LeaseContext,
   { error, candidate, location, mayCreate, heldFingerprints }: Failure,
 ): Promise<boolean> {
   const kind = error instanceof EngineFailure ? error.kind : 'failed';
   const unmanaged = kind === 'foreign' && candidate.address.engineType === 'other';
-  // A socket file that an engine left behind in a usual place is no runtime.
-  const deservesRow = mayCreate && (candidate.expected || (kind === 'denied' && !candidate.incidental));
+  // A leftover socket file at a default path does not count as a runtime.
+  const shouldCreate = mayCreate && (candidate.expected || (kind === 'denied' && !candidate.incidental));
 
-  const mark = (draft: Draft, row: Runtime): void => {
+  const markFailed = (draft: Draft, row: Runtime): void => {
     if (heldFingerprints.has(row.facts.fingerprint ?? '') || !isResponsibleFor(context.cluster, row)) return;
     const { endpoint, socketPath, vantage } = location;
     if (row.facts.vantage.serverId !== vantage.serverId)
@@ -43,9 +43,10 @@ export async function recordFailure(
   };
 
   const rows = await context.changelog.write((draft) => {
-    if (deservesRow && runtimesAt(draft, location).length === 0) mark(draft, createRuntime(draft, location));
+    if (shouldCreate && runtimesAt(draft, location).length === 0)
+      markFailed(draft, createRuntime(draft, location));
     return runtimesAt(draft, location);
   });
-  for (const { id } of rows) await writeUnlessHeld(context, id, mark);
+  for (const { id } of rows) await writeUnlessHeld(context, id, markFailed);
   return rows.length > 0 && !unmanaged;
 }

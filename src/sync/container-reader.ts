@@ -16,17 +16,17 @@ interface ContainerReaderOptions {
   readonly host: LocalHost;
 }
 
-const UNSEEN = { isFile: false, inode: null, absent: false, replaced: false };
+const DEFAULT_SITE = { isFile: false, inode: null, absent: false, replaced: false };
 
-/** Adds to an engine's readings what only the host's file system tells: where a source leads, and what is there. */
+/** Adds facts from the host's file system to an engine's readings: each mount source's resolved path and file status. */
 export class ContainerReader {
   readonly #options: ContainerReaderOptions;
-  readonly #shared: VmSharedPaths;
-  readonly #aboutToStat = new Map<string, Promise<FileStat | null>>();
+  readonly #sharedPaths: VmSharedPaths;
+  readonly #pendingStats = new Map<string, Promise<FileStat | null>>();
 
   constructor(options: ContainerReaderOptions) {
     this.#options = options;
-    this.#shared = new VmSharedPaths(options.engine, options.host);
+    this.#sharedPaths = new VmSharedPaths(options.engine, options.host);
   }
 
   async addVolumeHostFacts(volume: VolumeFacts): Promise<VolumeFacts> {
@@ -36,50 +36,56 @@ export class ContainerReader {
         ? { ...volume, dataPath: null }
         : volume;
     if (await this.#isEngineOnly(volume, backingPath, this.#findMount(volume)))
-      return { ...volume, dataPath: null, site: { ...UNSEEN, path: backingPath, isEngineOnly: true } };
-    const seen = await this.#look(backingPath);
-    const path = seen?.path ?? backingPath;
-    return { ...volume, dataPath: path, site: { ...UNSEEN, path, absent: seen?.stat === null } };
+      return { ...volume, dataPath: null, site: { ...DEFAULT_SITE, path: backingPath, isEngineOnly: true } };
+    const resolved = await this.#resolveOnHost(backingPath);
+    const path = resolved?.path ?? backingPath;
+    return { ...volume, dataPath: path, site: { ...DEFAULT_SITE, path, absent: resolved?.stat === null } };
   }
 
   async addHostFacts(reading: ContainerReading): Promise<ContainerReading> {
     const mounts = reading.mounts.map(async (mount) =>
       mount.mountType === 'bind' || mount.subpath
-        ? { ...mount, site: await this.#siteOf(mount, reading) }
+        ? { ...mount, site: await this.#readSite(mount, reading) }
         : mount,
     );
     return { ...reading, mounts: await Promise.all(mounts) };
   }
 
-  async #siteOf(mount: MountFacts, { facts }: ContainerReading): Promise<Site> {
+  async #readSite(mount: MountFacts, { facts }: ContainerReading): Promise<Site> {
     const { engine, changelog, runtimeId } = this.#options;
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', facts.containerId);
     const earlier =
       known && findByLocalName(changelog.graph, known.id, 'container-mount', mount.target)?.facts.site;
     const alive = facts.state === 'running' || facts.state === 'paused';
-    // A container keeps what its source led to when it started, wherever that leads now.
-    const held =
+    // A running container keeps the file that its source resolved to at start, even if the path now resolves elsewhere.
+    const siteAtStart =
       alive && earlier?.inode && known && runOf(known.facts) === runOf(facts) ? earlier : undefined;
 
     const isBind = mount.mountType === 'bind';
     const mountedAt = { containerId: facts.containerId, target: mount.target };
     const isEngineOnly = isBind && (await this.#isEngineOnly(mount, mount.source, mountedAt));
-    const seen = isBind && !isEngineOnly ? await this.#look(held?.path ?? mount.source) : undefined;
-    if (!seen) {
-      const askEngine = async (): Promise<boolean> => {
+    const resolved =
+      isBind && !isEngineOnly ? await this.#resolveOnHost(siteAtStart?.path ?? mount.source) : undefined;
+    if (!resolved) {
+      const isFileInContainer = async (): Promise<boolean> => {
         const stat = await engine
           .openFiles?.(facts.containerId)
           .stat(mount.target)
           .catch(() => null);
         return stat != null && stat.kind !== 'directory' && stat.kind !== 'link';
       };
-      const isFile = earlier?.isFile ?? (await askEngine());
-      return { ...UNSEEN, path: mount.source, isFile, ...(isEngineOnly && { isEngineOnly }) };
+      const isFile = earlier?.isFile ?? (await isFileInContainer());
+      return { ...DEFAULT_SITE, path: mount.source, isFile, ...(isEngineOnly && { isEngineOnly }) };
     }
-    const { path, stat } = seen;
-    if (held) return { ...held, absent: !stat, replaced: held.replaced || stat?.inode !== held.inode };
-    // Engines make a directory for a source that is not there.
-    if (!stat) return { ...UNSEEN, path, absent: true, isFile: earlier?.isFile ?? false };
+    const { path, stat } = resolved;
+    if (siteAtStart)
+      return {
+        ...siteAtStart,
+        absent: !stat,
+        replaced: siteAtStart.replaced || stat?.inode !== siteAtStart.inode,
+      };
+    // Engines create a directory for a missing source.
+    if (!stat) return { ...DEFAULT_SITE, path, absent: true, isFile: earlier?.isFile ?? false };
     const isFile = stat.kind !== 'directory';
     const replaced = alive && isFile && (stat.bornAtMs ?? 0) > Date.parse(facts.startedAt ?? '') + 1;
     return { path, isFile, inode: (alive && stat.inode) || null, absent: false, replaced };
@@ -96,7 +102,7 @@ export class ContainerReader {
     source: string,
     mountedAt: MountedAt | undefined,
   ): Promise<boolean> {
-    return this.#isOnThisHost && !isHostPath && !(await this.#shared.isShared(source, mountedAt));
+    return this.#isOnThisHost && !isHostPath && !(await this.#sharedPaths.isShared(source, mountedAt));
   }
 
   /** A container that mounts the whole volume. */
@@ -112,21 +118,21 @@ export class ContainerReader {
     return mount && containerId ? { containerId, target: mount.facts.target } : undefined;
   }
 
-  /** Undefined where the path is on another machine, or closed to this user. */
-  async #look(source: string): Promise<{ path: string; stat: FileStat | null } | undefined> {
+  /** Undefined if the path is on another machine, or this user may not read it. */
+  async #resolveOnHost(source: string): Promise<{ path: string; stat: FileStat | null } | undefined> {
     if (!this.#isOnThisHost || !source.startsWith('/')) return undefined;
     return resolveLinks({ stat: (path) => this.#stat(path) }, source).catch(() => undefined);
   }
 
-  /** Sources share most of their way. A call is shared only until it begins, so no answer is older than its question. */
+  /** Shares `stat` calls for common parent directories. Only calls not yet started are shared, so no result is stale. */
   #stat(path: string): Promise<FileStat | null> {
     const stat =
-      this.#aboutToStat.get(path) ??
+      this.#pendingStats.get(path) ??
       setImmediate().then(() => {
-        this.#aboutToStat.delete(path);
+        this.#pendingStats.delete(path);
         return this.#options.host.files.stat(path);
       });
-    this.#aboutToStat.set(path, stat);
+    this.#pendingStats.set(path, stat);
     return stat;
   }
 }

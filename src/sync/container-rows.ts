@@ -8,9 +8,9 @@ import type { FactsByType, MountFacts, PortFacts } from '../model/facts.js';
 import { containedIn, refersTo } from '../model/link.js';
 import { isA, naturalKey, type Container, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
-import { handOver, reattachContainer } from './container-replacement.js';
+import { reassignResource, reattachContainer } from './container-replacement.js';
 
-/** What its owner has now under this name. */
+/** The owner's resource with this type and local name, unless it is MISSING. */
 export function findByLocalName<T extends ResourceType>(
   graph: GraphReader,
   ownerId: string,
@@ -27,14 +27,14 @@ export function observeContainer(
   runtimeId: string,
   containerId: string,
   reading: ContainerReading | null,
-  inheritedId?: string,
+  replacedResourceId?: string,
 ): Container | undefined {
   if (!reading) {
     const known = findByLocalName(draft, runtimeId, 'container-instance', containerId);
     if (known) removeOrMarkMissing(draft, known.id);
     return undefined;
   }
-  if (inheritedId) handOver(draft, inheritedId, runtimeId, containerId);
+  if (replacedResourceId) reassignResource(draft, replacedResourceId, runtimeId, containerId);
   else reattachContainer(draft, runtimeId, reading.facts);
 
   const image = findByLocalName(draft, runtimeId, 'container-image', reading.facts.imageId);
@@ -60,7 +60,7 @@ export function observeContainer(
         ...[...networkIds].map(refersTo),
       ],
     },
-    inheritedId,
+    replacedResourceId,
   );
 
   const gone = new Set(dependentsBy(draft, container.id, 'contains').map((part) => part.id));
@@ -93,7 +93,7 @@ export function observeContainer(
 }
 
 /** The collections that lack something which this container uses. */
-export function collectionsLacking(
+export function incompleteCollections(
   graph: GraphReader,
   runtimeId: string,
   reading: ContainerReading,

@@ -11,7 +11,12 @@ import type { Cluster } from '../cluster/cluster.js';
 import { recordFailure } from './connection-failures.js';
 import { EventRecorder } from './event-recorder.js';
 import { findByLocalName } from './container-rows.js';
-import { displaceRuntimes, runtimesAt, runtimeLocationOf, type RuntimeLocation } from './runtime-rows.js';
+import {
+  abandonReplacedRuntimes,
+  runtimesAt,
+  runtimeLocationOf,
+  type RuntimeLocation,
+} from './runtime-rows.js';
 import { RuntimeLease, type LeasedRuntime } from './runtime-lease.js';
 import { RuntimeSession, type SessionOptions } from './runtime-session.js';
 
@@ -28,7 +33,7 @@ export interface WatchOptions extends SessionOptions {
 /** Connects to one endpoint, runs a session while it has the runtime's lease, and reconnects with backoff. */
 export class EndpointWatcher {
   /** Resolves once the engine has been listed or found unreachable. */
-  readonly settled: Promise<void>;
+  readonly initialSync: Promise<void>;
   readonly location: RuntimeLocation;
   readonly #options: WatchOptions;
   readonly #lease: RuntimeLease;
@@ -37,15 +42,15 @@ export class EndpointWatcher {
   readonly #stopped = new AbortController();
   readonly #running: Promise<void>;
   readonly #recorders = new Map<string, EventRecorder>();
-  #settle = (): void => {};
+  #finishInitialSync = (): void => {};
   #session: RuntimeSession | undefined;
   #fingerprint: string | undefined;
   #runtimeId = '';
   /** True from a finished list until the next failure. */
   #wasLive = false;
   #lastLogged = '';
-  #isSettled = false;
-  /** What the engine was told when it first asked since its last list. Most never ask. */
+  #isInitialSyncDone = false;
+  /** The first result of `otherEngines()` given to the engine's adapter since the last list. Most adapters never call it. */
   #otherEnginesAtLastList: readonly OtherEngine[] | undefined;
 
   constructor(
@@ -57,9 +62,9 @@ export class EndpointWatcher {
     this.location = runtimeLocationOf(candidate.address, options.cluster.self);
     this.#lease = new RuntimeLease(options, this.location);
     this.#heldFingerprints = heldFingerprints;
-    this.settled = new Promise((resolve) => {
-      this.#settle = () => {
-        this.#isSettled = true;
+    this.initialSync = new Promise((resolve) => {
+      this.#finishInitialSync = () => {
+        this.#isInitialSyncDone = true;
         resolve();
       };
     });
@@ -70,33 +75,33 @@ export class EndpointWatcher {
     return this.#session?.isOpen ? this.#session : undefined;
   }
 
-  /** That of the engine which last answered here. */
+  /** The fingerprint of the engine that last answered at this endpoint. */
   get fingerprint(): string | undefined {
     return this.#fingerprint;
   }
 
-  get standsByFor(): string | undefined {
-    return this.#lease.standsByFor;
+  get standbyRuntimeId(): string | undefined {
+    return this.#lease.standbyRuntimeId;
   }
 
   /** True where its engine's containers are in the graph, also as stale ones, or may be in a moment. */
   get showsContainers(): boolean {
     const rows = runtimesAt(this.#options.changelog.graph, this.location);
     return (
-      !this.#isSettled ||
-      this.standsByFor !== undefined ||
+      !this.#isInitialSyncDone ||
+      this.standbyRuntimeId !== undefined ||
       rows.some(({ facts }) => facts.fingerprint !== null)
     );
   }
 
-  /** Lists again where what the engine leaves to its neighbours may have changed. No container came or went by that. */
+  /** Relists if the other engines changed, since the adapter omits their containers. Infers no lifecycle events. */
   async relistIfOtherEnginesChanged(): Promise<void> {
-    const heeded = this.#otherEnginesAtLastList;
-    if (!this.session || !heeded || isDeepStrictEqual(heeded, this.#options.otherEngines())) return;
+    const previous = this.#otherEnginesAtLastList;
+    if (!this.session || !previous || isDeepStrictEqual(previous, this.#options.otherEngines())) return;
     this.#otherEnginesAtLastList = undefined;
     await this.session.sync
       .readAll({ infersEvents: false })
-      .catch(() => (this.#otherEnginesAtLastList = heeded));
+      .catch(() => (this.#otherEnginesAtLastList = previous));
   }
 
   async stop(): Promise<void> {
@@ -117,20 +122,20 @@ export class EndpointWatcher {
       } catch (error) {
         const reason: unknown = connection.signal.aborted ? connection.signal.reason : error;
         if (!signal.aborted)
-          await this.#report(reason).catch((failure: unknown) => this.#logFailure(failure));
+          await this.#handleFailure(reason).catch((failure: unknown) => this.#logFailure(failure));
       } finally {
         signal.removeEventListener('abort', end);
         end();
       }
-      this.#settle();
-      // A connection that lasted starts the backoff afresh.
+      this.#finishInitialSync();
+      // A long-lived connection resets the backoff.
       failures = performance.now() - began > BACKOFF.maxTimeout ? 0 : failures + 1;
       await sleep(createTimeout(failures, BACKOFF), undefined, { signal }).catch(() => {});
     }
     await this.#lease.release();
   }
 
-  /** Returns where another watcher or server has this engine. Else it runs until the connection fails, and throws why. */
+  /** Returns if another watcher or server has this engine. Otherwise runs until the connection fails, and throws the cause. */
   async #connect(connection: AbortController): Promise<void> {
     const { changelog, host, otherEngines, engineTimeoutMs } = this.#options;
     const engine = await connectEngine(this.candidate.address, {
@@ -148,17 +153,17 @@ export class EndpointWatcher {
     this.#fingerprint = identity.fingerprint;
     if (this.#heldFingerprints.has(identity.fingerprint)) {
       await this.#lease.release();
-      return changelog.write((draft) => displaceRuntimes(draft, this.location, identity));
+      return changelog.write((draft) => abandonReplacedRuntimes(draft, this.location, identity));
     }
 
     this.#heldFingerprints.add(identity.fingerprint);
     try {
       const leased = await this.#lease.acquire(identity, this.#mayCreate);
       if (leased) return await this.#runSession(engine, leased, connection);
-      const holder = this.#options.cluster.otherHolderOf({ runtimeId: this.standsByFor });
+      const holder = this.#options.cluster.otherHolderOf({ runtimeId: this.standbyRuntimeId });
       if (holder)
         this.#logOnce('info', `The server ${holder.name} holds ${this.location.endpoint}. Standing by`);
-      await this.#lease.standBy(this.#settle, connection.signal);
+      await this.#lease.standBy(this.#finishInitialSync, connection.signal);
     } finally {
       this.#heldFingerprints.delete(identity.fingerprint);
     }
@@ -170,9 +175,9 @@ export class EndpointWatcher {
   }
 
   async #runSession(engine: Engine, leased: LeasedRuntime, connection: AbortController): Promise<void> {
-    const { runtimeId, wasOurs } = leased;
+    const { runtimeId, wasLastWatchedHere } = leased;
     // Drop pending events after a takeover: the other server has recorded or inferred them.
-    const recorder = (wasOurs && this.#recorders.get(runtimeId)) || new EventRecorder(runtimeId);
+    const recorder = (wasLastWatchedHere && this.#recorders.get(runtimeId)) || new EventRecorder(runtimeId);
     this.#recorders.set(runtimeId, recorder);
     this.#runtimeId = runtimeId;
     this.#session = new RuntimeSession(engine, leased, recorder, connection, this.#options);
@@ -185,26 +190,26 @@ export class EndpointWatcher {
           );
         this.#wasLive = true;
         this.#lastLogged = '';
-        this.#settle();
+        this.#finishInitialSync();
       })
       .finally(() => (this.#session = undefined));
   }
 
-  async #report(error: unknown): Promise<void> {
-    // A stream that was cut says little about the engine. The next attempt, at once, tells.
+  async #handleFailure(error: unknown): Promise<void> {
+    // A dropped stream does not prove that the engine is down. The immediate reconnect decides.
     const wasLive = this.#wasLive;
     this.#wasLive = false;
-    if (this.#lease.wasTaken) return this.#lease.release();
+    if (this.#lease.wasLost) return this.#lease.release();
     if (wasLive || hasCode(error, 'DATABASE_UNAVAILABLE')) return;
     const { candidate, location } = this;
-    const matters = await recordFailure(this.#options, {
+    const shouldLog = await recordFailure(this.#options, {
       error,
       candidate,
       location,
       mayCreate: this.#mayCreate && !this.#fingerprint,
       heldFingerprints: this.#heldFingerprints,
     }).finally(() => this.#lease.release());
-    if (matters) this.#logFailure(error);
+    if (shouldLog) this.#logFailure(error);
   }
 
   #logFailure(error: unknown): void {

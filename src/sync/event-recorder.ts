@@ -11,28 +11,28 @@ import {
   type ReportedState,
 } from './reported-state.js';
 
-/** How long an event may trail its effect before the step is inferred. Podman's trail by a quarter of a second. */
+/** How long to wait for the engine's lifecycle event before inferring it. Podman's arrive about 250 ms late. */
 export const EVENT_DELAY_MS = 2000;
 /** A container's last events can arrive after it is gone, and should still name its resource. */
-const REMEMBERED_DEPARTURES = 1000;
+const MAX_REMOVED_CONTAINERS = 1000;
 
-interface Memory {
-  readonly story: ReportedState;
+interface TrackedContainer {
+  readonly reported: ReportedState;
   readonly resourceId: string | null;
   readonly labels: Labels | undefined;
-  /** Since when the story has differed from the container with no word from the engine. */
-  readonly doubtedSince: number | null;
+  /** Since when the reported state has differed from the container's, with no event from the engine. */
+  readonly mismatchSince: number | null;
 }
 
 /** One read of a container. */
 export interface Update {
   /** The events that the engine reported before the read began. */
-  readonly steps: readonly LifecycleEvent[];
+  readonly events: readonly LifecycleEvent[];
   readonly before: Container | undefined;
   readonly after: Container | undefined;
   /** False where only the events are written, as after a failed read. */
   readonly wasRead: boolean;
-  /** False in a runtime's first list, where a container is new only to us. */
+  /** False in a runtime's first list, whose containers existed before it was watched. */
   readonly infersEvents: boolean;
 }
 
@@ -42,94 +42,99 @@ export interface Update {
  */
 export class EventRecorder {
   readonly #runtimeId: string;
-  readonly #unwritten = new Map<string, LifecycleEvent[]>();
-  readonly #doubts = new Map<string, Memory>();
-  readonly #departed = new Map<string, Memory>();
+  readonly #pending = new Map<string, LifecycleEvent[]>();
+  readonly #mismatched = new Map<string, TrackedContainer>();
+  readonly #removed = new Map<string, TrackedContainer>();
 
   constructor(runtimeId: string) {
     this.#runtimeId = runtimeId;
   }
 
-  /** Holds a step until its container has been read, so that the event comes with its resource and its effect. */
-  report(containerId: string, step: LifecycleEvent): void {
-    const steps = this.#unwritten.get(containerId) ?? [];
-    steps.push(step);
-    this.#unwritten.set(containerId, steps);
+  /** Buffers a lifecycle event until its container has been read, so that it is stored with the resource's new state. */
+  report(containerId: string, event: LifecycleEvent): void {
+    const events = this.#pending.get(containerId) ?? [];
+    events.push(event);
+    this.#pending.set(containerId, events);
   }
 
-  stepsOf(containerId: string): readonly LifecycleEvent[] {
-    return [...(this.#unwritten.get(containerId) ?? [])];
+  pendingEventsOf(containerId: string): readonly LifecycleEvent[] {
+    return [...(this.#pending.get(containerId) ?? [])];
   }
 
   /** The containers with events that are not stored yet. */
   withPendingEvents(): string[] {
-    return [...this.#unwritten.keys()];
+    return [...this.#pending.keys()];
   }
 
-  /** The containers of which something is still to be told. */
-  unfinished(): string[] {
-    return [...this.#unwritten.keys(), ...this.#doubts.keys()];
+  /** The containers with pending events, or with a state change that no event accounts for yet. */
+  withUnrecordedChanges(): string[] {
+    return [...this.#pending.keys(), ...this.#mismatched.keys()];
   }
 
   /** Call it once `record`'s draft is stored. True where the container should be read again after EVENT_DELAY_MS. */
-  confirm(containerId: string, storedEvents: number, memory: Memory): boolean {
-    const later = this.#unwritten.get(containerId)?.slice(storedEvents) ?? [];
-    if (later.length > 0) this.#unwritten.set(containerId, later);
-    else this.#unwritten.delete(containerId);
+  confirm(containerId: string, storedEvents: number, tracked: TrackedContainer): boolean {
+    const later = this.#pending.get(containerId)?.slice(storedEvents) ?? [];
+    if (later.length > 0) this.#pending.set(containerId, later);
+    else this.#pending.delete(containerId);
 
-    this.#doubts.delete(containerId);
-    this.#departed.delete(containerId);
-    if (memory.doubtedSince !== null) this.#doubts.set(containerId, memory);
-    else if (memory.story.phase === 'absent' && memory.resourceId) this.#departed.set(containerId, memory);
-    const [oldest] = this.#departed.keys();
-    if (oldest && this.#departed.size > REMEMBERED_DEPARTURES) this.#departed.delete(oldest);
-    return memory.doubtedSince !== null;
+    this.#mismatched.delete(containerId);
+    this.#removed.delete(containerId);
+    if (tracked.mismatchSince !== null) this.#mismatched.set(containerId, tracked);
+    else if (tracked.reported.phase === 'absent' && tracked.resourceId)
+      this.#removed.set(containerId, tracked);
+    const [oldest] = this.#removed.keys();
+    if (oldest && this.#removed.size > MAX_REMOVED_CONTAINERS) this.#removed.delete(oldest);
+    return tracked.mismatchSince !== null;
   }
 
   /** Adds the update's events to the draft. It changes nothing else, since a write may be planned twice. */
-  record(draft: Draft, containerId: string, { steps, before, after, wasRead, infersEvents }: Update): Memory {
-    const remembered = this.#doubts.get(containerId) ?? this.#departed.get(containerId);
-    const resourceId = (after ?? before)?.id ?? remembered?.resourceId ?? null;
-    const labels = (after ?? before)?.facts.labels ?? remembered?.labels;
-    const subject = { runtimeId: this.#runtimeId, resourceId, containerId };
+  record(
+    draft: Draft,
+    containerId: string,
+    { events, before, after, wasRead, infersEvents }: Update,
+  ): TrackedContainer {
+    const previous = this.#mismatched.get(containerId) ?? this.#removed.get(containerId);
+    const resourceId = (after ?? before)?.id ?? previous?.resourceId ?? null;
+    const labels = (after ?? before)?.facts.labels ?? previous?.labels;
+    const ids = { runtimeId: this.#runtimeId, resourceId, containerId };
 
-    let told = remembered?.story ?? reportedStateOf(before?.facts);
-    for (const step of steps) {
-      const toldAlready = step.action === 'removed' && this.#departed.has(containerId);
-      if (toldAlready || !changesState(told, step)) continue;
-      told = applyEvent(told, step);
+    let reported = previous?.reported ?? reportedStateOf(before?.facts);
+    for (const event of events) {
+      const isDuplicate = event.action === 'removed' && this.#removed.has(containerId);
+      if (isDuplicate || !changesState(reported, event)) continue;
+      reported = applyEvent(reported, event);
       const containerName =
-        step.containerName || told.name || (after?.facts.containerName ?? engineIdOf(containerId));
+        event.containerName || reported.name || (after?.facts.containerName ?? engineIdOf(containerId));
       draft.events.push({
-        ...step,
-        ...subject,
+        ...event,
+        ...ids,
         containerName,
-        labels: labels ?? step.labels,
+        labels: labels ?? event.labels,
         inferred: false,
       });
     }
 
     const actual = reportedStateOf(after?.facts);
-    const unreported = infersEvents ? actionsBetween(told, actual) : [];
-    const doubtedSince = (steps.length === 0 ? remembered?.doubtedSince : null) ?? performance.now();
-    const moreToCome = (this.#unwritten.get(containerId)?.length ?? 0) > steps.length;
-    const patient = !wasRead || moreToCome || performance.now() - doubtedSince < EVENT_DELAY_MS;
-    if (unreported.length > 0 && patient) return { story: told, resourceId, labels, doubtedSince };
+    const unreported = infersEvents ? actionsBetween(reported, actual) : [];
+    const mismatchSince = (events.length === 0 ? previous?.mismatchSince : null) ?? performance.now();
+    const moreToCome = (this.#pending.get(containerId)?.length ?? 0) > events.length;
+    const shouldWait = !wasRead || moreToCome || performance.now() - mismatchSince < EVENT_DELAY_MS;
+    if (unreported.length > 0 && shouldWait) return { reported, resourceId, labels, mismatchSince };
 
     for (const [index, action] of unreported.entries()) {
       // The engine keeps only the code of the last exit.
       const isLastExit = action === 'exited' && !unreported.includes('started', index);
       draft.events.push({
-        ...subject,
+        ...ids,
         at: draft.now,
         action,
         inferred: true,
-        containerName: actual.name || told.name,
+        containerName: actual.name || reported.name,
         exitCode: isLastExit ? (after?.facts.exitCode ?? null) : null,
         health: action === 'health_changed' ? actual.health : null,
         labels: labels ?? {},
       });
     }
-    return { story: actual, resourceId, labels, doubtedSince: null };
+    return { reported: actual, resourceId, labels, mismatchSince: null };
   }
 }

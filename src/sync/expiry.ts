@@ -1,3 +1,4 @@
+// Removes the resources of runtimes that have been unreachable for too long.
 import { dependentsBy } from '../graph/traversal.js';
 import type { Changelog } from '../changelog/changelog.js';
 import { containsRegistration, removeOrMarkMissing } from '../changelog/resource-removal.js';
@@ -12,12 +13,12 @@ export async function expireRuntime(
   if (facts.unreachableSince === null || new Date(facts.unreachableSince) > cutoff) return;
   const remove = (resourceId: string): Promise<void> =>
     changelog.write((draft) => {
-      // The engine may have come back while this waited its turn.
+      // The engine may have reconnected while this write was queued.
       const runtime = draft.get(id);
       if (!isA(runtime, 'container-runtime') || runtime.facts.connection !== 'unreachable') return;
       if (resourceId !== id || !containsRegistration(draft, runtime)) removeOrMarkMissing(draft, resourceId);
     });
-  // One write each and newest first, so that no transaction is large and no image leaves before its containers.
+  // One write each, newest first, so that transactions stay small and no image is removed before its containers.
   await Promise.all(
     dependentsBy(changelog.graph, id, 'contains')
       .toReversed()

@@ -37,7 +37,7 @@ export async function listCollection(
   return volumes.map((facts) => ({ localName: facts.volumeName, facts }));
 }
 
-/** Makes the runtime's collection exactly `items`. True where something came that containers may use. */
+/** Makes the runtime's collection exactly `items`. True if something was added that containers may need a link to. */
 export function observeCollection(
   draft: Draft,
   runtimeId: string,
@@ -66,24 +66,24 @@ function followRegistrations(
   type: CollectedType,
   items: readonly Item[],
 ): { moved: boolean; shared: Item[] } {
-  const kept =
+  const retained =
     type === 'container-volume'
       ? []
       : retainedOfType(draft, type).filter((each) => each.runtimeId === runtimeId);
   const keyOf = (item: Item): string => naturalKey(runtimeId, type, item.localName);
-  const moving = kept
-    .map((resource) => ({ resource, fits: items.filter((item) => isClaimedBy(resource, item)) }))
-    .filter(({ resource, fits }) => !fits.some((item) => keyOf(item) === resource.key));
+  const moving = retained
+    .map((resource) => ({ resource, matching: items.filter((item) => matchesRegistration(resource, item)) }))
+    .filter(({ resource, matching }) => !matching.some((item) => keyOf(item) === resource.key));
 
   const shared: Item[] = [];
   for (const { resource } of moving) draft.revise<CollectedType>(resource, { key: resource.id });
   for (const {
     resource,
-    fits: [item],
+    matching: [item],
   } of moving) {
     if (!item) continue;
     const holder = draft.byKey(keyOf(item));
-    // Two registered tags have come to name one image. Neither registration may go.
+    // Two registered tags now name the same image. Both registrations must be preserved.
     const isShared = holder !== undefined && containsRegistration(draft, holder);
     const own = isShared ? { ...item, localName: resource.id } : item;
     if (isShared) shared.push(own);
@@ -95,7 +95,7 @@ function followRegistrations(
   return { moved: moved.length > 0, shared };
 }
 
-function isClaimedBy(resource: Resource<CollectedType>, { facts }: Item): boolean {
+function matchesRegistration(resource: Resource<CollectedType>, { facts }: Item): boolean {
   if ('networkName' in facts)
     return 'networkName' in resource.facts && resource.facts.networkName === facts.networkName;
   const { imageRef, digest } = resource.declared;

@@ -1,5 +1,5 @@
-// A story is what subscribers have been told of one container. Where it differs from how the container is,
-// the steps in between went unreported.
+// A container's state according to the lifecycle events published so far. If that differs from its actual state,
+// the engine did not report the events in between, and they are inferred.
 import type { LifecycleEvent } from '../engines/engine.js';
 import { runOf, type ContainerFacts } from '../model/facts.js';
 import type { ContainerAction, ContainerState, Health } from '../model/vocabulary.js';
@@ -10,7 +10,7 @@ export interface ReportedState {
   readonly phase: Phase;
   readonly name: string;
   readonly health: Health | null;
-  /** Undefined after a reported start, since only the next reading tells which run that began. */
+  /** Identifies one run of the container. Undefined after a reported start, until the next reading identifies the run. */
   readonly run: string | null | undefined;
 }
 
@@ -32,7 +32,7 @@ const PHASE_AFTER: Partial<Record<ContainerAction, Phase>> = {
 export function reportedStateOf(facts: ContainerFacts | undefined): ReportedState {
   if (!facts) return { phase: 'absent', name: '', health: null, run: null };
   const { state, containerName, health } = facts;
-  // Engines report no step for "starting".
+  // Engines report no event for the health "starting".
   return {
     phase: PHASE_OF_STATE[state] ?? 'stopped',
     name: containerName,
@@ -42,41 +42,43 @@ export function reportedStateOf(facts: ContainerFacts | undefined): ReportedStat
 }
 
 /** Podman reports the health after every probe, not only when it changes. */
-export function changesState(story: ReportedState, { action, health }: LifecycleEvent): boolean {
-  return action !== 'health_changed' || (health !== null && health !== 'starting' && health !== story.health);
+export function changesState(reported: ReportedState, { action, health }: LifecycleEvent): boolean {
+  return (
+    action !== 'health_changed' || (health !== null && health !== 'starting' && health !== reported.health)
+  );
 }
 
 export function applyEvent(
-  story: ReportedState,
+  reported: ReportedState,
   { action, containerName, health }: LifecycleEvent,
 ): ReportedState {
-  const phase = PHASE_AFTER[action] ?? story.phase;
+  const phase = PHASE_AFTER[action] ?? reported.phase;
   return {
     phase,
-    name: action === 'renamed' || !story.name ? containerName : story.name,
-    health: action === 'health_changed' ? health : action === 'started' ? null : story.health,
-    run: action === 'started' ? undefined : story.run,
+    name: action === 'renamed' || !reported.name ? containerName : reported.name,
+    health: action === 'health_changed' ? health : action === 'started' ? null : reported.health,
+    run: action === 'started' ? undefined : reported.run,
   };
 }
 
-/** The fewest steps that lead from what was told to what is. */
-export function actionsBetween(told: ReportedState, actual: ReportedState): ContainerAction[] {
-  const wasUp = told.phase === 'running' || told.phase === 'paused';
+/** The shortest sequence of lifecycle actions from the reported state to the actual one. */
+export function actionsBetween(reported: ReportedState, actual: ReportedState): ContainerAction[] {
+  const wasUp = reported.phase === 'running' || reported.phase === 'paused';
   const isUp = actual.phase === 'running' || actual.phase === 'paused';
   if (actual.phase === 'absent')
-    return told.phase === 'absent' ? [] : wasUp ? ['exited', 'removed'] : ['removed'];
+    return reported.phase === 'absent' ? [] : wasUp ? ['exited', 'removed'] : ['removed'];
 
-  const startedAgain = told.run !== undefined && actual.run !== null && told.run !== actual.run;
+  const startedAgain = reported.run !== undefined && actual.run !== null && reported.run !== actual.run;
   const started = startedAgain || (isUp && !wasUp);
-  const steps: [ContainerAction, boolean][] = [
-    ['created', told.phase === 'absent'],
-    ['renamed', told.phase !== 'absent' && told.name !== '' && told.name !== actual.name],
+  const actions: [ContainerAction, boolean][] = [
+    ['created', reported.phase === 'absent'],
+    ['renamed', reported.phase !== 'absent' && reported.name !== '' && reported.name !== actual.name],
     ['exited', wasUp && (started || !isUp)],
     ['started', started],
     ['exited', started && !isUp],
-    ['paused', actual.phase === 'paused' && (started || told.phase !== 'paused')],
-    ['unpaused', actual.phase === 'running' && told.phase === 'paused' && !started],
-    ['health_changed', actual.health !== null && (started || actual.health !== told.health)],
+    ['paused', actual.phase === 'paused' && (started || reported.phase !== 'paused')],
+    ['unpaused', actual.phase === 'running' && reported.phase === 'paused' && !started],
+    ['health_changed', actual.health !== null && (started || actual.health !== reported.health)],
   ];
-  return steps.filter(([, happened]) => happened).map(([action]) => action);
+  return actions.filter(([, happened]) => happened).map(([action]) => action);
 }

@@ -1,4 +1,4 @@
-// Only the holder of a runtime's lease writes what its engine says.
+// Acquires and releases runtime leases. Only the holder of a runtime's lease writes its engine's readings.
 import type { EngineIdentity } from '../engines/engine.js';
 import { Draft } from '../changelog/draft.js';
 import type { Changelog } from '../changelog/changelog.js';
@@ -10,7 +10,7 @@ import type { Lease } from '../cluster/leases.js';
 import { runtimeLeaseKey } from '../cluster/lease-keys.js';
 import { adoptRuntime, findRuntime, type RuntimeLocation } from './runtime-rows.js';
 
-/** After this a standby asks its endpoint again which engine it leads to. */
+/** After this long, a standby reconnects to check which engine is at its endpoint. */
 const STANDBY_MS = 30_000;
 
 export interface LeaseContext {
@@ -24,14 +24,14 @@ export interface LeasedRuntime {
   /** Its engine has never answered before. */
   readonly isNew: boolean;
   /** No other server has watched it since this one did. */
-  readonly wasOurs: boolean;
+  readonly wasLastWatchedHere: boolean;
 }
 
-/** One watcher's lease. It outlasts a connection that is cut and made again at once. */
+/** One endpoint watcher's lease. It survives a dropped connection that is re-established at once. */
 export class RuntimeLease {
   readonly #context: LeaseContext;
   #held: Pick<LeasedRuntime, 'runtimeId' | 'lease'> | undefined;
-  #standsByFor: string | undefined;
+  #standbyRuntimeId: string | undefined;
 
   constructor(
     context: LeaseContext,
@@ -41,15 +41,15 @@ export class RuntimeLease {
   }
 
   /** The runtime that this watcher reaches, and another server holds. */
-  get standsByFor(): string | undefined {
-    return this.#standsByFor;
+  get standbyRuntimeId(): string | undefined {
+    return this.#standbyRuntimeId;
   }
 
-  get wasTaken(): boolean {
+  get wasLost(): boolean {
     return this.#held?.lease.ended.signal.aborted ?? false;
   }
 
-  /** Takes the lease on an engine's runtime, and writes who it is. Null where it is another's, or is not to be made. */
+  /** Acquires the lease and stores the engine's identity. Null if another server holds it or it may not be created. */
   async acquire(identity: EngineIdentity, mayCreate: boolean): Promise<LeasedRuntime | null> {
     const {
       changelog,
@@ -58,18 +58,18 @@ export class RuntimeLease {
     for (;;) {
       const runtimeId =
         findRuntime(changelog.graph, this.location, identity)?.id ?? (mayCreate ? newId() : undefined);
-      if (this.wasTaken || this.#held?.runtimeId !== runtimeId) await this.release();
+      if (this.wasLost || this.#held?.runtimeId !== runtimeId) await this.release();
       const lease = this.#held?.lease ?? (runtimeId && (await leases.acquire(runtimeLeaseKey(runtimeId))));
-      this.#standsByFor = lease ? undefined : runtimeId;
+      this.#standbyRuntimeId = lease ? undefined : runtimeId;
       if (!runtimeId || !lease) return null;
       this.#held = { runtimeId, lease };
       const wasKnown = changelog.graph.get(runtimeId) !== undefined;
       const adopted = await changelog.write(
         (draft) => {
-          // Another server may have met the same engine a moment sooner.
+          // Another server may have just connected to the same engine.
           const found = findRuntime(draft, this.location, identity);
-          const isStillRight = found ? found.id === runtimeId : !wasKnown && mayCreate;
-          return isStillRight && adoptRuntime(draft, this.location, identity, runtimeId);
+          const isStillValid = found ? found.id === runtimeId : !wasKnown && mayCreate;
+          return isStillValid && adoptRuntime(draft, this.location, identity, runtimeId);
         },
         { fence: lease },
       );
@@ -77,17 +77,17 @@ export class RuntimeLease {
     }
   }
 
-  /** Returns when the lease may be had. `onSettled` is called once the holder has read the engine. */
-  async standBy(onSettled: () => void, signal: AbortSignal): Promise<void> {
+  /** Waits until the lease may be free. `onSynced` is called once the holder has read the engine. */
+  async standBy(onSynced: () => void, signal: AbortSignal): Promise<void> {
     const {
       changelog,
       cluster: { leases },
     } = this.#context;
-    const [runtimeId = '', until] = [this.#standsByFor, performance.now() + STANDBY_MS];
+    const [runtimeId = '', until] = [this.#standbyRuntimeId, performance.now() + STANDBY_MS];
     while (!signal.aborted && leases.otherHolderOf(runtimeLeaseKey(runtimeId))) {
       const runtime = changelog.graph.get(runtimeId);
       if (isA(runtime, 'container-runtime') && runtime.facts.connection !== 'syncing') {
-        onSettled();
+        onSynced();
         if (performance.now() > until) return;
       }
       await leases.waitForHeartbeat(signal);
@@ -96,12 +96,12 @@ export class RuntimeLease {
 
   async release(): Promise<void> {
     const held = this.#held;
-    this.#held = this.#standsByFor = undefined;
+    this.#held = this.#standbyRuntimeId = undefined;
     await held?.lease.release();
   }
 }
 
-/** Whether it is for this server to say that a runtime is not watched: it last watched it, or the one that did is gone. */
+/** Whether this server may mark a runtime unreachable: it watched it last, or the server that did is gone. */
 export function isResponsibleFor({ leases }: Cluster, { facts: { vantage } }: Runtime): boolean {
   return vantage.serverId === leases.self.id || leases.isGone(vantage.serverId);
 }
@@ -116,9 +116,9 @@ export async function writeUnlessHeld(
     const runtime = draft.get(runtimeId);
     if (isA(runtime, 'container-runtime')) change(draft, runtime);
   };
-  // Taking a lease wakes every server, so it is not done for nothing.
-  const trial = new Draft(changelog.graph, new Date().toISOString());
-  edit(trial);
-  const lease = trial.changes().length > 0 && (await leases.acquire(runtimeLeaseKey(runtimeId)));
+  // Acquiring a lease notifies every server, so skip it if the edit changes nothing.
+  const dryRun = new Draft(changelog.graph, new Date().toISOString());
+  edit(dryRun);
+  const lease = dryRun.changes().length > 0 && (await leases.acquire(runtimeLeaseKey(runtimeId)));
   if (lease) await changelog.write(edit, { fence: lease }).finally(() => lease.release());
 }

@@ -1,4 +1,4 @@
-// The changes that a runtime's own row goes through.
+// Finds, creates and updates the `container-runtime` resources themselves.
 import { endpointKey, isOnThisMachine, remoteHostOf, socketPathOf } from '../engines/endpoint.js';
 import type { EngineIdentity } from '../engines/engine.js';
 import type { EngineAddress } from '../engines/endpoint.js';
@@ -32,26 +32,27 @@ export function runtimeLocationOf(address: EngineAddress, server: ServerInfo): R
   };
 }
 
-type Door = Pick<RuntimeLocation, 'engineType' | 'endpoint' | 'vantage'>;
+type EndpointLocation = Pick<RuntimeLocation, 'engineType' | 'endpoint' | 'vantage'>;
 
-/** Whether its endpoint leads to the same place from `other`. A server stays itself when its host is renamed. */
-export function isSeenFrom({ endpoint, vantage }: Door, other: EndpointHost): boolean {
-  const isNear = vantage.serverId === other.serverId || isSameHost(vantage.host, other.host);
-  return isNear || (endpoint !== null && !isOnThisMachine(endpoint));
+/** Whether the endpoint means the same on `other`: socket paths are per host. A server's id survives a host rename. */
+export function isEndpointValidOn({ endpoint, vantage }: EndpointLocation, other: EndpointHost): boolean {
+  const isSameMachine = vantage.serverId === other.serverId || isSameHost(vantage.host, other.host);
+  return isSameMachine || (endpoint !== null && !isOnThisMachine(endpoint));
 }
 
-/** Where it last answered, and where a user said that it is. */
-export function isAt({ facts, declared }: Runtime, door: Door): boolean {
+/** Whether the runtime last answered at this endpoint, or is registered with it. */
+export function isAt({ facts, declared }: Runtime, location: EndpointLocation): boolean {
   return [facts, declared.address].some(
-    (each) => each && endpointKey(each) === endpointKey(door) && isSeenFrom(each, door.vantage),
+    (each) =>
+      each && endpointKey(each) === endpointKey(location) && isEndpointValidOn(each, location.vantage),
   );
 }
 
-export function runtimesAt(graph: GraphReader, door: Door): Runtime[] {
-  return graph.ofType('container-runtime').filter((runtime) => isAt(runtime, door));
+export function runtimesAt(graph: GraphReader, location: EndpointLocation): Runtime[] {
+  return graph.ofType('container-runtime').filter((runtime) => isAt(runtime, location));
 }
 
-/** A runtime's identity is settled by `adoptRuntime`, so its key only has to be unique. */
+/** `adoptRuntime` matches engines to runtimes, so the key only has to be unique. */
 export function createRuntime(draft: Draft, location: RuntimeLocation, id?: string): Runtime {
   const facts: RuntimeFacts = {
     ...location,
@@ -76,57 +77,64 @@ export function reviseRuntime(draft: Draft, id: string, changes: Partial<Runtime
 /** An engine's row: the one with its fingerprint, else the one at its endpoint. */
 export function findRuntime(
   graph: GraphReader,
-  door: Door,
+  location: EndpointLocation,
   identity: EngineIdentity | undefined,
 ): Runtime | undefined {
   const same = graph
     .ofType('container-runtime')
     .find(({ facts }) => facts.fingerprint === identity?.fingerprint);
   // Two machines may have one name, so another server's engine behind the same socket path is not this one reinstalled.
-  const mayBeIt = ({ facts, declared }: Runtime): boolean =>
+  const mayBeSameEngine = ({ facts, declared }: Runtime): boolean =>
     !identity ||
     declared.address !== undefined ||
     facts.fingerprint === null ||
     facts.socketPath === null ||
-    facts.vantage.serverId === door.vantage.serverId;
-  return same ?? runtimesAt(graph, door).find(mayBeIt);
+    facts.vantage.serverId === location.vantage.serverId;
+  return same ?? runtimesAt(graph, location).find(mayBeSameEngine);
 }
 
-/** For an engine that has just answered. What was unreachable stays so until it has been listed. */
+/** Stores the identity of an engine that has just answered. An unreachable runtime stays so until it has been listed. */
 export function adoptRuntime(
   draft: Draft,
   location: RuntimeLocation,
   identity: EngineIdentity,
   idIfNew: string,
-): { isNew: boolean; wasOurs: boolean } {
+): { isNew: boolean; wasLastWatchedHere: boolean } {
   const { id, facts, declared } =
     findRuntime(draft, location, identity) ?? createRuntime(draft, location, idIfNew);
   const isNew = facts.fingerprint === null;
-  const wasOurs = facts.vantage.serverId === location.vantage.serverId;
-  // An engine does not move to another host by being taken over from afar.
-  const staysPut =
-    !isNew && location.socketPath === null && (!wasOurs || facts.endpoint === location.endpoint);
+  const wasLastWatchedHere = facts.vantage.serverId === location.vantage.serverId;
+  // A takeover through a remote endpoint does not change the engine's host.
+  const keepsHost =
+    !isNew && location.socketPath === null && (!wasLastWatchedHere || facts.endpoint === location.endpoint);
   reviseRuntime(draft, id, {
     ...location,
-    host: declared.host ?? (staysPut ? facts : location).host,
+    host: declared.host ?? (keepsHost ? facts : location).host,
     ...identity,
     ...(isNew && reachable('syncing')),
   });
-  displaceRuntimes(draft, location, identity);
-  return { isNew, wasOurs };
+  abandonReplacedRuntimes(draft, location, identity);
+  return { isNew, wasLastWatchedHere };
 }
 
-/** Deals with the rows at an endpoint where a different engine has answered. */
-export function displaceRuntimes(draft: Draft, door: Door, { fingerprint }: EngineIdentity): void {
-  for (const runtime of runtimesAt(draft, door)) {
-    // What another server watches is for it to judge.
-    if (runtime.facts.fingerprint === fingerprint || runtime.facts.vantage.serverId !== door.vantage.serverId)
+/** Abandons the runtimes at an endpoint where a different engine has answered. */
+export function abandonReplacedRuntimes(
+  draft: Draft,
+  location: EndpointLocation,
+  { fingerprint }: EngineIdentity,
+): void {
+  for (const runtime of runtimesAt(draft, location)) {
+    // Leave the runtimes that another server watches to that server.
+    if (
+      runtime.facts.fingerprint === fingerprint ||
+      runtime.facts.vantage.serverId !== location.vantage.serverId
+    )
       continue;
-    abandonRuntime(draft, runtime, `${door.endpoint} now leads to an engine that is another runtime.`);
+    abandonRuntime(draft, runtime, `${location.endpoint} now leads to an engine that is another runtime.`);
   }
 }
 
-/** For a row that nothing watches any more. One whose engine never answered has nothing worth keeping. */
+/** Marks a runtime that is no longer watched unreachable, or removes it if it never answered and has no registration. */
 export function abandonRuntime(draft: Draft, runtime: Runtime, problem: string): void {
   if (runtime.facts.fingerprint === null && !containsRegistration(draft, runtime)) draft.remove(runtime.id);
   else markUnreachable(draft, runtime, problem);

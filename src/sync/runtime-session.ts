@@ -9,9 +9,9 @@ import type { LeasedRuntime } from './runtime-lease.js';
 import { reachable, reviseRuntime } from './runtime-rows.js';
 import { RuntimeSync } from './runtime-sync.js';
 
-/** A hung engine sends no events and ends no stream, so it has to be asked. */
+/** A hung engine sends no events and does not close the stream, so only a ping detects it. */
 const PING_INTERVAL_MS = 5000;
-/** Between the lists of an engine that gives no events. */
+/** The interval between lists of an engine that has no event stream. */
 const POLL_INTERVAL_MS = 2000;
 /** The pause after a list is at least this many times as long as the list, so a large engine is not kept busy. */
 const PAUSE_PER_LIST = 20;
@@ -109,7 +109,7 @@ export class RuntimeSession {
     }
   }
 
-  /** With its current notices. */
+  /** Also writes the runtime's current notices. */
   async #writeRuntime(changes: Parameters<typeof reviseRuntime>[2] = {}): Promise<void> {
     await this.#writer.write((draft) => {
       const notices = [...(this.#pollingNotice ? [this.#pollingNotice] : []), ...this.sync.notices];

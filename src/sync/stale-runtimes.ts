@@ -1,4 +1,4 @@
-// What becomes of the runtimes that no server watches.
+// Marks the runtimes that no server watches as unreachable, and later expires them.
 import type { Changelog } from '../changelog/changelog.js';
 import type { Runtime } from '../model/resource.js';
 import type { Cluster } from '../cluster/cluster.js';
@@ -14,14 +14,14 @@ export interface StaleRuntimeOptions {
   readonly isNeeded: (runtimeId: string) => boolean;
 }
 
-export interface Attention {
+export interface WatchStatus {
   /** This server has a watcher for it, or is about to. */
   isWatched(runtime: Runtime): boolean;
-  /** Somebody said that an engine is there. */
+  /** Its endpoint was named explicitly, not just found at a default path. */
   isExpected(runtime: Runtime): boolean;
 }
 
-/** What was live when this server last stopped is not known to be now. */
+/** For startup: runtimes that were live when this server last stopped may no longer be. */
 export async function markOwnRuntimesSyncing(options: StaleRuntimeOptions): Promise<void> {
   for (const { id } of options.changelog.graph.ofType('container-runtime')) {
     await writeUnlessHeld(options, id, (draft, { facts }) => {
@@ -31,13 +31,13 @@ export async function markOwnRuntimesSyncing(options: StaleRuntimeOptions): Prom
   }
 }
 
-export async function updateStaleRuntimes(options: StaleRuntimeOptions, attention: Attention): Promise<void> {
+export async function updateStaleRuntimes(options: StaleRuntimeOptions, status: WatchStatus): Promise<void> {
   const { changelog, cluster, staleTtlMs } = options;
   for (const { id } of changelog.graph.ofType('container-runtime')) {
     await writeUnlessHeld(options, id, (draft, runtime) => {
       const { endpoint, vantage, connection } = runtime.facts;
       if (endpoint === null) return;
-      if (vantage.serverId === cluster.self.id && !attention.isWatched(runtime)) {
+      if (vantage.serverId === cluster.self.id && !status.isWatched(runtime)) {
         abandonRuntime(
           draft,
           runtime,
@@ -56,6 +56,6 @@ export async function updateStaleRuntimes(options: StaleRuntimeOptions, attentio
   const cutoff = new Date(Date.now() - staleTtlMs);
   for (const runtime of changelog.graph.ofType('container-runtime')) {
     if (runtime.facts.unreachableSince && isResponsibleFor(cluster, runtime) && !options.isNeeded(runtime.id))
-      await expireRuntime(changelog, runtime, { cutoff, keepRuntime: attention.isExpected(runtime) });
+      await expireRuntime(changelog, runtime, { cutoff, keepRuntime: status.isExpected(runtime) });
   }
 }

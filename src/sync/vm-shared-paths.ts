@@ -7,15 +7,15 @@ import type { LocalHost } from '../engines/local-host.js';
 /** What Docker Desktop and Podman machine share by default, beside the home directory. */
 const MACOS_SHARES = ['/Users', '/Volumes', '/private'];
 
-/** Where a container shows a source. */
+/** A container that mounts a source, and the mount's target. */
 export interface MountedAt {
   readonly containerId: string;
   readonly target: string;
 }
 
-/** Decides whether the source of a bind mount is the host's path of that name. An engine in a VM has only some. */
+/** Decides whether a bind mount's source is the same path on the host. An engine in a VM shares only some host paths. */
 export class VmSharedPaths {
-  /** Kept for one connection, so that a directory which is being written to need not match twice. */
+  /** Cached per connection, so that a directory that is being written to has to match only once. */
   readonly #confirmed = new LRUCache<string, true>({ max: 10_000 });
 
   constructor(
@@ -32,7 +32,7 @@ export class VmSharedPaths {
     return isConfirmed;
   }
 
-  /** Only in the usual shares, since a copy that was made in the VM can have the original's time too. */
+  /** Compares only under the default shares, since a copy made in the VM can have the original's mtime too. */
   async #compare(source: string, { containerId, target }: MountedAt): Promise<boolean> {
     const { files, home } = this.host;
     const shares = [
@@ -42,14 +42,17 @@ export class VmSharedPaths {
     const { path, stat: before } = await resolveLinks(files, source);
     if (!shares.some((share) => share !== '/' && isWithin(share, path))) return false;
     const inContainer = this.engine.openFiles?.(containerId);
-    const seen = before && inContainer && (await resolveLinks(inContainer, target)).stat;
-    return !!seen && (isSameFile(before, seen) || isSameFile(await files.stat(path), seen));
+    const containerStat = before && inContainer && (await resolveLinks(inContainer, target)).stat;
+    return (
+      !!containerStat &&
+      (isSameFile(before, containerStat) || isSameFile(await files.stat(path), containerStat))
+    );
   }
 }
 
-function isSameFile(onHost: FileStat | null, seen: FileStat): boolean {
-  const [ours, theirs] = [onHost?.modifiedAtMs, seen.modifiedAtMs];
-  if (!ours || !theirs || onHost?.kind !== seen.kind) return false;
-  // sshfs has whole seconds.
-  return theirs === ours || theirs === ours - (ours % 1000);
+function isSameFile(onHost: FileStat | null, containerStat: FileStat): boolean {
+  const [hostTime, containerTime] = [onHost?.modifiedAtMs, containerStat.modifiedAtMs];
+  if (!hostTime || !containerTime || onHost?.kind !== containerStat.kind) return false;
+  // sshfs truncates times to whole seconds.
+  return containerTime === hostTime || containerTime === hostTime - (hostTime % 1000);
 }

@@ -13,7 +13,7 @@ import { heldElsewhere } from '../cluster/cluster.js';
 import { RestoreHolds } from './restore-holds.js';
 import {
   isAt,
-  isSeenFrom,
+  isEndpointValidOn,
   runtimesAt,
   endpointHostOf,
   runtimeLocationOf,
@@ -24,24 +24,24 @@ import type { RuntimeSession } from './runtime-session.js';
 import { EndpointWatcher, type WatchOptions } from './endpoint-watcher.js';
 
 /** An engine that is started later is picked up within this. A round costs a dozen `stat` calls. */
-const SURVEY_INTERVAL_MS = 2000;
+const DISCOVERY_INTERVAL_MS = 2000;
 
 export interface WatcherPoolOptions
   extends Omit<WatchOptions, 'holds' | 'otherEngines'>, StaleRuntimeOptions {
   readonly configured: readonly Location[];
-  /** Null where engines are not looked for. */
+  /** Null if discovery is disabled. */
   readonly machine: Machine | null;
 }
 
-/** Has one watcher on each endpoint that may have an engine, and clears away the runtimes that are long gone. */
+/** Runs one watcher for each endpoint that may have an engine, and expires long-unreachable runtimes. */
 export class WatcherPool {
   readonly holds = new RestoreHolds();
   readonly #options: WatcherPoolOptions;
   readonly #watchers = new Map<string, EndpointWatcher>();
   readonly #heldFingerprints = new Set<string>();
   readonly #stopped = new AbortController();
-  /** For whatever starts or ends watchers. */
-  readonly #inTurn = pLimit(1);
+  /** Serializes starting and stopping watchers. */
+  readonly #withLock = pLimit(1);
   #running: Promise<unknown> = Promise.resolve();
   #loggedProblems: readonly string[] = [];
   #ready = false;
@@ -55,25 +55,25 @@ export class WatcherPool {
     return this.#ready;
   }
 
-  /** Resolves once the watchers are on their way, with where they were looked for. */
+  /** Resolves once the watchers have started, with the discovery result and a promise for their initial sync. */
   async start(): Promise<{ discovery: DiscoveryResult; settled: Promise<void> }> {
     await markOwnRuntimesSyncing(this.#options);
-    const discovery = await this.#discovery();
-    const settled = this.#settle();
-    this.#running = Promise.all([settled, this.#patrol()]);
+    const discovery = await this.#discover();
+    const settled = this.#runInitialSync();
+    this.#running = Promise.all([settled, this.#runDiscoveryLoop()]);
     return { discovery, settled };
   }
 
-  /** Brings the watchers in line with the registered runtimes, and waits for the one at `address` to settle. */
+  /** Reconciles the watchers with the registered runtimes, and waits for the initial sync of the one at `address`. */
   async review(address: EngineAddress | null): Promise<void> {
-    await this.#discovery();
-    if (address) await this.#watchers.get(endpointKey(address))?.settled;
+    await this.#discover();
+    if (address) await this.#watchers.get(endpointKey(address))?.initialSync;
     await this.#relistIfOtherEnginesChanged();
   }
 
   /** Whether its engine would be watched if it were not registered. */
   async discovers({ facts }: Runtime): Promise<boolean> {
-    if (!isSeenFrom(facts, endpointHostOf(this.#options.cluster.self))) return false;
+    if (!isEndpointValidOn(facts, endpointHostOf(this.#options.cluster.self))) return false;
     const { candidates } = await locateEngines(this.#options.configured, this.#options.machine);
     return candidates.some(
       ({ address, place, expected, exists }) =>
@@ -84,11 +84,11 @@ export class WatcherPool {
     );
   }
 
-  /** Ends the watchers of a runtime, and runs `then` before any can start again. */
-  withoutWatching<T>(runtime: Runtime, then: () => Promise<T>): Promise<T> {
-    return this.#inTurn(async () => {
-      await this.#dismiss(({ location }) => isAt(runtime, location));
-      return then();
+  /** Stops the watchers of a runtime, and runs `action` before any can start again. */
+  withoutWatching<T>(runtime: Runtime, action: () => Promise<T>): Promise<T> {
+    return this.#withLock(async () => {
+      await this.#stopWatchers(({ location }) => isAt(runtime, location));
+      return action();
     });
   }
 
@@ -98,7 +98,8 @@ export class WatcherPool {
 
   /** Where this server reaches a runtime that another holds. */
   standbyFor(runtimeId: string): RuntimeLocation | undefined {
-    return [...this.#watchers.values()].find(({ standsByFor }) => standsByFor === runtimeId)?.location;
+    return [...this.#watchers.values()].find(({ standbyRuntimeId }) => standbyRuntimeId === runtimeId)
+      ?.location;
   }
 
   sessions(): RuntimeSession[] {
@@ -127,10 +128,10 @@ export class WatcherPool {
     await this.#running;
   }
 
-  async #settle(): Promise<void> {
-    await Promise.all([...this.#watchers.values()].map((watcher) => watcher.settled));
+  async #runInitialSync(): Promise<void> {
+    await Promise.all([...this.#watchers.values()].map((watcher) => watcher.initialSync));
     await this.#relistIfOtherEnginesChanged();
-    await this.#tidy();
+    await this.#updateStaleRuntimes();
     this.#ready = true;
   }
 
@@ -143,25 +144,25 @@ export class WatcherPool {
     await Promise.all([...this.#watchers.values()].map((watcher) => watcher.relistIfOtherEnginesChanged()));
   }
 
-  async #patrol(): Promise<void> {
+  async #runDiscoveryLoop(): Promise<void> {
     const { signal } = this.#stopped;
-    while (await sleep(SURVEY_INTERVAL_MS, true, { signal }).catch(() => false)) {
-      await this.#discovery();
-      // Not waited for, since an engine that hangs must not hold up the search for others.
+    while (await sleep(DISCOVERY_INTERVAL_MS, true, { signal }).catch(() => false)) {
+      await this.#discover();
+      // Not awaited, since a hung engine must not delay the discovery of others.
       void this.#relistIfOtherEnginesChanged();
-      if (this.#ready) await this.#tidy();
+      if (this.#ready) await this.#updateStaleRuntimes();
     }
   }
 
-  #discovery(): Promise<DiscoveryResult> {
-    return this.#inTurn(() => this.#assignWatchers());
+  #discover(): Promise<DiscoveryResult> {
+    return this.#withLock(() => this.#assignWatchers());
   }
 
-  async #dismiss(unwanted: (watcher: EndpointWatcher) => boolean): Promise<void> {
-    for (const [door, watcher] of this.#watchers) {
+  async #stopWatchers(unwanted: (watcher: EndpointWatcher) => boolean): Promise<void> {
+    for (const [key, watcher] of this.#watchers) {
       if (!unwanted(watcher)) continue;
       await watcher.stop();
-      this.#watchers.delete(door);
+      this.#watchers.delete(key);
     }
   }
 
@@ -182,7 +183,7 @@ export class WatcherPool {
         exists ||
         runtimesAt(changelog.graph, runtimeLocationOf(address, cluster.self)).length > 0,
     );
-    await this.#dismiss(
+    await this.#stopWatchers(
       ({ candidate: { address: watched } }) =>
         !wanted.some(
           ({ address }) =>
@@ -193,21 +194,23 @@ export class WatcherPool {
         ),
     );
     for (const candidate of this.#stopped.signal.aborted ? [] : wanted) {
-      const door = endpointKey(candidate.address);
-      const running = this.#watchers.get(door);
+      const key = endpointKey(candidate.address);
+      const running = this.#watchers.get(key);
       const options = { ...this.#options, holds: this.holds, otherEngines: () => this.#otherEngines() };
       if (running) running.candidate = { ...candidate, address: running.candidate.address };
-      else this.#watchers.set(door, new EndpointWatcher(candidate, this.#heldFingerprints, options));
+      else this.#watchers.set(key, new EndpointWatcher(candidate, this.#heldFingerprints, options));
     }
     return discovery;
   }
 
   /** Undefined also for a socket on another server's host. */
   #registeredAddressOf({ declared: { address } }: Runtime): EngineAddress | undefined {
-    return address && isSeenFrom(address, endpointHostOf(this.#options.cluster.self)) ? address : undefined;
+    return address && isEndpointValidOn(address, endpointHostOf(this.#options.cluster.self))
+      ? address
+      : undefined;
   }
 
-  async #tidy(): Promise<void> {
+  async #updateStaleRuntimes(): Promise<void> {
     if (this.#stopped.signal.aborted) return;
     const watcherOf = (runtime: Runtime): EndpointWatcher | undefined =>
       [...this.#watchers.values()].find(({ location }) => isAt(runtime, location));

@@ -5,7 +5,7 @@ interface Slot {
 
 /**
  * Runs one job at a time for each key, so an older read can never overwrite a newer one. However often a key is
- * asked for while its job runs, it runs once more.
+ * requested while its job runs, it runs once more.
  */
 export class WorkQueue {
   readonly #slots = new Map<string, Slot>();

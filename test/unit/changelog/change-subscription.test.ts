@@ -1,3 +1,4 @@
+// Tests that change subscriptions keep a client's copy of the graph correct.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { resourceMatcher, type ResourceFilter } from '../../../src/graph/filters.js';
@@ -13,16 +14,16 @@ import { newSqlite, onEachDatabase } from '../../support/databases.js';
 import { Replica } from '../../support/replica.js';
 import { addRuntime, mountAt, openChangelog, putContainer } from '../../support/rows.js';
 
-/** A subscriber that pulls only when told to, and may leave and come back. */
+/** A subscriber that pulls one batch per call, and can unsubscribe and resume. */
 class Subscriber {
   readonly replica = new Replica();
-  #feed: AsyncIterableIterator<ChangeBatch> | undefined;
+  #subscription: AsyncIterableIterator<ChangeBatch> | undefined;
 
   constructor(readonly filter: ResourceFilter) {}
 
   async pull(changelog: Changelog) {
-    this.#feed ??= await subscribeToChanges(changelog, this.filter, this.replica.revision);
-    const { revision, reset, changes, linkChanges }: ChangeBatch = (await this.#feed.next()).value;
+    this.#subscription ??= await subscribeToChanges(changelog, this.filter, this.replica.revision);
+    const { revision, reset, changes, linkChanges }: ChangeBatch = (await this.#subscription.next()).value;
     this.replica.apply({
       revision,
       reset,
@@ -35,9 +36,9 @@ class Subscriber {
     });
   }
 
-  async leave() {
-    await this.#feed?.return?.();
-    this.#feed = undefined;
+  async unsubscribe() {
+    await this.#subscription?.return?.();
+    this.#subscription = undefined;
   }
 
   expected({ graph }: Changelog) {
@@ -113,7 +114,7 @@ function apply(
 }
 
 onEachDatabase((newDatabase) => {
-  test('whatever changes, under any filter, a client that resumes anywhere holds the matching graph', async () => {
+  test('for any changes, filter and resume point, a client ends up with the matching graph', async () => {
     const { store, changelog: first } = await openChangelog(await newDatabase());
     let changelog = first;
     const property = fc.asyncProperty(
@@ -131,7 +132,7 @@ onEachDatabase((newDatabase) => {
           if (index === restartAt) changelog = await Changelog.open(store, changelog.options);
           for (const subscriber of resume || index === steps.length - 1 ? subscribers : []) {
             await subscriber.pull(changelog);
-            await subscriber.leave();
+            await subscriber.unsubscribe();
             expect(subscriber.replica.state).toEqual(subscriber.expected(changelog));
             expect(subscriber.replica.resets).toBe(1);
           }
@@ -142,7 +143,7 @@ onEachDatabase((newDatabase) => {
   });
 });
 
-async function crowded(count: number, maxBacklog: number) {
+async function openWithContainers(count: number, maxBacklog: number) {
   const { changelog } = await openChangelog(await newSqlite(), { maxBacklog });
   const { id } = await changelog.write((draft) => addRuntime(draft));
   const put = (n: number, details = {}) =>
@@ -155,8 +156,8 @@ async function crowded(count: number, maxBacklog: number) {
   };
 }
 
-test('a full state that spans batches takes in what changes meanwhile', async () => {
-  const { changelog, put, remove } = await crowded(700, 1000);
+test('a full state that spans batches includes the changes made between them', async () => {
+  const { changelog, put, remove } = await openWithContainers(700, 1000);
   const subscriber = new Subscriber({});
   await subscriber.pull(changelog);
   expect(subscriber.replica.revision).toBeNull();
@@ -172,8 +173,8 @@ test('a full state that spans batches takes in what changes meanwhile', async ()
   expect(subscriber.replica.resets).toBe(1);
 });
 
-test('a slow subscriber gets one merged batch, and past the backlog a reset', async () => {
-  const { changelog, put } = await crowded(1, 20);
+test('a slow subscriber gets one merged batch, or a reset once it exceeds the backlog', async () => {
+  const { changelog, put } = await openWithContainers(1, 20);
   const subscriber = new Subscriber({ types: ['container-instance'] });
   await subscriber.pull(changelog);
   for (let pid = 1; pid <= 20; pid++) await put(0, { pid });
@@ -186,8 +187,8 @@ test('a slow subscriber gets one merged batch, and past the backlog a reset', as
   expect(subscriber.replica.state).toEqual(subscriber.expected(changelog));
 });
 
-test('a quiet filter has its revision moved on before the backlog passes it', async () => {
-  const { changelog, put } = await crowded(1, 20);
+test('a subscriber with no matching changes gets a new revision before its last one leaves the backlog', async () => {
+  const { changelog, put } = await openWithContainers(1, 20);
   const subscriber = new Subscriber({ types: ['container-network'] });
   await subscriber.pull(changelog);
   for (let pid = 1; pid <= 3; pid++) await put(0, { pid });
@@ -195,11 +196,11 @@ test('a quiet filter has its revision moved on before the backlog passes it', as
   expect(subscriber.replica).toMatchObject({ revision: changelog.live.revisionAt(), changes: [] });
 });
 
-test('a subscriber that waits on a quiet graph can leave', async () => {
-  const { changelog } = await crowded(1, 20);
-  const feed = await subscribeToChanges(changelog, null, changelog.live.revisionAt());
-  await feed.next();
-  const waiting = feed.next();
-  await feed.return!();
+test('a subscriber can unsubscribe while it waits for a change', async () => {
+  const { changelog } = await openWithContainers(1, 20);
+  const subscription = await subscribeToChanges(changelog, null, changelog.live.revisionAt());
+  await subscription.next();
+  const waiting = subscription.next();
+  await subscription.return!();
   expect(await waiting).toMatchObject({ done: true });
 });

@@ -1,3 +1,4 @@
+// Tests the changelog's writes, retries, pruning and replication against real databases.
 import { join } from 'node:path';
 import Sqlite from 'libsql';
 import { describe, expect, test, vi } from 'vitest';
@@ -50,7 +51,7 @@ onEachDatabase((newDatabase) => {
     expect(reopened.live.entriesAfter(0)).toEqual(changelog.live.entriesAfter(0));
   });
 
-  test('a container and its parts share one revision, however many writes go together', async () => {
+  test('a container and its parts share one revision, however many writes are batched', async () => {
     const { changelog, store, runtimeId } = await withRuntime();
     const details = { ports: [80, 443], mounts: [mountAt('/tmp', 'tmpfs')] };
     await Promise.all(
@@ -81,7 +82,7 @@ onEachDatabase((newDatabase) => {
     expect(append).not.toHaveBeenCalled();
   });
 
-  test('a refused write takes none of its neighbours with it', async () => {
+  test('a rejected write does not affect the others in its batch', async () => {
     const { changelog, runtimeId } = await withRuntime();
     const outcomes = await Promise.allSettled(
       ['before', 'refused', 'after'].map((name) =>
@@ -98,7 +99,7 @@ onEachDatabase((newDatabase) => {
     ]);
   });
 
-  test('what could not be stored is not published', async () => {
+  test('a write that could not be stored is not published', async () => {
     const { changelog, store, runtimeId } = await withRuntime();
     vi.spyOn(store, 'append').mockRejectedValueOnce(new Error('disk full'));
     await expect(changelog.write((draft) => putContainer(draft, runtimeId, 'web'))).rejects.toThrow(
@@ -107,7 +108,7 @@ onEachDatabase((newDatabase) => {
     expect([changelog.live.head, changelog.graph.all().length]).toEqual([1, 1]);
   });
 
-  test('a commit whose answer was lost is picked up, and not made twice', async () => {
+  test('a commit whose reply was lost is read back, and not applied twice', async () => {
     const { changelog, store, runtimeId } = await withRuntime();
     const append = store.append.bind(store);
     vi.spyOn(store, 'append').mockImplementationOnce(async (...args) => {
@@ -120,16 +121,16 @@ onEachDatabase((newDatabase) => {
     expect((await store.load(0)).resources).toEqual(changelog.graph.all());
   });
 
-  test('a write that waits out an outage is made once, also where only the answer was lost', async () => {
+  test('a write retried during an outage is applied once, even if only the reply was lost', async () => {
     const { changelog, store, runtimeId } = await withRuntime();
     const [append, outage] = [store.append.bind(store), new PortolanError('DATABASE_UNAVAILABLE', 'away')];
     vi.spyOn(store, 'append')
       .mockRejectedValueOnce(outage)
       .mockImplementationOnce((...args) => append(...args).then(() => Promise.reject(outage)));
-    const tell = (name: string) => (draft) => draft.events.push(eventOf(runtimeId, name));
-    const patient = changelog.write(tell('patient'), { retryUntil: new AbortController().signal });
-    await expect(changelog.write(tell('hasty'))).rejects.toBe(outage);
-    await patient;
+    const addEvent = (name: string) => (draft) => draft.events.push(eventOf(runtimeId, name));
+    const retried = changelog.write(addEvent('patient'), { retryUntil: new AbortController().signal });
+    await expect(changelog.write(addEvent('hasty'))).rejects.toBe(outage);
+    await retried;
     expect(
       (await store.readLog({ kind: 'event' }, EVERYTHING)).map(({ event }) => event.containerName),
     ).toEqual(['patient']);
@@ -157,7 +158,7 @@ onEachDatabase((newDatabase) => {
     expect((await store.load(0)).resources).toHaveLength(7);
   });
 
-  test("another database's revision is not taken for a position", async () => {
+  test("another database's revision is not a valid resume point", async () => {
     const [{ changelog }, other] = [await withRuntime(), await withRuntime()];
     expect(await findResumePoint(changelog, other.changelog.live.revisionAt(), 'after')).toBeNull();
   });
@@ -168,11 +169,11 @@ onEachDatabase((newDatabase) => {
     const names = Array.from({ length: 1200 }, (_, n) => `c${n}`);
     await changelog.write((draft) => draft.events.push(...names.map((name) => eventOf(runtimeId, name))));
 
-    const heard: string[] = [];
+    const received: string[] = [];
     for await (const { event } of await subscribeToEvents(changelog, () => true, start)) {
-      if (heard.push(event.containerName) === names.length) break;
+      if (received.push(event.containerName) === names.length) break;
     }
-    expect(heard).toEqual(names);
+    expect(received).toEqual(names);
 
     const stalled = await subscribeToEvents(changelog, () => true, start);
     await pruneLog(changelog, FUTURE, 1000);
@@ -180,7 +181,7 @@ onEachDatabase((newDatabase) => {
   });
 });
 
-test('a revision from after a backup is not taken for the same number in the restored database', async () => {
+test('a revision from after a backup does not match the same sequence in the restored database', async () => {
   const [file, backup] = ['live.db', 'backup.db'].map((name) => join(temporaryDirectory(), name));
   const { changelog } = await openChangelog({ provider: 'sqlite', file: file! });
   const { id } = await changelog.write((draft) => addRuntime(draft));
@@ -201,10 +202,10 @@ test('a revision from after a backup is not taken for the same number in the res
   }
 });
 
-describe('two ledgers on PostgreSQL', () => {
+describe('two changelogs on PostgreSQL', () => {
   skipFor(LACKING_POSTGRES);
 
-  async function two() {
+  async function openTwoChangelogs() {
     const address = await newPostgres();
     const [{ changelog: first }, { changelog: second }] = [
       await openChangelog(address),
@@ -213,15 +214,15 @@ describe('two ledgers on PostgreSQL', () => {
     return { first, second, runtimeId: (await first.write((draft) => addRuntime(draft))).id };
   }
 
-  test('a revision that the other gave out a moment ago is a position', async () => {
-    const { first, second } = await two();
+  test('a revision that the other server has just issued is a valid resume point', async () => {
+    const { first, second } = await openTwoChangelogs();
     expect([second.live.head, await findResumePoint(second, first.live.revisionAt(), 'after')]).toEqual([
       0, 1,
     ]);
   });
 
-  test('a log that cannot be read is a problem, until it can', async () => {
-    const { second } = await two();
+  test('a failed read of the log is reported as a database problem until a read succeeds', async () => {
+    const { second } = await openTwoChangelogs();
     vi.spyOn(second.store, 'readAfter').mockRejectedValueOnce(new Error('too many clients'));
     await expect(second.replicator.catchUp()).rejects.toThrow('too many');
     expect(await second.probeDatabase()).toBe('too many clients');
@@ -229,16 +230,16 @@ describe('two ledgers on PostgreSQL', () => {
     expect([await second.probeDatabase(), second.live.head]).toEqual([null, 1]);
   });
 
-  test('a write under a lease that has been taken is refused, before its server has heard of that', async () => {
-    const { first, second, runtimeId } = await two();
+  test('a write under a reassigned lease is rejected, even before its server has noticed', async () => {
+    const { first, second, runtimeId } = await openTwoChangelogs();
     const [a, b] = ['a', 'b'].map((id) => ({ id, name: id, host: id }));
     const fence = {
       subject: 'it',
       epoch: (await first.store.clusterStore!.assign('it', a!, 'a'))!,
       ended: new AbortController(),
     };
-    const put = (name: string, terms = {}) =>
-      first.write((draft) => putContainer(draft, runtimeId, name), terms);
+    const put = (name: string, options = {}) =>
+      first.write((draft) => putContainer(draft, runtimeId, name), options);
     await put('held', { fence });
     expect(await second.store.clusterStore!.assign('it', b!, 'b')).toBeNull();
 

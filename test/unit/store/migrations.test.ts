@@ -1,3 +1,4 @@
+// Tests migrating and opening SQLite and PostgreSQL databases.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -28,24 +29,24 @@ function adapterFor(address: DatabaseAddress) {
   return new PrismaPg(pool);
 }
 
-async function stepsToReach(content: string, address: DatabaseAddress) {
+async function countStepsToSchema(content: string, address: DatabaseAddress) {
   const engine = await openSchemaEngine(content, adapterFor(address));
   const schema = { files: [{ path: 'schema.prisma', content }] };
   return (await engine.schemaPush({ force: false, schema, filters: NO_FILTERS })).executedSteps;
 }
 
-test('the model that the next migration starts from is the present one', () => {
+test('migrated.prisma, the base of the next migration, equals schema.prisma', () => {
   const read = (file: string) => readFileSync(join(ROOT, 'prisma', file), 'utf8');
   expect(read('migrations/migrated.prisma')).toBe(read('schema.prisma'));
 });
 
 onEachDatabase((newDatabase) => {
-  test('the migrations lead to the Prisma model, and drift would be seen', async () => {
+  test('the migrations lead to the Prisma model, and drift is detected', async () => {
     const address = await newDatabase();
     await (await openStore(address)).close();
     const model = schemaFor(address.provider);
-    expect(await stepsToReach(model, address)).toBe(0);
-    expect(await stepsToReach(`${model}\nmodel Extra {\n id Int @id\n}`, address)).toBeGreaterThan(0);
+    expect(await countStepsToSchema(model, address)).toBe(0);
+    expect(await countStepsToSchema(`${model}\nmodel Extra {\n id Int @id\n}`, address)).toBeGreaterThan(0);
   });
 
   test('a database from a newer version is refused', async () => {
@@ -83,7 +84,7 @@ test('a second server on SQLite is refused until the first has closed', async ()
 describe('on PostgreSQL', () => {
   skipFor(LACKING_POSTGRES);
 
-  test('servers that start together on an empty database all come up, on one head', async () => {
+  test('servers that start together on an empty database all open it, and get the same database id', async () => {
     const address = await newPostgres();
     const stores = await Promise.all(Array.from({ length: 6 }, () => openStore(address)));
     await Promise.all(stores.map((store) => store.close()));
