@@ -135,7 +135,7 @@ export class EndpointWatcher {
     await this.#lease.release();
   }
 
-  /** Returns if another watcher or server has this engine. Otherwise runs until the connection fails, and throws the cause. */
+  /** Returns if another watcher or server has this engine. Otherwise runs until the connection fails, and throws. */
   async #connect(connection: AbortController): Promise<void> {
     const { changelog, host, otherEngines, engineTimeoutMs } = this.#options;
     const engine = await connectEngine(this.candidate.address, {
