@@ -46,7 +46,7 @@ describe.each([
     });
   });
 
-  test.each(TRANSPORTS)('a subscription over %s gives nothing', async (transport) => {
+  test.each(TRANSPORTS)('a subscription over %s delivers no data', async (transport) => {
     const client = new Client((await startPortolan()).url, token);
     const { items, errors } = await client
       .subscribe('subscription { changes { reset } }', {}, transport)
@@ -71,7 +71,7 @@ test.each([{}, { noAuth: 'true' }])('a foreign Host or Origin is refused with %j
   }
 });
 
-test('--allow-origin lets a frontend in, and --allow-host a proxy', async () => {
+test('--allow-origin admits a frontend, and --allow-host a proxy', async () => {
   const origin = 'http://localhost:5173';
   const { client, url } = await startPortolan([], { allowOrigin: origin, allowHost: 'graph.example' });
   expect(await statuses(client, { origin })).toEqual(ALLOWED);
@@ -101,7 +101,7 @@ test('a form post runs nothing', async () => {
   expect(response.status).toBe(415);
 });
 
-test.each(TRANSPORTS)('over %s the read role reads, and cannot reveal', async (transport) => {
+test.each(TRANSPORTS)('over %s the read role can query, but cannot call `reveal`', async (transport) => {
   const engine = await simulate();
   engine.world.run('web', { Env: ['PASSWORD=hunter2'] });
   const { url, tokens } = await startPortolan([engine]);
@@ -111,7 +111,7 @@ test.each(TRANSPORTS)('over %s the read role reads, and cannot reveal', async (t
   expect(stream.errors).toMatchObject([{ extensions: { code: 'FORBIDDEN' } }]);
 });
 
-test('tokens outlive a restart, and only their owner reads them or the database', async () => {
+test('tokens survive a restart, and only their owner can read them or the database', async () => {
   const first = await startPortolan();
   await first.stop();
   const { tokens, dataDir } = await startPortolan([], { dataDir: first.dataDir });
@@ -122,13 +122,13 @@ test('tokens outlive a restart, and only their owner reads them or the database'
   ]);
 });
 
-test('each token is told its role', async () => {
+test('the API reports the role of each token', async () => {
   const { url, tokens } = await startPortolan([]);
   expect(await new Client(url, tokens!.admin).query('{ role }')).toEqual({ role: 'ADMIN' });
   expect(await new Client(url, tokens!.read).query('{ role }')).toEqual({ role: 'READ' });
 });
 
-test("the dashboard's files need no token, and no file beside them is served", async () => {
+test("the dashboard's files need no token, and no file outside them is served", async () => {
   const { url } = await startPortolan([]);
   const get = async (path: string) => (await once(request(url, { path }).end(), 'response'))[0].resume();
   expect(await get('/?view=events')).toMatchObject({

@@ -1,10 +1,10 @@
-// Executables on the server's host, which is a made-up one.
+// Executables on the server's host, which is a temporary directory here.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import Database from 'libsql';
 import { describe, expect, test } from 'vitest';
-import { cliOf } from '../support/cli.js';
+import { cliRunner } from '../support/cli.js';
 import { executableLookups, WHERE } from '../support/executables.js';
 import { fileLookups } from '../support/files.js';
 import { FULL, lacking, skipFor } from '../support/needs.js';
@@ -37,7 +37,7 @@ async function withPath(
 }
 
 describe('a version comes from', () => {
-  test('dpkg, while the file is the one that the package installed, and the package is the tool', async () => {
+  test('dpkg, if the file is unchanged since it was installed and the package is the tool itself', async () => {
     const root = temporaryTree({
       bin: '-> usr/bin',
       'usr/bin/git': 'git',
@@ -124,7 +124,7 @@ describe('a version comes from', () => {
     expect(await versionOf('black')).toBeNull();
   });
 
-  test('nowhere, where the database is damaged', async () => {
+  test('nowhere, if the package database is damaged', async () => {
     const versionOf = await hostAt(
       temporaryTree({ 'usr/bin/git': 'git', 'var/lib/rpm/Packages': '\x07'.repeat(5000) }),
     );
@@ -150,7 +150,7 @@ describe('rpm', () => {
       quiet,
     );
     if (backend === 'bdb') {
-      // rpm no longer writes this kind, so Berkeley DB's own tool gets rpm's header.
+      // rpm no longer writes this format, so rpm's header is loaded with Berkeley DB's own tool.
       const { header } = new Database(`${database}/rpmdb.sqlite`)
         .prepare('SELECT hex(blob) AS header FROM Packages')
         .get() as any;
@@ -162,9 +162,9 @@ describe('rpm', () => {
   });
 });
 
-test('a tool of the table is asked for its version, and no other script is run', async () => {
-  const trap = '#!/bin/sh\necho > "$0.ran"\n';
-  const files = { 'first/node': prints('v18.20.4'), 'first/deploy': trap, 'first/git': trap };
+test('a known tool is probed for its version, and no other script is run', async () => {
+  const markerScript = '#!/bin/sh\necho > "$0.ran"\n';
+  const files = { 'first/node': prints('v18.20.4'), 'first/deploy': markerScript, 'first/git': markerScript };
   const { onHost, root, client } = await withPath(files);
   expect(await onHost('node>=18')).toMatchObject({
     verdict: 'SATISFIED',
@@ -189,7 +189,7 @@ test('a tool of the table is asked for its version, and no other script is run',
   expect(existsSync(`${never.root}/first/git.ran`)).toBe(false);
 });
 
-test('an answer is kept for maxAgeSeconds, and rows follow what is found', async () => {
+test('a result is cached for maxAgeSeconds, and executable resources match the latest lookup', async () => {
   const { onHost, root, list } = await withPath({ 'first/': '', 'second/tool': 'old' });
   const rows = async () =>
     (await list('executables', 'path shadowed')).map(
@@ -212,7 +212,7 @@ test('an answer is kept for maxAgeSeconds, and rows follow what is found', async
   expect(await list('resources', 'id')).toEqual([]);
 });
 
-test('a PATH comes by command, a page at a time, and only that page becomes resources', async () => {
+test('a PATH is paged by command, and only the requested page becomes resources', async () => {
   const { client, list, root } = await withPath({
     'first/b': '',
     'second/a': '',
@@ -272,7 +272,7 @@ test('a 500 MB binary is hashed in constant memory', FULL, async () => {
   expect(peak).toBeLessThan(200e6);
 });
 
-test('an executable that is registered by hand counts, with what was declared', async () => {
+test('a manually registered executable is found, with its declared fields', async () => {
   const { add, onHost, root, remove, client, where } = await withPath({
     'opt/run.sh': prints('never asked'),
     'opt/notes/': '',
@@ -288,11 +288,11 @@ test('an executable that is registered by hand counts, with what was declared', 
   await remove(id);
   expect(await onHost('deploy')).toMatchObject({ verdict: 'NOT_FOUND' });
 
-  const refusalOf = async (spec: object) => (await client.error(ADD, { input: { spec } })).code;
-  expect(await refusalOf({ executable: { path: `${root}/nothing` } })).toBe('NOT_FOUND');
-  expect(await refusalOf({ executable: { path: `${root}/opt/notes` } })).toBe('BAD_INPUT');
-  expect(await refusalOf({ executable: { path: '/bin/sh', container: 'nobody' } })).toBe('NOT_FOUND');
-  expect(await refusalOf({ tool: { requirements: [] } })).toBe('BAD_INPUT');
+  const mutationError = async (spec: object) => (await client.error(ADD, { input: { spec } })).code;
+  expect(await mutationError({ executable: { path: `${root}/nothing` } })).toBe('NOT_FOUND');
+  expect(await mutationError({ executable: { path: `${root}/opt/notes` } })).toBe('BAD_INPUT');
+  expect(await mutationError({ executable: { path: '/bin/sh', container: 'nobody' } })).toBe('NOT_FOUND');
+  expect(await mutationError({ tool: { requirements: [] } })).toBe('BAD_INPUT');
 
   await add({ containerRuntime: { engineType: 'OTHER' } });
   await add({ containerInstance: { containerName: 'payroll' } });
@@ -313,9 +313,9 @@ test('a range that cannot be parsed is BAD_INPUT with an example', async () => {
   );
 });
 
-test('`where` names who can and why the others cannot, and exits with 1 where nobody can', async () => {
+test('`where` lists where a tool can run and why not elsewhere, and exits with 1 if there is no match', async () => {
   const server = await withPath({ 'first/node': prints('v18.20.4') });
-  const { run, json } = cliOf(server);
+  const { run, json } = cliRunner(server);
   expect(await run('where', 'node@18')).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/yes +here +\(the host\) +\S+\/node 18.20.4\n/),

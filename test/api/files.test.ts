@@ -10,7 +10,7 @@ async function start(engines: any[] = [], flags = {}) {
   return { ...server, ...fileLookups(server) };
 }
 
-test('a directory with 100,000 entries gives its first page, and makes no resources of the rest', async () => {
+test('a directory with 100,000 entries returns its first page, and creates no resources for the rest', async () => {
   const root = temporaryTree(Object.fromEntries([0, 1, 2, 3].map((n) => [`${n}`, 'x'])));
   for (let n = 4; n < 100_000; n++) linkSync(`${root}/${n % 4}`, `${root}/entry-${n}`);
   const { add, resource, list } = await start();
@@ -27,7 +27,7 @@ test('a directory with 100,000 entries gives its first page, and makes no resour
   expect(await list('resources', 'id')).toHaveLength(101);
 });
 
-test('listing again keeps ids, follows content, and drops what is gone', async () => {
+test('listing again keeps ids, updates content, and drops deleted entries', async () => {
   const root = temporaryTree({ kept: 'one', gone: '', 'sub/deep': '' });
   const { add, entries, resource } = await start();
   const { id } = await add({ fsDirectory: { path: root } });
@@ -39,7 +39,7 @@ test('listing again keeps ids, follows content, and drops what is gone', async (
   expect([await resource(before.gone.id), await resource(deep.id)]).toEqual([null, null]);
 });
 
-test('a file that changes or goes is noticed in each container that mounts it, and in no other', async () => {
+test('a changed or deleted file is updated in each container that mounts it, and in no other', async () => {
   const [still, shared] = [0, 1].map(() => temporaryTree({ edited: 'one', gone: '', 'empty/': '' }));
   const sources = { first: still, second: shared, third: shared };
   const engine = await simulate();
@@ -60,7 +60,7 @@ test('a file that changes or goes is noticed in each container that mounts it, a
   );
 });
 
-test('a link that replaces a directory higher up is not followed', async () => {
+test('a symlink that replaces an ancestor directory is not followed', async () => {
   const [root, outside] = [temporaryTree({ 'a/b/': '' }), temporaryTree({ 'b/secret': 'secret' })];
   const { add, entries, client } = await start();
   const { b } = await entries((await entries((await add({ fsDirectory: { path: root } })).id)).a.id);
@@ -75,7 +75,7 @@ test('a link that replaces a directory higher up is not followed', async () => {
   });
 });
 
-test('under --host-root, paths and absolute links are those of the host', async () => {
+test("under --host-root, paths and absolute symlinks resolve against the host's root", async () => {
   const hostRoot = temporaryTree({ 'srv/app/main.js': 'main', current: '-> /srv/app', up: '-> ../../../..' });
   const engine = await simulate();
   engine.world.run('web', { HostConfig: { Binds: ['/current:/app'] } });
@@ -87,7 +87,7 @@ test('under --host-root, paths and absolute links are those of the host', async 
   expect(await views('/current/main.js')).toEqual(['/srv/app/main.js', 'web:/app/main.js']);
 });
 
-test("Docker Desktop's prefix is taken off, and its volumes are not looked for on the host", async () => {
+test("Docker Desktop's path prefix is stripped, and its volumes are not looked up on the host", async () => {
   const root = temporaryTree({ 'volume/decoy': '' });
   const engine = await simulate();
   engine.identity.version = { Platform: { Name: 'Docker Desktop 4.40.0' } };
@@ -100,7 +100,7 @@ test("Docker Desktop's prefix is taken off, and its volumes are not looked for o
   });
 });
 
-test('a running container keeps the directory that its source led to when it started', async () => {
+test('a running container keeps the directory that its bind source resolved to when it started', async () => {
   const root = temporaryTree({ 'v1/': '', 'v2/': '', current: '-> v1' });
   const engine = await simulate();
   engine.world.run('web', { HostConfig: { Binds: [`${root}/current:/app`], Tmpfs: { '/app/tmp': '' } } });

@@ -1,4 +1,4 @@
-// Storage that the lab's LXD cannot have, on a stand-in for Incus that takes any snapshot and notes each change.
+// Storage that the lab's LXD cannot have, on a fake Incus that accepts any snapshot and records each change.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -58,48 +58,48 @@ async function start(driver: string, dependent = 'false') {
   return { ...sandboxLookups(server), pool, volume, disk, changes };
 }
 
-const notKept = (name: string, reason: string) => ({
+const notCovered = (name: string, reason: string) => ({
   code: 'STRATEGY_UNAVAILABLE',
   message: expect.stringMatching(new RegExp(`^${name} is not kept: .*${reason}`)),
 });
 
 test.each(['zfs', 'truenas', 'linstor'])(
-  'on %s nothing is kept, since a restore would delete later snapshots',
+  'on %s no snapshot is taken, since a restore would delete later snapshots',
   async (driver) => {
-    const { plan, take, refusalOf, changes } = await start(driver);
+    const { plan, take, mutationError, changes } = await start(driver);
     expect((await plan('web', 'data')).warnings).toEqual(
       expect.arrayContaining([
-        notKept('web', 'delete the later ones'),
-        notKept('data', 'delete the later ones'),
+        notCovered('web', 'delete the later ones'),
+        notCovered('data', 'delete the later ones'),
       ]),
     );
-    expect(await refusalOf(`snapshotRestore(id: "${await take('web', 'data')}")`)).toMatchObject({
+    expect(await mutationError(`snapshotRestore(id: "${await take('web', 'data')}")`)).toMatchObject({
       code: 'UNSUPPORTED',
     });
     expect(changes).toEqual([]);
   },
 );
 
-test.each(['web', 'data'])('a snapshot that %s got on such a pool earlier is not restored', async (name) => {
-  const { take, refusalOf, pool, changes } = await start('dir');
+test.each(['web', 'data'])('an earlier snapshot of %s on such a pool is not restored', async (name) => {
+  const { take, mutationError, pool, changes } = await start('dir');
   const snapshot = await take(name);
   expect(changes).toContain(`POST ${VOLUMES}/data/snapshots`);
   pool.driver = 'truenas';
   changes.length = 0;
-  expect(await refusalOf(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
+  expect(await mutationError(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
     code: 'UNSUPPORTED',
     message: expect.stringContaining('delete the later ones'),
   });
   expect(changes).toEqual([]);
 });
 
-test('a dependent volume does not fail a snapshot, which says that it and its instance are not kept', async () => {
+test('a dependent volume does not fail a snapshot, which warns that it and its instance are not covered', async () => {
   const { operate, changes } = await start('dir', 'true');
   expect(await operate('snapshotCreate(input: { resources: ["web", "data"] })')).toMatchObject({
     status: 'SUCCEEDED',
     warnings: expect.arrayContaining([
-      notKept('web', 'dependent volume'),
-      notKept('data', 'dependent volume'),
+      notCovered('web', 'dependent volume'),
+      notCovered('data', 'dependent volume'),
     ]),
   });
   expect(changes).toEqual([]);

@@ -39,7 +39,7 @@ describe.each(['HTTP', ...TRANSPORTS] as const)('over %s', (transport) => {
     expect(await run(await shop({ maxObjects: 200 }), query)).toMatchObject({ items: [], errors: EXCEEDED });
   });
 
-  test('a message that is too large is refused, and the server goes on', async () => {
+  test('an oversized message is refused, and the server keeps running', async () => {
     const server = await shop({ maxRequestSize: '1kb' });
     const { items, errors } = await run(server, `{ revision } #${'x'.repeat(2000)}`);
     expect(items).toEqual([]);
@@ -54,7 +54,7 @@ test.each(TRANSPORTS)('over %s a batch with too many objects ends its subscripti
   expect(await stream.untilEnded()).toMatchObject({ items: [], errors: EXCEEDED });
 });
 
-test('one subscription too many, or a syntax error, fails alone', async () => {
+test('a subscription over the limit, or with a syntax error, fails without affecting the others', async () => {
   const { client } = await shop({ maxSubscriptions: 2 });
   const socket = client.openSocket();
   const subscribe = (query = 'subscription { changes { reset } }') => subscribeOn(socket, query);

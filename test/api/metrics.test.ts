@@ -17,7 +17,7 @@ test('metrics need a token', async () => {
   expect([response.status, await response.text()]).toEqual([401, expect.not.stringContaining('portolan_')]);
 });
 
-test("they count resources and the log, and follow a runtime's lag and connection", async () => {
+test("metrics count resources and changelog entries, and track a runtime's lag and connection", async () => {
   const engine = await simulate();
   for (const name of ['a', 'b']) engine.world.run(name);
   const server = await startPortolan([engine]);

@@ -14,7 +14,7 @@ async function shop(flags = {}) {
 const displayNames = (resources: any[]): string[] =>
   resources.map(({ displayName }): string => displayName).toSorted();
 
-test('the DAG is walked up and down', async () => {
+test('the DAG can be traversed up and down', async () => {
   const { container } = await shop();
   const db = await container(
     'shop-db-1',
@@ -65,14 +65,14 @@ test('containers are filtered', async () => {
   }
 });
 
-test("a container's labels count for its parts", async () => {
+test("a container's labels also apply to its parts", async () => {
   const { client } = await shop();
   const filter = '{ types: [CONTAINER_MOUNT], labels: ["com.docker.compose.service=api"] }';
   const { resources } = await client.query(`{ resources(filter: ${filter}) { nodes { displayName } } }`);
   expect(displayNames(resources.nodes)).toEqual(['/app', '/uploads']);
 });
 
-test('a subgraph holds both ends of its links, and says when it is cut', async () => {
+test('a subgraph includes both ends of its links, and reports when it is truncated', async () => {
   const { client, container } = await shop();
   const { id } = await container('shop-cache-1');
   const { near, cut } = await client.query(`{
@@ -95,7 +95,7 @@ test('a subgraph holds both ends of its links, and says when it is cut', async (
   ]);
 });
 
-test('pages give each item once, also when the item at the cursor goes', async () => {
+test('pagination returns each item once, even if the item at the cursor is removed', async () => {
   const { client, world, container, list } = await shop();
   const all = await list('containers', 'containerName');
   const page = async (after?: string) =>

@@ -14,7 +14,7 @@ async function start(flags = {}) {
 }
 
 describe('a runtime', () => {
-  test('is synced before the answer, and watched again after a restart', async () => {
+  test('is synced before the mutation returns, and watched again after a restart', async () => {
     const engine = await simulate();
     engine.world.run('web');
     const first = await startPortolan();
@@ -29,7 +29,7 @@ describe('a runtime', () => {
     expect(await second.resource('main', fields)).toEqual({ ...added, containers: { totalCount: 2 } });
   });
 
-  test('is adopted through another path, or by its type alone, and stays where it is discovered', async () => {
+  test('is registered through another path or by its type alone, and stays as discovered when unregistered', async () => {
     const { engine, add, remove, runtimes, container } = await start();
     const [[{ id }], web] = [await runtimes('id'), await container('web', 'id presence')];
     symlinkSync(engine.socketPath, `${engine.socketPath}.alias`);
@@ -43,7 +43,7 @@ describe('a runtime', () => {
     expect(await container('web', 'id presence')).toEqual(web);
   });
 
-  test('that does not answer is kept as unreachable, and picked up when it starts', async () => {
+  test('that does not respond is registered as unreachable, and connects when it starts', async () => {
     const socketPath = `${temporaryTree({})}/later.sock`;
     const { add, runtimes } = await startPortolan([], { staleTtl: '1ms' });
     const { id } = await add({ containerRuntime: { engineType: 'PODMAN', socketPath } });
@@ -54,7 +54,7 @@ describe('a runtime', () => {
     await eventually(() => runtimes('id connection')).toEqual([{ id, connection: 'LIVE' }]);
   });
 
-  test('goes with its registration, but not while it holds others', async () => {
+  test('is removed with its registration, but not while it contains other registrations', async () => {
     const engine = await simulate();
     engine.world.run('web');
     const { add, remove, client, list } = await startPortolan();
@@ -71,7 +71,7 @@ describe('a runtime', () => {
     expect(engine.world.containers.size).toBe(1);
   });
 
-  test('of type other holds what users declare', async () => {
+  test('of type other contains the resources that users declare', async () => {
     const { add, remove, container, runtimes } = await startPortolan();
     await add({ containerRuntime: { engineType: 'OTHER', version: '1.0', host: 'mainframe' } });
     await add({ containerImage: { imageRef: 'cobol:85' } });
@@ -119,7 +119,7 @@ describe.each([
 ])('a %s', (type, spec, make, destroy) => {
   const fields = 'id name description linkedProjects presence';
 
-  test('is MISSING until it appears, and keeps its registration as it comes and goes', async () => {
+  test('is MISSING until it appears, and keeps its registration when it is removed and recreated', async () => {
     const { world, add, resource, remove } = await start();
     const added = await add(
       { [type]: spec },
@@ -139,7 +139,7 @@ describe.each([
     expect(await remove('shop/cache')).toBeNull();
   });
 
-  test('is adopted, also before its event has come, and only once', async () => {
+  test('that exists can be registered, even before its event arrives, and only once', async () => {
     const { engine, world, add, remove, client } = await start();
     engine.muted = true;
     make(world);
@@ -166,7 +166,7 @@ test('a registered image follows its tag to a new build, and the old build keeps
   });
 });
 
-test('two registered tags that come to name one image both stay, and rest', async () => {
+test('two registered tags that end up on one image both stay PRESENT, and cause no further writes', async () => {
   const { world, add, resource, refresh, client } = await start();
   await add({ containerImage: { imageRef: IMAGE } }, { name: 'one' });
   await add({ containerImage: { imageRef: 'app:dev' } }, { name: 'two' });
@@ -178,7 +178,7 @@ test('two registered tags that come to name one image both stay, and rest', asyn
   expect(await client.query('{ revision }')).toEqual(before);
 });
 
-test('a name on a part keeps its container as MISSING, until that name is forgotten', async () => {
+test('a name on a part retains its container as MISSING, until that name is unregistered', async () => {
   const { world, container, update, remove, resource } = await start();
   const { id, mounts } = await container('web', 'id mounts { id }');
   await update(mounts[0].id, { name: 'web/data' });
@@ -205,7 +205,7 @@ test('a registration outlasts --stale-ttl as MISSING, and is attached when the e
   await eventually(() => resource('site')).toEqual({ id, presence: 'PRESENT' });
 });
 
-test('an update changes what is given, clears what is null, and a project filter takes in the parts', async () => {
+test('an update sets the given fields and clears the null ones, and a project filter includes the parts', async () => {
   const { update, client, resource } = await start();
   const fields = 'origin name description linkedProjects sandboxStrategy sandboxStrategyOverride';
   await update('web', {
@@ -230,7 +230,7 @@ test('an update changes what is given, clears what is null, and a project filter
   expect(await resource('shop/web')).toBeNull();
 });
 
-test('a host file has its size and hash, and follows the file', async () => {
+test('a host file has its size and hash, which are updated when the file changes', async () => {
   const root = temporaryTree({ 'notes.txt': 'one' });
   const { add, resource } = await start({ resyncInterval: '50ms' });
   const fields = 'presence contentHash ... on FsFile { sizeBytes path host }';
@@ -250,23 +250,23 @@ test('a host file has its size and hash, and follows the file', async () => {
   });
 });
 
-test('a refresh reads now, finds what is gone, and says when it cannot read', async () => {
+test('a refresh reads immediately, detects removals, and reports when it cannot read', async () => {
   const { engine, world, refresh, client } = await start();
   engine.muted = true;
   world.pause('web');
   expect(await refresh('web', '... on ContainerInstance { state }')).toEqual({ state: 'PAUSED' });
-  const mend = engine.inject(/containers\/\w+\/json/, failWith(500));
+  const removeFault = engine.inject(/containers\/\w+\/json/, failWith(500));
   expect(await client.error('mutation { resourceRefresh(ref: "web") { revision } }')).toMatchObject({
     code: 'ENGINE_UNREACHABLE',
   });
-  mend();
+  removeFault();
   world.createVolume({ Name: 'brief' });
   await refresh('docker');
   world.removeVolume('brief');
   expect(await refresh('brief')).toBeNull();
 });
 
-test('what is refused gets its code, and changes nothing', async () => {
+test('a refused mutation returns its error code, and changes nothing', async () => {
   const [docker, podman] = [await simulate(), posingAsPodman(await simulate())];
   for (const { world } of [docker, podman]) world.run('twin');
   docker.world.run('data', { HostConfig: { Binds: ['data:/data'] } });
@@ -335,7 +335,7 @@ test('what is refused gets its code, and changes nothing', async () => {
   expect(chosen.properties.engine_type).toBe('podman');
 });
 
-test('`resourceTypes` gives the table', async () => {
+test('`resourceTypes` lists the resource types', async () => {
   const { resourceTypes } = await (
     await startPortolan()
   ).client.query('{ resourceTypes { name userAddable arguments { flag required } } }');

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { cliOf } from '../support/cli.js';
+import { cliRunner } from '../support/cli.js';
 import { TRANSPORTS } from '../support/client.js';
 import { onEachDatabase } from '../support/databases.js';
 import { eventually, startPortolan } from '../support/portolan.js';
@@ -10,12 +10,12 @@ import { sandboxLookups } from '../support/sandboxes.js';
 import { simulate } from '../support/simulated/start.js';
 import { temporaryTree } from '../support/temporary.js';
 
-const KEPT = { sandboxStrategy: 'COPY_ON_WRITE' };
+const COPY_ON_WRITE = { sandboxStrategy: 'COPY_ON_WRITE' };
 
 async function start(flags = {}, engines: any[] = []) {
   const root = temporaryTree({ 'src/file': 'base' });
   const server = await startPortolan(engines, flags);
-  await server.add({ fsDirectory: { path: root } }, { name: 'project', ...KEPT });
+  await server.add({ fsDirectory: { path: root } }, { name: 'project', ...COPY_ON_WRITE });
   const [read, write] = [
     () => readFileSync(`${root}/src/file`, 'utf8'),
     (text: string) => writeFileSync(`${root}/src/file`, text),
@@ -26,7 +26,7 @@ async function start(flags = {}, engines: any[] = []) {
 const OPEN = 'sandboxOpen(input: { resources: ["project"] })';
 
 onEachDatabase((newDatabase) => {
-  test('a sandbox outlives a restart, goes back to a checkpoint and to its base, and its undo outlives it', async () => {
+  test('a sandbox survives a restart and rolls back to a checkpoint and to its base, and its undo snapshot outlives it', async () => {
     const address = await newDatabase();
     const databaseUrl = address.provider === 'sqlite' ? `file:${address.file}` : address.url;
     const first = await start({ databaseUrl });
@@ -37,7 +37,7 @@ onEachDatabase((newDatabase) => {
     await first.stop();
 
     const server = await startPortolan([], { databaseUrl, dataDir });
-    const { operate, restore, refusalOf } = sandboxLookups(server);
+    const { operate, restore, mutationError } = sandboxLookups(server);
     write('two');
     expect(
       (await operate(`sandboxRollback(id: "${id}", checkpoint: "${checkpoint}")`)).sandbox.sandboxState,
@@ -49,15 +49,15 @@ onEachDatabase((newDatabase) => {
     expect(await server.list('sandboxes', 'base { id } checkpoints { id }')).toEqual([
       { base: null, checkpoints: [] },
     ]);
-    expect(await refusalOf(`sandboxCommit(id: "${id}")`)).toMatchObject({ code: 'CONFLICT' });
+    expect(await mutationError(`sandboxCommit(id: "${id}")`)).toMatchObject({ code: 'CONFLICT' });
     await restore(undo.id);
     expect(read()).toBe('three');
   });
 });
 
 test('an open sandbox claims its storage, and a commit keeps the state and frees the copies', async () => {
-  const { operate, refusalOf, add, root, take, write, read, drop, dataDir } = await start();
-  await add({ fsDirectory: { path: `${root}/src` } }, { name: 'inner', ...KEPT });
+  const { operate, mutationError, add, root, take, write, read, drop, dataDir } = await start();
+  await add({ fsDirectory: { path: `${root}/src` } }, { name: 'inner', ...COPY_ON_WRITE });
   const earlier = await take('inner');
   const { sandbox, snapshot } = await operate(OPEN);
   for (const call of [
@@ -66,7 +66,7 @@ test('an open sandbox claims its storage, and a commit keeps the state and frees
     `snapshotRestore(id: "${earlier}")`,
     `snapshotDelete(id: "${snapshot.id}")`,
   ]) {
-    expect(await refusalOf(call)).toMatchObject({
+    expect(await mutationError(call)).toMatchObject({
       code: 'CONFLICT',
       message: expect.stringContaining(sandbox.id),
     });
@@ -79,8 +79,8 @@ test('an open sandbox claims its storage, and a commit keeps the state and frees
 });
 
 test('of two sandboxes that are opened at once, one is refused', async () => {
-  const { refusalOf } = await start();
-  expect((await Promise.all([refusalOf(OPEN), refusalOf(OPEN)])).filter(Boolean)).toMatchObject([
+  const { mutationError } = await start();
+  expect((await Promise.all([mutationError(OPEN), mutationError(OPEN)])).filter(Boolean)).toMatchObject([
     { code: 'CONFLICT' },
   ]);
 });
@@ -92,8 +92,8 @@ test("a boundary's last three undos are kept", async () => {
   expect((await list('snapshots', 'id')).map(({ id }) => id)).toEqual([ids[0], ...ids.slice(-3)]);
 });
 
-test('a directory is written only while it is registered with copy_on_write', async () => {
-  const { take, update, write, read, refusalOf, plan } = await start();
+test('a directory is restored only while it is registered with copy_on_write', async () => {
+  const { take, update, write, read, mutationError, plan } = await start();
   const kept = await take('project');
   write('later');
   await update('project', { sandboxStrategy: 'GIT_WORKTREE' });
@@ -106,35 +106,35 @@ test('a directory is written only while it is registered with copy_on_write', as
     `snapshotRestore(id: "${await take('project')}")`,
     OPEN,
   ]) {
-    expect(await refusalOf(call)).toMatchObject({ code: 'UNSUPPORTED' });
+    expect(await mutationError(call)).toMatchObject({ code: 'UNSUPPORTED' });
   }
   expect(read()).toBe('later');
 });
 
 test("`/` and a directory that holds Portolan's data are refused", async () => {
-  const { add, refusalOf, dataDir } = await start();
+  const { add, mutationError, dataDir } = await start();
   for (const path of ['/', dataDir, dirname(dataDir)]) {
-    await add({ fsDirectory: { path } }, KEPT);
-    expect(await refusalOf(`snapshotCreate(input: { resources: ["${path}"] })`)).toMatchObject({
+    await add({ fsDirectory: { path } }, COPY_ON_WRITE);
+    expect(await mutationError(`snapshotCreate(input: { resources: ["${path}"] })`)).toMatchObject({
       code: 'UNSUPPORTED',
     });
   }
   expect(existsSync(`${dataDir}/snapshots`)).toBe(false);
 });
 
-test('a damaged copy is refused before anything is touched', async () => {
-  const { take, write, read, refusalOf, dataDir, resource } = await start();
+test('a corrupt copy is refused before anything is modified', async () => {
+  const { take, write, read, mutationError, dataDir, resource } = await start();
   const id = await take('project');
   writeFileSync(`${dataDir}/snapshots/${id}/${(await resource('project')).id}/pack`, '');
   write('later');
-  expect(await refusalOf(`snapshotRestore(id: "${id}")`)).toMatchObject({
+  expect(await mutationError(`snapshotRestore(id: "${id}")`)).toMatchObject({
     code: 'NOT_FOUND',
     message: expect.stringContaining('damaged'),
   });
   expect(read()).toBe('later');
 });
 
-test('a bound file lies in both domains, and the host comes first', async () => {
+test("a bind-mounted file is in both domains, and the host's takes precedence", async () => {
   const engine = await simulate();
   const { root, container } = await start({}, [engine]);
   engine.world.create('web', { HostConfig: { Binds: [`${root}/src:/a`, 'data:/b', '/srv:/c'] } });
@@ -146,7 +146,7 @@ test('a bound file lies in both domains, and the host comes first', async () => 
 });
 
 test.each(TRANSPORTS)(
-  'an operation goes on without its client, and is followed to its end over %s',
+  'an operation continues after its client disconnects, and can be followed to its end over %s',
   async (transport) => {
     const { operate, client, list } = await start();
     const { id, status } = await operate('snapshotCreate(input: { resources: ["project"] }, wait: false)');
@@ -164,9 +164,9 @@ test.each(TRANSPORTS)(
   },
 );
 
-test('on the command line a restore shows what it undoes, and asks first', async () => {
+test('on the command line a restore shows its diff, and asks for confirmation', async () => {
   const server = await start();
-  const { json, run, start: spawn } = cliOf(server, { cwd: server.root });
+  const { json, run, start: spawn } = cliRunner(server, { cwd: server.root });
   const { sandbox, snapshot } = await json('sandbox', 'open', '.', '--label', 'try');
   server.write('later');
   const answering = (answer: string, ...args: string[]) => {

@@ -5,7 +5,7 @@ import WebSocket from 'ws';
 import { TRANSPORTS, type Client, type Transport } from '../support/client.js';
 import { STANDARD } from '../support/needs.js';
 import { eventually, startPortolan } from '../support/portolan.js';
-import { Replica, stateOf } from '../support/replica.js';
+import { Replica, readGraphState } from '../support/replica.js';
 import { simulate } from '../support/simulated/start.js';
 
 async function start(flags = {}) {
@@ -14,7 +14,7 @@ async function start(flags = {}) {
   return { world: engine.world, ...(await startPortolan([engine], flags)) };
 }
 
-/** Subscribes and stops reading. The result starts reading again, and counts the batches. */
+/** Subscribes and stops reading. The returned function resumes reading, and counts the batches. */
 async function stall(client: Client, transport: Transport, query: string) {
   const authorization = `Bearer ${client.token}`;
   let received = '';
@@ -29,7 +29,7 @@ async function stall(client: Client, transport: Transport, query: string) {
     const socket = new WebSocket(client.socketUrl, 'graphql-transport-ws');
     onTestFinished(() => socket.terminate());
     await once(socket, 'open');
-    // It will read no ping, and must not be taken for dead.
+    // The subscriber reads no pings, and must not be dropped as dead.
     const heartbeat = setInterval(() => socket.pong(), 1000);
     onTestFinished(() => clearInterval(heartbeat));
     socket.send(JSON.stringify({ type: 'connection_init', payload: { authorization } }));
@@ -71,7 +71,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     ).toEqual([['uno a'], ['uno a'], ['uno b'], ['two a']]);
   });
 
-  test('a batch that is too large ends each of its subscribers with the reason', async () => {
+  test('an oversized batch ends each subscription to it with the reason', async () => {
     const { client, world } = await start({ maxObjects: 30 });
     const query =
       'subscription { changes(filter: { search: "big" }) { changes { resource { ... on ContainerInstance { labels { key } } } } } }';
@@ -83,7 +83,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
       expect((await stream.untilEnded()).errors).toMatchObject([{ extensions: { code: 'LIMIT_EXCEEDED' } }]);
   });
 
-  test('the full state comes first, then each change, and resuming brings what was missed', async () => {
+  test('the full state comes first, then each change, and resuming delivers missed changes', async () => {
     const { client, world, container } = await start();
     const replica = new Replica();
     const stream = replica.follow(client, transport);
@@ -96,11 +96,11 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     await eventually(() => container('web')).toBeNull();
     replica.follow(client, transport);
     await eventually(() => replica.names()).toEqual(['db']);
-    expect(replica.state).toEqual(await stateOf(client));
+    expect(replica.state).toEqual(await readGraphState(client));
     expect(replica.resets).toBe(1);
   });
 
-  test('what leaves a filter is REMOVED but not gone', async () => {
+  test('a resource that stops matching a filter is REMOVED, with `gone` false', async () => {
     const { client, world } = await start();
     const replica = new Replica({ types: ['CONTAINER_INSTANCE'], states: ['RUNNING'] });
     replica.follow(client, transport);
@@ -113,7 +113,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     });
   });
 
-  test('events are filtered, and resume after the last one heard', async () => {
+  test('events are filtered, and resume after the last one received', async () => {
     const { client, world } = await start();
     const query = `subscription ($after: Revision) {
       containerEvents(labels: ["tier=front"], actions: [PAUSED, EXITED], after: $after) { revision action containerName }
@@ -132,7 +132,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     await eventually(() => second.items).toMatchObject([{ action: 'EXITED' }]);
   });
 
-  test("another database's revision resets `changes`, and has expired for events", async () => {
+  test('a revision from another database resets `changes`, and counts as expired for events', async () => {
     const [{ client }, other] = [await start(), await start()];
     const replica = Object.assign(new Replica(), await other.client.query('{ revision }'));
     const events = client.subscribe(
@@ -158,7 +158,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
   });
 
   test(
-    'a subscriber that stops reading has nothing queued for it, and holds up nobody',
+    'nothing is queued for a subscriber that stops reading, and it blocks no other',
     STANDARD,
     async () => {
       const { client, world } = await start();
@@ -172,20 +172,20 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
         world.rename(`big-${turn - 1}`, `big-${turn}`);
         await eventually(() => replica.names(), { interval: 2 }).toEqual([`big-${turn}`]);
       }
-      // What the sockets' buffers took, and one batch for all the rest.
+      // The batches that fit in the socket buffers, and one for all the rest.
       expect(await resume('big-100')).toBeLessThan(50);
     },
   );
 
-  test('a subscriber that leaves is let go', async () => {
+  test('a subscriber that disconnects is cleaned up', async () => {
     const { client, changelog } = await start();
     const waits = vi.spyOn(changelog.live, 'waitForChange');
-    // The server's own loops wait on the ledger too, but until it stops.
-    const anyGaveUp = () => waits.mock.calls.some(([, signal]) => signal.aborted);
+    // The server's own loops also wait on the changelog, until the server stops.
+    const anyAborted = () => waits.mock.calls.some(([, signal]) => signal.aborted);
     const stream = new Replica().follow(client, transport);
     await eventually(() => stream.items).not.toEqual([]);
-    expect(anyGaveUp()).toBe(false);
+    expect(anyAborted()).toBe(false);
     stream.close();
-    await eventually(anyGaveUp).toBe(true);
+    await eventually(anyAborted).toBe(true);
   });
 });

@@ -1,4 +1,4 @@
-// The graph against an engine that loses events, fails, hangs and comes back.
+// Sync with an engine that loses events, fails, hangs and recovers.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -42,7 +42,7 @@ test('the event stream is open before the list is read', async () => {
   expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
 });
 
-test('lost events are made good by the next list, and their steps are inferred', async () => {
+test('the next list makes up for lost events, and the lifecycle events are inferred', async () => {
   const engine = await simulate();
   engine.world.run('old');
   const server = await startPortolan([engine], { resyncInterval: '100ms' });
@@ -56,7 +56,7 @@ test('lost events are made good by the next list, and their steps are inferred',
   expect(await server.container('old', 'state')).toEqual({ state: 'STOPPED' });
 });
 
-test('a cut event stream is opened again and followed by a list, with nothing going stale', async () => {
+test('a dropped event stream is reopened and followed by a list, with nothing going stale', async () => {
   const engine = await simulate();
   const server = await startPortolan([engine]);
   const history = () => server.list('history', 'type');
@@ -68,7 +68,7 @@ test('a cut event stream is opened again and followed by a list, with nothing go
   expect((await history()).filter(({ type }) => type === 'CONTAINER_RUNTIME')).toEqual(runtimeChanges);
 });
 
-test('a list that lags behind `die` does not bring the container back to life', async () => {
+test('a list that lags behind `die` does not mark the container as running again', async () => {
   const engine = await simulate();
   engine.world.run('web');
   engine.inject(
@@ -82,7 +82,7 @@ test('a list that lags behind `die` does not bring the container back to life', 
   expect(await server.container('web', 'state')).toEqual({ state: 'STOPPED' });
 });
 
-test('a list that is held up does not hold up the event of a container that it has read', async () => {
+test('a slow list does not delay the event of a container that it has already read', async () => {
   const engine = await simulate();
   for (let index = 0; index < 20; index++) engine.world.run(`web${index}`);
   const server = await startPortolan([engine], { engineTimeout: '10m' });
@@ -120,25 +120,25 @@ test.each([
   ['fails', failWith(500)],
   ['breaks off', dropMidBody],
   ['is no JSON', page(200, '<html>')],
-])('a read that %s deletes nothing, is a notice, and is tried again', async (_, fault) => {
+])('a read that %s deletes nothing, is reported as a notice, and is retried', async (_, fault) => {
   const engine = await simulate();
   const { id } = engine.world.run('web');
   const server = await startPortolan([engine]);
-  const mend = engine.inject(new RegExp(id), fault);
+  const removeFault = engine.inject(new RegExp(id), fault);
   engine.world.pause(id);
 
   await eventually(() => server.runtimes('connection notices')).toEqual([
     { connection: 'LIVE', notices: [expect.stringContaining('Cannot read the container web')] },
   ]);
   expect(await names(server)).toEqual(['web']);
-  mend();
+  removeFault();
   await eventually(() => server.container('web', 'state runtime { notices }')).toEqual({
     state: 'PAUSED',
     runtime: { notices: [] },
   });
 });
 
-test('an image, volume or network that came with no event is found through its container', async () => {
+test('an image, volume or network created without an event is found through its container', async () => {
   const engine = await simulate();
   const server = await startPortolan([engine]);
   engine.muted = true;
@@ -185,7 +185,7 @@ test("Podman's default network is one network under both its names", async () =>
   });
 });
 
-test('behind a proxy that hides events and volumes, containers are polled and the runtime says so', async () => {
+test('behind a proxy that blocks events and volumes, containers are polled and the runtime reports that', async () => {
   const engine = await simulate();
   engine.inject(/events|volumes|info/, forbidden);
   const server = await startPortolan([engine], { resyncInterval: '100ms' });
@@ -199,7 +199,7 @@ test('behind a proxy that hides events and volumes, containers are polled and th
   ]);
 });
 
-test('an engine that hangs becomes unreachable and holds up no other', async () => {
+test('an engine that hangs becomes unreachable and blocks no other', async () => {
   const [hung, healthy] = [await simulate(), await simulate()];
   hung.world.run('frozen');
   const server = await startPortolan([hung, healthy], { engineTimeout: '2s' });
@@ -215,7 +215,7 @@ test('an engine that hangs becomes unreachable and holds up no other', async () 
   expect(await server.container('lively', 'presence')).toEqual({ presence: 'PRESENT' });
 });
 
-test('a search gives up on an engine that has just hung, before that is unreachable', async () => {
+test('a search times out on an engine that has just hung, before it is marked unreachable', async () => {
   const hung = await simulate();
   hung.world.run('frozen');
   const server = await startPortolan([hung]);
@@ -226,7 +226,7 @@ test('a search gives up on an engine that has just hung, before that is unreacha
   });
 });
 
-test('what was discovered goes once its runtime has been unreachable for --stale-ttl', async () => {
+test('discovered resources are removed once their runtime has been unreachable for --stale-ttl', async () => {
   const engine = await simulate();
   engine.world.run('web');
   const server = await startPortolan([engine], { staleTtl: '100ms' });
@@ -234,7 +234,7 @@ test('what was discovered goes once its runtime has been unreachable for --stale
   await eventually(() => server.list('resources', 'type')).toEqual([{ type: 'CONTAINER_RUNTIME' }]);
 });
 
-test('a runtime that is no longer named is stale after a restart', async () => {
+test('a runtime that is no longer configured is stale after a restart', async () => {
   const engine = await simulate();
   engine.world.run('web');
   const first = await startPortolan([engine]);
@@ -246,7 +246,7 @@ test('a runtime that is no longer named is stale after a restart', async () => {
   });
 });
 
-test('an engine that starts later in a usual place is picked up', async () => {
+test('an engine that starts later at a default location is discovered', async () => {
   const root = temporaryDirectory();
   const server = await startPortolan([], {}, { env: {}, home: root, root });
   expect(await server.runtimes()).toEqual([]);
@@ -257,7 +257,7 @@ test('an engine that starts later in a usual place is picked up', async () => {
   ]);
 });
 
-test('`other` is watched where it answers like Docker, and is unmanaged where it does not', async () => {
+test("`other` is watched if it serves Docker's API, and is unmanaged otherwise", async () => {
   const [alike, foreign] = [await simulate(), await simulate()];
   foreign.inject(/./, page(404, 'what?'));
   const stateAt = async ({ endpoint }) =>

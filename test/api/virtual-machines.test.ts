@@ -1,4 +1,4 @@
-// An engine behind a local socket that does not have the server's files, as Colima, Docker Desktop and Podman machine.
+// An engine behind a local socket that does not share the server's files, like Colima, Docker Desktop and Podman machine.
 import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { expect, test } from 'vitest';
@@ -46,10 +46,10 @@ async function start({
   return { engine, source, serve };
 }
 
-test("a VM's directory is not taken for the host's of that name, in any answer or in a rollback", async () => {
+test("a VM's directory is not confused with the host's at the same path, in queries or in a rollback", async () => {
   const { engine, source, serve } = await start({});
   engine.world.run('twin', { HostConfig: { Binds: [`${source}:/same`] } });
-  const { add, views, entries, rootOf, equivalents, plan, refusalOf, take, restore } = await serve();
+  const { add, views, entries, rootOf, equivalents, plan, mutationError, take, restore } = await serve();
   const directory = await add({ fsDirectory: { path: source } }, { sandboxStrategy: 'COPY_ON_WRITE' });
 
   expect(await views('/data/file', { container: 'web' })).toEqual(['web:/data/file', 'twin:/same/file']);
@@ -59,7 +59,7 @@ test("a VM's directory is not taken for the host's of that name, in any answer o
     domains: [{ displayName: 'web' }],
     warnings: [{ code: 'NOT_COVERED', message: expect.stringContaining('--shared-path') }],
   });
-  expect(await refusalOf('sandboxOpen(input: { resources: ["web"] })')).toMatchObject({
+  expect(await mutationError('sandboxOpen(input: { resources: ["web"] })')).toMatchObject({
     code: 'UNSUPPORTED',
   });
   const snapshot = await take('web');
@@ -88,7 +88,7 @@ test.each([
   ],
   ['it is outside the home directory, and was copied with its time', false, { seenTime: TIME }],
   ['--shared-path names a directory above it', true, { sharedPath: true }],
-])("where %s, whether a bind's source is the host's is %s", async (_, isShared, options) => {
+])('where %s, whether a bind source is on the host is %s', async (_, isShared, options) => {
   const { source, serve } = await start(options);
   expect(await (await serve()).views('/data', { container: 'web' })).toEqual([
     'web:/data',
@@ -96,13 +96,13 @@ test.each([
   ]);
 });
 
-test("a proxy that hides /info does not show that the engine has the host's files", async () => {
+test("an engine behind a proxy that blocks /info is not assumed to share the host's files", async () => {
   const { engine, serve } = await start({ info: {} });
   engine.inject(/info/, forbidden);
   expect(await (await serve()).views('/data', { container: 'web' })).toEqual(['web:/data']);
 });
 
-test("a shared directory stays the host's while it is written to", async () => {
+test("a shared directory still counts as the host's while it is written to", async () => {
   const { source, serve } = await start({ inHome: true, seenTime: TIME });
   const { views, refresh } = await serve();
   writeFileSync(`${source}/new`, '');
@@ -112,7 +112,7 @@ test("a shared directory stays the host's while it is written to", async () => {
 });
 
 test.each([true, false])(
-  "whether the directory behind a volume is the host's is found out too: %s",
+  'whether the directory behind a volume is on the host is detected too: %s',
   async (inHome) => {
     const { engine, source, serve } = await start({ inHome, seenTime: TIME });
     engine.world.remove('web');
@@ -128,7 +128,7 @@ test.each([true, false])(
   },
 );
 
-test("a VM's volume is not looked for on the host", async () => {
+test("a VM's volume is not looked up on the host", async () => {
   const { engine, source, serve } = await start({});
   engine.world.createVolume({ Name: 'data' }).Mountpoint = source;
   const { client, plan } = await serve();
@@ -138,17 +138,17 @@ test("a VM's volume is not looked for on the host", async () => {
   expect((await plan('data')).domains).toMatchObject([{ mechanism: 'copy through a helper container' }]);
 });
 
-test('a container that may share a directory all the same is not left running under its restore', async () => {
+test('a container that might share a directory is not left running while that is restored', async () => {
   const { source, serve } = await start({});
-  const { add, take, refusalOf } = await serve();
+  const { add, take, mutationError } = await serve();
   await add({ fsDirectory: { path: source } }, { sandboxStrategy: 'COPY_ON_WRITE' });
-  expect(await refusalOf(`snapshotRestore(id: "${await take(source)}")`)).toMatchObject({
+  expect(await mutationError(`snapshotRestore(id: "${await take(source)}")`)).toMatchObject({
     code: 'CONFLICT',
     message: expect.stringContaining('in use by web'),
   });
 });
 
-test("a snapshot that took a VM's directory for the host's says so when it is restored", async () => {
+test("restoring a snapshot that mistook a VM's directory for the host's reports the mistake", async () => {
   const { engine, source, serve } = await start({ info: {} });
   const first = await serve();
   await first.add({ fsDirectory: { path: source } }, { sandboxStrategy: 'COPY_ON_WRITE' });

@@ -1,4 +1,4 @@
-// The least that a program can do to ask Docker for itself: Node's HTTP client, with its connections kept open.
+// A minimal client that queries Docker directly: Node's HTTP client with keep-alive.
 import { Agent, request, type IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -25,7 +25,7 @@ export class BareClient {
     return pLimit(8).map(listed, ({ Id }) => this.inspect(Id));
   }
 
-  /** Inspects the container of each event, until the function that this gives is called. */
+  /** Inspects the container of each event, until the returned function is called. */
   async follow(onName: (name: string) => void) {
     const events = await this.#send('GET', '/events');
     createInterface(events)

@@ -1,4 +1,4 @@
-// The baseline of fan-out: a bare `ws` server that sends what its parent gives it to every client.
+// The baseline of fan-out: a bare `ws` server that broadcasts each message from its parent process.
 import { WebSocketServer } from 'ws';
 
 const server = new WebSocketServer({ host: '127.0.0.1', port: 0 }, () => process.send(server.address().port));

@@ -1,4 +1,4 @@
-// Portolan against asking Docker directly, with 500 containers.
+// Portolan compared with querying Docker directly, with 500 containers.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { BareClient } from './bare-client.js';
@@ -27,7 +27,7 @@ const QUERY = `{ containers(first: ${CONTAINERS}) { nodes {
 
 const docker = new BareClient(DOCKER_SOCKET);
 
-async function withCrowd<T>(work: (ids: string[]) => Promise<T>) {
+async function withManyContainers<T>(work: (ids: string[]) => Promise<T>) {
   const ids: string[] = [];
   try {
     await pLimit(4).map(Array(CONTAINERS).keys(), async (n) => {
@@ -63,7 +63,7 @@ const newFigures = () => ({
 });
 
 export const benchDocker = (): Promise<Result[]> =>
-  withCrowd(async ([id]) => {
+  withManyContainers(async ([id]) => {
     const rename = (name: string) => docker.call('POST', `/containers/${id}/rename?name=${name}`);
     const [bare, sqlite, postgres] = [newFigures(), newFigures(), newFigures()];
 
@@ -82,7 +82,7 @@ export const benchDocker = (): Promise<Result[]> =>
       }
     }
 
-    // In turns, so that a slow spell of the machine falls on all three.
+    // Interleaved, so that a slowdown of the machine affects all three.
     for (let round = 0; round < ROUNDS; round++) {
       for (let turn = 0; turn < 3; turn++) bare.syncs.push(await timed(() => docker.inspectAll()));
       bare.renames.push(...(await timeRenames(100, (onName) => docker.follow(onName), rename)));
@@ -91,7 +91,7 @@ export const benchDocker = (): Promise<Result[]> =>
     }
 
     const listing = ['A bare client: list, then inspect 8 at a time', median(bare.syncs)] as const;
-    const hearing = 'A bare client: the event, then one inspect';
+    const baselineLabel = 'A bare client: the event, then one inspect';
     const besideSqlite = (work: string, pick: (figures: typeof bare) => number): Result => ({
       work: [`PostgreSQL: ${work}`, pick(postgres)],
       baseline: ['SQLite', pick(sqlite)],
@@ -105,7 +105,7 @@ export const benchDocker = (): Promise<Result[]> =>
       },
       {
         work: ['A rename until a subscriber has it', median(sqlite.renames)],
-        baseline: [hearing, median(bare.renames)],
+        baseline: [baselineLabel, median(bare.renames)],
         target: 4,
         goal: 1.5,
       },

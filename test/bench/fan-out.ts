@@ -10,7 +10,7 @@ import { CONTAINER_CHANGES } from './renames.js';
 const ROUNDS = 31;
 
 /** The median time from `cause` until the last of `count` subscribers has its next message, and that message. */
-async function timeAudience(count: number, url: string, cause: (round: number) => unknown) {
+async function timeFanOut(count: number, url: string, cause: (round: number) => unknown) {
   let [missing, message, onAll] = [0, '', () => {}];
   const onMessage = (bytes: Buffer) => {
     if (--missing !== 0) return;
@@ -34,14 +34,14 @@ const measure = (count: number) =>
   withSimulated(1, async ({ endpoint, world }): Promise<Result> => {
     const [id] = world.containers.keys();
     const server = await launch(`--runtime=docker=${endpoint}`);
-    const ours = await timeAudience(count, server.url, (round) =>
-      world.rename(id, `renamed-${round}`),
-    ).finally(server.stop);
+    const ours = await timeFanOut(count, server.url, (round) => world.rename(id, `renamed-${round}`)).finally(
+      server.stop,
+    );
     if (!ours.message.includes(`"renamed-${ROUNDS}"`)) throw new Error('The change did not come.');
 
     const broadcaster = fork(new URL('broadcaster.js', import.meta.url));
     const [port] = await once(broadcaster, 'message');
-    const bare = await timeAudience(count, `http://127.0.0.1:${port}`, () =>
+    const bare = await timeFanOut(count, `http://127.0.0.1:${port}`, () =>
       broadcaster.send(ours.message),
     ).finally(() => broadcaster.kill());
     return {

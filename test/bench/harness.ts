@@ -1,4 +1,4 @@
-// A built server on the lab's Docker, and the way to time things.
+// A built server on the lab's Docker, and timing utilities.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -35,7 +35,7 @@ export async function withDirectory<T>(work: (directory: string) => Promise<T>) 
   return work(directory).finally(() => rmSync(directory, { recursive: true }));
 }
 
-/** One that flushes its commits. */
+/** A PostgreSQL with fsync on. */
 export async function withPostgres<T>(work: (postgres: { url: string; directory: string }) => Promise<T>) {
   const postgres = await startPostgres({ fsync: 'on' });
   return work(postgres).finally(postgres.remove);
@@ -121,7 +121,7 @@ type Figure = readonly [name: string, value: number];
 export interface Result {
   work: Figure;
   baseline: Figure;
-  /** The highest ratio that is good enough, and that which we aim for. */
+  /** The highest acceptable ratio, and the target ratio. */
   target?: number;
   goal?: number;
   unit?: 'MB';

@@ -1,4 +1,4 @@
-// Timing a rename, from its request until someone has the new name.
+// Times a rename, from its request until a subscriber has the new name.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { untilSubscribed } from '../support/raw-subscriber.js';
 import { timed } from './harness.js';
@@ -12,7 +12,7 @@ export const CONTAINER_CHANGES = `subscription ($after: Revision) {
 
 export type Follow = (onName: (name: string) => void) => Promise<() => unknown>;
 
-/** A subscriber of the server, from its present revision on. */
+/** A subscriber of the server, from its current revision on. */
 export const subscriberOf =
   ({ url, ask }): Follow =>
   async (onName) => {
@@ -35,11 +35,11 @@ export async function timeRenames(count: number, follow: Follow, rename: (name: 
   const stop = await follow((name) => waiting.get(name)?.());
   const times: number[] = [];
   while (times.length < count) {
-    // The last one's work is over by then.
+    // Long enough for the previous rename's work to finish.
     await sleep(10);
     const name = `bench-renamed-${serial++}`;
-    const heard = new Promise<void>((resolve) => waiting.set(name, resolve));
-    times.push(await timed(() => Promise.all([rename(name), heard])));
+    const received = new Promise<void>((resolve) => waiting.set(name, resolve));
+    times.push(await timed(() => Promise.all([rename(name), received])));
   }
   await stop();
   return times;

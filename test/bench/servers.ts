@@ -1,4 +1,4 @@
-// Several servers on one PostgreSQL that flushes its commits.
+// Several servers on one PostgreSQL with fsync on.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from 'graphql-ws';

@@ -23,7 +23,7 @@ async function withContainer<T>(work: (scratch: string) => Promise<T>) {
   }
 }
 
-/** Gives the time that taking it took. */
+/** Returns how long the snapshot took. */
 async function snapshot(ask: Ask) {
   let id = '';
   const ms = await timed(async () => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { closeBrowser, LACKING_BROWSER } from '../support/browser.js';
 import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
-import { linkTo, openDashboard, printedLink, tapWire, textsOf } from '../support/dashboard.js';
+import { linkTo, openDashboard, printedLink, interceptWebSocket, textsOf } from '../support/dashboard.js';
 import { serveInProcess } from '../support/in-process.js';
 import { LACKING_POSTGRES } from '../support/databases.js';
 import { FULL, skipFor } from '../support/needs.js';
@@ -14,7 +14,7 @@ import { sandboxLookups } from '../support/sandboxes.js';
 import { HOST_DIRECTORIES, openDemo } from '../support/simulated/demo-stack.js';
 import { Disks } from '../support/simulated/disks.js';
 import { simulate } from '../support/simulated/start.js';
-import { newTeam } from '../support/team.js';
+import { newCluster } from '../support/cluster.js';
 import { temporaryTree } from '../support/temporary.js';
 
 afterAll(closeBrowser);
@@ -36,12 +36,12 @@ async function serveDemoStack(more = 0, serve: (flags: string[]) => Promise<any>
 describe('the dashboard', () => {
   skipFor(LACKING_BROWSER);
 
-  test('asks for a token, says when it is wrong, and shows the read role nothing that it cannot use', async () => {
+  test('asks for a token, reports a wrong one, and hides what the read role cannot use', async () => {
     const { server } = await serveDemoStack();
     const { take, operate } = sandboxLookups(server);
     await take('shop-cache-1');
     await operate('sandboxOpen(input: { resources: ["shop-cache-1"] })');
-    const { page, button, open, plan, text, complaints } = await openDashboard(server.url);
+    const { page, button, open, plan, text, pageErrors } = await openDashboard(server.url);
     const signIn = async (token: string) => {
       await page.getByLabel('Token').fill(token);
       await button('Sign in').click();
@@ -66,15 +66,15 @@ describe('the dashboard', () => {
 
     await button('Sign out').click();
     await page.getByLabel('Token').waitFor();
-    expect(complaints).toEqual([]);
+    expect(pageErrors).toEqual([]);
   });
 
-  test('with no engine it says what to do, and without tokens it asks for none', async () => {
+  test('explains what to do when there is no engine, and asks for no token when authentication is off', async () => {
     const { text } = await openDashboard(linkTo(await serveInProcess(['--no-auth'])));
     await eventually(text).toMatch(/No container engine was found.*portolan doctor/);
   });
 
-  test('an unreachable runtime, a frozen server and another database never pass for the truth', async () => {
+  test('never shows data as current with an unreachable runtime, a frozen server or a replaced database', async () => {
     const { engine, world, flags, server, link } = await serveDemoStack(0, spawnServer);
     const { drawn, text } = await openDashboard(link);
     await eventually(drawn).toContain('agent running');
@@ -93,13 +93,13 @@ describe('the dashboard', () => {
     await eventually(async () => [await text('.notices'), (await drawn()).length]).toEqual(['', 8]);
   });
 
-  test('an answer that is late, or lost, leaves nothing old on the page and starts nothing twice', async () => {
+  test('a late or lost response leaves no stale data on the page and starts nothing twice', async () => {
     const { world, disks, server, link } = await serveDemoStack();
     await sandboxLookups(server).take('shop-cache-1');
     const { page, open, button, text } = await openDashboard(link);
-    const wire = await tapWire(page);
+    const webSocket = await interceptWebSocket(page);
 
-    const detail = wire.hold('Detail');
+    const detail = webSocket.hold('Detail');
     await button('agent running').click();
     await detail.answered;
     world.stop('agent', 3);
@@ -111,8 +111,8 @@ describe('the dashboard', () => {
     await button('Restore…').click();
     await eventually(() => text('dialog')).toContain('No file differs');
     disks.ofContainer('shop-cache-1').set('/dump.rdb', 'precious');
-    const diff = wire.hold('Diff');
-    await wire.cut();
+    const diff = webSocket.hold('Diff');
+    await webSocket.cut();
     await diff.answered;
     expect([await text('dialog .diff'), await button('Restore').isDisabled()]).toEqual([
       'Comparing every file…',
@@ -121,16 +121,16 @@ describe('the dashboard', () => {
     diff.release();
     await eventually(() => text('dialog')).toContain('added /dump.rdb');
 
-    const restore = wire.hold('Restore');
+    const restore = webSocket.hold('Restore');
     await button('Restore').click();
     await restore.answered;
-    await wire.cut();
+    await webSocket.cut();
     await eventually(() => text('dialog')).toContain('it may have started');
     await eventually(async () => [await text('.notices'), await text('dialog .waiting')]).toEqual(['', '']);
     expect(await button('Restore').isDisabled()).toBe(true);
   });
 
-  test('consent to one warning does not open a sandbox that has another', async () => {
+  test('accepting one warning does not open a sandbox that has another', async () => {
     const { world, server, link } = await serveDemoStack();
     const { page, button, text } = await openDashboard(link.replace('#', '?view=snapshots&keep=agent#'));
     await page.getByLabel('Open a sandbox although').check();
@@ -144,10 +144,10 @@ describe('the dashboard', () => {
     expect(await server.list('sandboxes', 'id')).toEqual([]);
   });
 
-  test('the topology tells its links apart, opens mounts on demand, and holds still as containers come and go', async () => {
+  test('the topology distinguishes link types, expands mounts on demand, and keeps its layout as containers change', async () => {
     const { world, link } = await serveDemoStack();
-    const { page, button, drawn, text, complaints } = await openDashboard(link);
-    const spots = () =>
+    const { page, button, drawn, text, pageErrors } = await openDashboard(link);
+    const positions = () =>
       page
         .locator('.react-flow__node')
         .evaluateAll((nodes) => nodes.map((node: any) => `${node.dataset.id} ${node.style.transform}`));
@@ -160,21 +160,21 @@ describe('the dashboard', () => {
     );
     expect(new Set(await Promise.all(dashes)).size).toBe(3);
 
-    const before = await spots();
+    const before = await positions();
     world.run('aardvark', { Image: world.addImage('new:1').Id, HostConfig: { Binds: ['fresh:/data'] } });
     world.pause('shop-db-1');
     await eventually(drawn).toEqual(expect.arrayContaining(['aardvark running', 'shop-db-1 paused']));
-    expect(await spots()).toEqual(expect.arrayContaining(before));
+    expect(await positions()).toEqual(expect.arrayContaining(before));
 
     expect(await text('main')).not.toContain('bind mount');
     await button('Mounts and ports of shop-web-1').click();
     await eventually(() => text('main')).toMatch(/\/app bind mount.*5173->5173\/tcp port/);
-    expect(complaints).toEqual([]);
+    expect(pageErrors).toEqual([]);
   });
 
-  test('many containers start folded, the table holds only what is in sight, and the URL holds the view', async () => {
+  test('many containers start collapsed, the table renders only visible rows, and the URL stores the view', async () => {
     const { world, link } = await serveDemoStack(991);
-    const { page, open, button, drawn, rows, text, complaints } = await openDashboard(link);
+    const { page, open, button, drawn, rows, text, pageErrors } = await openDashboard(link);
     const names = async () => (await rows()).map(([name]) => name);
     await eventually(() => text('main')).toContain('32 more projects');
     expect(await drawn()).toEqual([]);
@@ -199,10 +199,10 @@ describe('the dashboard', () => {
     await eventually(drawn).toContain('job-991 created');
     await page.goBack();
     await eventually(names).toEqual(['job-991']);
-    expect(complaints).toEqual([]);
+    expect(pageErrors).toEqual([]);
   });
 
-  test('it works by keyboard, in the dark, and on a narrow window', async () => {
+  test('works by keyboard, in dark mode, and in a narrow window', async () => {
     const options = { viewport: { width: 360, height: 700 }, colorScheme: 'dark' } as const;
     const { page, open, button, text } = await openDashboard((await serveDemoStack()).link, options);
     const focused = () => text(':focus');
@@ -236,17 +236,17 @@ describe('the dashboard', () => {
       ]);
     }
 
-    const ground = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
-    expect(await ground()).toBe('rgb(16, 20, 25)');
+    const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+    expect(await background()).toBe('rgb(16, 20, 25)');
     await button('Switch between light and dark').click();
     await page.reload();
-    await eventually(ground).toBe('rgb(245, 246, 248)');
+    await eventually(background).toBe('rgb(245, 246, 248)');
   });
 
   test('the demo shows each view working', FULL, async () => {
     const demo = spawnNode(['--import', 'tsx', 'test/support/demo.ts', '--port', '0'], { cwd: ROOT });
     await untilReady(demo);
-    const { open, drawn, rows, search, places, plan, button, text, complaints } = await openDashboard(
+    const { open, drawn, rows, search, places, plan, button, text, pageErrors } = await openDashboard(
       printedLink(demo),
     );
     await eventually(drawn).toContain('shop-db-1 running');
@@ -272,19 +272,19 @@ describe('the dashboard', () => {
     await button('Restore…').click();
     await button('Restore').click();
     await button('Undo…').waitFor();
-    expect(complaints).toEqual([]);
+    expect(pageErrors).toEqual([]);
   });
 });
 
 describe('the dashboard of one of several servers', () => {
   skipFor(LACKING_BROWSER || LACKING_POSTGRES);
 
-  test("asks for a directory's host, and is not live while the database is away", async () => {
+  test("asks for a directory's host, and is not live while the database is unavailable", async () => {
     const postgres = await startPostgres();
     onTestFinished(postgres.remove);
-    const team = await newTeam(postgres.url);
-    await team.join('far', [await simulate()]);
-    const { page, open, search, places, text } = await openDashboard(linkTo(await team.join('near')));
+    const cluster = await newCluster(postgres.url);
+    await cluster.join('far', [await simulate()]);
+    const { page, open, search, places, text } = await openDashboard(linkTo(await cluster.join('near')));
     await open('Where can I run');
     await page.getByLabel('Host directory').fill('/');
     await search('sh');

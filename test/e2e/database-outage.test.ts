@@ -9,13 +9,20 @@ import { startPostgres } from '../support/postgres.js';
 import { Replica } from '../support/replica.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { simulate } from '../support/simulated/start.js';
-import { agreedState, holdersOn, keepDoing, namesOn, newTeam, type Member } from '../support/team.js';
+import {
+  waitForSameState,
+  listHolders,
+  repeatUntilStopped,
+  listContainerNames,
+  newCluster,
+  type ClusterServer,
+} from '../support/cluster.js';
 import { temporaryTree } from '../support/temporary.js';
 
 skipFor(LACKING_POSTGRES);
 
 const RENAME = { input: { ref: 'web', name: 'named' } };
-const statusOf = async ({ url }: Member, path: string) => (await fetch(url + path)).status;
+const statusOf = async ({ url }: ClusterServer, path: string) => (await fetch(url + path)).status;
 
 async function ownPostgres() {
   const postgres = await startPostgres();
@@ -24,15 +31,15 @@ async function ownPostgres() {
 }
 
 test.each(['fast', 'immediate'] as const)(
-  'a restart of PostgreSQL (%s) loses nothing, and is told as it is',
+  'a restart of PostgreSQL (%s) loses nothing, and the outage is reported',
   async (mode) => {
     const [postgres, engine] = [await ownPostgres(), await simulate()];
-    const team = await newTeam(postgres.url);
+    const cluster = await newCluster(postgres.url);
     engine.world.run('web');
-    const servers = [await team.join('a', [engine]), await team.join('b', [engine])];
+    const servers = [await cluster.join('a', [engine]), await cluster.join('b', [engine])];
     const [replica, events] = [new Replica(), await servers[1]!.events()];
     replica.follow(servers[1]!.client);
-    const stopChurn = keepDoing((turn) => engine.world.run(`c${turn}`), 30);
+    const stopChurn = repeatUntilStopped((turn) => engine.world.run(`c${turn}`), 30);
     await eventually(() => events.stream.items.length).toBeGreaterThan(10);
 
     await postgres.stop(mode);
@@ -56,20 +63,20 @@ test.each(['fast', 'immediate'] as const)(
 
     for (const server of servers) await eventually(() => statusOf(server, '/readyz')).toBe(200);
     const churned = Array.from({ length: await stopChurn() }, (_, turn) => `c${turn}`);
-    await eventually(() => namesOn(servers[1]!)).toEqual([...churned, 'web'].toSorted());
+    await eventually(() => listContainerNames(servers[1]!)).toEqual([...churned, 'web'].toSorted());
     await eventually(() => churned.map(events.actionsOf)).toEqual(churned.map(() => ['CREATED', 'STARTED']));
     await eventually(() => events.actionsOf('brief')).toEqual(['CREATED', 'STARTED', 'EXITED', 'REMOVED']);
     expect(await servers[1]!.update('web', { name: 'named' }, 'name')).toEqual({ name: 'local/named' });
     expect(await servers[1]!.refresh('web', 'name')).toEqual({ name: 'local/named' });
-    const state = await agreedState(servers);
+    const state = await waitForSameState(servers);
     await eventually(() => [replica.state, replica.resets]).toEqual([state, 1]);
-    expect(await holdersOn(servers[1]!)).toEqual(['LIVE a']);
+    expect(await listHolders(servers[1]!)).toEqual(['LIVE a']);
     expect(servers[0]!.output.stderr).not.toContain('"stack"');
   },
 );
 
 test(
-  'a server that is cut off without a word says so, loses its runtime, and catches up afterwards',
+  'a server that is silently cut off from the database reports it, loses its runtime, and catches up afterwards',
   FULL,
   async () => {
     const [postgres, engine] = [await ownPostgres(), await simulate()];
@@ -86,42 +93,42 @@ test(
       pass(server, client);
     });
     const cutOff = await (
-      await newTeam(`postgresql://portolan@127.0.0.1:${await portOf(relay)}/postgres`)
+      await newCluster(`postgresql://portolan@127.0.0.1:${await portOf(relay)}/postgres`)
     ).join('a', [engine]);
-    const other = await (await newTeam(postgres.url)).join('b', [engine]);
+    const other = await (await newCluster(postgres.url)).join('b', [engine]);
 
     isCut = true;
     engine.world.run('meanwhile');
     const refusal = cutOff.client.error(UPDATE, RENAME);
     await eventually(() => statusOf(cutOff, '/readyz')).toBe(503);
     expect(await refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
-    await eventually(() => namesOn(other)).toEqual(['meanwhile', 'web']);
+    await eventually(() => listContainerNames(other)).toEqual(['meanwhile', 'web']);
     isCut = false;
 
-    await agreedState([cutOff, other]);
-    await eventually(() => holdersOn(cutOff)).toEqual(['LIVE b']);
+    await waitForSameState([cutOff, other]);
+    await eventually(() => listHolders(cutOff)).toEqual(['LIVE b']);
     await eventually(() => statusOf(cutOff, '/readyz')).toBe(200);
   },
 );
 
-test('a snapshot that an outage cuts short is failed on every server afterwards', async () => {
+test('a snapshot that an outage interrupts shows as failed on every server afterwards', async () => {
   const [postgres, path] = [await ownPostgres(), temporaryTree({ file: 'text' })];
-  const team = await newTeam(postgres.url);
-  const [owner, other] = [await team.join('a'), await team.join('b')];
+  const cluster = await newCluster(postgres.url);
+  const [owner, other] = [await cluster.join('a'), await cluster.join('b')];
   await owner.add({ fsDirectory: { path, host: 'a' } }, { sandboxStrategy: 'COPY_ON_WRITE' });
-  await team.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60); RETURN NEW; END';
+  await cluster.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60); RETURN NEW; END';
     CREATE TRIGGER dawdle BEFORE INSERT ON portolan_record FOR EACH ROW WHEN (NEW.document LIKE '%"ready"%') EXECUTE FUNCTION dawdle()`);
-  const refusal = sandboxLookups(owner).refusalOf(`snapshotCreate(input: { resources: ["${path}"] })`);
-  await team.untilAsleep();
+  const refusal = sandboxLookups(owner).mutationError(`snapshotCreate(input: { resources: ["${path}"] })`);
+  await cluster.waitForPgSleep();
   await postgres.stop('fast');
   expect(await refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
   await postgres.start();
   await eventually(() => other.list('operations', 'status')).toEqual([{ status: 'FAILED' }]);
 });
 
-test('a server stops cleanly while its database is away', async () => {
+test('a server stops cleanly while its database is unavailable', async () => {
   const [postgres, engine] = [await ownPostgres(), await simulate()];
-  const server = await (await newTeam(postgres.url)).spawn('a', [engine]);
+  const server = await (await newCluster(postgres.url)).spawn('a', [engine]);
   await postgres.stop('fast');
   engine.world.run('web');
   await eventually(() => engine.count(/containers\/\w+\/json/)).toBe(1);

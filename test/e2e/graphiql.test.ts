@@ -15,7 +15,7 @@ describe('GraphiQL', () => {
   test('opens signed in from the printed link, offline, and each of its tabs runs', async () => {
     const { world, endpoint } = await simulate();
     const { output } = await spawnServer(['--runtime', `docker=${endpoint}`]);
-    const { page, complaints } = await openPage(/Open GraphiQL: (\S+)/.exec(output.stdout)![1]);
+    const { page, pageErrors } = await openPage(/Open GraphiQL: (\S+)/.exec(output.stdout)![1]);
     const result = async () => (await page.locator('.result-window').innerText()).replaceAll(/\s/g, '');
     const run = () => page.locator('.graphiql-execute-button').click();
 
@@ -34,7 +34,7 @@ describe('GraphiQL', () => {
         .click();
       await eventually(
         async () => {
-          // GraphiQL takes a moment to learn the new tab's operation, so the first press may come too early.
+          // GraphiQL takes a moment to parse the new tab's operation, so the first press may come too early.
           if (await page.getByLabel('Execute query').isVisible()) await run();
           world.create(`more-${world.containers.size}`);
           return result();
@@ -43,6 +43,6 @@ describe('GraphiQL', () => {
       ).toContain(`"data":{"${field}"`);
     }
     expect(page.url()).not.toContain('token');
-    expect(complaints).toEqual([]);
+    expect(pageErrors).toEqual([]);
   });
 });

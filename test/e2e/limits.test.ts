@@ -35,7 +35,7 @@ async function cappedServer(...flags: string[]) {
   return {
     ...server,
     engine,
-    /** Another client's query is answered, and its subscription from before still delivers. */
+    /** Another client's query is answered, and its existing subscription still delivers. */
     async expectToServeOthers() {
       const [seen, name] = [stream.items.length, `new${stream.items.length}`];
       const { containers } = await other.query('{ containers { totalCount } }');
@@ -51,8 +51,8 @@ async function cappedServer(...flags: string[]) {
 
 const FILTERED = 'query ($filter: ResourceFilter) { resources(filter: $filter) { totalCount } }';
 
-/** What it is, the query, the words of its refusal, and its variables. */
-const TOO_MUCH: [string, string, string, object?][] = [
+/** The case's name, the query, the expected error text, and the variables. */
+const OVER_LIMIT: [string, string, string, object?][] = [
   ['a page', '{ resources(first: 10001) { totalCount } }', 'at most 10000'],
   ['tokens', `{ ${'role '.repeat(150_000)} }`, '10000 tokens'],
   ['depth', `{ runtimes { ${nested(14, 'parents {', 'id')} } }`, '15 levels'],
@@ -94,10 +94,10 @@ const TOO_MUCH: [string, string, string, object?][] = [
 ];
 
 test.for(['HTTP', ...TRANSPORTS] as const)(
-  'over %s, a query that asks too much is refused',
+  'over %s, a query that exceeds a limit is refused',
   async (transport) => {
     const { client, expectToServeOthers } = await cappedServer();
-    for (const [what, query, words, variables] of TOO_MUCH) {
+    for (const [what, query, words, variables] of OVER_LIMIT) {
       const [{ errors }] = await Promise.all([
         transport === 'HTTP'
           ? client.request(query, variables)
@@ -110,7 +110,7 @@ test.for(['HTTP', ...TRANSPORTS] as const)(
   },
 );
 
-test('what is large in bytes or in number is refused', async () => {
+test('requests that are too large in bytes or in count are refused', async () => {
   const { client, url, engine, expectToServeOthers } = await cappedServer('--max-backlog', '100');
   const large = `{ role } #${'x'.repeat(MEGABYTE)}`;
   expect((await client.request(large)).errors).toMatchObject([exceeded(`${MEGABYTE} bytes`)]);
@@ -154,7 +154,7 @@ test('what is large in bytes or in number is refused', async () => {
   await expectToServeOthers();
 });
 
-test('what is costly to read or to run ends, and fills no cache', FULL, async () => {
+test('requests that are expensive to parse or to run terminate, and fill no cache', FULL, async () => {
   const { client, expectToServeOthers } = await cappedServer('--max-busy-time', '200ms');
   const filter = { ids: Array.from({ length: 30_000 }, () => '01ARZ3NDEKTSV4RRFFQ69G5FAV') };
   const costly = `query ($filter: ResourceFilter) { ${aliased(800, 'resources(filter: $filter) { totalCount }')} }`;

@@ -15,7 +15,7 @@ import { eventually, lookups, startPortolan } from '../support/portolan.js';
 import { certificateDirectory, startSshd } from '../support/remote.js';
 import { openShell, rowsOf } from '../support/shell.js';
 import { simulate } from '../support/simulated/start.js';
-import { namesOn, newTeam } from '../support/team.js';
+import { listContainerNames, newCluster } from '../support/cluster.js';
 import { temporaryTree } from '../support/temporary.js';
 
 /** A server that watches one container of the project in ~/shop, and its user's shell in that project. */
@@ -39,7 +39,7 @@ describe('api.md', () => {
   });
 });
 
-test('files.md: both forms of `path` list every place that sees the file', async () => {
+test('files.md: both forms of `path` list every place where the file is visible', async () => {
   const { run, engine, project, container } = await openShop();
   engine.world.create('docs', { HostConfig: { Binds: [`${project}/src:/source:ro`] } });
   await eventually(() => container('docs')).not.toBeNull();
@@ -106,7 +106,7 @@ describe('engines.md', () => {
     copyFileSync(`${own}/cert.pem`, `${shop.home}/.docker/ca.pem`);
 
     await shop.run(example('docs/engines.md', '--engine-type docker', { 'build:2376': `127.0.0.1:${port}` }));
-    await eventually(() => namesOn(shop)).toEqual(['builder', 'shop-api-1']);
+    await eventually(() => listContainerNames(shop)).toEqual(['builder', 'shop-api-1']);
   });
 });
 
@@ -114,7 +114,7 @@ describe('several-servers.md', () => {
   skipFor(LACKING_POSTGRES);
 
   test('each of two servers serves the containers of both, for the same token', async () => {
-    const { url } = await newTeam();
+    const { url } = await newCluster();
     const script = [
       example('docs/several-servers.md', 'PORTOLAN_DATABASE_URL', {
         'postgresql://portolan:PASSWORD@db.example.com/portolan?sslmode=verify-full': url,
@@ -132,6 +132,6 @@ describe('several-servers.md', () => {
       return lookups(new Client(await untilReady(openShell({ env }).start(script)), 'for-readers'));
     };
     for (const server of [await serveOn('a'), await serveOn('b')])
-      await eventually(() => namesOn(server)).toEqual(['on-a', 'on-b']);
+      await eventually(() => listContainerNames(server)).toEqual(['on-a', 'on-b']);
   });
 });

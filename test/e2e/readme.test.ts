@@ -1,5 +1,5 @@
 /** @module-tag standard */
-// What README.md says to do, taken from that page.
+// Runs the instructions in README.md, read from that page.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -39,7 +39,7 @@ test('`npm start` serves the dashboard and the first subscription, and Ctrl-C en
   expect(inUse()).toEqual([]);
 });
 
-test('`npm run demo` serves containers with no engine, and keeps nothing after Ctrl-C', async () => {
+test('`npm run demo` serves containers with no engine, and leaves nothing behind after Ctrl-C', async () => {
   const TMPDIR = temporaryDirectory();
   const demo = openShell({ cwd: ROOT, env: { TMPDIR } }).start(
     `${withoutComment(example('README.md', 'npm run demo'))} -- --port 0`,
@@ -62,7 +62,7 @@ test('`npm test` skips what needs an engine, and says why', async () => {
   );
 });
 
-test('`npm link` gives the command, whose `doctor` says why an engine is not found', async () => {
+test('`npm link` installs the command, whose `doctor` says why an engine is not found', async () => {
   const prefix = temporaryDirectory();
   const env = { npm_config_prefix: prefix, PORTOLAN_RUNTIME: `docker=${prefix}/absent.sock` };
   const shell = openShell({ cwd: ROOT, env });

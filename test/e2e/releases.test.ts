@@ -1,4 +1,4 @@
-// What each release stored and offered, as `npm run freeze` wrote it down, still holds.
+// Compatibility with each release's databases, schema and commands, as `npm run freeze` recorded them.
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSchema, findBreakingChanges } from 'graphql';
@@ -27,7 +27,7 @@ async function loadDump(sql: string) {
   return url;
 }
 
-test('the first release is there', () => {
+test("the first release's fixtures exist", () => {
   expect(VERSIONS).toContain('0.1.0');
 });
 
@@ -38,7 +38,7 @@ describe.each(VERSIONS)('since %s', (version) => {
     expect(findBreakingChanges(buildSchema(read('schema.graphql')), schema)).toEqual([]);
   });
 
-  test('no command or flag has gone', async () => {
+  test('no command or flag has been removed', async () => {
     const [then, now] = [read('commands.txt').trim().split('\n'), await commandLines()];
     expect(then).toEqual(
       expect.arrayContaining(['serve --port VALUE', 'resource add tool --requires VALUE']),
@@ -63,14 +63,14 @@ describe.each(VERSIONS)('since %s', (version) => {
       const server = await startPortolan([engine], {
         dataDir,
         hostRoot,
-        // Otherwise the log would be pruned once the release is a week old.
+        // Otherwise the changelog would be pruned once the release is a week old.
         history: '100y',
         ...(provider === 'postgresql' && { databaseUrl: await loadDump(read(provider, 'dump.sql')) }),
       });
       return { ...server, ...sandboxLookups(server), hostRoot };
     }
 
-    test('opens whole, and its engine keeps every id', async () => {
+    test("opens with all its data, and its engine's resources keep their ids", async () => {
       const { history, ...state } = await (await upgrade()).client.query(query);
       const { history: past, ...before } = answer;
       expect(state).toMatchObject(before);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cliOf, portolan } from '../support/cli.js';
+import { cliRunner, portolan } from '../support/cli.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { simulate } from '../support/simulated/start.js';
 import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
@@ -8,10 +8,10 @@ async function start() {
   const [engine, home] = [await simulate(), temporaryTree({ 'app/main.js': 'main' })];
   engine.world.run('web', { HostConfig: { Binds: [`${home}/app:/app:ro`] } });
   const server = await startPortolan([engine]);
-  return { engine, home, server, ...cliOf(server, { cwd: `${home}/app`, env: { HOME: home } }) };
+  return { engine, home, server, ...cliRunner(server, { cwd: `${home}/app`, env: { HOME: home } }) };
 }
 
-test('a path is the same however it is typed', async () => {
+test('different spellings of a path refer to the same resource', async () => {
   const { json, run, home } = await start();
   for (const path of ['.', '~/app/', '../app', `${home}/app//`]) {
     expect(await json('resource', 'add', 'FS_Directory', '--path', path)).toMatchObject({
@@ -96,7 +96,7 @@ test('failures are one line and have their exit codes', async () => {
     });
   }
   const withToken = (token: string) =>
-    cliOf(
+    cliRunner(
       { dataDir: temporaryDirectory() },
       { env: { PORTOLAN_URL: `${server.url}/graphql/`, PORTOLAN_TOKEN: token } },
     );
@@ -125,7 +125,7 @@ test('the tree is drawn, with no colour and no control characters from names', a
 `);
 });
 
-test('`path` goes both ways', async () => {
+test('`path` maps from host to container and back', async () => {
   const { run, json, home } = await start();
   expect((await run('path', 'main.js')).stdout).toMatch(
     /\(the host\) +\S+\/app\/main.js +read-write\nhere +web +running +\/app\/main.js +read-only\n$/,

@@ -10,7 +10,7 @@ import { Replica } from '../support/replica.js';
 import { simulate } from '../support/simulated/start.js';
 import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
-/** Root may open any socket, so it becomes nobody: after loading its code, which nobody may be unable to read. */
+/** Root may open any socket, so the process switches to `nobody`, after loading code that this user may not be able to read. */
 const AS_PLAIN_USER = `
   const { doctor } = await import('./dist/cli/doctor.js');
   const { connectEngine } = await import('./dist/engines/connect.js');
@@ -20,7 +20,7 @@ const AS_PLAIN_USER = `
   const runtime = [{ engineType: 'docker', endpoint: process.argv[1], tlsDirectory: null }];
   await doctor({ runtime, noAutoDetect: true, engineTimeout: 30000 }, false);`;
 
-describe('one clear line for', () => {
+describe('a one-line error for', () => {
   async function refusal(args: string[], dataDir = temporaryDirectory()) {
     const { code, stdout, stderr } = await portolan(['serve', '--port', '0', '--data-dir', dataDir, ...args]);
     expect([code === 0, stdout, stderr.split('\n').length]).toEqual([false, '', 2]);
@@ -45,7 +45,7 @@ describe('one clear line for', () => {
     expect(await refusal([], blocked)).toMatch(/Cannot open the database.*EISDIR/);
   });
 
-  test('a PostgreSQL that is not there', async () => {
+  test('an unreachable PostgreSQL', async () => {
     const line = await refusal([
       '--database-url',
       `postgresql://me:hunter2@localhost/db?host=${temporaryDirectory()}`,
@@ -81,7 +81,7 @@ describe('one clear line for', () => {
   });
 });
 
-test('with no engine it runs, says where it looked, and points to the demo', async () => {
+test('with no engine the server runs, lists the locations it checked, and points to the demo', async () => {
   const socket = join(temporaryDirectory(), 'absent.sock');
   const { output, runtimes } = await spawnServer(['--runtime', `docker=${socket}`]);
   await eventually(() => output.stdout).toMatch(
@@ -93,7 +93,7 @@ test('with no engine it runs, says where it looked, and points to the demo', asy
 });
 
 test.each(['SIGTERM', 'SIGINT'] as const)(
-  '%s ends it cleanly, with subscribers connected',
+  '%s stops the server cleanly, with subscribers connected',
   async (signal) => {
     const engine = await simulate();
     const { client, kill, dataDir } = await spawnServer(['--runtime', `docker=${engine.endpoint}`]);
@@ -101,13 +101,13 @@ test.each(['SIGTERM', 'SIGINT'] as const)(
     await eventually(() => streams.every(({ items }) => items.length > 0)).toBe(true);
 
     expect(await kill(signal)).toMatchObject({ code: 0, stderr: expect.not.stringMatching(/error/i) });
-    // An error, and not an end, is what makes a client resume.
+    // A client resumes after an error, but not after a normal completion.
     for (const stream of streams) expect((await stream.untilEnded()).errors).toHaveLength(1);
     expect(existsSync(join(dataDir, 'server.url'))).toBe(false);
   },
 );
 
-test('`token` prints the tokens that the server takes', async () => {
+test('`token` prints the tokens that the server accepts', async () => {
   const dataDir = temporaryDirectory();
   const token = async (...flags: string[]) =>
     (await portolan(['token', '--data-dir', dataDir, ...flags])).stdout.trim();
@@ -115,7 +115,7 @@ test('`token` prints the tokens that the server takes', async () => {
   expect((await startPortolan([], { dataDir })).tokens).toEqual(printed);
 });
 
-test('`doctor` says of each engine how it went', async () => {
+test('`doctor` reports the result for each engine', async () => {
   const engine = await simulate();
   const runtimes = [engine.endpoint, `${engine.endpoint}.absent`].flatMap((at) => [
     '--runtime',
@@ -129,7 +129,7 @@ test('`doctor` says of each engine how it went', async () => {
   expect(code).toBe(0);
 });
 
-test('the demo says that it is simulated, and its stack is lively', async () => {
+test('the demo says that it is simulated, and its stack keeps changing', async () => {
   const demo = spawnNode(['--import', 'tsx', 'test/support/demo.ts', '--port', '0'], { cwd: ROOT });
   const url = await untilReady(demo);
   const server = lookups(new Client(url, /#token=(\w+)/.exec(demo.output.stdout)![1]));
@@ -139,7 +139,7 @@ test('the demo says that it is simulated, and its stack is lively', async () => 
   expect(await demo.kill('SIGINT')).toMatchObject({ code: 0, stdout: expect.stringContaining('SIMULATED') });
 });
 
-test('the log is JSON with levels, which debug extends to each operation, or text', async () => {
+test('the log is JSON with levels, or text, and the debug level logs each operation', async () => {
   const engine = await simulate();
   const logOf = async (...flags: string[]) => {
     const server = await spawnServer(['--runtime', `docker=${engine.endpoint}`, ...flags]);

@@ -4,7 +4,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cliOf, portolan } from '../support/cli.js';
+import { cliRunner, portolan } from '../support/cli.js';
 import { LACKING_POSTGRES } from '../support/databases.js';
 import { executableLookups } from '../support/executables.js';
 import { fileLookups } from '../support/files.js';
@@ -15,26 +15,26 @@ import { Replica } from '../support/replica.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { holdUntil } from '../support/simulated/faults.js';
 import { simulate } from '../support/simulated/start.js';
-import { agreedState, holdersOn, nameOf, namesOn, newTeam } from '../support/team.js';
+import { waitForSameState, listHolders, nameOf, listContainerNames, newCluster } from '../support/cluster.js';
 import { sha256, temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
 skipFor(LACKING_POSTGRES);
 
 /** A holder and a standby for one engine. */
 async function pair(how: 'join' | 'spawn' = 'spawn') {
-  const [team, engine] = [await newTeam(), await simulate()];
+  const [cluster, engine] = [await newCluster(), await simulate()];
   engine.world.run('web');
-  const first: any = await team[how]('a', [engine]);
-  return { team, engine, first, second: await team.join('b', [engine]) };
+  const first: any = await cluster[how]('a', [engine]);
+  return { cluster, engine, first, second: await cluster.join('b', [engine]) };
 }
 
-test('servers that start together on an empty database make one runtime of one engine, and one holds it', async () => {
-  const [team, engine] = [await newTeam(), await simulate()];
+test('servers that start together on an empty database create one runtime per engine, with one holder', async () => {
+  const [cluster, engine] = [await newCluster(), await simulate()];
   engine.world.run('web');
-  const all = await Promise.all(['a', 'b', 'c'].map((host) => team.join(host, [engine])));
-  await agreedState(all);
-  expect(await holdersOn(all[0]!)).toEqual([expect.stringMatching(/^LIVE [abc]$/)]);
-  expect([await namesOn(all[1]!), engine.eventStreamCount]).toEqual([['web'], 1]);
+  const all = await Promise.all(['a', 'b', 'c'].map((host) => cluster.join(host, [engine])));
+  await waitForSameState(all);
+  expect(await listHolders(all[0]!)).toEqual([expect.stringMatching(/^LIVE [abc]$/)]);
+  expect([await listContainerNames(all[1]!), engine.eventStreamCount]).toEqual([['web'], 1]);
   await eventually(() => all[2]!.client.query('{ servers { host } }')).toEqual({
     servers: [{ host: 'c' }, { host: 'a' }, { host: 'b' }],
   });
@@ -47,14 +47,14 @@ test.each(['SIGKILL', 'SIGTERM'] as const)('after %s a standby takes over, and i
   engine.world.stop('web');
 
   await eventually(() => second.container('web')).toEqual({ id, state: 'STOPPED' });
-  await eventually(() => holdersOn(second)).toEqual(['LIVE b']);
+  await eventually(() => listHolders(second)).toEqual(['LIVE b']);
   await eventually(() => events.actionsOf('web')).toEqual(['EXITED']);
 });
 
-test('with no standby, what a dead server watched goes STALE, and is PRESENT again when it is back', async () => {
-  const [team, engine] = [await newTeam(), await simulate()];
+test("with no standby, a dead server's resources go STALE, and are PRESENT again when it restarts", async () => {
+  const [cluster, engine] = [await newCluster(), await simulate()];
   engine.world.run('web');
-  const [holder, other] = [await team.spawn('a', [engine]), await team.join('b')];
+  const [holder, other] = [await cluster.spawn('a', [engine]), await cluster.join('b')];
   const { id } = await other.container('web');
   await holder.kill('SIGKILL');
 
@@ -62,12 +62,12 @@ test('with no standby, what a dead server watched goes STALE, and is PRESENT aga
     presence: 'STALE',
     runtime: { problem: expect.stringContaining(`${nameOf('a', holder)}, which watched it, is gone`) },
   });
-  await team.join('a', [engine], holder);
+  await cluster.join('a', [engine], holder);
   await eventually(() => other.container('web', 'id presence')).toEqual({ id, presence: 'PRESENT' });
 });
 
-test('a holder that is frozen with an old reading in hand writes nothing when it wakes', async () => {
-  const { team, engine, first, second } = await pair();
+test('a holder that is frozen with an outdated reading writes nothing when it resumes', async () => {
+  const { cluster, engine, first, second } = await pair();
   const { id } = await second.container('web');
   let release = () => {};
   const inspects = engine.count(/containers\/\w+\/json/);
@@ -77,16 +77,16 @@ test('a holder that is frozen with an old reading in hand writes nothing when it
   first.child.kill('SIGSTOP');
   release();
   engine.world.rename('old', 'new');
-  await eventually(() => holdersOn(second)).toEqual(['LIVE b']);
-  await eventually(() => namesOn(second)).toEqual(['new']);
+  await eventually(() => listHolders(second)).toEqual(['LIVE b']);
+  await eventually(() => listContainerNames(second)).toEqual(['new']);
 
-  // This holds up its heartbeat, so that the write comes before it has learned of its loss.
-  const heldUp = team.sql('LOCK portolan_migration; SELECT pg_sleep(3)');
-  await team.untilAsleep();
+  // This blocks its heartbeat, so that it writes before it detects that it lost the lease.
+  const heldUp = cluster.sql('LOCK portolan_migration; SELECT pg_sleep(3)');
+  await cluster.waitForPgSleep();
   first.child.kill('SIGCONT');
   await heldUp;
   await eventually(() => first.output.stderr).toContain('Standing by');
-  await agreedState([first, second]);
+  await waitForSameState([first, second]);
   const { history } = await first.client.query(
     `{ history(resourceId: "${id}") { nodes { fields { field after } } } }`,
   );
@@ -94,32 +94,36 @@ test('a holder that is frozen with an old reading in hand writes nothing when it
     fields.filter(({ field }) => field === 'containerName'),
   );
   expect(names.map(({ after }) => after)).toEqual(['new', 'web']);
-  expect([await holdersOn(first), engine.eventStreamCount]).toEqual([['LIVE b'], 1]);
+  expect([await listHolders(first), engine.eventStreamCount]).toEqual([['LIVE b'], 1]);
 });
 
-test('a holder that is frozen inside a transaction does not keep the others from writing', FULL, async () => {
-  const { team, engine, first, second } = await pair();
-  // The trigger keeps the holder in its transaction for long enough to freeze it there.
-  await team.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(3); RETURN NEW; END';
+test(
+  "a holder that is frozen inside a transaction does not block the other servers' writes",
+  FULL,
+  async () => {
+    const { cluster, engine, first, second } = await pair();
+    // The trigger keeps the holder in its transaction for long enough to freeze it there.
+    await cluster.sql(`CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(3); RETURN NEW; END';
     CREATE TRIGGER dawdle BEFORE INSERT ON portolan_resource FOR EACH ROW WHEN (NEW.document LIKE '%"old"%') EXECUTE FUNCTION dawdle()`);
-  engine.world.rename('web', 'old');
-  await team.untilAsleep();
-  first.child.kill('SIGSTOP');
-  engine.world.rename('old', 'new');
+    engine.world.rename('web', 'old');
+    await cluster.waitForPgSleep();
+    first.child.kill('SIGSTOP');
+    engine.world.rename('old', 'new');
 
-  await eventually(() => namesOn(second)).toEqual(['new']);
-  first.child.kill('SIGCONT');
-  await agreedState([first, second]);
-  expect(await namesOn(first)).toEqual(['new']);
-  expect(await team.sql(`SELECT FROM portolan_log WHERE document LIKE '%"old"%'`)).toEqual([]);
-});
+    await eventually(() => listContainerNames(second)).toEqual(['new']);
+    first.child.kill('SIGCONT');
+    await waitForSameState([first, second]);
+    expect(await listContainerNames(first)).toEqual(['new']);
+    expect(await cluster.sql(`SELECT FROM portolan_log WHERE document LIKE '%"old"%'`)).toEqual([]);
+  },
+);
 
-test('a server that the pruned log has left behind loads the graph afresh, and resets its subscribers', async () => {
-  const [team, engine] = [await newTeam(), await simulate()];
+test('a server that falls behind the pruned changelog reloads the graph, and resets its subscribers', async () => {
+  const [cluster, engine] = [await newCluster(), await simulate()];
   engine.world.run('gone');
   const [holder, sleeper] = [
-    await team.join('a', [engine], { flags: ['--history', '200ms'] }),
-    await team.spawn('b'),
+    await cluster.join('a', [engine], { flags: ['--history', '200ms'] }),
+    await cluster.spawn('b'),
   ];
   const replica = new Replica();
   replica.follow(sleeper.client);
@@ -128,20 +132,20 @@ test('a server that the pruned log has left behind loads the graph afresh, and r
   sleeper.child.kill('SIGSTOP');
   engine.world.remove('gone');
   engine.world.run('new');
-  await eventually(() => namesOn(holder)).toEqual(['new']);
-  await eventually(() => team.sql('SELECT FROM portolan_log')).toEqual([]);
+  await eventually(() => listContainerNames(holder)).toEqual(['new']);
+  await eventually(() => cluster.sql('SELECT FROM portolan_log')).toEqual([]);
   sleeper.child.kill('SIGCONT');
 
-  const state = await agreedState([holder, sleeper]);
+  const state = await waitForSameState([holder, sleeper]);
   await eventually(() => [replica.state, replica.resets]).toEqual([state, 2]);
 });
 
-test('the poll follows the log where no notice says what happened', async () => {
-  const team = await newTeam();
-  const server = await team.join('a');
+test('polling picks up changelog entries that no NOTIFY announced', async () => {
+  const cluster = await newCluster();
+  const server = await cluster.join('a');
   const { id } = await server.add({ tool: { requirements: [{ command: 'git' }] } });
-  await team.sql("NOTIFY portolan; NOTIFY portolan, 'null'");
-  await team.sql(`INSERT INTO portolan_log SELECT sequence + 1, sequence + 1, kind, topic, resource_id, runtime_id, host, logged_at, happened_at,
+  await cluster.sql("NOTIFY portolan; NOTIFY portolan, 'null'");
+  await cluster.sql(`INSERT INTO portolan_log SELECT sequence + 1, sequence + 1, kind, topic, resource_id, runtime_id, host, logged_at, happened_at,
       json_build_object('before', document::json->'after', 'after', null) FROM portolan_log;
     DELETE FROM portolan_resource; UPDATE portolan_head SET sequence = sequence + 1`);
   await eventually(() => server.resource(id)).toBeNull();
@@ -154,17 +158,17 @@ test("another host's commands and files are read by its server, and a path needs
     'srv/real/b': 'two',
     'srv/link': '-> real',
   });
-  const [team, engine] = [await newTeam(), await simulate()];
+  const [cluster, engine] = [await newCluster(), await simulate()];
   engine.world.run('web', { HostConfig: { Binds: ['/srv/real:/app'] } });
-  await team.join('far', [engine], { flags: ['--host-root', root] });
-  const near = await team.join('near', [], { flags: ['--host-root', temporaryDirectory()] });
+  await cluster.join('far', [engine], { flags: ['--host-root', root] });
+  const near = await cluster.join('near', [], { flags: ['--host-root', temporaryDirectory()] });
   const { entries, views, rootOf, equivalents } = fileLookups(near);
 
   expect(await near.client.error(ADD, { input: { spec: { fsDirectory: { path: '/srv' } } } })).toMatchObject({
     code: 'AMBIGUOUS',
     hosts: ['near', 'far'],
   });
-  const added = await cliOf(near, { env: { PORTOLAN_ADMIN_TOKEN: 'admin-token' } }).json(
+  const added = await cliRunner(near, { env: { PORTOLAN_ADMIN_TOKEN: 'admin-token' } }).json(
     'resource',
     'add',
     'fs-directory',
@@ -200,7 +204,7 @@ test("another host's commands and files are read by its server, and a path needs
   });
 });
 
-test('a refresh goes to the holder, and reveal and snapshots name it', async () => {
+test('a refresh is forwarded to the holder, and errors of reveal and snapshots name the holder', async () => {
   const { engine, first, second } = await pair('join');
   const refusal = {
     code: 'UNSUPPORTED',
@@ -219,16 +223,16 @@ test('a refresh goes to the holder, and reveal and snapshots name it', async () 
     await second.client.error('{ container(ref: "web") { execEnv { envVars(reveal: true) { key } } } }'),
   ).toMatchObject(refusal);
   expect(
-    await sandboxLookups(second).refusalOf('snapshotCreate(input: { resources: ["web"] })'),
+    await sandboxLookups(second).mutationError('snapshotCreate(input: { resources: ["web"] })'),
   ).toMatchObject(refusal);
 });
 
 test("a socket is added and removed through any server, and only its host's server watches it", async () => {
-  const [team, engine] = [await newTeam(), await simulate()];
-  const [far, near] = [await team.join('far'), await team.join('near')];
+  const [cluster, engine] = [await newCluster(), await simulate()];
+  const [far, near] = [await cluster.join('far'), await cluster.join('near')];
   const spec = { containerRuntime: { engineType: 'DOCKER', socketPath: engine.socketPath, host: 'far' } };
   const { id } = await near.add(spec);
-  await eventually(() => holdersOn(near)).toEqual(['LIVE far']);
+  await eventually(() => listHolders(near)).toEqual(['LIVE far']);
 
   expect(await near.remove(id)).toBeNull();
   await eventually(() => engine.eventStreamCount).toBe(0);
@@ -239,24 +243,24 @@ test("a socket is added and removed through any server, and only its host's serv
   expect(await near.client.error(ADD, { input: { spec } })).toMatchObject({ code: 'ENGINE_UNREACHABLE' });
 });
 
-test('an engine that is taken over from afar stays on its host, and goes back to the server there', async () => {
-  const [team, engine] = [await newTeam(), await simulate()];
+test('an engine that a remote server takes over keeps its host, and is handed back to the local server', async () => {
+  const [cluster, engine] = [await newCluster(), await simulate()];
   const remote = { endpoint: `tcp://127.0.0.1:${await portOf(createServer(engine.handle.bind(engine)))}` };
-  const [local, afar] = [await team.join('home', [engine]), await team.join('afar', [remote])];
+  const [local, afar] = [await cluster.join('home', [engine]), await cluster.join('afar', [remote])];
   await local.stop();
   await eventually(() => afar.runtimes('host endpoint')).toEqual([{ host: 'home', ...remote }]);
-  await team.join('home', [engine], local);
-  await eventually(() => holdersOn(afar)).toEqual(['LIVE home']);
+  await cluster.join('home', [engine], local);
+  await eventually(() => listHolders(afar)).toEqual(['LIVE home']);
 });
 
-test('two servers on one host take turns with its directories, and see the claims of the other', async () => {
-  const [team, path] = [await newTeam(), temporaryTree({ file: 'early' })];
-  const [first, second] = [await team.join('here'), await team.join('here')];
+test("two servers on one host can both operate on its directories, and see each other's claims", async () => {
+  const [cluster, path] = [await newCluster(), temporaryTree({ file: 'early' })];
+  const [first, second] = [await cluster.join('here'), await cluster.join('here')];
   await first.add({ fsDirectory: { path } }, { sandboxStrategy: 'COPY_ON_WRITE' });
   const open = `sandboxOpen(input: { resources: ["${path}"] })`;
   const { sandbox } = await sandboxLookups(second).operate(open);
   await eventually(() => first.list('sandboxes', 'id')).toEqual([{ id: sandbox.id }]);
-  expect(await sandboxLookups(first).refusalOf(open)).toMatchObject({
+  expect(await sandboxLookups(first).mutationError(open)).toMatchObject({
     code: 'CONFLICT',
     message: expect.stringContaining(sandbox.id),
   });
@@ -265,7 +269,7 @@ test('two servers on one host take turns with its directories, and see the claim
   expect(readFileSync(join(path, 'file'), 'utf8')).toBe('early');
 });
 
-test('a name that is given on two servers at once goes to one resource', async () => {
+test('a name that is registered on two servers at once goes to only one resource', async () => {
   const { first, second } = await pair('join');
   const input = { name: 'only', spec: { tool: { requirements: [{ command: 'git' }] } } };
   const errors = await Promise.all([first, second].map(({ client }) => client.error(ADD, { input })));
@@ -273,15 +277,15 @@ test('a name that is given on two servers at once goes to one resource', async (
 });
 
 test('a copy of a running server is refused', async () => {
-  const team = await newTeam();
-  const [server, copy] = [await team.join('a'), temporaryDirectory()];
+  const cluster = await newCluster();
+  const [server, copy] = [await cluster.join('a'), temporaryDirectory()];
   cpSync(server.dataDir, copy, { recursive: true });
   const { code, stderr } = await portolan([
     'serve',
     '--port',
     '0',
     '--database-url',
-    team.url,
+    cluster.url,
     '--data-dir',
     copy,
   ]);
@@ -292,10 +296,10 @@ test('a copy of a running server is refused', async () => {
 test.each([
   ['upgraded', "INSERT INTO portolan_migration VALUES ('9999_future.sql')"],
   ['restored', 'UPDATE portolan_head SET sequence = sequence - 1'],
-])('a server stops where its database is %s under it', async (word, sql) => {
-  const team = await newTeam();
-  const server = await team.spawn('a', [await simulate()]);
-  await team.sql(sql);
+])('a server stops if its database is %s while it runs', async (word, sql) => {
+  const cluster = await newCluster();
+  const server = await cluster.spawn('a', [await simulate()]);
+  await cluster.sql(sql);
   expect(await server.ended).toMatchObject({
     code: 5,
     stderr: expect.stringContaining(`The database was ${word}`),

@@ -1,4 +1,4 @@
-// The Dockerfile and docker-compose.yml as they are, on stand-ins for the public images.
+// The unmodified Dockerfile and docker-compose.yml, on local substitutes for the public images.
 import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,14 +11,14 @@ import { inLabDirectory, LACKING_LAB, relayIntoLab, run } from '../support/lab.j
 import { example } from '../support/manual.js';
 import { skipFor } from '../support/needs.js';
 import { eventually, lookups } from '../support/portolan.js';
-import { QUICK } from '../support/restores.js';
+import { FAST_STOP } from '../support/restores.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { temporaryTree } from '../support/temporary.js';
 
 skipFor(LACKING_LAB);
 
 test(
-  'the stack comes up, lists itself, restores a host directory, and keeps its data across down and up',
+  'the stack starts, lists its own containers, restores a host directory, and keeps its data across down and up',
   { tags: ['full'], timeout: 1_800_000 },
   async () => {
     const docker = await labEngine('docker');
@@ -42,7 +42,7 @@ test(
           maxBuffer: 2 ** 26,
         })
       ).stdout;
-    /** Debian has Compose as a program of its own, which takes a terminal for granted. */
+    /** Debian ships Compose as a separate program, which assumes a terminal. */
     const asInManual = (command: string) =>
       compose(...command.replace(/ +#.*/, '').replace('exec', 'exec -T').split(' ').slice(2));
     onTestFinished(async () => {
@@ -78,7 +78,7 @@ test(
     expect(await docker.cli('exec', first.id, 'portolan', 'resource', 'list')).toContain('postgres');
 
     const project = temporaryTree({ file: 'early' });
-    await docker.run('web', { ...QUICK, HostConfig: { Binds: [`${project}:/app`] } });
+    await docker.run('web', { ...FAST_STOP, HostConfig: { Binds: [`${project}:/app`] } });
     const directory = await first.add(
       { fsDirectory: { path: project } },
       { name: 'project', sandboxStrategy: 'COPY_ON_WRITE' },

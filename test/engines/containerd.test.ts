@@ -1,6 +1,6 @@
-// What only containerd and CRI have.
+// Behaviour specific to containerd and CRI.
 import { expect, onTestFinished, test } from 'vitest';
-import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
+import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { ctr, CTR_IMAGE } from '../support/drivers/containerd.js';
 import { inLabDirectory, LACKING_LAB } from '../support/lab.js';
 import { skipFor } from '../support/needs.js';
@@ -12,8 +12,8 @@ skipFor(LACKING_LAB);
 const { containerd, cri } = DRIVERS;
 
 test("a pod is its containers' group, and publishes their ports", async () => {
-  await (await emptied(cri)).run('web');
-  const { container } = await watching([cri]);
+  await (await resetEngine(cri)).run('web');
+  const { container } = await serveEngines([cri]);
   expect(await container('web', 'group namespace ports { hostPort containerPort }')).toEqual({
     group: 'shop',
     namespace: 'retail',
@@ -21,10 +21,10 @@ test("a pod is its containers' group, and publishes their ports", async () => {
   });
 });
 
-test('what Kubernetes owns is shown but not kept, and passes to CRI once that is watched', async () => {
-  await emptied(containerd);
-  await (await emptied(cri)).run('web', { labels: { 'io.kubernetes.container.name': 'web' } });
-  const { add, list, plan } = await watching([containerd]);
+test('containers that Kubernetes owns are shown but not snapshotted, and move to CRI once that is watched', async () => {
+  await resetEngine(containerd);
+  await (await resetEngine(cri)).run('web', { labels: { 'io.kubernetes.container.name': 'web' } });
+  const { add, list, plan } = await serveEngines([containerd]);
   expect(await plan('web')).toMatchObject({
     domains: [{ strategy: 'NONE' }],
     warnings: [{ code: 'STRATEGY_UNAVAILABLE', message: expect.stringContaining('Kubernetes owns it') }],
@@ -35,9 +35,9 @@ test('what Kubernetes owns is shown but not kept, and passes to CRI once that is
   ]);
 });
 
-test('a namespace that is made later is followed, and may use a name again', async () => {
-  await (await emptied(containerd)).run('web');
-  const { list } = await watching([containerd]);
+test('a namespace that is created later is watched, and may reuse a name', async () => {
+  await (await resetEngine(containerd)).run('web');
+  const { list } = await serveEngines([containerd]);
   const inTeam = (...args: string[]) => ctr('--namespace', 'team', ...args);
   await inTeam('images', 'import', inLabDirectory('busybox-image.tar'));
   await inTeam('container', 'create', CTR_IMAGE, 'web');
@@ -50,24 +50,24 @@ test('a namespace that is made later is followed, and may use a name again', asy
   ]);
 });
 
-test('a container that was made again under its id is not written over', async () => {
-  await (await emptied(containerd)).run('web');
-  const first = await watching([containerd]);
+test('a container that was recreated with the same id is not overwritten', async () => {
+  await (await resetEngine(containerd)).run('web');
+  const first = await serveEngines([containerd]);
   const snapshot = await first.take('web');
   await first.kill('SIGTERM');
   await containerd.remove('web');
   await containerd.run('web');
-  const { refusalOf } = await watching([containerd], { dataDir: first.dataDir });
-  expect(await refusalOf(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
+  const { mutationError } = await serveEngines([containerd], { dataDir: first.dataDir });
+  expect(await mutationError(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
     code: 'NOT_FOUND',
     message: expect.stringContaining('removed since'),
   });
 });
 
-test("CRI's files are read by running commands, where the server cannot reach them", async () => {
-  await (await emptied(cri)).run('web');
+test("CRI's files are read by running commands, if the server cannot access them directly", async () => {
+  await (await resetEngine(cri)).run('web');
   await cri.sh('web', "printf '#!/bin/sh\\necho v20.1.0' > /bin/node; chmod +x /bin/node");
-  const { which } = await watching([cri], { flags: ['--host-root', temporaryTree({})] });
+  const { which } = await serveEngines([cri], { flags: ['--host-root', temporaryTree({})] });
   expect(await which('web', 'node')).toMatchObject({
     contentHash: sha256('#!/bin/sh\necho v20.1.0'),
     version: '20.1.0',

@@ -1,7 +1,7 @@
-// What only LXC has.
+// Behaviour specific to LXC.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
+import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { LXC_PATH } from '../support/drivers/lxc.js';
 import { inLab, LACKING_LAB } from '../support/lab.js';
 import { skipFor } from '../support/needs.js';
@@ -12,12 +12,12 @@ skipFor(LACKING_LAB);
 const engine = DRIVERS.lxc;
 
 async function start() {
-  await (await emptied(engine)).run('web');
+  await (await resetEngine(engine)).run('web');
   await engine.stop('web');
-  const { take, refusalOf } = await watching([engine]);
+  const { take, mutationError } = await serveEngines([engine]);
   return {
     take,
-    whyNotRestored: async (id: string) => (await refusalOf(`snapshotRestore(id: "${id}")`)).message,
+    whyNotRestored: async (id: string) => (await mutationError(`snapshotRestore(id: "${id}")`)).message,
   };
 }
 
@@ -34,9 +34,9 @@ test('a restore does not write through what the host has mounted below the root'
 
 test('a restore does not make a container ephemeral again', async () => {
   const [{ take, whyNotRestored }, file] = [await start(), `${LXC_PATH}/web/config`];
-  const lasting = readFileSync(file);
+  const persistentConfig = readFileSync(file);
   appendFileSync(file, 'lxc.ephemeral = 1\n');
   const snapshot = await take('web');
-  writeFileSync(file, lasting);
+  writeFileSync(file, persistentConfig);
   expect(await whyNotRestored(snapshot)).toContain('saved as ephemeral');
 });

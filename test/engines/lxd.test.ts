@@ -1,11 +1,11 @@
-// What only LXD has.
+// Behaviour specific to LXD.
 import { expect, test } from 'vitest';
-import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
+import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { lxd } from '../support/drivers/lxd.js';
 import { LACKING_LAB } from '../support/lab.js';
 import { skipFor } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
-import { FILL, VANDALISE } from '../support/restores.js';
+import { FILL, MODIFY_ALL } from '../support/restores.js';
 import { TREE } from '../support/sandboxes.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
@@ -15,7 +15,7 @@ const engine = DRIVERS.lxd;
 const command = (line: string) => lxd(...line.split(' '));
 
 test('a name can be in two projects, and an instance keeps its id through a rename', async () => {
-  const { list, container } = await watching([await emptied(engine)]);
+  const { list, container } = await serveEngines([await resetEngine(engine)]);
   await command('project create team -c features.images=false -c features.profiles=false');
   for (const project of ['default', 'team']) await command(`init busybox web --project ${project}`);
   const names = async () =>
@@ -30,8 +30,8 @@ test('a name can be in two projects, and an instance keeps its id through a rena
   expect(await names()).toEqual(['default web CREATED', 'team shop CREATED']);
 });
 
-test('devices arrive as ports, mounts and networks, and go again', async () => {
-  const { container, list } = await watching([await emptied(engine)]);
+test('devices are added and removed as ports, mounts and networks', async () => {
+  const { container, list } = await serveEngines([await resetEngine(engine)]);
   await command('network create front ipv4.address=none ipv6.address=none');
   await command('storage volume create default data');
   await command('init busybox web');
@@ -65,18 +65,18 @@ test('devices arrive as ports, mounts and networks, and go again', async () => {
 });
 
 test("a custom volume is rolled back with its instance, and the user's own snapshots stay", async () => {
-  await emptied(engine);
+  await resetEngine(engine);
   await engine.run('web');
   await command('storage volume create default data');
   await command('config device add web data disk pool=default source=data path=/data');
   const inVolume = (script: string) => engine.sh('web', `cd /data; ${script}`);
   await inVolume(FILL);
-  const { take, restore, diff, drop, list, plan, entries, rootOf } = await watching([engine]);
+  const { take, restore, diff, drop, list, plan, entries, rootOf } = await serveEngines([engine]);
   expect((await plan('web')).warnings).toEqual([]);
   expect(Object.keys(await entries(await rootOf('web', '/data')))).toContain('.dot');
   const [before, snapshot] = [await inVolume(TREE), await take('web')];
 
-  await inVolume(VANDALISE);
+  await inVolume(MODIFY_ALL);
   await command('snapshot web mine');
   const later = await inVolume(TREE);
   const changes = (await diff(snapshot)).join();
@@ -88,21 +88,21 @@ test("a custom volume is rolled back with its instance, and the user's own snaps
   expect(await inVolume(TREE)).toBe(later);
 
   for (const { id } of await list('snapshots', 'id')) await drop(id);
-  await eventually(() => engine.captures()).toEqual(['mine']);
+  await eventually(() => engine.listEngineSnapshots()).toEqual(['mine']);
   await eventually(() => list('volumes', 'volumeName')).toEqual([{ volumeName: 'data' }]);
 });
 
 test("an imported copy never takes its original's id, although it has the same UUID", async () => {
-  await emptied(engine);
+  await resetEngine(engine);
   await command('init busybox web');
-  const first = await watching([engine]);
+  const first = await serveEngines([engine]);
   const web = await first.container('web', 'id containerName');
   await first.kill('SIGTERM');
   const file = `${temporaryDirectory()}/web.tar.gz`;
   await command(`export web ${file}`);
   await command(`import ${file} backup`);
 
-  const { container, list } = await watching([engine], { dataDir: first.dataDir });
+  const { container, list } = await serveEngines([engine], { dataDir: first.dataDir });
   expect(await container('web', 'id containerName')).toEqual(web);
   const backup = await container('backup', 'id containerName');
   await engine.remove('web');
@@ -110,9 +110,9 @@ test("an imported copy never takes its original's id, although it has the same U
 });
 
 test('an ephemeral instance is not restored, since stopping it would delete it', async () => {
-  await emptied(engine);
+  await resetEngine(engine);
   await command('launch busybox web --ephemeral');
-  const { take, refusalOf } = await watching([engine]);
-  expect((await refusalOf(`snapshotRestore(id: "${await take('web')}")`)).message).toContain('ephemeral');
+  const { take, mutationError } = await serveEngines([engine]);
+  expect((await mutationError(`snapshotRestore(id: "${await take('web')}")`)).message).toContain('ephemeral');
   expect(await engine.names()).toEqual(['web']);
 });

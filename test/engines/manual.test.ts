@@ -1,7 +1,7 @@
 // The manual's example that needs LXD, taken from its page.
 import { copyFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { DRIVERS, emptied } from '../support/drivers/all.js';
+import { DRIVERS, resetEngine } from '../support/drivers/all.js';
 import { lxd } from '../support/drivers/lxd.js';
 import { inLabDirectory, LACKING_LAB, relayIntoLab } from '../support/lab.js';
 import { example } from '../support/manual.js';
@@ -14,7 +14,7 @@ import { temporaryTree } from '../support/temporary.js';
 skipFor(LACKING_LAB || lacking('openssl'));
 
 test("engines.md: LXD is added with the certificates of LXD's own client", async () => {
-  await emptied(DRIVERS.lxd);
+  await resetEngine(DRIVERS.lxd);
   await lxd('config', 'set', 'core.https_address', '127.0.0.1:8443');
   onTestFinished(async () => {
     await lxd('config', 'unset', 'core.https_address');

@@ -2,7 +2,7 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { DRIVERS, emptied } from '../support/drivers/all.js';
+import { DRIVERS, resetEngine } from '../support/drivers/all.js';
 import { lxd } from '../support/drivers/lxd.js';
 import { labEngine } from '../support/engines.js';
 import { executableLookups } from '../support/executables.js';
@@ -10,7 +10,7 @@ import { inLabDirectory, LACKING_LAB, portOf, relayIntoLab } from '../support/la
 import { lacking, skipFor } from '../support/needs.js';
 import { eventually, startPortolan, type Portolan } from '../support/portolan.js';
 import { certificateDirectory, startSshd } from '../support/remote.js';
-import { HELPER, QUICK } from '../support/restores.js';
+import { HELPER, FAST_STOP } from '../support/restores.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
@@ -72,7 +72,7 @@ test('dockerd over TLS works with the right certificates, and a wrong one is ref
 });
 
 test.each(['docker', 'podman'] as const)(
-  '%s over SSH works on one login, and an unknown host key is refused with the reason',
+  '%s over SSH works with a single login, and an unknown host key is refused with the reason',
   async (name) => {
     const [engine, sshd] = [await labEngine(name), await startSshd({ realClients: true })];
     const runtime = { engineType: engine.engineType, endpoint: `ssh://box${engine.socketPath}` };
@@ -95,7 +95,7 @@ test.each(['docker', 'podman'] as const)(
 );
 
 test('LXD over HTTPS works once each side trusts the other, and until then says which does not', async () => {
-  await emptied(DRIVERS.lxd);
+  await resetEngine(DRIVERS.lxd);
   await lxd('config', 'set', 'core.https_address', '127.0.0.1:8443');
   onTestFinished(async () => {
     await lxd('config', 'unset', 'core.https_address');
@@ -137,13 +137,13 @@ test('behind a read-only proxy the graph is live, and the rest is UNSUPPORTED wi
     passed.on('error', () => reply.destroy()).end();
   });
   const server = await startPortolan([{ endpoint: `tcp://127.0.0.1:${await portOf(proxy)}` }]);
-  await engine.run('web', QUICK);
+  await engine.run('web', FAST_STOP);
   await eventually(() => server.container('web', 'state')).toEqual({ state: 'RUNNING' });
 
   const reason = expect.stringContaining('If it is a socket proxy');
   expect((await executableLookups(server).where('sh')).web).toMatchObject({ verdict: 'UNREADABLE', reason });
   expect(
-    await sandboxLookups(server).refusalOf('snapshotCreate(input: { resources: ["web"] })'),
+    await sandboxLookups(server).mutationError('snapshotCreate(input: { resources: ["web"] })'),
   ).toMatchObject({ code: 'UNSUPPORTED', message: reason });
   await eventually(() => server.list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });
   await engine.act('web', 'stop');

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { crashing } from '../support/cli.js';
+import { crashEnv } from '../support/cli.js';
 import { Stream } from '../support/client.js';
 import { LACKING_POSTGRES } from '../support/databases.js';
 import { DEBIAN, labEngine } from '../support/engines.js';
@@ -11,10 +11,17 @@ import { LACKING_LAB } from '../support/lab.js';
 import { skipFor, FULL } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
-import { QUICK, statesOn } from '../support/restores.js';
+import { FAST_STOP, listContainerStates } from '../support/restores.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { simulate } from '../support/simulated/start.js';
-import { agreedState, holdersOn, keepDoing, nameOf, namesOn, newTeam } from '../support/team.js';
+import {
+  waitForSameState,
+  listHolders,
+  repeatUntilStopped,
+  nameOf,
+  listContainerNames,
+  newCluster,
+} from '../support/cluster.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
 skipFor(LACKING_LAB || LACKING_POSTGRES);
@@ -23,26 +30,26 @@ const EVENTS =
   'subscription ($after: Revision) { containerEvents(after: $after) { revision containerName action } }';
 const LIFE = ['CREATED', 'STARTED', 'EXITED'];
 
-test('under churn three servers agree at every revision, and a subscriber that moves between them gets each thing once', async () => {
-  const [team, engines] = [await newTeam(), [await labEngine('docker'), await labEngine('podman')]];
+test('under churn three servers agree at every revision, and a subscriber that switches servers gets each change once', async () => {
+  const [cluster, engines] = [await newCluster(), [await labEngine('docker'), await labEngine('podman')]];
   const servers = [
-    await team.join('a', [engines[0]!]),
-    await team.join('b', [engines[1]!]),
-    await team.join('c'),
+    await cluster.join('a', [engines[0]!]),
+    await cluster.join('b', [engines[1]!]),
+    await cluster.join('c'),
   ];
   const [replica, events, graphs] = [new Replica(), [] as any[], new Map<string, Map<number, string>>()];
   const { revision: start } = await servers[0]!.client.query('{ revision }');
   const churns = engines.map((engine) =>
-    keepDoing(async (turn) => {
+    repeatUntilStopped(async (turn) => {
       const id = await engine.run(`${engine.name}-${turn}`, {
-        ...QUICK,
+        ...FAST_STOP,
         HostConfig: { NetworkMode: 'none' },
       });
       await engine.act(id, 'stop');
       if (turn % 2) await engine.remove(id);
     }),
   );
-  const stopComparing = keepDoing(() =>
+  const stopComparing = repeatUntilStopped(() =>
     Promise.all(
       servers.map(async ({ client }, index) => {
         const { graph } = await client.query(
@@ -64,8 +71,8 @@ test('under churn three servers agree at every revision, and a subscriber that m
     ];
   };
   for (let move = 0; move < 18; move++) {
-    const [streams, heard] = [visit(move), events.length];
-    await eventually(() => events.length > heard && streams[0]!.items.length > 0).toBe(true);
+    const [streams, receivedCount] = [visit(move), events.length];
+    await eventually(() => events.length > receivedCount && streams[0]!.items.length > 0).toBe(true);
     for (const stream of streams) stream.close();
     await Promise.all(streams.map((stream) => stream.untilEnded()));
   }
@@ -79,14 +86,14 @@ test('under churn three servers agree at every revision, and a subscriber that m
       (_, turn) => [`${name}-${turn}`, turn % 2 ? [...LIFE, 'REMOVED'] : LIFE] as const,
     ),
   );
-  const told = (name: string) =>
+  const published = (name: string) =>
     events.filter(({ containerName }) => containerName === name).map(({ action }) => action);
-  await eventually(() => lives.map(([name]) => [name, told(name)])).toEqual(lives);
-  await eventually(() => namesOn(servers[2]!)).toEqual(
+  await eventually(() => lives.map(([name]) => [name, published(name)])).toEqual(lives);
+  await eventually(() => listContainerNames(servers[2]!)).toEqual(
     lives.flatMap(([name, life]) => (life === LIFE ? name : [])).toSorted(),
   );
   await vi.waitFor(
-    async () => expect([replica.state, replica.resets]).toEqual([await agreedState(servers), 1]),
+    async () => expect([replica.state, replica.resets]).toEqual([await waitForSameState(servers), 1]),
     30_000,
   );
   const shared = [...graphs.values()].filter(({ size }) => size > 1);
@@ -95,15 +102,19 @@ test('under churn three servers agree at every revision, and a subscriber that m
 });
 
 test.each(['b', 'a'])(
-  'one socket path on machines named a and %s is two runtimes, and a server with no engine says where a tool can run',
+  'one socket path on machines named a and %s is two runtimes, and a server with no engine finds where a tool can run',
   FULL,
   async (secondHost) => {
-    const [team, docker, podman] = [await newTeam(), await labEngine('docker'), await labEngine('podman')];
-    await docker.run('debian', { Image: DEBIAN, ...QUICK });
-    await podman.run('busybox', QUICK);
+    const [cluster, docker, podman] = [
+      await newCluster(),
+      await labEngine('docker'),
+      await labEngine('podman'),
+    ];
+    await docker.run('debian', { Image: DEBIAN, ...FAST_STOP });
+    await podman.run('busybox', FAST_STOP);
     const socket = join(temporaryDirectory(), 'engine.sock');
     writeFileSync(socket, '');
-    const seeing = ({ socketPath }) => ({
+    const withSocketOf = ({ socketPath }) => ({
       launcher: [
         'unshare',
         '--mount',
@@ -114,12 +125,12 @@ test.each(['b', 'a'])(
         socket,
       ],
     });
-    await team.spawn('a', [{ endpoint: socket }], seeing(docker));
-    const second = await team.spawn(secondHost, [{ endpoint: socket }], seeing(podman));
-    const asker = await team.join('c');
-    const { where, which, wholePath } = executableLookups(asker);
+    await cluster.spawn('a', [{ endpoint: socket }], withSocketOf(docker));
+    const second = await cluster.spawn(secondHost, [{ endpoint: socket }], withSocketOf(podman));
+    const engineless = await cluster.join('c');
+    const { where, which, wholePath } = executableLookups(engineless);
 
-    expect(await holdersOn(asker)).toEqual(['LIVE a', `LIVE ${secondHost}`]);
+    expect(await listHolders(engineless)).toEqual(['LIVE a', `LIVE ${secondHost}`]);
     expect(await where('node>=18')).toMatchObject({
       debian: {
         verdict: 'SATISFIED',
@@ -128,9 +139,9 @@ test.each(['b', 'a'])(
       busybox: { verdict: 'NOT_FOUND' },
     });
     expect(await wholePath('busybox')).toContainEqual(await which('busybox', 'sh'));
-    const { id } = await asker.add({ tool: { requirements: [{ command: 'sh' }] } });
-    await podman.run('later', QUICK);
-    await eventually(() => asker.resource(id, 'links(kinds: [REFERENCES]) { totalCount }')).toEqual({
+    const { id } = await engineless.add({ tool: { requirements: [{ command: 'sh' }] } });
+    await podman.run('later', FAST_STOP);
+    await eventually(() => engineless.resource(id, 'links(kinds: [REFERENCES]) { totalCount }')).toEqual({
       links: { totalCount: 3 },
     });
 
@@ -143,31 +154,31 @@ test.each(['b', 'a'])(
 );
 
 async function withSnapshot() {
-  const [team, docker] = [await newTeam(), await labEngine('docker')];
-  await docker.run('web', { ...QUICK, HostConfig: { Binds: ['data:/data'] } });
+  const [cluster, docker] = [await newCluster(), await labEngine('docker')];
+  await docker.run('web', { ...FAST_STOP, HostConfig: { Binds: ['data:/data'] } });
   const write = (text: string) => docker.sh('web', `echo ${text} > /data/file`);
   await write('early');
-  const owner = await team.join('here', [docker]);
+  const owner = await cluster.join('here', [docker]);
   const [snapshot, { id }] = [await sandboxLookups(owner).take('web'), await owner.container('web')];
   await write('later');
-  return { team, docker, owner, snapshot, id, read: () => docker.sh('web', 'cat /data/file') };
+  return { cluster, docker, owner, snapshot, id, read: () => docker.sh('web', 'cat /data/file') };
 }
 
 test(
-  'every server lists a snapshot, and the one with its copies takes the runtime back to restore it',
+  'every server lists a snapshot, and the one that stores its copies reclaims the runtime to restore it',
   FULL,
   async () => {
-    const { team, docker, owner, snapshot, id, read } = await withSnapshot();
-    const other = await team.join('here', [docker]);
+    const { cluster, docker, owner, snapshot, id, read } = await withSnapshot();
+    const other = await cluster.join('here', [docker]);
     await owner.stop();
     await eventually(() => other.runtimes('holder { name }')).toEqual([
       { holder: { name: nameOf('here', other) } },
     ]);
-    const back = await team.join('here', [docker], owner);
+    const back = await cluster.join('here', [docker], owner);
 
     expect(await other.list('snapshots', 'id')).toEqual([{ id: snapshot }]);
     for (const call of ['snapshotRestore', 'snapshotDelete'])
-      expect(await sandboxLookups(other).refusalOf(`${call}(id: "${snapshot}")`)).toMatchObject({
+      expect(await sandboxLookups(other).mutationError(`${call}(id: "${snapshot}")`)).toMatchObject({
         code: 'UNSUPPORTED',
         holder: nameOf('here', back),
       });
@@ -182,50 +193,50 @@ test(
 );
 
 test(
-  "another server does not clear away a stopped one's runtime while a snapshot needs it",
+  "another server does not remove a stopped server's runtime while a snapshot needs it",
   FULL,
   async () => {
-    const { team, docker, owner, snapshot, read } = await withSnapshot();
+    const { cluster, docker, owner, snapshot, read } = await withSnapshot();
     const [other, idle] = [
-      await team.join('far', [], { flags: ['--stale-ttl', '1ms'] }),
-      await team.join('idle', [await simulate()]),
+      await cluster.join('far', [], { flags: ['--stale-ttl', '1ms'] }),
+      await cluster.join('idle', [await simulate()]),
     ];
     await owner.stop();
     await eventually(() => other.container('web', 'presence')).toEqual({ presence: 'STALE' });
     await idle.stop();
     await eventually(() => other.runtimes('host')).toEqual([{ host: 'here' }]);
 
-    await sandboxLookups(await team.join('here', [docker], owner)).restore(snapshot);
+    await sandboxLookups(await cluster.join('here', [docker], owner)).restore(snapshot);
     expect(await read()).toBe('early');
   },
 );
 
 test(
-  'a restore whose server died keeps the others off its storage, and is seen through when that is back',
+  'a restore whose server died blocks other servers from its storage, and is recovered when that server restarts',
   FULL,
   async () => {
-    const { team, docker, owner, snapshot, id, read } = await withSnapshot();
+    const { cluster, docker, owner, snapshot, id, read } = await withSnapshot();
     await owner.stop();
-    const doomed = await team.spawn('here', [docker], {
+    const doomed = await cluster.spawn('here', [docker], {
       ...owner,
-      env: crashing({ CRASH_AFTER: 'journal swapping' }),
+      env: crashEnv({ CRASH_AFTER: 'journal swapping' }),
     });
-    const other = await team.join('here', [docker]);
+    const other = await cluster.join('here', [docker]);
     await expect(sandboxLookups(doomed).restore(snapshot)).rejects.toThrow('fetch failed');
     await eventually(() => other.runtimes('connection holder { name }')).toEqual([
       { connection: 'LIVE', holder: { name: nameOf('here', other) } },
     ]);
     // The lease shows a moment before its new holder has connected. No attempt may succeed.
     let refusal;
-    do refusal = await sandboxLookups(other).refusalOf('snapshotCreate(input: { resources: ["web"] })');
+    do refusal = await sandboxLookups(other).mutationError('snapshotCreate(input: { resources: ["web"] })');
     while (refusal.message.includes('Try again shortly'));
     expect(refusal).toMatchObject({
       code: 'CONFLICT',
       message: expect.stringContaining('was interrupted'),
     });
 
-    await team.join('here', [docker], owner);
-    await eventually(() => statesOn(docker)).toEqual(['web running']);
+    await cluster.join('here', [docker], owner);
+    await eventually(() => listContainerStates(docker)).toEqual(['web running']);
     expect(await read()).toBe('later');
     await eventually(() => other.list('containers', 'id state')).toEqual([{ id, state: 'RUNNING' }]);
   },

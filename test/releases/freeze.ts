@@ -1,4 +1,4 @@
-// Writes test/releases/VERSION: what this version stores and offers, which every later one has to keep.
+// Writes test/releases/VERSION: this version's databases, schema and commands, which every later version must support.
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,7 +17,7 @@ import { sendJson, SimulatedEngine } from '../support/simulated/engine.js';
 
 const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const RELEASE = join(ROOT, 'test/releases', version);
-/** The engine's socket is stored, so its path is one that says nothing of this machine. */
+/** The engine's socket path is stored, so it must not be specific to this machine. */
 const WORK = '/tmp/portolan-release';
 const [HOST_ROOT, DATA_DIR] = [join(WORK, 'host'), join(WORK, 'data')];
 const NOTES = join(HOST_ROOT, 'srv/project/notes');
@@ -54,7 +54,7 @@ async function serve(engine: SimulatedEngine, databaseUrl: string) {
   return { ...server, ...lookups(client), ...sandboxLookups({ client }), client };
 }
 
-/** Does what a user would, and gives the revision that a subscriber had halfway. */
+/** Performs typical user actions, and returns the revision that a subscriber had halfway. */
 async function use(engine: SimulatedEngine, databaseUrl: string) {
   const { world } = engine;
   world.run('web', {
@@ -107,7 +107,7 @@ async function freeze(provider: string, databaseUrl: string, save: (folder: stri
   const engine = await new SimulatedEngine(join(WORK, 'engine.sock')).start();
   const done = await use(engine, databaseUrl);
 
-  // A second start reads the whole engine, and its replies let a later version meet the same engine.
+  // A second start reads the whole engine. Its recorded replies let a later version be tested against the same engine.
   const replies: Record<string, unknown> = {};
   engine.inject(/^GET (?!\/events)/, (response, reply, { path }) =>
     sendJson(response, (replies[path] = reply())),
@@ -116,7 +116,7 @@ async function freeze(provider: string, databaseUrl: string, save: (folder: stri
   const answer = await client.query(QUERY);
   await stop();
   await engine.stop();
-  // These follow the socket, which a test has elsewhere.
+  // These depend on the socket path, which is different in a test.
   const runtime = answer.resources.nodes.find(({ type }) => type === 'CONTAINER_RUNTIME');
   for (const field of ['properties', 'updatedAt']) delete runtime[field];
 

@@ -1,10 +1,10 @@
-// What a seed can do. Each step takes two small numbers, which choose its subjects.
+// The random steps of a run. Each takes two small numbers, which choose what it acts on.
 import fc from 'fast-check';
 import type { TestEngine } from '../support/engines.js';
 import { IMAGE } from '../support/simulated/world.js';
-import { BALLAST, FOLLOWER_COUNT } from './audience.js';
-import { REPLY_FAULTS, type FaultyLink } from './faulty-link.js';
-import type { Follower } from './follower.js';
+import { LARGE_LABEL, SUBSCRIBER_COUNT } from './subscribers.js';
+import { REPLY_FAULTS, type FaultProxy } from './fault-proxy.js';
+import type { ResumingSubscriber } from './resuming-subscriber.js';
 
 const STEPS_PER_SEED = 80;
 const [container, volume, network, tag] = ['c', 'v', 'n', 'soak:t'].map(
@@ -12,7 +12,7 @@ const [container, volume, network, tag] = ['c', 'v', 'n', 'soak:t'].map(
 );
 
 const configOf = (n: number) => ({
-  Labels: { tier: String(n % 2), ...BALLAST },
+  Labels: { tier: String(n % 2), ...LARGE_LABEL },
   StopSignal: 'SIGKILL',
   ExposedPorts: { '80/tcp': {} },
   HostConfig: {
@@ -33,7 +33,7 @@ const act =
   async (engine: TestEngine, a: number) =>
     engine.act(await pick(engine, a, ...states), action);
 
-const wire = (action: string) => async (engine: TestEngine, a: number, b: number) =>
+const networkAction = (action: string) => async (engine: TestEngine, a: number, b: number) =>
   engine.call('POST', `/networks/${network(a)}/${action}`, { Container: await pick(engine, b) });
 
 type Weighted<Act> = Record<string, [weight: number, act: Act]>;
@@ -63,36 +63,36 @@ export const CHANGES: Weighted<(engine: TestEngine, a: number, b: number) => Pro
     (engine, a) => engine.call('POST', '/networks/create', { Name: network(a), CheckDuplicate: true }),
   ],
   removeNetwork: [4, (engine, a) => engine.call('DELETE', `/networks/${network(a)}`)],
-  connect: [12, wire('connect')],
-  disconnect: [6, wire('disconnect')],
+  connect: [12, networkAction('connect')],
+  disconnect: [6, networkAction('disconnect')],
   tag: [4, (engine, a) => engine.call('POST', `/images/${IMAGE}/tag?repo=${tag(a).replace(':', '&tag=')}`)],
   untag: [4, (engine, a) => engine.call('DELETE', `/images/${tag(a)}`)],
 };
 
 interface FaultTarget {
-  readonly link: FaultyLink;
+  readonly proxy: FaultProxy;
   restartEngine(downMs: number): Promise<void>;
   killServer(): void;
 }
 
-export const FAULTS: Weighted<(rig: FaultTarget, follower: Follower, b: number) => unknown> = {
-  cutEvents: [4, ({ link }) => link.cutEvents()],
-  stallEvents: [4, ({ link }) => link.stallEvents()],
-  resumeEvents: [8, ({ link }) => link.resumeEvents()],
-  dropEvents: [5, ({ link }, _, b) => (link.dropping += 1 + (b % 4))],
-  breakReply: [12, ({ link }, _, b) => link.replyFaults.push(REPLY_FAULTS[b % REPLY_FAULTS.length])],
-  restartEngine: [1, (rig, _, b) => rig.restartEngine(b * 5)],
-  killServer: [1, (rig) => rig.killServer()],
-  stallSubscriber: [10, (_, follower) => follower.stall()],
-  resumeSubscriber: [4, (_, follower) => follower.resume()],
-  dropSubscriber: [6, (_, follower, b) => follower.leave(b * 10)],
+export const FAULTS: Weighted<(runner: FaultTarget, subscriber: ResumingSubscriber, b: number) => unknown> = {
+  cutEvents: [4, ({ proxy }) => proxy.cutEvents()],
+  stallEvents: [4, ({ proxy }) => proxy.stallEvents()],
+  resumeEvents: [8, ({ proxy }) => proxy.resumeEvents()],
+  dropEvents: [5, ({ proxy }, _, b) => (proxy.dropping += 1 + (b % 4))],
+  breakReply: [12, ({ proxy }, _, b) => proxy.replyFaults.push(REPLY_FAULTS[b % REPLY_FAULTS.length])],
+  restartEngine: [1, (runner, _, b) => runner.restartEngine(b * 5)],
+  killServer: [1, (runner) => runner.killServer()],
+  stallSubscriber: [10, (_, subscriber) => subscriber.stall()],
+  resumeSubscriber: [4, (_, subscriber) => subscriber.resume()],
+  dropSubscriber: [6, (_, subscriber, b) => subscriber.disconnect(b * 10)],
 };
 
 export function planOf(seed: number) {
   const names = Object.entries({ ...CHANGES, ...FAULTS }).flatMap(([name, [weight]]) =>
     Array<string>(weight).fill(name),
   );
-  const choice = fc.nat(10 * FOLLOWER_COUNT - 1);
+  const choice = fc.nat(10 * SUBSCRIBER_COUNT - 1);
   const step = fc.record({
     name: fc.constantFrom(...names),
     a: choice,
@@ -102,7 +102,7 @@ export function planOf(seed: number) {
   return fc.sample(fc.noBias(step), { seed, numRuns: STEPS_PER_SEED });
 }
 
-/** Takes away what the steps have made. */
+/** Removes what the steps have created. */
 export async function clear(engine: TestEngine) {
   const listed: any[] = await engine.call('GET', '/containers/json?all=true');
   await Promise.allSettled(listed.map(({ Id }) => engine.remove(Id)));

@@ -24,25 +24,25 @@ export async function closeBrowser() {
   shared = undefined;
 }
 
-/** A page that notes its errors, and each request to another site than `url`, which it also blocks. So do the tabs that it opens. */
+/** A page that records its errors, and records and blocks requests to any site but `url`. So do the tabs that it opens. */
 export async function openPage(url: string, options?: BrowserContextOptions) {
   const context = await (await (shared ??= launchBrowser())).newContext(options);
   onTestFinished(() => context.close());
   context.setDefaultTimeout(60_000);
-  const complaints: string[] = [];
-  context.on('weberror', (failure) => complaints.push(failure.error().message));
+  const pageErrors: string[] = [];
+  context.on('weberror', (failure) => pageErrors.push(failure.error().message));
   context.on(
     'console',
-    (message) => message.type() === 'error' && complaints.push(message.text().slice(0, 300)),
+    (message) => message.type() === 'error' && pageErrors.push(message.text().slice(0, 300)),
   );
   await context.route(
     (target) => target.protocol.startsWith('http') && target.origin !== new URL(url).origin,
     (route) => {
-      complaints.push(`Asked for ${route.request().url()}`);
+      pageErrors.push(`Asked for ${route.request().url()}`);
       return route.abort();
     },
   );
   const page = await context.newPage();
   await page.goto(url);
-  return { page, complaints };
+  return { page, pageErrors };
 }

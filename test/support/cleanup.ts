@@ -12,7 +12,7 @@ export function onCleanup(cleanup: Cleanup) {
   else onTestFinished(cleanup);
 }
 
-/** A fixture that is made when a test of this suite first asks for it, and lasts until the suite ends. */
+/** A fixture that is created on first use in this suite, and lasts until the suite ends. */
 export function sharedInSuite<T>(make: () => Promise<T>) {
   const cleanups: Cleanup[] = [];
   let made: Promise<T> | undefined;

@@ -15,14 +15,14 @@ export const MAIN = join(ROOT, 'dist/cli/main.js');
 interface Launch extends SpawnOptions {
   /** The command that starts Node. */
   launcher?: string[];
-  /** Where the launcher has Node and the command line. */
+  /** The paths of Node and the command line, as the launcher sees them. */
   node?: string;
   main?: string;
-  /** Where a server that says it listens at this URL can be reached. */
+  /** Maps the URL that a server prints to one that the test can reach. */
   reach?: (url: string) => Promise<string>;
 }
 
-/** Its environment is made up, so it finds neither the user's engines nor their server. */
+/** Its environment is synthetic, so it finds neither the user's engines nor their server. */
 export function spawnNode(
   args: string[],
   { env, launcher = [], node = process.execPath, ...options }: Launch = {},
@@ -50,7 +50,7 @@ export function portolan(args: string[], options?: Launch) {
 }
 
 /** Runs commands as the user of the server that has this data directory. */
-export function cliOf({ dataDir }: { dataDir: string }, { env, ...options }: SpawnOptions = {}) {
+export function cliRunner({ dataDir }: { dataDir: string }, { env, ...options }: SpawnOptions = {}) {
   const all = { ...options, env: { PORTOLAN_DATA_DIR: dataDir, ...env } };
   return {
     run: (...args: string[]) => portolan(args, all),
@@ -63,7 +63,7 @@ export function cliOf({ dataDir }: { dataDir: string }, { env, ...options }: Spa
   };
 }
 
-/** Waits until the process has said where it listens, and is ready. */
+/** Waits until the process has printed its URL, and is ready. */
 export async function untilReady({ output }: ReturnType<typeof spawnNode>, reach?: Launch['reach']) {
   // Loading the code takes two seconds of CPU, and a shared machine has been seen to stretch those past 30.
   await expect.poll(() => output.stdout + output.stderr, { timeout: 100_000 }).toContain('Open GraphiQL');
@@ -84,7 +84,7 @@ export async function spawnServer(args: string[], dataDir = temporaryDirectory()
 }
 
 /** The environment of a server that kills itself at a step, as crash.js counts or names them. */
-export const crashing = (step: { CRASH_AT: string } | { CRASH_AFTER: string }) => ({
+export const crashEnv = (step: { CRASH_AT: string } | { CRASH_AFTER: string }) => ({
   ...step,
   NODE_OPTIONS: `--import=${ROOT}test/support/crash.js`,
 });

@@ -1,4 +1,4 @@
-// A client of the API over real sockets. Its subscriptions keep all that they receive.
+// A client of the API over real sockets. Its subscriptions record everything that they receive.
 import { createClient } from 'graphql-ws';
 import { onTestFinished, vi } from 'vitest';
 import WebSocket from 'ws';

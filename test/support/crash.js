@@ -1,6 +1,5 @@
-// Preloaded into a built server. From the first restore or snapshot on, it kills the process after the CRASH_AT-th
-// step that has an effect: a write to the journal, a change on the engine, or a file that is restored. CRASH_AFTER
-// names the step by a word instead.
+// Preloaded into a built server. From the first restore or snapshot on, it kills the process after the CRASH_AT-th step with
+// an effect: a journal write, a change on the engine, or a restored file. CRASH_AFTER selects the step by name instead.
 import { subscribe } from 'node:diagnostics_channel';
 import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
@@ -14,15 +13,15 @@ import { RecordStore } from '../../dist/store/record-store.js';
 let steps = 0;
 let phase = 'none';
 
-// Old copies are cleared away on a timer. Counting those steps would shift the operation's from one run to the next.
-const sweeping = new AsyncLocalStorage();
+// Old copies are deleted on a timer. Counting those steps would shift the operation's from one run to the next.
+const inCleanup = new AsyncLocalStorage();
 const { sweep } = Maintenance.prototype;
 Maintenance.prototype.sweep = function () {
-  return sweeping.run(true, () => sweep.call(this));
+  return inCleanup.run(true, () => sweep.call(this));
 };
 
 function step(what) {
-  if (sweeping.getStore()) return;
+  if (inCleanup.getStore()) return;
   const { CRASH_AT, CRASH_AFTER } = process.env;
   phase = /^journal (\w+)/.exec(what)?.[1] ?? phase;
   if (CRASH_AFTER ? !what.includes(CRASH_AFTER) : ++steps < Number(CRASH_AT)) return;

@@ -12,13 +12,13 @@ export const textsOf = async (locator: Locator) =>
   (await locator.allInnerTexts()).map((text) => text.replaceAll(/\s+/g, ' ').trim());
 
 export async function openDashboard(link: string, options?: BrowserContextOptions) {
-  const { page, complaints } = await openPage(link, options);
+  const { page, pageErrors } = await openPage(link, options);
   let reloads = 0;
   page.on('load', () => reloads++);
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   return {
     page,
-    complaints,
+    pageErrors,
     button,
     reloads: () => reloads,
     open: (view: string) => page.getByRole('navigation').getByRole('link', { name: view }).click(),
@@ -43,8 +43,8 @@ export async function openDashboard(link: string, options?: BrowserContextOption
   };
 }
 
-/** Reloads the page with its WebSocket in the test's hands. */
-export async function tapWire(page: Page) {
+/** Reloads the page with its WebSocket intercepted by the test. */
+export async function interceptWebSocket(page: Page) {
   const holds = new Map<string, { onAnswer: () => void; released: Promise<void> }>();
   let cut = async () => {};
   await page.routeWebSocket(/graphql/, (client) => {
@@ -68,7 +68,7 @@ export async function tapWire(page: Page) {
   await page.reload();
   return {
     cut: () => cut(),
-    /** Keeps back the answer to the next operation of this name. */
+    /** Delays the response to the next operation of this name. */
     hold(name: string) {
       let release = () => {};
       const released = new Promise<void>((resolve) => (release = resolve));

@@ -14,12 +14,12 @@ const engine = await new SimulatedEngine(join(directory, 'simulated.sock')).star
 const disks = new Disks(engine);
 openDemo(engine.world, disks);
 const stopShop = keepBusy(engine.world, disks);
-// A host of its own, so that the demo neither reads nor restores a real file.
+// A temporary host root, so that the demo neither reads nor restores a real file.
 const hostRoot = join(directory, 'host');
 for (const path of HOST_DIRECTORIES) mkdirSync(join(hostRoot, path), { recursive: true });
 
 console.log('This is a demo on a SIMULATED engine: no container is real, and nothing is kept.');
-// Through the environment, so that flags given to the demo still win. The user's own settings stay out of it.
+// Set through the environment, so that flags given to the demo take precedence. The user's own settings are ignored.
 for (const name of Object.keys(process.env)) if (name.startsWith('PORTOLAN_')) delete process.env[name];
 Object.assign(process.env, {
   PORTOLAN_RUNTIME: `docker=${engine.endpoint}`,

@@ -1,4 +1,4 @@
-// The engines that the one suite runs on. A real one is used only in a lab.
+// The engines that the shared suite runs on. A real one is used only in a lab.
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, onTestFinished } from 'vitest';
@@ -8,7 +8,7 @@ import type { ApiVersion } from './simulated/replies.js';
 import { simulate } from './simulated/start.js';
 import { IMAGE } from './simulated/world.js';
 
-/** What an engine's own client lists: a sorted line for each thing. */
+/** What an engine's own client lists: a line for each object, sorted. */
 export type Listing = Record<'containers' | 'images' | 'volumes' | 'networks', string[]>;
 
 /** Drives any engine through Docker's API. */
@@ -134,7 +134,7 @@ export class LabEngine extends TestEngine {
     };
   }
 
-  async captures(): Promise<string[]> {
+  async listEngineSnapshots(): Promise<string[]> {
     const tags: string[] = (await this.call('GET', '/images/json')).flatMap(({ RepoTags }) => RepoTags ?? []);
     return tags.filter((tag) => tag.includes('portolan-snapshot')).toSorted();
   }
@@ -162,7 +162,7 @@ export class LabEngine extends TestEngine {
     for (const { Name } of (await this.call('GET', '/volumes')).Volumes ?? [])
       await this.call('DELETE', `/volumes/${Name}`);
     await this.call('POST', '/networks/prune');
-    for (const tag of (await this.captures()).toReversed())
+    for (const tag of (await this.listEngineSnapshots()).toReversed())
       await this.call('DELETE', `/images/${tag}?force=true`);
   }
 }

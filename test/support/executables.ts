@@ -1,5 +1,5 @@
 import { parseRequirement } from '../../src/cli/arguments.js';
-import type { Asker } from './portolan.js';
+import type { TestServer } from './portolan.js';
 
 const EXECUTABLE =
   'id command path realPath contentHash sizeBytes version versionSource interpreter shadowed';
@@ -10,7 +10,7 @@ export const WHERE = `query ($requirements: [RequirementInput!]!, $filter: Place
   }
 }`;
 
-export function executableLookups({ client, container }: Asker) {
+export function executableLookups({ client, container }: TestServer) {
   /** The placement of each environment, by its container's name or as `host`, with its first finding beside it. */
   const where = async (typed: string, filter = {}, maxAgeSeconds?: number): Promise<Record<string, any>> => {
     const requirements = typed.split(' ').map(parseRequirement);

@@ -1,12 +1,12 @@
-import type { Asker } from './portolan.js';
+import type { TestServer } from './portolan.js';
 
 const PLACE = ['FsDirectory', 'FsFile']
   .map((type) => `... on ${type} { path inContainer { containerName } }`)
   .join(' ');
 const spell = ({ path, inContainer }) => (inContainer ? `${inContainer.containerName}:${path}` : path);
 
-/** Questions about files. A place is spelled as on the command line, with `~` after it where it is INDEPENDENT. */
-export function fileLookups({ client, resource, container }: Asker) {
+/** File queries. A place is formatted as on the command line, with `~` after it if it is INDEPENDENT. */
+export function fileLookups({ client, resource, container }: TestServer) {
   const mark = (coherence: string) => (coherence === 'TRANSPARENT' ? '' : '~');
   return {
     rootOf: async (name: string, target: string): Promise<string> =>
@@ -16,7 +16,7 @@ export function fileLookups({ client, resource, container }: Asker) {
       const { equivalents } = await resource(id, `equivalents { nodes { coherence resource { ${PLACE} } } }`);
       return equivalents.nodes.map((each): string => spell(each.resource) + mark(each.coherence)).toSorted();
     },
-    /** By name. */
+    /** Keyed by name. */
     async entries(id: string, page = ''): Promise<Record<string, any>> {
       const fields = 'id type location contentHash isReadOnly ... on FsFile { sizeBytes }';
       const { entries } = await resource(id, `... on FsDirectory { entries${page} { nodes { ${fields} } } }`);

@@ -1,4 +1,4 @@
-// Inputs for parsers: noise, and valid samples that have been damaged. FUZZ_RUNS and FUZZ_SEED make a run longer, or another.
+// Inputs for parsers: random bytes, and corrupted valid samples. FUZZ_RUNS sets the number of runs and FUZZ_SEED the seed.
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { PortolanError, type ErrorCode } from '../../src/model/errors.js';
@@ -58,7 +58,7 @@ export function damagedText(...samples: string[]) {
   return damagedBytes(...samples.map((sample) => Buffer.from(sample))).map(String);
 }
 
-/** The sample with a few of its values replaced, mostly by others of their type, so that a shape's check lets it by. */
+/** The sample with a few values replaced, mostly by others of the same type, so that it passes shape validation. */
 export function damagedJson(sample: unknown): fc.Arbitrary<any> {
   const pathsIn = (value: any): string[][] =>
     typeof value === 'object' && value !== null
@@ -95,8 +95,8 @@ export async function* inChunks(bytes: Buffer, sizes: number[]) {
 }
 
 /**
- * Gives `parse` each input, and `check` each result that is not a refusal, which is null. Both must happen, or a
- * parser that refuses everything would pass.
+ * Calls `parse` on each input, and `check` on each result that is not a rejection (null). Both outcomes must occur, or a
+ * parser that rejects everything would pass.
  */
 export async function checkAccepted<Input, Result>(
   inputs: fc.Arbitrary<Input>,
@@ -130,5 +130,5 @@ export function unlessBadInput<T>(parse: () => T): T | null {
   }
 }
 
-/** So long that a pattern which takes time by the square would run for hours, and the test never end. */
+/** So long that a pattern with quadratic run time would take hours, and the test would never end. */
 export const flood = (piece: string) => piece.repeat(4_000_000 / piece.length);

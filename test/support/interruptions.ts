@@ -1,26 +1,26 @@
 import { expect } from 'vitest';
-import { crashing, type spawnServer } from './cli.js';
-import { eventually, type Asker } from './portolan.js';
+import { crashEnv, type spawnServer } from './cli.js';
+import { eventually, type TestServer } from './portolan.js';
 import { sandboxLookups } from './sandboxes.js';
 
-export const untilSettled = ({ list }: Pick<Asker, 'list'>) =>
+export const untilSettled = ({ list }: Pick<TestServer, 'list'>) =>
   eventually(() => list('operations', 'status')).not.toContainEqual({ status: 'RUNNING' });
 
 export const PHASES = ['building', 'saving', 'writing', 'swapping', 'starting', 'finishing'];
 
 /**
- * Makes `call` on a server that dies, once for each of the journal's `phases`. Without those, one dies after its first
- * step, the next after its second, and so on until one sees it through. After each death it gives what that server
- * said, for the caller to start the next and judge.
+ * Runs `call` on a server that crashes, once for each of the journal's `phases`. Without `phases`, the first server crashes
+ * after step 1, the next after step 2, and so on until one completes. Yields the stderr of each crashed server, so that the
+ * caller can start another and check the result.
  */
-export async function* crashesOf(
+export async function* runWithCrashes(
   call: string,
   start: (env: Record<string, string>) => ReturnType<typeof spawnServer>,
   phases?: string[],
 ) {
   for (let step = 1; step <= (phases?.length ?? Infinity); step++) {
     const doomed = await start(
-      crashing(phases ? { CRASH_AFTER: `journal ${phases[step - 1]}` } : { CRASH_AT: String(step) }),
+      crashEnv(phases ? { CRASH_AFTER: `journal ${phases[step - 1]}` } : { CRASH_AT: String(step) }),
     );
     const failure = await sandboxLookups(doomed)
       .operate(call)
@@ -32,5 +32,6 @@ export async function* crashesOf(
   }
 }
 
-/** From here on a restore is finished after a crash, and before it reverted. */
-export const isPastReturn = (stderr: string) => /in the phase (starting|finishing|succeeded)/.test(stderr);
+/** From these phases on, recovery finishes a restore after a crash. Before them it reverts it. */
+export const isPastCommitPoint = (stderr: string) =>
+  /in the phase (starting|finishing|succeeded)/.test(stderr);

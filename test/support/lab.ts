@@ -1,4 +1,4 @@
-// The lab of real engines that ENGINE_LAB names, and the way into its namespaces.
+// The lab of real engines that ENGINE_LAB names, and access to its namespaces.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, readFileSync } from 'node:fs';
@@ -17,12 +17,12 @@ export const LACKING_LAB =
 /** False for Debian 12's Docker, Podman and containerd. */
 export const IS_CURRENT = process.env.PORTOLAN_TEST_ENGINES !== 'old';
 
-/** The lab's ordinary user, who is also a group. */
+/** The uid and gid of the lab's ordinary user. */
 export const LAB_UID = 4242;
 
 export async function run(program: string, ...args: string[]) {
   const running = promisify(execFile)(program, args, { maxBuffer: 2 ** 28 });
-  // LXD's client waits for settings on its input.
+  // LXD's client waits for settings on stdin.
   running.child.stdin!.end();
   return (await running).stdout.trim();
 }
@@ -33,7 +33,7 @@ export const lab = (...args: string[]) => run('bash', join(ROOT, 'scripts/engine
 export const ensureUp = async (engine: string, sign = `${engine}.pid`) =>
   existsSync(inLabDirectory(sign)) || lab('up', engine);
 
-/** Put before a command, it runs it in the lab, where it is sent SIGTERM when the launcher ends. */
+/** A command prefix that runs the command in the lab, where it is sent SIGTERM when the launcher exits. */
 function labLauncher() {
   const init = readFileSync(inLabDirectory('init.pid'), 'utf8').trim();
   return `nsenter --target ${init} --mount --net --pid --cgroup --uts --ipc setpriv --pdeathsig TERM`.split(
@@ -55,7 +55,7 @@ export async function portOf(server: Server) {
   return (server.address() as AddressInfo).port;
 }
 
-/** A port on this loopback that leads to one on the lab's. */
+/** A port on this loopback that is forwarded to one on the lab's. */
 export function relayIntoLab(port: number | string) {
   const [program, ...args] = labLauncher();
   const relay = createServer({ noDelay: true }, (socket) => {
@@ -67,7 +67,7 @@ export function relayIntoLab(port: number | string) {
   return portOf(relay);
 }
 
-/** The lab's user may have no way to the checkout or to Node, so the lab shows both in /run too. */
+/** The lab's user may have no access to the checkout or to Node, so the lab also mounts both under /run. */
 async function asLabUser() {
   const script = 'mountpoint -q "$1" || mount --mkdir --bind "$0" "$1"';
   await inLab('sh', '-c', script, ROOT, '/run/portolan');

@@ -16,7 +16,7 @@ declare module 'vitest' {
 
 export default function setup(project: TestProject) {
   if (!project.isRootProject() || !process.env.PORTOLAN_TEST_ENGINES) return;
-  // Not in /tmp, which may be a tmpfs that no engine can keep its layers on.
+  // Not in /tmp, which may be a tmpfs that no engine can store its layers on.
   const directory = mkdtempSync('/var/tmp/portolan-labs-');
   chmodSync(directory, 0o711);
   project.provide('labsDirectory', directory);

@@ -26,10 +26,10 @@ export function fencedExamplesOf(page: string): string[] {
 }
 
 /**
- * The one example that holds `words`: a fenced one, or else code in a sentence. `standIns` replaces what only the
- * reader has, such as a host. Write `page` and `words` as plain strings, since test/unit/manual.test.ts looks for them.
+ * The one example that contains `words`: a fenced one, or else inline code. `replacements` replaces placeholders, such as a
+ * host. Write `page` and `words` as plain strings, since test/unit/manual.test.ts looks for them.
  */
-export function example(page: string, words: string, standIns: Record<string, string> = {}) {
+export function example(page: string, words: string, replacements: Record<string, string> = {}) {
   const holding = (texts: string[]) => [...new Set(texts)].filter((text) => text.includes(words));
   const fenced = holding(fencedExamplesOf(page));
   const found =
@@ -41,7 +41,7 @@ export function example(page: string, words: string, standIns: Record<string, st
             .filter((_, index) => index % 2 === 1),
         );
   if (found.length !== 1) throw new Error(`${page} has ${found.length} examples that hold "${words}".`);
-  return Object.entries(standIns).reduce((text, [theirs, ours]) => {
+  return Object.entries(replacements).reduce((text, [theirs, ours]) => {
     if (!text.includes(theirs)) throw new Error(`${page} no longer has "${theirs}" in: ${text}`);
     return text.replaceAll(theirs, () => ours);
   }, found[0]!);

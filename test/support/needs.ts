@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeEach } from 'vitest';
 
-/** Skips each test of the suite where there is a reason to. */
+/** Skips each test of the suite if a reason is given. */
 export function skipFor(reason: string | false | null | undefined) {
   if (reason) beforeEach((context) => context.skip(reason));
 }

@@ -8,7 +8,7 @@ import { temporaryDirectory } from './temporary.js';
 
 type Flags = Partial<Record<SettingName, string | number | string[]>>;
 
-/** A server in this process, once it is ready. It sees only the engines given, or those of a made-up `machine`. */
+/** A server in this process, once it is ready. It sees only the engines given, or those of a fake `machine`. */
 export async function startPortolan(
   engines: { endpoint: string }[] = [],
   flags: Flags = {},
@@ -46,7 +46,7 @@ export async function launchPortolan(engines: { endpoint: string }[], flags: Fla
 export type Portolan = Awaited<ReturnType<typeof startPortolan>>;
 
 /** A server in this process or in another. */
-export type Asker = ReturnType<typeof lookups> & { client: Client };
+export type TestServer = ReturnType<typeof lookups> & { client: Client };
 
 export const ADD = 'mutation ($input: ResourceAddInput!) { resourceAdd(input: $input) { resource { id } } }';
 export const UPDATE =
@@ -89,5 +89,5 @@ export function lookups(client: Client) {
   };
 }
 
-/** `expect(await read())`, tried again until it holds. */
+/** `expect(await read())`, retried until it passes. */
 export const eventually = expect.poll;

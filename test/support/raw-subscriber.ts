@@ -1,7 +1,7 @@
-// The graphql-ws protocol on a bare socket, for a client that has to cost little, or to stop reading.
+// The graphql-ws protocol on a bare socket, for a client that has to be lightweight, or to stop reading.
 import WebSocket from 'ws';
 
-/** Resolves with the socket once it has asked to subscribe. */
+/** Resolves with the socket once the subscribe message is sent. */
 export function subscribeRaw(url: string, payload: object, onMessage: (message: Buffer) => void) {
   const socket = new WebSocket(`${url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws');
   return new Promise<WebSocket>((resolve, reject) => {

@@ -1,4 +1,4 @@
-// Keys and servers for reaching an engine from afar. All are made for the test, on loopback.
+// Keys and servers for remote access to an engine. All are created for the test, on loopback.
 import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
@@ -9,7 +9,7 @@ import { findProgram } from './needs.js';
 import { eventually } from './portolan.js';
 import { temporaryDirectory } from './temporary.js';
 
-/** A directory with key.pem, and a cert.pem for 127.0.0.1 that it has signed itself. */
+/** A directory with key.pem, and a self-signed cert.pem for 127.0.0.1. */
 export function certificateDirectory() {
   const cwd = temporaryDirectory();
   const request =
@@ -18,7 +18,7 @@ export function certificateDirectory() {
   return cwd;
 }
 
-/** An sshd of the test's own, which the `ssh` on the PATH knows from its configuration as `box`. */
+/** An sshd for this test, configured as the host `box` for the `ssh` on the PATH. */
 export async function startSshd({ realClients = false } = {}) {
   const directory = temporaryDirectory();
   const file = (name: string, ...lines: string[]) => {
@@ -32,7 +32,7 @@ export async function startSshd({ realClients = false } = {}) {
   placeholder.close();
   if (process.getuid?.() === 0) mkdirSync('/run/sshd', { recursive: true });
 
-  // Stand-ins for `docker --host unix://SOCKET system dial-stdio` and Podman's like.
+  // Substitutes for `docker --host unix://SOCKET system dial-stdio` and Podman's equivalent.
   const dial = `const socket = net.connect(process.argv[1].slice('unix://'.length)); process.stdin.pipe(socket).pipe(process.stdout)`;
   for (const client of ['docker', 'podman'])
     file(client, '#!/bin/sh', `exec ${process.execPath} -e "${dial}" "$2"`);

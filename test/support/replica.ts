@@ -16,7 +16,7 @@ export class Replica {
   readonly resources = new Map<string, any>();
   readonly links = new Set<string>();
   readonly changes: any[] = [];
-  /** What it was told twice, or without having been told what came before. */
+  /** Duplicate additions, and changes to something that was never added. */
   readonly mistakes: string[] = [];
   revision: string | null = null;
   resets = 0;
@@ -49,7 +49,7 @@ export class Replica {
     this.revision = revision;
   }
 
-  /** In the form of `stateOf`. */
+  /** In the form of `readGraphState`. */
   get state() {
     const resources = [...this.resources.values()].toSorted((a, b) => (a.id < b.id ? -1 : 1));
     return { resources, links: [...this.links].toSorted(), mistakes: this.mistakes };
@@ -66,8 +66,8 @@ export class Replica {
   }
 }
 
-/** What a right copy holds, by a query. */
-export async function stateOf(client: Client, filter?: object) {
+/** The state that a correct replica should have, read by a query. */
+export async function readGraphState(client: Client, filter?: object) {
   const query = `query ($filter: ResourceFilter) { graph(filter: $filter) { resources { ${FIELDS} } links { id } } }`;
   const { graph } = await client.query(query, { filter });
   return { resources: graph.resources, links: graph.links.map(({ id }) => id).toSorted(), mistakes: [] };

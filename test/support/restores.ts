@@ -2,18 +2,18 @@ import type { LabEngine } from './engines.js';
 import { IMAGE } from './simulated/world.js';
 
 /** `sleep` ignores SIGTERM as a container's first process, and a stop would wait ten seconds for it. */
-export const QUICK = { StopSignal: 'SIGKILL' };
+export const FAST_STOP = { StopSignal: 'SIGKILL' };
 export const HELPER = { helperImage: IMAGE };
 
 /** Shell scripts that fill a directory with every kind of file, and then change all of them. */
 export const FILL = `echo one > file; echo two > .dot; mkdir -p sub/empty; echo three > "sub/a b"; ln file sub/hard; ln -s ../file sub/soft
   ln -s /etc/passwd out; mkfifo pipe; head -c 2000000 /dev/urandom > large; echo x > "${'long-name-'.repeat(15)}é"
   chown -h 12:34 sub/soft; chown 56:78 file sub; chmod 4711 file; chmod 2750 sub; chown 90:91 .; chmod 751 .`;
-export const VANDALISE =
+export const MODIFY_ALL =
   'echo more >> file; rm -r .dot sub out; ln -s /etc sub; mkdir since; echo new > since/new; chown 0:0 .; chmod 777 .';
 
 /** Each container as `name state`. */
-export async function statesOn(engine: LabEngine): Promise<string[]> {
+export async function listContainerStates(engine: LabEngine): Promise<string[]> {
   const all = await engine.call('GET', '/containers/json?all=true');
   return all.map(({ Names, State }): string => `${Names[0].slice(1)} ${State}`).toSorted();
 }

@@ -1,4 +1,4 @@
-// Resources made by hand, for the tests below the engines.
+// Resources built directly, for tests that need no engine.
 import { onTestFinished } from 'vitest';
 import type { ContainerReading } from '../../src/engines/engine.js';
 import type { Draft } from '../../src/changelog/draft.js';

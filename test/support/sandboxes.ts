@@ -4,7 +4,7 @@ import type { Client } from './client.js';
 const OPERATION =
   'id status error { code message } warnings { code message } snapshot { id } undo { id } sandbox { id sandboxState }';
 
-/** A shell script that prints all that a restore has to bring back in the working directory, but for times. */
+/** A shell script that prints everything in the working directory that a restore must preserve, except times. */
 export const TREE = `find . -xdev ! -type s | sort | while IFS= read -r f; do
   if [ -L "$f" ]; then echo "$f $(stat -c %u:%g "$f") -> $(readlink "$f")"
   elif [ -f "$f" ]; then echo "$f $(stat -c '%u:%g %a %h' "$f") $(md5sum < "$f")"
@@ -21,10 +21,10 @@ export function sandboxLookups({ client }: { client: Client }) {
   const inputOf = (refs: string[]) => `input: { resources: ${JSON.stringify(refs)} }`;
   return {
     operate,
-    refusalOf: (call: string) => client.error(`mutation { ${call} { __typename } }`),
+    mutationError: (call: string) => client.error(`mutation { ${call} { __typename } }`),
     take: async (...refs: string[]): Promise<string> =>
       (await operate(`snapshotCreate(${inputOf(refs)})`)).snapshot.id,
-    /** Gives the id of the undo. */
+    /** Returns the id of the undo snapshot. */
     restore: async (id: string, more = ''): Promise<string> =>
       (await operate(`snapshotRestore(id: "${id}" ${more})`)).undo.id,
     drop: (id: string) => client.query(`mutation { snapshotDelete(id: "${id}") { removedId } }`),

@@ -50,7 +50,7 @@ export function openShell({ env = {}, home = temporaryDirectory(), cwd = '' } = 
   return { start, run };
 }
 
-/** The rows of a printed table, without its head. Empty cells are left out. */
+/** The rows of a printed table, without its header. Empty cells are left out. */
 export const rowsOf = (table: string) =>
   table
     .trimEnd()

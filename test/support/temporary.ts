@@ -17,7 +17,7 @@ export function temporaryTree(files: Record<string, string>) {
 
 export const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
 
-/** An empty directory that goes when the test ends. */
+/** An empty directory that is removed when the test ends. */
 export function temporaryDirectory() {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'portolan-')));
   onCleanup(() => rmSync(directory, { recursive: true, force: true }));

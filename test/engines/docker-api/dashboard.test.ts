@@ -6,14 +6,15 @@ import { DEBIAN, labEngine } from '../../support/engines.js';
 import { LACKING_LAB } from '../../support/lab.js';
 import { skipFor, FULL } from '../../support/needs.js';
 import { eventually } from '../../support/portolan.js';
-import { QUICK } from '../../support/restores.js';
+import { FAST_STOP } from '../../support/restores.js';
 import { temporaryTree } from '../../support/temporary.js';
 
 afterAll(closeBrowser);
 
 async function start(containers: Record<string, object> = {}) {
   const docker = await labEngine('docker');
-  for (const [name, config] of Object.entries(containers)) await docker.run(name, { ...QUICK, ...config });
+  for (const [name, config] of Object.entries(containers))
+    await docker.run(name, { ...FAST_STOP, ...config });
   const flags = ['--runtime', `docker=${docker.endpoint}`, '--host-name', 'here'];
   const server = await spawnServer(flags);
   return { docker, flags, server, ...(await openDashboard(printedLink(server))) };
@@ -22,8 +23,8 @@ async function start(containers: Record<string, object> = {}) {
 describe('the dashboard on real Docker', () => {
   skipFor(LACKING_LAB || LACKING_BROWSER);
 
-  test("the printed link signs in, and each step of a container's life shows with no reload", async () => {
-    const { docker, page, open, drawn, rows, text, reloads, complaints } = await start();
+  test('the printed link signs in, and each lifecycle event of a container shows without a reload', async () => {
+    const { docker, page, open, drawn, rows, text, reloads, pageErrors } = await start();
     await eventually(text).toContain('No containers');
     expect(page.url()).not.toContain('token');
 
@@ -45,14 +46,14 @@ describe('the dashboard on real Docker', () => {
     await eventually(steps).toEqual(['removed', 'exited (137)', 'started', 'created']);
     await open('Topology');
     await eventually(text).toContain('No containers');
-    expect([await drawn(), reloads(), complaints]).toEqual([[], 0, []]);
+    expect([await drawn(), reloads(), pageErrors]).toEqual([[], 0, []]);
   });
 
   test(
-    'after a restart of the server the page resumes by itself, and until then says that it is not live',
+    'after a server restart the page reconnects by itself, and until then shows that it is not live',
     FULL,
     async () => {
-      const { docker, flags, server, page, drawn, text, reloads, complaints } = await start({
+      const { docker, flags, server, page, drawn, text, reloads, pageErrors } = await start({
         old: {},
         steady: {},
       });
@@ -73,41 +74,45 @@ describe('the dashboard on real Docker', () => {
       expect(frames.join()).toContain('"reset":false');
       expect(frames.join()).not.toContain('"reset":true');
       // Chromium itself reports each connection that is refused.
-      expect([reloads(), complaints.filter((each) => !each.startsWith('WebSocket connection to'))]).toEqual([
+      expect([reloads(), pageErrors.filter((each) => !each.startsWith('WebSocket connection to'))]).toEqual([
         0,
         [],
       ]);
     },
   );
 
-  test('a search names the places with versions and reasons, and follows the containers', FULL, async () => {
-    const { docker, open, search, places, text, complaints } = await start({
-      dev: { Image: DEBIAN },
-      bare: {},
-    });
-    const version = (await docker.sh('dev', 'node --version')).slice(1);
-    const containers = async (list: 'Can run' | 'Cannot run') =>
-      (await places(list)).filter((place) => !place.startsWith('the host'));
-    await open('Where can I run');
+  test(
+    'a search lists the places with versions and reasons, and updates as containers change',
+    FULL,
+    async () => {
+      const { docker, open, search, places, text, pageErrors } = await start({
+        dev: { Image: DEBIAN },
+        bare: {},
+      });
+      const version = (await docker.sh('dev', 'node --version')).slice(1);
+      const containers = async (list: 'Can run' | 'Cannot run') =>
+        (await places(list)).filter((place) => !place.startsWith('the host'));
+      await open('Where can I run');
 
-    await search('node >= 18');
-    await eventually(() => containers('Can run')).toEqual([`dev on here node ${version} /usr/bin/node`]);
-    expect(await containers('Cannot run')).toEqual(['bare on here node There is no node on its PATH.']);
-    await docker.remove('bare');
-    await eventually(() => containers('Cannot run')).toEqual([]);
+      await search('node >= 18');
+      await eventually(() => containers('Can run')).toEqual([`dev on here node ${version} /usr/bin/node`]);
+      expect(await containers('Cannot run')).toEqual(['bare on here node There is no node on its PATH.']);
+      await docker.remove('bare');
+      await eventually(() => containers('Cannot run')).toEqual([]);
 
-    await search('node@99');
-    await eventually(() => containers('Cannot run')).toEqual([
-      `dev on here node ${version} /usr/bin/node is ${version}, and 99 is needed.`,
-    ]);
-    await search('node>=new');
-    await eventually(() => text('[role=alert]')).toContain('is not a version range');
-    expect(complaints).toEqual([]);
-  });
+      await search('node@99');
+      await eventually(() => containers('Cannot run')).toEqual([
+        `dev on here node ${version} /usr/bin/node is ${version}, and 99 is needed.`,
+      ]);
+      await search('node>=new');
+      await eventually(() => text('[role=alert]')).toContain('is not a version range');
+      expect(pageErrors).toEqual([]);
+    },
+  );
 
-  test('a rollback shows its diff and asks first, brings the data back, and can be undone', async () => {
+  test('a rollback shows its diff and asks for confirmation, restores the data, and can be undone', async () => {
     const bound = temporaryTree({});
-    const { docker, page, open, plan, button, text, complaints } = await start({
+    const { docker, page, open, plan, button, text, pageErrors } = await start({
       db: { HostConfig: { Binds: ['data:/data', `${bound}:/bound`] } },
     });
     const files = () => docker.sh('db', 'cat /data/* /note');
@@ -137,13 +142,13 @@ describe('the dashboard on real Docker', () => {
     expect(await files()).toBe('rows\nfirst');
     await button('Restore').click();
     await page.getByRole('region', { name: 'Restore db, data' }).getByText('done').waitFor();
-    expect([await files(), complaints]).toEqual(['junk\nsecond', []]);
+    expect([await files(), pageErrors]).toEqual(['junk\nsecond', []]);
   });
 
-  test('HTML in a label shows as text, and the details say who else sees a mount', async () => {
+  test('HTML in a label shows as text, and the details list the other containers that share a mount', async () => {
     const html = '<img src=x onerror=alert(1)><b>bold</b>';
     const bound = temporaryTree({});
-    const { page, button, text, complaints } = await start({
+    const { page, button, text, pageErrors } = await start({
       web: {
         Labels: { note: html, 'com.docker.compose.project': html },
         HostConfig: { Binds: [`${bound}:/app`] },
@@ -164,11 +169,11 @@ describe('the dashboard on real Docker', () => {
     await eventually(() => text('[aria-label=Executables]')).toMatch(/Find \/bin\/sh$/);
     await page.getByText('History').click();
     await eventually(() => text('[aria-label=History]')).toContain('added');
-    expect(complaints).toEqual([]);
+    expect(pageErrors).toEqual([]);
   });
 
   test('its link opens GraphiQL signed in, where a subscription runs', FULL, async () => {
-    const { docker, page, complaints } = await start();
+    const { docker, page, pageErrors } = await start();
     const [graphiql] = await Promise.all([
       page.waitForEvent('popup'),
       page.getByRole('link', { name: 'GraphiQL' }).click(),
@@ -178,6 +183,6 @@ describe('the dashboard on real Docker', () => {
     await eventually(result).toContain('reset');
     await docker.create('newcomer');
     await eventually(result).toContain('newcomer');
-    expect(complaints).toEqual([]);
+    expect(pageErrors).toEqual([]);
   });
 });

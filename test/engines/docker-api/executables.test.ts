@@ -12,7 +12,7 @@ import { sha256, temporaryTree } from '../../support/temporary.js';
 const prints = (text: string) => `#!/bin/sh\necho ${text}\n`;
 
 /** For each command, the first file on the PATH that can run, and its hash. `command -v` hides a builtin's file. */
-const SURVEY = `for name in $(IFS=:; for d in $PATH; do ls -A $d 2>/dev/null; done | sort -u); do
+const LIST_COMMANDS = `for name in $(IFS=:; for d in $PATH; do ls -A $d 2>/dev/null; done | sort -u); do
   path=$(command -v "$name") || continue
   case $path in /*) ;; *) path=$(which "$name") ;; esac
   [ -f "$path" ] && sha256sum "$path"
@@ -44,7 +44,7 @@ onEachRealEngine((open, engineName) => {
       FULL,
       async () => {
         const { engine, sh, wholePath, which } = await start({ debian: { Image: DEBIAN } });
-        const expected = (await sh('debian', `set -f +e; ${SURVEY}`)).split('\n').toSorted();
+        const expected = (await sh('debian', `set -f +e; ${LIST_COMMANDS}`)).split('\n').toSorted();
         const spell = (all: any[]) =>
           all
             .filter(({ shadowed }) => !shadowed)
@@ -77,7 +77,7 @@ onEachRealEngine((open, engineName) => {
       { layers: 'in reach', hostRoot: () => '/', seesLateEditAt: 60 },
       { layers: 'out of reach', hostRoot: () => temporaryTree({}), seesLateEditAt: 0 },
     ])(
-      'containers of one image share nothing that differs, even at the same size and time, with layers $layers',
+      'containers of one image share no result for files that differ, even at the same size and time, with layers $layers',
       async ({ hostRoot, seesLateEditAt }) => {
         const { sh, where } = await start(
           {
@@ -117,7 +117,7 @@ onEachRealEngine((open, engineName) => {
       },
     );
 
-    test("files that are mounted through a link are not taken for the image's", async () => {
+    test("files that are mounted through a symlink are not mistaken for the image's", async () => {
       const root = temporaryTree({ one: prints('one'), two: prints('two') });
       execFileSync('touch', ['-r', `${root}/one`, `${root}/two`]);
       const mounting = (name: string) => ({
@@ -146,7 +146,7 @@ onEachRealEngine((open, engineName) => {
   });
 
   test(
-    'what cannot run is passed over or gives its reason, running, paused and stopped',
+    'a file that cannot run is skipped or reported with a reason, in running, paused and stopped containers',
     fullOn('podman', engineName),
     async () => {
       const { engine, sh, install, where, which, container } = await start({ odd: {} });
@@ -180,7 +180,7 @@ onEachRealEngine((open, engineName) => {
     },
   );
 
-  test('an unset PATH is the default, an image needs no shell, and a mount is seen', async () => {
+  test('an unset PATH means the default, an image needs no shell, and mounted files are found', async () => {
     const tools = temporaryTree({ mounted: 'mounted' });
     const { engine, sh, which, container } = await start({
       bare: { Env: ['PATH'], Cmd: ['/bin/sleep', '999'], HostConfig: { Binds: [`${tools}:/usr/local/bin`] } },
@@ -192,7 +192,7 @@ onEachRealEngine((open, engineName) => {
   });
 
   test(
-    'a probe that hangs or floods is given up, is not tried again, and the others answer',
+    'a probe that hangs or floods its output is aborted and not retried, and the others succeed',
     fullOn('podman', engineName),
     async () => {
       const { install, where, sh } = await start({ hung: {}, loud: {}, fine: {} }, { probeTimeout: '3s' });
@@ -211,7 +211,7 @@ onEachRealEngine((open, engineName) => {
     },
   );
 
-  test('a container that cannot be read says so, and a stale one is never satisfied', async () => {
+  test('an unreadable container is reported as such, and a stale one never satisfies a requirement', async () => {
     const source = temporaryTree({ file: '' });
     const { engine, where, container } = await start({
       orphan: { HostConfig: { Mounts: [{ Type: 'bind', Source: `${source}/file`, Target: '/file' }] } },
@@ -233,7 +233,7 @@ onEachRealEngine((open, engineName) => {
   });
 
   test(
-    "a copy from the host shares a virtual parent with the host's, and applets alone make none",
+    'a binary copied from the host shares a virtual parent with the original, and applets alone create none',
     fullOn('podman', engineName),
     async () => {
       const bin = temporaryTree({ deploy: prints('hello') });
@@ -286,17 +286,17 @@ onEachRealEngine((open, engineName) => {
       const stream = client.subscribe(
         'subscription { placements(requirements: [{ command: "node", version: ">=18" }]) { container { containerName } } }',
       );
-      const told = () =>
+      const published = () =>
         stream.items.map((all) => all.map(({ container }) => container.containerName).join());
-      await eventually(told).toEqual(['one,two']);
+      await eventually(published).toEqual(['one,two']);
       await engine.remove('one');
       await eventually(linked).toEqual(['two']);
       await install('bare', '/usr/local/bin/node', prints('v22.0.0'));
-      await eventually(told, { timeout: 90_000 }).toEqual(['one,two', 'two', 'bare,two']);
+      await eventually(published, { timeout: 90_000 }).toEqual(['one,two', 'two', 'bare,two']);
     },
   );
 
-  test("the manual's agent gets the container that has both the tool and its project", async () => {
+  test("the manual's agent example finds the container that has both the tool and its project", async () => {
     const [tools, work] = [
       temporaryTree({ node: '#!/bin/sh\n[ "$1" = --version ] && echo v20.1.0 || cat "$1"' }),
       temporaryTree({ 'shop/main.js': 'the shop' }),

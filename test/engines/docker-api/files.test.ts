@@ -15,7 +15,7 @@ const TREE = {
 };
 
 onEachRealEngine((open, engineName) => {
-  /** With `elsewhere`, the server is told that the engine is on another machine, and so has to ask it for files. */
+  /** With `elsewhere`, the server treats the engine as remote, and so has to read files through its API. */
   async function start(containers: Record<string, (root: string) => string[]>, { elsewhere = false } = {}) {
     const [engine, root] = [await open(), temporaryTree(TREE)];
     const usesBacked = Object.values(containers).some((binds) => binds(root).join().includes('backed:'));
@@ -59,7 +59,7 @@ onEachRealEngine((open, engineName) => {
     expect(await list('resources', 'id')).toEqual(all);
   });
 
-  test('a directory below the source is linked inside, as containers come and go', async () => {
+  test('a directory below the bind source is linked inside containers, as they are created and removed', async () => {
     const { engine, root, register, equivalents, remove, list } = await start({
       web: (at) => [`${at}:/all`],
     });
@@ -90,7 +90,7 @@ onEachRealEngine((open, engineName) => {
     expect(await equivalents(others['config.json'].id)).toEqual([`${root}/app/config.json`]);
   });
 
-  test("a remote engine's path is not the server's", async () => {
+  test("a remote engine's path is not treated as a path on the server's host", async () => {
     const { root, register, equivalents, rootOf, views, add } = await start(
       { web: (at) => [`${at}/app:/app`] },
       { elsewhere: true },
@@ -104,7 +104,7 @@ onEachRealEngine((open, engineName) => {
     ).toEqual(['web:/app']);
   });
 
-  test('a write shows at each path that `pathViews` names', async () => {
+  test('a write is visible at each path that `pathViews` returns', async () => {
     const { engine, root, views } = await start({
       one: (at) => [`${at}/alias:/app`, 'shared:/data'],
       two: (at) => [`${at}/app/src:/code:ro`, 'shared:/mnt', 'backed:/backed'],
@@ -127,7 +127,7 @@ onEachRealEngine((open, engineName) => {
     expect((await views(`${root}/alias/src/new`)).toSorted()).toEqual(expected['/app/src/new'].toSorted());
   });
 
-  test('a file that is bound alone is INDEPENDENT once an editor has replaced it, until a restart', async () => {
+  test('a bind-mounted file is INDEPENDENT once an editor has replaced it, until a restart', async () => {
     const { engine, root, register, equivalents, rootOf, views, refresh, resource } = await start({
       web: (at) => [`${at}/app/config.json:/config.json`],
     });
@@ -151,9 +151,9 @@ onEachRealEngine((open, engineName) => {
     await eventually(() => equivalents(id)).toEqual([file]);
   });
 
-  describe.each([false, true])('with the engine elsewhere: %s', (elsewhere) => {
+  describe.each([false, true])('with a remote engine: %s', (elsewhere) => {
     test(
-      'entries come a page at a time, with size and hash, and lead nowhere outside',
+      'entries are paged, with size and hash, and cannot escape their directory',
       fullOn('podman', engineName),
       async () => {
         const { engine, root, rootOf, entries, resource, client, equivalents, container } = await start(

@@ -6,11 +6,11 @@ import { spawnServer } from '../../support/cli.js';
 import { onEachEngine, type Listing } from '../../support/engines.js';
 import { fullOn } from '../../support/needs.js';
 import { eventually, startPortolan, type Portolan } from '../../support/portolan.js';
-import { Replica, stateOf } from '../../support/replica.js';
+import { Replica, readGraphState } from '../../support/replica.js';
 import { IMAGE } from '../../support/simulated/world.js';
 import { temporaryDirectory } from '../../support/temporary.js';
 
-/** The graph in the words of an engine's CLI. */
+/** The graph in the format of an engine CLI's listing. */
 async function listingOf({ list }: Pick<Portolan, 'list'>): Promise<Listing> {
   const lines = async (field: string, fields: string) =>
     (await list(field, fields)).map((node) => Object.values(node).join(' ')).toSorted();
@@ -29,7 +29,7 @@ const publishing = (hostPort: number) => ({
 });
 
 onEachEngine((open, engineName) => {
-  test('the handshake tells which engine it is', async () => {
+  test('the handshake identifies the engine', async () => {
     const engine = await open();
     const server = await startPortolan([engine]);
     const { Version } = await engine.call('GET', '/version');
@@ -46,9 +46,9 @@ onEachEngine((open, engineName) => {
     ]);
   });
 
-  test('the graph equals the listing, whether it followed the changes or found them', async () => {
+  test("the graph equals the engine's listing, whether built from events or from a list", async () => {
     const engine = await open();
-    const follower = await startPortolan([engine]);
+    const fromEvents = await startPortolan([engine]);
     await engine.call('POST', '/volumes/create', { Name: 'data' });
     await engine.call('POST', '/networks/create', { Name: 'back' });
     await engine.create('created', { HostConfig: { Binds: ['data:/data'] } });
@@ -63,13 +63,13 @@ onEachEngine((open, engineName) => {
       'running running',
       'stopped exited',
     ]);
-    await eventually(() => listingOf(follower)).toEqual(listing);
-    const finder = await startPortolan([engine]);
-    expect(await listingOf(finder)).toEqual(listing);
+    await eventually(() => listingOf(fromEvents)).toEqual(listing);
+    const fromList = await startPortolan([engine]);
+    expect(await listingOf(fromList)).toEqual(listing);
 
     const details = async ({ list }: Portolan) =>
       (await list('resources', 'properties')).map((node) => JSON.stringify(node)).toSorted();
-    await eventually(() => details(follower)).toEqual(await details(finder));
+    await eventually(() => details(fromEvents)).toEqual(await details(fromList));
   });
 
   test('a container arrives in one batch with its mounts, ports and exec-env', async () => {
@@ -127,7 +127,7 @@ onEachEngine((open, engineName) => {
     });
   });
 
-  test('a container and its port keep their ids through its whole life, and each step is one event', async () => {
+  test('a container and its port keep their ids through its lifecycle, and each transition is one event', async () => {
     const engine = await open();
     const server = await startPortolan([engine]);
     const events = await server.events();
@@ -180,7 +180,7 @@ onEachEngine((open, engineName) => {
     await eventually(() => server.list('containers', 'id')).toEqual([]);
   });
 
-  test('networks, volumes and tags come and go', async () => {
+  test('networks, volumes and tags are added and removed', async () => {
     const engine = await open();
     const server = await startPortolan([engine], { resyncInterval: '1s' });
     const id = await engine.run('web');
@@ -224,7 +224,7 @@ onEachEngine((open, engineName) => {
     const engine = await open();
     await engine.create('kept', { HostConfig: { Binds: ['data:/data'] } });
     const server = await startPortolan([engine]);
-    const before = await stateOf(server.client);
+    const before = await readGraphState(server.client);
     const replica = new Replica();
     replica.follow(server.client);
     const { head } = server.changelog.live;
@@ -245,13 +245,13 @@ onEachEngine((open, engineName) => {
     expect(new Set(touched)).toEqual(new Set(['container-runtime']));
 
     await engine.start();
-    // Not their properties: Docker names its bridge's gateway only from its second start on.
+    // Properties are not compared: Docker reports its bridge's gateway only from its second start on.
     const identities = ({ resources, links }) => [resources.map(({ id, presence }) => [id, presence]), links];
     await eventually(() => identities(replica.state)).toEqual(identities(before));
     expect(replica.changes.filter(({ kind }) => kind === 'REMOVED')).toEqual([]);
   });
 
-  test('an engine that does nothing writes nothing to the log', async () => {
+  test('an idle engine causes no changelog writes', async () => {
     const [engine, source] = [await open(), temporaryDirectory()];
     const { ExposedPorts, HostConfig } = publishing(18_082);
     const Binds = [`${source}:/a`, `${source}:/b`, 'one:/c', 'two:/d'];
@@ -263,14 +263,14 @@ onEachEngine((open, engineName) => {
     const write = server.changelog.write.bind(server.changelog);
     server.changelog.write = (edit) => (writes++, write(edit));
 
-    // Each full read hands the ledger three lists, two containers and the runtime.
+    // Each full read submits three lists, two containers and the runtime to the changelog.
     await eventually(() => writes, { timeout: 90_000 }).toBeGreaterThan(3 * 6);
     await sleep(100);
     expect(server.changelog.live.head).toBe(head);
   });
 
   test(
-    'a client that resumes after a SIGKILL holds the state of the engine, with no reset and the same ids',
+    "a client that resumes after a SIGKILL ends with the engine's state, with no reset and the same ids",
     fullOn('podman', engineName),
     async () => {
       const engine = await open();
@@ -291,7 +291,7 @@ onEachEngine((open, engineName) => {
 
       const second = await spawnServer(flags, first.dataDir);
       replica.follow(second.client);
-      await eventually(() => replica.state).toEqual(await stateOf(second.client));
+      await eventually(() => replica.state).toEqual(await readGraphState(second.client));
       expect(await listingOf(second)).toEqual(await engine.listing());
       expect(replica.names()).toEqual(['added', 'kept', 'new-name', 'racing']);
       expect(replica.resets).toBe(1);
@@ -322,7 +322,7 @@ onEachEngine((open, engineName) => {
     expect(await variables(false)).toContainEqual({ key: 'NODE_VERSION', value: '22.1.0' });
 
     const replies = [
-      await stateOf(server.client),
+      await readGraphState(server.client),
       await server.list('history', 'fields { before after }'),
       replica.changes,
     ];

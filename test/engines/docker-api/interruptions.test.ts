@@ -3,10 +3,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { spawnServer } from '../../support/cli.js';
 import { onEachRealEngine } from '../../support/engines.js';
-import { crashesOf, PHASES, untilSettled } from '../../support/interruptions.js';
+import { runWithCrashes, PHASES, untilSettled } from '../../support/interruptions.js';
 import { FULL, fullOn } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
-import { HELPER, QUICK, statesOn } from '../../support/restores.js';
+import { HELPER, FAST_STOP, listContainerStates } from '../../support/restores.js';
 import { sandboxLookups } from '../../support/sandboxes.js';
 import { temporaryDirectory } from '../../support/temporary.js';
 
@@ -22,7 +22,7 @@ onEachRealEngine((open, name) => {
   async function start(flags = {}) {
     const engine = await open();
     await engine.run('web', {
-      ...QUICK,
+      ...FAST_STOP,
       HostConfig: { Binds: ['data:/data'], RestartPolicy: { Name: 'always' } },
     });
     const write = (text: string) =>
@@ -33,7 +33,7 @@ onEachRealEngine((open, name) => {
     return { engine, write, read, server, ...sandboxLookups(server) };
   }
 
-  /** Gives the status of each operation. */
+  /** Returns the status of each operation. */
   async function crash(kind: string, phases?: string[]) {
     const { engine, write, read, server, take } = await start();
     const [snapshot, { id }, { dataDir }] = [await take('web'), await server.container('web'), server];
@@ -46,14 +46,14 @@ onEachRealEngine((open, name) => {
     const outcomes: string[] = [];
     const doomed = (env: Record<string, string>) =>
       write('later').then(() => spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env }));
-    for await (const stderr of crashesOf(call, doomed, phases)) {
+    for await (const stderr of runWithCrashes(call, doomed, phases)) {
       const next = await startPortolan([engine], { dataDir });
       await untilSettled(next);
       const [{ status, undo }] = await next.list('operations', 'status undo { id }');
       const isRestored = kind === 'restore' && status === 'SUCCEEDED';
       expect({
         stderr,
-        states: await statesOn(engine),
+        states: await listContainerStates(engine),
         content: await read(),
         undo: undo !== null,
       }).toEqual({
@@ -70,7 +70,9 @@ onEachRealEngine((open, name) => {
         kept.map((each) => each.id),
       );
       await eventually(async () =>
-        (await engine.captures()).filter((tag) => !kept.some((each) => tag.includes(each.id.toLowerCase()))),
+        (await engine.listEngineSnapshots()).filter(
+          (tag) => !kept.some((each) => tag.includes(each.id.toLowerCase())),
+        ),
       ).toEqual([]);
       await next.stop();
       outcomes.push(status);
@@ -79,7 +81,7 @@ onEachRealEngine((open, name) => {
   }
 
   test(
-    'a server that is killed in any phase of a restore leaves one container, whole',
+    'a server that is killed in any phase of a restore leaves one intact container',
     fullOn('podman', name),
     async () => {
       expect((await crash('restore', PHASES)).join()).toBe('FAILED,FAILED,FAILED,FAILED,SUCCEEDED,SUCCEEDED');
@@ -87,7 +89,7 @@ onEachRealEngine((open, name) => {
   );
 
   test.each(['restore', 'snapshot'])(
-    'a server that is killed at any step of a %s leaves one container, whole',
+    'a server that is killed at any step of a %s leaves one intact container',
     FULL,
     async (kind) => {
       const outcomes = await crash(kind);
@@ -97,7 +99,9 @@ onEachRealEngine((open, name) => {
   );
 
   test('a full data directory fails a snapshot and a restore, and nothing is lost', async () => {
-    const { engine, write, read, server, take, refusalOf, restore } = await start({ dataDir: smallDisk(16) });
+    const { engine, write, read, server, take, mutationError, restore } = await start({
+      dataDir: smallDisk(16),
+    });
     const snapshot = await take('web');
     await write('later');
     await engine.sh('web', 'head -c 30000000 /dev/zero > /data/big');
@@ -105,32 +109,34 @@ onEachRealEngine((open, name) => {
       `snapshotRestore(id: "${snapshot}")`,
       'snapshotCreate(input: { resources: ["web"] })',
     ]) {
-      expect(await refusalOf(call)).toMatchObject({
+      expect(await mutationError(call)).toMatchObject({
         code: 'LIMIT_EXCEEDED',
         message: expect.stringContaining('disk is full'),
       });
-      expect([await statesOn(engine), await read(), readdirSync(`${server.dataDir}/snapshots`)]).toEqual([
-        ['web running'],
-        ['later'],
-        [snapshot],
-      ]);
+      expect([
+        await listContainerStates(engine),
+        await read(),
+        readdirSync(`${server.dataDir}/snapshots`),
+      ]).toEqual([['web running'], ['later'], [snapshot]]);
     }
     await engine.sh('web', 'rm /data/big');
     await restore(snapshot);
     expect(await read()).toEqual(['early']);
   });
 
-  test('a directory whose own disk fills up is put back', async () => {
-    const [{ server, take, refusalOf }, disk] = [await start(), smallDisk(4)];
+  test('a directory is reverted if its own disk fills up', async () => {
+    const [{ server, take, mutationError }, disk] = [await start(), smallDisk(4)];
     writeFileSync(`${disk}/big`, Buffer.alloc(3e6, 1));
     await server.add({ fsDirectory: { path: disk } }, { sandboxStrategy: 'COPY_ON_WRITE' });
     const snapshot = await take(disk);
     execFileSync('sh', ['-ec', 'rm big; printf precious > later; mount -o remount,size=1m .'], { cwd: disk });
-    expect(await refusalOf(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({ code: 'LIMIT_EXCEEDED' });
+    expect(await mutationError(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
+      code: 'LIMIT_EXCEEDED',
+    });
     expect([readdirSync(disk), readFileSync(`${disk}/later`, 'utf8')]).toEqual([['later'], 'precious']);
   });
 
-  test('an engine that dies midway fails the restore, which is reverted when it is back', async () => {
+  test('an engine that dies midway fails the restore, which is reverted when the engine restarts', async () => {
     const { engine, write, read, server, take, operate } = await start();
     const snapshot = await take('web');
     await write('later');
@@ -149,7 +155,7 @@ onEachRealEngine((open, name) => {
     });
 
     await engine.start();
-    await eventually(() => statesOn(engine)).toEqual(['web running']);
+    await eventually(() => listContainerStates(engine)).toEqual(['web running']);
     await eventually(() => server.list('containers', 'state presence')).toEqual([
       { state: 'RUNNING', presence: 'PRESENT' },
     ]);

@@ -6,46 +6,50 @@ import { LACKING_LAB } from '../../support/lab.js';
 import { example } from '../../support/manual.js';
 import { skipFor, FULL } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
-import { HELPER, QUICK } from '../../support/restores.js';
+import { HELPER, FAST_STOP } from '../../support/restores.js';
 import { openShell, rowsOf } from '../../support/shell.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
 skipFor(LACKING_LAB);
 
 describe('executables.md', () => {
-  test('`where` says who can run the tools, and the query where an agent can work', FULL, async () => {
-    const [engine, project] = [await labEngine('docker'), temporaryDirectory()];
-    await engine.run('worker', { Image: DEBIAN, HostConfig: { Binds: [`${project}:/work`] } });
-    await engine.run('reader', { Image: DEBIAN, HostConfig: { Binds: [`${project}:/work:ro`] } });
-    await engine.run('bare', { HostConfig: { Binds: [`${project}:/work`] } });
-    const { client, dataDir } = await startPortolan([engine]);
+  test(
+    '`where` lists where the tools can run, and the query finds where an agent can work',
+    FULL,
+    async () => {
+      const [engine, project] = [await labEngine('docker'), temporaryDirectory()];
+      await engine.run('worker', { Image: DEBIAN, HostConfig: { Binds: [`${project}:/work`] } });
+      await engine.run('reader', { Image: DEBIAN, HostConfig: { Binds: [`${project}:/work:ro`] } });
+      await engine.run('bare', { HostConfig: { Binds: [`${project}:/work`] } });
+      const { client, dataDir } = await startPortolan([engine]);
 
-    const { run } = openShell({ env: { PORTOLAN_DATA_DIR: dataDir } });
-    const rows = rowsOf(await run(example('docs/executables.md', 'portolan where')));
-    const tools = expect.stringMatching(/\/node \d.*\/python3 3.*\/git 2/);
-    expect(rows.map(([, , place]) => place)).toContain('(the host)');
-    expect(rows.filter(([, , place]) => place !== '(the host)')).toEqual([
-      ['yes', 'here', 'reader', tools],
-      ['yes', 'here', 'worker', tools],
-      ['no', 'here', 'bare', expect.stringMatching(/node.*python3.*git/)],
-    ]);
+      const { run } = openShell({ env: { PORTOLAN_DATA_DIR: dataDir } });
+      const rows = rowsOf(await run(example('docs/executables.md', 'portolan where')));
+      const tools = expect.stringMatching(/\/node \d.*\/python3 3.*\/git 2/);
+      expect(rows.map(([, , place]) => place)).toContain('(the host)');
+      expect(rows.filter(([, , place]) => place !== '(the host)')).toEqual([
+        ['yes', 'here', 'reader', tools],
+        ['yes', 'here', 'worker', tools],
+        ['no', 'here', 'bare', expect.stringMatching(/node.*python3.*git/)],
+      ]);
 
-    const { whereCanRun } = await client.query(
-      example('docs/executables.md', 'whereCanRun', { '/srv/shop': project }),
-    );
-    expect(whereCanRun).toEqual([
-      {
-        container: { containerName: 'worker' },
-        view: { path: '/work' },
-        findings: [{ executable: { path: '/usr/bin/node' } }],
-      },
-    ]);
-  });
+      const { whereCanRun } = await client.query(
+        example('docs/executables.md', 'whereCanRun', { '/srv/shop': project }),
+      );
+      expect(whereCanRun).toEqual([
+        {
+          container: { containerName: 'worker' },
+          view: { path: '/work' },
+          findings: [{ executable: { path: '/usr/bin/node' } }],
+        },
+      ]);
+    },
+  );
 });
 
 test('snapshots.md: a sandbox is planned, opened and rolled back', async () => {
   const [engine, home] = [await labEngine('docker'), temporaryTree({ 'shop/main.js': 'early' })];
-  await engine.run('web', { ...QUICK, HostConfig: { Binds: [`${home}/shop:/app`, 'data:/data'] } });
+  await engine.run('web', { ...FAST_STOP, HostConfig: { Binds: [`${home}/shop:/app`, 'data:/data'] } });
   const { dataDir } = await startPortolan([engine], HELPER);
   const { run, start } = openShell({ home, env: { PORTOLAN_DATA_DIR: dataDir } });
 

@@ -1,4 +1,4 @@
-// A real engine that has a host name and a directory of its own, as one in a VM has. Only the home directory is shared.
+// A real engine with its own host name and directory, like one in a VM. Only the home directory is shared.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
@@ -6,12 +6,12 @@ import { onEachRealEngine } from '../../support/engines.js';
 import { fileLookups } from '../../support/files.js';
 import { inLab, inLabDirectory } from '../../support/lab.js';
 import { startPortolan } from '../../support/portolan.js';
-import { HELPER, QUICK } from '../../support/restores.js';
+import { HELPER, FAST_STOP } from '../../support/restores.js';
 import { sandboxLookups } from '../../support/sandboxes.js';
 import { temporaryTree } from '../../support/temporary.js';
 
 onEachRealEngine((open) => {
-  test("only a source that it really shares is the host's, and is rolled back", async () => {
+  test("only a bind source that the engine really shares counts as the host's, and is rolled back", async () => {
     const home = temporaryTree({ 'shared/file': 'early', 'unshared/on-host': 'early' });
     const [engine, shared, unshared] = [await open(), `${home}/shared`, `${home}/unshared`];
     await inLab('sh', '-ec', 'hostname colima; mount -t tmpfs tmpfs "$0"; touch "$0/in-vm"', unshared);
@@ -25,7 +25,7 @@ onEachRealEngine((open) => {
       await inLab('sh', '-ec', 'hostname "$1"; umount --lazy "$0"', unshared, hostname());
     });
     await engine.run('web', {
-      ...QUICK,
+      ...FAST_STOP,
       HostConfig: { Binds: [`${shared}:/shared`, `${unshared}:/unshared`] },
     });
     const server = await startPortolan([engine], HELPER, { env: {}, home, root: home });

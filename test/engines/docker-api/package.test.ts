@@ -67,12 +67,12 @@ async function fromGit() {
   return { command: join(project, 'node_modules/.bin/portolan'), installed, modules: dirname(installed) };
 }
 
-// Each takes another database, because each database has a driver and migrations of its own to be packed.
+// Each uses a different database, because each database has its own driver and migrations that must be packed.
 test.for([
   ['a tarball', fromTarball, async () => []],
   ['a git URL', fromGit, async () => ['--database-url', (await newPostgres()).url]],
 ] as const)(
-  'installed from %s, it holds only what it runs on, watches Docker and serves the dashboard',
+  'installed from %s, the package has only runtime files, watches Docker and serves the dashboard',
   FULL,
   async ([, install, database]) => {
     const { command, installed, modules } = await install();

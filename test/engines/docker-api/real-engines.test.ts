@@ -1,4 +1,4 @@
-// What only a real engine can show.
+// Behaviour that only a real engine can show.
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -24,7 +24,7 @@ onEachRealEngine((open) => {
     expect(server.changelog.live.head - head).toBe(2);
   });
 
-  test('a bind keeps its symbolic link, and a bind-backed volume names its directory', async () => {
+  test('a bind keeps its symbolic link, and a bind-backed volume reports its directory', async () => {
     const [engine, directory] = [await open(), temporaryDirectory()];
     const link = join(temporaryDirectory(), 'link');
     symlinkSync(directory, link);
@@ -71,7 +71,7 @@ onEachRealEngine((open) => {
 describe('in the lab', () => {
   skipFor(LACKING_LAB);
 
-  test("Docker's health probes give an event only when their result changes", async () => {
+  test("Docker's health probes produce an event only when their result changes", async () => {
     const engine = await labEngine('docker');
     const server = await startPortolan([engine]);
     const events = await server.events();

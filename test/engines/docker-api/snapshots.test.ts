@@ -6,14 +6,14 @@ import { IS_CURRENT } from '../../support/lab.js';
 import { FULL } from '../../support/needs.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { Replica } from '../../support/replica.js';
-import { FILL, HELPER, QUICK, statesOn, VANDALISE } from '../../support/restores.js';
+import { FILL, HELPER, FAST_STOP, listContainerStates, MODIFY_ALL } from '../../support/restores.js';
 import { sandboxLookups, TREE, treeOf } from '../../support/sandboxes.js';
 import { IMAGE } from '../../support/simulated/world.js';
 import { temporaryTree } from '../../support/temporary.js';
 
 const PLACES = ['/own', '/named', '/anonymous', '/project'];
 
-/** Without ids, times and the marks of a restore: its image, its label, and the anonymous volume's being named. */
+/** Without ids, times and what a restore changes: the image, a label, and the anonymous volume becoming a named one. */
 function settingsIn({ Id, Name, State, Config, HostConfig, Mounts, NetworkSettings }) {
   const { 'portolan.snapshot': _, ...Labels } = Config.Labels;
   const isOwnName = (alias: string) => /^[\da-f]{12}$/.test(alias);
@@ -43,17 +43,18 @@ function settingsIn({ Id, Name, State, Config, HostConfig, Mounts, NetworkSettin
 onEachRealEngine((open, engineName) => {
   async function start(containers: Record<string, object> = {}) {
     const engine = await open();
-    for (const [name, config] of Object.entries(containers)) await engine.run(name, { ...QUICK, ...config });
+    for (const [name, config] of Object.entries(containers))
+      await engine.run(name, { ...FAST_STOP, ...config });
     const server = await startPortolan([engine], HELPER);
     return { engine, ...server, ...sandboxLookups(server) };
   }
   const withData = { HostConfig: { Binds: ['data:/data'] } };
 
   describe.each(['as root', 'without root'])('%s', (user) => {
-    test('a container comes back with its settings and its trees, and so does what the undo holds', async () => {
+    test('a container is restored with its settings and its files, and so is the undo snapshot', async () => {
       if (user === 'without root') {
-        const pretence = vi.spyOn(process, 'geteuid').mockReturnValue(1000);
-        onTestFinished(() => pretence.mockRestore());
+        const geteuid = vi.spyOn(process, 'geteuid').mockReturnValue(1000);
+        onTestFinished(() => geteuid.mockRestore());
       }
       const { engine, client, add, plan, take, restore, container, events, dataDir } = await start();
       const project = temporaryTree({});
@@ -77,20 +78,20 @@ onEachRealEngine((open, engineName) => {
       await everywhere(FILL);
 
       const { domains, warnings } = await plan('web');
-      const helped = user === 'as root' ? 'copy' : 'copy through a helper container';
+      const volumeMechanism = user === 'as root' ? 'copy' : 'copy through a helper container';
       expect([domains.map(({ mechanism }) => mechanism), warnings]).toEqual([
-        [`${engine.name} commit`, helped, helped, 'copy'],
+        [`${engine.name} commit`, volumeMechanism, volumeMechanism, 'copy'],
         [],
       ]);
       const [before, snapshot, { id }] = [await state(), await take('web'), await container('web')];
-      await everywhere(VANDALISE);
+      await everywhere(MODIFY_ALL);
       const later = await state();
 
       const replica = new Replica({ types: ['CONTAINER_INSTANCE'], search: 'web' });
       await eventually(() => container('web', 'state')).toEqual({ state: 'RUNNING' });
       await new Promise((resolve) => setTimeout(resolve, 1000));
       replica.follow(client);
-      const told = await events();
+      const published = await events();
       await eventually(() => replica.changes).toHaveLength(1);
       const undo = await restore(snapshot);
       expect(await state()).toEqual(before);
@@ -99,7 +100,7 @@ onEachRealEngine((open, engineName) => {
         containerId: (await engine.inspect('web')).Id,
       });
       await eventually(() =>
-        told.stream.items.filter(({ containerName }) => containerName.startsWith('web')),
+        published.stream.items.filter(({ containerName }) => containerName.startsWith('web')),
       ).toMatchObject([
         { action: 'EXITED', resourceId: id },
         { action: 'STARTED', resourceId: id },
@@ -111,7 +112,7 @@ onEachRealEngine((open, engineName) => {
 
       await restore(undo);
       expect(await state()).toEqual(later);
-      expect(await statesOn(engine)).toEqual(['web running']);
+      expect(await listContainerStates(engine)).toEqual(['web running']);
       for (const file of readdirSync(dataDir).filter((name) => name.includes('.db')))
         expect(readFileSync(`${dataDir}/${file}`).includes('hunter2')).toBe(false);
     });
@@ -134,12 +135,12 @@ onEachRealEngine((open, engineName) => {
     const changes = (at: string) => [`ADDED ${at}added`, `UPDATED ${at}edited`, `REMOVED ${at}removed`];
     expect(await diff(id)).toEqual([...changes('/app/'), 'UPDATED /root', ...changes('')]);
     await restore(id);
-    expect([await diff(id), await statesOn(engine)]).toEqual([[], ['web running']]);
+    expect([await diff(id), await listContainerStates(engine)]).toEqual([[], ['web running']]);
   });
 
-  test('the plan names what is not covered, and a sandbox is refused for it unless that is allowed', async () => {
+  test('the plan lists what is not covered, and a sandbox is refused unless that is allowed', async () => {
     const project = temporaryTree({ file: 'base' });
-    const { engine, plan, refusalOf, operate } = await start({
+    const { engine, plan, mutationError, operate } = await start({
       web: {
         HostConfig: {
           Binds: [`${project}:/project`, `${project}:/readonly:ro`, 'data:/data'],
@@ -153,13 +154,13 @@ onEachRealEngine((open, engineName) => {
       { code: 'NOT_COVERED', message: expect.stringContaining('tmpfs') },
       { code: 'SHARED_STORAGE', message: expect.stringContaining('other also writes to data') },
     ]);
-    expect(await refusalOf('sandboxOpen(input: { resources: ["web"] })')).toMatchObject({
+    expect(await mutationError('sandboxOpen(input: { resources: ["web"] })')).toMatchObject({
       code: 'UNSUPPORTED',
     });
     const { sandbox } = await operate('sandboxOpen(input: { resources: ["web"] }, allowUncovered: true)');
     await engine.sh('web', 'printf later > /project/file; echo later > /data/file');
 
-    expect(await refusalOf(`sandboxRollback(id: "${sandbox.id}")`)).toMatchObject({
+    expect(await mutationError(`sandboxRollback(id: "${sandbox.id}")`)).toMatchObject({
       code: 'CONFLICT',
       message: expect.stringContaining('other'),
     });
@@ -169,10 +170,10 @@ onEachRealEngine((open, engineName) => {
       '',
       'later',
     ]);
-    expect(await statesOn(engine)).toEqual(['other running', 'web running']);
+    expect(await listContainerStates(engine)).toEqual(['other running', 'web running']);
   });
 
-  test('a snapshot of several containers is one moment', async () => {
+  test('a snapshot of several containers is taken at one point in time', async () => {
     const count = (own: string) => ({
       ...withData,
       Cmd: [
@@ -192,13 +193,13 @@ onEachRealEngine((open, engineName) => {
     }
   });
 
-  test('a stopped container stays stopped, and a removed one comes back with its id and its volume', async () => {
+  test('a stopped container stays stopped, and a removed one is recreated with its id and its volume', async () => {
     const { engine, take, restore, container, list } = await start({ web: withData });
     await engine.sh('web', 'echo kept > /data/file; chown 12:34 /data');
     const [running, { id }] = [await take('web'), await container('web')];
     await engine.act('web', 'stop');
     await restore(await take('web'));
-    expect(await statesOn(engine)).toEqual([expect.stringMatching(/^web (created|exited)$/)]);
+    expect(await listContainerStates(engine)).toEqual([expect.stringMatching(/^web (created|exited)$/)]);
 
     await engine.remove('web');
     await engine.call('DELETE', '/volumes/data');
@@ -217,17 +218,17 @@ onEachRealEngine((open, engineName) => {
     expect(await engine.sh('web', 'ls -A /sbin')).toBe('');
   });
 
-  test('a --rm container, one whose network is shared, and a pruned image are refused, with nothing touched', async () => {
-    const { engine, take, plan, refusalOf } = await start({
+  test('a --rm container, one whose network is shared, and a pruned image are refused, with nothing modified', async () => {
+    const { engine, take, plan, mutationError } = await start({
       brief: { HostConfig: { AutoRemove: true } },
       pruned: {},
       vpn: {},
       client: { HostConfig: { NetworkMode: 'container:vpn' } },
     });
     const pruned = await take('pruned');
-    await engine.cli('rmi', ...(await engine.captures()));
+    await engine.cli('rmi', ...(await engine.listEngineSnapshots()));
     const { containers } = await engine.listing();
-    expect(await refusalOf(`snapshotRestore(id: "${pruned}")`)).toMatchObject({
+    expect(await mutationError(`snapshotRestore(id: "${pruned}")`)).toMatchObject({
       code: 'NOT_FOUND',
       message: expect.stringContaining('prune'),
     });
@@ -237,7 +238,7 @@ onEachRealEngine((open, engineName) => {
     ]) {
       const message = expect.stringContaining(reason);
       expect((await plan(name)).warnings).toEqual([{ code: 'STRATEGY_UNAVAILABLE', message }]);
-      expect(await refusalOf(`snapshotRestore(id: "${await take(name)}")`)).toMatchObject({
+      expect(await mutationError(`snapshotRestore(id: "${await take(name)}")`)).toMatchObject({
         code: 'UNSUPPORTED',
         message,
       });
@@ -254,14 +255,18 @@ onEachRealEngine((open, engineName) => {
     '--network host --pid host --health-cmd true --restart on-failure:3 -t',
     '--network none --expose 81 --security-opt seccomp=unconfined --mount type=bind,src=/etc/passwd,dst=/users,readonly',
     '--hostname own --add-host db:10.1.1.1 --dns 10.1.1.2',
-  ])('a container with %s keeps that', FULL, expectKept);
+  ])('a container with %s keeps those settings', FULL, expectSettingsPreserved);
 
   // On Podman 5 it comes back without the writable /dev/shm, /run and /var/tmp that Podman gives such a container.
-  test('a read-only container keeps that', { fails: engineName === 'podman' && IS_CURRENT }, async () => {
-    await expectKept('--read-only --tmpfs /tmp --user 12:34 --workdir /bin');
-  });
+  test(
+    'a read-only container keeps its settings',
+    { fails: engineName === 'podman' && IS_CURRENT },
+    async () => {
+      await expectSettingsPreserved('--read-only --tmpfs /tmp --user 12:34 --workdir /bin');
+    },
+  );
 
-  async function expectKept(flags: string) {
+  async function expectSettingsPreserved(flags: string) {
     const { engine, take, restore } = await start();
     await engine.cli('run', '-d', '--name', 'web', '--stop-signal', 'KILL', ...flags.split(' '), IMAGE);
     const inside = () =>
@@ -271,33 +276,35 @@ onEachRealEngine((open, engineName) => {
       );
     const before = await inside();
     await restore(await take('web'));
-    expect([await inside(), await statesOn(engine)]).toEqual([before, ['web running']]);
+    expect([await inside(), await listContainerStates(engine)]).toEqual([before, ['web running']]);
   }
 
-  test('a container that will not start again is put back, with its storage', async () => {
-    const { engine, take, refusalOf, container } = await start({ web: { ...withData, Cmd: ['/sbin/init'] } });
+  test('a container that fails to start after a restore is reverted, with its storage', async () => {
+    const { engine, take, mutationError, container } = await start({
+      web: { ...withData, Cmd: ['/sbin/init'] },
+    });
     await engine.sh('web', 'echo early > /data/file; mv /sbin/init /init');
     const broken = await take('web');
     await engine.sh('web', 'echo later > /data/file; mv /init /sbin/init');
     const before = await container('web', 'id containerId');
-    expect(await refusalOf(`snapshotRestore(id: "${broken}")`)).toMatchObject({
+    expect(await mutationError(`snapshotRestore(id: "${broken}")`)).toMatchObject({
       message: expect.stringContaining('as it was before'),
     });
     expect([await container('web', 'id containerId'), await engine.sh('web', 'cat /data/file')]).toEqual([
       before,
       'later',
     ]);
-    expect(await statesOn(engine)).toEqual(['web running']);
+    expect(await listContainerStates(engine)).toEqual(['web running']);
   });
 
   test(
-    '130 rounds stop with a clear message, and deleting all snapshots frees all that no container needs',
+    '130 rounds stop with a clear message, and deleting all snapshots frees everything that no container needs',
     { tags: ['full'], timeout: 1_500_000 },
     async () => {
       const { engine, operate, restore, drop, list, dataDir } = await start();
-      // Podman's rounds slow down with each image that it holds, to a quarter of an hour for all. It gets a head start.
+      // Podman's rounds slow down with each stored image, to 15 minutes in total. So it starts with more layers.
       const layers = engine.name === 'podman' ? 110 : 1;
-      await engine.run('web', { ...QUICK, Image: await deepImage(engine, layers) });
+      await engine.run('web', { ...FAST_STOP, Image: await deepImage(engine, layers) });
       const { images } = await engine.listing();
       let round = 0;
       const rounds = async () => {
@@ -310,7 +317,10 @@ onEachRealEngine((open, engineName) => {
       expect([layers + round > 101, await engine.sh('web', 'cat /round')]).toEqual([true, String(round)]);
 
       for (const { id } of await list('snapshots', 'id')) await drop(id);
-      expect([(await engine.captures()).length, readdirSync(`${dataDir}/snapshots`)]).toEqual([round, []]);
+      expect([(await engine.listEngineSnapshots()).length, readdirSync(`${dataDir}/snapshots`)]).toEqual([
+        round,
+        [],
+      ]);
       await engine.act('web', 'stop');
       await engine.remove('web');
       await eventually(async () => (await engine.listing()).images, {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { emptied, onEveryEngine, projectFor, watching } from '../../support/drivers/all.js';
+import { resetEngine, onEveryEngine, createProject, serveEngines } from '../../support/drivers/all.js';
 import { eventually } from '../../support/portolan.js';
 import { sha256 } from '../../support/temporary.js';
 
@@ -7,9 +7,9 @@ const install = (path: string, body: string) =>
   `mkdir -p "$(dirname ${path})"; printf '#!/bin/sh\\n%s\\n' '${body}' > ${path}; chmod +x ${path}`;
 
 onEveryEngine((engine) => {
-  test('the commands are those that its shell finds, running or not', async () => {
-    await emptied(engine);
-    const source = projectFor(engine, { mounted: '#!/bin/sh\n' });
+  test("the commands found match those that the container's shell finds, whether it is running or not", async () => {
+    await resetEngine(engine);
+    const source = createProject(engine, { mounted: '#!/bin/sh\n' });
     await engine.run('web', {
       env: { PATH: '/tools:/usr/local/bin:/sbin:/bin' },
       binds: [{ source, target: '/tools' }],
@@ -24,7 +24,7 @@ onEveryEngine((engine) => {
     const discovery = `for f in /tools/* /usr/local/bin/* /sbin/* /bin/*; do [ -f "$f" -a -x "$f" ] || continue
       [ "$f" -ef "$last" ] || { last=$f; hash=$(sha256sum < "$f"); }; echo "\${hash%% *}  $f"; done`;
     const expected = (await engine.sh('web', discovery)).split('\n').toSorted();
-    const { wholePath, which, where, container } = await watching([engine]);
+    const { wholePath, which, where, container } = await serveEngines([engine]);
     const found = async () =>
       (await wholePath('web')).map(({ contentHash, path }) => `${contentHash}  ${path}`).toSorted();
 
@@ -47,14 +47,14 @@ onEveryEngine((engine) => {
     expect(stopped).toMatchObject({ executable: { contentHash: sha256('#!/bin/sh\ntrue\n') } });
   });
 
-  test('a probe that hangs or floods ends in its time, and the answer says so', async () => {
-    await emptied(engine);
+  test('a probe that hangs or floods its output ends within its timeout, and the result says so', async () => {
+    await resetEngine(engine);
     await engine.run('web');
     await engine.sh(
       'web',
       `${install('/usr/local/bin/node', 'sleep 600')}; ${install('/usr/local/bin/git', 'yes')}`,
     );
-    const { where } = await watching([engine], { flags: ['--probe-timeout', '2s'] });
+    const { where } = await serveEngines([engine], { flags: ['--probe-timeout', '2s'] });
     for (const typed of ['node>=1', 'git>=1'])
       expect((await where(typed)).web).toMatchObject({
         verdict: 'VERSION_UNKNOWN',

@@ -1,9 +1,15 @@
 import { expect, test } from 'vitest';
-import { emptied, onEnginesThat, onEveryEngine, projectFor, watching } from '../../support/drivers/all.js';
+import {
+  resetEngine,
+  onEnginesThat,
+  onEveryEngine,
+  createProject,
+  serveEngines,
+} from '../../support/drivers/all.js';
 import { lab } from '../../support/lab.js';
 import { FULL } from '../../support/needs.js';
 import { eventually } from '../../support/portolan.js';
-import { Replica, stateOf } from '../../support/replica.js';
+import { Replica, readGraphState } from '../../support/replica.js';
 import { sha256 } from '../../support/temporary.js';
 
 onEveryEngine((engine, watch) => {
@@ -12,9 +18,9 @@ onEveryEngine((engine, watch) => {
       .map(({ containerName, state }): string => `${containerName} ${state}`)
       .toSorted();
 
-  test('containers are discovered with their state, labels, mounts and environment, and no secret is kept', async () => {
-    await emptied(engine);
-    const [source, shelf] = [projectFor(engine), projectFor(engine)];
+  test('containers are discovered with their state, labels, mounts and environment, and no secret is stored', async () => {
+    await resetEngine(engine);
+    const [source, shelf] = [createProject(engine), createProject(engine)];
     await engine.run('web', {
       env: { PASSWORD: 'hunter2', MODE: 'a=b c' },
       labels: { tier: 'front' },
@@ -48,7 +54,7 @@ onEveryEngine((engine, watch) => {
       label: engine.hasLabels ? 'front' : null,
     });
     expect(web.image !== null).toBe(web.runtime.images.totalCount > 0);
-    // Some engines give each container a tmpfs unasked.
+    // Some engines add a tmpfs to each container by default.
     expect(web.mounts.filter(({ mountType }) => mountType !== 'TMPFS')).toEqual([
       { mountType: 'BIND', source, target: '/project', readOnly: false },
       { mountType: 'BIND', source: shelf, target: '/shelf', readOnly: true },
@@ -69,12 +75,12 @@ onEveryEngine((engine, watch) => {
     expect(JSON.stringify([everything, server.output])).not.toContain('hunter2');
   });
 
-  test("each step of a container's life is told once, and a subscriber ends with the server's graph", async () => {
-    await emptied(engine);
+  test("each lifecycle event is published once, and a subscriber ends with the server's graph", async () => {
+    await resetEngine(engine);
     // The last events of an earlier test's containers may still be on their way.
     const name = 'lifecycle';
     const server = await watch();
-    const [told, replica] = [await server.events(), new Replica()];
+    const [published, replica] = [await server.events(), new Replica()];
     replica.follow(server.client);
     const expected = ['CREATED'];
     const step = async (
@@ -86,7 +92,7 @@ onEveryEngine((engine, watch) => {
       await act(name);
       expected.push(action);
       await eventually(() => server.container(name, 'state')).toEqual(state && { state });
-      await eventually(() => told.actionsOf(name)).toEqual(expected);
+      await eventually(() => published.actionsOf(name)).toEqual(expected);
     };
     await step(engine.run, 'STARTED', 'RUNNING');
     const { id } = await server.container(name);
@@ -96,28 +102,34 @@ onEveryEngine((engine, watch) => {
     await step(engine.start, 'STARTED', 'RUNNING');
     await step(engine.start && engine.stop, 'EXITED', 'STOPPED');
     expect(await server.container(name, 'id')).toEqual({ id });
-    await eventually(async () => replica.state).toEqual(await stateOf(server.client));
+    await eventually(async () => replica.state).toEqual(await readGraphState(server.client));
     await step(engine.remove, 'REMOVED', null);
   });
 
-  test('what changes while the server is away is caught up with', engine.asUser ? FULL : {}, async () => {
-    await emptied(engine);
-    for (const name of ['kept', 'gone']) await engine.run(name);
-    const first = await watching([engine]);
-    const { id } = await first.container('kept');
-    await first.kill('SIGTERM');
+  test(
+    'changes made while the server is down are picked up when it starts',
+    engine.asUser ? FULL : {},
+    async () => {
+      await resetEngine(engine);
+      for (const name of ['kept', 'gone']) await engine.run(name);
+      const first = await serveEngines([engine]);
+      const { id } = await first.container('kept');
+      await first.kill('SIGTERM');
 
-    await engine.remove('gone');
-    await engine.run('new');
-    const second = await watching([engine], { dataDir: first.dataDir });
-    const listed = await second.list('containers', 'containerName');
-    expect(listed.map(({ containerName }): string => containerName).toSorted()).toEqual(await engine.names());
-    expect(await second.container('kept', 'id presence')).toEqual({ id, presence: 'PRESENT' });
-  });
+      await engine.remove('gone');
+      await engine.run('new');
+      const second = await serveEngines([engine], { dataDir: first.dataDir });
+      const listed = await second.list('containers', 'containerName');
+      expect(listed.map(({ containerName }): string => containerName).toSorted()).toEqual(
+        await engine.names(),
+      );
+      expect(await second.container('kept', 'id presence')).toEqual({ id, presence: 'PRESENT' });
+    },
+  );
 
-  test("a container's file is the host's, and another container's", async () => {
-    await emptied(engine);
-    const source = projectFor(engine, { 'src/main.c': 'int main;' });
+  test("a container's file is equivalent to the host's, and to another container's", async () => {
+    await resetEngine(engine);
+    const source = createProject(engine, { 'src/main.c': 'int main;' });
     await engine.run('web', { binds: [{ source, target: '/app' }] });
     await engine.run('lint', { binds: [{ source: `${source}/src`, target: '/code', isReadOnly: true }] });
     const { add, views, rootOf, entries, equivalents } = await watch();
@@ -137,8 +149,8 @@ onEveryEngine((engine, watch) => {
 onEnginesThat(
   ({ daemon }) => daemon !== undefined,
   (engine, watch) => {
-    test('containers are STALE while their engine is away, and are back with their ids', async () => {
-      await (await emptied(engine)).run('kept');
+    test('containers are STALE while their engine is unreachable, and keep their ids when it returns', async () => {
+      await (await resetEngine(engine)).run('kept');
       const { container, runtimes } = await watch();
       const { id } = await container('kept');
       await lab('stop', engine.daemon!);

@@ -1,15 +1,15 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { emptied, onEnginesThat, projectFor, type watching } from '../../support/drivers/all.js';
+import { resetEngine, onEnginesThat, createProject, type serveEngines } from '../../support/drivers/all.js';
 import type { Driver } from '../../support/drivers/driver.js';
 import { eventually } from '../../support/portolan.js';
-import { FILL, VANDALISE } from '../../support/restores.js';
+import { FILL, MODIFY_ALL } from '../../support/restores.js';
 import { TREE, treeOf } from '../../support/sandboxes.js';
 
-/** A container with files of its own, and a directory of the host that is kept. */
-async function start(engine: Driver, watch: () => ReturnType<typeof watching>) {
-  await emptied(engine);
-  const project = projectFor(engine, { file: 'early' });
+/** A container with files of its own, and a host directory that snapshots cover. */
+async function start(engine: Driver, watch: () => ReturnType<typeof serveEngines>) {
+  await resetEngine(engine);
+  const project = createProject(engine, { file: 'early' });
   await engine.run('web', {
     env: { PASSWORD: 'hunter2' },
     labels: { tier: 'front' },
@@ -24,7 +24,7 @@ async function start(engine: Driver, watch: () => ReturnType<typeof watching>) {
   return {
     ...server,
     strategies: domains.map(({ strategy }) => strategy),
-    // Some engines give each container a tmpfs unasked.
+    // Some engines add a tmpfs to each container by default.
     warnings: warnings.filter(({ message }) => !message.startsWith('The tmpfs')),
     state: async () => ({
       own: await own(`${TREE}; ls /bin; echo $PASSWORD`),
@@ -32,7 +32,7 @@ async function start(engine: Driver, watch: () => ReturnType<typeof watching>) {
       seen: await own('cat /project/file'),
     }),
     vandalise: async () => {
-      await own(`${VANDALISE}; rm /bin/ed; touch /bin/vi`);
+      await own(`${MODIFY_ALL}; rm /bin/ed; touch /bin/vi`);
       writeFileSync(`${project}/file`, 'later');
     },
   };
@@ -41,7 +41,7 @@ async function start(engine: Driver, watch: () => ReturnType<typeof watching>) {
 onEnginesThat(
   ({ canCheckpoint }) => canCheckpoint,
   (engine, watch) => {
-    test('a restore brings back all that was there, and its undo all that it replaced', async () => {
+    test('a restore brings back the saved state, and its undo the replaced state', async () => {
       const { strategies, warnings, state, vandalise, take, restore, diff, drop, list, container, dataDir } =
         await start(engine, watch);
       expect([strategies, warnings]).toEqual([['SNAPSHOT', 'COPY_ON_WRITE'], []]);
@@ -74,7 +74,7 @@ onEnginesThat(
       await engine.start!('web');
       expect([await state(), readdirSync(`${dataDir}/snapshots`)]).toEqual([later, []]);
       await engine.remove('web');
-      await eventually(() => engine.captures(), { timeout: 60_000 }).toEqual([]);
+      await eventually(() => engine.listEngineSnapshots(), { timeout: 60_000 }).toEqual([]);
     });
 
     test('a container is restored to the state that it was saved in', async () => {
@@ -90,7 +90,7 @@ onEnginesThat(
       await settle('PAUSED');
 
       const paused = await restore(stopped);
-      // A container that was made anew has never run.
+      // A recreated container has never run.
       await settle(expect.stringMatching(/^(STOPPED|CREATED)$/));
       await engine.start!('web');
       expect(await engine.sh('web', 'cat /mark')).toBe('stopped');
@@ -105,8 +105,8 @@ onEnginesThat(
 onEnginesThat(
   ({ canCheckpoint }) => !canCheckpoint,
   (engine, watch) => {
-    test('the plan warns that the container is not kept, and a restore is refused with nothing touched', async () => {
-      const { strategies, warnings, state, vandalise, take, refusalOf } = await start(engine, watch);
+    test('the plan warns that the container is not covered, and a restore is refused with nothing modified', async () => {
+      const { strategies, warnings, state, vandalise, take, mutationError } = await start(engine, watch);
       expect([strategies, warnings]).toEqual([
         ['NONE', 'COPY_ON_WRITE'],
         [{ code: 'STRATEGY_UNAVAILABLE', message: expect.stringContaining('web') }],
@@ -114,7 +114,9 @@ onEnginesThat(
       const snapshot = await take('web');
       await vandalise();
       const later = await state();
-      expect(await refusalOf(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({ code: 'UNSUPPORTED' });
+      expect(await mutationError(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
+        code: 'UNSUPPORTED',
+      });
       expect(await state()).toEqual(later);
     });
   },

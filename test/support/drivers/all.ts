@@ -27,26 +27,30 @@ export const DRIVERS = {
 
 const byUser = (driver: Driver): Driver => ({ ...driver, asUser: true });
 
-type Lane = [title: string, driver: Driver, tags?: string[]];
+type Variant = [title: string, driver: Driver, tags?: string[]];
 
-/** Each engine, and each way of running it and the server. Those that add least run only at the level `full`. */
-const LANES: Lane[] = [
+/** Each engine, and each way of running it and the server. Those that add least coverage run only at the level `full`. */
+const VARIANTS: Variant[] = [
   // Docker as root is also what test/engines/docker-api runs on.
-  ...Object.entries(DRIVERS).map(([name, driver]): Lane => [name, driver, name === 'docker' ? ['full'] : []]),
+  ...Object.entries(DRIVERS).map(([name, driver]): Variant => [
+    name,
+    driver,
+    name === 'docker' ? ['full'] : [],
+  ]),
   ['docker, as a user', byUser(DRIVERS.docker)],
   ['podman, as a user', byUser(DRIVERS.podman), ['full']],
   ['lxd, as a user', byUser(DRIVERS.lxd), ['full']],
 ];
 if (IS_CURRENT)
-  LANES.push(
+  VARIANTS.push(
     ['docker with the containerd store', dockerDriver('docker-containerd')],
     ['docker with the containerd store, as a user', byUser(dockerDriver('docker-containerd')), ['full']],
     ['rootless docker', byUser(dockerDriver('docker-rootless'))],
     ['rootless podman', byUser(dockerDriver('podman-rootless'))],
   );
 
-/** Empty now, and again after the test. */
-export async function emptied(driver: Driver) {
+/** Clears the engine now, and again after the test. */
+export async function resetEngine(driver: Driver) {
   await driver.clear();
   onTestFinished(async () => {
     await driver.clear();
@@ -55,23 +59,23 @@ export async function emptied(driver: Driver) {
 }
 
 /** A directory to bind, which belongs to whoever runs the server. */
-export function projectFor({ asUser }: Driver, files: Record<string, string> = {}) {
+export function createProject({ asUser }: Driver, files: Record<string, string> = {}) {
   const directory = temporaryTree(files);
   chmodSync(directory, 0o755);
   if (asUser) execFileSync('chown', ['-R', `${LAB_UID}:${LAB_UID}`, directory]);
   return directory;
 }
 
-/** `watch` gives a server that the suite's tests share, once it has read the engine as that is now. */
-type Suite = (driver: Driver, watch: () => ReturnType<typeof watching>) => void;
+/** `watch` returns the server that the suite's tests share, after refreshing its runtimes. */
+type Suite = (driver: Driver, watch: () => ReturnType<typeof serveEngines>) => void;
 
 export const onEveryEngine = (suite: Suite) => onEnginesThat(() => true, suite);
 
 export function onEnginesThat(can: (driver: Driver) => boolean, suite: Suite) {
-  for (const [title, driver, tags] of LANES.filter(([, each]) => can(each)))
+  for (const [title, driver, tags] of VARIANTS.filter(([, each]) => can(each)))
     describe(`on real ${title}`, { tags }, () => {
       skipFor(LACKING_LAB);
-      const shared = sharedInSuite(() => watching([driver]));
+      const shared = sharedInSuite(() => serveEngines([driver]));
       suite(driver, async () => {
         const server = await shared();
         for (const { id } of await server.runtimes('id')) await server.refresh(id);
@@ -80,8 +84,8 @@ export function onEnginesThat(can: (driver: Driver) => boolean, suite: Suite) {
     });
 }
 
-/** A server beside these engines, with every kind of question. */
-export async function watching(
+/** A server in the lab that watches these engines, with all query helpers. */
+export async function serveEngines(
   drivers: Driver[],
   { flags = [] as string[], dataDir = undefined as string | undefined, env = {} } = {},
 ) {

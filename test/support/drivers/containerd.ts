@@ -16,7 +16,7 @@ export function containerdDriver(): Driver {
     await ctr('container', 'delete', name);
   };
   const names = async () => linesOf(await ctr('container', 'list', '--quiet'));
-  const captures = async () =>
+  const listEngineSnapshots = async () =>
     linesOf(await ctr('leases', 'list', '--quiet')).filter((id) => id.startsWith('portolan-'));
   return {
     runtime: `containerd=${inLabDirectory('containerd.sock')}`,
@@ -40,7 +40,7 @@ export function containerdDriver(): Driver {
       ),
     stop,
     async start(name) {
-      // A task that has ended is in the way.
+      // An exited task has to be deleted first.
       await ctr('task', 'delete', name).catch(() => {});
       await ctr('task', 'start', '--detach', '--null-io', name);
     },
@@ -49,11 +49,11 @@ export function containerdDriver(): Driver {
     remove,
     sh: (name, script) => ctr('task', 'exec', '--exec-id', randomUUID(), name, 'sh', '-ec', script),
     names,
-    captures,
+    listEngineSnapshots,
     async clear() {
       await ensureUp('containerd');
       for (const name of await names()) await remove(name);
-      for (const lease of await captures()) await ctr('leases', 'delete', lease);
+      for (const lease of await listEngineSnapshots()) await ctr('leases', 'delete', lease);
     },
   };
 }

@@ -63,7 +63,7 @@ export function criDriver(): Driver {
       return String(stdout).trim();
     },
     names: async () => (await containers()).map(({ metadata }): string => metadata.name).toSorted(),
-    captures: async () => [],
+    listEngineSnapshots: async () => [],
     async clear() {
       await ensureUp('containerd');
       // CRI is served a moment after containerd's own API.

@@ -1,5 +1,5 @@
 import { LabEngine, type Daemon } from '../engines.js';
-import { QUICK } from '../restores.js';
+import { FAST_STOP } from '../restores.js';
 import { assignments, linesOf, type Driver } from './driver.js';
 
 export function dockerDriver(daemon: Daemon): Driver {
@@ -12,7 +12,7 @@ export function dockerDriver(daemon: Daemon): Driver {
     daemon,
     run: (name, { env, labels, binds = [] } = {}) =>
       engine.run(name, {
-        ...QUICK,
+        ...FAST_STOP,
         Env: assignments(env),
         Labels: labels,
         HostConfig: {
@@ -28,7 +28,7 @@ export function dockerDriver(daemon: Daemon): Driver {
     remove: (name) => engine.remove(name),
     sh: (name, script) => engine.sh(name, script),
     names: async () => linesOf(await engine.cli('ps', '--all', '--format', '{{.Names}}')),
-    captures: () => engine.captures(),
+    listEngineSnapshots: () => engine.listEngineSnapshots(),
     clear: () => engine.clear(),
   };
 }

@@ -1,18 +1,18 @@
-/** A container, in terms that every engine has. */
+/** An engine-independent container spec. */
 export interface Spec {
   env?: Record<string, string>;
-  /** Left out by an engine that has none. */
+  /** Ignored by an engine that has no labels. */
   labels?: Record<string, string>;
   binds?: { source: string; target: string; isReadOnly?: boolean }[];
 }
 
-/** Works one of the lab's engines through its own client. What the engine cannot do is left out. */
+/** Controls one of the lab's engines through its own client. Methods that the engine does not support are absent. */
 export interface Driver {
   /** As `--runtime` takes it. */
   readonly runtime: string;
   readonly engineType: string;
   readonly hasLabels: boolean;
-  /** What its containers say of themselves in the API. */
+  /** The value that the API reports for its containers. */
   readonly canCheckpoint: boolean;
   /** True where the server runs as the lab's ordinary user, and not as root. */
   readonly asUser?: boolean;
@@ -26,10 +26,10 @@ export interface Driver {
   start?(name: string): Promise<unknown>;
   pause?(name: string): Promise<unknown>;
   resume?(name: string): Promise<unknown>;
-  /** Of the containers that the engine lists. */
+  /** The names of the containers that the engine lists. */
   names(): Promise<string[]>;
-  /** What the engine holds for Portolan's snapshots. */
-  captures(): Promise<string[]>;
+  /** The engine snapshots that Portolan has created. */
+  listEngineSnapshots(): Promise<string[]>;
   /** Starts the engine, and removes all that a test has made. */
   clear(): Promise<unknown>;
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { ensureUp, inLab, inLabDirectory, run } from '../lab.js';
 import { assignments, linesOf, PATH, type Driver } from './driver.js';
 
-/** A directory of the tests' own, so that the lab's seed is not among its containers. */
+/** A separate directory for the tests, so that the lab's seed container is not listed. */
 export const LXC_PATH = inLabDirectory('lxc-tests');
 
 const lxc = (tool: string, name: string, ...args: string[]) =>
@@ -42,7 +42,7 @@ export function lxcDriver(): Driver {
     remove,
     sh: (name, script) => lxc('attach', name, '--clear-env', '--', 'sh', '-ec', script),
     names,
-    captures: async () =>
+    listEngineSnapshots: async () =>
       (await names())
         .map((name) => `${LXC_PATH}/${name}/snaps`)
         .filter(existsSync)

@@ -42,7 +42,7 @@ export function lxdDriver(): Driver {
     remove: (name) => lxd('delete', '--force', name),
     sh: (name, script) => lxd('exec', name, '--', 'sh', '-ec', script),
     names: async () => (await instances()).map(({ name }): string => name).toSorted(),
-    captures: async () => [
+    listEngineSnapshots: async () => [
       ...(await instances()).flatMap(({ snapshots }) => (snapshots ?? []).map(({ name }) => name)),
       ...(await volumes()).filter((name) => name.includes('/')),
     ],

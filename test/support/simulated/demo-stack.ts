@@ -1,4 +1,4 @@
-// What the demo shows: the shop, its docs and an agent's container, with tools in them and things happening.
+// The demo's containers: the shop, its docs and an agent, with tools in them and simulated activity.
 import type { Disks } from './disks.js';
 import { labelsOf, openShop } from './shop.js';
 import { Refusal, type World } from './world.js';
@@ -39,7 +39,7 @@ export function openDemo(world: World, disks: Disks) {
   });
 }
 
-/** Plays the same few scenes over and over, and gives the function that stops it. */
+/** Repeats the same few scenes, and returns the function that stops them. */
 export function keepBusy(world: World, disks: Disks, intervalMs = 1500) {
   const job = {
     Image: 'python:3.12',
@@ -65,7 +65,7 @@ export function keepBusy(world: World, disks: Disks, intervalMs = 1500) {
       disks.ofVolume('shop_db').set(`/orders-${turn % 50}.dat`, `order ${turn}\n`);
       disks.ofContainer('shop-db-1').set('/var/log/postgresql.log', `${turn} orders\n`);
     } catch (error) {
-      // A snapshot or a restore has the container.
+      // A snapshot or a restore is using the container.
       if (!(error instanceof Refusal)) throw error;
     }
   }, intervalMs);

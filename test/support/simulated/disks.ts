@@ -8,7 +8,7 @@ import { readTarEntries } from '../../../src/engines/tar.js';
 import { sendJson, type SimulatedEngine } from './engine.js';
 import { newEngineId, Refusal, type World } from './world.js';
 
-/** Text by absolute path. Directories are implied, and a command prints what it holds. */
+/** File content by absolute path. Directories are implied, and running a command prints its file's content. */
 export type Disk = Map<string, string>;
 
 const MTIME = new Date('2026-01-01');

@@ -1,4 +1,4 @@
-// A stand-in for Docker on a socket. The engine suite runs against it and against the real ones alike.
+// A fake Docker on a socket. The engine suite runs against both it and the real engines.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { hostname, release, totalmem } from 'node:os';
@@ -7,7 +7,7 @@ import { eventReply, RELEASES, type ApiVersion } from './replies.js';
 import { findRoute } from './routes.js';
 import { newEngineId, Refusal, World } from './world.js';
 
-/** Answers in the engine's place. `reply` gives what the engine would have said. */
+/** Responds instead of the engine. `reply` returns the engine's normal response. */
 export type Fault = (
   response: ServerResponse,
   reply: () => any,
@@ -19,14 +19,14 @@ export function sendJson(response: ServerResponse, body: unknown, status = 200) 
   response.end(JSON.stringify(body));
 }
 
-/** What an engine that runs on this machine says of it. */
+/** What a local engine reports about this machine. */
 const THIS_MACHINE = { Name: hostname(), KernelVersion: release(), MemTotal: totalmem(), DockerRootDir: '/' };
 
 export class SimulatedEngine {
   readonly world = new World();
-  /** Each request so far, as `GET /containers/json`, and its URL as it came. */
+  /** Each request so far, as `GET /containers/json`, and its raw URL. */
   readonly requests: { line: string; url: string; body: string }[] = [];
-  /** Laid over the replies to /version and /info. */
+  /** Merged over the replies to /version and /info. */
   readonly identity: { version: object; info: object } = { version: {}, info: { ID: newEngineId() } };
   /** While true, events are lost. */
   muted = false;
@@ -63,7 +63,7 @@ export class SimulatedEngine {
     await closed;
   }
 
-  /** Lets `fault` answer the requests that match, and gives the function that ends that. */
+  /** Lets `fault` answer the requests that match, and returns the function that removes it. */
   inject(pattern: RegExp, fault: Fault, times = Infinity) {
     const injected = { pattern, fault, times };
     this.#faults.add(injected);

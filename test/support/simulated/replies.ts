@@ -1,4 +1,4 @@
-// The world in the shapes of Docker's API.
+// The simulated state in the reply formats of Docker's API.
 import type { World } from './world.js';
 
 export type ApiVersion = '1.41' | '1.52';
@@ -20,7 +20,7 @@ export function eventReply({ Type, Action, Actor }, version: ApiVersion) {
     scope: 'local',
     time: Math.floor(time / 1000),
   });
-  // By hand, since a JavaScript number cannot hold it.
+  // Serialized manually, since a JavaScript number cannot hold it.
   return `${line.slice(0, -1)},"timeNano":${time}123456}\n`;
 }
 

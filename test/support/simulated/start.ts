@@ -11,7 +11,7 @@ export function simulate(version?: ApiVersion, socketPath = join(temporaryDirect
   return engine.start();
 }
 
-/** Makes it say that it is Podman. */
+/** Makes the engine identify itself as Podman. */
 export function posingAsPodman(engine: SimulatedEngine) {
   engine.identity.version = { Version: '5.2.0-simulated', Components: [{ Name: 'Podman Engine' }] };
   return engine;

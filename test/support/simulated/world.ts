@@ -1,4 +1,4 @@
-// What a simulated engine holds, and the events that changing it sends. Nothing here runs a process.
+// The state of a simulated engine, and the events that its changes emit. Nothing here runs a process.
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 

@@ -1,4 +1,4 @@
-// What engines send.
+// Fuzzes the parsers of data that engines send.
 import { Duplex } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import fc from 'fast-check';
@@ -43,7 +43,7 @@ const sized = (...parts: Buffer[]) => Buffer.concat([uint32(Buffer.concat(parts)
 const frame = (stream: number, content: Buffer) =>
   Buffer.concat([Buffer.of(stream, 0, 0, 0), sized(content)]);
 
-test("Docker's frames give back each stream, however they arrive", async () => {
+test("Docker's frames are demultiplexed into their streams, however they are chunked", async () => {
   const frames = fc.array(fc.tuple(fc.constantFrom(1, 2), noise), { maxLength: 4 });
   const property = fc.asyncProperty(frames, chunkSizes, async (sent, sizes) => {
     const wire = Buffer.concat(sent.map(([stream, content]) => frame(stream, content)));
@@ -58,7 +58,7 @@ test("Docker's frames give back each stream, however they arrive", async () => {
   await fc.assert(property, runs(0.3));
 });
 
-test('damaged frames give the same however they arrive, and no more than came', async () => {
+test('corrupt frames give the same output however they are chunked, and no more bytes than the input', async () => {
   const wire = damagedBytes(Buffer.concat([frame(1, Buffer.from('v18\n')), frame(2, Buffer.from('oh'))]));
   const property = fc.asyncProperty(wire, chunkSizes, async (bytes, sizes) => {
     const output = await buffer(demultiplex(inChunks(bytes, sizes)));
@@ -75,8 +75,8 @@ function archiveOf(...entries: [header: any, content?: string][]) {
   return buffer(archive as any);
 }
 
-/** Mends the sums of the headers, or hardly any damage would get past them. */
-function resummed(archive: Buffer) {
+/** Recomputes the header checksums, or hardly any corruption would get past them. */
+function withFixedChecksums(archive: Buffer) {
   const copy = Buffer.from(archive);
   for (let at = 0; at + 512 <= copy.length; at += 512) {
     const block = copy.subarray(at, at + 512);
@@ -99,14 +99,14 @@ function readerOf(archive: Buffer, stat = DIRECTORY_STAT) {
   return new ArchiveReader(api as any, DOCKER, 'web');
 }
 
-test("a damaged archive is read, or is the engine's failure", async () => {
+test('a corrupt archive is read, or fails as an engine error', async () => {
   const sample = await archiveOf(
     [{ name: 'file' }, 'content'],
     [{ name: 'directory/', type: 'directory' }],
     [{ name: 'é', type: 'symlink', linkname: 'file' }],
     [{ name: 'hard', type: 'link', linkname: 'file' }],
   );
-  // Most of a header is padding, so its numbers and its type get damage of their own.
+  // Most of a header is padding, so its numbers and its type are corrupted separately.
   const inFields = fc
     .tuple(fc.constantFrom(0, 1024, 2560), damagedBytes(sample.subarray(100, 157)))
     .map(([at, fields]) => Buffer.from(sample).fill(Buffer.concat([fields], 57), at + 100, at + 157));
@@ -119,7 +119,7 @@ test("a damaged archive is read, or is the engine's failure", async () => {
     return reader.list('/').catch(unreachable);
   }
   const [first] = (await read(sample))!;
-  const archives = fc.oneof(damagedBytes(sample), inFields).map(resummed);
+  const archives = fc.oneof(damagedBytes(sample), inFields).map(withFixedChecksums);
   await checkAccepted(
     archives,
     read,
@@ -127,7 +127,7 @@ test("a damaged archive is read, or is the engine's failure", async () => {
       expect(entries.filter(({ name }) => name.includes('/'))).toEqual([]);
       const sizes = entries.flatMap(({ stat }) => (stat ? stat.size : []));
       expect(sizes.filter((size) => !Number.isSafeInteger(size) || size < 0)).toEqual([]);
-      // Damage further on leaves the first entry as it was.
+      // Corruption further on leaves the first entry intact.
       const isFirstIntact = archive.subarray(0, 1024).equals(sample.subarray(0, 1024));
       expect(entries.slice(0, Number(isFirstIntact))).toEqual(isFirstIntact ? [first] : []);
     },
@@ -135,18 +135,20 @@ test("a damaged archive is read, or is the engine's failure", async () => {
   );
 });
 
-test("an entry whose size is no number is the engine's failure", async () => {
-  const archive = resummed((await archiveOf([{ name: 'odd' }, 'content'])).fill(0xb6, 124, 125));
+test('an entry whose size is not a number fails as an engine error', async () => {
+  const archive = withFixedChecksums((await archiveOf([{ name: 'odd' }, 'content'])).fill(0xb6, 124, 125));
   await expect(readerOf(archive).list('/')).rejects.toMatchObject({ code: 'ENGINE_UNREACHABLE' });
 });
 
-test('a file whose time no date has is listed', async () => {
+test('a file whose time is outside the range of dates is listed', async () => {
   const archive = await archiveOf([{ name: 'late' }]);
   archive.fill(0x7f, 136, 148).fill(0x80, 136, 137);
-  expect(await readerOf(resummed(archive)).list('/')).toMatchObject([{ name: 'late', kind: 'file' }]);
+  expect(await readerOf(withFixedChecksums(archive)).list('/')).toMatchObject([
+    { name: 'late', kind: 'file' },
+  ]);
 });
 
-test("a damaged description of a path is read, or is the engine's failure", async () => {
+test('a corrupt path stat is read, or fails as an engine error', async () => {
   await checkAccepted(
     damagedText(DIRECTORY_STAT),
     (header) => readerOf(Buffer.alloc(0), header).stat('/').catch(unreachable),
@@ -177,7 +179,7 @@ const sftpAttributes = (size: number, mode: number, mtime: number) =>
     sized(Buffer.from('value')),
   ]);
 
-test("SFTP's attributes are read back, however they arrive", async () => {
+test('SFTP attributes round-trip, however they are chunked', async () => {
   const attributes = fc.record({ size: fc.maxSafeNat(), mode: fc.nat(0xffff), mtime: fc.nat() });
   const property = fc.asyncProperty(attributes, chunkSizes, async ({ size, mode, mtime }, sizes) => {
     const wire = Buffer.concat([SFTP_VERSION, sized(sftpAttributes(size, mode, mtime))]);
@@ -186,7 +188,7 @@ test("SFTP's attributes are read back, however they arrive", async () => {
   await fc.assert(property, runs(0.3));
 });
 
-test('a damaged SFTP packet is read, or is an error that explains itself', async () => {
+test('a corrupt SFTP packet is read, or fails with a descriptive error', async () => {
   const bodies = [
     sftpAttributes(1, 2, 3),
     Buffer.concat([Buffer.of(101), uint32(1, 3), sized(Buffer.from('no'))]),
@@ -209,7 +211,7 @@ test('a damaged SFTP packet is read, or is an error that explains itself', async
 const escaped = (field: string) =>
   field.replaceAll(/[ \t\n\\]/g, (each) => `\\${each.charCodeAt(0).toString(8).padStart(3, '0')}`);
 
-test('a table of mounts is read back with any name', () => {
+test('a mount table round-trips with any name', () => {
   const name = damagedText('my files', 'a\\040b').map((each) => `x${each.replaceAll('/', '')}`);
   const property = fc.property(name, name, (source, target) => {
     expect(unescapeField(escaped(source))).toBe(source);
@@ -220,7 +222,7 @@ test('a table of mounts is read back with any name', () => {
   fc.assert(property, runs());
 });
 
-test("LXC's damaged settings give mounts at absolute paths, and its monitor's lines known steps", () => {
+test('corrupt LXC settings give mounts at absolute paths, and corrupt monitor lines give only known events', () => {
   const info = damagedText(
     'State: RUNNING\nlxc.mount.entry = /a\\040b c none bind,ro 0 0\n/d /root/e none rbind\n',
   );
@@ -228,15 +230,15 @@ test("LXC's damaged settings give mounts at absolute paths, and its monitor's li
   const property = fc.property(info, fc.array(line), (output, lines) => {
     for (const { target } of mountsIn(parseSettings(output).get('mount.entry') ?? [], '/root'))
       expect(target[0]).toBe('/');
-    const monologue = new MonitorOutput();
-    for (const event of lines.map((each): any => monologue.hear(each)))
+    const monitorOutput = new MonitorOutput();
+    for (const event of lines.map((each): any => monitorOutput.hear(each)))
       expect(event?.step?.action ?? 'paused').toBe('paused');
   });
   fc.assert(property, runs());
 });
 
-/** What the schema promises of a container. */
-function flawsIn(reading: ContainerReading | null) {
+/** What the schema guarantees for a container. */
+function findViolations(reading: ContainerReading | null) {
   if (!reading) return [];
   const { facts, ports, mounts } = reading;
   const numbers = ports.flatMap(({ containerPort, hostPort }) => [containerPort, hostPort ?? 1]);
@@ -280,7 +282,7 @@ const READERS: Record<string, [sample: object, read: (reply: any) => Promise<Con
     async ({ spec, seconds, status }) => {
       const value = Buffer.from(JSON.stringify(spec ?? null));
       const record = { id: 'web', labels: {}, spec: { value }, createdAt: { seconds, nanos: 0 } };
-      // A state that the protocol's file lacks comes as its number.
+      // A state that the .proto file lacks arrives as its number.
       const task = { status: status === 'RUNNING' ? status : 9 };
       return containerd.readContainer('default', record as any, task as any, null);
     },
@@ -332,16 +334,19 @@ const READERS: Record<string, [sample: object, read: (reply: any) => Promise<Con
   ],
 };
 
-test.each(Object.keys(READERS))("%s's damaged container is refused, or is well-formed", async (engine) => {
-  const [sample, read] = READERS[engine];
-  expect((await read(sample))?.mounts).toHaveLength(2);
-  const property = fc.asyncProperty(damagedJson(sample), async (reply) => {
-    expect(flawsIn(await read(reply).catch(unreachable))).toEqual([]);
-  });
-  await fc.assert(property, runs(2));
-});
+test.each(Object.keys(READERS))(
+  'a corrupt container from %s is rejected, or is well-formed',
+  async (engine) => {
+    const [sample, read] = READERS[engine];
+    expect((await read(sample))?.mounts).toHaveLength(2);
+    const property = fc.asyncProperty(damagedJson(sample), async (reply) => {
+      expect(findViolations(await read(reply).catch(unreachable))).toEqual([]);
+    });
+    await fc.assert(property, runs(2));
+  },
+);
 
-test('what is no port is left out', () => {
+test('invalid ports are omitted', () => {
   const bindings = [{ HostIp: null, HostPort: '8080' }];
   expect(
     readPorts([
@@ -353,7 +358,7 @@ test('what is no port is left out', () => {
   expect(['1-65535', '1-65535,1-65535', '0', '9-', '65536'].map(countOf)).toEqual([65_535, 0, 0, 0, 0]);
 });
 
-test("a network's damaged address gives a subnet or none", async () => {
+test('a corrupt network address gives a subnet or none', async () => {
   const property = fc.asyncProperty(
     damagedText('10.0.3.1/24', 'fd42:1::1/64', '::ffff:10.0.0.1/120'),
     async (address) => {
@@ -365,7 +370,7 @@ test("a network's damaged address gives a subnet or none", async () => {
   await fc.assert(property, runs());
 });
 
-test("containerd's event has a time that can be shown, whatever it was sent with", () => {
+test('a containerd event has a valid time, whatever timestamp it was sent with', () => {
   const event = { value: Buffer.from('\n\x03web') };
   const property = fc.property(fc.maxSafeInteger(), fc.integer(), (seconds, nanos) => {
     const envelope = { timestamp: { seconds, nanos }, namespace: 'default', topic: '/tasks/start', event };
@@ -377,7 +382,7 @@ test("containerd's event has a time that can be shown, whatever it was sent with
   fc.assert(property, runs());
 });
 
-test('an index that an image names many times over is read once', async () => {
+test('an index that an image references many times is read once', async () => {
   const read: string[] = [];
   const namespace = {
     call: async () => ({ images: [{ name: 'web', target: { digest: '3' } }] }),

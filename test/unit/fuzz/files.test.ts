@@ -1,4 +1,4 @@
-// What is read from a container's files, or printed by its programs.
+// Fuzzes the parsers of a container's files and of its programs' output.
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import fc from 'fast-check';
@@ -111,7 +111,7 @@ const DATABASES: Record<
   }),
 };
 
-test.each(Object.keys(DATABASES))('what is written to a database of %s is read back', async (kind) => {
+test.each(Object.keys(DATABASES))('a database of %s round-trips', async (kind) => {
   const name = fc.stringMatching(/^p[a-z\d+-]{0,12}$/);
   const version = fc.stringMatching(/^\d{1,3}(\.\d{1,3}){0,3}$/);
   const files = fc.uniqueArray(fc.stringMatching(/^[a-z[][\w +é-]{0,60}$/), { minLength: 1, maxLength: 20 });
@@ -125,7 +125,7 @@ test.each(Object.keys(DATABASES))('what is written to a database of %s is read b
 });
 
 test.each(Object.keys(DATABASES))(
-  'a damaged database of %s gives well-formed claims or none',
+  'a corrupt database of %s gives well-formed claims or none',
   async (kind) => {
     const whole = DATABASES[kind]('git', '2.39.5', ['git', ...Array.from('abcdefghijklm')]);
     const damaged = Object.entries(whole).map(([path, content]) =>
@@ -139,7 +139,7 @@ test.each(Object.keys(DATABASES))(
   },
 );
 
-test('the rows that SQLite wrote are read back, at any size of page and of row', () => {
+test('rows that SQLite wrote are read back, at any page size and row size', () => {
   const layout = fc.record({
     pageSize: fc.constantFrom(512, 1024, 4096, 65_536),
     tablesBefore: fc.constantFrom(0, 3, 70),
@@ -157,7 +157,7 @@ test('the rows that SQLite wrote are read back, at any size of page and of row',
   fc.assert(property, runs(0.03));
 });
 
-test('a damaged SQLite file gives no more than it holds', () => {
+test('a corrupt SQLite file gives no more data than it contains', () => {
   const sample = inSqlite([300, 300, 1200].map((size) => Buffer.alloc(size, 1)));
   // A page has its links and counts in its first bytes.
   const starts = [16, 100, ...Array.from({ length: sample.length / 512 - 1 }, (_, page) => 512 * (page + 1))];
@@ -176,7 +176,7 @@ test('a damaged SQLite file gives no more than it holds', () => {
     try {
       for (const columns of rowsOf(file, 'Packages')) size += Buffer.concat(columns).length;
     } catch {
-      // Any error means an index without the rest.
+      // Any error means that the rest is not indexed.
     }
     expect(size).toBeLessThanOrEqual(file.length);
   });
@@ -194,7 +194,7 @@ test('a SQLite file with text that is not UTF-8, or with a page that is its own 
   expect(['git', 'curl', 'make'].map((name) => index.claimsOn(`/bin/${name}`).length)).toEqual([1, 1, 0]);
 });
 
-test('a database that repeats one file, or one long name, takes little room', async () => {
+test('a database that repeats one file, or one long name, uses little memory', async () => {
   const repeated = await indexOf(DATABASES.dpkg('git', '2', Array(200_000).fill('git')));
   expect(repeated.claimsOn('/usr/bin/git')).toHaveLength(16);
 
@@ -206,7 +206,7 @@ test('a database that repeats one file, or one long name, takes little room', as
   );
 });
 
-test('an index takes no more once it is full', () => {
+test('a full index accepts no more entries', () => {
   const index = new PackageIndex();
   const claim = { packageName: 'git', version: '2', algorithm: 'md5', digest: MD5 };
   for (let count = 0; count < 120_000; count++) index.add(`/opt/${'d'.repeat(1000)}`, claim);
@@ -214,7 +214,7 @@ test('an index takes no more once it is full', () => {
   expect([index.isFull, index.claimsOn('/usr/bin/git')]).toEqual([true, []]);
 });
 
-test("an rpm header's own count does not decide how many names are made", async () => {
+test('the count that an rpm header declares does not decide how many names are allocated', async () => {
   const header = Buffer.concat([
     rpmHeader('git', '2', '/usr/bin/', ['git'], 2 ** 32 - 1),
     Buffer.alloc(2 ** 21),
@@ -231,7 +231,7 @@ const GO_RECORD = Buffer.concat([
   Buffer.from(`\x08go1.22.1\x7f${'x'.repeat(16)}path\tx/gopls\nmod\tx/gopls\tv0.15.3\th1:a\n`),
 ]);
 
-test("an executable's fingerprint is well-formed, and the same however its bytes arrive", async () => {
+test("an executable's fingerprint is well-formed, and the same however its bytes are chunked", async () => {
   const content = damagedBytes(
     Buffer.from('#!/usr/bin/env -S A=1 python3 -u\nprint()\n'),
     Buffer.from(`#! /opt/${'é'.repeat(130)}/sh\n`),
@@ -269,7 +269,7 @@ test.each([
   [RECORD, RECORDED, '/usr/bin/black', 'python3', '24.3.0'],
   ['/opt/jdk/release', 'A="b"\nJAVA_VERSION="21.0.2"\n', '/opt/jdk/bin/java', null, '21.0.2'],
 ])(
-  'a damaged %s gives a well-formed version or none',
+  'a corrupt %s gives a well-formed version or none',
   async (file, sample, command, interpreter, version) => {
     expect(await versionBeside(command, interpreter, { [file]: sample })).toBe(version);
     const property = fc.asyncProperty(damagedText(sample), async (text) => {
@@ -290,7 +290,7 @@ const PRINTED = {
 };
 
 test.each(Object.entries(PRINTED))(
-  'what %s prints gives a well-formed version or none',
+  'the output of %s gives a well-formed version or none',
   (command, sample) => {
     const property = fc.property(damagedText(sample), (output) => {
       expect(knownTool(command)!.output.exec(output)?.[1] ?? '0').toMatch(/^\d[\w.-]{0,127}$/);
@@ -307,7 +307,7 @@ function listedBy(output: string) {
   return new ShellTree(async () => Buffer.from(replies.shift()!)).list('/bin');
 }
 
-test("a shell's listing is read back with any name, and a damaged one leads nowhere else", async () => {
+test("a shell's listing round-trips with any name, and a corrupt one cannot escape its directory", async () => {
   const name = damagedText('a b\n1 2').map((text) => `x${text.replaceAll(/[\0/]/g, '')}`);
   const damaged = damagedText(described('sh', 'a1ff', 'dash\n') + described('dash', '81ed'));
   const property = fc.asyncProperty(name, name, damaged, async (own, linkTarget, output) => {
@@ -322,7 +322,7 @@ test("a shell's listing is read back with any name, and a damaged one leads nowh
   await fc.assert(property, runs());
 });
 
-test('megabytes of text are dealt with at once', async () => {
+test('megabytes of text are parsed quickly', async () => {
   const sums = { '/var/lib/dpkg/info/git.md5sums': `${MD5}  usr/bin/git\n` };
   const status = `Package:${flood(' ')}\n\nPackage: git\nVersion: 2\n`;
   expect((await indexOf({ ...sums, '/var/lib/dpkg/status': status })).claimsOn('/bin/git')).toHaveLength(1);

@@ -1,4 +1,4 @@
-// Loaded into a server. On SIGUSR2 it prints what the process holds once its garbage is gone.
+// Preloaded into a server. On SIGUSR2 it prints the process's resource usage after garbage collection.
 process.on('SIGUSR2', () => void report());
 
 async function report() {

@@ -2,7 +2,7 @@
 import { chmodSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../src/engines/discovery/diagnose.js';
-import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
+import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { LXC_PATH } from '../support/drivers/lxc.js';
 import { inLabDirectory, lab, LACKING_LAB, signalDaemon } from '../support/lab.js';
 import { FULL, skipFor } from '../support/needs.js';
@@ -17,18 +17,18 @@ const NAMES = ENGINES.map(([name]) => `in-${name}`).toSorted();
 const DOCKERS_OWN = 'containerd=/run/docker/containerd/containerd.sock';
 
 async function runOneOnEach(spec = {}) {
-  for (const [, driver] of ENGINES) await emptied(driver);
+  for (const [, driver] of ENGINES) await resetEngine(driver);
   for (const [name, driver] of ENGINES) await driver.run(`in-${name}`, spec);
 }
 
 const namesIn = async ({ list }) =>
   (await list('containers', 'containerName')).map(({ containerName }): string => containerName).toSorted();
 
-test('no container is listed twice, one search spans them all, and one directory is the same in each', async () => {
+test('no container is listed twice, one search covers all engines, and a shared directory is equivalent in each', async () => {
   const source = temporaryTree({ 'main.c': '' });
   chmodSync(source, 0o755);
   await runOneOnEach({ binds: [{ source, target: '/app' }] });
-  const server = await watching(Object.values(DRIVERS), { flags: ['--runtime', DOCKERS_OWN] });
+  const server = await serveEngines(Object.values(DRIVERS), { flags: ['--runtime', DOCKERS_OWN] });
   expect(await server.runtimes('connection notices')).toEqual(
     Array.from({ length: ENGINES.length + 1 }, () => ({ connection: 'LIVE', notices: [] })),
   );
@@ -46,12 +46,12 @@ test('no container is listed twice, one search spans them all, and one directory
 });
 
 test(
-  'engines that hang or die hold up no other engine and no query',
+  'engines that hang or die block no other engine and no query',
   FULL,
   async () => {
     await runOneOnEach();
     // Far beyond the test's own limit, so whatever waited for a hung engine would fail it.
-    const server = await watching(Object.values(DRIVERS), { flags: ['--engine-timeout', '1h'] });
+    const server = await serveEngines(Object.values(DRIVERS), { flags: ['--engine-timeout', '1h'] });
     for (const daemon of ['docker', 'containerd', 'lxd']) {
       onTestFinished(async () => {
         await signalDaemon(daemon, 'CONT');
@@ -85,8 +85,8 @@ test(
   240_000,
 );
 
-test('each is found in its usual place, and `doctor` says what is wrong with another', async () => {
-  for (const [, driver] of ENGINES) await emptied(driver);
+test('each engine is found at its default location, and `doctor` says what is wrong with another', async () => {
+  for (const [, driver] of ENGINES) await resetEngine(driver);
   const root = temporaryTree({
     'var/run/docker.sock': `-> ${inLabDirectory('docker.sock')}`,
     'run/podman/podman.sock': `-> ${inLabDirectory('podman.sock')}`,

@@ -1,4 +1,4 @@
-// What people type, and clients hand back.
+// Fuzzes the parsers of what users type and clients send back.
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import fc from 'fast-check';
@@ -39,7 +39,7 @@ const VERSIONS = [
   '5.6+really5.4-1',
 ];
 
-test('a range is refused and fits nothing, or is kept as it was typed', () => {
+test('a range is rejected and matches nothing, or is kept as it was typed', () => {
   const property = fc.property(damagedText(...RANGES), damagedText(...VERSIONS), (range, version) => {
     const checked = unlessBadInput(() => checkRequirements([{ command: 'node', version: range }]));
     const fits = satisfies(version, range.trim() || null);
@@ -49,7 +49,7 @@ test('a range is refused and fits nothing, or is kept as it was typed', () => {
   fc.assert(property, runs());
 });
 
-test('each way to type a range agrees with comparing the numbers', () => {
+test('each range syntax agrees with comparing the numbers', () => {
   const numbers = fc.tuple(fc.integer({ min: 2, max: 12 }), fc.nat(11), fc.nat(11));
   const printed = fc.constantFrom('#', 'v#', 'go#', '1:#-0+deb12u2', '#+build');
   const property = fc.property(numbers, numbers, printed, (have, [major, minor], form) => {
@@ -72,10 +72,12 @@ test('each way to type a range agrees with comparing the numbers', () => {
 });
 
 test('the command line and the dashboard lose nothing of a requirement but its separators', () => {
-  const gist = (text: string) => text.replaceAll(/[\s,@'"]/g, '');
+  const withoutSeparators = (text: string) => text.replaceAll(/[\s,@'"]/g, '');
   const property = fc.property(damagedText('node>=18', 'node >= 18, git python3@3.11', '7z 16+'), (text) => {
     for (const parts of [[parseRequirement(text)], parseRequirements(text)])
-      expect(gist(parts.map(({ command, version }) => command + (version ?? '')).join(''))).toBe(gist(text));
+      expect(withoutSeparators(parts.map(({ command, version }) => command + (version ?? '')).join(''))).toBe(
+        withoutSeparators(text),
+      );
   });
   fc.assert(property, runs());
 });
@@ -89,7 +91,7 @@ const ENDPOINTS = [
   'ssh://me%40corp@box:22/run/d.sock',
 ];
 
-test('an endpoint is refused, or gets one spelling that every client can take apart', () => {
+test('an endpoint is rejected, or is normalized to a form that every client can parse', () => {
   const property = fc.property(damagedText(...ENDPOINTS), fc.constantFrom(...ENGINE_TYPES), (text, type) => {
     const endpoint = unlessBadInput(() => parseEndpoint(text, 'endpoint', type));
     if (endpoint === null) return;
@@ -129,7 +131,7 @@ test('no part of a password is shown, whatever is in it and around it', () => {
     'host=db password=#',
   );
   const property = fc.property(forms, password, (form, secret) => {
-    // Without a scheme, `://` in a password would pass for one.
+    // Without a scheme, `://` in a password would be parsed as one.
     fc.pre(form.includes('://') || !secret.includes('://'));
     expect(withoutCredentials(form.split('#').join(secret))).not.toContain('SECRET');
   });
@@ -145,7 +147,7 @@ test.each([
   expect(withoutCredentials(address)).toBe(shown);
 });
 
-test('two image references are the same where their parts are', () => {
+test('two image references are equal if their parts are', () => {
   const ref = fc.record({
     prefix: fc.constantFrom('', 'docker.io/', 'docker.io/library/', 'localhost/'),
     name: fc.constantFrom('web', 'box:5000/web'),
@@ -161,7 +163,7 @@ test('two image references are the same where their parts are', () => {
   fc.assert(property, runs());
 });
 
-test('a revision is read back as it was written, and any other text is one or is refused', async () => {
+test('a revision round-trips, and any other text parses as a revision or is rejected', async () => {
   const databaseId = '01HZZZZZZZZZZZZZZZZZZZZZZZ';
   const position = fc.record({
     sequence: fc.maxSafeNat(),
@@ -192,7 +194,7 @@ test('a revision is read back as it was written, and any other text is one or is
   );
 });
 
-test('a cursor is read back as it was written, and one into the log holds a whole number', () => {
+test('a cursor round-trips, and a changelog cursor contains an integer', () => {
   const keyIn = (after: string, ordering) =>
     readPageArgs({ after }, ordering, { pageSize: 1, maxPageSize: 1 }).afterKey;
   const cursor = fc.oneof(
@@ -232,7 +234,7 @@ test.each<[string, setting.Parse<any>, string[], (value: any) => boolean]>([
     ['docker=/run/d.sock', 'lxd = https://box'],
     (a) => a.endpoint.includes('://'),
   ],
-])("a setting's %s is well-formed, or is refused", (_, parse, samples, isWellFormed) => {
+])("a setting's %s is well-formed, or is rejected", (_, parse, samples, isWellFormed) => {
   const read = (text: string) => {
     try {
       return parse(text.trim(), '--flag');
@@ -246,7 +248,7 @@ test.each<[string, setting.Parse<any>, string[], (value: any) => boolean]>([
   fc.assert(property, runs());
 });
 
-test('a path is refused, or is absolute and has the root as its last parent', () => {
+test('a path is rejected, or is absolute and has the root as its last parent', () => {
   const property = fc.property(damagedText('/srv/a b/../c', 'a/b', '~/a'), (text) => {
     const path = unlessBadInput(() => checkPath(text, 'path', '/work')) ?? '/refused';
     expect([path[0], path.includes('\0')]).toEqual(['/', false]);
@@ -256,7 +258,7 @@ test('a path is refused, or is absolute and has the root as its last parent', ()
   fc.assert(property, runs());
 });
 
-test('links are followed as the kernel follows them', async () => {
+test('symlinks are resolved as the kernel resolves them', async () => {
   const root = temporaryTree({
     'top/a/b/file': 'x',
     'top/a/b/up': '-> ..',
@@ -291,7 +293,7 @@ test('links are followed as the kernel follows them', async () => {
   await fc.assert(property, runs(0.5));
 });
 
-test('megabytes of text are dealt with at once', async () => {
+test('megabytes of text are parsed quickly', async () => {
   expect(() => checkRequirements([{ command: 'node', version: flood('.') }])).toThrow(/not a version range/);
   expect(satisfies(`1.2.${flood('0')}\n3`, '1.2')).toBe(true);
   expect(sameImageRef(`${flood(':')}/web`, `${flood(':')}/web:1@a`)).toBe(false);

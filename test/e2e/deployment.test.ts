@@ -1,5 +1,5 @@
 /** @module-tag standard */
-// What docs/deploying.md says to do, taken from that page.
+// Runs the instructions in docs/deploying.md, read from that page.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
@@ -14,13 +14,13 @@ import { findProgram, lacking, skipFor } from '../support/needs.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { POSTGRES_BIN } from '../support/postgres.js';
 import { certificateDirectory } from '../support/remote.js';
-import { Replica, stateOf } from '../support/replica.js';
+import { Replica, readGraphState } from '../support/replica.js';
 import { openShell } from '../support/shell.js';
 import { simulate } from '../support/simulated/start.js';
-import { newTeam } from '../support/team.js';
+import { newCluster } from '../support/cluster.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
-test("the systemd unit's command serves, keeps the token out of the journal, and is found by the commands", async () => {
+test("the systemd unit's command starts a server that the CLI finds, and keeps the token out of the journal", async () => {
   const [engine, state] = [await simulate(), { '/var/lib/portolan': temporaryDirectory() }];
   engine.world.run('web');
   const [, command] = /^ExecStart=(.*)$/m.exec(example('docs/deploying.md', '[Service]', state))!;
@@ -88,7 +88,7 @@ describe('behind nginx', () => {
 describe('a backup of SQLite', () => {
   skipFor(lacking('sqlite3'));
 
-  test('is taken while the server runs, and brings back ids and registrations', async () => {
+  test('is taken while the server runs, and restores ids and registrations', async () => {
     const engine = await simulate();
     engine.world.run('web');
     const { dataDir, update, stop } = await startPortolan([engine]);
@@ -107,18 +107,18 @@ describe('a backup of SQLite', () => {
 describe('a backup of PostgreSQL', () => {
   skipFor(LACKING_POSTGRES);
 
-  test('brings back ids and registrations, and resets a client that had seen more', async () => {
-    const [team, restored, engine, cwd] = [
-      await newTeam(),
-      await newTeam(),
+  test('restores ids and registrations, and resets a client that had a later revision', async () => {
+    const [cluster, restored, engine, cwd] = [
+      await newCluster(),
+      await newCluster(),
       await simulate(),
       temporaryDirectory(),
     ];
     const { run } = openShell({ cwd });
     engine.world.run('web');
-    const [server, replica] = [await team.join('a', [engine]), new Replica()];
+    const [server, replica] = [await cluster.join('a', [engine]), new Replica()];
     const kept = await server.update('web', { name: 'kept' }, 'id name');
-    await run(`${POSTGRES_BIN}/${example('docs/deploying.md', 'pg_dump', { URL: `'${team.url}'` })}`);
+    await run(`${POSTGRES_BIN}/${example('docs/deploying.md', 'pg_dump', { URL: `'${cluster.url}'` })}`);
     replica.follow(server.client);
     engine.world.run('later');
     await eventually(() => replica.names()).toContain('later');
@@ -129,7 +129,7 @@ describe('a backup of PostgreSQL', () => {
     const again = await restored.join('a', [engine], server);
     expect(await again.resource('kept', 'id name')).toEqual(kept);
     replica.follow(again.client);
-    const state = await stateOf(again.client);
+    const state = await readGraphState(again.client);
     await eventually(() => [replica.state, replica.resets]).toEqual([state, 2]);
   });
 });

@@ -1,53 +1,53 @@
-// A server process on an engine behind a faulty link. It serves one seed after another, each from an empty engine.
+// A server process that reaches its engine through a fault proxy. It runs one seed after another, each on an empty engine.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, vi } from 'vitest';
 import { spawnServer } from '../support/cli.js';
 import type { TestEngine } from '../support/engines.js';
 import { temporaryDirectory } from '../support/temporary.js';
-import { gatherAudience } from './audience.js';
-import { IS_LONG } from './extent.js';
-import { FaultyLink } from './faulty-link.js';
+import { startSubscribers } from './subscribers.js';
+import { IS_LONG } from './run-length.js';
+import { FaultProxy } from './fault-proxy.js';
 import { CHANGES, clear, FAULTS, planOf } from './steps.js';
-import { expectTrue } from './truth.js';
+import { expectGraphMatchesEngine } from './state-comparison.js';
 
-const SETTLING = { timeout: 60_000, interval: 150 };
+const CONVERGENCE_WAIT = { timeout: 60_000, interval: 150 };
 
 /** How many seeds passed, how often each step took effect, and how often a subscriber was reset. */
-type Tally = Record<string, number>;
+type Counts = Record<string, number>;
 
 type Server = Awaited<ReturnType<typeof spawnServer>>;
 
-export class Rig {
+export class SoakRunner {
   readonly #dataDir = temporaryDirectory();
-  readonly link: FaultyLink;
+  readonly proxy: FaultProxy;
   #server!: Server;
-  #serverBack: Promise<unknown> | undefined;
+  #serverRestarted: Promise<unknown> | undefined;
 
-  /** Listing on a timer mends every miss in the end. So without `relists`, only a new connection lists again. */
+  /** Periodic listing eventually repairs every missed event. So without `relists`, only a new connection lists again. */
   constructor(
     readonly engine: TestEngine,
     readonly relists: boolean,
     readonly flags: string[],
   ) {
-    this.link = new FaultyLink(join(temporaryDirectory(), 'link.sock'), engine.socketPath);
-    onTestFinished(() => this.link.close());
+    this.proxy = new FaultProxy(join(temporaryDirectory(), 'link.sock'), engine.socketPath);
+    onTestFinished(() => this.proxy.close());
   }
 
   async start() {
-    await this.link.open();
+    await this.proxy.open();
     await this.#startServer();
     return this;
   }
 
   stop = () => this.#server.kill('SIGTERM');
 
-  /** The steps go on while it is down. */
+  /** The steps continue while the server is down. */
   killServer() {
-    this.#serverBack ??= this.#server
+    this.#serverRestarted ??= this.#server
       .kill('SIGKILL')
       .then(() => (expectNoBug(this.#server), this.#startServer()))
-      .then(() => (this.#serverBack = undefined));
+      .then(() => (this.#serverRestarted = undefined));
   }
 
   async restartEngine(downMs: number) {
@@ -56,45 +56,45 @@ export class Rig {
     await this.engine.start();
   }
 
-  async run(seed: number, tally: Tally) {
-    const count = (name: string, times = 1) => (tally[name] = (tally[name] ?? 0) + times);
+  async run(seed: number, counts: Counts) {
+    const count = (name: string, times = 1) => (counts[name] = (counts[name] ?? 0) + times);
     await clear(this.engine);
-    const { followers, replicas, expectInStep } = await gatherAudience(() => this.#server.client);
+    const { subscribers, replicas, expectInSync } = await startSubscribers(() => this.#server.client);
     const refusals: boolean[] = [];
     try {
       for (const { name, a, b, pauseMs } of planOf(seed)) {
-        if (name in FAULTS) await FAULTS[name][1](this, followers[a % followers.length], b);
+        if (name in FAULTS) await FAULTS[name][1](this, subscribers[a % subscribers.length], b);
         const isRefused = await CHANGES[name]?.[1](this.engine, a, b).then(() => false, expectRefusal);
         if (name in CHANGES) refusals.push(isRefused);
         count(isRefused ? 'refused' : name);
         if (pauseMs > 0) await sleep(pauseMs);
       }
       expectEnoughChanges(refusals);
-      this.link.heal();
-      if (this.link.hasGap && !this.relists) this.link.cutEvents();
-      await this.#serverBack;
-      for (const follower of followers) follower.resume();
+      this.proxy.heal();
+      if (this.proxy.hasGap && !this.relists) this.proxy.cutEvents();
+      await this.#serverRestarted;
+      for (const subscriber of subscribers) subscriber.resume();
 
       await vi.waitFor(async () => {
-        await expectTrue(this.#server.client, this.engine);
-        await expectInStep();
-      }, SETTLING);
-      expectLastingIds(replicas[0].changes);
+        await expectGraphMatchesEngine(this.#server.client, this.engine);
+        await expectInSync();
+      }, CONVERGENCE_WAIT);
+      expectStableIds(replicas[0].changes);
       expectNoBug(this.#server);
       for (const { resets } of replicas) count('reset', resets - 1);
       count('seeds');
     } finally {
-      for (const follower of followers) follower.close();
+      for (const subscriber of subscribers) subscriber.close();
     }
   }
 
   async #startServer() {
-    const watching = [
-      `--runtime=docker=unix://${this.link.socketPath}`,
+    const runtimeFlags = [
+      `--runtime=docker=unix://${this.proxy.socketPath}`,
       `--resync-interval=${this.relists ? '300ms' : '1h'}`,
     ];
     this.#server = await spawnServer(
-      [...watching, '--no-auth', '--max-backlog=60', ...this.flags],
+      [...runtimeFlags, '--no-auth', '--max-backlog=60', ...this.flags],
       this.#dataDir,
     );
   }
@@ -105,48 +105,48 @@ function expectEnoughChanges(refusals: boolean[]) {
   expect(refusals.filter((isRefused) => !isRefused).length).toBeGreaterThan(refusals.length / 5);
 }
 
-/** Anything but an engine's error status is a fault of the step. */
+/** Anything but an engine's error status is a bug in the step. */
 function expectRefusal(error: Error) {
   expect(error.message).toMatch(/^[A-Z]+ \S+: [45]\d\d /);
   return true;
 }
 
-/** It has not ended by itself, and has logged nothing worse than a warning. */
+/** The server has not exited by itself, and has logged nothing worse than a warning. */
 function expectNoBug({ child, output }: Server) {
   expect(output.stderr.match(/^(?!\{"level":"(info|warn)").+/gm)).toBeNull();
   expect(child.exitCode).toBeNull();
 }
 
 /** No container ever had two ids. */
-function expectLastingIds(changes: any[]) {
+function expectStableIds(changes: any[]) {
   const seen = changes.flatMap(({ resource }) => (resource?.type === 'CONTAINER_INSTANCE' ? [resource] : []));
   const engineIds = new Set(seen.map(({ properties }) => properties.container_id));
   expect(engineIds.size).toBeGreaterThan(0);
   expect(new Set(seen.map(({ id }) => id)).size).toBe(engineIds.size);
 }
 
-/** Odd seeds run where nothing lists on a timer. `open` gives an engine to each of `lanes` rigs. */
+/** Odd seeds run without periodic listing. `open` creates an engine for each of the `concurrency` parallel runners. */
 export async function runSeeds(
   seeds: number[],
-  lanes: number,
+  concurrency: number,
   open: () => Promise<TestEngine>,
   flags: string[],
 ) {
-  const tally: Tally = {};
+  const counts: Counts = {};
   for (const relists of [false, true]) {
     const waiting = seeds.filter((seed) => seed % 2 === Number(!relists));
-    const lane = async () => {
-      const rig = await new Rig(await open(), relists, flags).start();
+    const worker = async () => {
+      const runner = await new SoakRunner(await open(), relists, flags).start();
       for (let seed = waiting.shift(); seed; seed = waiting.shift()) {
-        await rig.run(seed, tally).catch((error) => {
+        await runner.run(seed, counts).catch((error) => {
           waiting.length = 0;
           throw Object.assign(error, { message: `Seed ${seed}: ${error.message}` });
         });
       }
-      await rig.stop();
+      await runner.stop();
     };
-    await Promise.all(Array.from({ length: Math.min(lanes, waiting.length) }, lane));
+    await Promise.all(Array.from({ length: Math.min(concurrency, waiting.length) }, worker));
   }
-  if (IS_LONG) console.log(tally);
-  return tally;
+  if (IS_LONG) console.log(counts);
+  return counts;
 }

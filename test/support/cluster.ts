@@ -5,16 +5,16 @@ import { expect } from 'vitest';
 import { spawnServer } from './cli.js';
 import { newPostgres } from './databases.js';
 import { serveInProcess } from './in-process.js';
-import { stateOf } from './replica.js';
+import { readGraphState } from './replica.js';
 
 const TOKENS = { PORTOLAN_ADMIN_TOKEN: 'admin-token', PORTOLAN_READ_TOKEN: 'read-token' };
 
-interface Joining {
+interface JoinOptions {
   flags?: string[];
   dataDir?: string;
 }
 
-export async function newTeam(databaseUrl?: string) {
+export async function newCluster(databaseUrl?: string) {
   const url = databaseUrl ?? (await newPostgres()).url;
   async function sql(text: string): Promise<any[]> {
     const client = new pg.Client(url);
@@ -29,17 +29,17 @@ export async function newTeam(databaseUrl?: string) {
   ];
   return {
     url,
-    join: (host: string, engines: { endpoint: string }[] = [], { flags, dataDir }: Joining = {}) =>
+    join: (host: string, engines: { endpoint: string }[] = [], { flags, dataDir }: JoinOptions = {}) =>
       serveInProcess(argsOf(host, engines, flags), dataDir, { env: TOKENS }),
     /** A server in a process of its own, which can be sent signals. */
     spawn: (
       host: string,
       engines: { endpoint: string }[] = [],
-      { flags, dataDir, env, launcher }: Joining & { env?: object; launcher?: string[] } = {},
+      { flags, dataDir, env, launcher }: JoinOptions & { env?: object; launcher?: string[] } = {},
     ) => spawnServer(argsOf(host, engines, flags), dataDir, { env: { ...TOKENS, ...env }, launcher }),
     sql,
-    /** Until a statement has come to a `pg_sleep`. */
-    untilAsleep: () =>
+    /** Waits until a statement is in `pg_sleep`. */
+    waitForPgSleep: () =>
       expect
         .poll(() =>
           sql("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"),
@@ -48,34 +48,37 @@ export async function newTeam(databaseUrl?: string) {
   };
 }
 
-export type Member = Pick<Awaited<ReturnType<typeof serveInProcess>>, 'url' | 'client' | 'list' | 'runtimes'>;
+export type ClusterServer = Pick<
+  Awaited<ReturnType<typeof serveInProcess>>,
+  'url' | 'client' | 'list' | 'runtimes'
+>;
 
-export const nameOf = (host: string, { url }: Member) => `${host}:${new URL(url).port}`;
+export const nameOf = (host: string, { url }: ClusterServer) => `${host}:${new URL(url).port}`;
 
-export const namesOn = async ({ list }: Pick<Member, 'list'>): Promise<string[]> =>
+export const listContainerNames = async ({ list }: Pick<ClusterServer, 'list'>): Promise<string[]> =>
   (await list('containers', 'containerName')).map(({ containerName }): string => containerName).toSorted();
 
-export const holdersOn = async ({ runtimes }: Member): Promise<string[]> =>
+export const listHolders = async ({ runtimes }: ClusterServer): Promise<string[]> =>
   (await runtimes('connection holder { host }'))
     .map(({ connection, holder }) => `${connection} ${holder?.host}`)
     .toSorted();
 
-/** Waits until all are at one revision with one graph, and gives that. */
-export async function agreedState(members: Member[]) {
-  const read = async ({ client }: Member) =>
-    [await stateOf(client), await client.query('{ revision }')] as const;
+/** Waits until all servers have the same revision and graph, and returns the graph. */
+export async function waitForSameState(servers: ClusterServer[]) {
+  const read = async ({ client }: ClusterServer) =>
+    [await readGraphState(client), await client.query('{ revision }')] as const;
   let states: Awaited<ReturnType<typeof read>>[] = [];
   await expect
     .poll(async () => {
-      states = await Promise.all(members.map(read));
+      states = await Promise.all(servers.map(read));
       return new Set(states.map((state) => JSON.stringify(state))).size;
     })
     .toBe(1);
   return states[0]![0];
 }
 
-/** Repeats `step` until the function that this gives is called, which says how often that was. */
-export function keepDoing(step: (turn: number) => unknown, pauseMs = 10) {
+/** Repeats `step` until the returned function is called, which resolves with the number of repetitions. */
+export function repeatUntilStopped(step: (turn: number) => unknown, pauseMs = 10) {
   let [turn, isOver] = [0, false];
   const running = (async () => {
     while (!isOver) await Promise.all([step(turn++), sleep(pauseMs)]);

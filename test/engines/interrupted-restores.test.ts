@@ -1,9 +1,9 @@
-// The engines that restore a container in place. interruptions.test.ts has those that make a new one.
+// The engines that restore a container in place. docker-api/interruptions.test.ts covers those that recreate it.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { crashing } from '../support/cli.js';
-import { DRIVERS, emptied, watching } from '../support/drivers/all.js';
-import { crashesOf, isPastReturn, untilSettled } from '../support/interruptions.js';
+import { crashEnv } from '../support/cli.js';
+import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
+import { runWithCrashes, isPastCommitPoint, untilSettled } from '../support/interruptions.js';
 import { LACKING_LAB } from '../support/lab.js';
 import { skipFor, FULL } from '../support/needs.js';
 import { eventually } from '../support/portolan.js';
@@ -11,11 +11,11 @@ import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
 skipFor(LACKING_LAB);
 
-/** Gives the status of each restore. */
+/** Returns the status of each restore. */
 async function crashRestores(name: 'containerd' | 'lxd' | 'lxc', phases?: string[]) {
-  const [engine, project] = [await emptied(DRIVERS[name]), temporaryDirectory()];
+  const [engine, project] = [await resetEngine(DRIVERS[name]), temporaryDirectory()];
   await engine.run('web', { binds: [{ source: project, target: '/project' }] });
-  const { add, take, container, dataDir, kill } = await watching([engine]);
+  const { add, take, container, dataDir, kill } = await serveEngines([engine]);
   await add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
   const write = async (text: string) => {
     await engine.sh('web', `echo ${text} > /own`);
@@ -26,12 +26,12 @@ async function crashRestores(name: 'containerd' | 'lxd' | 'lxc', phases?: string
   await kill('SIGTERM');
 
   const outcomes: string[] = [];
-  const doomed = (env: object) => write('later').then(() => watching([engine], { dataDir, env }));
-  for await (const stderr of crashesOf(`snapshotRestore(id: "${snapshot}")`, doomed, phases)) {
-    const next = await watching([engine], { dataDir });
+  const doomed = (env: object) => write('later').then(() => serveEngines([engine], { dataDir, env }));
+  for await (const stderr of runWithCrashes(`snapshotRestore(id: "${snapshot}")`, doomed, phases)) {
+    const next = await serveEngines([engine], { dataDir });
     await untilSettled(next);
     const [{ status, error }] = await next.list('operations', 'status error { message }');
-    expect(status, `${stderr} ${error?.message}`).toBe(isPastReturn(stderr) ? 'SUCCEEDED' : 'FAILED');
+    expect(status, `${stderr} ${error?.message}`).toBe(isPastCommitPoint(stderr) ? 'SUCCEEDED' : 'FAILED');
     const text = status === 'SUCCEEDED' ? 'early' : 'later';
     expect([stderr, await engine.sh('web', 'cat /own'), readFileSync(`${project}/file`, 'utf8')]).toEqual([
       stderr,
@@ -50,36 +50,36 @@ test.each([
   ['lxd', ['writing', 'starting']],
   ['lxc', ['saving', 'swapping', 'finishing']],
 ] as const)(
-  'on %s, a server that is killed in the phases %j leaves all of a restore done, or none',
+  'on %s, a server that is killed in the phases %j leaves a restore fully applied or fully reverted',
   async (name, phases) => {
     expect(await crashRestores(name, [...phases])).toMatch(/^(FAILED,)+SUCCEEDED$/);
   },
 );
 
 test.each(['containerd', 'lxd', 'lxc'] as const)(
-  'on %s, a server that is killed at any step of a restore leaves all of it done, or none',
+  'on %s, a server that is killed at any step of a restore leaves it fully applied or fully reverted',
   FULL,
   async (name) => {
     expect(await crashRestores(name)).toMatch(/^(FAILED,)+SUCCEEDED(,SUCCEEDED)*$/);
   },
 );
 
-test('a container that is removed after a crash does not keep its directory from being put back', async () => {
-  const [engine, project] = [await emptied(DRIVERS.lxc), temporaryTree({ a: 'early' })];
+test('removing a container after a crash does not prevent its directory from being reverted', async () => {
+  const [engine, project] = [await resetEngine(DRIVERS.lxc), temporaryTree({ a: 'early' })];
   await engine.run('web', { binds: [{ source: project, target: '/project' }] });
-  const { add, take, dataDir, kill } = await watching([engine]);
+  const { add, take, dataDir, kill } = await serveEngines([engine]);
   await add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
   const snapshot = await take('web');
   await kill('SIGTERM');
   writeFileSync(`${project}/a`, 'later');
 
-  const env = crashing({ CRASH_AFTER: 'rsync' });
-  const doomed = await watching([engine], { dataDir, env });
+  const env = crashEnv({ CRASH_AFTER: 'rsync' });
+  const doomed = await serveEngines([engine], { dataDir, env });
   await doomed.restore(snapshot).catch(() => {});
   expect(readFileSync(`${project}/a`, 'utf8')).toBe('early');
   await engine.remove('web');
 
-  const { list } = await watching([engine], { dataDir });
+  const { list } = await serveEngines([engine], { dataDir });
   await eventually(async () => (await list('operations', 'status warnings { message }'))[0]).toEqual({
     status: 'FAILED',
     warnings: [{ message: expect.stringContaining('web was not put back') }],

@@ -1,4 +1,4 @@
-// A proxy before an engine's socket, which mistreats what passes through it when told to.
+// A proxy in front of an engine's socket, which injects faults on demand.
 import { once } from 'node:events';
 import { createServer, request, type IncomingMessage, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
@@ -8,7 +8,7 @@ import split from 'split2';
 export const REPLY_FAULTS = ['cut', 'truncated', 'hung', 'late', 'failed'] as const;
 export type ReplyFault = (typeof REPLY_FAULTS)[number];
 
-export class FaultyLink {
+export class FaultProxy {
   /** How many of the next events are lost. */
   dropping = 0;
   /** What happens to the next replies. */

@@ -7,7 +7,7 @@ import { spawnServer } from '../support/cli.js';
 import { subscribeRaw, untilSubscribed } from '../support/raw-subscriber.js';
 import { CHANGES } from '../support/replica.js';
 import { simulate } from '../support/simulated/start.js';
-import { IS_LONG, TIME_LIMIT } from './extent.js';
+import { IS_LONG, TIME_LIMIT } from './run-length.js';
 import { skipFor } from '../support/needs.js';
 
 const [CHANGES_EACH, SUBSCRIPTIONS_EACH] = [1000, 100];
@@ -19,13 +19,13 @@ const eventually = <T>(read: () => T) => expect.poll(read, { interval: 100, time
 skipFor(!existsSync('/proc/self/fd') && "Only Linux lists a process's open files");
 
 test(
-  'memory and open files stay flat while containers and subscribers come and go',
+  'memory and open files do not grow while containers and subscribers are added and removed',
   { ...TIME_LIMIT, tags: ['full'] },
   async () => {
     const { world, endpoint } = await simulate();
     // Node 24 would go on enlarging its young generation after the warm-up, to four times this.
     const env = {
-      NODE_OPTIONS: `--max-semi-space-size=16 --expose-gc --import=${new URL('gauge.js', import.meta.url).href}`,
+      NODE_OPTIONS: `--max-semi-space-size=16 --expose-gc --import=${new URL('report-usage.js', import.meta.url).href}`,
     };
     const server = await spawnServer(
       [`--runtime=docker=${endpoint}`, '--no-auth', '--max-backlog=1000'],
@@ -37,7 +37,7 @@ test(
         .totalCount;
     let serial = 0;
 
-    /** Each is in the graph before the next is made to its container, so none is merged away. */
+    /** Each change reaches the graph before the next one to its container, so none are coalesced. */
     async function change(whenAdded: () => Promise<unknown>) {
       const names = Array.from({ length: CHANGES_EACH / 4 }, () => `job-${serial++}`);
       for (const name of names)
@@ -54,7 +54,7 @@ test(
       await eventually(() => count('job')).toBe(0);
     }
 
-    /** Each with a filter of its own. Some complete, some close, and some just vanish. */
+    /** Each has its own filter. Some complete, some close, and some drop the connection. */
     async function subscribe(n: number) {
       const payload = {
         query: QUERIES[n % 5 ? 0 : 1],
@@ -82,7 +82,7 @@ test(
       };
     }
 
-    async function gaugeAfter(rounds: number) {
+    async function usageAfter(rounds: number) {
       for (let round = 0; round < rounds; round++) {
         const closers = await pLimit(10).map(Array(SUBSCRIPTIONS_EACH).keys(), subscribe);
         await change(() => Promise.all(closers.map((close) => close())));
@@ -90,7 +90,7 @@ test(
       await eventually(async () => (await fetch(`${server.url}/metrics`)).text()).toMatch(
         /^portolan_subscribers 0$/m,
       );
-      // Connections that are kept for another request end within this.
+      // Keep-alive connections close within this time.
       await sleep(7000);
       server.output.stdout = '';
       server.child.kill('SIGUSR2');
@@ -101,7 +101,7 @@ test(
       };
     }
 
-    const [before, after] = [await gaugeAfter(WARM_UP), await gaugeAfter(ROUNDS)];
+    const [before, after] = [await usageAfter(WARM_UP), await usageAfter(ROUNDS)];
     if (IS_LONG) console.log({ before, after });
     expect(after.heapMb - before.heapMb).toBeLessThan(3);
     expect(after.residentMb / before.residentMb).toBeLessThan(1.25);

@@ -1,11 +1,11 @@
-// What the engine has and what the graph has, in one form. The engine's side uses none of Portolan's code.
+// The engine's state and the graph's, in one format. The engine's side uses none of Portolan's code.
 import { expect } from 'vitest';
 import type { Client } from '../support/client.js';
 import type { TestEngine } from '../support/engines.js';
 
 const sorted = (lines: unknown[]) => lines.map((line) => JSON.stringify(line)).toSorted();
 
-async function engineTruth(engine: TestEngine) {
+async function readEngineState(engine: TestEngine) {
   const get = (path: string) => engine.call('GET', path);
   const networks: string[] = (await get('/networks')).map(({ Name }) => Name);
   const listed: any[] = await get('/containers/json?all=true');
@@ -55,7 +55,7 @@ const GRAPH = `{
   } }
 }`;
 
-async function graphTruth(client: Client) {
+async function readGraph(client: Client) {
   const { runtimes, networks, volumes, images, containers } = await client.query(GRAPH);
   return {
     runtimes,
@@ -75,6 +75,6 @@ async function graphTruth(client: Client) {
   };
 }
 
-export async function expectTrue(client: Client, engine: TestEngine) {
-  expect(await graphTruth(client)).toEqual(await engineTruth(engine));
+export async function expectGraphMatchesEngine(client: Client, engine: TestEngine) {
+  expect(await readGraph(client)).toEqual(await readEngineState(engine));
 }

@@ -6,7 +6,7 @@ import split from 'split2';
 import type { Transport } from '../support/client.js';
 import { subscribeRaw } from '../support/raw-subscriber.js';
 
-interface Wire {
+interface Connection {
   pause(): unknown;
   resume(): unknown;
   cut(): unknown;
@@ -16,54 +16,54 @@ interface Wire {
 interface Subscription {
   url(): string;
   payload(): { query: string; variables: object };
-  take(item: any): void;
+  onItem(item: any): void;
 }
 
-export class Follower {
+export class ResumingSubscriber {
   readonly errors: unknown[] = [];
-  #wire: Wire | undefined;
-  #away: Promise<unknown> | undefined;
-  #isOver = false;
+  #connection: Connection | undefined;
+  #reconnectDelay: Promise<unknown> | undefined;
+  #isClosed = false;
 
   constructor(
     readonly transport: Transport,
     readonly subscription: Subscription,
   ) {
-    void this.#keepFollowing();
+    void this.#run();
   }
 
-  stall = () => this.#wire?.pause();
-  resume = () => this.#wire?.resume();
+  stall = () => this.#connection?.pause();
+  resume = () => this.#connection?.resume();
 
-  leave(forMs: number) {
-    this.#away = sleep(forMs);
-    this.#wire?.cut();
+  disconnect(forMs: number) {
+    this.#reconnectDelay = sleep(forMs);
+    this.#connection?.cut();
   }
 
   close() {
-    this.#isOver = true;
-    this.#wire?.cut();
+    this.#isClosed = true;
+    this.#connection?.cut();
   }
 
-  async #keepFollowing() {
-    while (!this.#isOver) {
+  async #run() {
+    while (!this.#isClosed) {
       const opening = this.transport === 'SSE' ? this.#openEventSource() : this.#openSocket();
-      this.#wire = await opening.catch(() => undefined);
-      if (this.#isOver) this.#wire?.cut();
-      await this.#wire?.closed;
-      await Promise.all([sleep(50), this.#away]);
+      this.#connection = await opening.catch(() => undefined);
+      if (this.#isClosed) this.#connection?.cut();
+      await this.#connection?.closed;
+      await Promise.all([sleep(50), this.#reconnectDelay]);
     }
   }
 
-  #take({ data, errors }: any) {
-    if (data) this.subscription.take(Object.values(data)[0]);
+  #onItem({ data, errors }: any) {
+    if (data) this.subscription.onItem(Object.values(data)[0]);
     if (errors || !data) this.errors.push(errors);
   }
 
-  async #openSocket(): Promise<Wire> {
+  async #openSocket(): Promise<Connection> {
     const socket = await subscribeRaw(this.subscription.url(), this.subscription.payload(), (bytes) => {
       const { type, payload } = JSON.parse(String(bytes));
-      this.#take(type === 'next' ? payload : { errors: payload ?? type });
+      this.#onItem(type === 'next' ? payload : { errors: payload ?? type });
     });
     const closed = new Promise((resolve) => socket.on('close', resolve));
     return {
@@ -74,14 +74,14 @@ export class Follower {
     };
   }
 
-  async #openEventSource(): Promise<Wire> {
+  async #openEventSource(): Promise<Connection> {
     const headers = { accept: 'text/event-stream', 'content-type': 'application/json' };
     const call = request(`${this.subscription.url()}/graphql`, { method: 'POST', headers, agent: false });
     const closed = new Promise((resolve) => call.on('error', () => {}).on('close', resolve));
     const [response] = await once(call.end(JSON.stringify(this.subscription.payload())), 'response');
     const lines = response.on('error', () => {}).pipe(split());
-    lines.on('data', (line: string) => line.startsWith('data: {') && this.#take(JSON.parse(line.slice(6))));
-    // What it had not read by then is lost, as with a real client.
+    lines.on('data', (line: string) => line.startsWith('data: {') && this.#onItem(JSON.parse(line.slice(6))));
+    // Unread data is lost, as with a real client.
     void closed.then(() => lines.removeAllListeners('data').destroy());
     return { pause: () => lines.pause(), resume: () => lines.resume(), cut: () => call.destroy(), closed };
   }
