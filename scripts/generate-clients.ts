@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { PROVIDERS, schemaFor } from './prisma-schema.js';
 
 const prisma = createRequire(import.meta.url).resolve('prisma/build/index.js');
-// Prisma fetches its native schema engine unless told of one. Generating never runs it, so any file will do.
+// Prisma fetches its native schema engine unless given a path to one. Generating never runs it, so any file will do.
 const env = { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: '1' };
 // Beside prisma/, because the client's folder is relative to the schema.
 const directory = mkdtempSync(fileURLToPath(new URL('../.prisma-', import.meta.url)));

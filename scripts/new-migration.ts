@@ -19,7 +19,7 @@ const model = (content: string) => ({
 });
 
 for (const provider of PROVIDERS) {
-  // Comparing two models touches no database: the adapter only tells the engine which SQL to write.
+  // Comparing two models touches no database: the adapter only selects the SQL dialect.
   const unused = new PrismaLibSql({ url: ':memory:' });
   const engine = await openSchemaEngine(schemaFor(provider), {
     provider: provider === 'sqlite' ? 'sqlite' : 'postgres',

@@ -1,4 +1,4 @@
-// Installs and builds what is lacking. It is JavaScript because it runs before anything is installed.
+// Installs and builds whatever is missing or out of date. It is JavaScript because it runs before anything is installed.
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -32,7 +32,7 @@ function step(title, inputs, output, build) {
 
 const run = (command) => execSync(command, { stdio: 'pipe', encoding: 'utf8' });
 
-// As npm's `prepare`, this runs inside an install, which has just brought the packages. Packing brings none.
+// As npm's `prepare`, this runs inside an install, which has just installed the packages. Packing installs none.
 const { npm_lifecycle_event: event, npm_command: command } = process.env;
 const installing = event === 'prepare' && !['pack', 'publish'].includes(command);
 // No install script is needed, and Prisma's would download a binary.

@@ -19,6 +19,6 @@ export type SchemaTypes = PothosSchemaTypes.ExtendDefaultTypes<Types>;
 
 export const builder = new SchemaBuilder<Types>({
   defaultFieldNullability: false,
-  // The first wraps the others.
+  // The first plugin wraps the others.
   plugins: [OBJECT_BUDGET, MUTATION_GUARD],
 });

@@ -13,7 +13,7 @@ export interface PageLimits {
   readonly maxPageSize: number;
 }
 
-/** What is the same for every request. */
+/** The part of the context that all requests share. */
 export interface ApiServices extends Services {
   readonly graph: Graph;
   readonly finder: Finder;
@@ -33,8 +33,8 @@ export function requireAdmin({ role }: Context, what: string): void {
     throw new PortolanError('FORBIDDEN', `${what} needs the admin token. Get it with \`portolan token\`.`);
 }
 
-/** For a link that the rules guarantee. It can lack only where a field that waited has outlived its resource. */
-export function present<T>(resource: T | undefined): T {
+/** For a link that the graph's rules guarantee. It is missing only if the resource was removed while a resolver awaited. */
+export function requirePresent<T>(resource: T | undefined): T {
   if (resource === undefined)
     throw new PortolanError('NOT_FOUND', 'The resource was removed during this query. Ask again.');
   return resource;

@@ -1,13 +1,13 @@
-// Fields that ask an engine are slow and may write, so a stream of changes must not run them for each change.
+// Fields that call an engine are slow and may write, so a subscription must not run them for each change.
 import { getArgumentValues, TypeInfo, visit, visitWithTypeInfo } from 'graphql';
 import type { ExecutableDefinitionNode, GraphQLResolveInfo } from 'graphql';
 import { badInput } from '../model/errors.js';
 
 type Condition = (args: Record<string, unknown>) => boolean;
 
-/** A field's `extensions`, marking it as one that asks an engine. */
-export function asksEngine(when: Condition = () => true): { asksEngine: Condition } {
-  return { asksEngine: when };
+/** A field's `extensions`, marking it as one that calls an engine. */
+export function callsEngine(when: Condition = () => true): { callsEngine: Condition } {
+  return { callsEngine: when };
 }
 
 export function refuseEngineFields({
@@ -22,8 +22,8 @@ export function refuseEngineFields({
     FragmentSpread: (spread) => void definitions.add(fragments[spread.name.value]),
     Field(node) {
       const field = typeInfo.getFieldDef();
-      const asks = field?.extensions.asksEngine as Condition | undefined;
-      if (field && asks?.(getArgumentValues(field, node, variableValues))) {
+      const callsWith = field?.extensions.callsEngine as Condition | undefined;
+      if (field && callsWith?.(getArgumentValues(field, node, variableValues))) {
         throw badInput(
           field.name,
           `${field.name} asks an engine, so it cannot be selected here. Use a query for it.`,

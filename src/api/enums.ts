@@ -4,13 +4,13 @@ import type * as Word from '../model/vocabulary.js';
 import { RESOURCE_TYPES } from '../model/vocabulary.js';
 import { builder, type SchemaTypes } from './builder.js';
 
-/** An enum whose values are the model's words in upper case, each with its description. */
-export function wordEnum<T extends string>(
+/** An enum whose values are the model's string literals in upper case, each with its description. */
+export function defineEnum<T extends string>(
   name: string,
   description: string,
-  words: Readonly<Record<T, string>>,
+  descriptions: Readonly<Record<T, string>>,
 ): EnumRef<SchemaTypes, T, T> {
-  const values = Object.entries<string>(words).map(
+  const values = Object.entries<string>(descriptions).map(
     ([value, meaning]) =>
       [value.toUpperCase().replaceAll('-', '_'), { value, description: meaning }] as const,
   );
@@ -21,7 +21,7 @@ export function wordEnum<T extends string>(
   >;
 }
 
-export const ResourceType = wordEnum(
+export const ResourceType = defineEnum(
   'ResourceType',
   'The kinds of resource.',
   Object.fromEntries(RESOURCE_TYPES.map((type) => [type, TYPE_TABLE[type].description])) as Record<
@@ -30,7 +30,7 @@ export const ResourceType = wordEnum(
   >,
 );
 
-export const Classification = wordEnum<Word.Classification>(
+export const Classification = defineEnum<Word.Classification>(
   'Classification',
   'Whether a resource has a place.',
   {
@@ -39,7 +39,7 @@ export const Classification = wordEnum<Word.Classification>(
   },
 );
 
-export const SandboxStrategy = wordEnum<Word.SandboxStrategy>(
+export const SandboxStrategy = defineEnum<Word.SandboxStrategy>(
   'SandboxStrategy',
   'How a resource is kept for a rollback.',
   {
@@ -51,12 +51,12 @@ export const SandboxStrategy = wordEnum<Word.SandboxStrategy>(
   },
 );
 
-export const Origin = wordEnum<Word.Origin>('Origin', 'How a resource came into the graph.', {
+export const Origin = defineEnum<Word.Origin>('Origin', 'How a resource came into the graph.', {
   discovered: 'Found by Portolan. It goes when its source no longer has it.',
   registered: 'Added or updated by a user. It stays until a user removes it.',
 });
 
-export const Presence = wordEnum<Word.Presence>(
+export const Presence = defineEnum<Word.Presence>(
   'Presence',
   'How far what the graph says of a resource holds now.',
   {
@@ -66,13 +66,13 @@ export const Presence = wordEnum<Word.Presence>(
   },
 );
 
-export const LinkKind = wordEnum<Word.LinkKind>('LinkKind', 'What a link means.', {
+export const LinkKind = defineEnum<Word.LinkKind>('LinkKind', 'What a link means.', {
   contains: 'From a parent to what it contains.',
   equivalence: 'From a virtual parent to one of its equivalent members.',
   references: 'From a resource to one that it depends on.',
 });
 
-export const Coherence = wordEnum<Word.Coherence>(
+export const Coherence = defineEnum<Word.Coherence>(
   'Coherence',
   'Whether equivalent resources share their storage.',
   {
@@ -81,7 +81,7 @@ export const Coherence = wordEnum<Word.Coherence>(
   },
 );
 
-export const EngineType = wordEnum<Word.EngineType>(
+export const EngineType = defineEnum<Word.EngineType>(
   'EngineType',
   'A kind of container engine. Incus counts as LXD.',
   {
@@ -95,7 +95,7 @@ export const EngineType = wordEnum<Word.EngineType>(
   },
 );
 
-export const ConnectionState = wordEnum<Word.ConnectionState>(
+export const ConnectionState = defineEnum<Word.ConnectionState>(
   'ConnectionState',
   'How Portolan stands with an engine.',
   {
@@ -106,7 +106,7 @@ export const ConnectionState = wordEnum<Word.ConnectionState>(
   },
 );
 
-export const ContainerState = wordEnum<Word.ContainerState>(
+export const ContainerState = defineEnum<Word.ContainerState>(
   'ContainerState',
   'Where a container is in its life.',
   {
@@ -121,13 +121,13 @@ export const ContainerState = wordEnum<Word.ContainerState>(
   },
 );
 
-export const Health = wordEnum<Word.Health>('Health', "The result of a container's health check.", {
+export const Health = defineEnum<Word.Health>('Health', "The result of a container's health check.", {
   starting: 'There is no result yet.',
   healthy: 'The check passes.',
   unhealthy: 'The check has failed too often.',
 });
 
-export const MountType = wordEnum<Word.MountType>('MountType', 'What is mounted.', {
+export const MountType = defineEnum<Word.MountType>('MountType', 'What is mounted.', {
   bind: 'A path of the host.',
   volume: 'A volume.',
   tmpfs: 'Memory.',
@@ -135,7 +135,7 @@ export const MountType = wordEnum<Word.MountType>('MountType', 'What is mounted.
   other: 'Something else, such as an image.',
 });
 
-export const Propagation = wordEnum<Word.Propagation>(
+export const Propagation = defineEnum<Word.Propagation>(
   'Propagation',
   'Which way mounts made below a bind mount are passed on.',
   {
@@ -148,25 +148,25 @@ export const Propagation = wordEnum<Word.Propagation>(
   },
 );
 
-export const Scope = wordEnum<Word.Scope>('Scope', 'How far a volume or network reaches.', {
+export const Scope = defineEnum<Word.Scope>('Scope', 'How far a volume or network reaches.', {
   local: 'One machine.',
   swarm: 'A swarm.',
   global: 'A cluster.',
 });
 
-export const Protocol = wordEnum<Word.Protocol>('Protocol', 'The transport protocol of a port.', {
+export const Protocol = defineEnum<Word.Protocol>('Protocol', 'The transport protocol of a port.', {
   tcp: 'TCP.',
   udp: 'UDP.',
   sctp: 'SCTP.',
 });
 
-export const ChangeKind = wordEnum<Word.ChangeKind>('ChangeKind', 'What happened to something.', {
+export const ChangeKind = defineEnum<Word.ChangeKind>('ChangeKind', 'What happened to something.', {
   added: 'It is new.',
   updated: 'It is different.',
   removed: 'It is no longer there.',
 });
 
-export const ContainerAction = wordEnum<Word.ContainerAction>(
+export const ContainerAction = defineEnum<Word.ContainerAction>(
   'ContainerAction',
   "A step in a container's life.",
   {

@@ -16,7 +16,7 @@ export interface Page<T> {
   readonly totalCount: () => number | Promise<number>;
 }
 
-/** What a list is sorted by. A cursor holds such a key, so it stays good when its own item goes. */
+/** What a list is sorted by. A cursor holds such a key, so it stays valid when its item is removed. */
 export type Ordering = 'id' | 'sequence' | 'name';
 
 export const pageArgs = (arg: ArgBuilder<SchemaTypes>) => ({
@@ -57,16 +57,16 @@ export function cursorAt(ordering: Ordering, key: string | number): string {
   return Buffer.from(`${ordering}:${key}`).toString('base64url');
 }
 
-/** A page of `items`, which are in the order of their ids. */
+/** A page of `items`, which are sorted by id. */
 export function pageOf<T extends { readonly id: string }>(
   items: readonly T[],
   args: PageArgs,
   limits: PageLimits,
-  order: 'rising' | 'falling' = 'rising',
+  order: 'asc' | 'desc' = 'asc',
 ): Page<T> {
   const { size, afterKey } = readPageArgs(args, 'id', limits);
   const next = items.findIndex(
-    ({ id }) => afterKey === undefined || (order === 'rising' ? id > afterKey : id < afterKey),
+    ({ id }) => afterKey === undefined || (order === 'asc' ? id > afterKey : id < afterKey),
   );
   const start = next < 0 ? items.length : next;
   return {

@@ -1,8 +1,8 @@
 import { builder } from './builder.js';
 import type { Role } from './context.js';
-import { wordEnum } from './enums.js';
+import { defineEnum } from './enums.js';
 
-const RoleEnum = wordEnum<Role>('Role', 'What a token allows.', {
+const RoleEnum = defineEnum<Role>('Role', 'What a token allows.', {
   read: 'Queries and subscriptions.',
   admin: 'Also mutations, and revealing secrets.',
 });

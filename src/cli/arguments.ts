@@ -1,13 +1,13 @@
-// Values as people type them, turned into what the API takes.
+// Converts command-line arguments to API values.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { badInput } from '../model/errors.js';
 import { RESOURCE_TYPES, type ResourceType } from '../model/vocabulary.js';
 
-const fold = (word: string): string => word.toLowerCase().replaceAll(/[\s_-]/g, '');
+const normalize = (word: string): string => word.toLowerCase().replaceAll(/[\s_-]/g, '');
 
 export function choose<T extends string>(text: string, choices: readonly T[], flag: string): T {
-  const choice = choices.find((each) => fold(each) === fold(text));
+  const choice = choices.find((each) => normalize(each) === normalize(text));
   if (choice === undefined)
     throw badInput(flag, `${flag} must be one of ${choices.join(', ')}, not ${JSON.stringify(text)}.`);
   return choice;
@@ -17,13 +17,15 @@ export function toEnum(word: string): string {
   return word.toUpperCase().replaceAll('-', '_');
 }
 
-/** `container` and `volume` do for `container-instance` and `container-volume`. */
+/** `container` and `volume` are short for `container-instance` and `container-volume`. */
 export function chooseType(text: string, flag: string): ResourceType {
-  const full = fold(text) === 'container' ? 'container-instance' : `container-${text}`;
-  return RESOURCE_TYPES.find((type) => fold(type) === fold(full)) ?? choose(text, RESOURCE_TYPES, flag);
+  const full = normalize(text) === 'container' ? 'container-instance' : `container-${text}`;
+  return (
+    RESOURCE_TYPES.find((type) => normalize(type) === normalize(full)) ?? choose(text, RESOURCE_TYPES, flag)
+  );
 }
 
-/** The shell leaves a `~` alone in quotes and after `=`. A blank stays so, for the server to refuse. */
+/** The shell does not expand `~` in quotes or after `=`. An empty path stays empty, so that the server rejects it. */
 export function absolute(text: string): string {
   const path = text.trim().replace(/^~(?=\/|$)/, homedir());
   return path === '' || path.startsWith('/') ? path : resolve(path);
@@ -34,13 +36,13 @@ export function refOf(text: string): string {
   return /^(~|\.\.?)(\/|$)/.test(text.trim()) ? absolute(text) : text;
 }
 
-/** `node>=18`, `node@18`, `node 18+` or `node`. The server judges both parts. */
+/** `node>=18`, `node@18`, `node 18+` or `node`. The server validates both parts. */
 export function parseRequirement(text: string): { command: string; version?: string } {
   const [, command = '', version] = /^([^\s<>=^~@!]*)\s*@?(.*)$/s.exec(text.trim()) ?? [];
   return { command, version: version || undefined };
 }
 
-/** Commander's way to gather a repeated flag. */
+/** A Commander argument parser that collects the values of a repeated flag. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }

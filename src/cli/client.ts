@@ -1,4 +1,4 @@
-// The command line as a client of the API.
+// The CLI's GraphQL client.
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
@@ -36,8 +36,8 @@ export class Client {
     readonly credentials: { readonly authorization?: string },
   ) {}
 
-  /** Not through `fetch`, which gives up on an answer after five minutes. */
-  async ask<T>(query: string, variables: object = {}): Promise<T> {
+  /** Avoids `fetch`, which times out after five minutes without a response. */
+  async request<T>(query: string, variables: object = {}): Promise<T> {
     const headers = { 'content-type': 'application/json', ...this.credentials };
     const request = this.url.protocol === 'https:' ? httpsRequest : httpRequest;
     const body = await new Promise<IncomingMessage>((resolve, reject) => {
@@ -58,12 +58,16 @@ export class Client {
     return dataOf(reply);
   }
 
-  /** Every item of a list. The query takes `$after`, and calls the connection `page`. */
-  async all<T>(query: string, variables: object = {}, pick = (data: unknown): unknown => data): Promise<T[]> {
+  /** Reads every page of a list. The query must take `$after` and alias the connection as `page`. */
+  async listAll<T>(
+    query: string,
+    variables: object = {},
+    pick = (data: unknown): unknown => data,
+  ): Promise<T[]> {
     const items: T[] = [];
     let after: string | null = null;
     do {
-      const { page } = pick(await this.ask(query, { ...variables, after })) as { page: PageReply<T> };
+      const { page } = pick(await this.request(query, { ...variables, after })) as { page: PageReply<T> };
       items.push(...page.nodes);
       after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
     } while (after !== null);
@@ -83,8 +87,8 @@ export interface ClientOptions {
   readonly url?: string;
 }
 
-/** Gives a command the options of every client, and returns the way to its server. */
-export function asClient(command: Command): () => Promise<Client> {
+/** Adds the options that all client commands share, and returns a function that creates the client. */
+export function addClientOptions(command: Command): () => Promise<Client> {
   command
     .option('--json', 'Print JSON')
     .option('--url <URL>', 'The server (default: the one that uses the data directory, env: PORTOLAN_URL)');
@@ -96,7 +100,7 @@ export function asClient(command: Command): () => Promise<Client> {
     const url = parseServerUrl(
       command.opts<ClientOptions>().url ?? (env.PORTOLAN_URL?.trim() || published) ?? DEFAULT_URL,
     );
-    // This machine's own token is not sent to another.
+    // The local token is never sent to another machine.
     const isOwn = isLoopback(url.hostname.replace(/^\[|\]$/g, '')) || url.origin === published;
     const token = env.PORTOLAN_TOKEN?.trim() || (isOwn ? await findToken(dataDir, 'admin', env) : undefined);
     if (token && !/^[\x21-\x7e]+$/.test(token))

@@ -3,7 +3,7 @@ import { configuredLocation, thisMachine } from '../engines/discovery/locations.
 import type { Settings } from '../server/settings.js';
 import { print, printJson, printTable, type Cell } from './terminal.js';
 
-/** It needs no server. Exits with 1 where no engine answers. */
+/** Needs no server. Exits with 1 if no engine is reachable. */
 export async function doctor(
   { runtime, noAutoDetect, engineTimeout }: Pick<Settings, 'runtime' | 'noAutoDetect' | 'engineTimeout'>,
   json: boolean,

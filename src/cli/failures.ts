@@ -2,7 +2,7 @@ import type { ErrorCode, PortolanError } from '../model/errors.js';
 
 export const USAGE_ERROR = 2;
 
-/** 1 is kept for a plain "no", such as nowhere to run a tool. */
+/** 1 is reserved for a negative result, such as `where` finding nowhere to run a tool. */
 const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
   BAD_INPUT: USAGE_ERROR,
   LIMIT_EXCEEDED: USAGE_ERROR,
@@ -23,7 +23,7 @@ export function exitCodeOf({ code }: PortolanError): number {
   return EXIT_CODES[code] ?? UNEXPECTED;
 }
 
-/** A line for each thing that an ambiguous ref could mean. */
+/** One line for each resource that an ambiguous ref matches. */
 export function candidatesOf({ extensions }: PortolanError): string[] {
   const candidates = (extensions.candidates ?? []) as Record<string, string | null>[];
   return candidates.map(({ id, type, displayName, engineType }) =>

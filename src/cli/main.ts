@@ -3,13 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { codeOf, PortolanError } from '../model/errors.js';
 import { candidatesOf, exitCodeOf, USAGE_ERROR } from './failures.js';
 import { addCommands } from './program.js';
-import { complain, printable } from './terminal.js';
+import { printStderr, printable } from './terminal.js';
 
 const program = addCommands(new Command());
 
-// A reader such as `head` has seen enough.
+// EPIPE means that a reader such as `head` has closed the pipe.
 process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') complain(error.message);
+  if (codeOf(error) !== 'EPIPE') printStderr(error.message);
   else if (program.args[0] !== 'serve') process.exit();
 });
 
@@ -18,7 +18,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
   else if (error instanceof PortolanError) {
-    complain(error.message);
+    printStderr(error.message);
     for (const line of candidatesOf(error)) process.stderr.write(`  ${printable(line)}\n`);
     process.exitCode = exitCodeOf(error);
   } else throw error;

@@ -1,4 +1,4 @@
-// What the `snapshot` and `sandbox` commands share.
+// Helpers for the `snapshot` and `sandbox` commands.
 import bytes from 'bytes';
 import type { Command } from 'commander';
 import { PortolanError, type ErrorCode } from '../model/errors.js';
@@ -6,7 +6,7 @@ import { refOf } from './arguments.js';
 import type { Client } from './client.js';
 import { Progress } from './progress.js';
 import { subscribe } from './subscribe.js';
-import { complain, print, printJson } from './terminal.js';
+import { printStderr, print, printJson } from './terminal.js';
 
 export interface PlanView {
   readonly domains: readonly {
@@ -43,7 +43,7 @@ export const SNAPSHOT = `id label createdAt sizeBytes isUndo ${PLAN}`;
 const OPERATION = `id status step bytesDone bytesTotal error { code message } warnings { code message resourceId }
   snapshot { ${SNAPSHOT} } sandbox { id sandboxState } undo { id }`;
 
-/** Gives a command the arguments of a `SnapshotInput`, and returns the way to read them. */
+/** Adds the arguments of a `SnapshotInput` to a command, and returns a function that reads them. */
 export function addInputOptions(command: Command): () => object {
   command
     .argument('<ref...>', 'Containers, volumes or directories')
@@ -55,14 +55,14 @@ export function addInputOptions(command: Command): () => object {
   };
 }
 
-/** Starts an operation, shows its progress, and prints how it ended. `call` is the mutation's field, without `wait`. */
-export async function operate(
+/** Starts an operation, shows its progress, and prints its result. `call` is the mutation's field, without `wait`. */
+export async function runOperation(
   client: Client,
   { parameters, call, variables }: { parameters: string; call: string; variables: object },
   json: boolean | undefined,
   summarise: (operation: OperationView) => string,
 ): Promise<void> {
-  const { started } = await client.ask<{ started: { id: string } }>(
+  const { started } = await client.request<{ started: { id: string } }>(
     `mutation (${parameters}) { started: ${call.replace(/\)$/, ', wait: false)')} { id } }`,
     variables,
   );
@@ -83,10 +83,10 @@ export async function operate(
   if (!last || last.status === 'RUNNING') throw client.unreachable('the connection was lost');
   if (last.error) throw new PortolanError(last.error.code, last.error.message);
   if (json) return printJson(last);
-  warnOf(last);
+  printWarnings(last);
   print(summarise(last));
 }
 
-export function warnOf({ warnings }: Pick<PlanView, 'warnings'>): void {
-  for (const { message } of warnings) complain(`warning: ${message}`);
+export function printWarnings({ warnings }: Pick<PlanView, 'warnings'>): void {
+  for (const { message } of warnings) printStderr(`warning: ${message}`);
 }

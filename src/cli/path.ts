@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { absolute } from './arguments.js';
-import { asClient, type ClientOptions } from './client.js';
+import { addClientOptions, type ClientOptions } from './client.js';
 import { printJson, printTable } from './terminal.js';
 
 interface View {
@@ -26,13 +26,13 @@ export function addPathCommand(program: Command): void {
       'A path on the host, or in a container. Start a host path that holds a colon with ./ or /',
     )
     .option('--host <NAME>', 'The host that the path is on, where there are several');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (text: string, { json, host }: ClientOptions & { host?: string }) => {
     const [, container, inside] = /^\s*([^/.~:][^:]*):(.*)$/s.exec(text) ?? [];
     const path = inside ?? (host ? text : absolute(text));
     const { pathViews } = await (
       await connect()
-    ).ask<{ pathViews: View[] }>(VIEWS, { path, container, host });
+    ).request<{ pathViews: View[] }>(VIEWS, { path, container, host });
     if (json) return printJson(pathViews);
     printTable(
       ['HOST', 'CONTAINER', 'STATE', 'PATH', 'ACCESS'],

@@ -5,7 +5,7 @@ import { addPathCommand } from './path.js';
 import { addResourceCommands } from './resource.js';
 import { addSandboxCommands } from './sandbox.js';
 import { addSnapshotCommands } from './snapshot.js';
-import { complain } from './terminal.js';
+import { printStderr } from './terminal.js';
 import { addWatchCommand } from './watch.js';
 import { addWhereCommand } from './where.js';
 
@@ -30,7 +30,7 @@ export function addCommands(program: Command): Command {
           .replace(/^error: /, '')
           .replace(/('--[\w-]+)=.*'/, "$1'")
           .replaceAll('\n', ' ');
-        complain(`${line.replace(/\.$/, '')}. See --help.`);
+        printStderr(`${line.replace(/\.$/, '')}. See --help.`);
       },
     });
   addLocalCommands(program);

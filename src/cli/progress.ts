@@ -1,12 +1,12 @@
 import { printable } from './terminal.js';
 
-/** Quick work shows nothing. */
+/** No progress is shown for work that ends sooner. */
 const QUIET_MS = 1000;
-/** Between lines where standard error is no terminal. */
+/** The time between lines when standard error is not a terminal. */
 const LINE_INTERVAL_MS = 5000;
 const BAR_WIDTH = 24;
 
-/** Shows on standard error how long work is going: in place on a terminal, else a line now and then. */
+/** Shows progress on standard error: redrawn in place on a terminal, otherwise as periodic lines. */
 export class Progress {
   #text = '';
   readonly #timer = setInterval(() => this.#draw(), process.stderr.isTTY ? 200 : QUIET_MS).unref();

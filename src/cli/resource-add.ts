@@ -1,10 +1,10 @@
-// `resource add`. Each type's flags come from the table of types.
+// `resource add`. Each type's flags come from `TYPE_TABLE`.
 import { Command, Option } from 'commander';
 import { badInput } from '../model/errors.js';
 import { TYPE_TABLE, type ArgumentDefinition } from '../model/resource-types.js';
 import { RESOURCE_TYPES, SANDBOX_STRATEGIES, type ResourceType } from '../model/vocabulary.js';
 import { absolute, choose, chooseType, collect, parseRequirement, toEnum } from './arguments.js';
-import { asClient, type ClientOptions } from './client.js';
+import { addClientOptions, type ClientOptions } from './client.js';
 import { DETAILS, printOutcome, type ResourceDetails } from './resource-view.js';
 
 interface AddOptions extends ClientOptions {
@@ -53,7 +53,7 @@ function commandFor(type: ResourceType, parent: Command): Command {
     .option('--project <NAME>', 'Link it to a project (repeatable)', collect)
     .option('--description <TEXT>', 'Say what it is')
     .option('--sandbox-strategy <STRATEGY>', `One of ${SANDBOX_STRATEGIES.join(', ')}`);
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
 
   return command.action(async (name: string | undefined, given: AddOptions) => {
     const typed = (option: Option): string | string[] | undefined =>
@@ -78,7 +78,7 @@ function commandFor(type: ResourceType, parent: Command): Command {
     };
     const { resourceAdd } = await (
       await connect()
-    ).ask<{ resourceAdd: { resource: ResourceDetails } }>(
+    ).request<{ resourceAdd: { resource: ResourceDetails } }>(
       `mutation ($input: ResourceAddInput!) { resourceAdd(input: $input) { resource { ${DETAILS} } } }`,
       { input },
     );

@@ -12,10 +12,10 @@ interface FilterOptions {
 
 export async function lookUpId(client: Client, ref: string): Promise<string> {
   const query = 'query ($ref: String!) { lookup(ref: $ref) { id } }';
-  return (await client.ask<{ lookup: { id: string } }>(query, { ref: refOf(ref) })).lookup.id;
+  return (await client.request<{ lookup: { id: string } }>(query, { ref: refOf(ref) })).lookup.id;
 }
 
-/** Gives a command the flags of a `ResourceFilter`, and returns the way to read them. */
+/** Adds the flags of a `ResourceFilter` to a command, and returns a function that reads them. */
 export function addFilterOptions(command: Command): (client: Client) => Promise<{ types?: string[] }> {
   command
     .option('--type <TYPE>', 'Only resources of this type (repeatable)', collect)

@@ -5,9 +5,9 @@ import { print } from './terminal.js';
 export type TreeNode = ResourceSummary & { readonly children: TreeNode[] };
 type Row = ResourceSummary & { readonly parents: readonly { readonly id: string }[] };
 
-/** Each resource once, under its first parent that is there: a container under its runtime, and not also its image. */
+/** Lists each resource once, under its first parent in the result: a container under its runtime, not also its image. */
 export async function readTree(client: Client, filter: object): Promise<TreeNode[]> {
-  const rows = await client.all<Row>(
+  const rows = await client.listAll<Row>(
     `query ($filter: ResourceFilter, $after: String) {
       page: resources(filter: $filter, after: $after) { nodes { ${SUMMARY} parents { id } } ${PAGE_INFO} }
     }`,

@@ -1,4 +1,4 @@
-// How a resource is shown to a person.
+// Human-readable output for resources.
 import { print, printJson, printTable, type Cell, type Style } from './terminal.js';
 
 export interface ResourceSummary {
@@ -59,7 +59,7 @@ export function printResources(resources: readonly ResourceSummary[]): void {
   );
 }
 
-/** One line on how a mutation went. */
+/** Prints a mutation's result. */
 export function printOutcome(verb: string, resource: ResourceDetails, json: boolean | undefined): void {
   if (json) return printJson(resource);
   print(`${verb} ${titleOf(resource)} `, { text: resource.id, style: 'dim' });
@@ -69,7 +69,7 @@ export function printOutcome(verb: string, resource: ResourceDetails, json: bool
 }
 
 export function printDetails(resource: ResourceDetails): void {
-  const spelled = (value: unknown): string | null =>
+  const stringify = (value: unknown): string | null =>
     typeof value === 'string' || value === null ? value : JSON.stringify(value);
   const rows: [string, Cell][] = [
     ['name', resource.name],
@@ -88,7 +88,7 @@ export function printDetails(resource: ResourceDetails): void {
     ],
     ...Object.entries(resource.properties).map(([name, value]): [string, Cell] => [
       `.${name}`,
-      spelled(value),
+      stringify(value),
     ]),
     ...resource.parents.map((parent): [string, Cell] => ['parent', `${parent.id} ${titleOf(parent)}`]),
     ...resource.equivalents.nodes.map(({ resource: other, coherence }): [string, Cell] => [

@@ -3,7 +3,7 @@ import { badInput } from '../model/errors.js';
 import { TYPE_TABLE } from '../model/resource-types.js';
 import { RESOURCE_TYPES } from '../model/vocabulary.js';
 import { collect, refOf } from './arguments.js';
-import { asClient, PAGE_INFO, type ClientOptions } from './client.js';
+import { addClientOptions, PAGE_INFO, type ClientOptions } from './client.js';
 import { addAddCommand, strategyOf } from './resource-add.js';
 import { addFilterOptions, lookUpId } from './resource-filter.js';
 import { printTree, readTree } from './resource-tree.js';
@@ -41,10 +41,10 @@ function addList(resource: Command): void {
     .alias('ls')
     .description('List resources')
     .option('--registered', 'Only what users have registered');
-  const [readFilter, connect] = [addFilterOptions(command), asClient(command)];
+  const [readFilter, connect] = [addFilterOptions(command), addClientOptions(command)];
   command.action(async ({ json, registered }: ClientOptions & { registered?: true }) => {
     const client = await connect();
-    const all = await client.all<ResourceSummary>(
+    const all = await client.listAll<ResourceSummary>(
       `query ($filter: ResourceFilter, $after: String) {
         page: resources(filter: $filter, after: $after) { nodes { ${SUMMARY} description properties } ${PAGE_INFO} }
       }`,
@@ -56,10 +56,12 @@ function addList(resource: Command): void {
 
 function addShow(resource: Command): void {
   const command = resource.command('show').description('Show one resource').argument('<ref>', REF);
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (ref: string, { json }: ClientOptions) => {
     const query = `query ($ref: String!) { lookup(ref: $ref) { ${DETAILS} } }`;
-    const { lookup } = await (await connect()).ask<{ lookup: ResourceDetails }>(query, { ref: refOf(ref) });
+    const { lookup } = await (
+      await connect()
+    ).request<{ lookup: ResourceDetails }>(query, { ref: refOf(ref) });
     (json ? printJson : printDetails)(lookup);
   });
 }
@@ -69,7 +71,7 @@ function addTree(resource: Command): void {
     .command('tree')
     .description('Draw what contains what')
     .argument('[ref]', `Where to start. ${REF}`);
-  const [readFilter, connect] = [addFilterOptions(command), asClient(command)];
+  const [readFilter, connect] = [addFilterOptions(command), addClientOptions(command)];
   command.action(async (ref: string | undefined, { json }: ClientOptions) => {
     const client = await connect();
     const filter = {
@@ -93,7 +95,7 @@ function addUpdate(resource: Command): void {
     .option('--no-sandbox-strategy', 'Clear the override')
     .option('--project <NAME>', 'Link it to a project (repeatable)', collect)
     .option('--unlink-project <NAME>', 'Take it out of a project (repeatable)', collect);
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (ref: string, options: UpdateOptions) => {
     const orNull = (value: string | false | undefined): string | null | undefined =>
       value === false ? null : value;
@@ -110,7 +112,7 @@ function addUpdate(resource: Command): void {
       throw badInput('flags', 'Say what to change. See --help.');
     const { resourceUpdate } = await (
       await connect()
-    ).ask<{ resourceUpdate: { resource: ResourceDetails } }>(
+    ).request<{ resourceUpdate: { resource: ResourceDetails } }>(
       `mutation ($input: ResourceUpdateInput!) { resourceUpdate(input: $input) { resource { ${DETAILS} } } }`,
       { input: { ref: refOf(ref), ...changes } },
     );
@@ -123,11 +125,11 @@ function addRefresh(resource: Command): void {
     .command('refresh')
     .description('Read a resource from its source again')
     .argument('<ref>', REF);
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (ref: string, { json }: ClientOptions) => {
     const { resourceRefresh } = await (
       await connect()
-    ).ask<{ resourceRefresh: { resource: ResourceDetails | null } }>(
+    ).request<{ resourceRefresh: { resource: ResourceDetails | null } }>(
       `mutation ($ref: String!) { resourceRefresh(ref: $ref) { resource { ${DETAILS} } } }`,
       { ref: refOf(ref) },
     );
@@ -142,23 +144,25 @@ function addRemove(resource: Command): void {
     .alias('rm')
     .description('Forget a registration; nothing is deleted')
     .argument('<ref>', REF);
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (ref: string, { json }: ClientOptions) => {
     const { resourceRemove } = await (
       await connect()
-    ).ask<{ resourceRemove: { removedId: string; resource: ResourceSummary | null } }>(
+    ).request<{ resourceRemove: { removedId: string; resource: ResourceSummary | null } }>(
       `mutation ($ref: String!) { resourceRemove(ref: $ref) { removedId resource { ${SUMMARY} } } }`,
       { ref: refOf(ref) },
     );
     if (json) return printJson(resourceRemove);
-    const { removedId, resource: kept } = resourceRemove;
+    const { removedId, resource: remaining } = resourceRemove;
     print(
-      kept ? `Forgot the registration. The ${titleOf(kept)} stays, as discovered.` : `Removed ${removedId}`,
+      remaining
+        ? `Forgot the registration. The ${titleOf(remaining)} stays, as discovered.`
+        : `Removed ${removedId}`,
     );
   });
 }
 
-/** It needs no server. */
+/** Needs no server. */
 function addTypes(resource: Command): void {
   resource
     .command('types')

@@ -1,18 +1,18 @@
-// What `snapshot restore` and `sandbox rollback` share.
+// Options and confirmation prompt for `snapshot restore` and `sandbox rollback`.
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { badInput } from '../model/errors.js';
 import type { Client, ClientOptions } from './client.js';
 import type { OperationView } from './operation.js';
 import { lineOf, readDiff } from './snapshot-diff.js';
-import { complain, printable } from './terminal.js';
+import { printStderr, printable } from './terminal.js';
 
 export interface RestoreOptions extends ClientOptions {
   readonly force?: true;
   readonly yes?: true;
 }
 
-/** Before a question, so that the question stays on the screen. */
+/** The most changes listed above the prompt, so that all of it fits on the screen. */
 const CHANGES_SHOWN = 40;
 
 export function addRestoreOptions(command: Command): Command {
@@ -21,7 +21,7 @@ export function addRestoreOptions(command: Command): Command {
     .option('-y, --yes', 'Do not ask');
 }
 
-/** Shows what a restore would undo, and asks. No sets the exit code to 1. */
+/** Shows what a restore would undo, and asks for confirmation. Declining sets the exit code to 1. */
 export async function confirmRestore(client: Client, id: string, { yes }: RestoreOptions): Promise<boolean> {
   if (yes) return true;
   const { snapshot, changes } = await readDiff(client, id);
@@ -38,7 +38,7 @@ export async function confirmRestore(client: Client, id: string, { yes }: Restor
   const answer = await readLine();
   if (answer !== undefined) {
     if (/^y(es)?$/i.test(answer.trim())) return true;
-    complain('Nothing was restored.');
+    printStderr('Nothing was restored.');
     process.exitCode = 1;
     return false;
   }
@@ -49,7 +49,7 @@ export async function confirmRestore(client: Client, id: string, { yes }: Restor
   );
 }
 
-/** Undefined where the input ends first. */
+/** Undefined if standard input ends before a line. */
 async function readLine(): Promise<string | undefined> {
   try {
     for await (const line of createInterface({ input: process.stdin })) return line;

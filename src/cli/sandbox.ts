@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { PortolanError } from '../model/errors.js';
-import { asClient, PAGE_INFO, type Client, type ClientOptions } from './client.js';
+import { addClientOptions, PAGE_INFO, type Client, type ClientOptions } from './client.js';
 import {
   addInputOptions,
-  operate,
+  runOperation,
   PLAN,
   SNAPSHOT,
-  warnOf,
+  printWarnings,
   type PlanView,
   type SnapshotView,
 } from './operation.js';
@@ -33,18 +33,18 @@ function addPlan(sandbox: Command): void {
   const command = sandbox
     .command('plan')
     .description('Say what a sandbox or snapshot would cover, and what not');
-  const [readInput, connect] = [addInputOptions(command), asClient(command)];
+  const [readInput, connect] = [addInputOptions(command), addClientOptions(command)];
   command.action(async (_: string[], { json }: ClientOptions) => {
     const query = `query ($input: SnapshotInput!) { sandboxPlan(input: $input) { ${PLAN} } }`;
     const { sandboxPlan } = await (
       await connect()
-    ).ask<{ sandboxPlan: PlanView }>(query, { input: readInput() });
+    ).request<{ sandboxPlan: PlanView }>(query, { input: readInput() });
     if (json) return printJson(sandboxPlan);
     printTable(
       ['DOMAIN', 'STRATEGY', 'KEPT BY'],
       sandboxPlan.domains.map((each) => [each.displayName, each.strategy.toLowerCase(), each.mechanism]),
     );
-    warnOf(sandboxPlan);
+    printWarnings(sandboxPlan);
   });
 }
 
@@ -53,14 +53,14 @@ function addOpen(sandbox: Command): void {
     .command('open')
     .description('Take a snapshot and claim its storage')
     .option('--allow-uncovered', 'Open it although a rollback would not bring everything back');
-  const [readInput, connect] = [addInputOptions(command), asClient(command)];
+  const [readInput, connect] = [addInputOptions(command), addClientOptions(command)];
   command.action(async (_: string[], { json, allowUncovered }: ClientOptions & { allowUncovered?: true }) => {
     const request = {
       parameters: '$input: SnapshotInput!, $allowUncovered: Boolean',
       call: 'sandboxOpen(input: $input, allowUncovered: $allowUncovered)',
       variables: { input: readInput(), allowUncovered },
     };
-    await operate(
+    await runOperation(
       await connect(),
       request,
       json,
@@ -75,14 +75,19 @@ function addCheckpoint(sandbox: Command): void {
     .description('Take another snapshot to come back to')
     .argument('<id>', 'The sandbox')
     .option('--label <TEXT>', 'A few words to know it by');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (id: string, { json, label }: ClientOptions & { label?: string }) => {
     const request = {
       parameters: '$id: ID!, $label: String',
       call: 'sandboxCheckpoint(id: $id, label: $label)',
       variables: { id, label },
     };
-    await operate(await connect(), request, json, ({ snapshot }) => `Took the checkpoint ${snapshot?.id}`);
+    await runOperation(
+      await connect(),
+      request,
+      json,
+      ({ snapshot }) => `Took the checkpoint ${snapshot?.id}`,
+    );
   });
 }
 
@@ -91,9 +96,9 @@ function addCommit(sandbox: Command): void {
     .command('commit')
     .description('Keep the present state, and close the sandbox')
     .argument('<id>', 'The sandbox');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (id: string, { json }: ClientOptions) => {
-    await operate(
+    await runOperation(
       await connect(),
       { parameters: '$id: ID!', call: 'sandboxCommit(id: $id)', variables: { id } },
       json,
@@ -109,22 +114,23 @@ function addRollback(sandbox: Command): void {
       .description('Go back to its start and close it')
       .argument('<id>', 'The sandbox'),
   ).option('--checkpoint <ID>', 'Go back to this checkpoint, and stay open');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (id: string, options: RestoreOptions & { checkpoint?: string }) => {
     const client = await connect();
     const { checkpoint, force, json } = options;
-    if (!(await confirmRestore(client, checkpoint ?? (await baseOf(client, id)), options))) return;
+    if (!(await confirmRestore(client, checkpoint ?? (await readBaseSnapshotId(client, id)), options)))
+      return;
     const request = {
       parameters: '$id: ID!, $checkpoint: ID, $force: Boolean',
       call: 'sandboxRollback(id: $id, checkpoint: $checkpoint, force: $force)',
       variables: { id, checkpoint, force },
     };
-    await operate(client, request, json, (operation) => `Rolled back.${undoHint(operation)}`);
+    await runOperation(client, request, json, (operation) => `Rolled back.${undoHint(operation)}`);
   });
 }
 
-async function baseOf(client: Client, id: string): Promise<string> {
-  const { node } = await client.ask<{ node: SandboxView | null }>(
+async function readBaseSnapshotId(client: Client, id: string): Promise<string> {
+  const { node } = await client.request<{ node: SandboxView | null }>(
     `query ($id: ID!) { node(id: $id) { ... on Sandbox { ${SANDBOX} } } }`,
     { id },
   );
@@ -140,11 +146,11 @@ function addList(sandbox: Command): void {
     .alias('ls')
     .description('List the open sandboxes')
     .option('--all', 'Also the closed ones');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async ({ json, all }: ClientOptions & { all?: true }) => {
     const found = await (
       await connect()
-    ).all<SandboxView>(
+    ).listAll<SandboxView>(
       `query ($states: [SandboxState!], $after: String) { page: sandboxes(states: $states, after: $after) { nodes { ${SANDBOX} } ${PAGE_INFO} } }`,
       { states: all ? undefined : ['OPEN'] },
     );

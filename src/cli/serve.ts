@@ -8,11 +8,11 @@ import type { Settings } from '../server/settings.js';
 import { print, printable } from './terminal.js';
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'];
-/** Under `npm start` one Ctrl-C comes twice: from the terminal, and passed on by npm. */
-const ECHO_MS = 2000;
+/** Under `npm start` one Ctrl-C arrives twice: from the terminal, and forwarded by npm. */
+const DUPLICATE_SIGNAL_MS = 2000;
 
 export async function serve(settings: Settings): Promise<void> {
-  // Listening from the start, so that a signal during it also ends in a clean stop.
+  // Installed first, so that a signal during startup also causes a clean shutdown.
   const signalled = stopSignal();
 
   const server = await startServer(settings, thisMachine(), createLogger(settings));
@@ -27,18 +27,21 @@ export async function serve(settings: Settings): Promise<void> {
   if (failure instanceof Error) throw failure;
 }
 
-/** Aborted by the first SIGTERM or SIGINT. A later one kills, unless it is the echo of the first. */
+/** Aborted by the first SIGTERM or SIGINT. A later one kills the process, unless it is npm's duplicate of the first. */
 function stopSignal(): AbortSignal {
   const signalled = new AbortController();
-  const hear = (): void => {
+  const onSignal = (): void => {
     signalled.abort();
-    setTimeout(() => STOP_SIGNALS.forEach((name) => process.off(name, hear)), ECHO_MS).unref();
+    setTimeout(
+      () => STOP_SIGNALS.forEach((name) => process.off(name, onSignal)),
+      DUPLICATE_SIGNAL_MS,
+    ).unref();
   };
-  for (const name of STOP_SIGNALS) process.on(name, hear);
+  for (const name of STOP_SIGNALS) process.on(name, onSignal);
   return signalled.signal;
 }
 
-/** Empty where some engine answers. */
+/** Empty if any engine is reachable. */
 function noEngineAdvice({ changelog, discovery }: RunningServer): string[] {
   if (changelog.graph.ofType('container-runtime').some(({ facts }) => facts.connection === 'live')) return [];
   const places = discovery.candidates.map(

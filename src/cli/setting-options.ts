@@ -8,7 +8,7 @@ import {
   type SettingName,
 } from '../server/settings.js';
 
-/** Gives a command the flags of these settings. The result fills with what is typed, for `readSetting` to judge. */
+/** Adds these settings' flags to a command. Parsing fills the result with raw values, which `readSetting` validates. */
 export function addSettingOptions(command: Command, names: readonly SettingName[]): Flags {
   const flags: Flags = {};
   for (const name of names) {

@@ -15,7 +15,7 @@ export async function readDiff(
   client: Client,
   id: string,
 ): Promise<{ snapshot: SnapshotView; changes: FileChangeView[] }> {
-  const { node: snapshot } = await client.ask<{ node: SnapshotView | null }>(
+  const { node: snapshot } = await client.request<{ node: SnapshotView | null }>(
     `query ($id: ID!) { node(id: $id) { ... on Snapshot { ${SNAPSHOT} } } }`,
     { id },
   );
@@ -26,7 +26,7 @@ export async function readDiff(
     node(id: $id) { ... on Snapshot { page: diff(after: $after) { nodes { boundaryId kind path isDirectory } ${PAGE_INFO} } } }
   }`;
   const changes = await client
-    .all<FileChangeView>(query, { id }, (data) => (data as { node: unknown }).node)
+    .listAll<FileChangeView>(query, { id }, (data) => (data as { node: unknown }).node)
     .finally(() => progress.end());
   return { snapshot, changes };
 }

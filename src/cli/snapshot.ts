@@ -1,7 +1,7 @@
 import bytes from 'bytes';
 import type { Command } from 'commander';
-import { asClient, PAGE_INFO, type ClientOptions } from './client.js';
-import { addInputOptions, operate, SNAPSHOT, type SnapshotView } from './operation.js';
+import { addClientOptions, PAGE_INFO, type ClientOptions } from './client.js';
+import { addInputOptions, runOperation, SNAPSHOT, type SnapshotView } from './operation.js';
 import { lookUpId } from './resource-filter.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
 import { lineOf, readDiff } from './snapshot-diff.js';
@@ -16,14 +16,14 @@ export function addSnapshotCommands(program: Command): void {
 
 function addCreate(snapshot: Command): void {
   const command = snapshot.command('create').description('Take a snapshot');
-  const [readInput, connect] = [addInputOptions(command), asClient(command)];
+  const [readInput, connect] = [addInputOptions(command), addClientOptions(command)];
   command.action(async (_: string[], { json }: ClientOptions) => {
     const request = {
       parameters: '$input: SnapshotInput!',
       call: 'snapshotCreate(input: $input)',
       variables: { input: readInput() },
     };
-    await operate(
+    await runOperation(
       await connect(),
       request,
       json,
@@ -38,10 +38,10 @@ function addList(snapshot: Command): void {
     .alias('ls')
     .description('List snapshots')
     .argument('[ref]', 'Only those of this resource');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (ref: string | undefined, { json }: ClientOptions) => {
     const client = await connect();
-    const all = await client.all<SnapshotView>(
+    const all = await client.listAll<SnapshotView>(
       `query ($id: ID, $after: String) { page: snapshots(resourceId: $id, after: $after) { nodes { ${SNAPSHOT} } ${PAGE_INFO} } }`,
       { id: ref === undefined ? undefined : await lookUpId(client, ref) },
     );
@@ -64,7 +64,7 @@ function addDiff(snapshot: Command): void {
     .command('diff')
     .description('List what has changed since a snapshot')
     .argument('<id>', 'The snapshot');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (id: string, { json }: ClientOptions) => {
     const found = await readDiff(await connect(), id);
     if (json) return printJson(found.changes);
@@ -80,7 +80,7 @@ function addRestore(snapshot: Command): void {
       .description('Bring a snapshot back, after saving what it replaces')
       .argument('<id>', 'The snapshot'),
   );
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (id: string, options: RestoreOptions) => {
     const client = await connect();
     if (!(await confirmRestore(client, id, options))) return;
@@ -89,7 +89,7 @@ function addRestore(snapshot: Command): void {
       call: 'snapshotRestore(id: $id, force: $force)',
       variables: { id, force: options.force },
     };
-    await operate(client, request, options.json, (operation) => `Restored.${undoHint(operation)}`);
+    await runOperation(client, request, options.json, (operation) => `Restored.${undoHint(operation)}`);
   });
 }
 
@@ -99,12 +99,12 @@ function addDelete(snapshot: Command): void {
     .alias('rm')
     .description('Delete snapshots')
     .argument('<id...>', 'The snapshots');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (ids: string[], { json }: ClientOptions) => {
     const client = await connect();
     const removals: object[] = [];
     for (const id of ids) {
-      const { snapshotDelete } = await client.ask<{ snapshotDelete: { removedId: string } }>(
+      const { snapshotDelete } = await client.request<{ snapshotDelete: { removedId: string } }>(
         'mutation ($id: ID!) { snapshotDelete(id: $id) { removedId } }',
         { id },
       );

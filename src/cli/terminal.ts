@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
 
-/** Control characters, and those that reorder text. In a name from a stranger they could drive the terminal. */
+/** Control characters, and those that reorder text. In an untrusted name they could inject escape sequences. */
 const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 export type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red' | 'cyan';
@@ -9,7 +9,7 @@ export type Cell = string | null | undefined | { readonly text: string; readonly
 
 export const CHANGE_STYLES = { ADDED: 'green', UPDATED: 'yellow', REMOVED: 'red' } as const;
 
-/** The text with each unprintable character spelled out, as JSON would. */
+/** The text with each unprintable character escaped as in JSON. */
 export function printable(text: string): string {
   return text.replaceAll(
     UNPRINTABLE,
@@ -17,7 +17,7 @@ export function printable(text: string): string {
   );
 }
 
-/** Printable, and coloured where standard output is a terminal that wants colour. */
+/** Printable, and coloured if standard output is a terminal that supports colour. */
 export function render(cell: Cell): string {
   if (typeof cell === 'string' || !cell) return printable(cell ?? '');
   const coloured = cell.style && process.stdout.isTTY && process.stdout.hasColors();
@@ -28,8 +28,8 @@ export function print(...cells: Cell[]): void {
   process.stdout.write(`${cells.map(render).join('')}\n`);
 }
 
-/** A line for the person at the terminal, apart from the output. */
-export function complain(message: string): void {
+/** Writes a message to standard error, so that it stays out of piped output. */
+export function printStderr(message: string): void {
   process.stderr.write(`portolan: ${printable(message)}\n`);
 }
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { hasCode } from '../model/errors.js';
-import { asClient, type ClientOptions } from './client.js';
+import { addClientOptions, type ClientOptions } from './client.js';
 import { addFilterOptions } from './resource-filter.js';
 import { statusOf, SUMMARY, type ResourceSummary } from './resource-view.js';
 import { subscribe } from './subscribe.js';
-import { CHANGE_STYLES, complain, print, printJson } from './terminal.js';
+import { CHANGE_STYLES, printStderr, print, printJson } from './terminal.js';
 
 const RETRY_MS = 1000;
 
@@ -33,26 +33,26 @@ export function addWatchCommand(program: Command): void {
     .command('watch')
     .description('Print changes as they happen; with --json, one object a line')
     .option('--initial', 'Start with all that is there now');
-  const [readFilter, connect] = [addFilterOptions(command), asClient(command)];
+  const [readFilter, connect] = [addFilterOptions(command), addClientOptions(command)];
   command.action(async ({ json, initial }: ClientOptions & { initial?: true }) => {
     const client = await connect();
     const filter = await readFilter(client);
-    const { revision: now } = await client.ask<{ revision: string }>('{ revision }');
+    const { revision: now } = await client.request<{ revision: string }>('{ revision }');
     let after = initial ? null : now;
     let isConnected = false;
 
     for (;;) {
       try {
-        // Afresh, since a restarted server may have another port. The query gives a refusal its reason.
+        // A new client, since a restarted server may have another port. The query reports why access is denied.
         const current = await connect();
-        await current.ask('{ revision }');
+        await current.request('{ revision }');
         for await (const { changes: batch } of subscribe<{ changes: Batch }>(current, CHANGES, {
           filter,
           after,
         })) {
-          if (!isConnected) complain(`Watching ${current.url.origin}`);
+          if (!isConnected) printStderr(`Watching ${current.url.origin}`);
           if (batch.reset && after !== null)
-            complain('Some changes were missed. This is all that is there now.');
+            printStderr('Some changes were missed. This is all that is there now.');
           isConnected = true;
           after = batch.revision;
           for (const change of batch.changes) {
@@ -63,7 +63,7 @@ export function addWatchCommand(program: Command): void {
       } catch (error) {
         if (!hasCode(error, 'ENGINE_UNREACHABLE')) throw error;
       }
-      if (isConnected) complain('The connection was lost. Trying again.');
+      if (isConnected) printStderr('The connection was lost. Trying again.');
       isConnected = false;
       await sleep(RETRY_MS);
     }

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { badInput } from '../model/errors.js';
 import { absolute, parseRequirement } from './arguments.js';
-import { asClient, PAGE_INFO, type Client, type ClientOptions } from './client.js';
+import { addClientOptions, PAGE_INFO, type Client, type ClientOptions } from './client.js';
 import { Progress } from './progress.js';
-import { complain, printJson, printTable, type Cell } from './terminal.js';
+import { printStderr, printJson, printTable, type Cell } from './terminal.js';
 
 interface WhereOptions extends ClientOptions {
   readonly sees?: string;
@@ -25,7 +25,7 @@ interface Placement {
   }[];
 }
 
-/** Each is one request, and one step of progress. */
+/** Each batch is one request, and one progress update. */
 const CONTAINERS_AT_ONCE = 32;
 
 const WHERE = `query ($requirements: [RequirementInput!]!, $filter: PlacementFilter, $maxAgeSeconds: Int) {
@@ -46,7 +46,7 @@ export function addWhereCommand(program: Command): void {
     .option('--project <NAME>', 'Only the containers of this project')
     .option('--stopped', 'Also look in containers that do not run')
     .option('--fresh', 'Take no earlier answer');
-  const connect = asClient(command);
+  const connect = addClientOptions(command);
   command.action(async (typed: string[], options: WhereOptions) => {
     if (options.writable && options.sees === undefined)
       throw badInput('--writable', '--writable needs --sees.');
@@ -60,7 +60,7 @@ export function addWhereCommand(program: Command): void {
       ['CAN RUN', 'HOST', 'CONTAINER', ...(options.sees ? ['SEES IT AT'] : []), 'DETAILS'],
       placements.map(rowOf),
     );
-    if (nowhere) complain(`Nothing can run ${typed.join(' and ')}.`);
+    if (nowhere) printStderr(`Nothing can run ${typed.join(' and ')}.`);
   });
 }
 
@@ -70,11 +70,11 @@ async function scan(
   { sees, host, writable, stopped, project, fresh }: WhereOptions,
 ): Promise<Placement[]> {
   const states = stopped ? ['RUNNING', 'PAUSED', 'STOPPED', 'CREATED', 'RESTARTING', 'UNKNOWN'] : ['RUNNING'];
-  const containers = await client.all<{ id: string }>(
+  const containers = await client.listAll<{ id: string }>(
     `query ($filter: ContainerFilter, $after: String) { page: containers(filter: $filter, after: $after) { nodes { id } ${PAGE_INFO} } }`,
     { filter: { states, project } },
   );
-  const question = { requirements: typed.map(parseRequirement), maxAgeSeconds: fresh ? 0 : undefined };
+  const variables = { requirements: typed.map(parseRequirement), maxAgeSeconds: fresh ? 0 : undefined };
   const common = {
     includeUnsatisfied: true,
     sees: sees === undefined ? undefined : { path: absolute(sees), host, writable },
@@ -92,7 +92,7 @@ async function scan(
         includeHosts: done === 0 && project === undefined,
       };
       placements.push(
-        ...(await client.ask<{ whereCanRun: Placement[] }>(WHERE, { ...question, filter })).whereCanRun,
+        ...(await client.request<{ whereCanRun: Placement[] }>(WHERE, { ...variables, filter })).whereCanRun,
       );
     }
   } finally {

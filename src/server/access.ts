@@ -1,4 +1,4 @@
-// Who may ask. HTTP and WebSocket go through the same two checks.
+// Access control. HTTP and WebSocket go through the same two checks: the Host and Origin headers, and the token.
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { hostname, networkInterfaces } from 'node:os';
@@ -9,7 +9,7 @@ import { isLoopback, type Settings } from './settings.js';
 export type Tokens = Readonly<Record<Role, string>>;
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-const nameIn = (url: URL | null): string => url?.hostname.replace(/^\[|\]$/g, '') ?? '';
+const hostnameOf = (url: URL | null): string => url?.hostname.replace(/^\[|\]$/g, '') ?? '';
 
 export class Access {
   readonly #settings: Pick<Settings, 'host' | 'allowHost' | 'allowOrigin'>;
@@ -25,11 +25,11 @@ export class Access {
     this.#digests = tokens && (['admin', 'read'] as const).map((role) => [role, digest(tokens[role])]);
   }
 
-  /** Why a request must be refused whatever its token: it comes from a foreign page, or by DNS rebinding. */
-  objectionTo({ host = '', origin }: IncomingHttpHeaders): PortolanError | undefined {
+  /** The error for a request that is forbidden whatever its token: a cross-origin request, or DNS rebinding. */
+  checkHostAndOrigin({ host = '', origin }: IncomingHttpHeaders): PortolanError | undefined {
     const { allowHost, allowOrigin } = this.#settings;
     const target = /^[\w.:[\]-]+$/.test(host) ? URL.parse(`http://${host}`) : null;
-    if (!this.#isOwnName(nameIn(target))) {
+    if (!this.#isOwnName(hostnameOf(target))) {
       return new PortolanError(
         'FORBIDDEN',
         'The Host header is not a name of this server. Allow it with --allow-host.',
@@ -37,14 +37,15 @@ export class Access {
     }
     if (origin === undefined || allowOrigin.includes(origin)) return undefined;
     const page = URL.parse(origin);
-    // A proxy may pass on a Host of its own. Other ports of its name are still other sites.
-    const isOwnPage = page?.host === target?.host || (page?.port === '' && allowHost.includes(nameIn(page)));
+    // A proxy may rewrite the Host header. Other ports on an allowed host name still count as other origins.
+    const isOwnPage =
+      page?.host === target?.host || (page?.port === '' && allowHost.includes(hostnameOf(page)));
     return isOwnPage
       ? undefined
       : new PortolanError('FORBIDDEN', 'This Origin may not call the server. Allow it with --allow-origin.');
   }
 
-  /** `authorization` is in the header's form. */
+  /** `authorization` has the header's format, `Bearer TOKEN`. */
   roleOf(authorization: unknown): Role | undefined {
     if (!this.#digests) return 'admin';
     const token = typeof authorization === 'string' && /^\s*bearer\s+(\S+)\s*$/i.exec(authorization)?.[1];

@@ -1,4 +1,4 @@
-// What a server keeps beside its database, where the command line finds it too.
+// The files in the data directory: tokens, server id and server URL. The CLI reads them too.
 import { randomBytes } from 'node:crypto';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -13,13 +13,13 @@ const addressFile = (dataDir: string): string => join(dataDir, 'server.url');
 const tokenVariable = (role: Role): string => `PORTOLAN_${role.toUpperCase()}_TOKEN`;
 
 export async function createDataDirectory(dataDir: string): Promise<void> {
-  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(unusable(dataDir));
+  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(throwUnusablePath(dataDir));
 }
 
 /** The role's token from the environment or the data directory. */
 export async function findToken(dataDir: string, role: Role, env: Environment): Promise<string | undefined> {
   const given = env[tokenVariable(role)]?.trim();
-  const token = given || (await readIfThere(tokenFile(dataDir, role)));
+  const token = given || (await readIfExists(tokenFile(dataDir, role)));
   if (token === undefined || /^[\x21-\x7e]+$/.test(token)) return token;
   const source = given ? tokenVariable(role) : tokenFile(dataDir, role);
   throw badInput(
@@ -36,10 +36,10 @@ export async function ensureToken(dataDir: string, role: Role, env: Environment)
   return ensureToken(dataDir, role, env);
 }
 
-/** By this the database knows whose snapshots and leases are whose, across restarts. */
+/** The id marks this server's snapshots and leases in the database, across restarts. */
 export async function ensureServerId(dataDir: string): Promise<string> {
   const file = join(dataDir, 'server.id');
-  const text = await readIfThere(file);
+  const text = await readIfExists(file);
   if (text === undefined)
     return createOnce(dataDir, 'server.id', newId()).then(() => ensureServerId(dataDir));
   const id = asId(text);
@@ -53,32 +53,34 @@ export async function ensureServerId(dataDir: string): Promise<string> {
 async function createOnce(dataDir: string, name: string, line: string): Promise<void> {
   await createDataDirectory(dataDir);
   const file = join(dataDir, name);
-  const draft = `${file}.${process.pid}`;
-  await writeFile(draft, `${line}\n`, { mode: 0o600, flush: true }).catch(unusable(dataDir));
-  // A link appears whole and never replaces, so two commands that start together agree.
-  await link(draft, file).catch((error: unknown) => codeOf(error) === 'EEXIST' || unusable(dataDir)(error));
-  await rm(draft);
+  const tempFile = `${file}.${process.pid}`;
+  await writeFile(tempFile, `${line}\n`, { mode: 0o600, flush: true }).catch(throwUnusablePath(dataDir));
+  // link() is atomic and never overwrites, so two commands that start together read the same value.
+  await link(tempFile, file).catch(
+    (error: unknown) => codeOf(error) === 'EEXIST' || throwUnusablePath(dataDir)(error),
+  );
+  await rm(tempFile);
 }
 
-/** Leaves the server's address for the command line, and gives the function that takes it away. */
+/** Writes the server's URL for the CLI to find, and returns a function that deletes the file. */
 export async function publishAddress(dataDir: string, url: string): Promise<() => Promise<void>> {
-  await writeFile(addressFile(dataDir), `${url}\n`).catch(unusable(dataDir));
+  await writeFile(addressFile(dataDir), `${url}\n`).catch(throwUnusablePath(dataDir));
   return () => rm(addressFile(dataDir), { force: true });
 }
 
 export function findAddress(dataDir: string): Promise<string | undefined> {
-  return readIfThere(addressFile(dataDir));
+  return readIfExists(addressFile(dataDir));
 }
 
-async function readIfThere(file: string): Promise<string | undefined> {
+async function readIfExists(file: string): Promise<string | undefined> {
   try {
     return (await readFile(file, 'utf8')).trim();
   } catch (error) {
-    return codeOf(error) === 'ENOENT' ? undefined : unusable(file)(error);
+    return codeOf(error) === 'ENOENT' ? undefined : throwUnusablePath(file)(error);
   }
 }
 
-function unusable(path: string): (error: unknown) => never {
+function throwUnusablePath(path: string): (error: unknown) => never {
   return (error) => {
     const reason = codeOf(error) ?? messageOf(error);
     throw new PortolanError(

@@ -24,16 +24,16 @@ const SIGN_IN = `<script>
   })();
 </script>`;
 
-/** GraphiQL gives its first tabs an offset for dragging, by which each would jump away from a click. */
+/** GraphiQL gives its first tabs a drag offset, which would move a tab from under the pointer on a click. */
 const STEADY_TABS = '<style>.graphiql-tab { transform: none !important }</style>';
 
-/** The page asks no other site for anything, and no other site may frame it. */
+/** The page loads nothing from other sites, and no other site may frame it. */
 const POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'";
 
 let page: Promise<Buffer> | undefined;
 
 async function render(): Promise<Buffer> {
-  // Only when it is asked for: it is 9 MB.
+  // Imported on first use: it is 9 MB.
   const { renderGraphiQL } = await import('@graphql-yoga/render-graphiql');
   const html = renderGraphiQL({
     title: 'Portolan',

@@ -11,7 +11,7 @@ const ADVICE: Readonly<Record<string, string>> = {
   EAI_AGAIN: 'that host name is unknown. Correct --host',
 };
 
-/** Gives the URL at which this machine reaches the server. */
+/** Returns the URL at which this machine reaches the server. */
 export async function listen(server: Server, host: string, port: number): Promise<string> {
   try {
     await once(server.listen(port, host), 'listening');

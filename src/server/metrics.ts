@@ -1,4 +1,4 @@
-// What /metrics tells Prometheus. Gauges are read from the server when it is scraped.
+// The Prometheus metrics at /metrics. Gauges are computed at scrape time.
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { CONNECTION_STATES, RESOURCE_TYPES } from '../model/vocabulary.js';
 import type { Runtime } from '../model/resource.js';
@@ -7,8 +7,8 @@ import type { Services } from '../registry/services.js';
 type Sample = readonly [labels: Record<string, string>, value: number];
 
 const RUNTIME_LABELS = ['runtime_id', 'engine_type', 'host'];
-/** From a query of memory to a restore. */
-const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60];
+/** Histogram buckets, from an in-memory query to a restore. */
+const DURATION_BUCKETS = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60];
 
 export class Metrics {
   readonly #registry = new Registry();
@@ -21,10 +21,10 @@ export class Metrics {
     name: 'portolan_request_duration_seconds',
     help: 'The time that queries and mutations took to execute, on any transport',
     labelNames: ['operation', 'outcome'],
-    buckets: SECONDS,
+    buckets: DURATION_BUCKETS,
     registers: [this.#registry],
   });
-  #watchesProcess = false;
+  #collectsDefaults = false;
 
   constructor({ changelog, watchers, cluster }: Services) {
     const { graph } = changelog;
@@ -75,9 +75,9 @@ export class Metrics {
   }
 
   async scrape(): Promise<{ contentType: string; text: string }> {
-    // It samples the event loop from then on, which a server that nobody scrapes need not pay for.
-    if (!this.#watchesProcess) collectDefaultMetrics({ register: this.#registry });
-    this.#watchesProcess = true;
+    // Default metrics sample the event loop continuously, so they start only at the first scrape.
+    if (!this.#collectsDefaults) collectDefaultMetrics({ register: this.#registry });
+    this.#collectsDefaults = true;
     return { contentType: this.#registry.contentType, text: await this.#registry.metrics() };
   }
 

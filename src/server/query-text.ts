@@ -1,4 +1,4 @@
-// Reading a query's text, at a cost that its size bounds.
+// Parses and caches queries, at a cost bounded by the size of their text.
 import { Lexer, parse, Source, TokenKind, type DocumentNode, type GraphQLError } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import { limitExceeded } from './errors.js';
@@ -10,7 +10,7 @@ const MAX_NAME_LENGTH = 128;
 export const MAX_STRING_LENGTH = 16_384;
 /** The parser recurses. Introspection, inline fragments and input objects nest beyond a query's depth. */
 const SPARE_NESTING = 100;
-/** Each error finds its line by reading the text from the start, so errors in a longer text name none. */
+/** Each error finds its line by reading the text from the start, so errors in a longer text get no location. */
 const MAX_LOCATED = { lines: 2000, characters: 65_536 };
 /** A parsed query can take a hundred times the memory of its text. */
 const CACHED_CHARACTERS = 262_144;
@@ -22,7 +22,7 @@ const CLOSING = new Set([TokenKind.BRACE_R, TokenKind.BRACKET_R]);
 export const stringTooLong = (): GraphQLError =>
   limitExceeded(`A string has more than ${MAX_STRING_LENGTH} characters. Shorten it.`);
 
-export function parseWithin({ maxTokens, maxDepth }: Settings, text: string | Source): DocumentNode {
+export function parseWithLimits({ maxTokens, maxDepth }: Settings, text: string | Source): DocumentNode {
   const source = typeof text === 'string' ? new Source(text) : text;
   const lexer = new Lexer(source);
   let [tokens, nesting] = [0, 0];

@@ -13,20 +13,20 @@ export function pathOf(request: IncomingMessage): string {
   return (request.url ?? '').replace(/\/?(\?.*)?$/s, '');
 }
 
-interface Routed {
+interface RouterOptions {
   readonly yoga: Yoga;
   readonly access: Access;
   readonly metrics: Metrics;
   readonly whyNotReady: () => Promise<string | null>;
 }
 
-export function createRouter({ yoga, access, metrics, whyNotReady }: Routed): RequestListener {
+export function createRouter({ yoga, access, metrics, whyNotReady }: RouterOptions): RequestListener {
   const dashboard = createDashboard();
   return (request, response) => {
     response.setHeader('X-Content-Type-Options', 'nosniff');
-    const objection = access.objectionTo(request.headers);
-    if (objection) {
-      const errors = [{ message: objection.message, extensions: objection.extensions }];
+    const rejection = access.checkHostAndOrigin(request.headers);
+    if (rejection) {
+      const errors = [{ message: rejection.message, extensions: rejection.extensions }];
       return void response
         .writeHead(403, { 'Content-Type': 'application/json' })
         .end(JSON.stringify({ errors }));

@@ -1,4 +1,4 @@
-// Puts the parts together, and takes them apart in the opposite order.
+// Starts the server's components, and stops them in reverse order.
 import { realpath } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
@@ -27,7 +27,7 @@ import { Sandboxes } from '../snapshots/sandboxes.js';
 import { openStore } from '../store/open.js';
 import { WatcherPool } from '../sync/watcher-pool.js';
 import { Access, type Tokens } from './access.js';
-import { inBackground } from './background.js';
+import { runInBackground } from './background.js';
 import { createDataDirectory, ensureServerId, ensureToken, publishAddress } from './data-directory.js';
 import { openLocalHost } from './host-name.js';
 import { listen } from './listen.js';
@@ -37,19 +37,19 @@ import type { Settings } from './settings.js';
 import { serveWebSockets } from './websocket.js';
 import { createGraphQLServer } from './yoga.js';
 
-/** Node's five seconds can pass during one costly query, and it then cuts the requests that have waited for it. */
+/** Node's default of five seconds can expire during one costly query, which drops the requests queued behind it. */
 const KEEP_ALIVE_MS = 75_000;
 
 export interface RunningServer {
   readonly url: string;
-  /** Null where none is asked for. */
+  /** Null with --no-auth. */
   readonly tokens: Tokens | null;
   readonly changelog: Changelog;
-  /** Where engines were looked for at the start. */
+  /** The endpoints that discovery tried at startup. */
   readonly discovery: DiscoveryResult;
   /** Resolves once each of them has been listed or found unreachable. */
   readonly ready: Promise<void>;
-  /** Resolves where the server cannot go on, and has to be stopped. */
+  /** Resolves on a fatal error, after which the server has to be stopped. */
   readonly failed: Promise<Error>;
   stop(): Promise<void>;
 }
@@ -149,7 +149,7 @@ async function assemble(
   const close = async (): Promise<void> => {
     server.close();
     await closeWebSockets();
-    // Cut, not completed: a client takes a completed stream as final, and a cut one as a reason to resume.
+    // Streams are dropped, not completed: a client treats a completed stream as final, but resumes a dropped one.
     server.closeAllConnections();
   };
   const stopListening = (): Promise<void> => (closed ??= close());
@@ -158,11 +158,11 @@ async function assemble(
   const { failed, leave } = await cluster.join(`${host.name}:${new URL(url).port || 80}`, records);
   onStop(leave);
   onStop(() => watchers.stop());
-  onStop(inBackground((signal) => runPruning(changelog, settings, logger, signal)));
-  onStop(inBackground((signal) => runFileRechecks(services, settings.resyncInterval, logger, signal)));
-  onStop(inBackground((signal) => runToolLinking(finder, logger, signal)));
-  onStop(inBackground((signal) => sandboxes.tend(signal)));
-  // Clients go first, although the port had to be known before the rest.
+  onStop(runInBackground((signal) => runPruning(changelog, settings, logger, signal)));
+  onStop(runInBackground((signal) => runFileRechecks(services, settings.resyncInterval, logger, signal)));
+  onStop(runInBackground((signal) => runToolLinking(finder, logger, signal)));
+  onStop(runInBackground((signal) => sandboxes.tend(signal)));
+  // Registered again so that clients are disconnected first. Listening began earlier because the port had to be known.
   onStop(stopListening);
   onStop(await publishAddress(dataDir, url));
 

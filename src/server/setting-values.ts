@@ -1,4 +1,4 @@
-// Each function reads one kind of value as people type it, or throws what it expected.
+// Parsers for setting values. On bad input each throws an error that describes the expected format.
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
@@ -13,10 +13,10 @@ import type { DatabaseAddress } from '../store/open.js';
 
 export type Parse<T> = (text: string, source: string) => T;
 
-export class Expected extends Error {}
+export class InvalidValue extends Error {}
 
 function expected(what: string): never {
-  throw new Expected(what);
+  throw new InvalidValue(what);
 }
 
 export function integer(min: number, max = 2 ** 31 - 1): Parse<number> {
@@ -50,11 +50,11 @@ export function oneOf<const T extends string>(choices: readonly T[]): Parse<T> {
 
 export const word: Parse<string> = (text) => (/^\S+$/.test(text) ? text : expected('a name without spaces'));
 
-/** Absolute. The shell leaves a `~` alone in a variable and after `=`. */
+/** Absolute. The shell does not expand `~` in a variable or after `=`. */
 export const path: Parse<string> = (text) =>
   text ? resolve(text.replace(/^~(?=\/|$)/, homedir())) : expected('a path');
 
-/** One that exists, with its symbolic links followed. */
+/** An existing directory, with symbolic links resolved. */
 export const directory: Parse<string> = (text, source) => {
   const given = path(text, source);
   return existsSync(`${given}/`) ? realpathSync(given) : expected('a directory that exists');

@@ -6,7 +6,7 @@ import type { Environment } from './data-directory.js';
 import * as value from './setting-values.js';
 
 export interface Setting<T> {
-  /** What stands for its value in the help. Null for a switch. */
+  /** The value's name in the help. Null for a switch. */
   readonly placeholder: string | null;
   readonly description: string;
   /** How the help shows its default. */
@@ -180,7 +180,7 @@ export function readSetting<Name extends SettingName>(
     try {
       return parser(text.trim(), source);
     } catch (error) {
-      if (!(error instanceof value.Expected)) throw error;
+      if (!(error instanceof value.InvalidValue)) throw error;
       throw badInput(
         source,
         `${source} must be ${error.message}, not ${JSON.stringify(withoutCredentials(text))}.`,

@@ -11,10 +11,10 @@ import { GRAPHQL_PATH, pathOf } from './routes.js';
 import type { Settings } from './settings.js';
 import type { Yoga } from './yoga.js';
 
-/** For a client to answer the closing handshake. */
+/** How long a client has to answer the closing handshake. */
 const CLOSE_GRACE_MS = 1000;
 
-/** A send fails only where the client has gone, and then the socket closes. graphql-ws would take it for a bug of ours. */
+/** Ignores send errors, which graphql-ws would log as internal. They mean that the client is gone, and the socket closes. */
 class QuietSocket extends WebSocket {
   override send(text: string, onSent?: unknown): void {
     super.send(text, () => typeof onSent === 'function' && onSent());
@@ -23,7 +23,7 @@ class QuietSocket extends WebSocket {
 
 type Enveloped = ReturnType<Yoga['getEnveloped']>;
 
-/** Serves graphql-ws on the GraphQL route, and gives the function that ends it. */
+/** Serves graphql-ws on the GraphQL route, and returns a function that stops it. */
 export function serveWebSockets(
   server: Server,
   { yoga, access, settings, logger }: { yoga: Yoga; access: Access; settings: Settings; logger: Logger },
@@ -37,17 +37,17 @@ export function serveWebSockets(
   const envelopedOf = (args: ExecutionArgs): Enveloped => args.rootValue as Enveloped;
 
   server.on('upgrade', (request, socket, head) => {
-    const objection = access.objectionTo(request.headers);
-    if (!objection && pathOf(request) === GRAPHQL_PATH) {
+    const rejection = access.checkHostAndOrigin(request.headers);
+    if (!rejection && pathOf(request) === GRAPHQL_PATH) {
       return sockets.handleUpgrade(request, socket, head, (client) => {
         sockets.emit('connection', client, request);
-        // A bad frame is the client's fault, and ws tells it so. graphql-ws would print it as a bug of ours.
+        // A bad frame is the client's fault, and ws reports it to the client. graphql-ws would log an internal error.
         client.removeAllListeners('error').on('error', () => {});
       });
     }
     socket.on('error', () => socket.destroy());
-    const status = objection ? '403 Forbidden' : '404 Not Found';
-    socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n${objection?.message ?? ''}`, () =>
+    const status = rejection ? '403 Forbidden' : '404 Not Found';
+    socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n${rejection?.message ?? ''}`, () =>
       socket.destroy(),
     );
   });
@@ -95,16 +95,16 @@ export function serveWebSockets(
   );
 
   return async () => {
-    const impatience = setTimeout(
+    const terminateTimer = setTimeout(
       () => sockets.clients.forEach((client) => client.terminate()),
       CLOSE_GRACE_MS,
     );
     await dispose();
-    clearTimeout(impatience);
+    clearTimeout(terminateTimer);
   };
 }
 
-/** Yoga's notes to itself, which it also strips from what it sends. */
+/** Removes Yoga's internal extensions, as Yoga does over HTTP. */
 function withoutHttp(error: GraphQLError): ReturnType<GraphQLError['toJSON']> {
   const { http: _http, unexpected: _unexpected, ...extensions } = error.extensions;
   return { ...error.toJSON(), extensions };

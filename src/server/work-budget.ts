@@ -1,13 +1,13 @@
-// What counting objects misses: objects that aliases make wide, and fields that cost much and give little.
+// Limits what an object count misses: objects with many aliased fields, and fields that use much CPU but return little.
 import { Kind, visit, type DocumentNode } from 'graphql';
 import { ObjectBudget } from '../api/object-budget.js';
 import { PortolanError } from '../model/errors.js';
 import type { Settings } from './settings.js';
 
-/** That many copies of the largest field are about as much as all of an object's own fields. */
+/** This many copies of the largest field are about as large as all of an object's own fields. */
 const ALIASES_PER_OBJECT = 5;
 /** Reading the CPU's time is a system call, so it is made no more often than this. */
-const READING_INTERVAL_MS = 50;
+const CPU_SAMPLE_INTERVAL_MS = 50;
 
 const weights = new WeakMap<DocumentNode, number>();
 
@@ -30,18 +30,18 @@ function weightOf(document: DocumentNode): number {
 export class WorkBudget extends ObjectBudget {
   readonly #maxBusyMs: number;
   #weight = 1;
-  /** The run of synchronous work that is under way, during which nobody else is answered. */
-  #stretch: { readAt: number; cpu?: NodeJS.CpuUsage } | null = null;
-  #overtime: PortolanError | null = null;
+  /** The current run of synchronous work, which blocks all other requests. */
+  #syncRun: { readAt: number; cpu?: NodeJS.CpuUsage } | null = null;
+  #busyTimeError: PortolanError | null = null;
 
   constructor({ maxObjects, maxBusyTime }: Pick<Settings, 'maxObjects' | 'maxBusyTime'>) {
     super(maxObjects);
     this.#maxBusyMs = maxBusyTime;
   }
 
-  override get overdraft(): PortolanError | null {
-    const error = super.overdraft;
-    if (!error || this.#weight === 1) return error ?? this.#overtime;
+  override get limitError(): PortolanError | null {
+    const error = super.limitError;
+    if (!error || this.#weight === 1) return error ?? this.#busyTimeError;
     const message = `${error.message} Its aliases make each object count as ${this.#weight}.`;
     return new PortolanError('LIMIT_EXCEEDED', message);
   }
@@ -53,22 +53,22 @@ export class WorkBudget extends ObjectBudget {
 
   override spend(count: number): void {
     super.spend(count * this.#weight);
-    if (!this.#overtime && this.#busyMs() <= this.#maxBusyMs) return;
-    throw (this.#overtime ??= new PortolanError(
+    if (!this.#busyTimeError && this.#busyMs() <= this.#maxBusyMs) return;
+    throw (this.#busyTimeError ??= new PortolanError(
       'LIMIT_EXCEEDED',
       `The query kept the server busy for more than ${this.#maxBusyMs} ms. Split it, or nest fewer lists.`,
     ));
   }
 
-  /** By the CPU's time, so that a crowded machine refuses no more than an idle one. */
+  /** Measured in CPU time, so that a loaded machine rejects no more queries than an idle one. */
   #busyMs(): number {
     const now = performance.now();
-    if (!this.#stretch) {
-      this.#stretch = { readAt: now };
-      queueMicrotask(() => (this.#stretch = null));
+    if (!this.#syncRun) {
+      this.#syncRun = { readAt: now };
+      queueMicrotask(() => (this.#syncRun = null));
     }
-    if (now - this.#stretch.readAt < READING_INTERVAL_MS) return 0;
-    this.#stretch.readAt = now;
-    return process.cpuUsage((this.#stretch.cpu ??= process.cpuUsage())).user / 1000;
+    if (now - this.#syncRun.readAt < CPU_SAMPLE_INTERVAL_MS) return 0;
+    this.#syncRun.readAt = now;
+    return process.cpuUsage((this.#syncRun.cpu ??= process.cpuUsage())).user / 1000;
   }
 }

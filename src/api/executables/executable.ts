@@ -10,9 +10,9 @@ import type { Executable, ExecEnv } from '../../model/resource.js';
 import type * as Word from '../../model/vocabulary.js';
 import { knownHost } from '../../registry/hosts.js';
 import { builder, type SchemaTypes } from '../builder.js';
-import { present, type Context } from '../context.js';
-import { asksEngine } from '../engine-fields.js';
-import { wordEnum } from '../enums.js';
+import { requirePresent, type Context } from '../context.js';
+import { callsEngine } from '../engine-fields.js';
+import { defineEnum } from '../enums.js';
 import { placeFields } from '../files/entries.js';
 import {
   connectionOf,
@@ -29,7 +29,7 @@ import { fact, implementResource } from '../graph/resource-fields.js';
 export const ExecutableRef = builder.objectRef<Executable>('Executable');
 const ExecutableConnection = connectionOf(ExecutableRef);
 
-const VersionSource = wordEnum<Word.VersionSource>('VersionSource', 'Where a version came from.', {
+const VersionSource = defineEnum<Word.VersionSource>('VersionSource', 'Where a version came from.', {
   probe: 'It was run with its version flag.',
   package: 'From the dpkg, apk or rpm package that owns the file.',
   metadata: 'From metadata in or beside the file.',
@@ -41,10 +41,10 @@ export const maxAgeArg = (arg: ArgBuilder<SchemaTypes>) => ({
 });
 
 function runtimeLocationOf(graph: Graph, execEnv: ExecEnv): Whereabouts {
-  return { host: hostOf(graph, execEnv) ?? '', container: present(containerOf(graph, execEnv)) };
+  return { host: hostOf(graph, execEnv) ?? '', container: requirePresent(containerOf(graph, execEnv)) };
 }
 
-async function pageOfPath(
+async function readExecutablePage(
   where: Whereabouts,
   args: PageArgs & { maxAgeSeconds?: number | null },
   { finder, graph, limits }: Context,
@@ -102,7 +102,7 @@ implementResource(
       description:
         'Looks for this command in the running containers and on the hosts, and lists the copies with the same content.',
       args: maxAgeArg(t.arg),
-      extensions: asksEngine(),
+      extensions: callsEngine(),
       resolve: (executable, args, { finder }) =>
         findCopies(finder, executable, checkMaxAge(args.maxAgeSeconds)),
     }),
@@ -116,7 +116,7 @@ builder.objectFields(ExecEnvRef, (t) => ({
     nullable: true,
     description: 'What typing this command would run. Looks for this one command only.',
     args: { command: t.arg.string({ required: true, description: 'Its bare name.' }), ...maxAgeArg(t.arg) },
-    extensions: asksEngine(),
+    extensions: callsEngine(),
     async resolve(execEnv, args, { finder, graph }) {
       const [command, maxAge] = [checkCommand(args.command, 'command'), checkMaxAge(args.maxAgeSeconds)];
       return (await which(finder, runtimeLocationOf(graph, execEnv), command, maxAge)).executable;
@@ -128,8 +128,9 @@ builder.objectFields(ExecEnvRef, (t) => ({
     description:
       'The whole PATH, by command. Only the page asked for is hashed. Null, with an error, where it cannot be read.',
     args: { ...maxAgeArg(t.arg), ...pageArgs(t.arg) },
-    extensions: asksEngine(),
-    resolve: (execEnv, args, context) => pageOfPath(runtimeLocationOf(context.graph, execEnv), args, context),
+    extensions: callsEngine(),
+    resolve: (execEnv, args, context) =>
+      readExecutablePage(runtimeLocationOf(context.graph, execEnv), args, context),
   }),
 }));
 
@@ -145,7 +146,7 @@ builder.queryFields((t) => ({
     },
     resolve(_, args, context) {
       const host = knownHost(context, args.host ?? context.host.name);
-      return pageOfPath({ host, container: undefined }, args, context);
+      return readExecutablePage({ host, container: undefined }, args, context);
     },
   }),
   executables: t.field({

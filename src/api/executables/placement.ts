@@ -14,8 +14,8 @@ import type { Requirement } from '../../model/facts.js';
 import type { Tool } from '../../model/resource.js';
 import type * as Word from '../../model/vocabulary.js';
 import { builder, type SchemaTypes } from '../builder.js';
-import { asksEngine, refuseEngineFields } from '../engine-fields.js';
-import { wordEnum } from '../enums.js';
+import { callsEngine, refuseEngineFields } from '../engine-fields.js';
+import { defineEnum } from '../enums.js';
 import { ExecutableRef, maxAgeArg } from './executable.js';
 import { PathViewRef } from '../files/entries.js';
 import { ContainerFilterInput } from '../graph/filters.js';
@@ -24,12 +24,12 @@ import { fact, implementResource } from '../graph/resource-fields.js';
 
 const RANGE = 'A range: `>=18`, `18+`, `^20.1`, `3.11`, `>=3.10,<3.13`.';
 
-export const ToolKind = wordEnum<Word.ToolKind>('ToolKind', 'What a tool is for.', {
+export const ToolKind = defineEnum<Word.ToolKind>('ToolKind', 'What a tool is for.', {
   tool: 'Anything else.',
   lsp_server: 'A language server.',
 });
 
-const VerdictEnum = wordEnum<Verdict>('Verdict', 'How an environment stands with one requirement.', {
+const VerdictEnum = defineEnum<Verdict>('Verdict', 'How an environment stands with one requirement.', {
   satisfied: 'It has the command, in a version that fits.',
   wrong_version: 'It has the command in another version.',
   version_unknown: 'It has the command, and nothing tells its version.',
@@ -124,7 +124,7 @@ const PlacementRef = builder.objectRef<Placement>('Placement').implement({
 const filterArg = (arg: ArgBuilder<SchemaTypes>) => ({
   filter: arg({ type: PlacementFilterInput, description: 'Where to look.' }),
 });
-const questionArgs = (arg: ArgBuilder<SchemaTypes>) => ({
+const placementArgs = (arg: ArgBuilder<SchemaTypes>) => ({
   requirements: arg({ type: [RequirementInput], required: true, description: 'All have to be met.' }),
   ...filterArg(arg),
 });
@@ -140,7 +140,7 @@ implementResource(builder.objectRef<Tool>('Tool'), 'tool', (t) => ({
     nullable: true,
     description: 'The answer of `whereCanRun` for its requirements.',
     args: { ...filterArg(t.arg), ...maxAgeArg(t.arg) },
-    extensions: asksEngine(),
+    extensions: callsEngine(),
     resolve: ({ facts }, args, { finder }) =>
       whereCanRun(finder, facts.requirements, args.filter, checkMaxAge(args.maxAgeSeconds)),
   }),
@@ -150,7 +150,7 @@ builder.queryField('whereCanRun', (t) =>
   t.field({
     type: [PlacementRef],
     description: 'Where all of these can run.',
-    args: { ...questionArgs(t.arg), ...maxAgeArg(t.arg) },
+    args: { ...placementArgs(t.arg), ...maxAgeArg(t.arg) },
     resolve: (_, args, { finder }) =>
       whereCanRun(finder, checkRequirements(args.requirements), args.filter, checkMaxAge(args.maxAgeSeconds)),
   }),
@@ -161,7 +161,7 @@ builder.subscriptionField('placements', (t) =>
     type: [PlacementRef],
     description:
       'The answer of `whereCanRun` now, and again whenever it changes. An install is noticed within a minute.',
-    args: questionArgs(t.arg),
+    args: placementArgs(t.arg),
     subscribe(_, args, { finder }, info) {
       refuseEngineFields(info);
       return followPlacements(finder, checkRequirements(args.requirements), args.filter);

@@ -9,7 +9,7 @@ import { locationOf } from '../../model/presentation.js';
 import { isFsEntry, type Resource } from '../../model/resource.js';
 import type { ResourceType } from '../../model/vocabulary.js';
 import { builder, type SchemaTypes } from '../builder.js';
-import { asksEngine } from '../engine-fields.js';
+import { callsEngine } from '../engine-fields.js';
 import { Coherence } from '../enums.js';
 import { cursorAt, pageArgs, readPageArgs } from '../paging.js';
 import {
@@ -51,7 +51,7 @@ implementResource(
         'Reads this one level when asked, by name. A symbolic link is a file with no size, and is not followed. ' +
         'Null, with an error, where it cannot be read.',
       args: pageArgs(t.arg),
-      extensions: asksEngine(),
+      extensions: callsEngine(),
       async resolve(directory, args, context) {
         const { size, afterKey = '' } = readPageArgs(args, 'name', context.limits);
         const { entries, hasMore, count } = await readEntries(context, directory, afterKey, size);

@@ -4,7 +4,7 @@ import { byId } from '../../graph/traversal.js';
 import type { Resource } from '../../model/resource.js';
 import type { Coherence as CoherenceWord } from '../../model/vocabulary.js';
 import { builder } from '../builder.js';
-import { present } from '../context.js';
+import { requirePresent } from '../context.js';
 import { Coherence } from '../enums.js';
 import { connectionOf, pageArgs, pageOf } from '../paging.js';
 import { ResourceRef } from '../refs.js';
@@ -50,7 +50,7 @@ function equivalentsOf(graph: GraphReader, { id, edges }: Resource): Equivalent[
             coherence,
             resource.edges.find((edge) => edge.peerId === peerId)?.coherence ?? null,
           ),
-          through: present(graph.get(peerId)),
+          through: requirePresent(graph.get(peerId)),
         })),
     )
     .toSorted(byId);

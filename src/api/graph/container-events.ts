@@ -9,7 +9,7 @@ import { logArgs, readLogPage } from '../log-paging.js';
 import { connectionOf } from '../paging.js';
 import { ContainerRef } from '../refs.js';
 
-const told = <Name extends keyof ContainerEvent>(name: Name, description: string) => ({
+const eventField = <Name extends keyof ContainerEvent>(name: Name, description: string) => ({
   description,
   resolve: ({ event }: EventEntry): ContainerEvent[Name] => event[name],
 });
@@ -26,22 +26,22 @@ const EventRef = builder.objectRef<EventEntry>('ContainerEvent').implement({
     }),
     at: t.field({
       type: 'DateTime',
-      ...told('at', "When it happened by the engine's clock, or when it was inferred."),
+      ...eventField('at', "When it happened by the engine's clock, or when it was inferred."),
     }),
-    action: t.field({ type: ContainerAction, ...told('action', 'What happened.') }),
-    inferred: t.boolean(told('inferred', 'True where the engine did not report it.')),
-    runtimeId: t.id(told('runtimeId', "The container's runtime.")),
+    action: t.field({ type: ContainerAction, ...eventField('action', 'What happened.') }),
+    inferred: t.boolean(eventField('inferred', 'True where the engine did not report it.')),
+    runtimeId: t.id(eventField('runtimeId', "The container's runtime.")),
     resourceId: t.id({
       nullable: true,
-      ...told('resourceId', 'Null where the container was gone before it could be read.'),
+      ...eventField('resourceId', 'Null where the container was gone before it could be read.'),
     }),
     containerId: t.string({
       description: "The engine's own id.",
       resolve: ({ event }) => engineIdOf(event.containerId),
     }),
-    containerName: t.string(told('containerName', "The container's name at the time.")),
-    exitCode: t.float({ nullable: true, ...told('exitCode', 'Set on EXITED, where it is known.') }),
-    health: t.field({ type: Health, nullable: true, ...told('health', 'Set on HEALTH_CHANGED.') }),
+    containerName: t.string(eventField('containerName', "The container's name at the time.")),
+    exitCode: t.float({ nullable: true, ...eventField('exitCode', 'Set on EXITED, where it is known.') }),
+    health: t.field({ type: Health, nullable: true, ...eventField('health', 'Set on HEALTH_CHANGED.') }),
     container: t.field({
       type: ContainerRef,
       nullable: true,

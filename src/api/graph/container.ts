@@ -5,7 +5,7 @@ import type { AttachmentFacts } from '../../model/facts.js';
 import { isA, labelValue, type Network } from '../../model/resource.js';
 import { engineIdOf } from '../../model/ids.js';
 import { builder } from '../builder.js';
-import { present } from '../context.js';
+import { requirePresent } from '../context.js';
 import { ContainerState, Health } from '../enums.js';
 import { ContainerFilterInput } from './filters.js';
 import { pageArgs, pageOf } from '../paging.js';
@@ -101,7 +101,7 @@ implementResource(
     execEnv: t.field({
       type: ExecEnvRef,
       description: 'What a command in it starts with.',
-      resolve: ({ id }, _, { graph }) => present(dependentsOfType(graph, id, 'container-exec-env')[0]),
+      resolve: ({ id }, _, { graph }) => requirePresent(dependentsOfType(graph, id, 'container-exec-env')[0]),
     }),
     networkAttachments: t.field({
       type: [AttachmentRef],

@@ -1,15 +1,15 @@
 import { containerOf } from '../../graph/inherited-state.js';
 import { PortolanError } from '../../model/errors.js';
 import type { ExecEnv } from '../../model/resource.js';
-import { present, requireAdmin, type Context } from '../context.js';
-import { asksEngine } from '../engine-fields.js';
+import { requirePresent, requireAdmin, type Context } from '../context.js';
+import { callsEngine } from '../engine-fields.js';
 import { ExecEnvRef } from '../refs.js';
 import { containerField, fact, implementResource, KeyValueRef, sortedByKey } from './resource-fields.js';
 
-/** Straight from the engine to the reply: secrets are never stored. */
-async function reveal(execEnv: ExecEnv, context: Context): Promise<ReadonlyMap<string, string>> {
+/** Reads from the engine on every call: secrets are never stored. */
+async function revealEnvironment(execEnv: ExecEnv, context: Context): Promise<ReadonlyMap<string, string>> {
   requireAdmin(context, 'Revealing environment values');
-  const { containerId, containerName } = present(containerOf(context.graph, execEnv)).facts;
+  const { containerId, containerName } = requirePresent(containerOf(context.graph, execEnv)).facts;
   const { engine } = context.watchers.connectionTo(execEnv.runtimeId);
   const environment = containerId && (await engine.revealEnvironment(containerId));
   if (!environment) throw new PortolanError('NOT_FOUND', `Its engine has no container ${containerName}.`);
@@ -33,10 +33,10 @@ implementResource(
           description: 'Asks the engine for all values. Needs the admin role.',
         }),
       },
-      extensions: asksEngine((args) => args.reveal === true),
+      extensions: callsEngine((args) => args.reveal === true),
       resolve: (execEnv, args, context) =>
         args.reveal
-          ? reveal(execEnv, context).then(sortedByKey)
+          ? revealEnvironment(execEnv, context).then(sortedByKey)
           : sortedByKey(Object.entries(execEnv.facts.envVars)),
     }),
     shell: t.string({

@@ -17,17 +17,17 @@ import { addResource, ResourceSpecInput } from './resource-specs.js';
 
 const REF = 'A ULID, a registry name, or what its engine or host calls it: a name, a tag, a path.';
 
-interface Outcome {
+interface MutationPayload {
   readonly id: string;
   readonly resource: Resource | undefined;
   readonly revision: string;
 }
 
-export function outcomeFor({ graph, changelog }: Context, { id }: { readonly id: string }): Outcome {
+export function payloadOf({ graph, changelog }: Context, { id }: { readonly id: string }): MutationPayload {
   return { id, resource: graph.get(id), revision: changelog.live.revisionAt() };
 }
 
-const ResourcePayload = builder.objectRef<Outcome>('ResourcePayload').implement({
+const ResourcePayload = builder.objectRef<MutationPayload>('ResourcePayload').implement({
   description: 'A resource after a mutation.',
   fields: (t) => ({
     resource: t.expose('resource', {
@@ -39,7 +39,7 @@ const ResourcePayload = builder.objectRef<Outcome>('ResourcePayload').implement(
   }),
 });
 
-export const RemovalPayload = builder.objectRef<Outcome>('RemovalPayload').implement({
+export const RemovalPayload = builder.objectRef<MutationPayload>('RemovalPayload').implement({
   description: 'What is left after a removal.',
   fields: (t) => ({
     removedId: t.exposeID('id', { description: 'The id of what was removed.' }),
@@ -110,7 +110,7 @@ builder.mutationFields((t) => ({
         spec,
         checkRegistrationFields({ ...rest, linkProjects: projects }),
       );
-      return outcomeFor(context, { id });
+      return payloadOf(context, { id });
     },
   }),
   resourceUpdate: t.field({
@@ -123,7 +123,7 @@ builder.mutationFields((t) => ({
       await context.changelog.write((draft) =>
         updateRegistration(draft, required(draft.get(id), 'resource', input.ref), fields),
       );
-      return outcomeFor(context, { id });
+      return payloadOf(context, { id });
     },
   }),
   resourceRemove: t.field({
@@ -143,7 +143,7 @@ builder.mutationFields((t) => ({
         await context.changelog.write((draft) =>
           unregister(draft, required(draft.get(resource.id), 'resource', ref)),
         );
-      return outcomeFor(context, resource);
+      return payloadOf(context, resource);
     },
   }),
   resourceRefresh: t.field({
@@ -153,7 +153,7 @@ builder.mutationFields((t) => ({
     async resolve(_, { ref }, context) {
       const resource = findAnything(context.graph, ref);
       await refresh(context, resource);
-      return outcomeFor(context, resource);
+      return payloadOf(context, resource);
     },
   }),
 }));

@@ -1,4 +1,4 @@
-// What the types of resource have in common when they are implemented.
+// Helpers and fields that the GraphQL resource types share.
 import type { FieldMap, ObjectFieldsShape, ObjectRef } from '@pothos/core';
 import { containerOf, runtimeOf } from '../../graph/inherited-state.js';
 import { dependentsOfType } from '../../graph/traversal.js';
@@ -7,7 +7,7 @@ import { TYPE_TABLE } from '../../model/resource-types.js';
 import { labelsOf, type Resource } from '../../model/resource.js';
 import type { ResourceType } from '../../model/vocabulary.js';
 import { builder, type SchemaTypes } from '../builder.js';
-import { present, type Context } from '../context.js';
+import { requirePresent, type Context } from '../context.js';
 import { EngineType } from '../enums.js';
 import { pageOf, type Page, type PageArgs } from '../paging.js';
 import { ContainerRef, NodeRef, ResourceRef, RuntimeRef } from '../refs.js';
@@ -32,7 +32,7 @@ export function implementResource<T extends ResourceType>(
   for (const each of shared) builder.objectFields(general, each);
 }
 
-/** The description and resolver of a field that is the fact of this name. */
+/** The description and resolver of a field that returns `facts[name]`. */
 export function fact<Name extends string>(name: Name, description: string) {
   const resolve = <Facts extends Record<Name, unknown> & FactsByType[ResourceType]>(resource: {
     facts: Facts;
@@ -74,12 +74,12 @@ export const runtimeFields = (t: Fields): FieldMap => ({
   runtime: t.field({
     type: RuntimeRef,
     description: 'The runtime that has it.',
-    resolve: (resource, _, { graph }) => present(runtimeOf(graph, resource)),
+    resolve: (resource, _, { graph }) => requirePresent(runtimeOf(graph, resource)),
   }),
   engineType: t.field({
     type: EngineType,
     description: "Its runtime's engine.",
-    resolve: (resource, _, { graph }) => present(runtimeOf(graph, resource)).facts.engineType,
+    resolve: (resource, _, { graph }) => requirePresent(runtimeOf(graph, resource)).facts.engineType,
   }),
 });
 
@@ -87,6 +87,6 @@ export const containerField = (t: Fields): FieldMap => ({
   container: t.field({
     type: ContainerRef,
     description: 'The container that it is a part of.',
-    resolve: (resource, _, { graph }) => present(containerOf(graph, resource)),
+    resolve: (resource, _, { graph }) => requirePresent(containerOf(graph, resource)),
   }),
 });

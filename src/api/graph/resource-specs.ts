@@ -1,4 +1,4 @@
-// The inputs of `resourceAdd`, and what adds each.
+// The inputs of `resourceAdd`, and the function that registers each.
 import {
   addExecutable,
   addTool,
@@ -55,7 +55,7 @@ const ADDERS: {
   tool: ({ finder }, spec, fields) => addTool(finder, spec, fields),
 };
 
-/** `@oneOf` has made sure that exactly one field is set. Gives the resource's id. */
+/** `@oneOf` has made sure that exactly one field is set. Returns the resource's id. */
 export function addResource<Name extends keyof Specs>(
   context: Context,
   spec: ResourceSpec,

@@ -6,7 +6,7 @@ import { parseId } from '../../model/ids.js';
 import { ownLinks } from '../../model/link.js';
 import type { Resource } from '../../model/resource.js';
 import { builder } from '../builder.js';
-import { present } from '../context.js';
+import { requirePresent } from '../context.js';
 import { Coherence, LinkKind } from '../enums.js';
 import { ResourceFilterInput } from './filters.js';
 import { checkSize } from '../paging.js';
@@ -22,12 +22,12 @@ LinkRef.implement({
     from: t.field({
       type: ResourceRef,
       description: 'The parent, or the resource that depends on the other.',
-      resolve: (link, _, { graph }) => present(graph.get(link.fromId)),
+      resolve: (link, _, { graph }) => requirePresent(graph.get(link.fromId)),
     }),
     to: t.field({
       type: ResourceRef,
       description: 'The child, the member, or the resource that is depended on.',
-      resolve: (link, _, { graph }) => present(graph.get(link.toId)),
+      resolve: (link, _, { graph }) => requirePresent(graph.get(link.toId)),
     }),
     coherence: t.expose('coherence', {
       type: Coherence,
@@ -59,7 +59,7 @@ const SubgraphRef = builder
     }),
   });
 
-function around(graph: Graph, id: string, depth: number): Resource[] {
+function resourcesAround(graph: Graph, id: string, depth: number): Resource[] {
   if (depth < 0) throw badInput('depth', 'depth cannot be negative.');
   const centre = graph.get(parseId(id, 'around'));
   if (!centre) throw new PortolanError('NOT_FOUND', `There is no resource ${id}.`);
@@ -81,7 +81,7 @@ builder.queryField('graph', (t) =>
     resolve(_, args, { graph, changelog, limits }) {
       const limit = checkSize(args.limit ?? limits.maxPageSize, 'limit', limits);
       const matches = resourceMatcher(args.filter);
-      const scope = args.around == null ? graph.all() : around(graph, args.around, args.depth ?? 1);
+      const scope = args.around == null ? graph.all() : resourcesAround(graph, args.around, args.depth ?? 1);
       const resources = scope.filter((resource) => matches(graph, resource));
       return {
         revision: changelog.live.revisionAt(),

@@ -20,7 +20,7 @@ class MutationGuardPlugin<Types extends SchemaTypes> extends BasePlugin<Types> {
       const { changelog, cluster } = context as Context;
       requireAdmin(context as Context, field.name);
       if (cluster.problem) throw cluster.problem;
-      // It may follow from what the caller did on another server a moment ago.
+      // The mutation may depend on a write that the caller just made through another server.
       if (changelog.store.clusterStore) await changelog.replicator.catchUp();
       return resolve(source, args, context, info);
     };

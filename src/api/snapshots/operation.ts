@@ -4,12 +4,12 @@ import { parseId } from '../../model/ids.js';
 import type { Operation } from '../../snapshots/records.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { refuseEngineFields } from '../engine-fields.js';
-import { wordEnum } from '../enums.js';
+import { defineEnum } from '../enums.js';
 import { connectionOf, pageArgs, pageOf } from '../paging.js';
 import { NodeRef, OperationRef, SandboxRef, SnapshotRef } from '../refs.js';
 import { SnapshotInputRef, WarningRef } from './snapshot.js';
 
-const OperationStatus = wordEnum<Operation['status']>('OperationStatus', 'How an operation stands.', {
+const OperationStatus = defineEnum<Operation['status']>('OperationStatus', 'How an operation stands.', {
   running: 'It is under way, or waits for another on the same storage.',
   succeeded: 'It is done.',
   failed: 'It is not done. Its error says why, and what became of the rest.',
@@ -75,7 +75,7 @@ builder.queryField('operations', (t) =>
     },
     resolve(_, args, { catalog, limits }) {
       const all = catalog.all('operation').filter(({ status }) => args.statuses?.includes(status) ?? true);
-      return pageOf(all.toReversed(), args, limits, 'falling');
+      return pageOf(all.toReversed(), args, limits, 'desc');
     },
   }),
 );

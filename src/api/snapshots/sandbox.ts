@@ -1,10 +1,10 @@
 import type { Sandbox } from '../../snapshots/records.js';
 import { builder } from '../builder.js';
-import { wordEnum } from '../enums.js';
+import { defineEnum } from '../enums.js';
 import { connectionOf, pageArgs, pageOf } from '../paging.js';
 import { NodeRef, SandboxRef, SnapshotRef } from '../refs.js';
 
-const SandboxState = wordEnum<Sandbox['state']>(
+const SandboxState = defineEnum<Sandbox['state']>(
   'SandboxState',
   'Whether a sandbox can still be rolled back.',
   {

@@ -5,13 +5,13 @@ import type { FileChange } from '../../snapshots/diff.js';
 import { buildPlan, type SnapshotInput } from '../../snapshots/plan.js';
 import type { Domain, Plan, Snapshot, Warning } from '../../snapshots/records.js';
 import { builder, type SchemaTypes } from '../builder.js';
-import { ChangeKind, SandboxStrategy, wordEnum } from '../enums.js';
+import { ChangeKind, SandboxStrategy, defineEnum } from '../enums.js';
 import { connectionOf, cursorAt, pageArgs, pageOf, readPageArgs } from '../paging.js';
 import { NodeRef, ResourceRef, SnapshotRef } from '../refs.js';
-import { outcomeFor, RemovalPayload } from '../graph/registry.js';
-import { asksEngine } from '../engine-fields.js';
+import { payloadOf, RemovalPayload } from '../graph/registry.js';
+import { callsEngine } from '../engine-fields.js';
 
-const WarningCode = wordEnum<Warning['code']>('WarningCode', 'What a plan warns of.', {
+const WarningCode = defineEnum<Warning['code']>('WarningCode', 'What a plan warns of.', {
   strategy_unavailable:
     'The engine or the resource cannot do the strategy, so it fell back to NONE, or its restore will be refused.',
   not_covered: 'Writable storage that no domain covers, such as a bind mount or a tmpfs.',
@@ -90,7 +90,7 @@ SnapshotRef.implement({
       description:
         'What differs now, which is what a restore would undo. It reads every file. Null, with an error, where it cannot.',
       args: pageArgs(t.arg),
-      extensions: asksEngine(),
+      extensions: callsEngine(),
       async resolve(snapshot, args, { sandboxes, limits }) {
         const { size, afterKey } = readPageArgs(args, 'name', limits);
         const all = await sandboxes.diff(snapshot, afterKey === undefined);
@@ -164,6 +164,6 @@ builder.mutationField('snapshotDelete', (t) =>
     type: RemovalPayload,
     description: 'Deletes its copies, and each of its images once no container is made from it.',
     args: { id: t.arg.id({ required: true, description: "The snapshot's id." }) },
-    resolve: async (_, { id }, context) => outcomeFor(context, await context.sandboxes.delete(id)),
+    resolve: async (_, { id }, context) => payloadOf(context, await context.sandboxes.delete(id)),
   }),
 );

@@ -1,4 +1,4 @@
-// Subscribers that get the same event and select the same of it share one execution.
+// Subscribers that get the same event and have the same selection set share one execution.
 import { createHash } from 'node:crypto';
 import { createSourceEventStream, execute, getOperationAST, Kind, print, visit } from 'graphql';
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
@@ -21,19 +21,19 @@ async function subscribe(args: Args): Promise<AsyncIterable<ExecutionResult> | E
     const run = (): ReturnType<typeof execute> => execute({ ...args, rootValue: event });
     let own: ReturnType<typeof run> | undefined;
     const shared = tickCache.share(event, selection, () => (own = run()));
-    // A failure has to be met by each for itself, since its own budget says why.
+    // A failed result is not shared: each subscriber's error comes from its own budget.
     return own ?? ('then' in shared || shared.errors ? run() : shared);
   });
 }
 
-/** Without the variables that only choose the events, such as `after`, in which clients that resume differ. */
+/** Omits variables that only filter the events, such as `after`, which differs between resuming clients. */
 function selectionKeyOf({ document, operationName, variableValues, contextValue }: Args): string {
   const roots = getOperationAST(document, operationName)?.selectionSet.selections ?? [];
-  const choosing = new Set(roots.flatMap((root) => (root.kind === Kind.FIELD && root.arguments) || []));
+  const rootArguments = new Set(roots.flatMap((root) => (root.kind === Kind.FIELD && root.arguments) || []));
   const used = new Set<string>();
   visit(document, {
     VariableDefinition: () => false,
-    Argument: (node) => (choosing.has(node) ? false : undefined),
+    Argument: (node) => (rootArguments.has(node) ? false : undefined),
     Variable: ({ name }) => void used.add(name.value),
   });
   const values = Object.entries(variableValues ?? {}).filter(([name]) => used.has(name));

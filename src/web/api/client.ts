@@ -4,40 +4,40 @@ import type { TypedDocumentString } from './generated.js';
 import { savedToken } from './token.js';
 
 const PING_MS = 5000;
-const PATIENCE_MS = 10_000;
+const RESPONSE_TIMEOUT_MS = 10_000;
 
 export class ConnectionLost extends Error {
-  /** `refused` where the server did not take the token. */
+  /** `refused` is true if the server rejected the token. */
   constructor(readonly refused: boolean) {
     super('The connection to the server was lost.');
   }
 }
 
-let silence: ReturnType<typeof setTimeout> | undefined;
+let responseTimer: ReturnType<typeof setTimeout> | undefined;
 
 const client = createClient({
   url: new URL('graphql', location.href).href.replace(/^http/, 'ws'),
   connectionParams: () => (savedToken() ? { authorization: `Bearer ${savedToken()}` } : {}),
-  // Its own retry would repeat a mutation, and resume a subscription from where that first began.
+  // graphql-ws's retry would repeat a mutation, and restart a subscription from its original revision.
   retryAttempts: 0,
   keepAlive: PING_MS,
-  connectionAckWaitTimeout: PATIENCE_MS,
-  // A server that freezes closes nothing, and the page would go on looking live.
+  connectionAckWaitTimeout: RESPONSE_TIMEOUT_MS,
+  // A frozen server does not close the socket, so without a timeout the page would still look live.
   on: {
-    connecting: awaitAnswer,
-    ping: (received) => (received ? undefined : awaitAnswer()),
-    message: () => clearTimeout(silence),
-    closed: () => clearTimeout(silence),
+    connecting: startResponseTimer,
+    ping: (received) => (received ? undefined : startResponseTimer()),
+    message: () => clearTimeout(responseTimer),
+    closed: () => clearTimeout(responseTimer),
   },
 });
 
-function awaitAnswer(): void {
-  clearTimeout(silence);
-  silence = setTimeout(() => client.terminate(), PATIENCE_MS);
+function startResponseTimer(): void {
+  clearTimeout(responseTimer);
+  responseTimer = setTimeout(() => client.terminate(), RESPONSE_TIMEOUT_MS);
 }
 
-/** Ends with `signal`. A result with an error is thrown, since a part of an answer would pass for the whole. */
-export async function* follow<Data, Variables extends object>(
+/** Ends with `signal`. A result with an error is thrown, since partial data would look complete. */
+export async function* subscribe<Data, Variables extends object>(
   document: TypedDocumentString<Data, Variables>,
   variables: Variables,
   signal?: AbortSignal,
@@ -58,16 +58,16 @@ export async function* follow<Data, Variables extends object>(
   }
 }
 
-export async function ask<Data, Variables extends object>(
+export async function execute<Data, Variables extends object>(
   document: TypedDocumentString<Data, Variables>,
   variables: Variables,
   signal?: AbortSignal,
 ): Promise<Data> {
-  for await (const data of follow(document, variables, signal)) return data;
+  for await (const data of subscribe(document, variables, signal)) return data;
   throw new ConnectionLost(false);
 }
 
-/** graphql-ws fails with GraphQL's errors, or with what ended the socket. */
+/** graphql-ws fails with GraphQL's errors, or with the event that closed the socket. */
 function errorOf(failure: unknown): Error {
   if (Array.isArray(failure)) return new Error((failure as Error[])[0]?.message);
   return new ConnectionLost(failure instanceof CloseEvent && failure.code === Number(CloseCode.Forbidden));

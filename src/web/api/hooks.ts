@@ -1,4 +1,4 @@
-// Answers for components. Each is asked for again when the connection is back.
+// Query hooks. Each query is refetched after a reconnect.
 import {
   onlineManager,
   QueryClient,
@@ -7,37 +7,37 @@ import {
   type Query,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { ask } from './client.js';
+import { execute } from './client.js';
 import type { PagingFragment, TypedDocumentString } from './generated.js';
 import { useSession } from './session.js';
 
-/** When an answer is asked for again: as the graph changes, on a timer, or only when it is shown anew. */
-export type Renewal = 'graph' | 'timer' | 'never';
+/** When a query is refetched: on graph changes, on a timer, or only when its component mounts again. */
+export type RefetchTrigger = 'graph' | 'timer' | 'never';
 
 /** Snapshots and sandboxes are not in the graph, and have no subscription. */
 const POLL_MS = 2000;
 
 export const queries = new QueryClient({
   defaultOptions: {
-    // Nothing is kept once it is out of sight, so an old diff never passes for a new one.
+    // Nothing stays cached after unmount, so an old diff is never shown as current.
     queries: { gcTime: 0, retry: false, refetchOnWindowFocus: false },
-    // By default one that is made offline would run later, unasked.
+    // By default a mutation made offline would be queued and run after a reconnect.
     mutations: { networkMode: 'always' },
   },
 });
 
-const awaitingRenewal = new WeakSet<Query>();
+const awaitingRefetch = new WeakSet<Query>();
 
-/** Each waits for the answer that is on its way. That one may be too old, and cancelling it could starve the query. */
-export async function renew(renewal: Renewal): Promise<void> {
+/** Each refetch waits for the request in flight. Its result may be stale, but cancelling it could starve the query. */
+export async function refetchAll(trigger: RefetchTrigger): Promise<void> {
   const due = queries
     .getQueryCache()
-    .findAll({ queryKey: [renewal], predicate: (query) => !awaitingRenewal.has(query) });
+    .findAll({ queryKey: [trigger], predicate: (query) => !awaitingRefetch.has(query) });
   await Promise.all(
     due.map(async (query) => {
-      awaitingRenewal.add(query);
+      awaitingRefetch.add(query);
       await query.promise?.catch(() => {});
-      awaitingRenewal.delete(query);
+      awaitingRefetch.delete(query);
       await queries.refetchQueries({ queryKey: query.queryKey, exact: true }, { cancelRefetch: false });
     }),
   );
@@ -45,21 +45,24 @@ export async function renew(renewal: Renewal): Promise<void> {
 
 useSession.subscribe(({ status, graph }, before) => {
   onlineManager.setOnline(status === 'live');
-  if (graph !== before.graph) void renew('graph');
+  if (graph !== before.graph) void refetchAll('graph');
 });
 
-function optionsOf(renewal: Renewal, ...key: unknown[]): { queryKey: unknown[]; refetchInterval?: number } {
-  return { queryKey: [renewal, ...key], refetchInterval: renewal === 'timer' ? POLL_MS : undefined };
+function optionsOf(
+  trigger: RefetchTrigger,
+  ...key: unknown[]
+): { queryKey: unknown[]; refetchInterval?: number } {
+  return { queryKey: [trigger, ...key], refetchInterval: trigger === 'timer' ? POLL_MS : undefined };
 }
 
-export function useAnswer<Data, Variables extends object>(
+export function useGraphQLQuery<Data, Variables extends object>(
   document: TypedDocumentString<Data, Variables>,
   variables: Variables,
-  renewal: Renewal,
+  trigger: RefetchTrigger,
 ): UseQueryResult<Data> {
   return useQuery({
-    ...optionsOf(renewal, document.toString(), variables),
-    queryFn: ({ signal }) => ask(document, variables, signal),
+    ...optionsOf(trigger, document.toString(), variables),
+    queryFn: ({ signal }) => execute(document, variables, signal),
   });
 }
 
@@ -75,10 +78,10 @@ export interface Pages<Item> {
   readonly total: number;
   readonly error: Error | null;
   readonly isLoadingMore: boolean;
-  /** The items are those of an earlier answer. */
-  readonly isRenewing: boolean;
+  /** A refetch is in flight, and the items are from the previous response. */
+  readonly isRefetching: boolean;
   /** When the first page came. */
-  readonly answeredAt: string;
+  readonly fetchedAt: string;
   /** Undefined after the last page. */
   readonly more: (() => void) | undefined;
 }
@@ -86,16 +89,16 @@ export interface Pages<Item> {
 export function usePages<Data, Variables extends { after?: string | null }, Item>(
   document: TypedDocumentString<Data, Variables>,
   variables: Variables,
-  renewal: Renewal,
-  connectionIn: (data: Data) => Connection<Item> | null | undefined,
+  trigger: RefetchTrigger,
+  selectConnection: (data: Data) => Connection<Item> | null | undefined,
 ): Pages<Item> {
   const { data, error, hasNextPage, fetchNextPage, isFetchingNextPage, isRefetching } = useInfiniteQuery({
-    ...optionsOf(renewal, document.toString(), variables),
+    ...optionsOf(trigger, document.toString(), variables),
     initialPageParam: null as string | null,
     async queryFn({ pageParam: after, signal }) {
-      const connection = connectionIn(await ask(document, { ...variables, after }, signal));
+      const connection = selectConnection(await execute(document, { ...variables, after }, signal));
       if (!connection) throw new Error('It no longer exists.');
-      return { ...connection, answeredAt: new Date().toISOString() };
+      return { ...connection, fetchedAt: new Date().toISOString() };
     },
     getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
   });
@@ -105,11 +108,11 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
     total: data?.pages[0]?.totalCount ?? items?.length ?? 0,
     error,
     isLoadingMore: isFetchingNextPage,
-    isRenewing: isRefetching,
-    answeredAt: data?.pages[0]?.answeredAt ?? '',
-    // It takes the place of a renewal that is on its way.
+    isRefetching,
+    fetchedAt: data?.pages[0]?.fetchedAt ?? '',
+    // Fetching the next page cancels a refetch in flight, so refetch afterwards.
     more: hasNextPage
-      ? () => void fetchNextPage().then(() => (renewal === 'graph' ? renew(renewal) : undefined))
+      ? () => void fetchNextPage().then(() => (trigger === 'graph' ? refetchAll(trigger) : undefined))
       : undefined,
   };
 }
@@ -117,7 +120,7 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
 /** Every page of a list that is not in the graph. */
 export function useWholeList<Data, Item>(
   document: TypedDocumentString<Data, { after?: string | null }>,
-  connectionIn: (data: Data) => Connection<Item>,
+  selectConnection: (data: Data) => Connection<Item>,
 ): UseQueryResult<Item[]> {
   return useQuery({
     ...optionsOf('timer', document.toString()),
@@ -125,7 +128,9 @@ export function useWholeList<Data, Item>(
       const items: Item[] = [];
       let after: string | null = null;
       do {
-        const { nodes, pageInfo }: Connection<Item> = connectionIn(await ask(document, { after }, signal));
+        const { nodes, pageInfo }: Connection<Item> = selectConnection(
+          await execute(document, { after }, signal),
+        );
         items.push(...nodes);
         after = pageInfo.hasNextPage ? pageInfo.endCursor : null;
       } while (after !== null);

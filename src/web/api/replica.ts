@@ -44,8 +44,8 @@ export class Replica {
       this.#containers.set(resourceId, resource);
     }
     for (const { kind, ...link } of linkChanges) {
-      file(this.#from, link.fromId, link, kind !== 'REMOVED');
-      file(this.#to, link.toId, link, kind !== 'REMOVED');
+      updateIndex(this.#from, link.fromId, link, kind !== 'REMOVED');
+      updateIndex(this.#to, link.toId, link, kind !== 'REMOVED');
     }
   }
 
@@ -63,7 +63,7 @@ export class Replica {
   }
 }
 
-function file(index: LinkIndex, id: string, link: Link, exists: boolean): void {
+function updateIndex(index: LinkIndex, id: string, link: Link, exists: boolean): void {
   const links = index.get(id) ?? new Map<string, Link>();
   if (exists) links.set(link.linkId, link);
   else links.delete(link.linkId);

@@ -1,6 +1,6 @@
-// Subscriptions for components. Each is opened again when the connection is back.
+// Subscription hooks. Each subscription is reopened after a reconnect.
 import { useEffect, useEffectEvent, useState } from 'react';
-import { ConnectionLost, follow } from './client.js';
+import { ConnectionLost, subscribe } from './client.js';
 import type { TypedDocumentString } from './generated.js';
 import { useIsLive, useSession } from './session.js';
 
@@ -13,14 +13,14 @@ export interface Stream<Value> extends Latest<Value> {
   readonly reopen: () => void;
 }
 
-/** The last value of a stream, which is opened afresh for each connection and each `subject`. */
+/** The last value of a stream, which is reopened for each connection and each `streamKey`. */
 export function useStream<Value>(
-  subject: string,
+  streamKey: string,
   open: (signal: AbortSignal) => AsyncIterable<Value>,
 ): Stream<Value> {
   const isLive = useIsLive();
   const [round, setRound] = useState(0);
-  const key = JSON.stringify([subject, round, useSession(({ spell }) => spell)]);
+  const key = JSON.stringify([streamKey, round, useSession(({ epoch }) => epoch)]);
   const [latest, setLatest] = useState<Latest<Value> & { key: string }>({ key });
   const read = useEffectEvent(async (signal: AbortSignal) => {
     try {
@@ -31,9 +31,9 @@ export function useStream<Value>(
     }
   });
   useEffect(() => {
-    const reading = new AbortController();
-    if (isLive) void read(reading.signal);
-    return () => reading.abort();
+    const controller = new AbortController();
+    if (isLive) void read(controller.signal);
+    return () => controller.abort();
   }, [key, isLive]);
   return { ...(latest.key === key && latest), reopen: () => setRound(round + 1) };
 }
@@ -42,5 +42,5 @@ export function useSubscription<Data, Variables extends object>(
   document: TypedDocumentString<Data, Variables>,
   variables: Variables,
 ): Stream<Data> {
-  return useStream(JSON.stringify(variables), (signal) => follow(document, variables, signal));
+  return useStream(JSON.stringify(variables), (signal) => subscribe(document, variables, signal));
 }

@@ -15,7 +15,7 @@ export function forgetToken(): void {
   sessionStorage.removeItem(KEY);
 }
 
-/** The printed link has it in its fragment, which no server or proxy sees. */
+/** The link that the server prints has the token in its fragment, which no server or proxy sees. */
 export function takeTokenFromLink(): boolean {
   if (!new URLSearchParams(location.hash.slice(1)).get('token')) return false;
   saveToken(location.hash);

@@ -3,9 +3,9 @@ import { Box, SearchX } from 'lucide-react';
 import { useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { runtimeOf, type Container } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
-import { useAddress, useSelection } from '../parts/address.js';
-import { Blank } from '../parts/notes.js';
-import { Badge, containerStanding } from '../parts/status.js';
+import { useUrlState, useSelection } from '../parts/url-state.js';
+import { EmptyState } from '../parts/notes.js';
+import { Badge, containerStatus } from '../parts/status.js';
 import { Time } from '../parts/time.js';
 import { runtimeName } from '../parts/words.js';
 import './containers.css';
@@ -17,16 +17,16 @@ const COLUMNS = ['Name', 'State', 'Image', 'Project', 'Ports', 'Runtime', 'Start
 
 export function ContainerTable(): ReactNode {
   const { containers } = useGraph();
-  const [{ search, state, runtime, project }, set] = useAddress();
+  const [{ search, state, runtime, project }, set] = useUrlState();
   const shown = useMemo(
     () => containers.filter(matcherOf({ search, state, runtime, project })),
     [containers, search, state, runtime, project],
   );
   if (containers.length === 0) {
     return (
-      <Blank icon={Box} title="No containers">
+      <EmptyState icon={Box} title="No containers">
         <p>Start one, and it appears here.</p>
-      </Blank>
+      </EmptyState>
     );
   }
   return (
@@ -35,14 +35,14 @@ export function ContainerTable(): ReactNode {
       {shown.length > 0 ? (
         <Rows containers={shown} />
       ) : (
-        <Blank icon={SearchX} title="No container matches">
+        <EmptyState icon={SearchX} title="No container matches">
           <button
             type="button"
             onClick={() => void set({ search: null, state: null, runtime: null, project: null })}
           >
             Clear the filters
           </button>
-        </Blank>
+        </EmptyState>
       )}
     </div>
   );
@@ -56,7 +56,7 @@ function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): HTMLElem
   return button;
 }
 
-/** Only the rows in sight exist. Two empty ones stand for the rest. */
+/** Only the visible rows are rendered. Two spacer rows take up the height of the rest. */
 function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
   const graph = useGraph();
   const [selected, select] = useSelection();
@@ -103,7 +103,7 @@ function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
                   </button>
                 </td>
                 <td>
-                  <Badge {...containerStanding(container)} />
+                  <Badge {...containerStatus(container)} />
                 </td>
                 <td>{imageRef}</td>
                 <td>{group}</td>

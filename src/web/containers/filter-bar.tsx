@@ -1,7 +1,7 @@
 import { useMemo, type ReactNode } from 'react';
 import { compareNames } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
-import { useAddress } from '../parts/address.js';
+import { useUrlState } from '../parts/url-state.js';
 import { counted, runtimeName } from '../parts/words.js';
 import { stateOf } from './filter.js';
 
@@ -12,7 +12,7 @@ const choicesOf = (values: readonly string[]): Choices =>
 
 export function FilterBar({ shown }: { shown: number }): ReactNode {
   const { containers, runtimes } = useGraph();
-  const [{ search }, set] = useAddress();
+  const [{ search }, set] = useUrlState();
   const states = useMemo(() => choicesOf(['running', 'stopped', ...containers.map(stateOf)]), [containers]);
   const projects = useMemo(() => choicesOf(containers.flatMap(({ group }) => group ?? [])), [containers]);
   return (
@@ -36,8 +36,8 @@ export function FilterBar({ shown }: { shown: number }): ReactNode {
 }
 
 function Choice({ name, choices }: { name: 'state' | 'project' | 'runtime'; choices: Choices }): ReactNode {
-  const [{ [name]: value }, set] = useAddress();
-  // A filter that still applies stays in sight, also once nothing has its value.
+  const [{ [name]: value }, set] = useUrlState();
+  // An active filter stays listed even when no container has its value.
   const isListed = !value || choices.some(([each]) => each === value);
   return (
     <select aria-label={name} value={value} onChange={({ target }) => void set({ [name]: target.value })}>

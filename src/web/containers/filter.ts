@@ -1,5 +1,5 @@
 import type { Container } from '../api/replica.js';
-import { containerStanding } from '../parts/status.js';
+import { containerStatus } from '../parts/status.js';
 
 export interface Filter {
   readonly search: string;
@@ -19,7 +19,7 @@ export function portsOf({ ports }: Container): string {
 
 /** The state as the table shows it, without an exit code. */
 export function stateOf(container: Container): string {
-  return containerStanding(container, { withCode: false }).word;
+  return containerStatus(container, { withCode: false }).word;
 }
 
 /** Each word of the search has to be somewhere in the row, or to start its engine id. */
@@ -30,7 +30,7 @@ export function matcherOf({ search, state, runtime, project }: Filter): (contain
     const text = [displayName, name, imageRef, group, portsOf(container)].join(' ').toLowerCase();
     return words.every((word) => text.includes(word) || (word.length >= 6 && containerId?.startsWith(word)));
   };
-  // An unhealthy container also runs.
+  // An unhealthy container is also running.
   const isInState = (container: Container): boolean =>
     stateOf(container) === state || (state === 'running' && stateOf(container) === 'unhealthy');
   return (container) =>

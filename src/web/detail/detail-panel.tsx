@@ -1,18 +1,18 @@
 import { Camera, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import { DetailDocument, type DetailQuery } from '../api/generated.js';
-import { useAnswer } from '../api/hooks.js';
+import { useGraphQLQuery } from '../api/hooks.js';
 import { useGraph, useIsAdmin } from '../api/session.js';
-import { useOpenView, useSelection } from '../parts/address.js';
+import { useOpenView, useSelection } from '../parts/url-state.js';
 import { Failure, Note, Waiting } from '../parts/notes.js';
-import { Badge, standingOf } from '../parts/status.js';
+import { Badge, statusOf } from '../parts/status.js';
 import { TYPE_NAMES } from '../parts/words.js';
 import './detail.css';
 import { Executables } from './executables.js';
 import { History } from './history.js';
 import { Mounts } from './mounts.js';
 import { Properties } from './properties.js';
-import { Children, Neighbours, Parents } from './relatives.js';
+import { Children, LinkedResources, Parents } from './relatives.js';
 import { Section } from './section.js';
 
 type Resource = Extract<DetailQuery['node'], { displayName: string }>;
@@ -20,18 +20,18 @@ type Resource = Extract<DetailQuery['node'], { displayName: string }>;
 export function DetailPanel({ id }: { id: string }): ReactNode {
   const [, select] = useSelection();
   const row = useGraph().get(id);
-  const { data, error } = useAnswer(DetailDocument, { id }, 'graph');
+  const { data, error } = useGraphQLQuery(DetailDocument, { id }, 'graph');
   const resource = data?.node && 'displayName' in data.node ? data.node : undefined;
   const known = row ?? resource;
-  const standing = row && standingOf(row);
-  const closer = useRef<HTMLButtonElement>(null);
+  const status = row && statusOf(row);
+  const closeButton = useRef<HTMLButtonElement>(null);
 
   const closeOnEscape = useEffectEvent(({ key }: KeyboardEvent) => {
     if (key === 'Escape' && !document.querySelector('dialog[open]')) select(null);
   });
   useEffect(() => {
     const opener = document.activeElement;
-    closer.current?.focus();
+    closeButton.current?.focus();
     addEventListener('keydown', closeOnEscape);
     return () => {
       removeEventListener('keydown', closeOnEscape);
@@ -46,11 +46,11 @@ export function DetailPanel({ id }: { id: string }): ReactNode {
           <h2>{known?.displayName ?? (data ? 'Gone' : 'Details')}</h2>
           <div className="bar">
             {known && <span className="muted">{TYPE_NAMES[known.type]}</span>}
-            {standing && <Badge {...standing} />}
+            {status && <Badge {...status} />}
             {known?.origin === 'REGISTERED' && <span className="tag">registered</span>}
           </div>
         </div>
-        <button ref={closer} type="button" className="icon" title="Close" onClick={() => select(null)}>
+        <button ref={closeButton} type="button" className="icon" title="Close" onClick={() => select(null)}>
           <X aria-hidden />
         </button>
       </header>
@@ -105,7 +105,7 @@ function About({ resource }: { resource: Resource }): ReactNode {
         <Children id={id} />
       </Section>
       <Section title="References and equivalents" open>
-        <Neighbours id={id} />
+        <LinkedResources id={id} />
       </Section>
     </>
   );

@@ -1,7 +1,7 @@
 import { useState, type ReactNode, type SubmitEvent } from 'react';
 import { ExecutablesDocument, WhichDocument, type CommandFragment } from '../api/generated.js';
-import { useAnswer, usePages } from '../api/hooks.js';
-import { Mention } from '../parts/mention.js';
+import { useGraphQLQuery, usePages } from '../api/hooks.js';
+import { ResourceLink } from '../parts/resource-link.js';
 import { Failure, Waiting } from '../parts/notes.js';
 import { PagedList } from '../parts/paged-list.js';
 
@@ -26,16 +26,16 @@ export function Executables({ containerId }: { containerId: string }): ReactNode
         <button>Find</button>
       </form>
       {asked.command ? (
-        <One key={asked.round} containerId={containerId} command={asked.command} />
+        <CommandLookup key={asked.round} containerId={containerId} command={asked.command} />
       ) : (
-        <All containerId={containerId} />
+        <ExecutableList containerId={containerId} />
       )}
     </>
   );
 }
 
-function One({ containerId, command }: { containerId: string; command: string }): ReactNode {
-  const { data, error, isFetching } = useAnswer(WhichDocument, { ref: containerId, command }, 'never');
+function CommandLookup({ containerId, command }: { containerId: string; command: string }): ReactNode {
+  const { data, error, isFetching } = useGraphQLQuery(WhichDocument, { ref: containerId, command }, 'never');
   const found = data?.container?.execEnv.which;
   if (error) return <Failure error={error} />;
   if (!data || isFetching) return <Waiting>Looking…</Waiting>;
@@ -46,7 +46,7 @@ function One({ containerId, command }: { containerId: string; command: string })
   );
 }
 
-function All({ containerId }: { containerId: string }): ReactNode {
+function ExecutableList({ containerId }: { containerId: string }): ReactNode {
   const pages = usePages(
     ExecutablesDocument,
     { ref: containerId },
@@ -63,7 +63,7 @@ function All({ containerId }: { containerId: string }): ReactNode {
 function lineOf({ id, path, version, shadowed }: CommandFragment): ReactNode {
   return (
     <li key={id}>
-      <Mention id={id} type="EXECUTABLE" displayName={path} />
+      <ResourceLink id={id} type="EXECUTABLE" displayName={path} />
       <span className="muted">{version}</span>
       {shadowed && <span className="tag">shadowed</span>}
     </li>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { PathViewsDocument, type DetailQuery } from '../api/generated.js';
-import { useAnswer } from '../api/hooks.js';
-import { Mention } from '../parts/mention.js';
+import { useGraphQLQuery } from '../api/hooks.js';
+import { ResourceLink } from '../parts/resource-link.js';
 import { Failure } from '../parts/notes.js';
 import { counted, wordsOf } from '../parts/words.js';
 
@@ -20,13 +20,13 @@ export function Mounts({
   return mounts.map(({ id, target, source, mountType, readOnly, volume }) => (
     <div key={id} className="mount">
       <div className="bar">
-        <Mention id={id} type="CONTAINER_MOUNT" displayName={target} />
+        <ResourceLink id={id} type="CONTAINER_MOUNT" displayName={target} />
         <span className="tag">{wordsOf(mountType)}</span>
         {readOnly && <span className="tag">read-only</span>}
       </div>
       {(volume ?? source) && (
         <div className="bar">
-          <span className="muted">from</span> {volume ? <Mention {...volume} /> : <code>{source}</code>}
+          <span className="muted">from</span> {volume ? <ResourceLink {...volume} /> : <code>{source}</code>}
         </div>
       )}
       <Viewers containerId={containerId} path={target} />
@@ -35,7 +35,7 @@ export function Mounts({
 }
 
 function Viewers({ containerId, path }: { containerId: string; path: string }): ReactNode {
-  const { data, error } = useAnswer(PathViewsDocument, { container: containerId, path }, 'graph');
+  const { data, error } = useGraphQLQuery(PathViewsDocument, { container: containerId, path }, 'graph');
   if (!data || error) return <Failure error={error} />;
   const others = data.pathViews.filter((view) => view.container?.id !== containerId || view.path !== path);
   return (
@@ -44,7 +44,7 @@ function Viewers({ containerId, path }: { containerId: string; path: string }): 
       <ul className="rows">
         {others.slice(0, VIEWS_SHOWN).map(({ host, container, path: seenAt, writable, coherence }) => (
           <li key={`${container?.id ?? host} ${seenAt}`}>
-            {container ? <Mention {...container} /> : <span>the host {host}</span>}
+            {container ? <ResourceLink {...container} /> : <span>the host {host}</span>}
             <code>{seenAt}</code>
             {!writable && <span className="tag">read-only</span>}
             {coherence === 'INDEPENDENT' && <span className="tag">a separate copy</span>}

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { ChildrenDocument, NeighboursDocument, type MentionFragment } from '../api/generated.js';
 import { usePages } from '../api/hooks.js';
-import { Mention } from '../parts/mention.js';
+import { ResourceLink } from '../parts/resource-link.js';
 import { PagedList } from '../parts/paged-list.js';
 import { TYPE_NAMES, wordsOf } from '../parts/words.js';
 
 function lineOf(relative: MentionFragment): ReactNode {
   return (
     <li key={relative.id}>
-      <Mention {...relative} /> <span className="muted">{TYPE_NAMES[relative.type]}</span>
+      <ResourceLink {...relative} /> <span className="muted">{TYPE_NAMES[relative.type]}</span>
     </li>
   );
 }
@@ -26,19 +26,19 @@ export function Children({ id }: { id: string }): ReactNode {
   );
 }
 
-export function Neighbours({ id }: { id: string }): ReactNode {
+export function LinkedResources({ id }: { id: string }): ReactNode {
   const pages = usePages(NeighboursDocument, { ref: id }, 'graph', ({ resource }) => resource?.links);
   return (
     <PagedList pages={pages} none="None.">
       {(link) => {
         const other = link.from.id === id ? link.to : link.from;
-        // A path alone does not say whose it is.
+        // A path is ambiguous without its container or volume.
         const owner = other.parents.find(
           ({ type }) => type === 'CONTAINER_INSTANCE' || type === 'CONTAINER_VOLUME',
         );
         return (
           <li key={link.id}>
-            <Mention {...other} />
+            <ResourceLink {...other} />
             <span className="muted">
               {TYPE_NAMES[other.type]}
               {owner && ` of ${owner.displayName}`}

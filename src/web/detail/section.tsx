@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 
-/** What is folded away asks the server nothing. */
+/** A collapsed section does not render its children, so they send no queries. */
 export function Section({
   title,
   open = false,

@@ -1,6 +1,6 @@
 import { Activity } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ask, follow } from '../api/client.js';
+import { execute, subscribe } from '../api/client.js';
 import {
   EventsDocument,
   RecentEventsDocument,
@@ -10,9 +10,9 @@ import {
 import { runtimeOf } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
 import { useStream } from '../api/streams.js';
-import { Mention } from '../parts/mention.js';
-import { Blank, Failure, Waiting } from '../parts/notes.js';
-import { Badge, type Standing, type Tone } from '../parts/status.js';
+import { ResourceLink } from '../parts/resource-link.js';
+import { EmptyState, Failure, Waiting } from '../parts/notes.js';
+import { Badge, type BadgeStatus, type Tone } from '../parts/status.js';
 import { Time } from '../parts/time.js';
 import { runtimeName, wordsOf } from '../parts/words.js';
 
@@ -32,16 +32,16 @@ const TONES: Readonly<Record<ContainerAction, Tone>> = {
 
 /** Newest first. Subscribing after the query's revision leaves no gap between the two. */
 async function* latestEvents(signal: AbortSignal): AsyncGenerator<EventFragment[], void> {
-  const { revision, containerEvents: past } = await ask(RecentEventsDocument, {}, signal);
+  const { revision, containerEvents: past } = await execute(RecentEventsDocument, {}, signal);
   let events = past.nodes;
   yield events;
-  for await (const { containerEvents: event } of follow(EventsDocument, { after: revision }, signal)) {
+  for await (const { containerEvents: event } of subscribe(EventsDocument, { after: revision }, signal)) {
     if (!events.some((each) => each.revision === event.revision))
       yield (events = [event, ...events].slice(0, SHOWN));
   }
 }
 
-function standingOf({ action, exitCode, health }: EventFragment): Standing {
+function statusOf({ action, exitCode, health }: EventFragment): BadgeStatus {
   if (action === 'EXITED' && exitCode) return { tone: 'bad', word: `exited (${exitCode})` };
   if (action === 'HEALTH_CHANGED' && health && health !== 'STARTING')
     return { tone: health === 'HEALTHY' ? 'good' : 'warning', word: wordsOf(health) };
@@ -53,9 +53,9 @@ export function EventFeed(): ReactNode {
   const { data: events, error, reopen } = useStream('events', latestEvents);
   if (events?.length === 0) {
     return (
-      <Blank icon={Activity} title="Nothing has happened yet">
+      <EmptyState icon={Activity} title="Nothing has happened yet">
         <p>Each step in a container's life appears here as it happens.</p>
-      </Blank>
+      </EmptyState>
     );
   }
   return (
@@ -85,7 +85,7 @@ export function EventFeed(): ReactNode {
                     <Time at={event.at} brief />
                   </td>
                   <td>
-                    <Badge {...standingOf(event)} />{' '}
+                    <Badge {...statusOf(event)} />{' '}
                     {event.inferred && (
                       <span
                         className="tag"
@@ -97,7 +97,7 @@ export function EventFeed(): ReactNode {
                   </td>
                   <td>
                     {container ? (
-                      <Mention {...container} displayName={event.containerName} />
+                      <ResourceLink {...container} displayName={event.containerName} />
                     ) : (
                       event.containerName
                     )}

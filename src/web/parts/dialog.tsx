@@ -3,7 +3,7 @@ import { useEffect, useId, useRef, type ReactNode } from 'react';
 interface Props {
   readonly title: string;
   readonly onClose: () => void;
-  /** The button that goes through with it. Without one, the dialog only informs. */
+  /** The confirm button. Without one, the dialog only informs. */
   readonly action?: ReactNode;
   readonly children: ReactNode;
 }

@@ -1,4 +1,4 @@
-// What stands in for content: waiting, nothing, failure.
+// Notes, and the loading, empty and error states.
 import { Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 
@@ -56,7 +56,7 @@ export function Waiting({ children = 'Loading…' }: { children?: ReactNode }): 
   );
 }
 
-export function Blank({
+export function EmptyState({
   icon: Icon,
   title,
   children,

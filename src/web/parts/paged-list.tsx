@@ -7,7 +7,7 @@ interface Props<Item> {
   readonly pages: Pages<Item>;
   readonly none: string;
   readonly waiting?: string;
-  /** Gives an `li`, with its key. */
+  /** Returns an `li`, with its key. */
   readonly children: (item: Item) => ReactNode;
 }
 

@@ -1,4 +1,4 @@
-// How a thing stands, by colour, shape and word alike.
+// Status badges. Each shows the status by colour, icon and text.
 import {
   Circle,
   CircleCheck,
@@ -14,7 +14,7 @@ import { wordsOf } from './words.js';
 
 export type Tone = 'good' | 'idle' | 'paused' | 'warning' | 'bad' | 'unknown';
 
-export interface Standing {
+export interface BadgeStatus {
   readonly tone: Tone;
   readonly word: string;
 }
@@ -39,11 +39,11 @@ const STATE_TONES: Readonly<Record<Container['state'], Tone>> = {
   UNKNOWN: 'unknown',
 };
 
-/** A stale container is not called running: nobody knows that. */
-export function containerStanding(
+/** A stale container is not shown as running, since its state is unknown. */
+export function containerStatus(
   { presence, state, health, exitCode }: Container,
   { withCode = true } = {},
-): Standing {
+): BadgeStatus {
   if (presence !== 'PRESENT') return { tone: 'unknown', word: wordsOf(presence) };
   if (state === 'RUNNING' && health === 'UNHEALTHY') return { tone: 'warning', word: 'unhealthy' };
   if (state === 'STOPPED' && exitCode)
@@ -51,9 +51,9 @@ export function containerStanding(
   return { tone: STATE_TONES[state], word: wordsOf(state) };
 }
 
-/** Undefined where there is nothing to say. */
-export function standingOf(row: Row): Standing | undefined {
-  if (row.__typename === 'ContainerInstance') return containerStanding(row);
+/** Undefined for a present resource that has no state. */
+export function statusOf(row: Row): BadgeStatus | undefined {
+  if (row.__typename === 'ContainerInstance') return containerStatus(row);
   if (row.__typename === 'ContainerRuntime') {
     const tone = ({ LIVE: 'good', SYNCING: 'unknown', UNMANAGED: 'idle', UNREACHABLE: 'bad' } as const)[
       row.connection
@@ -63,7 +63,7 @@ export function standingOf(row: Row): Standing | undefined {
   return row.presence === 'PRESENT' ? undefined : { tone: 'unknown', word: wordsOf(row.presence) };
 }
 
-export function Badge({ tone, word }: Standing): ReactNode {
+export function Badge({ tone, word }: BadgeStatus): ReactNode {
   const Shape = SHAPES[tone];
   return (
     <span className={`badge ${tone}`}>

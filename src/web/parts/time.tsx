@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 const CALENDAR = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
-export const momentOf = (at: string): string => CALENDAR.format(new Date(at));
+export const formatDateTime = (at: string): string => CALENDAR.format(new Date(at));
 
 /** With `brief`, today's date is left out. */
 export function Time({ at, brief }: { at: string; brief?: boolean }): ReactNode {

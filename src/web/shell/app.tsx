@@ -5,8 +5,8 @@ import { useSession } from '../api/session.js';
 import { ContainerTable } from '../containers/container-table.js';
 import { DetailPanel } from '../detail/detail-panel.js';
 import { EventFeed } from '../events/event-feed.js';
-import { useAddress, useSelection, type View } from '../parts/address.js';
-import { Blank, Failure, Waiting } from '../parts/notes.js';
+import { useUrlState, useSelection, type View } from '../parts/url-state.js';
+import { EmptyState, Failure, Waiting } from '../parts/notes.js';
 import { Snapshots } from '../snapshots/snapshots.js';
 import { Topology } from '../topology/topology.js';
 import { Where } from '../where/where.js';
@@ -23,7 +23,7 @@ const CONTENTS: Readonly<Record<View, ComponentType>> = {
   snapshots: Snapshots,
 };
 
-function Broken({ error, resetErrorBoundary }: FallbackProps): ReactNode {
+function ErrorFallback({ error, resetErrorBoundary }: FallbackProps): ReactNode {
   return (
     <Failure
       error={{ message: `This could not be drawn (${String(error)}).` }}
@@ -34,15 +34,15 @@ function Broken({ error, resetErrorBoundary }: FallbackProps): ReactNode {
 
 export function App(): ReactNode {
   const { status, graph, problem } = useSession();
-  const [{ view }] = useAddress();
+  const [{ view }] = useUrlState();
   const [selected] = useSelection();
 
   if (status === 'refused') return <SignIn />;
   if (!graph && status === 'lost') {
     return (
-      <Blank icon={Unplug} title="The server does not answer">
+      <EmptyState icon={Unplug} title="The server does not answer">
         <p>{problem ?? 'This page keeps trying. Behind a proxy, check that it passes WebSockets on.'}</p>
-      </Blank>
+      </EmptyState>
     );
   }
   if (!graph) {
@@ -61,12 +61,12 @@ export function App(): ReactNode {
       <Notices />
       <div className={status === 'live' ? 'workspace' : 'workspace outdated'}>
         <main>
-          <ErrorBoundary key={view} FallbackComponent={Broken}>
+          <ErrorBoundary key={view} FallbackComponent={ErrorFallback}>
             <Content />
           </ErrorBoundary>
         </main>
         {selected && (
-          <ErrorBoundary key={selected} FallbackComponent={Broken}>
+          <ErrorBoundary key={selected} FallbackComponent={ErrorFallback}>
             <DetailPanel id={selected} />
           </ErrorBoundary>
         )}

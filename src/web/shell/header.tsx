@@ -3,7 +3,7 @@ import type { MouseEvent, ReactNode } from 'react';
 import { useIsAdmin, useSession } from '../api/session.js';
 import { forgetToken, savedToken } from '../api/token.js';
 import icon from '../icon.svg';
-import { useAddress, useOpenView, VIEWS, type View } from '../parts/address.js';
+import { useUrlState, useOpenView, VIEWS, type View } from '../parts/url-state.js';
 import { Badge } from '../parts/status.js';
 import { switchTheme } from './theme.js';
 
@@ -21,7 +21,7 @@ function signOut(): void {
 }
 
 export function Header(): ReactNode {
-  const [{ view }] = useAddress();
+  const [{ view }] = useUrlState();
   const openView = useOpenView();
   const isLive = useSession(({ status, databaseProblem }) => status === 'live' && !databaseProblem);
   const isAdmin = useIsAdmin();
@@ -54,7 +54,7 @@ export function Header(): ReactNode {
         <output aria-label="Connection">
           <Badge tone={isLive ? 'good' : 'warning'} word={isLive ? 'live' : 'not live'} />
         </output>
-        {/* A tab that keeps its opener starts with this one's token. */}
+        {/* A tab that keeps its opener inherits sessionStorage, and so the token. */}
         <a href="graphql" target="graphiql">
           GraphiQL
         </a>

@@ -1,8 +1,8 @@
-// Why what the page shows may not be the whole truth.
+// Banners that explain why the page may be stale or incomplete.
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useGraph, useSession } from '../api/session.js';
-import { Blank, Note } from '../parts/notes.js';
+import { EmptyState, Note } from '../parts/notes.js';
 import { Time } from '../parts/time.js';
 import { runtimeName } from '../parts/words.js';
 
@@ -34,11 +34,12 @@ export function Notices(): ReactNode {
             </Note>
           );
         }
-        const said = connection === 'SYNCING' ? ['It is being read, so some of it may be missing.'] : notices;
+        const messages =
+          connection === 'SYNCING' ? ['It is being read, so some of it may be missing.'] : notices;
         return (
-          said.length > 0 && (
+          messages.length > 0 && (
             <Note key={id} tone="info">
-              <strong>{name}:</strong> {said.join(' ')}
+              <strong>{name}:</strong> {messages.join(' ')}
             </Note>
           )
         );
@@ -49,7 +50,7 @@ export function Notices(): ReactNode {
 
 export function NoEngine(): ReactNode {
   return (
-    <Blank icon={SearchX} title="No container engine was found">
+    <EmptyState icon={SearchX} title="No container engine was found">
       <ul>
         <li>Start Docker, Podman, containerd or LXD, and it appears here.</li>
         <li>
@@ -62,6 +63,6 @@ export function NoEngine(): ReactNode {
           To look around without an engine, run <code>npm run demo</code>.
         </li>
       </ul>
-    </Blank>
+    </EmptyState>
   );
 }

@@ -1,7 +1,7 @@
 import { KeyRound } from 'lucide-react';
 import { useState, type ReactNode, type SubmitEvent } from 'react';
 import { savedToken, saveToken } from '../api/token.js';
-import { Blank, Note } from '../parts/notes.js';
+import { EmptyState, Note } from '../parts/notes.js';
 
 export function SignIn(): ReactNode {
   const [token, setToken] = useState('');
@@ -11,7 +11,7 @@ export function SignIn(): ReactNode {
     location.reload();
   };
   return (
-    <Blank icon={KeyRound} title="Sign in to Portolan">
+    <EmptyState icon={KeyRound} title="Sign in to Portolan">
       <p>
         Open the link that the server printed, or paste what <code>portolan token</code> prints.
       </p>
@@ -28,6 +28,6 @@ export function SignIn(): ReactNode {
         />
         <button className="primary">Sign in</button>
       </form>
-    </Blank>
+    </EmptyState>
   );
 }

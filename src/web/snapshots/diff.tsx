@@ -17,7 +17,7 @@ export function useDiff({ id }: SnapshotFragment): Pages<Change> {
   const pages = usePages(DiffDocument, { id }, 'never', ({ node }) =>
     node?.__typename === 'Snapshot' ? node.diff : null,
   );
-  return pages.isRenewing ? { ...pages, items: undefined, total: 0, error: null } : pages;
+  return pages.isRefetching ? { ...pages, items: undefined, total: 0, error: null } : pages;
 }
 
 export function Diff({ snapshot, pages }: { snapshot: SnapshotFragment; pages: Pages<Change> }): ReactNode {
@@ -37,7 +37,7 @@ export function Diff({ snapshot, pages }: { snapshot: SnapshotFragment; pages: P
       </PagedList>
       {pages.items && (
         <p className="muted">
-          As compared at <Time at={pages.answeredAt} brief />.
+          As compared at <Time at={pages.fetchedAt} brief />.
         </p>
       )}
     </div>

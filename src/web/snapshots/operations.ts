@@ -1,10 +1,10 @@
-// The operations that the page shows. They outlast a change of view.
+// The operations that the page shows. They persist across view changes.
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { create } from 'zustand';
-import { ask, ConnectionLost } from '../api/client.js';
+import { execute, ConnectionLost } from '../api/client.js';
 import type { TypedDocumentString } from '../api/generated.js';
 
-export interface Watched {
+export interface WatchedOperation {
   readonly id: string;
   readonly title: string;
   /** It was started on this page. */
@@ -13,13 +13,13 @@ export interface Watched {
 }
 
 /** Newest first. */
-export const useOperations = create<readonly Watched[]>(() => []);
+export const useOperations = create<readonly WatchedOperation[]>(() => []);
 
-const update = (change: (all: readonly Watched[]) => readonly Watched[]): void =>
+const update = (change: (all: readonly WatchedOperation[]) => readonly WatchedOperation[]): void =>
   useOperations.setState(change, true);
 
-/** A success gives way to the next operation of its kind. A failure stays until it is dismissed. */
-export function watch(next: Watched): void {
+/** A new operation replaces succeeded ones with the same `isOwn`. A failed one stays until it is dismissed. */
+export function watch(next: WatchedOperation): void {
   if (!next.isOwn && useOperations.getState().some(({ id }) => id === next.id)) return;
   update((all) => [
     next,
@@ -27,7 +27,7 @@ export function watch(next: Watched): void {
   ]);
 }
 
-export function noteSuccess(id: string): void {
+export function markSucceeded(id: string): void {
   update((all) => all.map((each) => (each.id === id ? { ...each, hasSucceeded: true } : each)));
 }
 
@@ -35,20 +35,20 @@ export function dismiss(id: string): void {
   update((all) => all.filter((each) => each.id !== id));
 }
 
-export class Unanswered extends Error {
+export class OutcomeUnknown extends Error {
   override readonly message =
     'The connection was lost before the answer came, so it may have started. Look at the snapshots before you try again.';
 }
 
-export function useStart<Variables extends object>(
+export function useStartOperation<Variables extends object>(
   document: TypedDocumentString<{ operation: { id: string } }, Variables>,
   title: string,
   onStarted?: () => void,
 ): UseMutationResult<void, Error, Variables> {
   return useMutation({
     async mutationFn(variables) {
-      const { operation } = await ask(document, variables).catch((error: unknown) => {
-        throw error instanceof ConnectionLost ? new Unanswered() : error;
+      const { operation } = await execute(document, variables).catch((error: unknown) => {
+        throw error instanceof ConnectionLost ? new OutcomeUnknown() : error;
       });
       watch({ id: operation.id, title, isOwn: true });
     },

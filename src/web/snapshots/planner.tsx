@@ -6,29 +6,30 @@ import {
   TakeSnapshotDocument,
   type SnapshotInput,
 } from '../api/generated.js';
-import { useAnswer } from '../api/hooks.js';
+import { useGraphQLQuery } from '../api/hooks.js';
 import { useGraph, useIsAdmin } from '../api/session.js';
-import { useAddress } from '../parts/address.js';
+import { useUrlState } from '../parts/url-state.js';
 import { Check } from '../parts/check.js';
 import { Failure, Waiting, Warnings } from '../parts/notes.js';
 import { Badge } from '../parts/status.js';
 import { Action } from './action.js';
 import { coveredBy } from './names.js';
-import { useStart } from './operations.js';
+import { useStartOperation } from './operations.js';
 
 const SUGGESTIONS = 20;
 
 export function Planner(): ReactNode {
   const graph = useGraph();
   const isAdmin = useIsAdmin();
-  const [{ keep }, set] = useAddress();
+  const [{ keep }, set] = useUrlState();
   const [typed, setTyped] = useState('');
   const suggestions = useId();
-  const namesakes = (name: string) => graph.containers.filter(({ displayName }) => displayName === name);
+  const containersNamed = (name: string) =>
+    graph.containers.filter(({ displayName }) => displayName === name);
   const add = (event: SubmitEvent): void => {
     event.preventDefault();
-    // The server finds what else is meant, and says where a name fits several.
-    const [only, another] = namesakes(typed.trim());
+    // The server resolves any other ref, and reports an ambiguous name.
+    const [only, another] = containersNamed(typed.trim());
     void set({ keep: [...new Set([...keep, only && !another ? only.id : typed.trim()])].filter(Boolean) });
     setTyped('');
   };
@@ -83,17 +84,25 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
   const [includeMounts, setIncludeMounts] = useState(true);
   const [label, setLabel] = useState('');
   const [accepted, setAccepted] = useState<string>();
-  const { data, error, refetch, isFetching } = useAnswer(
+  const { data, error, refetch, isFetching } = useGraphQLQuery(
     PlanDocument,
     { input: { resources, includeMounts } },
     'never',
   );
   const { domains = [], warnings = [] } = data?.sandboxPlan ?? {};
-  const take = useStart(TakeSnapshotDocument, `Take a snapshot of ${coveredBy({ domains })}`, onStarted);
-  const open = useStart(OpenSandboxDocument, `Open a sandbox of ${coveredBy({ domains })}`, onStarted);
+  const take = useStartOperation(
+    TakeSnapshotDocument,
+    `Take a snapshot of ${coveredBy({ domains })}`,
+    onStarted,
+  );
+  const open = useStartOperation(
+    OpenSandboxDocument,
+    `Open a sandbox of ${coveredBy({ domains })}`,
+    onStarted,
+  );
   const input: SnapshotInput = { resources, includeMounts, label: label.trim() || null };
-  // Consent holds only for the warnings that it was given to, so the plan is made again at the click.
-  const gist = JSON.stringify(warnings);
+  // Consent covers only the warnings that were shown, so the plan is fetched again on click.
+  const warningsKey = JSON.stringify(warnings);
   const isBusy = isFetching || take.isPending || open.isPending;
   const openSandbox = async (): Promise<void> => {
     const fresh = await refetch();
@@ -126,8 +135,8 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
           <Warnings warnings={warnings} />
           {isAdmin && warnings.some(({ code }) => code !== 'SHARED_STORAGE') && (
             <Check
-              checked={accepted === gist}
-              onChange={(checked) => setAccepted(checked ? gist : undefined)}
+              checked={accepted === warningsKey}
+              onChange={(checked) => setAccepted(checked ? warningsKey : undefined)}
             >
               Open a sandbox although a rollback would not bring everything back
             </Check>
@@ -140,7 +149,7 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
                 value={label}
                 onChange={({ target }) => setLabel(target.value)}
               />
-              <Action look="primary" disabled={isBusy} onClick={() => take.mutate({ input })}>
+              <Action variant="primary" disabled={isBusy} onClick={() => take.mutate({ input })}>
                 Take a snapshot
               </Action>
               <Action disabled={isBusy} onClick={() => void openSandbox()}>

@@ -2,18 +2,18 @@ import bytes from 'bytes';
 import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { ProgressDocument, RunningOperationsDocument } from '../api/generated.js';
-import { renew, useAnswer } from '../api/hooks.js';
+import { refetchAll, useGraphQLQuery } from '../api/hooks.js';
 import { useSubscription } from '../api/streams.js';
 import { Failure, Warnings } from '../parts/notes.js';
 import { Badge } from '../parts/status.js';
 import { Action } from './action.js';
-import { dismiss, noteSuccess, useOperations, watch, type Watched } from './operations.js';
-import type { Confirm } from './questions.js';
+import { dismiss, markSucceeded, useOperations, watch, type WatchedOperation } from './operations.js';
+import type { Confirm } from './dialogs.js';
 
-/** Those that were started here, and those of other clients while they run. */
+/** The operations started on this page, and the running operations of other clients. */
 export function Operations({ confirm }: { confirm: Confirm }): ReactNode {
   const watched = useOperations();
-  const { data } = useAnswer(RunningOperationsDocument, {}, 'timer');
+  const { data } = useGraphQLQuery(RunningOperationsDocument, {}, 'timer');
   useEffect(() => {
     for (const { id } of data?.operations.nodes ?? [])
       watch({ id, title: 'An operation that was started elsewhere', isOwn: false });
@@ -21,7 +21,7 @@ export function Operations({ confirm }: { confirm: Confirm }): ReactNode {
   return watched.map((each) => <Progress key={each.id} {...each} confirm={confirm} />);
 }
 
-function Progress({ id, title, isOwn, confirm }: Watched & { confirm: Confirm }): ReactNode {
+function Progress({ id, title, isOwn, confirm }: WatchedOperation & { confirm: Confirm }): ReactNode {
   const { data, error } = useSubscription(ProgressDocument, { id });
   const { status = 'RUNNING', step, bytesDone, bytesTotal, undo, warnings = [] } = data?.operation ?? {};
   const isRunning = status === 'RUNNING' && !error;
@@ -30,8 +30,8 @@ function Progress({ id, title, isOwn, confirm }: Watched & { confirm: Confirm })
     if (isOwn) card.current?.scrollIntoView({ block: 'nearest' });
   }, [isOwn]);
   useEffect(() => {
-    if (status !== 'RUNNING') void renew('timer');
-    if (status === 'SUCCEEDED') noteSuccess(id);
+    if (status !== 'RUNNING') void refetchAll('timer');
+    if (status === 'SUCCEEDED') markSucceeded(id);
   }, [id, status]);
 
   return (

@@ -14,10 +14,10 @@ import { Time } from '../parts/time.js';
 import { counted } from '../parts/words.js';
 import { Action } from './action.js';
 import { coveredBy, titleOf } from './names.js';
-import { useStart } from './operations.js';
+import { useStartOperation } from './operations.js';
 import { Planner } from './planner.js';
 import { Operations } from './progress.js';
-import { Asking, type Confirm, type Question } from './questions.js';
+import { SnapshotDialog, type Confirm, type DialogRequest } from './dialogs.js';
 import './snapshots.css';
 
 const snapshotsOf = ({ base, checkpoints }: SandboxFragment): SnapshotFragment[] => [
@@ -26,11 +26,11 @@ const snapshotsOf = ({ base, checkpoints }: SandboxFragment): SnapshotFragment[]
 ];
 
 export function Snapshots(): ReactNode {
-  const [question, setQuestion] = useState<Question>();
+  const [dialog, setDialog] = useState<DialogRequest>();
   const sandboxes = useWholeList(OpenSandboxesDocument, (data) => data.sandboxes);
   const snapshots = useWholeList(SnapshotsDocument, (data) => data.snapshots);
   const claimed = new Set(sandboxes.data?.flatMap(snapshotsOf).map(({ id }) => id));
-  const loose = sandboxes.data && snapshots.data?.filter(({ id }) => !claimed.has(id)).toReversed();
+  const standalone = sandboxes.data && snapshots.data?.filter(({ id }) => !claimed.has(id)).toReversed();
   const error = sandboxes.error ?? snapshots.error;
 
   return (
@@ -42,26 +42,26 @@ export function Snapshots(): ReactNode {
         </p>
       </header>
       <Planner />
-      <Operations confirm={setQuestion} />
+      <Operations confirm={setDialog} />
       <Failure error={error} />
       {!!sandboxes.data?.length && <h3>Open sandboxes</h3>}
       {sandboxes.data?.toReversed().map((sandbox) => (
-        <Sandbox key={sandbox.id} sandbox={sandbox} confirm={setQuestion} />
+        <Sandbox key={sandbox.id} sandbox={sandbox} confirm={setDialog} />
       ))}
       <h3>Snapshots</h3>
-      {!loose && !error && <Waiting />}
-      {loose?.length === 0 && <p className="muted">None yet.</p>}
-      {!!loose?.length && (
+      {!standalone && !error && <Waiting />}
+      {standalone?.length === 0 && <p className="muted">None yet.</p>}
+      {!!standalone?.length && (
         <ul className="card kept" aria-label="Snapshots">
-          {loose.map((snapshot) => (
-            <Kept key={snapshot.id} title={titleOf(snapshot)} snapshot={snapshot} confirm={setQuestion}>
-              <Action onClick={() => setQuestion({ kind: 'restore', snapshot })}>Restore…</Action>
-              <Action onClick={() => setQuestion({ kind: 'delete', snapshot })}>Delete…</Action>
-            </Kept>
+          {standalone.map((snapshot) => (
+            <SnapshotItem key={snapshot.id} title={titleOf(snapshot)} snapshot={snapshot} confirm={setDialog}>
+              <Action onClick={() => setDialog({ kind: 'restore', snapshot })}>Restore…</Action>
+              <Action onClick={() => setDialog({ kind: 'delete', snapshot })}>Delete…</Action>
+            </SnapshotItem>
           ))}
         </ul>
       )}
-      {question && <Asking {...question} onClose={() => setQuestion(undefined)} />}
+      {dialog && <SnapshotDialog {...dialog} onClose={() => setDialog(undefined)} />}
     </div>
   );
 }
@@ -69,7 +69,7 @@ export function Snapshots(): ReactNode {
 function Sandbox({ sandbox, confirm }: { sandbox: SandboxFragment; confirm: Confirm }): ReactNode {
   const { id, label, base } = sandbox;
   const title = label ?? `Sandbox of ${base ? coveredBy(base) : id}`;
-  const checkpoint = useStart(CheckpointDocument, `Take a checkpoint of “${title}”`);
+  const checkpoint = useStartOperation(CheckpointDocument, `Take a checkpoint of “${title}”`);
   return (
     <ul className="card kept" aria-label={title}>
       <li className="heading">
@@ -85,27 +85,27 @@ function Sandbox({ sandbox, confirm }: { sandbox: SandboxFragment; confirm: Conf
         <Failure error={checkpoint.error} />
       </li>
       {snapshotsOf(sandbox).map((snapshot) => (
-        <Kept
+        <SnapshotItem
           key={snapshot.id}
           title={snapshot === base ? 'Start' : (snapshot.label ?? 'Checkpoint')}
           snapshot={snapshot}
           confirm={confirm}
         >
           <Action onClick={() => confirm({ kind: 'restore', snapshot, sandbox })}>Roll back…</Action>
-        </Kept>
+        </SnapshotItem>
       ))}
     </ul>
   );
 }
 
-interface KeptProps {
+interface SnapshotItemProps {
   readonly title: string;
   readonly snapshot: SnapshotFragment;
   readonly confirm: Confirm;
   readonly children: ReactNode;
 }
 
-function Kept({ title, snapshot, confirm, children }: KeptProps): ReactNode {
+function SnapshotItem({ title, snapshot, confirm, children }: SnapshotItemProps): ReactNode {
   const { createdAt, sizeBytes, isUndo, warnings } = snapshot;
   return (
     <li>

@@ -1,11 +1,11 @@
-// What is inside each node.
+// The content of each node.
 import { ChevronDown, ChevronLeft, ChevronRight, Plus, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Container, Row } from '../api/replica.js';
-import { useSelection } from '../parts/address.js';
-import { TYPE_ICONS } from '../parts/mention.js';
+import { useSelection } from '../parts/url-state.js';
+import { TYPE_ICONS } from '../parts/resource-link.js';
 import { ShowMore } from '../parts/show-more.js';
-import { Badge, containerStanding, standingOf } from '../parts/status.js';
+import { Badge, containerStatus, statusOf } from '../parts/status.js';
 import { counted, ENGINE_NAMES, TYPE_NAMES, wordsOf } from '../parts/words.js';
 import type { Block, Member, Project } from './diagram.js';
 import type { Controls } from './use-drawing.js';
@@ -32,7 +32,7 @@ export function BlockCard({ block, controls }: { block: Block; controls: Control
           onClick={() => controls.extend(block.id)}
         >
           <Plus aria-hidden />
-          <Caption title={block.title} detail={<Tally containers={block.containers} />} />
+          <Caption title={block.title} detail={<StatusCounts containers={block.containers} />} />
         </button>
       );
   }
@@ -59,7 +59,7 @@ function captionOf(row: Row): { title: string; detail: string } {
 function ResourceCard({ row }: { row: Row }): ReactNode {
   const [selected, select] = useSelection();
   const Icon = TYPE_ICONS[row.type];
-  const standing = standingOf(row);
+  const status = statusOf(row);
   const { title, detail } = captionOf(row);
   return (
     <button
@@ -70,11 +70,8 @@ function ResourceCard({ row }: { row: Row }): ReactNode {
       onClick={() => select(row.id)}
     >
       <Icon aria-hidden />
-      <Caption
-        title={title}
-        detail={standing && standing.tone !== 'good' ? <Badge {...standing} /> : detail}
-      />
-      {standing?.tone === 'good' && <Badge {...standing} />}
+      <Caption title={title} detail={status && status.tone !== 'good' ? <Badge {...status} /> : detail} />
+      {status?.tone === 'good' && <Badge {...status} />}
     </button>
   );
 }
@@ -99,26 +96,26 @@ function ProjectCard({
       >
         {isOpen ? <ChevronDown aria-hidden /> : <ChevronRight aria-hidden />}
         <Caption title={title} detail={counted(containers.length, 'container')} />
-        {hidden > 0 && <Tally containers={containers} />}
+        {hidden > 0 && <StatusCounts containers={containers} />}
       </button>
       {isOpen && hidden > 0 && <ShowMore left={hidden} onClick={() => controls.extend(id)} />}
     </div>
   );
 }
 
-/** So that trouble shows while it is folded away. */
-function Tally({ containers }: { containers: readonly Container[] }): ReactNode {
+/** Counts containers by status, so that failures are visible in a collapsed group. */
+function StatusCounts({ containers }: { containers: readonly Container[] }): ReactNode {
   const byTone = Map.groupBy(
-    containers.map((container) => containerStanding(container, { withCode: false })),
+    containers.map((container) => containerStatus(container, { withCode: false })),
     ({ tone }) => tone,
   );
   return [...byTone]
     .toSorted(([a], [b]) => a.localeCompare(b))
-    .map(([tone, standings]) => {
-      const meaning = `${standings.length} ${[...new Set(standings.map(({ word }) => word))].join(', ')}`;
+    .map(([tone, statuses]) => {
+      const meaning = `${statuses.length} ${[...new Set(statuses.map(({ word }) => word))].join(', ')}`;
       return (
         <span key={tone} className="tally" title={meaning} aria-label={meaning}>
-          <Badge tone={tone} word={String(standings.length)} />
+          <Badge tone={tone} word={String(statuses.length)} />
         </span>
       );
     });
@@ -127,9 +124,9 @@ function Tally({ containers }: { containers: readonly Container[] }): ReactNode 
 export function MemberCard({ container, isOpen, controls }: Member & { controls: Controls }): ReactNode {
   const [selected, select] = useSelection();
   const { id, displayName } = container;
-  const standing = containerStanding(container);
+  const status = containerStatus(container);
   return (
-    <div className={`member ${standing.tone}`}>
+    <div className={`member ${status.tone}`}>
       <button
         type="button"
         className="node"
@@ -140,7 +137,7 @@ export function MemberCard({ container, isOpen, controls }: Member & { controls:
         <span className="caption">
           <span>{displayName}</span>
         </span>{' '}
-        <Badge {...standing} />
+        <Badge {...status} />
       </button>
       {isOpen !== undefined && (
         <button

@@ -1,10 +1,10 @@
-// Which of the graph is drawn. A link to something that is folded away ends at what holds it, and one that follows
+// Selects the part of the graph to draw. A link to a collapsed resource ends at its group, and a link that follows
 // from others, such as a runtime's to a container that has an image, is left out.
 import type { LinkKind } from '../api/generated.js';
 import { byName, compareNames, type Container, type Graph, type Row, type Runtime } from '../api/replica.js';
 import { counted, TYPE_NAMES } from '../parts/words.js';
 
-/** From left to right. Every line leads that way. */
+/** From left to right. Every line points to the right. */
 export const COLUMNS = ['hosts', 'runtimes', 'images', 'projects', 'parts', 'shared'] as const;
 export type Column = (typeof COLUMNS)[number];
 
@@ -49,15 +49,15 @@ export interface Choices {
   /** For a project that a user has not opened or closed. */
   readonly startsOpen: boolean;
   readonly opened: ReadonlyMap<string, boolean>;
-  /** How often more of a list was asked for, by the id of its project or fold. */
+  /** How many times "Show more" was clicked, by the id of its project or fold. */
   readonly extended: ReadonlyMap<string, number>;
 }
 
-/** So many of a list are drawn at a time, which keeps the drawing small whatever the graph's size. */
+/** Each "Show more" adds this many items, which keeps the drawing small whatever the graph's size. */
 const STEP = 15;
 /** As many as fit on a laptop's screen. */
 const FIRST_PROJECTS = 10;
-const SPARE_TYPES = ['CONTAINER_IMAGE', 'CONTAINER_VOLUME', 'CONTAINER_NETWORK'] as const;
+const UNUSED_TYPES = ['CONTAINER_IMAGE', 'CONTAINER_VOLUME', 'CONTAINER_NETWORK'] as const;
 
 export function diagramOf(graph: Graph, choices: Choices, selected: string | null): Diagram {
   const drawing = new Drawing(graph, choices, selected);
@@ -69,33 +69,33 @@ export function diagramOf(graph: Graph, choices: Choices, selected: string | nul
 class Drawing {
   readonly blocks = new Map<string, Block>();
   readonly lines = new Map<string, Line>();
-  /** The selected resource and those that contain it. They are drawn, also where their list is cut short. */
-  readonly #wanted = new Set<string>();
+  /** The selected resource and those that contain it. They are drawn even if their list is truncated. */
+  readonly #pinned = new Set<string>();
 
   constructor(
     readonly graph: Graph,
     readonly choices: Choices,
     selected: string | null,
   ) {
-    if (selected) this.#wanted.add(selected);
-    for (const id of this.#wanted)
-      for (const parent of this.#before(id, 'CONTAINS')) this.#wanted.add(parent.id);
+    if (selected) this.#pinned.add(selected);
+    for (const id of this.#pinned)
+      for (const parent of this.#linkSources(id, 'CONTAINS')) this.#pinned.add(parent.id);
   }
 
   addRuntime(runtime: Runtime, containers: readonly Container[]): void {
     const host = `host:${runtime.host}`;
     this.blocks.set(host, { kind: 'host', id: host, column: 'hosts', title: runtime.host });
-    this.#join(host, this.#place(runtime, 'runtimes'), 'CONTAINS');
+    this.#addLine(host, this.#addResource(runtime, 'runtimes'), 'CONTAINS');
 
     const fold = `projects:${runtime.id}`;
     const projects = [...Map.groupBy(containers, ({ group }) => group ?? '')].toSorted(
       ([a], [b]) => Number(!a) - Number(!b) || compareNames(a, b),
     );
-    const [shown, rest] = this.#cut(
+    const [shown, rest] = this.#truncate(
       projects,
       fold,
       FIRST_PROJECTS,
-      ([name, members]) => !name || this.#wants(members),
+      ([name, members]) => !name || this.#hasPinned(members),
     );
     for (const [name, members] of shown) this.#addProject(runtime, name, members);
     if (rest.length > 0)
@@ -107,14 +107,16 @@ class Drawing {
         rest.flatMap(([, members]) => members),
       );
 
-    const children = this.#after(runtime.id, 'CONTAINS');
-    for (const type of SPARE_TYPES) this.#addSpares(runtime, type, children);
+    const children = this.#linkTargets(runtime.id, 'CONTAINS');
+    for (const type of UNUSED_TYPES) this.#addUnused(runtime, type, children);
   }
 
   #addProject(runtime: Runtime, name: string, containers: readonly Container[]): void {
     const id = `project:${runtime.id}:${name}`;
-    const isOpen = this.choices.opened.get(id) ?? (this.choices.startsOpen || this.#wants(containers));
-    const [shown] = isOpen ? this.#cut(containers, id, STEP, (container) => this.#wants([container])) : [[]];
+    const isOpen = this.choices.opened.get(id) ?? (this.choices.startsOpen || this.#hasPinned(containers));
+    const [shown] = isOpen
+      ? this.#truncate(containers, id, STEP, (container) => this.#hasPinned([container]))
+      : [[]];
     const members = shown.map((container) => this.#addContainer(runtime, container));
     this.blocks.set(id, {
       kind: 'project',
@@ -125,20 +127,20 @@ class Drawing {
       containers,
       members,
     });
-    if (!isOpen) this.#join(runtime.id, id, 'CONTAINS');
+    if (!isOpen) this.#addLine(runtime.id, id, 'CONTAINS');
   }
 
   #addContainer(runtime: Runtime, container: Container): Member {
     const { id } = container;
-    const image = this.#before(id, 'CONTAINS').find(({ type }) => type === 'CONTAINER_IMAGE');
-    if (image) this.#join(runtime.id, this.#place(image, 'images'), 'CONTAINS');
-    this.#join(image?.id ?? runtime.id, id, 'CONTAINS');
+    const image = this.#linkSources(id, 'CONTAINS').find(({ type }) => type === 'CONTAINER_IMAGE');
+    if (image) this.#addLine(runtime.id, this.#addResource(image, 'images'), 'CONTAINS');
+    this.#addLine(image?.id ?? runtime.id, id, 'CONTAINS');
     this.#addShared(id, id);
 
-    const parts = this.#after(id, 'CONTAINS').toSorted(byName);
-    const isOpen = this.choices.opened.get(id) ?? this.#wants(parts);
+    const parts = this.#linkTargets(id, 'CONTAINS').toSorted(byName);
+    const isOpen = this.choices.opened.get(id) ?? this.#hasPinned(parts);
     for (const part of parts) {
-      if (isOpen) this.#join(id, this.#place(part, 'parts'), 'CONTAINS');
+      if (isOpen) this.#addLine(id, this.#addResource(part, 'parts'), 'CONTAINS');
       this.#addShared(part.id, isOpen ? part.id : id);
     }
     return { container, isOpen: parts.length > 0 ? isOpen : undefined };
@@ -146,30 +148,30 @@ class Drawing {
 
   /** The networks, volumes and shared paths of a container or a mount. */
   #addShared(ownerId: string, drawnAs: string): void {
-    for (const used of this.#after(ownerId, 'REFERENCES'))
-      this.#join(drawnAs, this.#place(used, 'shared'), 'REFERENCES');
-    for (const root of this.#after(ownerId, 'CONTAINS')) {
-      for (const virtual of this.#before(root.id, 'EQUIVALENCE')) {
+    for (const used of this.#linkTargets(ownerId, 'REFERENCES'))
+      this.#addLine(drawnAs, this.#addResource(used, 'shared'), 'REFERENCES');
+    for (const root of this.#linkTargets(ownerId, 'CONTAINS')) {
+      for (const virtual of this.#linkSources(root.id, 'EQUIVALENCE')) {
         if (this.#reachesHost(virtual, ownerId))
-          this.#join(drawnAs, this.#place(virtual, 'shared'), 'EQUIVALENCE');
+          this.#addLine(drawnAs, this.#addResource(virtual, 'shared'), 'EQUIVALENCE');
       }
     }
   }
 
-  /** What is shared only as a volume is drawn as that. */
+  /** Storage that is shared only through a volume is drawn as the volume, not as a shared path. */
   #reachesHost(virtual: Row, mountId: string): boolean {
     const mount = this.graph.get(mountId);
     if (mount?.__typename === 'ContainerMount' && mount.mountType === 'BIND') return true;
-    return this.#after(virtual.id, 'EQUIVALENCE').some(({ origin }) => origin === 'REGISTERED');
+    return this.#linkTargets(virtual.id, 'EQUIVALENCE').some(({ origin }) => origin === 'REGISTERED');
   }
 
-  /** What no container in the drawing uses. */
-  #addSpares(runtime: Runtime, type: Row['type'], children: readonly Row[]): void {
+  /** The images, volumes or networks that no drawn container uses. */
+  #addUnused(runtime: Runtime, type: Row['type'], children: readonly Row[]): void {
     const fold = `${type}:${runtime.id}`;
     const all = children.filter((row) => row.type === type);
-    const spares = all.filter(({ id }) => !this.blocks.has(id)).toSorted(byName);
-    const [shown, rest] = this.#cut(spares, fold, 0, (row) => this.#wants([row]));
-    for (const row of shown) this.#join(runtime.id, this.#place(row, 'images'), 'CONTAINS');
+    const unused = all.filter(({ id }) => !this.blocks.has(id)).toSorted(byName);
+    const [shown, rest] = this.#truncate(unused, fold, 0, (row) => this.#hasPinned([row]));
+    for (const row of shown) this.#addLine(runtime.id, this.#addResource(row, 'images'), 'CONTAINS');
     const isAll = rest.length === all.length;
     if (rest.length > 0)
       this.#addFold(
@@ -189,10 +191,15 @@ class Drawing {
     containers: readonly Container[],
   ): void {
     this.blocks.set(id, { kind: 'fold', id, column, title, containers });
-    this.#join(runtime.id, id, 'CONTAINS');
+    this.#addLine(runtime.id, id, 'CONTAINS');
   }
 
-  #cut<T>(items: readonly T[], listId: string, atFirst: number, isPinned: (item: T) => boolean): [T[], T[]] {
+  #truncate<T>(
+    items: readonly T[],
+    listId: string,
+    atFirst: number,
+    isPinned: (item: T) => boolean,
+  ): [T[], T[]] {
     const limit = atFirst + (this.choices.extended.get(listId) ?? 0) * STEP;
     const { shown = [], rest = [] } = Object.groupBy(items, (item, index) =>
       index < limit || isPinned(item) ? 'shown' : 'rest',
@@ -200,26 +207,26 @@ class Drawing {
     return [shown, rest];
   }
 
-  #wants(rows: readonly Row[]): boolean {
-    return rows.some(({ id }) => this.#wanted.has(id));
+  #hasPinned(rows: readonly Row[]): boolean {
+    return rows.some(({ id }) => this.#pinned.has(id));
   }
 
-  #place(row: Row, column: Column): string {
+  #addResource(row: Row, column: Column): string {
     this.blocks.set(row.id, { kind: 'resource', id: row.id, column, row });
     return row.id;
   }
 
-  #join(from: string, to: string, kind: LinkKind): void {
+  #addLine(from: string, to: string, kind: LinkKind): void {
     this.lines.set(`${from} ${to}`, { from, to, kind });
   }
 
-  #after(id: string, kind: LinkKind): Row[] {
+  #linkTargets(id: string, kind: LinkKind): Row[] {
     return [...this.graph.linksFrom(id)].flatMap(
       ({ linkKind, toId }) => (linkKind === kind && this.graph.get(toId)) || [],
     );
   }
 
-  #before(id: string, kind: LinkKind): Row[] {
+  #linkSources(id: string, kind: LinkKind): Row[] {
     return [...this.graph.linksTo(id)].flatMap(
       ({ linkKind, fromId }) => (linkKind === kind && this.graph.get(fromId)) || [],
     );

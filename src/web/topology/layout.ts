@@ -1,4 +1,4 @@
-// Where things are drawn. dagre orders them when a user asks; a live change moves only what it must.
+// Node positions. dagre does a full layout on a user's action; a live change moves as few nodes as possible.
 import dagre from '@dagrejs/dagre';
 import { COLUMNS, memberIdsOf, type Block, type Column, type Diagram } from './diagram.js';
 
@@ -43,7 +43,7 @@ function heightOf(block: Block): number {
 const usedColumns = ({ blocks }: Diagram): Column[] =>
   COLUMNS.filter((column) => blocks.some((block) => block.column === column));
 
-/** dagre sees an open project as its members, so that it can put beside each what that is linked to. */
+/** An open project is passed to dagre as its members, so that each member's linked nodes are placed beside it. */
 export function layOut(diagram: Diagram): Layout {
   const columns = usedColumns(diagram);
   const graph = new dagre.graphlib.Graph().setGraph({ rankdir: 'LR', nodesep: ROW_GAP, edgesep: 0 });
@@ -70,10 +70,10 @@ export function layOut(diagram: Diagram): Layout {
     constraints: order.slice(1).map((right, index) => ({ left: order[index] ?? '', right })),
   });
   const levels = new Map(graph.nodes().map((id) => [id, (graph.node(id) as { y: number }).y]));
-  // dagre can break a chain of constraints, so the levels are dealt out again.
-  const dealt = order.map((id) => levels.get(id) ?? 0).toSorted((a, b) => a - b);
-  for (const [index, id] of order.entries()) levels.set(id, dealt[index] ?? 0);
-  return settle(
+  // dagre can break a chain of constraints, so the y positions are reassigned in order.
+  const sortedLevels = order.map((id) => levels.get(id) ?? 0).toSorted((a, b) => a - b);
+  for (const [index, id] of order.entries()) levels.set(id, sortedLevels[index] ?? 0);
+  return stackBlocks(
     diagram,
     (block) => meanOf(nodesOf(block).map((id) => levels.get(id) ?? 0)) - heightOf(block) / 2,
   );
@@ -82,14 +82,14 @@ export function layOut(diagram: Diagram): Layout {
 const meanOf = (values: readonly number[]): number =>
   values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
-/** What was there stays, unless something above it needs the room. What is new goes beside what it is linked to. */
+/** Existing blocks keep their position unless one above needs the space. New blocks go beside their linked nodes. */
 export function adjust(earlier: Layout, diagram: Diagram): Layout {
-  const kept = (block: Block): number | undefined => {
+  const previousY = (block: Block): number | undefined => {
     const frame = earlier.get(block.id);
     return frame?.column === block.column ? frame.y : undefined;
   };
   const taken = diagram.blocks.flatMap((block) => {
-    const y = kept(block);
+    const y = previousY(block);
     return y === undefined ? [] : [{ column: block.column, y, height: heightOf(block) }];
   });
   const freeSpotFor = (block: Block): number => {
@@ -97,43 +97,45 @@ export function adjust(earlier: Layout, diagram: Diagram): Layout {
     const levels = diagram.lines.flatMap(({ from, to }) =>
       ids.has(from) || ids.has(to) ? (earlier.get(ids.has(from) ? to : from)?.y ?? []) : [],
     );
-    const [request, height] = [meanOf(levels), heightOf(block)];
+    const [preferredY, height] = [meanOf(levels), heightOf(block)];
     const others = taken.filter(({ column }) => column === block.column);
-    const [y = request] = [
-      request,
+    const [y = preferredY] = [
+      preferredY,
       ...others.flatMap((other) => [other.y + other.height + ROW_GAP, other.y - height - ROW_GAP]),
     ]
       .map(Math.round)
       .filter((top) =>
         others.every((other) => top >= other.y + other.height + ROW_GAP || top + height + ROW_GAP <= other.y),
       )
-      .toSorted((a, b) => Math.abs(a - request) - Math.abs(b - request));
+      .toSorted((a, b) => Math.abs(a - preferredY) - Math.abs(b - preferredY));
     taken.push({ column: block.column, y, height });
     return y;
   };
-  return settle(diagram, (block) => kept(block) ?? freeSpotFor(block), earlier);
+  return stackBlocks(diagram, (block) => previousY(block) ?? freeSpotFor(block), earlier);
 }
 
-/** Moves the whole, so that the thing that was clicked stays under the pointer. */
+/** Shifts the whole layout, so that the clicked node stays under the pointer. */
 export function anchor(layout: Layout, earlier: Layout, id: string): Layout {
   const [was, is] = [earlier.get(id), layout.get(id)];
   const shift = was && is ? was.y - is.y : 0;
   return new Map([...layout].map(([each, frame]) => [each, { ...frame, y: frame.y + shift }]));
 }
 
-/** Puts each block as high as it wishes to be, or as the one above it allows. */
-function settle(diagram: Diagram, wishOf: (block: Block) => number, earlier?: Layout): Layout {
+/** Puts each block at its preferred y, or lower if it would overlap the block above. */
+function stackBlocks(diagram: Diagram, preferredYOf: (block: Block) => number, earlier?: Layout): Layout {
   const layout = new Map<string, Frame & { column: Column }>();
   let x = 0;
   for (const column of usedColumns(diagram)) {
     const width = WIDTHS[column];
-    const wishes = diagram.blocks
+    const blocks = diagram.blocks
       .filter((block) => block.column === column)
-      .map((block) => ({ block, request: Math.round(wishOf(block)) }));
+      .map((block) => ({ block, preferredY: Math.round(preferredYOf(block)) }));
     let floor = -Infinity;
     const isInOrder = column === 'projects' && !earlier;
-    for (const { block, request } of isInOrder ? wishes : wishes.toSorted((a, b) => a.request - b.request)) {
-      const [y, height] = [Math.max(request, floor), heightOf(block)];
+    for (const { block, preferredY } of isInOrder
+      ? blocks
+      : blocks.toSorted((a, b) => a.preferredY - b.preferredY)) {
+      const [y, height] = [Math.max(preferredY, floor), heightOf(block)];
       floor = y + height + ROW_GAP;
       layout.set(block.id, { column, x, y, width, height });
       const levelOf = (id: string): number => earlier?.get(id)?.y ?? Number.MAX_SAFE_INTEGER;

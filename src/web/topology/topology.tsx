@@ -16,7 +16,7 @@ import '@xyflow/react/dist/style.css';
 import { WandSparkles } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useGraph } from '../api/session.js';
-import { isNarrow, useSelection } from '../parts/address.js';
+import { isNarrow, useSelection } from '../parts/url-state.js';
 import { BlockCard, MemberCard } from './cards.js';
 import type { Diagram } from './diagram.js';
 import type { Layout } from './layout.js';
@@ -25,7 +25,7 @@ import { useDrawing, type Controls as DrawingControls } from './use-drawing.js';
 
 type CardNode = Node<{ card: ReactNode }>;
 
-/** Below this, names cannot be read, and panning is the lesser evil. */
+/** Below this, names cannot be read, so the user pans instead. */
 const FIT = { minZoom: 0.7, maxZoom: 1.1, padding: { top: '56px', bottom: '24px', x: '24px' } } as const;
 const MARGIN = 24;
 const LEGEND = { contains: 'contains', references: 'uses', equivalence: 'equivalent' };
@@ -66,7 +66,7 @@ function nodesOf({ blocks }: Diagram, layout: Layout, controls: DrawingControls)
   });
 }
 
-/** A container's lines are lit through its mounts, to the volumes behind them. */
+/** A container's lines are highlighted through its mounts, to the volumes behind them. */
 function edgesOf({ lines, blocks }: Diagram, chosen: readonly (string | null)[]): Edge[] {
   const parts = new Set(blocks.flatMap(({ id, column }) => (column === 'parts' ? [id] : [])));
   const lit = [
@@ -83,7 +83,7 @@ function edgesOf({ lines, blocks }: Diagram, chosen: readonly (string | null)[])
   }));
 }
 
-/** The least move that brings a span into the view, or at least its start. */
+/** The smallest shift that brings a span into the view, or at least its start. */
 function shiftInto(start: number, end: number, viewStart: number, viewEnd: number): number {
   return Math.max(viewStart + MARGIN - start, Math.min(viewEnd - MARGIN - end, 0));
 }
@@ -120,7 +120,7 @@ function Canvas(): ReactNode {
       if (dx || dy) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
     });
   };
-  // With the far ends of its lines, which the detail panel would cover.
+  // Also reveals the targets of its lines, which the detail panel would cover.
   const showSelected = useEffectEvent(() => {
     const ends = new Set(diagram.lines.flatMap(({ from, to }) => (from === selected ? [to] : [])));
     const drawn = [...(canvas.current?.querySelectorAll<HTMLElement>('.react-flow__node') ?? [])];
@@ -159,7 +159,7 @@ function Canvas(): ReactNode {
     >
       <Background gap={24} />
       <Controls showInteractive={false}>
-        <ControlButton title="Lay out afresh" aria-label="Lay out afresh" onClick={controls.tidy}>
+        <ControlButton title="Lay out afresh" aria-label="Lay out afresh" onClick={controls.resetLayout}>
           <WandSparkles aria-hidden />
         </ControlButton>
       </Controls>

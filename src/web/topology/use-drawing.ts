@@ -4,25 +4,25 @@ import { diagramOf, memberIdsOf, type Choices, type Diagram } from './diagram.js
 import { adjust, anchor, layOut, type Layout } from './layout.js';
 
 /** With more containers than this, projects start closed. */
-const FEW = 30;
+const MAX_CONTAINERS_EXPANDED = 30;
 
 export interface Controls {
   readonly setOpen: (id: string, isOpen: boolean) => void;
   readonly extend: (id: string) => void;
-  readonly tidy: () => void;
+  readonly resetLayout: () => void;
 }
 
 interface Drawing {
   readonly diagram: Diagram;
   readonly layout: Layout;
-  /** Rises when all is laid out anew, and the view should be fitted to it. */
+  /** Incremented after a full layout, and the view should be fitted to it. */
   readonly generation: number;
 }
 
-interface Made extends Choices {
-  /** The engines have been read, so `startsOpen` holds from here on. */
+interface ChoiceState extends Choices {
+  /** No runtime is syncing any more, so `startsOpen` is final. */
   readonly isSettled: boolean;
-  /** The thing whose button made these choices. */
+  /** The id of the node whose button was clicked last. */
   readonly clicked?: string;
 }
 
@@ -33,9 +33,9 @@ function afterClick(earlier: Layout, diagram: Diagram, id: string): Layout {
 }
 
 export function useDrawing(graph: Graph, selected: string | null): Drawing & { controls: Controls } {
-  const isFew = graph.containers.length <= FEW;
+  const isFew = graph.containers.length <= MAX_CONTAINERS_EXPANDED;
   const isSettled = graph.runtimes.every(({ connection }) => connection !== 'SYNCING');
-  const [choices, choose] = useState<Made>({
+  const [choices, choose] = useState<ChoiceState>({
     startsOpen: isFew,
     isSettled,
     opened: new Map(),
@@ -65,14 +65,18 @@ export function useDrawing(graph: Graph, selected: string | null): Drawing & { c
   const controls = useMemo(
     (): Controls => ({
       setOpen: (id, isOpen) =>
-        choose((made) => ({ ...made, clicked: id, opened: new Map(made.opened).set(id, isOpen) })),
-      extend: (id) =>
-        choose((made) => ({
-          ...made,
+        choose((previous) => ({
+          ...previous,
           clicked: id,
-          extended: new Map(made.extended).set(id, (made.extended.get(id) ?? 0) + 1),
+          opened: new Map(previous.opened).set(id, isOpen),
         })),
-      tidy: () => choose((made) => ({ ...made, clicked: undefined })),
+      extend: (id) =>
+        choose((previous) => ({
+          ...previous,
+          clicked: id,
+          extended: new Map(previous.extended).set(id, (previous.extended.get(id) ?? 0) + 1),
+        })),
+      resetLayout: () => choose((previous) => ({ ...previous, clicked: undefined })),
     }),
     [],
   );

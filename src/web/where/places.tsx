@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Server } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { ask } from '../api/client.js';
+import { execute } from '../api/client.js';
 import {
   LookAgainDocument,
   PlacesDocument,
@@ -11,7 +11,7 @@ import {
 } from '../api/generated.js';
 import { compareNames } from '../api/replica.js';
 import { useSubscription } from '../api/streams.js';
-import { Mention } from '../parts/mention.js';
+import { ResourceLink } from '../parts/resource-link.js';
 import { Failure, Waiting } from '../parts/notes.js';
 import { ShowMore } from '../parts/show-more.js';
 import { Badge, type Tone } from '../parts/status.js';
@@ -31,11 +31,11 @@ const nameOf = ({ host, container }: PlaceFragment): string => `${host} ${contai
 const foundIn = ({ findings }: PlaceFragment): number =>
   findings.filter(({ executable }) => executable).length;
 
-/** The answer follows containers as they come and go. */
-export function Places({ question }: { question: PlacesSubscriptionVariables }): ReactNode {
-  const { data, error, reopen } = useSubscription(PlacesDocument, question);
+/** The result updates as containers are added and removed. */
+export function Places({ variables }: { variables: PlacesSubscriptionVariables }): ReactNode {
+  const { data, error, reopen } = useSubscription(PlacesDocument, variables);
   const again = useMutation({
-    mutationFn: () => ask(LookAgainDocument, question),
+    mutationFn: () => execute(LookAgainDocument, variables),
     onSuccess: reopen,
   });
   if (error) return <Failure error={error} onRetry={reopen} />;
@@ -79,7 +79,7 @@ function PlaceList({ name, places }: { name: string; places: readonly PlaceFragm
         <li key={container?.id ?? host}>
           <div>
             {container ? (
-              <Mention {...container} />
+              <ResourceLink {...container} />
             ) : (
               <span className="named">
                 <Server aria-hidden /> the host

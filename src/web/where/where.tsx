@@ -1,10 +1,10 @@
 import { Terminal } from 'lucide-react';
 import { useState, type ReactNode, type SubmitEvent } from 'react';
 import { ServersDocument, type ContainerState } from '../api/generated.js';
-import { useAnswer } from '../api/hooks.js';
-import { useAddress } from '../parts/address.js';
+import { useGraphQLQuery } from '../api/hooks.js';
+import { useUrlState } from '../parts/url-state.js';
 import { Check } from '../parts/check.js';
-import { Blank } from '../parts/notes.js';
+import { EmptyState } from '../parts/notes.js';
 import { Places } from './places.js';
 import { parseRequirements } from './requirements.js';
 import './where.css';
@@ -13,7 +13,7 @@ const READABLE: ContainerState[] = ['RUNNING', 'PAUSED', 'STOPPED', 'CREATED', '
 const EXAMPLES = ['node>=18', 'python3>=3.10 git', 'sh'];
 
 export function Where(): ReactNode {
-  const [{ needs, sees, host, stopped }, set] = useAddress();
+  const [{ needs, sees, host, stopped }, set] = useUrlState();
   const requirements = parseRequirements(needs);
   const filter = {
     includeHosts: true,
@@ -27,11 +27,11 @@ export function Where(): ReactNode {
         <h2>Where can I run…</h2>
         <p className="muted">Name the commands that you need, each perhaps with a range of versions.</p>
       </header>
-      <Question />
+      <RequirementsForm />
       {requirements.length > 0 ? (
-        <Places key={JSON.stringify([needs, filter])} question={{ requirements, filter }} />
+        <Places key={JSON.stringify([needs, filter])} variables={{ requirements, filter }} />
       ) : (
-        <Blank icon={Terminal} title="Try one of these">
+        <EmptyState icon={Terminal} title="Try one of these">
           <div className="bar">
             {EXAMPLES.map((example) => (
               <button
@@ -43,16 +43,16 @@ export function Where(): ReactNode {
               </button>
             ))}
           </div>
-        </Blank>
+        </EmptyState>
       )}
     </div>
   );
 }
 
-function Question(): ReactNode {
-  const [{ needs, sees, stopped }, set] = useAddress();
+function RequirementsForm(): ReactNode {
+  const [{ needs, sees, stopped }, set] = useUrlState();
   const asked = JSON.stringify([needs, sees]);
-  // What is typed holds until the address changes, as it does on going back.
+  // The typed text is reset when the URL changes, such as on back navigation.
   const [typed, setTyped] = useState({ asked, needs, sees });
   if (typed.asked !== asked) setTyped({ asked, needs, sees });
   const submit = (event: SubmitEvent): void => {
@@ -90,8 +90,8 @@ function Question(): ReactNode {
 
 /** Where the servers are on several hosts, a directory needs its host. */
 function HostChoice(): ReactNode {
-  const [{ host }, set] = useAddress();
-  const servers = useAnswer(ServersDocument, {}, 'never').data?.servers ?? [];
+  const [{ host }, set] = useUrlState();
+  const servers = useGraphQLQuery(ServersDocument, {}, 'never').data?.servers ?? [];
   const hosts = [...new Set([...servers.map((each) => each.host), host].filter(Boolean))].toSorted();
   if (hosts.length < 2 && !host) return null;
   return (

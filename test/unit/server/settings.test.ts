@@ -18,7 +18,7 @@ test.each<[SettingName, string, unknown]>([
     'Docker = /run/docker.sock',
     [{ engineType: 'docker', endpoint: 'unix:///run/docker.sock', tlsDirectory: null }],
   ],
-])('%s reads %j', (name, text, value) => {
+])('%s parses %j', (name, text, value) => {
   expect(readSetting(name, { [name]: [text] }, {})).toEqual(value);
 });
 
@@ -50,10 +50,10 @@ test('a flag wins over its variable, and an empty variable is unset', () => {
   });
 });
 
-test('a bad variable is named as the variable', () => {
+test('the error for a bad variable names the variable, not the flag', () => {
   expect(() => readSettings({}, { PORTOLAN_PORT: 'x' })).toThrow(/^PORTOLAN_PORT must be/);
 });
 
-test('--no-auth is refused off loopback', () => {
+test('--no-auth is refused on a non-loopback address', () => {
   expect(() => readSettings({ noAuth: ['true'], host: ['0.0.0.0'] }, {})).toThrow(/only for a loopback/);
 });

@@ -19,7 +19,7 @@ test.each([
   ).toEqual(expected);
 });
 
-// The dashboard is there to be copied, and so shares no code with the command line.
+// The dashboard is meant to be copied, and so shares no code with the command line.
 test.each([
   'git',
   'g++',
@@ -33,7 +33,7 @@ test.each([
   'go~1.2',
   'go!=1',
   '>=18',
-])('the command line reads %j alike', (text) => {
+])('the CLI parses %j the same way', (text) => {
   const { command, version = null } = parseRequirement(text);
   expect(parseRequirements(text)).toEqual([{ command, version }]);
 });

@@ -1,7 +1,7 @@
-// Whatever replaces or deletes data is asked first.
+// The diff dialog, and a confirmation dialog for each action that replaces or deletes data.
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { ask } from '../api/client.js';
+import { execute } from '../api/client.js';
 import {
   CommitDocument,
   DeleteSnapshotDocument,
@@ -10,29 +10,29 @@ import {
   type SandboxFragment,
   type SnapshotFragment,
 } from '../api/generated.js';
-import { renew } from '../api/hooks.js';
+import { refetchAll } from '../api/hooks.js';
 import { Check } from '../parts/check.js';
 import { Dialog } from '../parts/dialog.js';
 import { Failure, Warnings } from '../parts/notes.js';
-import { momentOf } from '../parts/time.js';
+import { formatDateTime } from '../parts/time.js';
 import { Action } from './action.js';
 import { Diff, useDiff } from './diff.js';
 import { coveredBy, titleOf } from './names.js';
-import { Unanswered, useStart } from './operations.js';
+import { OutcomeUnknown, useStartOperation } from './operations.js';
 
-export interface Question {
+export interface DialogRequest {
   readonly kind: keyof typeof DIALOGS;
   readonly snapshot: SnapshotFragment;
-  /** Where the snapshot is its base or one of its checkpoints. */
+  /** Set if the snapshot is a sandbox's base or checkpoint. */
   readonly sandbox?: SandboxFragment;
 }
 
-export type Confirm = (question: Question) => void;
-type Props = Question & { readonly onClose: () => void };
+export type Confirm = (dialog: DialogRequest) => void;
+type Props = DialogRequest & { readonly onClose: () => void };
 
 const DIALOGS = { diff: Changes, restore: Restore, commit: Commit, delete: Delete };
 
-export function Asking(props: Props): ReactNode {
+export function SnapshotDialog(props: Props): ReactNode {
   const Shown = DIALOGS[props.kind];
   return <Shown {...props} />;
 }
@@ -41,7 +41,7 @@ function Changes({ snapshot, onClose }: Props): ReactNode {
   return (
     <Dialog title="What has changed" onClose={onClose}>
       <p>
-        In {coveredBy(snapshot)}, against {momentOf(snapshot.createdAt)}.
+        In {coveredBy(snapshot)}, against {formatDateTime(snapshot.createdAt)}.
       </p>
       <Warnings warnings={snapshot.warnings} />
       <Diff snapshot={snapshot} pages={useDiff(snapshot)} />
@@ -55,8 +55,8 @@ function Restore({ snapshot, sandbox, onClose }: Props): ReactNode {
   const verb = sandbox ? 'Roll back' : 'Restore';
   const title = `${verb} ${coveredBy(snapshot)}`;
   const [restore, rollBack] = [
-    useStart(RestoreDocument, title, onClose),
-    useStart(RollBackDocument, title, onClose),
+    useStartOperation(RestoreDocument, title, onClose),
+    useStartOperation(RollBackDocument, title, onClose),
   ];
   const closes = sandbox?.base?.id === snapshot.id;
   const start = (): void =>
@@ -66,13 +66,13 @@ function Restore({ snapshot, sandbox, onClose }: Props): ReactNode {
   const isComparing = !diff.items && !diff.error;
   const error = restore.error ?? rollBack.error;
   // A second restore would save the restored state as its undo.
-  const mayHaveStarted = restore.isPending || rollBack.isPending || error instanceof Unanswered;
+  const mayHaveStarted = restore.isPending || rollBack.isPending || error instanceof OutcomeUnknown;
   return (
     <Dialog
-      title={`${verb} to ${momentOf(snapshot.createdAt)}?`}
+      title={`${verb} to ${formatDateTime(snapshot.createdAt)}?`}
       onClose={onClose}
       action={
-        <Action look="danger" disabled={isComparing || mayHaveStarted} onClick={start}>
+        <Action variant="danger" disabled={isComparing || mayHaveStarted} onClick={start}>
           {verb}
         </Action>
       }
@@ -93,14 +93,14 @@ function Restore({ snapshot, sandbox, onClose }: Props): ReactNode {
 }
 
 function Commit({ snapshot, sandbox, onClose }: Props): ReactNode {
-  const commit = useStart(CommitDocument, `Keep the changes to ${coveredBy(snapshot)}`, onClose);
+  const commit = useStartOperation(CommitDocument, `Keep the changes to ${coveredBy(snapshot)}`, onClose);
   return (
     <Dialog
       title="Keep the changes?"
       onClose={onClose}
       action={
         <Action
-          look="primary"
+          variant="primary"
           disabled={commit.isPending}
           onClick={() => commit.mutate({ id: sandbox?.id ?? '' })}
         >
@@ -119,21 +119,21 @@ function Commit({ snapshot, sandbox, onClose }: Props): ReactNode {
 
 function Delete({ snapshot, onClose }: Props): ReactNode {
   const deletion = useMutation({
-    mutationFn: () => ask(DeleteSnapshotDocument, { id: snapshot.id }),
-    onSuccess: () => renew('timer').then(onClose),
+    mutationFn: () => execute(DeleteSnapshotDocument, { id: snapshot.id }),
+    onSuccess: () => refetchAll('timer').then(onClose),
   });
   return (
     <Dialog
       title={`Delete “${titleOf(snapshot)}”?`}
       onClose={onClose}
       action={
-        <Action look="danger" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
+        <Action variant="danger" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
           Delete
         </Action>
       }
     >
       <p>
-        The copies of {coveredBy(snapshot)} from {momentOf(snapshot.createdAt)} are deleted for good.
+        The copies of {coveredBy(snapshot)} from {formatDateTime(snapshot.createdAt)} are deleted for good.
       </p>
       <Failure error={deletion.error} />
     </Dialog>

@@ -17,7 +17,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MentionFragment, ResourceType } from '../api/generated.js';
-import { useSelection } from './address.js';
+import { useSelection } from './url-state.js';
 import { TYPE_NAMES } from './words.js';
 
 export const TYPE_ICONS: Readonly<Record<ResourceType, LucideIcon>> = {
@@ -38,7 +38,7 @@ export const TYPE_ICONS: Readonly<Record<ResourceType, LucideIcon>> = {
 };
 
 /** A resource's name, which opens its details. */
-export function Mention({ id, type, displayName }: MentionFragment): ReactNode {
+export function ResourceLink({ id, type, displayName }: MentionFragment): ReactNode {
   const [, select] = useSelection();
   const Icon = TYPE_ICONS[type];
   return (

@@ -1,4 +1,4 @@
-// All that the URL holds, so that a link or a reload shows the same thing.
+// The state stored in the URL, so that a link or a reload shows the same thing.
 import {
   parseAsBoolean,
   parseAsNativeArrayOf,
@@ -13,7 +13,7 @@ export const VIEWS = ['topology', 'containers', 'events', 'where', 'snapshots'] 
 export type View = (typeof VIEWS)[number];
 
 const text = parseAsString.withDefault('');
-const ADDRESS = {
+const URL_STATE = {
   view: parseAsStringLiteral(VIEWS).withDefault('topology').withOptions({ history: 'push' }),
   search: text,
   state: text,
@@ -26,8 +26,8 @@ const ADDRESS = {
   keep: parseAsNativeArrayOf(parseAsString).withDefault([]),
 };
 
-export function useAddress(): UseQueryStatesReturn<typeof ADDRESS> {
-  return useQueryStates(ADDRESS);
+export function useUrlState(): UseQueryStatesReturn<typeof URL_STATE> {
+  return useQueryStates(URL_STATE);
 }
 
 /** The id of the resource in the detail panel. */
@@ -39,9 +39,9 @@ export function useSelection(): [string | null, (id: string | null) => void] {
 /** As in the style sheets: below this, the detail panel takes the place of the view. */
 export const isNarrow = (): boolean => matchMedia('(width < 900px)').matches;
 
-/** The selection goes along, unless its panel would hide the view. */
+/** The selection is preserved, unless its panel would hide the view. */
 export function useOpenView(): (view: View, more?: { keep: string[] }) => void {
-  const [[, go], [, select]] = [useAddress(), useSelection()];
+  const [[, go], [, select]] = [useUrlState(), useSelection()];
   return (view, more) => {
     void go({ view, ...more });
     if (isNarrow()) select(null);
