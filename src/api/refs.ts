@@ -15,7 +15,7 @@ import type {
 } from '../model/resource.js';
 import type { AnyRecord, Operation, Sandbox, Snapshot } from '../snapshots/records.js';
 import { builder } from './builder.js';
-import { connectionOf } from './paging.js';
+import { connectionOf } from './pagination.js';
 
 export const NodeRef = builder.interfaceRef<Resource | AnyRecord>('Node');
 export const ResourceRef = builder.interfaceRef<Resource>('Resource');

@@ -2,7 +2,7 @@
 import { inheritedFilterKey, type Matcher } from '../graph/filters.js';
 import type { GraphReader, Lookup } from '../graph/graph.js';
 import { inheritedStateKey } from '../graph/inherited-state.js';
-import { byId, descendantsOf, peersOf } from '../graph/traversal.js';
+import { byId, descendantsOf, linkedResourcesOf } from '../graph/traversal.js';
 import { ownLinks, type Link } from '../model/link.js';
 import { subjectOf, type LogEntry } from '../model/log.js';
 import { CONTAINER_PARTS } from '../model/resource-types.js';
@@ -86,7 +86,8 @@ function affectedResourcesOf(graph: GraphReader, entries: readonly LogEntry[]): 
     candidates.set(subject.id, true);
     // Clients select ports and mounts through their container, so it changes with them.
     if (CONTAINER_PARTS.includes(subject.type)) {
-      for (const container of peersOf(graph, subject, 'contains')) candidates.set(container.id, true);
+      for (const container of linkedResourcesOf(graph, subject, 'contains'))
+        candidates.set(container.id, true);
     }
     if (!before || !after) continue;
     if (inheritedStateKey(before) !== inheritedStateKey(after)) changedAncestors.set(after.id, true);

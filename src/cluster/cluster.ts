@@ -125,7 +125,7 @@ export class Cluster {
   }
 }
 
-export function heldElsewhere(what: string, { name }: ServerInfo): PortolanError {
+export function heldByOtherServerError(what: string, { name }: ServerInfo): PortolanError {
   return new PortolanError('UNSUPPORTED', `${what} is held by the server ${name}. Ask that one.`, {
     holder: name,
   });

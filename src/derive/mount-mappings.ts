@@ -3,10 +3,10 @@
 import { posix } from 'node:path';
 import type { GraphReader, Lookup } from '../graph/graph.js';
 import { containerOf, hostOf } from '../graph/inherited-state.js';
-import { dependentsOfType, peerOf } from '../graph/traversal.js';
-import type { Place, Site, Storage } from '../model/facts.js';
+import { dependentsOfType, linkedResourceOfType } from '../graph/traversal.js';
+import type { Place, MountSourceState, Storage } from '../model/facts.js';
 import type { Container, Mount, Volume } from '../model/resource.js';
-import { below, isWithin } from './paths.js';
+import { relativeWithin, isWithin } from './paths.js';
 
 export interface MountMapping<Owner extends Mount | Volume = Mount | Volume> {
   readonly owner: Owner;
@@ -55,7 +55,7 @@ export function mountMappingOf<Owner extends Mount | Volume>(
   }
   const { target, site } = owner.facts;
   const covered = mountsOf(graph, containerOf(graph, owner)).flatMap(({ facts }) =>
-    below(target, facts.target) ? [facts.target] : [],
+    relativeWithin(target, facts.target) ? [facts.target] : [],
   );
   return { owner, path: target, isFile: site?.isFile ?? false, storage, covered };
 }
@@ -73,7 +73,7 @@ export function innermostMountAt(graph: GraphReader, container: Container, path:
 
 /** The storage behind a path, or null if the mapping does not expose that path. */
 export function storageBehind(mapping: MountMapping, path: string): Storage | null {
-  const rest = below(mapping.path, path);
+  const rest = relativeWithin(mapping.path, path);
   if (rest === null || (rest && mapping.isFile) || mapping.covered.some((target) => isWithin(target, path)))
     return null;
   return { ...mapping.storage, path: posix.resolve(mapping.storage.path, rest) };
@@ -81,13 +81,14 @@ export function storageBehind(mapping: MountMapping, path: string): Storage | nu
 
 /** The path at which the mapping exposes a place, or null. */
 export function mappedPathOf(mapping: MountMapping, place: Place): string | null {
-  const rest = mapping.storage.space === place.space ? below(mapping.storage.path, place.path) : null;
+  const rest =
+    mapping.storage.space === place.space ? relativeWithin(mapping.storage.path, place.path) : null;
   const path = rest === null ? null : posix.resolve(mapping.path, rest);
   return path !== null && storageBehind(mapping, path) ? path : null;
 }
 
 function storageOf(graph: Lookup, owner: Mount | Volume): Storage | null {
-  const onHost = (source: string, site: Site | undefined): Storage => ({
+  const onHost = (source: string, site: MountSourceState | undefined): Storage => ({
     space: site?.isEngineOnly ? `${ENGINE}${owner.runtimeId}` : hostSpace(hostOf(graph, owner) ?? ''),
     path: site?.path ?? source,
     coherence: site?.replaced ? 'independent' : 'transparent',
@@ -101,7 +102,7 @@ function storageOf(graph: Lookup, owner: Mount | Volume): Storage | null {
   }
   const { mountType, source, site, subpath } = owner.facts;
   if (mountType === 'bind') return source.startsWith('/') ? onHost(source, site) : null;
-  const volume = peerOf(graph, owner, 'container-volume');
+  const volume = linkedResourceOfType(graph, owner, 'container-volume');
   const whole = volume && storageOf(graph, volume);
   return whole ? { ...whole, path: posix.resolve(whole.path, `./${subpath ?? ''}`) } : null;
 }

@@ -5,14 +5,14 @@ import { badInput } from '../model/errors.js';
 export const MAX_PATH_LENGTH = 4096;
 
 /** `path` relative to `base`: '' for the base itself, and null where it lies outside. Both are normalised. */
-export function below(base: string, path: string): string | null {
+export function relativeWithin(base: string, path: string): string | null {
   if (path === base) return '';
   const prefix = base === '/' ? base : `${base}/`;
   return path.startsWith(prefix) ? path.slice(prefix.length) : null;
 }
 
 export function isWithin(base: string, path: string): boolean {
-  return below(base, path) !== null;
+  return relativeWithin(base, path) !== null;
 }
 
 /** The directories above a path, nearest first. */

@@ -128,4 +128,4 @@ export interface LifecycleEvent {
 
 export type EngineEvent =
   | { readonly about: Collection }
-  | { readonly about: 'container'; readonly containerId: string; readonly step: LifecycleEvent | null };
+  | { readonly about: 'container'; readonly containerId: string; readonly lifecycle: LifecycleEvent | null };

@@ -34,7 +34,10 @@ export function timedOut(endpoint: string, timeoutMs: number): EngineFailure {
 }
 
 /** Converts a connection error to a one-line message with the cause and the remedy. */
-export function explain(error: unknown, { endpoint, engineType }: EngineAddress): PortolanError {
+export function explainConnectionError(
+  error: unknown,
+  { endpoint, engineType }: EngineAddress,
+): PortolanError {
   if (error instanceof PortolanError) return error;
   const place = socketPathOf(endpoint) ?? endpoint;
   const start =

@@ -45,7 +45,7 @@ export interface FileReader {
    * Reads the small files below a directory whose names match `levels`, one pattern for each level, in one pass.
    * Ends early if it would have to skip too much other data.
    */
-  gather(
+  readMatching(
     directory: string,
     levels: readonly RegExp[],
     visit: (path: string, text: string) => void,

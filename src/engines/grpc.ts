@@ -11,7 +11,7 @@ import {
 import { socketPathOf } from './endpoint.js';
 import type { ConnectOptions } from './engine.js';
 import type { EngineAddress } from './endpoint.js';
-import { EngineFailure, explain, timedOut } from './failures.js';
+import { EngineFailure, explainConnectionError, timedOut } from './failures.js';
 
 const CHANNEL = {
   // As large as the engines' own limit.
@@ -46,7 +46,10 @@ export function nullIfNotFound(error: unknown): null {
 }
 
 /** For the first call. If a socket accepts a connection and then fails that call, another service is listening on it. */
-export function foreignUnlessSilent({ endpoint }: EngineAddress, problem: string): (error: unknown) => never {
+export function rethrowAsWrongService(
+  { endpoint }: EngineAddress,
+  problem: string,
+): (error: unknown) => never {
   return (error) => {
     if (!hasStatus(error, 'UNIMPLEMENTED', 'UNAVAILABLE', 'INTERNAL')) throw error;
     throw new EngineFailure('foreign', `What listens at ${endpoint} ${problem}.`);
@@ -107,7 +110,7 @@ export class Channel {
     try {
       await once(socket, 'connect', { signal: options.signal });
     } catch (error) {
-      throw explain(error, address);
+      throw explainConnectionError(error, address);
     } finally {
       socket.destroy();
     }

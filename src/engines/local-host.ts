@@ -54,7 +54,7 @@ export class LocalHost {
   }
 
   /** Translates a host path to the path that this process must use. */
-  seenAt(path: string): string {
+  toLocalPath(path: string): string {
     return resolve(join(this.root, resolve('/', path)));
   }
 }
@@ -93,7 +93,7 @@ class LocalFiles implements FileReader {
     return parent.stat && this.#lstat(join(parent.path, basename(path)));
   }
 
-  gather(
+  readMatching(
     directory: string,
     levels: readonly RegExp[],
     visit: (path: string, text: string) => void,
@@ -142,7 +142,7 @@ class LocalFiles implements FileReader {
 
   async #withLocalPath<T>(path: string, work: (localPath: string) => Promise<T | null>): Promise<T | null> {
     try {
-      return await work(this.host.seenAt(path)).catch(nullIfNotThere);
+      return await work(this.host.toLocalPath(path)).catch(nullIfNotThere);
     } catch (error) {
       if (error instanceof PortolanError || !codeOf(error)) throw error;
       throw new PortolanError(

@@ -36,7 +36,7 @@ export function environmentOf(spec: RuntimeSpec | undefined): Map<string, string
   return parseEnvironment(spec?.process?.env ?? []);
 }
 
-export function execEnvIn(spec: RuntimeSpec | undefined): ExecEnvFacts {
+export function execEnvFromSpec(spec: RuntimeSpec | undefined): ExecEnvFacts {
   const { uid = 0, gid = 0 } = spec?.process?.user ?? {};
   return execEnvOf(environmentOf(spec), {
     user: uid || gid ? `${uid}:${gid}` : null,
@@ -44,7 +44,7 @@ export function execEnvIn(spec: RuntimeSpec | undefined): ExecEnvFacts {
   });
 }
 
-export function mountsIn(spec: RuntimeSpec | undefined): MountFacts[] {
+export function mountsFromSpec(spec: RuntimeSpec | undefined): MountFacts[] {
   const all = (spec?.mounts ?? []).map(({ source, destination, type, options }) =>
     mountOf(source ?? '', destination, type ?? 'none', options),
   );
@@ -53,7 +53,7 @@ export function mountsIn(spec: RuntimeSpec | undefined): MountFacts[] {
   );
 }
 
-export function settingsIn(spec: RuntimeSpec | undefined): {
+export function settingsFromSpec(spec: RuntimeSpec | undefined): {
   hostname: string | null;
   workingDir: string | null;
   readOnlyRoot: boolean;

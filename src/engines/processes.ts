@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import type { LocalHost } from './local-host.js';
 
 async function readEachProcess<T>(host: LocalHost, read: (directory: string) => Promise<T[]>): Promise<T[]> {
-  const proc = host.seenAt('/proc');
+  const proc = host.toLocalPath('/proc');
   const pids = (await readdir(proc).catch(() => [])).filter((name) => /^\d+$/.test(name));
   return (await pLimit(16).map(pids, (pid) => read(join(proc, pid)).catch(() => []))).flat();
 }

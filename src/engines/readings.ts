@@ -147,6 +147,6 @@ export function containerEvent(
   action?: ContainerAction,
   { at = new Date().toISOString(), containerName = '', exitCode = null as number | null } = {},
 ): EngineEvent {
-  const step = action ? { at, action, containerName, exitCode, health: null, labels: {} } : null;
-  return { about: 'container', containerId, step };
+  const lifecycle = action ? { at, action, containerName, exitCode, health: null, labels: {} } : null;
+  return { about: 'container', containerId, lifecycle };
 }

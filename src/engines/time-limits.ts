@@ -1,5 +1,5 @@
 import type { EngineAddress } from './endpoint.js';
-import { EngineFailure, explain, timedOut } from './failures.js';
+import { EngineFailure, explainConnectionError, timedOut } from './failures.js';
 
 /** Registers a stream to destroy if the call times out. An AbortSignal would make each request 20% slower. */
 export type Deadline = (stream: { destroy(error: Error): unknown }) => void;
@@ -32,7 +32,7 @@ export class TimeLimits {
       const run = async (): Promise<T> => work((stream) => void streams.push(stream));
       run()
         .finally(cleanUp)
-        .then(resolve, (error: unknown) => reject(explain(error, this.address)));
+        .then(resolve, (error: unknown) => reject(explainConnectionError(error, this.address)));
     });
   }
 

@@ -30,7 +30,7 @@ export class Describer {
 
   async describe(session: LookupSession, hit: Hit, bypassCache: boolean): Promise<Description> {
     const { path, realPath, stat } = hit;
-    const claims = (await this.#packages.of(session)).claimsOn(realPath);
+    const claims = (await this.#packages.readIndex(session)).claimsOn(realPath);
     const fingerprint = await this.#fingerprinter
       .read(session, hit, claims[0]?.algorithm, bypassCache)
       .catch(nullIfUnreadable);
@@ -58,7 +58,9 @@ export class Describer {
     fingerprint: Fingerprint,
     claims: readonly Claim[],
   ): Promise<Versioned> {
-    const metadataVersion = await this.#metadata.versionOf(session, hit, fingerprint).catch(nullIfUnreadable);
+    const metadataVersion = await this.#metadata
+      .readVersion(session, hit, fingerprint)
+      .catch(nullIfUnreadable);
     if (metadataVersion) return { version: metadataVersion, versionSource: 'metadata' };
 
     const claim = claims.find(({ digest }) => digest === fingerprint.packageDigest);

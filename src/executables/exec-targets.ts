@@ -9,7 +9,7 @@ import { openContainerFiles } from '../files/routes.js';
 import { hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
-import { runOf } from '../model/facts.js';
+import { runIdOf } from '../model/facts.js';
 import type { Container } from '../model/resource.js';
 import type { Services } from '../registry/services.js';
 import { runOnHost } from './host-command.js';
@@ -30,7 +30,7 @@ export interface ExecTarget {
   /** As configured, so they may contain symbolic links. */
   readonly mountTargets: readonly string[];
   /** Cache key prefixes: `shared` is the same for all targets of one image, and `own` is unique to this target. */
-  readonly lineage: { readonly shared: string; readonly own: string };
+  readonly cacheScope: { readonly shared: string; readonly own: string };
   /** For a path outside all mounts. */
   readonly readFileOrigin: (realPath: string) => Promise<FileOrigin>;
 }
@@ -81,7 +81,7 @@ export class ExecTargets {
       // Engines mount a tmpfs `noexec`, and Docker returns the files underneath it instead of its contents.
       .filter((directory) => innermostMountAt(graph, container, directory)?.facts.mountType !== 'tmpfs');
     return {
-      key: [container.id, containerId, state, runOf(container.facts)].join(' '),
+      key: [container.id, containerId, state, runIdOf(container.facts)].join(' '),
       host: hostOf(graph, container) ?? '',
       container,
       pathDirs: [...new Set(pathDirs)],
@@ -89,7 +89,7 @@ export class ExecTargets {
       writer: cluster.writerFor({ runtimeId: container.runtimeId }),
       run: (state === 'running' && engine.run?.bind(engine, containerId)) || null,
       mountTargets: mountsOf(graph, container).map(({ facts }) => facts.target),
-      lineage: {
+      cacheScope: {
         shared: `${container.runtimeId} ${imageId ?? containerId}`,
         own: `${container.runtimeId} ${containerId}`,
       },
@@ -113,7 +113,7 @@ export class ExecTargets {
       writer: cluster.writerFor({ host: host.name }),
       run: isOwn ? (command) => runOnHost(command, this.serverPath) : null,
       mountTargets: [],
-      lineage: { shared: host.name, own: host.name },
+      cacheScope: { shared: host.name, own: host.name },
       readFileOrigin: async () => 'unknown',
     };
   }
@@ -124,6 +124,6 @@ function withConcurrencyLimit(files: FileReader, limit: LimitFunction): FileRead
     stat: (path) => limit(() => files.stat(path)),
     list: (directory, range) => limit(() => files.list(directory, range)),
     read: (path, consume) => limit(() => files.read(path, consume)),
-    gather: (directory, levels, visit) => limit(() => files.gather(directory, levels, visit)),
+    readMatching: (directory, levels, visit) => limit(() => files.readMatching(directory, levels, visit)),
   };
 }

@@ -48,7 +48,7 @@ export class LookupSession {
 
   /** A cache key prefix. Targets of one image share it, except for mounted paths, which are not from the image. */
   async resolveCacheScope(path: string): Promise<string> {
-    return this.target.lineage[(await this.#isMounted(path)) ? 'own' : 'shared'];
+    return this.target.cacheScope[(await this.#isMounted(path)) ? 'own' : 'shared'];
   }
 
   async readFileOrigin(realPath: string): Promise<FileOrigin> {

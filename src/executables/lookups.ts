@@ -4,7 +4,7 @@ import { PortolanError } from '../model/errors.js';
 import { isA, type Container, type Executable } from '../model/resource.js';
 import { defineRemoteCall, type Scope } from '../cluster/cluster.js';
 import type { LookupResult, Finder, PathPage } from './finder.js';
-import type { Whereabouts } from './rows.js';
+import type { ExecLocation } from './rows.js';
 
 /** A null `containerId` means the host. */
 interface LookupRequest {
@@ -47,7 +47,7 @@ export const LOOKUP_CALLS = [WHICH, PAGE, REFRESH, PING];
 
 export async function which(
   finder: Finder,
-  where: Whereabouts,
+  where: ExecLocation,
   command: string,
   maxAgeSeconds: number,
 ): Promise<LookupResult> {
@@ -61,7 +61,7 @@ export async function which(
 
 export async function readPathPage(
   finder: Finder,
-  where: Whereabouts,
+  where: ExecLocation,
   args: { after: string; size: number; maxAgeSeconds: number },
 ): Promise<PathPage> {
   const { cluster, changelog } = finder.services;
@@ -83,7 +83,7 @@ export function ping(finder: Finder, runtimeId: string): Promise<void> {
 }
 
 /** Throws for a host that has no server. */
-export function leaseScopeOf({ services }: Finder, { host, container }: Whereabouts): Scope {
+export function leaseScopeOf({ services }: Finder, { host, container }: ExecLocation): Scope {
   if (container) return { runtimeId: container.runtimeId };
   if (services.host.is(host) || services.cluster.otherHolderOf({ host })) return { host };
   throw new PortolanError(

@@ -34,7 +34,7 @@ export class Metadata {
   /** For each site-packages: the distributions by the path and hash of their commands. */
   readonly #records = new PromiseCache<ReadonlyMap<string, Distribution>>(256);
 
-  async versionOf(session: LookupSession, hit: Hit, fingerprint: Fingerprint): Promise<string | undefined> {
+  async readVersion(session: LookupSession, hit: Hit, fingerprint: Fingerprint): Promise<string | undefined> {
     if (fingerprint.goVersion) return hasOwnName(hit) ? fingerprint.goVersion : undefined;
     if (!fingerprint.interpreter) return readJavaVersion(session, hit);
     const isNode =
@@ -96,7 +96,7 @@ async function findNodePackage(session: LookupSession, { realPath }: Hit): Promi
 
 async function readRecords(session: LookupSession, site: string): Promise<Map<string, Distribution>> {
   const commands = new Map<string, Distribution>();
-  await session.target.files.gather(site, [/\.dist-info$/, /^RECORD$/], (path, record) => {
+  await session.target.files.readMatching(site, [/\.dist-info$/, /^RECORD$/], (path, record) => {
     const [, name, version] =
       /^([^-]+)-(\d\S{0,63})\.dist-info$/.exec(posix.basename(posix.dirname(path))) ?? [];
     if (!name || !version) return;

@@ -31,7 +31,7 @@ export interface Placement {
   readonly findings: readonly Finding[];
 }
 
-export interface Sees extends PathSpec {
+export interface VisiblePathSpec extends PathSpec {
   readonly writable?: boolean | null;
 }
 
@@ -39,7 +39,7 @@ export interface PlacementFilter {
   readonly containers?: ContainerFilter | null;
   readonly includeHosts?: boolean | null;
   readonly includeUnsatisfied?: boolean | null;
-  readonly sees?: Sees | null;
+  readonly sees?: VisiblePathSpec | null;
 }
 
 type Candidate = Pick<Placement, 'host' | 'container' | 'view'>;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { PortolanError } from '../model/errors.js';
-import { runOf } from '../model/facts.js';
+import { runIdOf } from '../model/facts.js';
 import type { ExecTarget } from './exec-targets.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Hit, LookupSession } from './lookup-session.js';
@@ -70,7 +70,7 @@ export class Prober {
     if (!run) return { unknownReason: 'no package claims it, and nothing can be run there now' };
     const attempt = [
       container?.id ?? key,
-      container && runOf(container.facts),
+      container && runIdOf(container.facts),
       path,
       fingerprint.contentHash,
     ].join(' ');

@@ -10,12 +10,12 @@ import type { ExecutableFacts } from '../model/facts.js';
 import { containedIn } from '../model/link.js';
 import { isA, naturalKey, type Container, type Executable } from '../model/resource.js';
 
-export interface Whereabouts {
+export interface ExecLocation {
   readonly host: string;
   readonly container: Container | undefined;
 }
 
-export function executablesIn(graph: GraphReader, { host, container }: Whereabouts): Executable[] {
+export function executablesIn(graph: GraphReader, { host, container }: ExecLocation): Executable[] {
   if (!container) return graph.ofType('executable').filter(({ facts }) => facts.host === host);
   return dependentsOfType(graph, container.id, 'container-exec-env').flatMap(({ id }) =>
     dependentsOfType(graph, id, 'executable'),
@@ -25,7 +25,7 @@ export function executablesIn(graph: GraphReader, { host, container }: Whereabou
 /** `directory` is a host executable's directory, with links resolved. Declared values override `facts`. */
 export function putExecutable(
   draft: Draft,
-  { host, container }: Whereabouts,
+  { host, container }: ExecLocation,
   facts: Omit<ExecutableFacts, 'host'>,
   directory = posix.dirname(facts.path),
 ): Executable {

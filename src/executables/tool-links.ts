@@ -24,7 +24,7 @@ const RELEVANT: readonly ResourceType[] = [
   'tool',
 ];
 
-export function followPlacements(
+export function subscribeToPlacements(
   finder: Finder,
   requirements: readonly Requirement[],
   filter: PlacementFilter | null | undefined,

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { isWithin } from '../derive/paths.js';
 import { isOnHost } from '../derive/mount-mappings.js';
 import { placeTerm } from '../graph/index-terms.js';
-import { dependentsOfType, peerOf } from '../graph/traversal.js';
+import { dependentsOfType, linkedResourceOfType } from '../graph/traversal.js';
 import type { Draft } from '../changelog/draft.js';
 import { unlink } from '../changelog/resource-removal.js';
 import type { Place } from '../model/facts.js';
@@ -22,7 +22,7 @@ export function deriveHostTrees(draft: Draft, changes: readonly RowChange[]): vo
   for (const change of changes) {
     const subject = subjectOf(change);
     const directory =
-      subject.type === 'executable' && !change.after && peerOf(draft, subject, 'fs-directory');
+      subject.type === 'executable' && !change.after && linkedResourceOfType(draft, subject, 'fs-directory');
     if (directory) reconcile(draft, directory.type, directory.facts.storage);
     if (!isFsEntry(subject)) continue;
     const { storage } = subject.facts;

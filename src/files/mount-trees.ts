@@ -15,13 +15,13 @@ import type { Draft } from '../changelog/draft.js';
 import { removeOrMarkMissing } from '../changelog/resource-removal.js';
 import { subjectOf, type RowChange } from '../model/log.js';
 import { isA, isFsEntry, type FsEntry, type Mount, type Volume } from '../model/resource.js';
-import { anchorsOf, isRegisteredHostPath, ownerOf, putInMount, UNREAD } from './rows.js';
+import { registeredHostPathsOf, isRegisteredHostPath, ownerOf, putInMount, UNREAD } from './rows.js';
 
 export function deriveMountTrees(draft: Draft, changes: readonly RowChange[]): void {
   const owners = changes.some(affectsAll)
     ? [...draft.ofType('container-volume'), ...draft.ofType('container-mount')]
     : changes.flatMap((change) => affectedBy(draft, change));
-  const registeredPaths = owners.length > 0 ? anchorsOf(draft) : [];
+  const registeredPaths = owners.length > 0 ? registeredHostPathsOf(draft) : [];
   for (const id of new Set(owners.map((owner) => owner.id))) {
     const owner = draft.get(id);
     if (isA(owner, 'container-mount') || isA(owner, 'container-volume'))

@@ -1,6 +1,6 @@
 // A route is how a row's file is read: through the server's own file system if possible, else through an engine.
 import { posix } from 'node:path';
-import { below, isWithin, parentsOf } from '../derive/paths.js';
+import { relativeWithin, isWithin, parentsOf } from '../derive/paths.js';
 import { isOnHost, mappedPathOf, mountMappingOf } from '../derive/mount-mappings.js';
 import { resolveLinks, type FileReader, type FileStat } from '../engines/files.js';
 import { containerOf, hostOf } from '../graph/inherited-state.js';
@@ -96,7 +96,7 @@ function openEngineRoute({ changelog: { graph }, watchers }: Services, entry: Fs
 /** Also null if a parent directory has become a symbolic link. */
 export async function statRoute({ files, path, base }: Route): Promise<FileStat | null> {
   for (const parent of parentsOf(path)
-    .filter((each) => below(base, each))
+    .filter((each) => relativeWithin(base, each))
     .toReversed()) {
     if ((await files.stat(parent))?.kind !== 'directory') return null;
   }

@@ -54,7 +54,7 @@ export function isRegisteredHostPath(resource: Resource | null | undefined): res
   );
 }
 
-export function anchorsOf(graph: GraphReader): FsEntry[] {
+export function registeredHostPathsOf(graph: GraphReader): FsEntry[] {
   return [...retainedOfType(graph, 'fs-directory'), ...retainedOfType(graph, 'fs-file')].filter(
     isRegisteredHostPath,
   );

@@ -4,7 +4,7 @@ import { TYPE_TABLE } from '../model/resource-types.js';
 import { isA, type Container, type Resource, type Runtime } from '../model/resource.js';
 import type { Capabilities, Presence, ResourceType, SandboxStrategy } from '../model/vocabulary.js';
 import type { Lookup } from './graph.js';
-import { peersOf } from './traversal.js';
+import { linkedResourcesOf } from './traversal.js';
 
 export function runtimeOf(graph: Lookup, resource: Resource): Runtime | undefined {
   const runtime = resource.runtimeId === null ? resource : graph.get(resource.runtimeId);
@@ -23,7 +23,7 @@ export function enclosing<T extends ResourceType>(
   type: T,
 ): Resource<T> | undefined {
   if (isA(resource, type)) return resource;
-  for (const parent of peersOf(graph, resource, 'contains')) {
+  for (const parent of linkedResourcesOf(graph, resource, 'contains')) {
     const found = enclosing(graph, parent, type);
     if (found) return found;
   }
@@ -39,7 +39,7 @@ export function presenceOf(graph: Lookup, resource: Resource): Presence {
   return runtimeOf(graph, resource)?.facts.connection === 'unreachable' ? 'stale' : 'present';
 }
 
-export function whyNotKept({ facts }: Resource): string | undefined {
+export function snapshotBlockerOf({ facts }: Resource): string | undefined {
   return 'whyNotKept' in facts ? facts.whyNotKept : undefined;
 }
 
@@ -47,7 +47,7 @@ export function whyNotKept({ facts }: Resource): string | undefined {
 export function strategyOf(graph: Lookup, resource: Resource): SandboxStrategy {
   const { strategy, ownStrategies } = TYPE_TABLE[resource.type];
   const wanted = resource.sandboxStrategyOverride ?? strategy;
-  if (whyNotKept(resource)) return 'none';
+  if (snapshotBlockerOf(resource)) return 'none';
   // The volume is a host directory, which is snapshotted only if that directory is itself registered.
   if (isA(resource, 'container-volume') && resource.facts.backingPath) return 'none';
   // A directory is a boundary of its own on a host only: elsewhere its container or volume is.
@@ -55,7 +55,7 @@ export function strategyOf(graph: Lookup, resource: Resource): SandboxStrategy {
   if (wanted && mayBeBoundary && ownStrategies.includes(wanted)) {
     return runtimeOf(graph, resource)?.facts.connection === 'unmanaged' ? 'none' : wanted;
   }
-  const [parent] = strategy === null ? peersOf(graph, resource, 'contains') : [];
+  const [parent] = strategy === null ? linkedResourcesOf(graph, resource, 'contains') : [];
   const inherited = parent ? strategyOf(graph, parent) : 'none';
   return wanted === null || wanted === inherited ? inherited : 'none';
 }
@@ -85,7 +85,7 @@ export function inheritedStateKey(resource: Resource): string {
   return JSON.stringify([
     missing,
     sandboxStrategyOverride,
-    whyNotKept(resource),
+    snapshotBlockerOf(resource),
     fromRuntime,
     'readOnly' in facts && facts.readOnly,
     inheritsStrategy && parents,

@@ -48,11 +48,13 @@ export function findAnything(graph: Graph, ref: string): Resource {
   const exact = graph.get(asId(text) ?? '') ?? graph.byName(text);
   if (exact) return exact;
   const named = graph.byName(qualifiedName(text));
-  const candidates = graph.all().filter((resource) => resource === named || goesBy(resource, text));
+  const candidates = graph
+    .all()
+    .filter((resource) => resource === named || matchesNativeName(resource, text));
   return required(atMostOne(graph, text, candidates) ?? findContainer(graph, text), 'resource', text);
 }
 
-export function goesBy({ type, facts, runtimeId, declared }: Resource, text: string): boolean {
+export function matchesNativeName({ type, facts, runtimeId, declared }: Resource, text: string): boolean {
   switch (type) {
     case 'container-runtime':
       return [facts.engineType, facts.endpoint, facts.socketPath].some(

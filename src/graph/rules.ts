@@ -6,7 +6,7 @@ import { locationOf } from '../model/presentation.js';
 import { TYPE_TABLE, type Cardinality } from '../model/resource-types.js';
 import type { Resource } from '../model/resource.js';
 import type { GraphReader } from './graph.js';
-import { ancestorsOf, dependentsBy, peersOf } from './traversal.js';
+import { ancestorsOf, dependentsBy, linkedResourcesOf } from './traversal.js';
 
 /** `graph` must already include the changes. */
 export function checkRules(graph: GraphReader, changes: readonly RowChange[]): void {
@@ -15,7 +15,7 @@ export function checkRules(graph: GraphReader, changes: readonly RowChange[]): v
     if (after) checkResource(graph, after);
     if (after && !before) recount.add(after);
     for (const row of [before, after]) {
-      for (const parent of row ? peersOf(graph, row, 'contains') : []) {
+      for (const parent of row ? linkedResourcesOf(graph, row, 'contains') : []) {
         const rule = TYPE_TABLE[parent.type].children.find(({ type }) => type === row?.type);
         // Count only where the rule has a bound: a runtime has thousands of children.
         if (rule && (rule.min > 0 || rule.max !== null)) recount.add(parent);
@@ -35,7 +35,7 @@ function checkResource(graph: GraphReader, resource: Resource): void {
     throwConflict('The same link cannot be made twice.');
   for (const link of links) checkLink(graph, link);
 
-  const parents = peersOf(graph, resource, 'contains');
+  const parents = linkedResourcesOf(graph, resource, 'contains');
   checkCounts(resource, 'parents', parents);
   if (TYPE_TABLE[resource.type].singleParent && parents.length > 1) {
     throwConflict(`A ${resource.type} can have only one parent.`);

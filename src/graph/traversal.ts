@@ -9,14 +9,14 @@ export function byId(a: { readonly id: string }, b: { readonly id: string }): nu
 }
 
 /** The other ends of the links of this kind that the resource owns. */
-export function peersOf(graph: Lookup, resource: Resource, kind: LinkKind): Resource[] {
+export function linkedResourcesOf(graph: Lookup, resource: Resource, kind: LinkKind): Resource[] {
   return resource.edges
     .filter((edge) => edge.kind === kind)
     .map((edge) => graph.get(edge.peerId))
     .filter((peer) => peer !== undefined);
 }
 
-export function peerOf<T extends ResourceType>(
+export function linkedResourceOfType<T extends ResourceType>(
   graph: Lookup,
   resource: Resource,
   type: T,
@@ -52,7 +52,7 @@ function reachable(start: Resource, next: (resource: Resource) => Resource[]): R
 
 /** What contains it, nearest first. */
 export function ancestorsOf(graph: Lookup, resource: Resource): Resource[] {
-  return reachable(resource, (child) => peersOf(graph, child, 'contains'));
+  return reachable(resource, (child) => linkedResourcesOf(graph, child, 'contains'));
 }
 
 export function descendantsOf(graph: GraphReader, resource: Resource): Resource[] {

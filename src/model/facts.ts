@@ -84,12 +84,12 @@ export interface ContainerFacts {
 }
 
 /** Identifies one run of a container. Falls back to the pid, because not every engine reports the start time. */
-export function runOf({ startedAt, pid }: Pick<ContainerFacts, 'startedAt' | 'pid'>): string | null {
+export function runIdOf({ startedAt, pid }: Pick<ContainerFacts, 'startedAt' | 'pid'>): string | null {
   return startedAt ?? pid?.toString() ?? null;
 }
 
 /** The state of a bind mount's source path on the host, as far as the server can determine it. */
-export interface Site {
+export interface MountSourceState {
   /** Symbolic links are resolved if the path is on the server's own host. */
   readonly path: string;
   readonly isFile: boolean;
@@ -105,7 +105,7 @@ export interface Site {
 
 export interface MountFacts {
   /** The state of `source` on the host. */
-  readonly site?: Site;
+  readonly site?: MountSourceState;
   readonly mountType: MountType;
   readonly source: string;
   /** Set where an engine in a VM says that the source is the host's. */
@@ -125,7 +125,7 @@ export interface VolumeFacts {
   readonly backingPath: string | null;
   readonly isHostPath?: true;
   /** The state of `backingPath` on the host. */
-  readonly site?: Site;
+  readonly site?: MountSourceState;
   /** The permanent host path of its files. Null in a virtual machine, or on a share that is mounted on demand. */
   readonly dataPath: string | null;
   /** Why it cannot be snapshotted, as a clause for a message. Unset if it can. */

@@ -1,6 +1,6 @@
 // Adding an image, container or volume: registers the discovered one, or creates it as MISSING until it appears.
 import type { GraphReader } from '../graph/graph.js';
-import { atMostOne, findResource, goesBy, required } from '../graph/refs.js';
+import { atMostOne, findResource, matchesNativeName, required } from '../graph/refs.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Draft } from '../changelog/draft.js';
 import { removeOrMarkMissing } from '../changelog/resource-removal.js';
@@ -81,7 +81,7 @@ function candidateRuntimes(graph: GraphReader, { engineType, runtime: ref }: Run
   const named = findResource(graph, ref);
   const candidates = isA(named, 'container-runtime')
     ? [named]
-    : all.filter((each) => goesBy(each, ref.trim()));
+    : all.filter((each) => matchesNativeName(each, ref.trim()));
   const runtime = required(atMostOne(graph, ref, candidates), 'runtime', ref);
   if (engineType && runtime.facts.engineType !== engineType) {
     throw badInput('engineType', `The runtime ${ref} is ${runtime.facts.engineType}, not ${engineType}.`);

@@ -9,7 +9,7 @@ export function servedHosts({ cluster }: Pick<Services, 'cluster'>): string[] {
 }
 
 /** The host's name as the graph spells it. Throws for an unknown host. */
-export function knownHost(services: Services, given: string): string {
+export function requireKnownHost(services: Services, given: string): string {
   const runtimes = services.changelog.graph.ofType('container-runtime');
   const hosts = [...new Set([...servedHosts(services), ...runtimes.map(({ facts }) => facts.host)])];
   const host = hosts.find((each) => isSameHost(each, given.trim()));
@@ -25,7 +25,7 @@ export function knownHost(services: Services, given: string): string {
 
 /** With several hosts there is no default: behind a load balancer, "the server's host" would vary by request. */
 export function hostOfPath(services: Services, given: string | null | undefined): string {
-  if (given != null) return knownHost(services, given);
+  if (given != null) return requireKnownHost(services, given);
   const hosts = servedHosts(services);
   if (hosts.length === 1) return services.host.name;
   throw new PortolanError(

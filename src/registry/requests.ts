@@ -1,6 +1,6 @@
 // Builds a registration request from the spec of an image, container or volume.
 import { DEFAULT_CONTAINER_FACTS } from '../engines/readings.js';
-import { goesBy } from '../graph/refs.js';
+import { matchesNativeName } from '../graph/refs.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import { badInput } from '../model/errors.js';
 import type { ExecEnvFacts, ImageFacts } from '../model/facts.js';
@@ -59,7 +59,7 @@ export function imageRequest(spec: ImageSpec): RegistrationRequest<'container-im
     type,
     ref: imageRef,
     declared: { imageRef, ...(digest && { digest }) },
-    matches: (image) => goesBy(image, imageRef),
+    matches: (image) => matchesNativeName(image, imageRef),
     mismatchOf: ({ facts, origin }) =>
       origin === 'discovered' &&
       !!digest &&
@@ -100,7 +100,7 @@ export function containerRequest(spec: ContainerSpec): RegistrationRequest<'cont
     listing: 'containers',
     declare(draft, runtimeId) {
       const image = dependentsOfType(draft, runtimeId, 'container-image').find(
-        (each) => imageRef && !each.missing && goesBy(each, imageRef),
+        (each) => imageRef && !each.missing && matchesNativeName(each, imageRef),
       );
       const container = draft.observe({
         type,

@@ -95,14 +95,14 @@ async function addLocally(
       ...(declaredHost && { host: declaredHost }),
     });
   });
-  await watchers.review(address);
+  await watchers.reconcile(address);
   return added.id;
 }
 
 async function removeLocally({ changelog, watchers }: Services, id: string): Promise<void> {
   const found = changelog.graph.get(id);
   const runtime = required(isA(found, 'container-runtime') ? found : undefined, 'runtime', id);
-  if (await watchers.discovers(runtime)) return changelog.write((draft) => unregister(draft, runtime));
+  if (await watchers.wouldDiscover(runtime)) return changelog.write((draft) => unregister(draft, runtime));
   checkNoRegisteredDescendants(changelog.graph, runtime);
   await watchers.withoutWatching(runtime, () =>
     changelog.write((draft) => {

@@ -15,7 +15,7 @@ import { FILE_DERIVERS } from '../files/derivers.js';
 import { FILE_CALLS } from '../files/remote-calls.js';
 import { runFileRechecks } from '../files/rechecks.js';
 import { Changelog } from '../changelog/changelog.js';
-import { runPruning } from '../changelog/pruning.js';
+import { runPruning } from '../changelog/log-retention.js';
 import { Cluster } from '../cluster/cluster.js';
 import { SQLITE_SERVER_ID } from '../cluster/leases.js';
 import { REFRESH_CALLS } from '../registry/refresh.js';
@@ -111,7 +111,7 @@ async function assemble(
     engineTimeoutMs: settings.engineTimeout,
     resyncIntervalMs: settings.resyncInterval,
     staleTtlMs: settings.staleTtl,
-    isNeeded: (runtimeId) => records.everywhere.namesRuntime(runtimeId),
+    isNeeded: (runtimeId) => records.allServers.referencesRuntime(runtimeId),
   });
   const services = { changelog, watchers, host, cluster };
   const finder = new Finder(services, settings, machine.env.PATH);
@@ -132,7 +132,7 @@ async function assemble(
 
   const metrics = new Metrics(services);
   const yoga = createGraphQLServer(
-    { ...services, graph: changelog.graph, finder, sandboxes, catalog: records.everywhere, limits: settings },
+    { ...services, graph: changelog.graph, finder, sandboxes, catalog: records.allServers, limits: settings },
     settings,
     metrics,
     logger,
@@ -161,11 +161,11 @@ async function assemble(
   onStop(runInBackground((signal) => runPruning(changelog, settings, logger, signal)));
   onStop(runInBackground((signal) => runFileRechecks(services, settings.resyncInterval, logger, signal)));
   onStop(runInBackground((signal) => runToolLinking(finder, logger, signal)));
-  onStop(runInBackground((signal) => sandboxes.tend(signal)));
+  onStop(runInBackground((signal) => sandboxes.runMaintenance(signal)));
   // Registered again so that clients are disconnected first. Listening began earlier because the port had to be known.
   onStop(stopListening);
   onStop(await publishAddress(dataDir, url));
 
-  const { discovery, settled } = await watchers.start();
-  return { url, tokens, changelog, discovery, ready: settled, failed };
+  const { discovery, initialSync } = await watchers.start();
+  return { url, tokens, changelog, discovery, ready: initialSync, failed };
 }

@@ -29,7 +29,7 @@ export class Catalog {
     return snapshot?.status === 'ready' ? snapshot : undefined;
   }
 
-  namesRuntime(runtimeId: string): boolean {
+  referencesRuntime(runtimeId: string): boolean {
     return this.readySnapshots().some(({ domains }) =>
       domains.some((each) => 'runtimeId' in each && each.runtimeId === runtimeId),
     );
@@ -43,7 +43,7 @@ export class Catalog {
 /** This server's own records. A change is stored before it becomes visible. */
 export class Records extends Catalog {
   /** The records of all servers, including this one. */
-  readonly everywhere: Catalog;
+  readonly allServers: Catalog;
   readonly #store: RecordStore;
   readonly #serverId: string;
   readonly #own: Map<string, AnyRecord>;
@@ -53,7 +53,7 @@ export class Records extends Catalog {
 
   private constructor(store: RecordStore, serverId: string, own: Map<string, AnyRecord>) {
     super(() => [own]);
-    this.everywhere = new Catalog(() => [own, ...this.#others.values()]);
+    this.allServers = new Catalog(() => [own, ...this.#others.values()]);
     this.#store = store;
     this.#serverId = serverId;
     this.#own = own;

@@ -67,14 +67,16 @@ export class LeaseReclaimer {
     return this.context.changelog.graph
       .ofType('container-runtime')
       .filter(
-        ({ id, facts }) => facts.socketPath === null && this.context.watchers.standbyFor(id)?.socketPath,
+        ({ id, facts }) =>
+          facts.socketPath === null && this.context.watchers.standbyLocationOf(id)?.socketPath,
       )
       .map(({ id }) => id);
   }
 
   async #reclaimRuntime(runtimeId: string, isNeeded: boolean): Promise<void> {
     const { watchers } = this.context;
-    if (!watchers.standbyFor(runtimeId) || !(await this.#requestHandover({ runtimeId }, isNeeded))) return;
+    if (!watchers.standbyLocationOf(runtimeId) || !(await this.#requestHandover({ runtimeId }, isNeeded)))
+      return;
     const until = performance.now() + RECONNECT_TIMEOUT_MS;
     while (!watchers.isConnected(runtimeId) && performance.now() < until) await sleep(50);
     await watchers.connectionTo(runtimeId).sync.readAll({ infersEvents: true });

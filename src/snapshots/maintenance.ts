@@ -20,7 +20,7 @@ export class Maintenance {
   ) {}
 
   /** Recovers interrupted operations and collects garbage, from the engines' first sync until the signal aborts. */
-  async tend(signal: AbortSignal): Promise<void> {
+  async runMaintenance(signal: AbortSignal): Promise<void> {
     let [sweepAt, reclaimAt] = [0, 0];
     while (await sleep(RECOVER_INTERVAL_MS, true, { signal }).catch(() => false)) {
       if (!this.context.watchers.ready) continue;

@@ -124,7 +124,7 @@ export class Operations {
   }
 
   #domainsOf({ snapshotId, journal }: Operation): readonly Domain[] {
-    return this.#context.records.everywhere.get('snapshot', journal?.snapshotId ?? snapshotId)?.domains ?? [];
+    return this.#context.records.allServers.get('snapshot', journal?.snapshotId ?? snapshotId)?.domains ?? [];
   }
 
   #footprintOf(operation: Operation): Place[] {
@@ -138,7 +138,7 @@ export class Operations {
 
   #checkCanStart(footprint: readonly Place[]): void {
     if (this.#isStopping) throw new PortolanError('CONFLICT', 'The server is stopping.');
-    const open = this.#context.records.everywhere
+    const open = this.#context.records.allServers
       .all('operation')
       .find(
         (other) =>
@@ -169,7 +169,7 @@ export class Operations {
       return;
     watchers.holds.hold(holdKeysOf(task.operation));
     try {
-      if (journal && Restore.isPastReturn(journal))
+      if (journal && Restore.mustRollForward(journal))
         return await new Restore(this.#context, task, journal).finish();
       throw new PortolanError('CONFLICT', 'The server stopped before this was done.');
     } catch (error) {

@@ -14,7 +14,7 @@ import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Container, type Mount, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
-import { heldElsewhere } from '../cluster/cluster.js';
+import { heldByOtherServerError } from '../cluster/cluster.js';
 import { isOwnContainer, placesOf } from './footprint.js';
 import type { Domain, Plan, StorageDomain, Warning } from './records.js';
 import { findDirectPath } from './storage.js';
@@ -157,7 +157,7 @@ async function buildDomain(context: SnapshotContext, boundary: Resource): Promis
     isA(boundary, 'fs-directory') &&
     !isLocalDirectory &&
     context.cluster.otherHolderOf({ host: boundary.facts.host });
-  if (holder) throw heldElsewhere(title, holder);
+  if (holder) throw heldByOtherServerError(title, holder);
   if (!isLocalDirectory && !isA(boundary, 'container-volume')) return none;
   const snapshotDriver = runtimeId ? snapshotDriverOf(context, runtimeId) : undefined;
   const domain: StorageDomain = isLocalDirectory

@@ -24,7 +24,7 @@ export class Progress {
   follow(id: string): AsyncIterableIterator<Operation> {
     const [records, listeners] = [this.#records, this.#listeners];
     return abortableIterator(async function* (signal) {
-      let last = records.everywhere.get('operation', id);
+      let last = records.allServers.get('operation', id);
       const steps = last ? [last] : [];
       // Progress within one step is merged, so that the queue stays short even for a slow subscriber.
       const listener = (operation: Operation): void => {
@@ -40,7 +40,7 @@ export class Progress {
           }
           await sleep(PROGRESS_INTERVAL_MS, undefined, { signal }).catch(() => {});
           // For another server's operation, only the stored steps are visible.
-          const stored = records.ownerOf(id) && records.everywhere.get('operation', id);
+          const stored = records.ownerOf(id) && records.allServers.get('operation', id);
           if (stored && !isDeepStrictEqual(stored, last)) listener((last = stored));
         }
       } finally {

@@ -74,7 +74,7 @@ export class Restore {
   }
 
   /** True if a restore that crashed at this point must be finished, and not reverted. */
-  static isPastReturn({ phase, isReverting }: RestoreJournal): boolean {
+  static mustRollForward({ phase, isReverting }: RestoreJournal): boolean {
     return phase === 'finishing' || (phase === 'starting' && !isReverting);
   }
 
@@ -137,7 +137,9 @@ export class Restore {
       if (old && !isInPlace) await rebuilderOf(this.#context, domain.runtimeId).remove(old.containerId);
       const { sync } = watchers.connectionTo(domain.runtimeId);
       await sync.readCollection('images');
-      await watchers.holds.passOn(domain.boundaryId, newId ?? '', () => sync.readReleased(newId ?? ''));
+      await watchers.holds.transferResource(domain.boundaryId, newId ?? '', () =>
+        sync.readReleased(newId ?? ''),
+      );
       const failure = sync.failureOf(newId ?? '');
       if (failure) throw new PortolanError('ENGINE_UNREACHABLE', failure);
       watchers.connectionTo(domain.runtimeId);

@@ -186,13 +186,13 @@ export class Sandboxes {
   }
 
   checkpointsOf({ id, baseId }: Sandbox): Snapshot[] {
-    return this.context.records.everywhere
+    return this.context.records.allServers
       .readySnapshots()
       .filter((each) => each.sandboxId === id && each.id !== baseId && !each.isUndo);
   }
 
-  tend(signal: AbortSignal): Promise<void> {
-    return this.#maintenance.tend(signal);
+  runMaintenance(signal: AbortSignal): Promise<void> {
+    return this.#maintenance.runMaintenance(signal);
   }
 
   async #run(
@@ -227,12 +227,12 @@ export class Sandboxes {
 
   #checkNoOverlappingSandbox(domains: readonly Domain[], ownSandboxId: string | null): void {
     const { context } = this;
-    const overlapping = context.records.everywhere
+    const overlapping = context.records.allServers
       .all('sandbox')
       .filter(({ id, state }) => state === 'open' && id !== ownSandboxId)
       .find(({ baseId }) =>
         anyOverlap(
-          placesOf(context, context.records.everywhere.get('snapshot', baseId)?.domains ?? []),
+          placesOf(context, context.records.allServers.get('snapshot', baseId)?.domains ?? []),
           placesOf(context, domains),
         ),
       );

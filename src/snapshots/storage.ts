@@ -50,11 +50,11 @@ export async function findDirectPath(
   domain: StorageDomain,
 ): Promise<string | undefined> {
   const { host, changelog } = context;
-  if (domain.kind === 'directory') return host.seenAt(domain.place.path);
+  if (domain.kind === 'directory') return host.toLocalPath(domain.place.path);
   const volume = volumeOf(context, domain);
   if (!isRoot() || !volume?.facts.dataPath || !host.is(hostOf(changelog.graph, volume))) return undefined;
   const found = await resolveLinks(host.files, volume.facts.dataPath);
-  return found.stat?.kind === 'directory' ? host.seenAt(found.path) : undefined;
+  return found.stat?.kind === 'directory' ? host.toLocalPath(found.path) : undefined;
 }
 
 /** Returns the size of the copy. */

@@ -2,7 +2,7 @@
 import { storageBoundaryOf, overlap, placeOf, unconfirmedPlaceOf } from '../derive/boundaries.js';
 import { hostSpace, isOnHost, mountsOf } from '../derive/mount-mappings.js';
 import type { ContainerConfig, SnapshotDriver } from '../engines/snapshot-driver.js';
-import { whyNotKept } from '../graph/inherited-state.js';
+import { snapshotBlockerOf } from '../graph/inherited-state.js';
 import { PortolanError } from '../model/errors.js';
 import { isA, type Mount } from '../model/resource.js';
 import { outsideUsers } from './footprint.js';
@@ -22,7 +22,7 @@ export function fallbackWarning(
   const reason =
     wanted === 'none'
       ? 'its strategy is none'
-      : ((boundary && whyNotKept(boundary)) ??
+      : ((boundary && snapshotBlockerOf(boundary)) ??
         (wanted ? `it cannot do ${wanted} here` : 'nothing can keep it'));
   return {
     code: 'strategy_unavailable',

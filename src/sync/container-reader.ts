@@ -5,7 +5,7 @@ import type { LocalHost } from '../engines/local-host.js';
 import { containerOf, hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
-import { runOf, type MountFacts, type Site, type VolumeFacts } from '../model/facts.js';
+import { runIdOf, type MountFacts, type MountSourceState, type VolumeFacts } from '../model/facts.js';
 import { findByLocalName } from './container-rows.js';
 import { VmSharedPaths, type MountedAt } from './vm-shared-paths.js';
 
@@ -51,7 +51,7 @@ export class ContainerReader {
     return { ...reading, mounts: await Promise.all(mounts) };
   }
 
-  async #readSite(mount: MountFacts, { facts }: ContainerReading): Promise<Site> {
+  async #readSite(mount: MountFacts, { facts }: ContainerReading): Promise<MountSourceState> {
     const { engine, changelog, runtimeId } = this.#options;
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', facts.containerId);
     const earlier =
@@ -59,7 +59,7 @@ export class ContainerReader {
     const alive = facts.state === 'running' || facts.state === 'paused';
     // A running container keeps the file that its source resolved to at start, even if the path now resolves elsewhere.
     const siteAtStart =
-      alive && earlier?.inode && known && runOf(known.facts) === runOf(facts) ? earlier : undefined;
+      alive && earlier?.inode && known && runIdOf(known.facts) === runIdOf(facts) ? earlier : undefined;
 
     const isBind = mount.mountType === 'bind';
     const mountedAt = { containerId: facts.containerId, target: mount.target };

@@ -1,7 +1,7 @@
 // A container's state according to the lifecycle events published so far. If that differs from its actual state,
 // the engine did not report the events in between, and they are inferred.
 import type { LifecycleEvent } from '../engines/engine.js';
-import { runOf, type ContainerFacts } from '../model/facts.js';
+import { runIdOf, type ContainerFacts } from '../model/facts.js';
 import type { ContainerAction, ContainerState, Health } from '../model/vocabulary.js';
 
 type Phase = 'absent' | 'created' | 'running' | 'paused' | 'stopped';
@@ -37,7 +37,7 @@ export function reportedStateOf(facts: ContainerFacts | undefined): ReportedStat
     phase: PHASE_OF_STATE[state] ?? 'stopped',
     name: containerName,
     health: health === 'starting' ? null : health,
-    run: runOf(facts),
+    run: runIdOf(facts),
   };
 }
 

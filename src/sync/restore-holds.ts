@@ -36,7 +36,7 @@ export class RestoreHolds {
   }
 
   /** Reads the new container into the existing resource, while the old one is still held. */
-  async passOn(resourceId: string, containerId: string, read: () => Promise<void>): Promise<void> {
+  async transferResource(resourceId: string, containerId: string, read: () => Promise<void>): Promise<void> {
     this.#replacedResourceIds.set(containerId, resourceId);
     await read().finally(() => this.#replacedResourceIds.delete(containerId));
   }

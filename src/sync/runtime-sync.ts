@@ -5,7 +5,7 @@ import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
 import { hasCode, messageOf } from '../model/errors.js';
-import { batched, type Limiter } from './read-batching.js';
+import { batched, type Limiter } from './batched-limiter.js';
 import type { RestoreHolds } from './restore-holds.js';
 import { WorkQueue } from './work-queue.js';
 import { EVENT_DELAY_MS, type EventRecorder, type Update } from './event-recorder.js';
@@ -89,8 +89,12 @@ export class RuntimeSync {
 
   markDirty(event: EngineEvent): void {
     const { recorder, holds } = this.#options;
-    if (event.about === 'container' && event.step && !holds.suppresses(event.containerId, event.step))
-      recorder.report(event.containerId, event.step);
+    if (
+      event.about === 'container' &&
+      event.lifecycle &&
+      !holds.suppresses(event.containerId, event.lifecycle)
+    )
+      recorder.report(event.containerId, event.lifecycle);
     const read =
       event.about === 'container' ? this.readContainer(event.containerId) : this.readCollection(event.about);
     if (this.#pendingReads.has(read)) return;

@@ -2,7 +2,7 @@
 import type { Changelog } from '../changelog/changelog.js';
 import type { Runtime } from '../model/resource.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { expireRuntime } from './expiry.js';
+import { expireRuntime } from './runtime-expiry.js';
 import { abandonRuntime, markUnreachable, reachable, reviseRuntime } from './runtime-rows.js';
 import { isResponsibleFor, writeUnlessHeld } from './runtime-lease.js';
 

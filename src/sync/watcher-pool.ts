@@ -9,7 +9,7 @@ import { locateEngines, type DiscoveryResult } from '../engines/discovery/locate
 import { REGISTRY, type Location, type Machine } from '../engines/discovery/locations.js';
 import { hasCode, PortolanError } from '../model/errors.js';
 import { isA, type Runtime } from '../model/resource.js';
-import { heldElsewhere } from '../cluster/cluster.js';
+import { heldByOtherServerError } from '../cluster/cluster.js';
 import { RestoreHolds } from './restore-holds.js';
 import {
   isAt,
@@ -56,23 +56,23 @@ export class WatcherPool {
   }
 
   /** Resolves once the watchers have started, with the discovery result and a promise for their initial sync. */
-  async start(): Promise<{ discovery: DiscoveryResult; settled: Promise<void> }> {
+  async start(): Promise<{ discovery: DiscoveryResult; initialSync: Promise<void> }> {
     await markOwnRuntimesSyncing(this.#options);
     const discovery = await this.#discover();
-    const settled = this.#runInitialSync();
-    this.#running = Promise.all([settled, this.#runDiscoveryLoop()]);
-    return { discovery, settled };
+    const initialSync = this.#runInitialSync();
+    this.#running = Promise.all([initialSync, this.#runDiscoveryLoop()]);
+    return { discovery, initialSync };
   }
 
   /** Reconciles the watchers with the registered runtimes, and waits for the initial sync of the one at `address`. */
-  async review(address: EngineAddress | null): Promise<void> {
+  async reconcile(address: EngineAddress | null): Promise<void> {
     await this.#discover();
     if (address) await this.#watchers.get(endpointKey(address))?.initialSync;
     await this.#relistIfOtherEnginesChanged();
   }
 
   /** Whether its engine would be watched if it were not registered. */
-  async discovers({ facts }: Runtime): Promise<boolean> {
+  async wouldDiscover({ facts }: Runtime): Promise<boolean> {
     if (!isEndpointValidOn(facts, endpointHostOf(this.#options.cluster.self))) return false;
     const { candidates } = await locateEngines(this.#options.configured, this.#options.machine);
     return candidates.some(
@@ -97,7 +97,7 @@ export class WatcherPool {
   }
 
   /** Where this server reaches a runtime that another holds. */
-  standbyFor(runtimeId: string): RuntimeLocation | undefined {
+  standbyLocationOf(runtimeId: string): RuntimeLocation | undefined {
     return [...this.#watchers.values()].find(({ standbyRuntimeId }) => standbyRuntimeId === runtimeId)
       ?.location;
   }
@@ -110,7 +110,7 @@ export class WatcherPool {
   connectionTo(runtimeId: string | null): RuntimeSession {
     for (const { session } of this.#watchers.values()) if (session?.runtimeId === runtimeId) return session;
     const holder = this.#options.cluster.otherHolderOf({ runtimeId });
-    if (holder) throw heldElsewhere('Its runtime', holder);
+    if (holder) throw heldByOtherServerError('Its runtime', holder);
     const runtime = this.#options.changelog.graph.get(runtimeId ?? '');
     const facts = isA(runtime, 'container-runtime') ? runtime.facts : undefined;
     if (facts?.connection === 'unmanaged') {

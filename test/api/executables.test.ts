@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { cliRunner } from '../support/cli.js';
 import { executableLookups, WHERE } from '../support/executables.js';
 import { fileLookups } from '../support/files.js';
-import { FULL, lacking, skipFor } from '../support/needs.js';
+import { FULL, reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { ADD, startPortolan } from '../support/portolan.js';
 import { simulate } from '../support/simulated/start.js';
 import { sha256, temporaryTree } from '../support/temporary.js';
@@ -133,7 +133,7 @@ describe('a version comes from', () => {
 });
 
 describe('rpm', () => {
-  skipFor(lacking('rpmbuild') || lacking('db_load'));
+  skipIf(reasonIfMissing('rpmbuild') || reasonIfMissing('db_load'));
   const SPEC = `Name: hello\nVersion: 2.12.1\nRelease: 3\nEpoch: 1\nSummary: x\nLicense: MIT\nBuildArch: noarch\nAutoReqProv: no
 %description\n${'Long enough for a header to span pages.\n'.repeat(200)}
 %install\nmkdir -p %{buildroot}/usr/bin; printf hello > %{buildroot}/usr/bin/hello; chmod 755 %{buildroot}/usr/bin/hello

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Client } from '../support/client.js';
 import { ADD, eventually, REMOVE, startPortolan, UPDATE } from '../support/portolan.js';
 import { failWith } from '../support/simulated/faults.js';
-import { posingAsPodman, simulate } from '../support/simulated/start.js';
+import { identifyAsPodman, simulate } from '../support/simulated/start.js';
 import { IMAGE } from '../support/simulated/world.js';
 import { sha256, temporaryTree } from '../support/temporary.js';
 
@@ -50,7 +50,7 @@ describe('a runtime', () => {
     expect(await runtimes('connection problem')).toEqual([
       { connection: 'UNREACHABLE', problem: expect.stringContaining('no socket') },
     ]);
-    posingAsPodman(await simulate('1.41', socketPath));
+    identifyAsPodman(await simulate('1.41', socketPath));
     await eventually(() => runtimes('id connection')).toEqual([{ id, connection: 'LIVE' }]);
   });
 
@@ -267,7 +267,7 @@ test('a refresh reads immediately, detects removals, and reports when it cannot 
 });
 
 test('a refused mutation returns its error code, and changes nothing', async () => {
-  const [docker, podman] = [await simulate(), posingAsPodman(await simulate())];
+  const [docker, podman] = [await simulate(), identifyAsPodman(await simulate())];
   for (const { world } of [docker, podman]) world.run('twin');
   docker.world.run('data', { HostConfig: { Binds: ['data:/data'] } });
   const { client, add, url, tokens } = await startPortolan([docker, podman]);

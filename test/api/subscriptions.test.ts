@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import WebSocket from 'ws';
 import { TRANSPORTS, type Client, type Transport } from '../support/client.js';
-import { STANDARD } from '../support/needs.js';
+import { STANDARD } from '../support/prerequisites.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { Replica, readGraphState } from '../support/replica.js';
 import { simulate } from '../support/simulated/start.js';

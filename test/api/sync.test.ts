@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { executableLookups } from '../support/executables.js';
-import { FULL } from '../support/needs.js';
+import { FULL } from '../support/prerequisites.js';
 import { eventually, launchPortolan, startPortolan } from '../support/portolan.js';
 import {
   dropMidBody,
@@ -14,7 +14,7 @@ import {
   holdUntil,
   page,
 } from '../support/simulated/faults.js';
-import { posingAsPodman, simulate } from '../support/simulated/start.js';
+import { identifyAsPodman, simulate } from '../support/simulated/start.js';
 import { IMAGE } from '../support/simulated/world.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
@@ -173,7 +173,7 @@ test('a container outlives its image', async () => {
 });
 
 test("Podman's default network is one network under both its names", async () => {
-  const engine = posingAsPodman(await simulate());
+  const engine = identifyAsPodman(await simulate());
   const { id } = engine.world.run('web');
   engine.inject(
     new RegExp(id),

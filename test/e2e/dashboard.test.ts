@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { closeBrowser, LACKING_BROWSER } from '../support/browser.js';
+import { closeBrowser, NO_BROWSER_REASON } from '../support/browser.js';
 import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
 import { linkTo, openDashboard, printedLink, interceptWebSocket, textsOf } from '../support/dashboard.js';
 import { serveInProcess } from '../support/in-process.js';
-import { LACKING_POSTGRES } from '../support/databases.js';
-import { FULL, skipFor } from '../support/needs.js';
+import { NO_POSTGRES_REASON } from '../support/databases.js';
+import { FULL, skipIf } from '../support/prerequisites.js';
 import { eventually } from '../support/portolan.js';
 import { startPostgres } from '../support/postgres.js';
 import { sandboxLookups } from '../support/sandboxes.js';
@@ -34,7 +34,7 @@ async function serveDemoStack(more = 0, serve: (flags: string[]) => Promise<any>
 }
 
 describe('the dashboard', () => {
-  skipFor(LACKING_BROWSER);
+  skipIf(NO_BROWSER_REASON);
 
   test('asks for a token, reports a wrong one, and hides what the read role cannot use', async () => {
     const { server } = await serveDemoStack();
@@ -277,7 +277,7 @@ describe('the dashboard', () => {
 });
 
 describe('the dashboard of one of several servers', () => {
-  skipFor(LACKING_BROWSER || LACKING_POSTGRES);
+  skipIf(NO_BROWSER_REASON || NO_POSTGRES_REASON);
 
   test("asks for a directory's host, and is not live while the database is unavailable", async () => {
     const postgres = await startPostgres();

@@ -1,9 +1,9 @@
 import { connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { LACKING_POSTGRES } from '../support/databases.js';
+import { NO_POSTGRES_REASON } from '../support/databases.js';
 import { portOf } from '../support/lab.js';
-import { FULL, skipFor } from '../support/needs.js';
+import { FULL, skipIf } from '../support/prerequisites.js';
 import { eventually, UPDATE } from '../support/portolan.js';
 import { startPostgres } from '../support/postgres.js';
 import { Replica } from '../support/replica.js';
@@ -19,7 +19,7 @@ import {
 } from '../support/cluster.js';
 import { temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_POSTGRES);
+skipIf(NO_POSTGRES_REASON);
 
 const RENAME = { input: { ref: 'web', name: 'named' } };
 const statusOf = async ({ url }: ClusterServer, path: string) => (await fetch(url + path)).status;

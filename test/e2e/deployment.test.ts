@@ -7,10 +7,10 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
-import { LACKING_POSTGRES } from '../support/databases.js';
+import { NO_POSTGRES_REASON } from '../support/databases.js';
 import { portOf } from '../support/lab.js';
 import { example } from '../support/manual.js';
-import { findProgram, lacking, skipFor } from '../support/needs.js';
+import { findProgram, reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { POSTGRES_BIN } from '../support/postgres.js';
 import { certificateDirectory } from '../support/remote.js';
@@ -39,7 +39,7 @@ test("the systemd unit's command starts a server that the CLI finds, and keeps t
 });
 
 describe('behind nginx', () => {
-  skipFor(lacking('nginx'));
+  skipIf(reasonIfMissing('nginx'));
 
   test('queries, WebSocket and server-sent events pass over TLS', async () => {
     const [engine, directory, placeholder] = [await simulate(), certificateDirectory(), createServer()];
@@ -86,7 +86,7 @@ describe('behind nginx', () => {
 });
 
 describe('a backup of SQLite', () => {
-  skipFor(lacking('sqlite3'));
+  skipIf(reasonIfMissing('sqlite3'));
 
   test('is taken while the server runs, and restores ids and registrations', async () => {
     const engine = await simulate();
@@ -105,7 +105,7 @@ describe('a backup of SQLite', () => {
 });
 
 describe('a backup of PostgreSQL', () => {
-  skipFor(LACKING_POSTGRES);
+  skipIf(NO_POSTGRES_REASON);
 
   test('restores ids and registrations, and resets a client that had a later revision', async () => {
     const [cluster, restored, engine, cwd] = [

@@ -1,16 +1,16 @@
 /** @module-tag standard */
 import { afterAll, describe, expect, test } from 'vitest';
 import { EXAMPLES } from '../../src/server/examples.js';
-import { closeBrowser, LACKING_BROWSER, openPage } from '../support/browser.js';
+import { closeBrowser, NO_BROWSER_REASON, openPage } from '../support/browser.js';
 import { spawnServer } from '../support/cli.js';
-import { skipFor } from '../support/needs.js';
+import { skipIf } from '../support/prerequisites.js';
 import { eventually } from '../support/portolan.js';
 import { simulate } from '../support/simulated/start.js';
 
 afterAll(closeBrowser);
 
 describe('GraphiQL', () => {
-  skipFor(LACKING_BROWSER);
+  skipIf(NO_BROWSER_REASON);
 
   test('opens signed in from the printed link, offline, and each of its tabs runs', async () => {
     const { world, endpoint } = await simulate();

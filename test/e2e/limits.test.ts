@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { spawnServer } from '../support/cli.js';
 import { Client, subscribeOn, TRANSPORTS } from '../support/client.js';
-import { FULL } from '../support/needs.js';
+import { FULL } from '../support/prerequisites.js';
 import { eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { IMAGE } from '../support/simulated/world.js';

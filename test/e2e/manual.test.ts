@@ -7,10 +7,10 @@ import { createServer } from 'node:tls';
 import { describe, expect, test } from 'vitest';
 import { untilReady } from '../support/cli.js';
 import { Client } from '../support/client.js';
-import { LACKING_POSTGRES } from '../support/databases.js';
+import { NO_POSTGRES_REASON } from '../support/databases.js';
 import { portOf } from '../support/lab.js';
 import { example } from '../support/manual.js';
-import { lacking, skipFor } from '../support/needs.js';
+import { reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { eventually, lookups, startPortolan } from '../support/portolan.js';
 import { certificateDirectory, startSshd } from '../support/remote.js';
 import { openShell, rowsOf } from '../support/shell.js';
@@ -29,7 +29,7 @@ async function openShop() {
 }
 
 describe('api.md', () => {
-  skipFor(lacking('curl'));
+  skipIf(reasonIfMissing('curl'));
 
   test('curl lists the containers', async () => {
     const { run, url } = await openShop();
@@ -57,7 +57,7 @@ test('files.md: both forms of `path` list every place where the file is visible'
 });
 
 describe('registry.md', () => {
-  skipFor(lacking('sshd') || lacking('docker'));
+  skipIf(reasonIfMissing('sshd') || reasonIfMissing('docker'));
 
   test('a container, a directory and a runtime are registered, and the project is listed', async () => {
     const [build] = [await simulate(), await startSshd()];
@@ -88,7 +88,7 @@ describe('registry.md', () => {
 });
 
 describe('engines.md', () => {
-  skipFor(lacking('openssl'));
+  skipIf(reasonIfMissing('openssl'));
 
   test('Docker is added with the certificates in ~/.docker', async () => {
     const [build, own, client] = [await simulate(), certificateDirectory(), certificateDirectory()];
@@ -111,7 +111,7 @@ describe('engines.md', () => {
 });
 
 describe('several-servers.md', () => {
-  skipFor(LACKING_POSTGRES);
+  skipIf(NO_POSTGRES_REASON);
 
   test('each of two servers serves the containers of both, for the same token', async () => {
     const { url } = await newCluster();

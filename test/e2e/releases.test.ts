@@ -7,8 +7,8 @@ import { describe, expect, test } from 'vitest';
 import { schema } from '../../src/api/schema.js';
 import { ROOT } from '../support/cli.js';
 import { commandLines } from '../support/commands.js';
-import { LACKING_POSTGRES, newPostgres } from '../support/databases.js';
-import { skipFor } from '../support/needs.js';
+import { NO_POSTGRES_REASON, newPostgres } from '../support/databases.js';
+import { skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { sandboxLookups } from '../support/sandboxes.js';
@@ -47,7 +47,7 @@ describe.each(VERSIONS)('since %s', (version) => {
   });
 
   describe.each(['sqlite', 'postgresql'])('its %s database', (provider) => {
-    skipFor(provider === 'postgresql' && LACKING_POSTGRES);
+    skipIf(provider === 'postgresql' && NO_POSTGRES_REASON);
     const { query, answer, replies, halfway, sandboxId, owner } = JSON.parse(read(provider, 'facts.json'));
 
     async function upgrade() {

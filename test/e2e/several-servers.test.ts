@@ -5,11 +5,11 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cliRunner, portolan } from '../support/cli.js';
-import { LACKING_POSTGRES } from '../support/databases.js';
+import { NO_POSTGRES_REASON } from '../support/databases.js';
 import { executableLookups } from '../support/executables.js';
 import { fileLookups } from '../support/files.js';
 import { portOf } from '../support/lab.js';
-import { FULL, skipFor } from '../support/needs.js';
+import { FULL, skipIf } from '../support/prerequisites.js';
 import { ADD, eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { sandboxLookups } from '../support/sandboxes.js';
@@ -18,7 +18,7 @@ import { simulate } from '../support/simulated/start.js';
 import { waitForSameState, listHolders, nameOf, listContainerNames, newCluster } from '../support/cluster.js';
 import { sha256, temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_POSTGRES);
+skipIf(NO_POSTGRES_REASON);
 
 /** A holder and a standby for one engine. */
 async function pair(how: 'join' | 'spawn' = 'spawn') {

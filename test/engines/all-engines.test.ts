@@ -4,12 +4,12 @@ import { expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../src/engines/discovery/diagnose.js';
 import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { LXC_PATH } from '../support/drivers/lxc.js';
-import { inLabDirectory, lab, LACKING_LAB, signalDaemon } from '../support/lab.js';
-import { FULL, skipFor } from '../support/needs.js';
+import { inLabDirectory, lab, NO_LAB_REASON, signalDaemon } from '../support/lab.js';
+import { FULL, skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_LAB);
+skipIf(NO_LAB_REASON);
 
 const ENGINES = Object.entries(DRIVERS);
 const NAMES = ENGINES.map(([name]) => `in-${name}`).toSorted();
@@ -45,45 +45,40 @@ test('no container is listed twice, one search covers all engines, and a shared 
   expect(await server.equivalents(await server.rootOf('in-docker', '/app'))).toContain('in-lxd:/app');
 });
 
-test(
-  'engines that hang or die block no other engine and no query',
-  FULL,
-  async () => {
-    await runOneOnEach();
-    // Far beyond the test's own limit, so whatever waited for a hung engine would fail it.
-    const server = await serveEngines(Object.values(DRIVERS), { flags: ['--engine-timeout', '1h'] });
-    for (const daemon of ['docker', 'containerd', 'lxd']) {
-      onTestFinished(async () => {
-        await signalDaemon(daemon, 'CONT');
-      });
-      await signalDaemon(daemon, 'STOP');
-    }
-    await lab('stop', 'podman', 'KILL');
-
-    await DRIVERS.lxc.run('late');
-    await eventually(() => namesIn(server)).toEqual([...NAMES, 'late']);
-    const placements = Object.entries(await server.where('sh', { includeHosts: false }));
-    expect(placements.flatMap(([name, { satisfied }]) => (satisfied ? [name] : [])).toSorted()).toEqual([
-      'in-lxc',
-      'late',
-    ]);
-    expect(Object.fromEntries(placements)['in-lxd']).toMatchObject({
-      verdict: 'UNREADABLE',
-      reason: expect.stringContaining('may be hung'),
+test('engines that hang or die block no other engine and no query', FULL, async () => {
+  await runOneOnEach();
+  // Far beyond the test's own limit, so whatever waited for a hung engine would fail it.
+  const server = await serveEngines(Object.values(DRIVERS), { flags: ['--engine-timeout', '1h'] });
+  for (const daemon of ['docker', 'containerd', 'lxd']) {
+    onTestFinished(async () => {
+      await signalDaemon(daemon, 'CONT');
     });
-    const presences = async () =>
-      (await server.list('containers', 'presence'))
-        .map(({ presence }): string => presence)
-        .toSorted()
-        .join();
-    await eventually(presences, { timeout: 60_000 }).toBe('PRESENT,PRESENT,STALE,STALE,STALE,STALE,STALE');
+    await signalDaemon(daemon, 'STOP');
+  }
+  await lab('stop', 'podman', 'KILL');
 
-    for (const daemon of ['docker', 'containerd', 'lxd']) await signalDaemon(daemon, 'CONT');
-    await lab('up', 'podman');
-    await eventually(presences, { timeout: 60_000 }).not.toContain('STALE');
-  },
-  240_000,
-);
+  await DRIVERS.lxc.run('late');
+  await eventually(() => namesIn(server)).toEqual([...NAMES, 'late']);
+  const placements = Object.entries(await server.where('sh', { includeHosts: false }));
+  expect(placements.flatMap(([name, { satisfied }]) => (satisfied ? [name] : [])).toSorted()).toEqual([
+    'in-lxc',
+    'late',
+  ]);
+  expect(Object.fromEntries(placements)['in-lxd']).toMatchObject({
+    verdict: 'UNREADABLE',
+    reason: expect.stringContaining('may be hung'),
+  });
+  const presences = async () =>
+    (await server.list('containers', 'presence'))
+      .map(({ presence }): string => presence)
+      .toSorted()
+      .join();
+  await eventually(presences, { timeout: 60_000 }).toBe('PRESENT,PRESENT,STALE,STALE,STALE,STALE,STALE');
+
+  for (const daemon of ['docker', 'containerd', 'lxd']) await signalDaemon(daemon, 'CONT');
+  await lab('up', 'podman');
+  await eventually(presences, { timeout: 60_000 }).not.toContain('STALE');
+});
 
 test('each engine is found at its default location, and `doctor` says what is wrong with another', async () => {
   for (const [, driver] of ENGINES) await resetEngine(driver);

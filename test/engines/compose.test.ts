@@ -7,15 +7,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../support/cli.js';
 import { Client } from '../support/client.js';
 import { labEngine } from '../support/engines.js';
-import { inLabDirectory, LACKING_LAB, relayIntoLab, run } from '../support/lab.js';
+import { inLabDirectory, NO_LAB_REASON, relayIntoLab, run } from '../support/lab.js';
 import { example } from '../support/manual.js';
-import { skipFor } from '../support/needs.js';
+import { skipIf } from '../support/prerequisites.js';
 import { eventually, lookups } from '../support/portolan.js';
 import { FAST_STOP } from '../support/restores.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_LAB);
+skipIf(NO_LAB_REASON);
 
 test(
   'the stack starts, lists its own containers, restores a host directory, and keeps its data across down and up',

@@ -2,12 +2,12 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { ctr, CTR_IMAGE } from '../support/drivers/containerd.js';
-import { inLabDirectory, LACKING_LAB } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
+import { inLabDirectory, NO_LAB_REASON } from '../support/lab.js';
+import { skipIf } from '../support/prerequisites.js';
 import { eventually } from '../support/portolan.js';
 import { sha256, temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_LAB);
+skipIf(NO_LAB_REASON);
 
 const { containerd, cri } = DRIVERS;
 

@@ -4,12 +4,12 @@ import { expect, test } from 'vitest';
 import { crashEnv } from '../support/cli.js';
 import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { runWithCrashes, isPastCommitPoint, untilSettled } from '../support/interruptions.js';
-import { LACKING_LAB } from '../support/lab.js';
-import { skipFor, FULL } from '../support/needs.js';
+import { NO_LAB_REASON } from '../support/lab.js';
+import { skipIf, FULL } from '../support/prerequisites.js';
 import { eventually } from '../support/portolan.js';
 import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_LAB);
+skipIf(NO_LAB_REASON);
 
 /** Returns the status of each restore. */
 async function crashRestores(name: 'containerd' | 'lxd' | 'lxc', phases?: string[]) {

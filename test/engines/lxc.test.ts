@@ -3,11 +3,11 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { LXC_PATH } from '../support/drivers/lxc.js';
-import { inLab, LACKING_LAB } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
+import { inLab, NO_LAB_REASON } from '../support/lab.js';
+import { skipIf } from '../support/prerequisites.js';
 import { temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_LAB);
+skipIf(NO_LAB_REASON);
 
 const engine = DRIVERS.lxc;
 

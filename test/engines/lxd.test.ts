@@ -2,14 +2,14 @@
 import { expect, test } from 'vitest';
 import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { lxd } from '../support/drivers/lxd.js';
-import { LACKING_LAB } from '../support/lab.js';
-import { skipFor } from '../support/needs.js';
+import { NO_LAB_REASON } from '../support/lab.js';
+import { skipIf } from '../support/prerequisites.js';
 import { eventually } from '../support/portolan.js';
 import { FILL, MODIFY_ALL } from '../support/restores.js';
 import { TREE } from '../support/sandboxes.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
-skipFor(LACKING_LAB);
+skipIf(NO_LAB_REASON);
 
 const engine = DRIVERS.lxd;
 const command = (line: string) => lxd(...line.split(' '));

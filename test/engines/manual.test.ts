@@ -3,15 +3,15 @@ import { copyFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { DRIVERS, resetEngine } from '../support/drivers/all.js';
 import { lxd } from '../support/drivers/lxd.js';
-import { inLabDirectory, LACKING_LAB, relayIntoLab } from '../support/lab.js';
+import { inLabDirectory, NO_LAB_REASON, relayIntoLab } from '../support/lab.js';
 import { example } from '../support/manual.js';
-import { lacking, skipFor } from '../support/needs.js';
+import { reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { certificateDirectory } from '../support/remote.js';
 import { openShell } from '../support/shell.js';
 import { temporaryTree } from '../support/temporary.js';
 
-skipFor(LACKING_LAB || lacking('openssl'));
+skipIf(NO_LAB_REASON || reasonIfMissing('openssl'));
 
 test("engines.md: LXD is added with the certificates of LXD's own client", async () => {
   await resetEngine(DRIVERS.lxd);

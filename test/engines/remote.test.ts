@@ -6,15 +6,15 @@ import { DRIVERS, resetEngine } from '../support/drivers/all.js';
 import { lxd } from '../support/drivers/lxd.js';
 import { labEngine } from '../support/engines.js';
 import { executableLookups } from '../support/executables.js';
-import { inLabDirectory, LACKING_LAB, portOf, relayIntoLab } from '../support/lab.js';
-import { lacking, skipFor } from '../support/needs.js';
+import { inLabDirectory, NO_LAB_REASON, portOf, relayIntoLab } from '../support/lab.js';
+import { reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan, type Portolan } from '../support/portolan.js';
 import { certificateDirectory, startSshd } from '../support/remote.js';
 import { HELPER, FAST_STOP } from '../support/restores.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
-skipFor(LACKING_LAB || lacking('openssl') || lacking('sshd'));
+skipIf(NO_LAB_REASON || reasonIfMissing('openssl') || reasonIfMissing('sshd'));
 
 /** The runtime, once its first attempt to connect is over. */
 async function watch(runtime: object) {

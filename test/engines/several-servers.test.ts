@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { crashEnv } from '../support/cli.js';
 import { Stream } from '../support/client.js';
-import { LACKING_POSTGRES } from '../support/databases.js';
+import { NO_POSTGRES_REASON } from '../support/databases.js';
 import { DEBIAN, labEngine } from '../support/engines.js';
 import { executableLookups } from '../support/executables.js';
-import { LACKING_LAB } from '../support/lab.js';
-import { skipFor, FULL } from '../support/needs.js';
+import { NO_LAB_REASON } from '../support/lab.js';
+import { skipIf, FULL } from '../support/prerequisites.js';
 import { eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { FAST_STOP, listContainerStates } from '../support/restores.js';
@@ -24,7 +24,7 @@ import {
 } from '../support/cluster.js';
 import { temporaryDirectory } from '../support/temporary.js';
 
-skipFor(LACKING_LAB || LACKING_POSTGRES);
+skipIf(NO_LAB_REASON || NO_POSTGRES_REASON);
 
 const EVENTS =
   'subscription ($after: Revision) { containerEvents(after: $after) { revision containerName action } }';

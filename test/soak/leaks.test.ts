@@ -8,7 +8,7 @@ import { subscribeRaw, untilSubscribed } from '../support/raw-subscriber.js';
 import { CHANGES } from '../support/replica.js';
 import { simulate } from '../support/simulated/start.js';
 import { IS_LONG, TIME_LIMIT } from './run-length.js';
-import { skipFor } from '../support/needs.js';
+import { skipIf } from '../support/prerequisites.js';
 
 const [CHANGES_EACH, SUBSCRIPTIONS_EACH] = [1000, 100];
 const [WARM_UP, ROUNDS] = IS_LONG ? [10, 100] : [3, 6];
@@ -16,7 +16,7 @@ const QUERIES = [CHANGES, 'subscription { containerEvents { action } }'];
 
 const eventually = <T>(read: () => T) => expect.poll(read, { interval: 100, timeout: 60_000 });
 
-skipFor(!existsSync('/proc/self/fd') && "Only Linux lists a process's open files");
+skipIf(!existsSync('/proc/self/fd') && "Only Linux lists a process's open files");
 
 test(
   'memory and open files do not grow while containers and subscribers are added and removed',

@@ -1,10 +1,10 @@
 import { chromium, type Browser, type BrowserContextOptions } from 'playwright-core';
 import { onTestFinished } from 'vitest';
-import { findProgram } from './needs.js';
+import { findProgram } from './prerequisites.js';
 
 const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
 
-export const LACKING_BROWSER = !executablePath && 'Chromium is not installed';
+export const NO_BROWSER_REASON = !executablePath && 'Chromium is not installed';
 
 export function launchBrowser() {
   const args = [

@@ -4,9 +4,9 @@ import { subscribe } from 'node:diagnostics_channel';
 import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { Namespace } from '../../dist/engines/containerd/client.js';
-import { LxdApi } from '../../dist/engines/lxd/client.js';
-import { Tools } from '../../dist/engines/lxc/client.js';
+import { ContainerdClient } from '../../dist/engines/containerd/client.js';
+import { LxdClient } from '../../dist/engines/lxd/client.js';
+import { LxcClient } from '../../dist/engines/lxc/client.js';
 import { Maintenance } from '../../dist/snapshots/maintenance.js';
 import { RecordStore } from '../../dist/store/record-store.js';
 
@@ -49,10 +49,10 @@ subscribe('http.client.response.finish', ({ request: { method, path } }) => {
   if (isToDocker && /POST|DELETE/.test(method)) step(`${method} ${path}`);
 });
 
-after(LxdApi.prototype, 'perform', (path, { method }) => `${method} ${path}`);
-after(Tools.prototype, 'run', (argv) => !['lxc-info', 'sync'].includes(argv[0]) && argv.join(' '));
+after(LxdClient.prototype, 'perform', (path, { method }) => `${method} ${path}`);
+after(LxcClient.prototype, 'run', (argv) => !['lxc-info', 'sync'].includes(argv[0]) && argv.join(' '));
 after(
-  Namespace.prototype,
+  ContainerdClient.prototype,
   'call',
   (call) => /^Tasks\.(?!Get|Wait)|Update|Remove|Prepare|AddResource/.test(call) && call,
 );

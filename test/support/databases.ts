@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { describe, inject } from 'vitest';
 import type { DatabaseAddress } from '../../src/store/open.js';
-import { skipFor } from './needs.js';
+import { skipIf } from './prerequisites.js';
 import { urlOf } from './postgres.js';
 import { temporaryDirectory } from './temporary.js';
 
 const socketDirectory = inject('postgresSocketDirectory');
 
-export const LACKING_POSTGRES = !socketDirectory && 'PostgreSQL is not installed';
+export const NO_POSTGRES_REASON = !socketDirectory && 'PostgreSQL is not installed';
 
 const postgresUrl = (database: string) => urlOf(socketDirectory, database);
 
@@ -31,7 +31,7 @@ export function onEachDatabase(suite: (newDatabase: () => Promise<DatabaseAddres
     suite(newSqlite);
   });
   describe('on PostgreSQL', () => {
-    skipFor(LACKING_POSTGRES);
+    skipIf(NO_POSTGRES_REASON);
     suite(newPostgres);
   });
 }

@@ -2,8 +2,8 @@
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, onTestFinished } from 'vitest';
-import { inLabDirectory, lab, LACKING_LAB, run } from './lab.js';
-import { skipFor } from './needs.js';
+import { inLabDirectory, lab, NO_LAB_REASON, run } from './lab.js';
+import { skipIf } from './prerequisites.js';
 import type { ApiVersion } from './simulated/replies.js';
 import { simulate } from './simulated/start.js';
 import { IMAGE } from './simulated/world.js';
@@ -179,7 +179,7 @@ export async function labEngine(name: Daemon) {
 
 export function onEachRealEngine(suite: (open: () => Promise<LabEngine>, name: string) => void) {
   describe.each(['docker', 'podman'] as const)('on real %s', (name) => {
-    skipFor(LACKING_LAB);
+    skipIf(NO_LAB_REASON);
     suite(() => labEngine(name), name);
   });
 }

@@ -11,7 +11,7 @@ import { temporaryDirectory } from './temporary.js';
 
 export const inLabDirectory = (...names: string[]) => join(process.env.ENGINE_LAB ?? '', ...names);
 
-export const LACKING_LAB =
+export const NO_LAB_REASON =
   !process.env.PORTOLAN_TEST_ENGINES && 'PORTOLAN_TEST_ENGINES is not set (see docs/development.md)';
 
 /** False for Debian 12's Docker, Podman and containerd. */

@@ -5,7 +5,7 @@ import net from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { inLabDirectory, portOf } from './lab.js';
-import { findProgram } from './needs.js';
+import { findProgram } from './prerequisites.js';
 import { eventually } from './portolan.js';
 import { temporaryDirectory } from './temporary.js';
 

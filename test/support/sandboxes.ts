@@ -13,7 +13,7 @@ done`;
 
 export const shellIn = (cwd: string, script: string) =>
   execFileSync('sh', ['-ec', script], { cwd, encoding: 'latin1' });
-export const treeOf = (directory: string) => shellIn(directory, TREE);
+export const describeTree = (directory: string) => shellIn(directory, TREE);
 
 export function sandboxLookups({ client }: { client: Client }) {
   const operate = async (call: string) =>

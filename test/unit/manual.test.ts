@@ -10,7 +10,6 @@ import { example, fencedExamplesOf, PAGES, proseOf } from '../support/manual.js'
  * each by words that only it holds: with the file that does the same in words of its own, or with why none can.
  */
 const OTHERS: [page: string, words: string, how: { runBy: string } | { whyNot: string }][] = [
-  ['docs/architecture.md', '──▶ ledger/', { whyNot: 'It is a diagram' }],
   ['docs/development.md', 'lab -- install', { runBy: '.ci/run' }],
   ['docs/development.md', 'PORTOLAN_TEST_ENGINES=current', { runBy: '.ci/run' }],
 ];

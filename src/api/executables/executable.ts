@@ -3,12 +3,12 @@ import { checkCommand } from '../../derive/versions.js';
 import { checkMaxAge } from '../../executables/finder.js';
 import { readPathPage, which } from '../../executables/lookups.js';
 import { findCopies } from '../../executables/placements.js';
-import { executablesIn, type Whereabouts } from '../../executables/rows.js';
+import { executablesIn, type ExecLocation } from '../../executables/rows.js';
 import type { Graph } from '../../graph/graph.js';
 import { containerOf, hostOf } from '../../graph/inherited-state.js';
 import type { Executable, ExecEnv } from '../../model/resource.js';
 import type * as Word from '../../model/vocabulary.js';
-import { knownHost } from '../../registry/hosts.js';
+import { requireKnownHost } from '../../registry/hosts.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { requirePresent, type Context } from '../context.js';
 import { callsEngine } from '../engine-fields.js';
@@ -19,10 +19,10 @@ import {
   cursorAt,
   pageArgs,
   pageOf,
-  readPageArgs,
+  parsePageArgs,
   type Page,
   type PageArgs,
-} from '../paging.js';
+} from '../pagination.js';
 import { ExecEnvRef } from '../refs.js';
 import { fact, implementResource } from '../graph/resource-fields.js';
 
@@ -40,19 +40,19 @@ export const maxAgeArg = (arg: ArgBuilder<SchemaTypes>) => ({
   maxAgeSeconds: arg.int({ description: 'An answer that is older is checked again. By default 60.' }),
 });
 
-function runtimeLocationOf(graph: Graph, execEnv: ExecEnv): Whereabouts {
+function runtimeLocationOf(graph: Graph, execEnv: ExecEnv): ExecLocation {
   return { host: hostOf(graph, execEnv) ?? '', container: requirePresent(containerOf(graph, execEnv)) };
 }
 
 async function readExecutablePage(
-  where: Whereabouts,
+  where: ExecLocation,
   args: PageArgs & { maxAgeSeconds?: number | null },
   { finder, graph, limits }: Context,
 ): Promise<Page<Executable>> {
   const maxAge = checkMaxAge(args.maxAgeSeconds);
   if (where.container && finder.isDeclared(where.container))
     return pageOf(executablesIn(graph, where), args, limits);
-  const { size, afterKey = '' } = readPageArgs(args, 'name', limits);
+  const { size, afterKey = '' } = parsePageArgs(args, 'name', limits);
   const { items, hasMore, total } = await readPathPage(finder, where, {
     after: afterKey,
     size,
@@ -145,7 +145,7 @@ builder.queryFields((t) => ({
       ...pageArgs(t.arg),
     },
     resolve(_, args, context) {
-      const host = knownHost(context, args.host ?? context.host.name);
+      const host = requireKnownHost(context, args.host ?? context.host.name);
       return readExecutablePage({ host, container: undefined }, args, context);
     },
   }),

@@ -1,13 +1,13 @@
 import type { ArgBuilder } from '@pothos/core';
 import { checkRequirements } from '../../derive/versions.js';
 import { checkMaxAge } from '../../executables/finder.js';
-import { followPlacements } from '../../executables/tool-links.js';
+import { subscribeToPlacements } from '../../executables/tool-links.js';
 import {
   whereCanRun,
   type Finding,
   type Placement,
   type PlacementFilter,
-  type Sees,
+  type VisiblePathSpec,
   type Verdict,
 } from '../../executables/placements.js';
 import type { Requirement } from '../../model/facts.js';
@@ -45,7 +45,7 @@ export const RequirementInput = builder.inputType('RequirementInput', {
   }),
 });
 
-const SeesInput = builder.inputRef<Sees>('SeesInput').implement({
+const SeesInput = builder.inputRef<VisiblePathSpec>('SeesInput').implement({
   description: 'A host directory that has to be within reach.',
   fields: (t) => ({
     path: t.string({ required: true, description: 'Absolute.' }),
@@ -164,7 +164,7 @@ builder.subscriptionField('placements', (t) =>
     args: placementArgs(t.arg),
     subscribe(_, args, { finder }, info) {
       refuseEngineFields(info);
-      return followPlacements(finder, checkRequirements(args.requirements), args.filter);
+      return subscribeToPlacements(finder, checkRequirements(args.requirements), args.filter);
     },
     resolve: (placements) => placements,
   }),

@@ -11,7 +11,7 @@ import type { ResourceType } from '../../model/vocabulary.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { callsEngine } from '../engine-fields.js';
 import { Coherence } from '../enums.js';
-import { cursorAt, pageArgs, readPageArgs } from '../paging.js';
+import { cursorAt, pageArgs, parsePageArgs } from '../pagination.js';
 import {
   ContainerRef,
   DirectoryRef,
@@ -53,7 +53,7 @@ implementResource(
       args: pageArgs(t.arg),
       extensions: callsEngine(),
       async resolve(directory, args, context) {
-        const { size, afterKey = '' } = readPageArgs(args, 'name', context.limits);
+        const { size, afterKey = '' } = parsePageArgs(args, 'name', context.limits);
         const { entries, hasMore, count } = await readEntries(context, directory, afterKey, size);
         return {
           nodes: entries,

@@ -6,7 +6,7 @@ import type { Coherence as CoherenceWord } from '../../model/vocabulary.js';
 import { builder } from '../builder.js';
 import { requirePresent } from '../context.js';
 import { Coherence } from '../enums.js';
-import { connectionOf, pageArgs, pageOf } from '../paging.js';
+import { connectionOf, pageArgs, pageOf } from '../pagination.js';
 import { ResourceRef } from '../refs.js';
 import { implementResource } from '../graph/resource-fields.js';
 

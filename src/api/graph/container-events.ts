@@ -5,8 +5,8 @@ import type { ContainerEvent, EventEntry } from '../../model/log.js';
 import { isA } from '../../model/resource.js';
 import { builder } from '../builder.js';
 import { ContainerAction, Health } from '../enums.js';
-import { logArgs, readLogPage } from '../log-paging.js';
-import { connectionOf } from '../paging.js';
+import { logArgs, readLogPage } from '../log-pagination.js';
+import { connectionOf } from '../pagination.js';
 import { ContainerRef } from '../refs.js';
 
 const eventField = <Name extends keyof ContainerEvent>(name: Name, description: string) => ({

@@ -1,6 +1,6 @@
 import { containerMatcher } from '../../graph/filters.js';
 import { findContainer } from '../../graph/refs.js';
-import { dependentsOfType, peerOf } from '../../graph/traversal.js';
+import { dependentsOfType, linkedResourceOfType } from '../../graph/traversal.js';
 import type { AttachmentFacts } from '../../model/facts.js';
 import { isA, labelValue, type Network } from '../../model/resource.js';
 import { engineIdOf } from '../../model/ids.js';
@@ -8,7 +8,7 @@ import { builder } from '../builder.js';
 import { requirePresent } from '../context.js';
 import { ContainerState, Health } from '../enums.js';
 import { ContainerFilterInput } from './filters.js';
-import { pageArgs, pageOf } from '../paging.js';
+import { pageArgs, pageOf } from '../pagination.js';
 import {
   ContainerConnection,
   ContainerRef,
@@ -41,7 +41,7 @@ implementResource(
       type: ImageRef,
       nullable: true,
       description: 'The image that it was made from. Null where its engine no longer lists that.',
-      resolve: (container, _, { graph }) => peerOf(graph, container, 'container-image'),
+      resolve: (container, _, { graph }) => linkedResourceOfType(graph, container, 'container-image'),
     }),
     containerId: t.string({
       nullable: true,

@@ -3,8 +3,8 @@ import { changeKindOf, subjectOf, type ChangeEntry } from '../../model/log.js';
 import { displayNameOf } from '../../model/presentation.js';
 import { builder } from '../builder.js';
 import { ChangeKind, ResourceType } from '../enums.js';
-import { logArgs, readLogPage } from '../log-paging.js';
-import { connectionOf } from '../paging.js';
+import { logArgs, readLogPage } from '../log-pagination.js';
+import { connectionOf } from '../pagination.js';
 
 const FieldChangeRef = builder.objectRef<FieldChange>('FieldChange').implement({
   description: 'One value that changed. Enumerations are in lower case, as in `properties`.',

@@ -1,5 +1,5 @@
 import { builder } from '../builder.js';
-import { pageArgs, pageOf } from '../paging.js';
+import { pageArgs, pageOf } from '../pagination.js';
 import { ContainerConnection, ImageConnection, ImageRef } from '../refs.js';
 import { fact, implementResource, labelsField, runtimeFields, pageOfDependents } from './resource-fields.js';
 

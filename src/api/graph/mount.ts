@@ -1,4 +1,4 @@
-import { peerOf } from '../../graph/traversal.js';
+import { linkedResourceOfType } from '../../graph/traversal.js';
 import { MountType, Propagation } from '../enums.js';
 import { MountRef, VolumeRef } from '../refs.js';
 import { containerField, fact, implementResource } from './resource-fields.js';
@@ -24,7 +24,7 @@ implementResource(
       type: VolumeRef,
       nullable: true,
       description: 'The volume that is mounted, if it is one.',
-      resolve: (mount, _, { graph }) => peerOf(graph, mount, 'container-volume'),
+      resolve: (mount, _, { graph }) => linkedResourceOfType(graph, mount, 'container-volume'),
     }),
   }),
   [containerField],

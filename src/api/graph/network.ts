@@ -1,7 +1,7 @@
 import type { Subnet } from '../../model/facts.js';
 import { builder } from '../builder.js';
 import { Scope } from '../enums.js';
-import { pageArgs, pageOf } from '../paging.js';
+import { pageArgs, pageOf } from '../pagination.js';
 import { ContainerConnection, NetworkConnection, NetworkRef } from '../refs.js';
 import { fact, implementResource, labelsField, runtimeFields, pageOfDependents } from './resource-fields.js';
 

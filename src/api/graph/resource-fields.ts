@@ -9,7 +9,7 @@ import type { ResourceType } from '../../model/vocabulary.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { requirePresent, type Context } from '../context.js';
 import { EngineType } from '../enums.js';
-import { pageOf, type Page, type PageArgs } from '../paging.js';
+import { pageOf, type Page, type PageArgs } from '../pagination.js';
 import { ContainerRef, NodeRef, ResourceRef, RuntimeRef } from '../refs.js';
 
 type Fields = PothosSchemaTypes.ObjectFieldBuilder<SchemaTypes, Resource>;

@@ -1,7 +1,14 @@
 import { resourceMatcher } from '../../graph/filters.js';
 import { findResource } from '../../graph/refs.js';
 import { capabilitiesOf, hostOf, presenceOf, runtimeOf, strategyOf } from '../../graph/inherited-state.js';
-import { ancestorsOf, byId, dependentsBy, descendantsOf, linksOf, peersOf } from '../../graph/traversal.js';
+import {
+  ancestorsOf,
+  byId,
+  dependentsBy,
+  descendantsOf,
+  linksOf,
+  linkedResourcesOf,
+} from '../../graph/traversal.js';
 import { contentHashOf, displayNameOf, locationOf, propertiesOf } from '../../model/presentation.js';
 import { TYPE_TABLE } from '../../model/resource-types.js';
 import type { Resource } from '../../model/resource.js';
@@ -9,7 +16,7 @@ import type * as Word from '../../model/vocabulary.js';
 import { builder } from '../builder.js';
 import { Classification, LinkKind, Origin, Presence, ResourceType, SandboxStrategy } from '../enums.js';
 import { ResourceFilterInput } from './filters.js';
-import { pageArgs, pageOf } from '../paging.js';
+import { pageArgs, pageOf } from '../pagination.js';
 import { LinkConnection, NodeRef, ResourceConnection, ResourceRef } from '../refs.js';
 import { GRAPHQL_TYPE_NAMES } from './resource-fields.js';
 
@@ -131,8 +138,8 @@ builder.interfaceFields(ResourceRef, (t) => {
       type: [ResourceRef],
       description: 'Containment and virtual parents. `ancestors` and `descendants` follow CONTAINS alone.',
       resolve: (resource, _, { graph }) => [
-        ...peersOf(graph, resource, 'contains'),
-        ...peersOf(graph, resource, 'equivalence'),
+        ...linkedResourcesOf(graph, resource, 'contains'),
+        ...linkedResourcesOf(graph, resource, 'equivalence'),
       ],
     }),
     children: t.field({

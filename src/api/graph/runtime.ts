@@ -3,7 +3,7 @@ import { dependentsOfType } from '../../graph/traversal.js';
 import { builder } from '../builder.js';
 import { ConnectionState, EngineType } from '../enums.js';
 import { ContainerFilterInput } from './filters.js';
-import { pageArgs, pageOf } from '../paging.js';
+import { pageArgs, pageOf } from '../pagination.js';
 import {
   ContainerConnection,
   ImageConnection,

@@ -9,7 +9,7 @@ import { builder } from '../builder.js';
 import { requirePresent } from '../context.js';
 import { Coherence, LinkKind } from '../enums.js';
 import { ResourceFilterInput } from './filters.js';
-import { checkSize } from '../paging.js';
+import { checkSize } from '../pagination.js';
 import { LinkRef, ResourceRef } from '../refs.js';
 
 LinkRef.implement({

@@ -1,7 +1,7 @@
 import { findVolume } from '../../graph/refs.js';
 import { builder } from '../builder.js';
 import { Scope } from '../enums.js';
-import { pageArgs, pageOf } from '../paging.js';
+import { pageArgs, pageOf } from '../pagination.js';
 import { MountConnection, VolumeConnection, VolumeRef } from '../refs.js';
 import { fact, implementResource, labelsField, runtimeFields, pageOfDependents } from './resource-fields.js';
 

@@ -5,7 +5,7 @@ import type { Operation } from '../../snapshots/records.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { refuseEngineFields } from '../engine-fields.js';
 import { defineEnum } from '../enums.js';
-import { connectionOf, pageArgs, pageOf } from '../paging.js';
+import { connectionOf, pageArgs, pageOf } from '../pagination.js';
 import { NodeRef, OperationRef, SandboxRef, SnapshotRef } from '../refs.js';
 import { SnapshotInputRef, WarningRef } from './snapshot.js';
 

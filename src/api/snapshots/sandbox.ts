@@ -1,7 +1,7 @@
 import type { Sandbox } from '../../snapshots/records.js';
 import { builder } from '../builder.js';
 import { defineEnum } from '../enums.js';
-import { connectionOf, pageArgs, pageOf } from '../paging.js';
+import { connectionOf, pageArgs, pageOf } from '../pagination.js';
 import { NodeRef, SandboxRef, SnapshotRef } from '../refs.js';
 
 const SandboxState = defineEnum<Sandbox['state']>(

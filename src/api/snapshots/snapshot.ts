@@ -6,7 +6,7 @@ import { buildPlan, type SnapshotInput } from '../../snapshots/plan.js';
 import type { Domain, Plan, Snapshot, Warning } from '../../snapshots/records.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { ChangeKind, SandboxStrategy, defineEnum } from '../enums.js';
-import { connectionOf, cursorAt, pageArgs, pageOf, readPageArgs } from '../paging.js';
+import { connectionOf, cursorAt, pageArgs, pageOf, parsePageArgs } from '../pagination.js';
 import { NodeRef, ResourceRef, SnapshotRef } from '../refs.js';
 import { payloadOf, RemovalPayload } from '../graph/registry.js';
 import { callsEngine } from '../engine-fields.js';
@@ -92,7 +92,7 @@ SnapshotRef.implement({
       args: pageArgs(t.arg),
       extensions: callsEngine(),
       async resolve(snapshot, args, { sandboxes, limits }) {
-        const { size, afterKey } = readPageArgs(args, 'name', limits);
+        const { size, afterKey } = parsePageArgs(args, 'name', limits);
         const all = await sandboxes.diff(snapshot, afterKey === undefined);
         const keyOf = ({ boundaryId, path }: FileChange): string => `${boundaryId} ${path}`;
         const start = afterKey === undefined ? 0 : all.findIndex((change) => keyOf(change) === afterKey) + 1;

@@ -60,7 +60,7 @@ export function specOf({ id, spec }: ContainerRecord): RuntimeSpec {
 }
 
 /** A client whose calls are scoped to one containerd namespace and, optionally, one lease. */
-export class Namespace {
+export class ContainerdClient {
   constructor(
     readonly channel: Channel,
     readonly name: string,
@@ -68,9 +68,9 @@ export class Namespace {
   ) {}
 
   /** Splits `namespace/id` into a client for the namespace and the id within it. */
-  static of(channel: Channel, containerId: string): [Namespace, string] {
+  static of(channel: Channel, containerId: string): [ContainerdClient, string] {
     const [name = '', id = ''] = containerId.split('/');
-    return [new Namespace(channel, name), id];
+    return [new ContainerdClient(channel, name), id];
   }
 
   call<Reply>(call: string, request: object, timeoutMs?: number): Promise<Reply> {
@@ -108,25 +108,25 @@ export class Namespace {
       .parent;
   }
 
-  async *contentOf(digest: string, timeoutMs?: number): AsyncGenerator<Buffer, void> {
+  async *readContent(digest: string, timeoutMs?: number): AsyncGenerator<Buffer, void> {
     for await (const { data } of this.stream<{ data: Buffer }>('Content.Read', { id: digest }, timeoutMs))
       yield data;
   }
 
   /** Whatever the returned client creates is safe from garbage collection until the lease is released. */
-  async createLease(id: string, labels: Labels): Promise<Namespace> {
+  async createLease(id: string, labels: Labels): Promise<ContainerdClient> {
     await this.call('Leases.Create', { id, labels });
-    return new Namespace(this.channel, this.name, id);
+    return new ContainerdClient(this.channel, this.name, id);
   }
 
   /** This lease expires, so whatever a crash leaves behind is garbage collected. */
-  createScratchLease(): Promise<Namespace> {
+  createScratchLease(): Promise<ContainerdClient> {
     const expiry = new Date(Date.now() + LONG_TIMEOUT_MS).toISOString();
     return this.createLease(`portolan-scratch-${newId()}`, { 'containerd.io/gc.expire': expiry });
   }
 
   async releaseLease(id = this.lease): Promise<void> {
-    await new Namespace(this.channel, this.name)
+    await new ContainerdClient(this.channel, this.name)
       .call('Leases.Delete', { id, sync: true }, LONG_TIMEOUT_MS)
       .catch(nullIfNotFound);
   }
@@ -139,12 +139,12 @@ export class Namespace {
   }
 }
 
-export async function listNamespaces(channel: Channel): Promise<Namespace[]> {
+export async function listNamespaces(channel: Channel): Promise<ContainerdClient[]> {
   const { namespaces } = await channel.call<{ namespaces: { name: string }[] }>(
     CONTAINERD.methodOf('Namespaces.List'),
     {},
   );
-  return namespaces.map(({ name }) => new Namespace(channel, name));
+  return namespaces.map(({ name }) => new ContainerdClient(channel, name));
 }
 
 /** The UUID is stored with containerd's data, so it survives a restart. */

@@ -1,7 +1,7 @@
 import { labelValue } from '../../model/resource.js';
 import type { ContainerState } from '../../model/vocabulary.js';
 import type { ContainerReading } from '../engine.js';
-import { execEnvIn, mountsIn, settingsIn } from '../oci.js';
+import { execEnvFromSpec, mountsFromSpec, settingsFromSpec } from '../oci.js';
 import { DEFAULT_CONTAINER_FACTS } from '../readings.js';
 import { instantOf, specOf, type ContainerRecord, type Task } from './client.js';
 
@@ -45,7 +45,7 @@ export function readContainer(
   return {
     facts: {
       ...DEFAULT_CONTAINER_FACTS,
-      ...settingsIn(spec),
+      ...settingsFromSpec(spec),
       containerId: `${namespace}/${id}`,
       containerName: nameOf(container),
       namespace,
@@ -64,8 +64,8 @@ export function readContainer(
       ...(whyNotKept && { whyNotKept }),
     },
     attachments: [],
-    mounts: mountsIn(spec),
+    mounts: mountsFromSpec(spec),
     ports: [],
-    execEnv: execEnvIn(spec),
+    execEnv: execEnvFromSpec(spec),
   };
 }

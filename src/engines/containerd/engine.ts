@@ -13,12 +13,19 @@ import type {
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
-import { Channel, foreignUnlessSilent } from '../grpc.js';
+import { Channel, rethrowAsWrongService } from '../grpc.js';
 import type { SnapshotDriver } from '../snapshot-driver.js';
-import { environmentOf, mountsIn } from '../oci.js';
+import { environmentOf, mountsFromSpec } from '../oci.js';
 import { isNativeSocket } from '../same-machine.js';
-import { openHostTree, readerOf, unreadable, withMounts } from '../trees/tree.js';
-import { CONTAINERD, listNamespaces, Namespace, specOf, readUuid, type ContainerRecord } from './client.js';
+import { openHostTree, createTreeReader, unreadable, withMounts } from '../trees/tree.js';
+import {
+  CONTAINERD,
+  listNamespaces,
+  ContainerdClient,
+  specOf,
+  readUuid,
+  type ContainerRecord,
+} from './client.js';
 import { ContainerdSnapshotDriver } from './snapshots.js';
 import { isDockerNamespace, KUBERNETES_NAMESPACE, readContainer } from './containers.js';
 import { translateEvent, type Envelope } from './events.js';
@@ -28,7 +35,7 @@ import { openSnapshotTree } from './files.js';
 
 export async function connectContainerd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
   const channel = await Channel.open(address, options);
-  const version = await readVersion(channel).catch(foreignUnlessSilent(address, 'is not containerd'));
+  const version = await readVersion(channel).catch(rethrowAsWrongService(address, 'is not containerd'));
   const identity = {
     engineType: 'containerd',
     // Machines cloned from one image have the same UUID, so the host name is included.
@@ -64,7 +71,7 @@ class ContainerdEngine implements Engine {
     this.snapshotDriver = new ContainerdSnapshotDriver(channel);
     // A server that runs in a container cannot create a FIFO that containerd could open.
     if (sharesHostFiles && channel.options.host.root === '/')
-      this.run = (id, command) => exec(...Namespace.of(channel, id), command);
+      this.run = (id, command) => exec(...ContainerdClient.of(channel, id), command);
   }
 
   async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
@@ -102,7 +109,7 @@ class ContainerdEngine implements Engine {
   }
 
   async inspectContainer(containerId: string): Promise<ContainerReading | null> {
-    const [namespace, id] = Namespace.of(this.#channel, containerId);
+    const [namespace, id] = ContainerdClient.of(this.#channel, containerId);
     const container = this.#isVisible(namespace.name) ? await namespace.findContainer(id) : null;
     if (!container) return null;
     const [task, imageId] = await Promise.all([
@@ -125,14 +132,17 @@ class ContainerdEngine implements Engine {
   }
 
   async revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null> {
-    const [namespace, id] = Namespace.of(this.#channel, containerId);
+    const [namespace, id] = ContainerdClient.of(this.#channel, containerId);
     const container = await namespace.findContainer(id);
     return container && environmentOf(specOf(container));
   }
 
   openFiles(containerId: string): FileReader {
-    const [{ host }, [namespace, id]] = [this.#channel.options, Namespace.of(this.#channel, containerId)];
-    return readerOf(async () => {
+    const [{ host }, [namespace, id]] = [
+      this.#channel.options,
+      ContainerdClient.of(this.#channel, containerId),
+    ];
+    return createTreeReader(async () => {
       const container = await namespace.findContainer(id);
       if (!container) throw unreadable('the container is gone');
       if (!this.sharesHostFiles) throw unreadable('its engine is not on this machine');
@@ -144,11 +154,11 @@ class ContainerdEngine implements Engine {
         throw unreadable(
           'that takes a server that runs as root, with CAP_SYS_ADMIN, and the overlayfs or native snapshotter',
         );
-      return withMounts(root, mountsIn(spec), host);
+      return withMounts(root, mountsFromSpec(spec), host);
     });
   }
 
-  async #listVisibleNamespaces(): Promise<Namespace[]> {
+  async #listVisibleNamespaces(): Promise<ContainerdClient[]> {
     return (await listNamespaces(this.#channel)).filter(({ name }) => this.#isVisible(name));
   }
 

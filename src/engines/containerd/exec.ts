@@ -10,14 +10,14 @@ import type { Command, CommandResult } from '../engine.js';
 import { bufferUpTo } from '../files.js';
 import { assignmentsOf } from '../readings.js';
 import { containerGone } from '../failures.js';
-import { specOf, type Namespace } from './client.js';
+import { specOf, type ContainerdClient } from './client.js';
 
 const PROCESS_TYPE = 'types.containerd.io/opencontainers/runtime-spec/1/Process';
 export const SIGKILL = 9;
 
 /** containerd sends no output over its API. It writes to a FIFO that the caller names. */
 export async function exec(
-  namespace: Namespace,
+  namespace: ContainerdClient,
   containerId: string,
   command: Command,
 ): Promise<CommandResult> {

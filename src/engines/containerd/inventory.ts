@@ -7,7 +7,7 @@ import { bufferUpTo } from '../files.js';
 import { nullIfNotFound } from '../grpc.js';
 import { architectureOf } from '../readings.js';
 import { instant, labels, listOf, optionalText, parseJson } from '../shapes.js';
-import type { ContainerRecord, Descriptor, Namespace } from './client.js';
+import type { ContainerRecord, Descriptor, ContainerdClient } from './client.js';
 
 const MAX_DOCUMENT_BYTES = 4 * 1024 * 1024;
 
@@ -54,8 +54,8 @@ const NOT_PULLED_FACTS: Variant['facts'] = {
 export class Images {
   readonly #variants = new LRUCache<string, Variant[]>({ max: 10_000 });
 
-  async list(namespaces: readonly Namespace[]): Promise<ImageReading[]> {
-    const byDigest = new Map<string, { namespace: Namespace; names: Set<string> }>();
+  async list(namespaces: readonly ContainerdClient[]): Promise<ImageReading[]> {
+    const byDigest = new Map<string, { namespace: ContainerdClient; names: Set<string> }>();
     for (const namespace of namespaces) {
       for (const { name, target } of (await namespace.call<{ images: Image[] }>('Images.List', {})).images) {
         const entry = byDigest.get(target.digest) ?? { namespace, names: new Set() };
@@ -77,7 +77,7 @@ export class Images {
   }
 
   /** A container records only its image's name, which may since point to another image. Then this is null. */
-  async findImageId(namespace: Namespace, container: ContainerRecord): Promise<string | null> {
+  async findImageId(namespace: ContainerdClient, container: ContainerRecord): Promise<string | null> {
     if (!container.image || !container.snapshotKey) return null;
     const [found, parent] = await Promise.all([
       namespace.call<{ image: Image }>('Images.Get', { id: container.image }).catch(nullIfNotFound),
@@ -90,7 +90,7 @@ export class Images {
   }
 
   /** The platforms that have been pulled, with this machine's architecture first. */
-  async #loadVariants(namespace: Namespace, digest: string): Promise<Variant[]> {
+  async #loadVariants(namespace: ContainerdClient, digest: string): Promise<Variant[]> {
     const variants = this.#variants.get(digest) ?? (await readVariants(namespace, digest));
     if (variants.length > 0) this.#variants.set(digest, variants);
     return variants;
@@ -99,14 +99,14 @@ export class Images {
 
 /** Indexes can nest, and reference one another many times, so each is read once. */
 async function readVariants(
-  namespace: Namespace,
+  namespace: ContainerdClient,
   digest: string,
   seen = new Set<string>(),
 ): Promise<Variant[]> {
   if (seen.has(digest)) return [];
   seen.add(digest);
   const read = async <T>(blob: string, shape: z.ZodType<T>): Promise<T | undefined> => {
-    const content = await bufferUpTo(namespace.contentOf(blob), MAX_DOCUMENT_BYTES).catch(nullIfNotFound);
+    const content = await bufferUpTo(namespace.readContent(blob), MAX_DOCUMENT_BYTES).catch(nullIfNotFound);
     return shape.safeParse(parseJson(content?.toString() ?? '')).data;
   };
   const { manifests = [], config, layers = [] } = (await read(digest, Manifest)) ?? {};

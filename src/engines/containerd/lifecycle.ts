@@ -5,7 +5,7 @@ import { hasStatus, nullIfNotFound } from '../grpc.js';
 import { LONG_TIMEOUT_MS, transitionsOf, type RunState, type Transition } from '../snapshot-driver.js';
 import type { LocalHost } from '../local-host.js';
 import { findHolders } from '../processes.js';
-import { specOf, type ContainerRecord, type Namespace, type Task } from './client.js';
+import { specOf, type ContainerRecord, type ContainerdClient, type Task } from './client.js';
 import { SIGKILL } from './exec.js';
 
 const STOP_SECONDS = 10;
@@ -35,14 +35,14 @@ export async function findClientStopBlocker(host: LocalHost, task: Task | null):
   return client ? `${client} is attached to it, and may delete it when it stops` : null;
 }
 
-export async function setRunState(namespace: Namespace, id: string, state: RunState): Promise<void> {
+export async function setRunState(namespace: ContainerdClient, id: string, state: RunState): Promise<void> {
   const [container, task] = await Promise.all([namespace.findContainer(id), namespace.findTask(id)]);
   for (const transition of transitionsOf(id, container ? runStateOf(task) : undefined, state))
     if (container) await applyTransition(namespace, container, transition);
 }
 
 async function applyTransition(
-  namespace: Namespace,
+  namespace: ContainerdClient,
   container: ContainerRecord,
   transition: Transition,
 ): Promise<void> {
@@ -53,7 +53,7 @@ async function applyTransition(
   });
 }
 
-async function start(namespace: Namespace, container: ContainerRecord): Promise<void> {
+async function start(namespace: ContainerdClient, container: ContainerRecord): Promise<void> {
   const [target, spec] = [{ containerId: container.id }, specOf(container)];
   const log = logUriOf(container, await namespace.findTask(container.id));
   await namespace.call('Tasks.Delete', target).catch(nullIfNotFound);
@@ -69,7 +69,10 @@ async function start(namespace: Namespace, container: ContainerRecord): Promise<
 }
 
 /** The exited task is not deleted, since it is the only record of the log destination. */
-async function stop(namespace: Namespace, { id: containerId, labels }: ContainerRecord): Promise<void> {
+async function stop(
+  namespace: ContainerdClient,
+  { id: containerId, labels }: ContainerRecord,
+): Promise<void> {
   const name = labelValue(labels, 'io.containerd.image.config.stop-signal') ?? 'SIGTERM';
   const signals: Readonly<Record<string, number>> = constants.signals;
   const stopSignal = Number(name) || (signals[`SIG${name.replace(/^SIG/, '')}`] ?? constants.signals.SIGTERM);

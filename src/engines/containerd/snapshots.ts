@@ -16,7 +16,7 @@ import { containerGone } from '../failures.js';
 import { readTarEntries, type TarEntry } from '../tar.js';
 import {
   listNamespaces,
-  Namespace,
+  ContainerdClient,
   specOf,
   type ContainerRecord,
   type Descriptor,
@@ -46,7 +46,7 @@ export class ContainerdSnapshotDriver implements SnapshotDriver, Rewinder {
   constructor(readonly channel: Channel) {}
 
   async readContainerConfig(containerId: string): Promise<ContainerConfig<Details> | null> {
-    const [namespace, id] = Namespace.of(this.channel, containerId);
+    const [namespace, id] = ContainerdClient.of(this.channel, containerId);
     const [container, task] = await Promise.all([namespace.findContainer(id), namespace.findTask(id)]);
     if (!container) return null;
     const { labels, image, snapshotter, spec } = container;
@@ -110,7 +110,7 @@ export class ContainerdSnapshotDriver implements SnapshotDriver, Rewinder {
   }
 
   async hasSnapshot({ containerId }: ContainerConfig, name: string): Promise<boolean> {
-    return (await readEngineSnapshot(Namespace.of(this.channel, containerId)[0], name)) !== null;
+    return (await readEngineSnapshot(ContainerdClient.of(this.channel, containerId)[0], name)) !== null;
   }
 
   async deleteSnapshots(names: readonly string[]): Promise<string[]> {
@@ -150,18 +150,18 @@ export class ContainerdSnapshotDriver implements SnapshotDriver, Rewinder {
   }
 
   exportSnapshot(config: ContainerConfig, snapshotName: string, helper: string): AsyncIterable<TarEntry> {
-    const [namespace] = Namespace.of(this.channel, config.containerId);
+    const [namespace] = ContainerdClient.of(this.channel, config.containerId);
     return exportMounts(namespace, (scratch) => unpack(scratch, config, snapshotName, helper));
   }
 
   async setRunState(containerId: string, state: RunState): Promise<void> {
-    await setRunState(...Namespace.of(this.channel, containerId), state);
+    await setRunState(...ContainerdClient.of(this.channel, containerId), state);
   }
 
   async #requireContainer(
     containerId: string,
-  ): Promise<{ namespace: Namespace; container: ContainerRecord }> {
-    const [namespace, id] = Namespace.of(this.channel, containerId);
+  ): Promise<{ namespace: ContainerdClient; container: ContainerRecord }> {
+    const [namespace, id] = ContainerdClient.of(this.channel, containerId);
     const container = await namespace.findContainer(id);
     if (container) return { namespace, container };
     throw containerGone(id);
@@ -169,7 +169,7 @@ export class ContainerdSnapshotDriver implements SnapshotDriver, Rewinder {
 }
 
 async function createDiff(
-  scratch: Namespace,
+  scratch: ContainerdClient,
   before: readonly Mount[],
   after: readonly Mount[],
 ): Promise<Descriptor> {
@@ -183,7 +183,7 @@ async function createDiff(
 }
 
 async function readEngineSnapshot(
-  namespace: Namespace,
+  namespace: ContainerdClient,
   name: string,
 ): Promise<{ layer: Descriptor; parent: string } | null> {
   const lease = await namespace
@@ -204,7 +204,7 @@ async function readEngineSnapshot(
 }
 
 async function unpack(
-  scratch: Namespace,
+  scratch: ContainerdClient,
   { name, details }: ContainerConfig,
   snapshotName: string,
   key: string,
@@ -219,13 +219,13 @@ async function unpack(
 }
 
 async function* exportMounts(
-  namespace: Namespace,
-  prepareMounts: (scratch: Namespace) => Promise<Mount[]>,
+  namespace: ContainerdClient,
+  prepareMounts: (scratch: ContainerdClient) => Promise<Mount[]>,
 ): AsyncGenerator<TarEntry, void> {
   const scratch = await namespace.createScratchLease();
   try {
     const { digest } = await createDiff(scratch, [], await prepareMounts(scratch));
-    yield* readTarEntries(scratch.contentOf(digest, LONG_TIMEOUT_MS));
+    yield* readTarEntries(scratch.readContent(digest, LONG_TIMEOUT_MS));
   } finally {
     await scratch.releaseLease();
   }

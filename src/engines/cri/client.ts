@@ -1,6 +1,6 @@
 import { LIVENESS_TIMEOUT_MS } from '../failures.js';
 import { hasStatus, nullIfNotFound, Protocol, RpcFailure, type Channel } from '../grpc.js';
-import { infoIn, type Info, type PodReply, type Status, type Verbose } from './containers.js';
+import { parseInfo, type Info, type PodReply, type Status, type Verbose } from './containers.js';
 
 const CRI = new Protocol('cri.proto', () => 'runtime.v1');
 
@@ -40,7 +40,7 @@ export class CriClient {
         throw error;
       },
     );
-    return reply && { status: reply.status, info: infoIn(reply) };
+    return reply && { status: reply.status, info: parseInfo(reply) };
   }
 
   findPod(id: string): Promise<PodReply | null> {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Labels, PortFacts } from '../../model/facts.js';
 import { labelValue } from '../../model/resource.js';
 import type { ContainerReading } from '../engine.js';
-import { execEnvIn, mountsIn, RuntimeSpec, settingsIn } from '../oci.js';
+import { execEnvFromSpec, mountsFromSpec, RuntimeSpec, settingsFromSpec } from '../oci.js';
 import { mountOf, normalizeMounts, normalizePorts, DEFAULT_CONTAINER_FACTS } from '../readings.js';
 import { instantAt, listOf, optionalText, parseJson } from '../shapes.js';
 
@@ -73,7 +73,7 @@ const PodInfo = z.object({
   }),
 });
 
-export function infoIn({ info }: Verbose<Status>): Info | undefined {
+export function parseInfo({ info }: Verbose<Status>): Info | undefined {
   return Info.safeParse(parseJson(info.info ?? '')).data;
 }
 
@@ -96,7 +96,7 @@ export function readContainer(
   return {
     facts: {
       ...DEFAULT_CONTAINER_FACTS,
-      ...settingsIn(spec),
+      ...settingsFromSpec(spec),
       containerId: status.id,
       containerName: status.metadata?.name || status.id,
       namespace:
@@ -116,9 +116,9 @@ export function readContainer(
     },
     attachments: [],
     // The specification also has the volumes that the image declares.
-    mounts: normalizeMounts([...mountsIn(spec), ...requestedMounts]),
+    mounts: normalizeMounts([...mountsFromSpec(spec), ...requestedMounts]),
     ports: normalizePorts(portsOf(status, podConfig).filter(({ hostPort }) => hostPort !== null)),
-    execEnv: execEnvIn(spec),
+    execEnv: execEnvFromSpec(spec),
   };
 }
 

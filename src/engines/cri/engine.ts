@@ -14,7 +14,7 @@ import type {
 } from '../engine.js';
 import type { EngineAddress } from '../endpoint.js';
 import type { FileReader } from '../files.js';
-import { Channel, foreignUnlessSilent } from '../grpc.js';
+import { Channel, rethrowAsWrongService } from '../grpc.js';
 import { environmentOf } from '../oci.js';
 import { isNativeSocket } from '../same-machine.js';
 import { CriClient } from './client.js';
@@ -28,7 +28,7 @@ export async function connectCri(address: EngineAddress, options: ConnectOptions
   const client = new CriClient(await Channel.open(address, options));
   const { runtimeName, runtimeVersion } = await client
     .readVersion()
-    .catch(foreignUnlessSilent(address, 'does not serve CRI v1'));
+    .catch(rethrowAsWrongService(address, 'does not serve CRI v1'));
   return new CriEngine(client, await isNativeSocket(address.endpoint, options.host), {
     engineType: 'cri-o',
     // CRI exposes no runtime id.

@@ -1,19 +1,20 @@
-import { Namespace } from '../containerd/client.js';
+import { ContainerdClient } from '../containerd/client.js';
 import { KUBERNETES_NAMESPACE } from '../containerd/containers.js';
 import { openSnapshotTree } from '../containerd/files.js';
 import type { FileReader } from '../files.js';
 import { hasStatus } from '../grpc.js';
-import { mountsIn } from '../oci.js';
+import { mountsFromSpec } from '../oci.js';
 import { ShellTree } from '../trees/shell-tree.js';
-import { openHostTree, readerOf, unreadable, withMounts, type Tree } from '../trees/tree.js';
+import { openHostTree, createTreeReader, unreadable, withMounts, type Tree } from '../trees/tree.js';
 import type { CriClient } from './client.js';
 import type { Info } from './containers.js';
 
 export function openFiles(client: CriClient, containerId: string, sharesHostFiles: boolean): FileReader {
-  return readerOf(async () => {
+  return createTreeReader(async () => {
     const { status, info } = (await client.findContainer(containerId)) ?? {};
     const root = sharesHostFiles && info && (await openRoot(client, info));
-    if (root) return withMounts(root, mountsIn(info.runtimeSpec ?? undefined), client.channel.options.host);
+    if (root)
+      return withMounts(root, mountsFromSpec(info.runtimeSpec ?? undefined), client.channel.options.host);
     if (status?.state !== 'RUNNING')
       throw unreadable('the server cannot reach them, and the container does not run');
     return new ShellTree(async (cmd) => {
@@ -38,7 +39,10 @@ async function openRoot(
   if (snapshotter && snapshotKey)
     return openSnapshotTree(
       host,
-      await new Namespace(client.channel, KUBERNETES_NAMESPACE).readMounts({ snapshotter, snapshotKey }),
+      await new ContainerdClient(client.channel, KUBERNETES_NAMESPACE).readMounts({
+        snapshotter,
+        snapshotKey,
+      }),
     );
   const path = runtimeSpec?.root?.path;
   const tree = path?.startsWith('/') ? await openHostTree(host, path).catch(() => null) : null;

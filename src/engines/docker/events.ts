@@ -66,7 +66,7 @@ export function translateEvent(event: DockerEvent): EngineEvent | null {
   return {
     about: 'container',
     containerId,
-    step: lifecycleAction ? toLifecycleEvent(event, lifecycleAction, suffix) : null,
+    lifecycle: lifecycleAction ? toLifecycleEvent(event, lifecycleAction, suffix) : null,
   };
 }
 

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import type { Header } from 'tar-stream';
 import { z } from 'zod';
 import { PortolanError } from '../../model/errors.js';
-import { EngineFailure, explain } from '../failures.js';
+import { EngineFailure, explainConnectionError } from '../failures.js';
 import {
   compareNames,
   MAX_MATCHED_FILE_BYTES,
@@ -97,7 +97,7 @@ export class ArchiveReader implements FileReader {
     );
   }
 
-  async gather(
+  async readMatching(
     directory: string,
     levels: readonly RegExp[],
     visit: (path: string, text: string) => void,
@@ -147,7 +147,7 @@ export class ArchiveReader implements FileReader {
     try {
       yield* items;
     } catch (error) {
-      throw explain(error, this.#api.address);
+      throw explainConnectionError(error, this.#api.address);
     }
   }
 

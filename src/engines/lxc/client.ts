@@ -17,7 +17,7 @@ export interface ProcessResult {
 }
 
 /** Runs the `lxc-*` commands on the containers in one directory (an lxcpath). */
-export class Tools {
+export class LxcClient {
   constructor(
     readonly directory: string,
     readonly options: ConnectOptions,

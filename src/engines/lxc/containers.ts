@@ -1,12 +1,12 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { below } from '../../derive/paths.js';
+import { relativeWithin } from '../../derive/paths.js';
 import { codeOf } from '../../model/errors.js';
 import type { MountFacts } from '../../model/facts.js';
 import type { ContainerState } from '../../model/vocabulary.js';
 import type { ContainerReading } from '../engine.js';
-import { EngineFailure, explain } from '../failures.js';
+import { EngineFailure, explainConnectionError } from '../failures.js';
 import { nullIfNotThere } from '../local-host.js';
 import { readCommandLines, unescapeField } from '../processes.js';
 import {
@@ -17,7 +17,7 @@ import {
   normalizeMounts,
   DEFAULT_CONTAINER_FACTS,
 } from '../readings.js';
-import type { Tools } from './client.js';
+import type { LxcClient } from './client.js';
 
 const KEYS = [
   'rootfs.path',
@@ -57,7 +57,7 @@ export interface Container {
 }
 
 /** A container is a directory with a file named `config`. Maps each name to a stamp that changes with that file. */
-export async function listConfigs({ directory }: Tools): Promise<Map<string, string>> {
+export async function listConfigs({ directory }: LxcClient): Promise<Map<string, string>> {
   try {
     const stamps = (await readdir(directory)).map(async (name): Promise<[string, string][]> => {
       const config = await stat(join(directory, name, 'config')).catch(nullIfNotThere);
@@ -67,12 +67,12 @@ export async function listConfigs({ directory }: Tools): Promise<Map<string, str
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? ''))
       throw new EngineFailure('absent', `There is no directory ${directory}.`);
-    throw explain(error, { engineType: 'lxc', endpoint: directory, tlsDirectory: null });
+    throw explainConnectionError(error, { engineType: 'lxc', endpoint: directory, tlsDirectory: null });
   }
 }
 
 /** The containers that have a monitor process, in any network namespace. */
-export async function listMonitored({ directory, options }: Tools): Promise<string[]> {
+export async function listMonitored({ directory, options }: LxcClient): Promise<string[]> {
   const title = `[lxc monitor] ${directory} `;
   return (await readCommandLines(options.host)).flatMap((line) =>
     line.startsWith(title) ? [line.slice(title.length)] : [],
@@ -81,7 +81,7 @@ export async function listMonitored({ directory, options }: Tools): Promise<stri
 
 /** LXC's commands reach a container only from the network namespace it was started in. Elsewhere they report it stopped. */
 export async function readContainer(
-  client: Tools,
+  client: LxcClient,
   name: string,
   monitored: () => Promise<string[]>,
 ): Promise<Container | null> {
@@ -99,7 +99,7 @@ export async function readContainer(
   );
 }
 
-async function runLxcInfo(client: Tools, name: string): Promise<Container | null> {
+async function runLxcInfo(client: LxcClient, name: string): Promise<Container | null> {
   const exists = async (): Promise<boolean> =>
     (await stat(join(client.directory, name, 'config')).catch(nullIfNotThere)) !== null;
   if (!(await exists())) return null;
@@ -123,7 +123,7 @@ async function runLxcInfo(client: Tools, name: string): Promise<Container | null
     pid: Number(/^PID:\s*(\d+)/m.exec(output)?.[1]) || null,
     settings,
     root,
-    mounts: mountsIn(lines, root),
+    mounts: parseFstab(lines, root),
   };
 }
 
@@ -141,11 +141,11 @@ export function parseSettings(output: string): Map<Key, string[]> {
 }
 
 /** A target is relative to the root, or is a host's path below it. LXC ignores any other. */
-export function mountsIn(fstab: readonly string[], root: string | null): MountFacts[] {
+export function parseFstab(fstab: readonly string[], root: string | null): MountFacts[] {
   const mounts = fstab.flatMap((line) => {
     const fields = line.trim().split(/[ \t]+/);
     const [source = '', target, type = '', options = ''] = fields.map(unescapeField);
-    const inside = target?.startsWith('/') ? root && below(root, posix.resolve(target)) : target;
+    const inside = target?.startsWith('/') ? root && relativeWithin(root, posix.resolve(target)) : target;
     return inside && !source.startsWith('#') ? [mountOf(source, inside, type, options.split(','))] : [];
   });
   // A distribution's common configuration binds some of the kernel's directories.

@@ -28,10 +28,10 @@ import { watch } from './events.js';
 import { exec } from './exec.js';
 import { openFiles } from './files.js';
 import { LxcSnapshotDriver } from './snapshots.js';
-import { Tools } from './client.js';
+import { LxcClient } from './client.js';
 
 export async function connectLxc({ endpoint }: EngineAddress, options: ConnectOptions): Promise<Engine> {
-  const client = new Tools(socketPathOf(endpoint) ?? '', options);
+  const client = new LxcClient(socketPathOf(endpoint) ?? '', options);
   if (options.host.root !== '/')
     throw new EngineFailure(
       'failed',
@@ -53,13 +53,13 @@ export async function connectLxc({ endpoint }: EngineAddress, options: ConnectOp
 class LxcEngine implements Engine {
   readonly sharesHostFiles = true;
   readonly snapshotDriver: SnapshotDriver;
-  readonly #client: Tools;
+  readonly #client: LxcClient;
   /** Concurrent callers share one scan of the process list. */
   #monitored: Promise<string[]> | undefined;
   #unreachableError: EngineFailure | undefined;
 
   constructor(
-    client: Tools,
+    client: LxcClient,
     readonly identity: EngineIdentity,
   ) {
     this.#client = client;

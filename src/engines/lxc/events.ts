@@ -8,7 +8,7 @@ import type { EngineEvent } from '../engine.js';
 import { EngineFailure } from '../failures.js';
 import { containerEvent } from '../readings.js';
 import { listConfigs } from './containers.js';
-import type { Tools } from './client.js';
+import type { LxcClient } from './client.js';
 
 /** `lxc-monitor` does not report containers being created, edited or destroyed. A poll costs one `stat` per container. */
 const POLL_INTERVAL_MS = 500;
@@ -19,7 +19,7 @@ const WARM_UP_MS = 250;
 export class MonitorOutput {
   readonly #states = new Map<string, string>();
 
-  hear(line: string): EngineEvent | null {
+  translateLine(line: string): EngineEvent | null {
     const [, name, state] = /^'(.+)' changed state to \[([A-Z]+)\]$/.exec(line) ?? [];
     if (!name || !state) return null;
     const before = this.#states.get(name);
@@ -40,7 +40,7 @@ export class MonitorOutput {
 }
 
 export async function watch(
-  client: Tools,
+  client: LxcClient,
   onEvent: (event: EngineEvent) => void,
   onEnd: (reason: Error) => void,
 ): Promise<void> {
@@ -61,9 +61,9 @@ export async function watch(
     onEvent(containerEvent(name, 'created', { containerName: name }));
   };
   createInterface(monitor.stdout).on('line', (line) => {
-    const event = output.hear(line);
+    const event = output.translateLine(line);
     if (event?.about !== 'container') return;
-    if (event.step?.action === 'started') emitCreatedIfNew(event.containerId);
+    if (event.lifecycle?.action === 'started') emitCreatedIfNew(event.containerId);
     onEvent(event);
   });
   const ended = once(monitor, 'exit')

@@ -1,8 +1,8 @@
 import type { Command, CommandResult } from '../engine.js';
 import { assignmentsOf } from '../readings.js';
-import type { Tools } from './client.js';
+import type { LxcClient } from './client.js';
 
-export async function exec(client: Tools, name: string, command: Command): Promise<CommandResult> {
+export async function exec(client: LxcClient, name: string, command: Command): Promise<CommandResult> {
   const { exitCode, stdout, stderr } = await client.runUnchecked(
     attachArgvOf(client, name, command.argv, command.env),
     command,
@@ -11,7 +11,7 @@ export async function exec(client: Tools, name: string, command: Command): Promi
 }
 
 export function attachArgvOf(
-  client: Tools,
+  client: LxcClient,
   name: string,
   argv: readonly string[],
   env: Command['env'],

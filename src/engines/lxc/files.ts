@@ -1,18 +1,18 @@
 import { nullIfUnreadable } from '../../model/errors.js';
 import type { FileReader } from '../files.js';
 import { ShellTree } from '../trees/shell-tree.js';
-import { openHostTree, readerOf, unreadable, withMounts } from '../trees/tree.js';
-import type { Tools } from './client.js';
+import { openHostTree, createTreeReader, unreadable, withMounts } from '../trees/tree.js';
+import type { LxcClient } from './client.js';
 import type { Container } from './containers.js';
 import { attachArgvOf } from './exec.js';
 
 export function openFiles(
-  client: Tools,
+  client: LxcClient,
   name: string,
   readContainer: () => Promise<Container | null>,
 ): FileReader {
   const { host } = client.options;
-  return readerOf(async () => {
+  return createTreeReader(async () => {
     const container = await readContainer();
     const root = container?.root && (await openHostTree(host, container.root).catch(nullIfUnreadable));
     if (root) return withMounts(root, container.mounts, host);

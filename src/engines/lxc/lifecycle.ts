@@ -1,5 +1,5 @@
 import { LONG_TIMEOUT_MS, transitionsOf, type RunState } from '../snapshot-driver.js';
-import type { Tools } from './client.js';
+import type { LxcClient } from './client.js';
 import type { Container } from './containers.js';
 
 const COMMANDS = { start: 'start', stop: 'stop', pause: 'freeze', unpause: 'unfreeze' } as const;
@@ -11,7 +11,7 @@ export function runStateOf({ state }: Container): RunState {
 
 /** `container` is null if it no longer exists. */
 export async function setRunState(
-  client: Tools,
+  client: LxcClient,
   name: string,
   container: Container | null,
   state: RunState,

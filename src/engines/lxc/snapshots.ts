@@ -18,7 +18,7 @@ import {
 import { listMountPointsBelow } from '../processes.js';
 import { readTarEntries, type TarEntry } from '../tar.js';
 import { listConfigs, type Container } from './containers.js';
-import type { Tools } from './client.js';
+import type { LxcClient } from './client.js';
 import { runStateOf, setRunState } from './lifecycle.js';
 
 const LONG_LIMITS = { timeoutMs: LONG_TIMEOUT_MS };
@@ -39,7 +39,7 @@ export class LxcSnapshotDriver implements SnapshotDriver, Rewinder {
   readonly restorer: Rewinder = this;
 
   constructor(
-    readonly client: Tools,
+    readonly client: LxcClient,
     readonly readContainer: (name: string) => Promise<Container | null>,
   ) {}
 

@@ -11,7 +11,7 @@ import { z } from 'zod';
 import { remoteHostOf, socketPathOf } from '../endpoint.js';
 import type { ConnectOptions } from '../engine.js';
 import type { EngineAddress } from '../endpoint.js';
-import { EngineFailure, explain } from '../failures.js';
+import { EngineFailure, explainConnectionError } from '../failures.js';
 import { socketAgent, StatusFailure } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { optionalText, parseJson } from '../shapes.js';
@@ -37,7 +37,7 @@ export interface Request {
 }
 
 /** A client for one LXD or Incus server. Every call has a timeout, and gives a validated reply or a descriptive error. */
-export class LxdApi {
+export class LxdClient {
   readonly #origin: string;
   readonly #agent: Agent;
   readonly #limits: TimeLimits;
@@ -101,7 +101,7 @@ export class LxdApi {
     try {
       yield* reply;
     } catch (error) {
-      throw explain(error, this.address);
+      throw explainConnectionError(error, this.address);
     }
   }
 

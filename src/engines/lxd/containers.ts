@@ -16,9 +16,9 @@ import { byText } from '../shapes.js';
 import type { Instance } from './instances.js';
 import {
   isTrue,
-  labelsIn,
+  userLabelsOf,
   formatNetworkName,
-  spellVolume,
+  formatVolumeName,
   poolSnapshotBlockerOf,
   type Inventory,
 } from './inventory.js';
@@ -81,7 +81,7 @@ export async function readContainer(instance: Instance, inventory: Inventory): P
       readOnlyRoot: isTrue(root?.readonly),
       engineCreatedAt: instance.created_at,
       startedAt: instance.last_used_at,
-      labels: labelsIn(expanded_config),
+      labels: userLabelsOf(expanded_config),
       ...(whyNotKept && { whyNotKept }),
     },
     attachments: attachmentsOf(instance, await inventory.findOwnerProject(project, 'networks')),
@@ -102,7 +102,7 @@ export function mountsOf(instance: Instance, volumeProject: string): MountFacts[
       if (!pool)
         return mountOf(source, path, source.startsWith('/') ? 'bind' : (source.split(':')[0] ?? ''), options);
       const [name = '', ...below] = source.replace(/^custom\//, '').split('/');
-      const volume = spellVolume({ project: volumeProject, pool, name });
+      const volume = formatVolumeName({ project: volumeProject, pool, name });
       return {
         ...mountOf('', path, 'volume', options),
         mountType: 'volume',

@@ -17,8 +17,8 @@ import { EngineFailure, LIVENESS_TIMEOUT_MS, containerGone } from '../failures.j
 import type { FileReader } from '../files.js';
 import type { SnapshotDriver } from '../snapshot-driver.js';
 import { isNativeSocket } from '../same-machine.js';
-import { readerOf, unreadable, withMounts } from '../trees/tree.js';
-import { LxdApi } from './client.js';
+import { createTreeReader, unreadable, withMounts } from '../trees/tree.js';
+import { LxdClient } from './client.js';
 import { environmentOf, mountsOf, readContainer } from './containers.js';
 import { watch } from './events.js';
 import { exec } from './exec.js';
@@ -43,7 +43,7 @@ const Server = z.object({
 });
 
 export async function connectLxd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
-  const client = new LxdApi(address, options);
+  const client = new LxdClient(address, options);
   const { api_version, auth, environment } = await client.json('/1.0', Server, {
     timeoutMs: Math.min(options.timeoutMs, LIVENESS_TIMEOUT_MS),
   });
@@ -66,12 +66,12 @@ export async function connectLxd(address: EngineAddress, options: ConnectOptions
 /** LXD, and its fork Incus, which has the same API. */
 class LxdEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
-  readonly #client: LxdApi;
+  readonly #client: LxdClient;
   readonly #instances: Instances;
   readonly #inventory: Inventory;
 
   constructor(
-    client: LxdApi,
+    client: LxdClient,
     member: string | null,
     readonly sharesHostFiles: boolean,
     readonly identity: EngineIdentity,
@@ -110,7 +110,7 @@ class LxdEngine implements Engine {
   }
 
   listNetworks(): Promise<NetworkReading[]> {
-    return this.#inventory.networks();
+    return this.#inventory.listNetworks();
   }
 
   async revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null> {
@@ -119,7 +119,7 @@ class LxdEngine implements Engine {
   }
 
   openFiles(containerId: string): FileReader {
-    return readerOf(async () => {
+    return createTreeReader(async () => {
       const instance = await this.#instances.get(containerId);
       if (!instance) throw unreadable('the container is gone');
       const root = new InstanceTree(this.#client, instance);

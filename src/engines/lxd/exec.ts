@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import type { Command, CommandResult } from '../engine.js';
-import type { LxdApi } from './client.js';
+import type { LxdClient } from './client.js';
 import { pathOf, type InstanceName } from './instances.js';
 
 const Secrets = z.object({ fds: z.record(z.string(), z.string()) });
@@ -10,7 +10,7 @@ const KILL = JSON.stringify({ command: 'signal', signal: 9 });
 
 /** Each stream is a WebSocket, and the command starts once all are connected. */
 export async function exec(
-  client: LxdApi,
+  client: LxdClient,
   instance: InstanceName,
   { argv, env, timeoutMs, maxOutputBytes }: Command,
 ): Promise<CommandResult> {

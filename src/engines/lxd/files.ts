@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { kindOfMode, type DirectoryEntry, type FileStat } from '../files.js';
 import type { Tree } from '../trees/tree.js';
-import type { LxdApi } from './client.js';
+import type { LxdClient } from './client.js';
 import { pathOf, type InstanceName } from './instances.js';
 import { REQUEST, SftpSession, type Attributes } from './sftp.js';
 
@@ -20,7 +20,7 @@ export class InstanceTree implements Tree {
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    readonly client: LxdApi,
+    readonly client: LxdClient,
     readonly instance: InstanceName,
   ) {}
 

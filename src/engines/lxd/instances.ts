@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { containerGone } from '../failures.js';
 import { nullIfMissing, route } from '../http.js';
 import { entriesOf, instant, labels, listOf, optionalText } from '../shapes.js';
-import type { LxdApi } from './client.js';
+import type { LxdClient } from './client.js';
 
 export interface InstanceName {
   readonly project: string;
@@ -52,7 +52,7 @@ export class Instances {
 
   /** In a cluster, each member is a runtime of its own, because paths are per host. */
   constructor(
-    readonly client: LxdApi,
+    readonly client: LxdClient,
     readonly member: string | null,
   ) {}
 

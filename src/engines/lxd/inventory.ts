@@ -7,7 +7,7 @@ import type { ImageReading, NetworkReading } from '../engine.js';
 import { route } from '../http.js';
 import { architectureOf } from '../readings.js';
 import { instant, labels, listOf, optionalText } from '../shapes.js';
-import type { LxdApi } from './client.js';
+import type { LxdClient } from './client.js';
 
 const DEFAULT = 'default';
 type Feature = 'images' | 'networks' | 'storage.volumes';
@@ -34,11 +34,11 @@ export interface VolumeName {
 }
 
 /** `project/pool/name`, without the leading parts that are `default`. */
-export function spellVolume({ project, pool, name }: VolumeName): string {
+export function formatVolumeName({ project, pool, name }: VolumeName): string {
   return (project !== DEFAULT ? [project, pool, name] : pool !== DEFAULT ? [pool, name] : [name]).join('/');
 }
 
-export function parseVolume(text: string): VolumeName {
+export function parseVolumeName(text: string): VolumeName {
   const [name = '', pool = DEFAULT, project = DEFAULT] = text.split('/').toReversed();
   return { project, pool, name };
 }
@@ -48,7 +48,7 @@ export function formatNetworkName(project: string, name: string): string {
 }
 
 /** The config keys under `user.`, without that prefix. Such keys as `user.user-data` are cloud-init's, and hold secrets. */
-export function labelsIn(config: Labels): Labels {
+export function userLabelsOf(config: Labels): Labels {
   const own = Object.entries(config).filter(([key]) =>
     /^user\.(?!(user|vendor|meta)-data$|network-config$)/.test(key),
   );
@@ -72,7 +72,7 @@ export class Inventory {
   #pools: Pool[] = [];
 
   constructor(
-    readonly client: LxdApi,
+    readonly client: LxdClient,
     readonly member: string | null,
   ) {}
 
@@ -133,7 +133,7 @@ export class Inventory {
       );
       return own.map(({ project, name, config }): VolumeFacts => {
         const dataPath = dataPathOf(pool, { project, name });
-        const volumeName = spellVolume({ project, pool: pool.name, name });
+        const volumeName = formatVolumeName({ project, pool: pool.name, name });
         const whyNotKept = isTrue(config.dependent)
           ? 'it is a dependent volume, of which Incus takes no snapshot by itself'
           : poolSnapshotBlockerOf(pool);
@@ -144,7 +144,7 @@ export class Inventory {
           backingPath: null,
           dataPath,
           scope: 'local',
-          labels: labelsIn(config),
+          labels: userLabelsOf(config),
           ...(whyNotKept && { whyNotKept }),
         };
       });
@@ -152,7 +152,7 @@ export class Inventory {
     return (await Promise.all(perPool)).flat();
   }
 
-  async networks(): Promise<NetworkReading[]> {
+  async listNetworks(): Promise<NetworkReading[]> {
     const managed = (await this.#listPerProject('networks', '/1.0/networks', Network)).filter(
       (each) => each.managed,
     );
@@ -161,7 +161,7 @@ export class Inventory {
       const subnets = [config['ipv4.address'], config['ipv6.address']].flatMap(subnetsOf);
       return {
         key: networkName,
-        facts: { networkName, driver: type, subnets, scope: 'local', labels: labelsIn(config) },
+        facts: { networkName, driver: type, subnets, scope: 'local', labels: userLabelsOf(config) },
       };
     });
   }

@@ -5,7 +5,7 @@ import { nullIfMissing, route } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { labels, listOf, parseJson } from '../shapes.js';
 import { readTarEntries, type TarEntry } from '../tar.js';
-import type { LxdApi, Request } from './client.js';
+import type { LxdClient, Request } from './client.js';
 import { pathOf, type InstanceName } from './instances.js';
 import type { VolumeName } from './inventory.js';
 
@@ -28,21 +28,21 @@ export const lxdSnapshotNameOf = (snapshotName: string): string => `portolan-${s
 /** An instance or a custom volume. */
 export class SnapshotSource {
   private constructor(
-    readonly client: LxdApi,
+    readonly client: LxdClient,
     readonly project: string,
     readonly path: string,
     /** Where a backup has its files, and the setting that says how their owners are shifted on disk. */
     readonly layout: { readonly root: string; readonly idMap: string },
   ) {}
 
-  static instance(client: LxdApi, name: InstanceName): SnapshotSource {
+  static instance(client: LxdClient, name: InstanceName): SnapshotSource {
     return new SnapshotSource(client, name.project, pathOf(name), {
       root: 'backup/container/rootfs',
       idMap: 'volatile.last_state.idmap',
     });
   }
 
-  static volume(client: LxdApi, { project, pool, name }: VolumeName): SnapshotSource {
+  static volume(client: LxdClient, { project, pool, name }: VolumeName): SnapshotSource {
     const path = route`/1.0/storage-pools/${pool}/volumes/custom/${name}`;
     return new SnapshotSource(client, project, path, { root: 'backup/volume', idMap: 'volatile.idmap.last' });
   }

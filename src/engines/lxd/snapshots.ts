@@ -11,10 +11,10 @@ import {
   type VolumeSnapshots,
 } from '../snapshot-driver.js';
 import type { TarEntry } from '../tar.js';
-import type { LxdApi } from './client.js';
+import type { LxdClient } from './client.js';
 import { findSnapshotBlocker, mountsOf, rootDiskOf } from './containers.js';
 import type { Instances } from './instances.js';
-import { parseVolume, type Inventory } from './inventory.js';
+import { parseVolumeName, type Inventory } from './inventory.js';
 import { runStateOf, setRunState } from './lifecycle.js';
 import { lxdSnapshotNameOf, SnapshotSource } from './snapshot-source.js';
 
@@ -28,7 +28,7 @@ export class LxdSnapshotDriver implements SnapshotDriver, Rewinder {
   readonly volumeSnapshots: VolumeSnapshots;
 
   constructor(
-    readonly client: LxdApi,
+    readonly client: LxdClient,
     readonly instances: Instances,
     readonly inventory: Inventory,
   ) {
@@ -135,7 +135,7 @@ export class LxdSnapshotDriver implements SnapshotDriver, Rewinder {
     const [, volumes] = await Promise.all([this.instances.list(), this.inventory.listVolumes()]);
     return [
       ...this.instances.all().map((name) => SnapshotSource.instance(this.client, name)),
-      ...volumes.map(({ volumeName }) => SnapshotSource.volume(this.client, parseVolume(volumeName))),
+      ...volumes.map(({ volumeName }) => SnapshotSource.volume(this.client, parseVolumeName(volumeName))),
     ];
   }
 
@@ -144,8 +144,12 @@ export class LxdSnapshotDriver implements SnapshotDriver, Rewinder {
   }
 }
 
-function createVolumeSnapshots(client: LxdApi, instances: Instances, inventory: Inventory): VolumeSnapshots {
-  const sourceOf = (volume: string): SnapshotSource => SnapshotSource.volume(client, parseVolume(volume));
+function createVolumeSnapshots(
+  client: LxdClient,
+  instances: Instances,
+  inventory: Inventory,
+): VolumeSnapshots {
+  const sourceOf = (volume: string): SnapshotSource => SnapshotSource.volume(client, parseVolumeName(volume));
   return {
     capture: (volume, name) => sourceOf(volume).capture(name),
     hasSnapshot: (volume, name) => sourceOf(volume).hasSnapshot(name),
@@ -164,7 +168,7 @@ function createVolumeSnapshots(client: LxdApi, instances: Instances, inventory: 
     rewind: (volume, snapshotName) => sourceOf(volume).rewind(snapshotName),
     exportVolume: (volume) => sourceOf(volume).export(newBackupName()),
     async *exportSnapshot(volume, snapshotName, helper) {
-      const { project, pool, name } = parseVolume(volume);
+      const { project, pool, name } = parseVolumeName(volume);
       const copy = SnapshotSource.volume(client, { project, pool, name: helper });
       try {
         const { config } = await sourceOf(volume).readSnapshotSettings(snapshotName);

@@ -103,11 +103,11 @@ class Overlay implements Tree {
   }
 
   #readXattr(hostPath: string, name: string): Promise<Buffer | null> {
-    return getAttribute(this.host.seenAt(hostPath), `${this.namespace}.overlay.${name}`);
+    return getAttribute(this.host.toLocalPath(hostPath), `${this.namespace}.overlay.${name}`);
   }
 
   async #isWhiteout({ kind }: Pick<FileStat, 'kind'>, hostPath: string): Promise<boolean> {
-    const stats = kind === 'other' ? await lstat(this.host.seenAt(hostPath)).catch(() => null) : null;
+    const stats = kind === 'other' ? await lstat(this.host.toLocalPath(hostPath)).catch(() => null) : null;
     return stats !== null && stats.isCharacterDevice() && stats.rdev === 0;
   }
 }

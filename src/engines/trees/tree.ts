@@ -1,6 +1,6 @@
 // For engines that give a container's files in parts: a root, and what is mounted on it.
 import { posix } from 'node:path';
-import { below, isWithin } from '../../derive/paths.js';
+import { relativeWithin, isWithin } from '../../derive/paths.js';
 import { PortolanError } from '../../model/errors.js';
 import type { MountFacts } from '../../model/facts.js';
 import {
@@ -21,7 +21,7 @@ export interface Tree extends Pick<FileReader, 'stat' | 'read'> {
 const DIRECTORY: FileStat = { kind: 'directory', size: 0, mode: 0o755, stamp: '', linkTarget: null };
 
 /** `open` is called at the first use. */
-export function readerOf(open: () => Promise<Tree>): FileReader {
+export function createTreeReader(open: () => Promise<Tree>): FileReader {
   let opened: Promise<Tree> | undefined;
   const tree = (): Promise<Tree> => (opened ??= open());
   const parents = new Map<string, ReturnType<typeof resolveLinks>>();
@@ -40,7 +40,7 @@ export function readerOf(open: () => Promise<Tree>): FileReader {
       return entries && pageOf(entries, range);
     },
     read: async (path, consume) => (await tree()).read(path, consume),
-    gather: (directory, levels, visit) => readMatchingOneByOne(reader, directory, levels, visit),
+    readMatching: (directory, levels, visit) => readMatchingOneByOne(reader, directory, levels, visit),
   };
   return reader;
 }
@@ -130,10 +130,12 @@ class TreeWithMounts implements Tree {
 
   #route(path: string): [Tree, string] {
     const mount = this.mounts.find(({ target }) => isWithin(target, path));
-    return mount ? [mount.tree, `/${below(mount.target, path)}`] : [this.root, path];
+    return mount ? [mount.tree, `/${relativeWithin(mount.target, path)}`] : [this.root, path];
   }
 
   #namesTowardMounts(directory: string): string[] {
-    return [...new Set(this.mounts.flatMap(({ target }) => below(directory, target)?.split('/')[0] || []))];
+    return [
+      ...new Set(this.mounts.flatMap(({ target }) => relativeWithin(directory, target)?.split('/')[0] || [])),
+    ];
   }
 }

@@ -29,7 +29,7 @@ export async function readStatusDirectory(
   directory: string,
 ): Promise<void> {
   const versions: Versions = new Map();
-  await files.gather(directory, [NOT_SUMS], (_, stanza) => addVersions(versions, stanza));
+  await files.readMatching(directory, [NOT_SUMS], (_, stanza) => addVersions(versions, stanza));
   await addSums(index, files, directory, versions);
 }
 
@@ -55,7 +55,7 @@ function addSums(
   directory: string,
   versions: Versions,
 ): Promise<void> {
-  return files.gather(directory, [SUMS], (sumsPath, sums) => {
+  return files.readMatching(directory, [SUMS], (sumsPath, sums) => {
     const packageName = posix.basename(sumsPath, '.md5sums').replace(/:.*/, '');
     const version = versions.get(packageName) ?? '';
     for (const [, digest = '', path = ''] of sums.matchAll(/^([\da-f]{32}) +(.+)$/gm)) {

@@ -39,7 +39,7 @@ export class Packages {
   readonly #indexes = new PromiseCache<PackageIndex>(32);
 
   /** Empty if the target has no package database, or a corrupt one. */
-  async of(session: LookupSession): Promise<PackageIndex> {
+  async readIndex(session: LookupSession): Promise<PackageIndex> {
     for (const [path, read] of DATABASES) {
       const stat = await session.stat(path).catch(nullIfUnreadable);
       if (!stat || (stat.kind === 'file' && stat.size === 0)) continue;

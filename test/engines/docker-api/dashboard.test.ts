@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { closeBrowser, LACKING_BROWSER } from '../../support/browser.js';
+import { closeBrowser, NO_BROWSER_REASON } from '../../support/browser.js';
 import { spawnServer } from '../../support/cli.js';
 import { openDashboard, printedLink } from '../../support/dashboard.js';
 import { DEBIAN, labEngine } from '../../support/engines.js';
-import { LACKING_LAB } from '../../support/lab.js';
-import { skipFor, FULL } from '../../support/needs.js';
+import { NO_LAB_REASON } from '../../support/lab.js';
+import { skipIf, FULL } from '../../support/prerequisites.js';
 import { eventually } from '../../support/portolan.js';
 import { FAST_STOP } from '../../support/restores.js';
 import { temporaryTree } from '../../support/temporary.js';
@@ -21,7 +21,7 @@ async function start(containers: Record<string, object> = {}) {
 }
 
 describe('the dashboard on real Docker', () => {
-  skipFor(LACKING_LAB || LACKING_BROWSER);
+  skipIf(NO_LAB_REASON || NO_BROWSER_REASON);
 
   test('the printed link signs in, and each lifecycle event of a container shows without a reload', async () => {
     const { docker, page, open, drawn, rows, text, reloads, pageErrors } = await start();

@@ -5,7 +5,7 @@ import { knownTool } from '../../../src/executables/probe-table.js';
 import { ROOT, spawnNode } from '../../support/cli.js';
 import { DEBIAN, onEachRealEngine } from '../../support/engines.js';
 import { executableLookups } from '../../support/executables.js';
-import { FULL, fullOn } from '../../support/needs.js';
+import { FULL, fullOn } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { sha256, temporaryTree } from '../../support/temporary.js';
 

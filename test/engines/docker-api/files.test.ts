@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'no
 import { describe, expect, test } from 'vitest';
 import { onEachRealEngine } from '../../support/engines.js';
 import { fileLookups } from '../../support/files.js';
-import { fullOn } from '../../support/needs.js';
+import { fullOn } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { sha256, temporaryTree } from '../../support/temporary.js';
 

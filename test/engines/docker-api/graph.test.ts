@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { spawnServer } from '../../support/cli.js';
 import { onEachEngine, type Listing } from '../../support/engines.js';
-import { fullOn } from '../../support/needs.js';
+import { fullOn } from '../../support/prerequisites.js';
 import { eventually, startPortolan, type Portolan } from '../../support/portolan.js';
 import { Replica, readGraphState } from '../../support/replica.js';
 import { IMAGE } from '../../support/simulated/world.js';

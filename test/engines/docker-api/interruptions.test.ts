@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { spawnServer } from '../../support/cli.js';
 import { onEachRealEngine } from '../../support/engines.js';
 import { runWithCrashes, PHASES, untilSettled } from '../../support/interruptions.js';
-import { FULL, fullOn } from '../../support/needs.js';
+import { FULL, fullOn } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { HELPER, FAST_STOP, listContainerStates } from '../../support/restores.js';
 import { sandboxLookups } from '../../support/sandboxes.js';

@@ -2,15 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DEBIAN, labEngine } from '../../support/engines.js';
-import { LACKING_LAB } from '../../support/lab.js';
+import { NO_LAB_REASON } from '../../support/lab.js';
 import { example } from '../../support/manual.js';
-import { skipFor, FULL } from '../../support/needs.js';
+import { skipIf, FULL } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { HELPER, FAST_STOP } from '../../support/restores.js';
 import { openShell, rowsOf } from '../../support/shell.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
-skipFor(LACKING_LAB);
+skipIf(NO_LAB_REASON);
 
 describe('executables.md', () => {
   test(

@@ -7,15 +7,15 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { ROOT, spawnNode, untilReady } from '../../support/cli.js';
 import { Client } from '../../support/client.js';
-import { LACKING_POSTGRES, newPostgres } from '../../support/databases.js';
+import { NO_POSTGRES_REASON, newPostgres } from '../../support/databases.js';
 import { labEngine } from '../../support/engines.js';
-import { LACKING_LAB } from '../../support/lab.js';
+import { NO_LAB_REASON } from '../../support/lab.js';
 import { example } from '../../support/manual.js';
-import { lacking, skipFor, FULL } from '../../support/needs.js';
+import { reasonIfMissing, skipIf, FULL } from '../../support/prerequisites.js';
 import { eventually, lookups } from '../../support/portolan.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
-skipFor(LACKING_LAB || LACKING_POSTGRES || lacking('git'));
+skipIf(NO_LAB_REASON || NO_POSTGRES_REASON || reasonIfMissing('git'));
 
 const NEEDED =
   /^(package\.json|README\.md|CHANGELOG\.md|schema\.graphql|proto\/\w+\.proto|prisma\/migrations\/\w+\/\w+\.sql|dist\/.+\.js|dist\/web\/.+\.(html|css|svg|txt))$/;

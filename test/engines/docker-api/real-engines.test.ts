@@ -3,8 +3,8 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { labEngine, onEachRealEngine } from '../../support/engines.js';
-import { LACKING_LAB } from '../../support/lab.js';
-import { skipFor } from '../../support/needs.js';
+import { NO_LAB_REASON } from '../../support/lab.js';
+import { skipIf } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { IMAGE } from '../../support/simulated/world.js';
 import { temporaryDirectory } from '../../support/temporary.js';
@@ -69,7 +69,7 @@ onEachRealEngine((open) => {
 });
 
 describe('in the lab', () => {
-  skipFor(LACKING_LAB);
+  skipIf(NO_LAB_REASON);
 
   test("Docker's health probes produce an event only when their result changes", async () => {
     const engine = await labEngine('docker');

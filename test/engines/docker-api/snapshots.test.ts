@@ -3,11 +3,11 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { onEachRealEngine } from '../../support/engines.js';
 import { deepImage } from '../../support/deep-image.js';
 import { IS_CURRENT } from '../../support/lab.js';
-import { FULL } from '../../support/needs.js';
+import { FULL } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { Replica } from '../../support/replica.js';
 import { FILL, HELPER, FAST_STOP, listContainerStates, MODIFY_ALL } from '../../support/restores.js';
-import { sandboxLookups, TREE, treeOf } from '../../support/sandboxes.js';
+import { sandboxLookups, TREE, describeTree } from '../../support/sandboxes.js';
 import { IMAGE } from '../../support/simulated/world.js';
 import { temporaryTree } from '../../support/temporary.js';
 
@@ -73,7 +73,7 @@ onEachRealEngine((open, engineName) => {
       const state = async () => ({
         trees: await everywhere(TREE),
         settings: settingsIn(await engine.inspect('web')),
-        host: treeOf(project),
+        host: describeTree(project),
       });
       await everywhere(FILL);
 

@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { seedsOf, TIME_LIMIT } from '../../soak/run-length.js';
 import { runSeeds } from '../../soak/runner.js';
 import { labEngine } from '../../support/engines.js';
-import { LACKING_LAB } from '../../support/lab.js';
-import { skipFor } from '../../support/needs.js';
+import { NO_LAB_REASON } from '../../support/lab.js';
+import { skipIf } from '../../support/prerequisites.js';
 
-skipFor(LACKING_LAB);
+skipIf(NO_LAB_REASON);
 
 test(
   'after random changes and faults, the graph equals Docker and each replica equals the graph',

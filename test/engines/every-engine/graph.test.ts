@@ -7,7 +7,7 @@ import {
   serveEngines,
 } from '../../support/drivers/all.js';
 import { lab } from '../../support/lab.js';
-import { FULL } from '../../support/needs.js';
+import { FULL } from '../../support/prerequisites.js';
 import { eventually } from '../../support/portolan.js';
 import { Replica, readGraphState } from '../../support/replica.js';
 import { sha256 } from '../../support/temporary.js';

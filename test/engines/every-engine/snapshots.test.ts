@@ -4,7 +4,7 @@ import { resetEngine, onEnginesThat, createProject, type serveEngines } from '..
 import type { Driver } from '../../support/drivers/driver.js';
 import { eventually } from '../../support/portolan.js';
 import { FILL, MODIFY_ALL } from '../../support/restores.js';
-import { TREE, treeOf } from '../../support/sandboxes.js';
+import { TREE, describeTree } from '../../support/sandboxes.js';
 
 /** A container with files of its own, and a host directory that snapshots cover. */
 async function start(engine: Driver, watch: () => ReturnType<typeof serveEngines>) {
@@ -28,7 +28,7 @@ async function start(engine: Driver, watch: () => ReturnType<typeof serveEngines
     warnings: warnings.filter(({ message }) => !message.startsWith('The tmpfs')),
     state: async () => ({
       own: await own(`${TREE}; ls /bin; echo $PASSWORD`),
-      project: treeOf(project),
+      project: describeTree(project),
       seen: await own('cat /project/file'),
     }),
     vandalise: async () => {

@@ -4,8 +4,8 @@ import { describe, onTestFinished } from 'vitest';
 import { sharedInSuite } from '../cleanup.js';
 import { executableLookups } from '../executables.js';
 import { fileLookups } from '../files.js';
-import { IS_CURRENT, LAB_UID, LACKING_LAB, serveInLab } from '../lab.js';
-import { skipFor } from '../needs.js';
+import { IS_CURRENT, LAB_UID, NO_LAB_REASON, serveInLab } from '../lab.js';
+import { skipIf } from '../prerequisites.js';
 import { HELPER } from '../restores.js';
 import { sandboxLookups } from '../sandboxes.js';
 import { temporaryTree } from '../temporary.js';
@@ -74,7 +74,7 @@ export const onEveryEngine = (suite: Suite) => onEnginesThat(() => true, suite);
 export function onEnginesThat(can: (driver: Driver) => boolean, suite: Suite) {
   for (const [title, driver, tags] of VARIANTS.filter(([, each]) => can(each)))
     describe(`on real ${title}`, { tags }, () => {
-      skipFor(LACKING_LAB);
+      skipIf(NO_LAB_REASON);
       const shared = sharedInSuite(() => serveEngines([driver]));
       suite(driver, async () => {
         const server = await shared();

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import Sqlite from 'libsql';
 import { describe, expect, test, vi } from 'vitest';
 import { subscribeToEvents } from '../../../src/changelog/event-subscription.js';
-import { pruneLog } from '../../../src/changelog/pruning.js';
+import { pruneLog } from '../../../src/changelog/log-retention.js';
 import { findResumePoint } from '../../../src/changelog/resume-point.js';
 import { PortolanError } from '../../../src/model/errors.js';
 import { observeContainer } from '../../../src/sync/container-rows.js';
-import { LACKING_POSTGRES, newPostgres, onEachDatabase } from '../../support/databases.js';
-import { skipFor } from '../../support/needs.js';
+import { NO_POSTGRES_REASON, newPostgres, onEachDatabase } from '../../support/databases.js';
+import { skipIf } from '../../support/prerequisites.js';
 import { addRuntime, mountAt, openChangelog, putContainer } from '../../support/rows.js';
 import { temporaryDirectory } from '../../support/temporary.js';
 
@@ -203,7 +203,7 @@ test('a revision from after a backup does not match the same sequence in the res
 });
 
 describe('two changelogs on PostgreSQL', () => {
-  skipFor(LACKING_POSTGRES);
+  skipIf(NO_POSTGRES_REASON);
 
   async function openTwoChangelogs() {
     const address = await newPostgres();

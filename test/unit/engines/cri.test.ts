@@ -1,6 +1,6 @@
 // CRI-O is not among the test engines. These replies have the shape that its source gives them (server/container_status.go).
 import { expect, test } from 'vitest';
-import { infoIn, readContainer, type Status } from '../../../src/engines/cri/containers.js';
+import { parseInfo, readContainer, type Status } from '../../../src/engines/cri/containers.js';
 
 const POD_ID = 'a'.repeat(64);
 const STATUS: Status = {
@@ -41,7 +41,7 @@ const INFO = {
 };
 
 const read = (info: string | undefined, status = STATUS) =>
-  readContainer(status, infoIn({ status, info: { info } }), null, null);
+  readContainer(status, parseInfo({ status, info: { info } }), null, null);
 
 test("CRI-O's container has its pod, its own mounts and published ports, and no secret", () => {
   const reading = read(JSON.stringify(INFO));

@@ -10,7 +10,7 @@ import { withBody } from '../../../src/engines/docker/dockerode.js';
 import { connectTo } from '../../support/connect.js';
 import { portOf } from '../../support/lab.js';
 import { dropMidBody, failWith, forbidden, hang, page } from '../../support/simulated/faults.js';
-import { posingAsPodman, simulate } from '../../support/simulated/start.js';
+import { identifyAsPodman, simulate } from '../../support/simulated/start.js';
 
 const UNREACHABLE = { code: 'ENGINE_UNREACHABLE' };
 
@@ -192,7 +192,7 @@ test.each([
 );
 
 test("the handshake, not the socket's name, determines the engine type", async () => {
-  expect((await connectTo(posingAsPodman(await simulate()))).identity.engineType).toBe('podman');
+  expect((await connectTo(identifyAsPodman(await simulate()))).identity.engineType).toBe('podman');
 });
 
 test('an endpoint that a socket proxy hides is UNSUPPORTED, without its HTML', async () => {

@@ -34,7 +34,7 @@ test('a chunk may hold two events, or end within a character', async () => {
   simulation.writeToEventStreams(bytes.subarray(0, cut));
   await sleep(20);
   simulation.writeToEventStreams(bytes.subarray(cut));
-  await expect.poll(() => events.map(({ step }) => step.containerName)).toEqual(['a', 'b', 'é']);
+  await expect.poll(() => events.map(({ lifecycle }) => lifecycle.containerName)).toEqual(['a', 'b', 'é']);
 });
 
 test('an event that cannot be read ends the stream, so that the engine is relisted', async () => {
@@ -56,7 +56,7 @@ test.each(['1.41', '1.52'])('the events of API %s give the same lifecycle event'
     .toEqual({
       about: 'container',
       containerId: id,
-      step: {
+      lifecycle: {
         at: expect.any(String),
         action: 'exited',
         containerName: 'job',
@@ -89,15 +89,15 @@ test.each([
   [raw('container', 'remove'), { action: 'removed' }],
   [raw('container', 'died', { containerExitCode: '7' }), { action: 'exited', exitCode: 7, labels: {} }],
   [raw('container', 'oom'), { action: 'out_of_memory' }],
-])('%j is the lifecycle event %j', (event, step) => {
-  expect(translate(event)).toMatchObject({ step });
+])('%j is the lifecycle event %j', (event, lifecycle) => {
+  expect(translate(event)).toMatchObject({ lifecycle });
 });
 
 test('an unknown action still triggers a re-read', () => {
   expect(translate(raw('container', 'teleport'))).toEqual({
     about: 'container',
     containerId: 'c1',
-    step: null,
+    lifecycle: null,
   });
 });
 
@@ -109,5 +109,5 @@ test('a volume event needs no id', () => {
 
 test('a time in nanoseconds is right to the millisecond', () => {
   const event = { ...raw('container', 'start'), ...JSON.parse('{"timeNano": 1700000000123456789}') };
-  expect(translate(event)).toMatchObject({ step: { at: '2023-11-14T22:13:20.123Z' } });
+  expect(translate(event)).toMatchObject({ lifecycle: { at: '2023-11-14T22:13:20.123Z' } });
 });

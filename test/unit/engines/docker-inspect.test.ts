@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { connectTo } from '../../support/connect.js';
 import type { SimulatedEngine } from '../../support/simulated/engine.js';
 import { edit } from '../../support/simulated/faults.js';
-import { posingAsPodman, simulate } from '../../support/simulated/start.js';
+import { identifyAsPodman, simulate } from '../../support/simulated/start.js';
 
 const asDesktop = (simulation) => (simulation.identity.info.OperatingSystem = 'Docker Desktop');
 
@@ -100,7 +100,7 @@ test('an image id gets the algorithm that Podman leaves out', async () => {
 });
 
 test("a pod's infra container has no image", async () => {
-  const { facts } = await read({}, (reply) => (reply.Image = reply.Config.Image = ''), posingAsPodman);
+  const { facts } = await read({}, (reply) => (reply.Image = reply.Config.Image = ''), identifyAsPodman);
   expect(facts).toMatchObject({ imageId: null, imageRef: null });
 });
 

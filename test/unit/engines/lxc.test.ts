@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mountsIn, parseSettings } from '../../../src/engines/lxc/containers.js';
+import { parseFstab, parseSettings } from '../../../src/engines/lxc/containers.js';
 import { MonitorOutput } from '../../../src/engines/lxc/events.js';
 
 test('each line up to the next setting is a value of the current one', () => {
@@ -22,7 +22,7 @@ test('mounts are read as LXC reads them', () => {
     '//me:hunter2@box/share share cifs defaults',
     '',
   ];
-  expect(mountsIn(fstab, '/lxc/web/rootfs')).toMatchObject([
+  expect(parseFstab(fstab, '/lxc/web/rootfs')).toMatchObject([
     { mountType: 'bind', source: '/srv/my files', target: '/data', readOnly: true },
     { mountType: 'other', source: 'cifs', target: '/share' },
     { mountType: 'bind', source: '/srv/logs', target: '/var/log', readOnly: false },
@@ -37,8 +37,8 @@ test.each([
   ['STARTING ABORTING STOPPED', []],
 ])('the lxc-monitor states %s give the actions %j', (states, actions) => {
   const output = new MonitorOutput();
-  const events = states.split(' ').map((state) => output.hear(`'web' changed state to [${state}]`));
-  expect(events.flatMap((event) => (event?.about === 'container' && event.step?.action) || [])).toEqual(
+  const events = states.split(' ').map((state) => output.translateLine(`'web' changed state to [${state}]`));
+  expect(events.flatMap((event) => (event?.about === 'container' && event.lifecycle?.action) || [])).toEqual(
     actions,
   );
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { portsOf } from '../../../src/engines/lxd/containers.js';
-import { labelsIn, parseVolume, spellVolume } from '../../../src/engines/lxd/inventory.js';
+import { userLabelsOf, parseVolumeName, formatVolumeName } from '../../../src/engines/lxd/inventory.js';
 
 test.each([
   [{ listen: 'tcp:0.0.0.0:8080', connect: 'tcp:127.0.0.1:80' }, ['tcp 0.0.0.0 8080 80']],
@@ -23,7 +23,7 @@ test.each([
   ['fast/data', 'default', 'fast'],
   ['team/default/data', 'team', 'default'],
 ])('the volume %s is in the project %s and the pool %s', (spelled, project, pool) => {
-  expect([parseVolume(spelled), spellVolume({ project, pool, name: 'data' })]).toEqual([
+  expect([parseVolumeName(spelled), formatVolumeName({ project, pool, name: 'data' })]).toEqual([
     { project, pool, name: 'data' },
     spelled,
   ]);
@@ -36,5 +36,5 @@ test("cloud-init's data and the environment are not exposed as labels", () => {
     'user.network-config': 'hunter2',
     'environment.KEY': 'hunter2',
   };
-  expect(labelsIn(config)).toEqual({ tier: 'front' });
+  expect(userLabelsOf(config)).toEqual({ tier: 'front' });
 });

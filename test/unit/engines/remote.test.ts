@@ -9,7 +9,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DockerApi } from '../../../src/engines/docker/client.js';
 import { connectTo } from '../../support/connect.js';
 import { portOf } from '../../support/lab.js';
-import { lacking, skipFor } from '../../support/needs.js';
+import { reasonIfMissing, skipIf } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { certificateDirectory, startSshd } from '../../support/remote.js';
 import { hang } from '../../support/simulated/faults.js';
@@ -31,7 +31,7 @@ test('an engine on TCP is on the host of its endpoint, and is not listed again f
 });
 
 describe('over TLS', () => {
-  skipFor(lacking('openssl'));
+  skipIf(reasonIfMissing('openssl'));
 
   test('the client presents its certificate, and verifies that of the engine', async () => {
     const [simulation, tlsDirectory] = [await simulate(), certificateDirectory()];
@@ -72,7 +72,7 @@ describe('over TLS', () => {
 });
 
 describe('over SSH', () => {
-  skipFor(lacking('sshd') || lacking('ssh'));
+  skipIf(reasonIfMissing('sshd') || reasonIfMissing('ssh'));
 
   test("it goes through the user's ssh configuration, and logs in once", async () => {
     const [simulation, sshd] = [await simulate(), await startSshd()];

@@ -13,7 +13,7 @@ import * as docker from '../../../src/engines/docker/containers.js';
 import { demultiplex } from '../../../src/engines/docker/frames.js';
 import { readPorts } from '../../../src/engines/docker/ports.js';
 import type { ContainerReading } from '../../../src/engines/engine.js';
-import { mountsIn, parseSettings } from '../../../src/engines/lxc/containers.js';
+import { parseFstab, parseSettings } from '../../../src/engines/lxc/containers.js';
 import { MonitorOutput } from '../../../src/engines/lxc/events.js';
 import * as lxd from '../../../src/engines/lxd/containers.js';
 import { Instance } from '../../../src/engines/lxd/instances.js';
@@ -113,7 +113,7 @@ test('a corrupt archive is read, or fails as an engine error', async () => {
   async function read(archive: Buffer) {
     const reader = readerOf(archive);
     await reader.read('/file', text).catch(unreachable);
-    await reader.gather('/', [/./], () => {}).catch(unreachable);
+    await reader.readMatching('/', [/./], () => {}).catch(unreachable);
     const listing = await listArchive(inChunks(archive, [700])).catch((error) => error);
     expect(listing).toSatisfy((each) => each instanceof Map || each.constructor === Error);
     return reader.list('/').catch(unreachable);
@@ -215,7 +215,7 @@ test('a mount table round-trips with any name', () => {
   const name = damagedText('my files', 'a\\040b').map((each) => `x${each.replaceAll('/', '')}`);
   const property = fc.property(name, name, (source, target) => {
     expect(unescapeField(escaped(source))).toBe(source);
-    expect(mountsIn([`/${escaped(source)} ${escaped(target)} none bind 0 0`], '/root')).toMatchObject([
+    expect(parseFstab([`/${escaped(source)} ${escaped(target)} none bind 0 0`], '/root')).toMatchObject([
       { mountType: 'bind', source: `/${source}`, target: `/${target}` },
     ]);
   });
@@ -228,11 +228,11 @@ test('corrupt LXC settings give mounts at absolute paths, and corrupt monitor li
   );
   const line = damagedText("'web' changed state to [FROZEN]", "'web' changed state to [constructor]");
   const property = fc.property(info, fc.array(line), (output, lines) => {
-    for (const { target } of mountsIn(parseSettings(output).get('mount.entry') ?? [], '/root'))
+    for (const { target } of parseFstab(parseSettings(output).get('mount.entry') ?? [], '/root'))
       expect(target[0]).toBe('/');
     const monitorOutput = new MonitorOutput();
-    for (const event of lines.map((each): any => monitorOutput.hear(each)))
-      expect(event?.step?.action ?? 'paused').toBe('paused');
+    for (const event of lines.map((each): any => monitorOutput.translateLine(each)))
+      expect(event?.lifecycle?.action ?? 'paused').toBe('paused');
   });
   fc.assert(property, runs());
 });
@@ -309,7 +309,7 @@ const READERS: Record<string, [sample: object, read: (reply: any) => Promise<Con
       };
       return cri.readContainer(
         status,
-        cri.infoIn({ status, info: { info: JSON.stringify(info) } }),
+        cri.parseInfo({ status, info: { info: JSON.stringify(info) } }),
         null,
         null,
       );
@@ -363,7 +363,7 @@ test('a corrupt network address gives a subnet or none', async () => {
     damagedText('10.0.3.1/24', 'fd42:1::1/64', '::ffff:10.0.0.1/120'),
     async (address) => {
       const network = { name: 'default', type: 'bridge', managed: true, config: { 'ipv4.address': address } };
-      const [{ facts }] = await new Inventory({ json: async () => [network] } as any, null).networks();
+      const [{ facts }] = await new Inventory({ json: async () => [network] } as any, null).listNetworks();
       for (const { cidr } of facts.subnets) expect(cidr).toMatch(/^[\da-f.:]+\/\d+$/);
     },
   );
@@ -376,7 +376,7 @@ test('a containerd event has a valid time, whatever timestamp it was sent with',
     const envelope = { timestamp: { seconds, nanos }, namespace: 'default', topic: '/tasks/start', event };
     expect(translateEvent(envelope)).toMatchObject({
       containerId: 'default/web',
-      step: { at: expect.stringMatching(INSTANT) },
+      lifecycle: { at: expect.stringMatching(INSTANT) },
     });
   });
   fc.assert(property, runs());
@@ -386,7 +386,7 @@ test('an index that an image references many times is read once', async () => {
   const read: string[] = [];
   const namespace = {
     call: async () => ({ images: [{ name: 'web', target: { digest: '3' } }] }),
-    contentOf(digest: string) {
+    readContent(digest: string) {
       read.push(digest);
       const manifests = Array(digest === '0' ? 0 : 10).fill({ digest: String(Number(digest) - 1), size: 1 });
       return inChunks(Buffer.from(JSON.stringify({ manifests })), [1000]);

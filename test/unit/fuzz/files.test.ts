@@ -6,7 +6,7 @@ import Database from 'libsql';
 import { expect, test, vi } from 'vitest';
 import type { FileReader } from '../../../src/engines/files.js';
 import { ShellTree } from '../../../src/engines/trees/shell-tree.js';
-import { readerOf } from '../../../src/engines/trees/tree.js';
+import { createTreeReader } from '../../../src/engines/trees/tree.js';
 import { readFingerprint } from '../../../src/executables/fingerprint.js';
 import { LookupSession } from '../../../src/executables/lookup-session.js';
 import { Metadata } from '../../../src/executables/metadata.js';
@@ -30,15 +30,15 @@ function lookAt(contents: Record<string, string | Buffer>) {
       ? { kind, size: contents[path]?.length ?? 0, mode: 0o755, stamp: '', linkTarget: null }
       : null;
   };
-  const files: FileReader = readerOf(async (): Promise<any> => ({
+  const files: FileReader = createTreeReader(async (): Promise<any> => ({
     stat,
     list: async (directory) => [...new Set(namesIn(directory))].map((name) => ({ name })),
     read: (path, consume) => consume(inChunks(Buffer.from(contents[path]), [1 << 20])),
   }));
-  return new LookupSession({ files, mountTargets: [], lineage: { shared: '', own: '' } } as any);
+  return new LookupSession({ files, mountTargets: [], cacheScope: { shared: '', own: '' } } as any);
 }
 
-const indexOf = (contents: Record<string, string | Buffer>) => new Packages().of(lookAt(contents));
+const indexOf = (contents: Record<string, string | Buffer>) => new Packages().readIndex(lookAt(contents));
 
 const uint32 = (...numbers: number[]) =>
   Buffer.from(numbers.map((number) => number.toString(16).padStart(8, '0')).join(''), 'hex');
@@ -255,7 +255,7 @@ const RECORDED = `black/a.py,sha256=x,1\r\n../../../bin/black,sha256=${Buffer.fr
 
 function versionBeside(realPath: string, interpreter: string | null, contents: Record<string, string>) {
   const print = { interpreter, contentHash: SCRIPT_HASH, goVersion: null };
-  return new Metadata().versionOf(lookAt(contents), { path: realPath, realPath } as any, print as any);
+  return new Metadata().readVersion(lookAt(contents), { path: realPath, realPath } as any, print as any);
 }
 
 test.each([

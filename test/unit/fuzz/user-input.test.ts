@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cursorAt, readPageArgs } from '../../../src/api/paging.js';
+import { cursorAt, parsePageArgs } from '../../../src/api/pagination.js';
 import { parseRequirement } from '../../../src/cli/arguments.js';
 import { checkPath, parentsOf } from '../../../src/derive/paths.js';
 import { checkRequirements, satisfies, upstreamOf } from '../../../src/derive/versions.js';
@@ -196,7 +196,7 @@ test('a revision round-trips, and any other text parses as a revision or is reje
 
 test('a cursor round-trips, and a changelog cursor contains an integer', () => {
   const keyIn = (after: string, ordering) =>
-    readPageArgs({ after }, ordering, { pageSize: 1, maxPageSize: 1 }).afterKey;
+    parsePageArgs({ after }, ordering, { pageSize: 1, maxPageSize: 1 }).afterKey;
   const cursor = fc.oneof(
     damagedText(cursorAt('sequence', 1234)),
     damagedText('1234').map((key) => cursorAt('sequence', key)),
@@ -239,7 +239,7 @@ test.each<[string, setting.Parse<any>, string[], (value: any) => boolean]>([
     try {
       return parse(text.trim(), '--flag');
     } catch (error) {
-      return error instanceof setting.Expected ? null : refusedAs('BAD_INPUT')(error);
+      return error instanceof setting.InvalidValue ? null : refusedAs('BAD_INPUT')(error);
     }
   };
   const property = fc.property(damagedText(...samples), (text) => {

@@ -5,7 +5,7 @@ import { streamArchive } from '../../../src/snapshots/trees/archives.js';
 import { differences, listArchive, listCopy, listTree } from '../../../src/snapshots/trees/listing.js';
 import { restoreTree } from '../../../src/snapshots/trees/restore-tree.js';
 import { saveTree, TreeCopy } from '../../../src/snapshots/trees/tree-copy.js';
-import { shellIn, treeOf } from '../../support/sandboxes.js';
+import { shellIn, describeTree } from '../../support/sandboxes.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
 async function saveCopy(root: string) {
@@ -44,11 +44,11 @@ test('a restore undoes any change to a tree, and the diff is empty exactly when 
   const property = fc.asyncProperty(script, script, async (build, modify) => {
     const root = temporaryDirectory();
     shellIn(root, build);
-    const state = () => treeOf(root) + shellIn(root, "find . -exec stat -c '%n %Y' {} + | sort");
+    const state = () => describeTree(root) + shellIn(root, "find . -exec stat -c '%n %Y' {} + | sort");
     const [before, copy] = [state(), await saveCopy(root)];
     expect(await listArchive(streamArchive(copy))).toEqual(await listCopy(copy));
 
-    const content = () => treeOf(root).replaceAll(/ \d+ (?=\w{32})/g, ' ');
+    const content = () => describeTree(root).replaceAll(/ \d+ (?=\w{32})/g, ' ');
     const untouched = content();
     shellIn(root, modify);
     expect(differences(await listCopy(copy), await listTree(root)).length === 0).toBe(
@@ -66,13 +66,13 @@ test('restores large files, FIFOs, non-UTF-8 names, and a file edited without ch
     root,
     `head -c 3000000 /dev/urandom > large; mkfifo -m 640 pipe; echo x > "$(printf 'caf\\351')"; echo old > sly; touch -d 1960-01-01 ancient`,
   );
-  const [before, copy] = [treeOf(root), await saveCopy(root)];
+  const [before, copy] = [describeTree(root), await saveCopy(root)];
   shellIn(
     root,
     'printf X | dd of=large bs=1 seek=2999999 conv=notrunc 2>&1; rm pipe caf* ancient; cp -p sly ref; echo new > sly; touch -r ref sly',
   );
   await restore(copy, root);
-  expect(treeOf(root)).toBe(before);
+  expect(describeTree(root)).toBe(before);
   expect(statSync(`${root}/ancient`).mtime.getFullYear()).toBeLessThan(1961);
 });
 
@@ -91,7 +91,7 @@ test('symbolic and hard links never cause a read, write or delete outside the tr
     temporaryTree({ file: 'SECRET', other: 'SECRET' }),
   ];
   shellIn(root, `ln -s ${outside} peek; ln -s ${outside}/file peek-file`);
-  const [before, untouched, copy] = [treeOf(root), treeOf(outside), await saveCopy(root)];
+  const [before, untouched, copy] = [describeTree(root), describeTree(outside), await saveCopy(root)];
   expect(readFileSync(`${copy.directory}/pack`, 'utf8')).not.toContain('SECRET');
 
   shellIn(
@@ -99,7 +99,7 @@ test('symbolic and hard links never cause a read, write or delete outside the tr
     `rm -r dir file shared; ln -s ${outside} dir; ln -s ${outside}/file file; ln ${outside}/other shared; mkdir new; ln -s ${outside} new/out`,
   );
   await restore(copy, root);
-  expect([treeOf(root), treeOf(outside)]).toEqual([before, untouched]);
+  expect([describeTree(root), describeTree(outside)]).toEqual([before, untouched]);
 
   mkdirSync(`${outside}/dir`);
   await expect(async () => restore(copy, `${root}/peek/dir`)).rejects.toThrow(/leads elsewhere/);

@@ -10,8 +10,8 @@ import { schemaFor } from '../../../scripts/prisma-schema.js';
 import { NO_FILTERS, openSchemaEngine } from '../../../scripts/schema-engine.js';
 import { connect, openStore, type DatabaseAddress } from '../../../src/store/open.js';
 import { ROOT } from '../../support/cli.js';
-import { LACKING_POSTGRES, newPostgres, newSqlite, onEachDatabase } from '../../support/databases.js';
-import { skipFor } from '../../support/needs.js';
+import { NO_POSTGRES_REASON, newPostgres, newSqlite, onEachDatabase } from '../../support/databases.js';
+import { skipIf } from '../../support/prerequisites.js';
 
 /** The adapter refuses PostgreSQL's `char` and `name` and their arrays, which the catalogue is made of. */
 const AS_TEXT = { 18: 25, 19: 25, 1002: 1009, 1003: 1009 };
@@ -82,7 +82,7 @@ test('a second server on SQLite is refused until the first has closed', async ()
 });
 
 describe('on PostgreSQL', () => {
-  skipFor(LACKING_POSTGRES);
+  skipIf(NO_POSTGRES_REASON);
 
   test('servers that start together on an empty database all open it, and get the same database id', async () => {
     const address = await newPostgres();

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { beforeEach } from 'vitest';
 
 /** Skips each test of the suite if a reason is given. */
-export function skipFor(reason: string | false | null | undefined) {
+export function skipIf(reason: string | false | null | undefined) {
   if (reason) beforeEach((context) => context.skip(reason));
 }
 
@@ -12,7 +12,7 @@ export function findProgram(...names: string[]) {
   return names.flatMap((name) => directories.map((directory) => join(directory, name))).find(existsSync);
 }
 
-export function lacking(program: string) {
+export function reasonIfMissing(program: string) {
   return !findProgram(program) && `${program} is not installed`;
 }
 

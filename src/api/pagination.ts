@@ -35,7 +35,7 @@ export function checkSize(size: number, field: string, { maxPageSize }: PageLimi
   });
 }
 
-export function readPageArgs(
+export function parsePageArgs(
   args: PageArgs,
   ordering: Ordering,
   limits: PageLimits,
@@ -64,7 +64,7 @@ export function pageOf<T extends { readonly id: string }>(
   limits: PageLimits,
   order: 'asc' | 'desc' = 'asc',
 ): Page<T> {
-  const { size, afterKey } = readPageArgs(args, 'id', limits);
+  const { size, afterKey } = parsePageArgs(args, 'id', limits);
   const next = items.findIndex(
     ({ id }) => afterKey === undefined || (order === 'asc' ? id > afterKey : id < afterKey),
   );

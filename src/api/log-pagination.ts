@@ -4,7 +4,7 @@ import { parseId } from '../model/ids.js';
 import type { LogEntry } from '../model/log.js';
 import type { SchemaTypes } from './builder.js';
 import type { Context } from './context.js';
-import { cursorAt, pageArgs, readPageArgs, type Page, type PageArgs } from './paging.js';
+import { cursorAt, pageArgs, parsePageArgs, type Page, type PageArgs } from './pagination.js';
 
 interface LogArgs extends PageArgs {
   readonly resourceId?: string | null;
@@ -26,7 +26,7 @@ export async function readLogPage<Kind extends LogEntry['kind']>(
   args: LogArgs,
   { changelog: { store }, limits }: Context,
 ): Promise<Page<Extract<LogEntry, { kind: Kind }>>> {
-  const { size, afterKey } = readPageArgs(args, 'sequence', limits);
+  const { size, afterKey } = parsePageArgs(args, 'sequence', limits);
   const [since, until] = [args.since ?? undefined, args.until ?? undefined];
   if (since && until && since > until) throw badInput('since', 'since is later than until.');
   const resourceId = args.resourceId == null ? undefined : parseId(args.resourceId, 'resourceId');
