@@ -6,8 +6,14 @@ import type { Store, StoredState } from '../store/store.js';
 import { DatabaseHealth } from './database-health.js';
 import { LiveGraph } from './live-graph.js';
 import { Replicator } from './replicator.js';
-import { planWrites, type Deriver, type Edit } from './write-plan.js';
-import { leaseLost, WriteQueue, type Attempt, type QueuedWrite, type WriteOptions } from './write-queue.js';
+import { planWrites, type Deriver, type Edit } from './plan-log-entries.js';
+import {
+  leaseLostError,
+  WriteQueue,
+  type Attempt,
+  type QueuedWrite,
+  type WriteOptions,
+} from './write-queue.js';
 
 const OUTAGE_RETRY_MS = 250;
 const PROBE_TIMEOUT_MS = 1000;
@@ -27,7 +33,7 @@ export class Changelog {
   readonly replicator: Replicator;
   readonly #queue = new WriteQueue();
   /** Commits and catch-ups both move the head, so they run one at a time. */
-  readonly #withHeadLock = pLimit(1);
+  readonly #withCommitMutex = pLimit(1);
   #draining: Promise<void> | null = null;
 
   private constructor(
@@ -42,7 +48,7 @@ export class Changelog {
       live: this.live,
       health: this.health,
       queue: this.#queue,
-      withHeadLock: this.#withHeadLock,
+      withCommitMutex: this.#withCommitMutex,
     });
   }
 
@@ -74,14 +80,14 @@ export class Changelog {
   /** Resolves when every write so far has ended. */
   async flush(): Promise<void> {
     await this.#draining;
-    await this.#withHeadLock(() => {});
+    await this.#withCommitMutex(() => {});
   }
 
   async #drain(): Promise<void> {
     do {
       // Collects the writes of this tick, and lets readers finish with the graph as it is.
       await setImmediate();
-      const isUnavailable = await this.#withHeadLock(() => this.#commit(this.#queue.next()));
+      const isUnavailable = await this.#withCommitMutex(() => this.#commit(this.#queue.next()));
       if (isUnavailable && !this.#queue.isEmpty) await sleep(OUTAGE_RETRY_MS);
     } while (!this.#queue.isEmpty);
     this.#draining = null;
@@ -99,7 +105,7 @@ export class Changelog {
     let sent: Attempt | undefined;
     try {
       await this.store.append(this.live.position, fences, (tail, lapsed) => {
-        for (const fence of fences) if (lapsed.includes(fence)) fence.ended.abort(leaseLost());
+        for (const fence of fences) if (lapsed.includes(fence)) fence.ended.abort(leaseLostError());
         this.replicator.apply(tail);
         const lostLease = planned.writes.some(({ fence }) => fence?.ended.signal.aborted);
         sent = tail.entries.length > 0 || lostLease ? this.#plan(batch) : planned;
@@ -120,7 +126,7 @@ export class Changelog {
 
   #plan(batch: readonly QueuedWrite[]): Attempt {
     const { derivers = [] } = this.options;
-    const writes = this.#queue.admit(batch);
+    const writes = this.#queue.rejectLapsedWrites(batch);
     const plan = planWrites(this.graph, writes, {
       head: this.live.head,
       now: new Date().toISOString(),

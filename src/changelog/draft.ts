@@ -4,7 +4,7 @@ import { byId } from '../graph/traversal.js';
 import { PortolanError } from '../model/errors.js';
 import { newId } from '../model/ids.js';
 import { subjectOf, type ContainerEvent, type RowChange } from '../model/log.js';
-import { UNREGISTERED, type Observation, type Resource, type ResourceOf } from '../model/resource.js';
+import { UNREGISTERED, type ResourceInput, type Resource, type ResourceOf } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 
 export type Revised<T extends ResourceType> = Partial<
@@ -51,8 +51,8 @@ export class Draft implements GraphReader {
   }
 
   /** Upserts a resource by its key. An existing one keeps its id and its registration. */
-  observe<T extends ResourceType>(observation: Observation<T>, idIfNew?: string): Resource<T> {
-    const { type, key, runtimeId, facts, edges } = observation;
+  upsert<T extends ResourceType>(input: ResourceInput<T>, idIfNew?: string): Resource<T> {
+    const { type, key, runtimeId, facts, edges } = input;
     const known = this.byKey(key);
     const { declared, origin, name, description, linkedProjects, sandboxStrategyOverride } =
       known ?? UNREGISTERED;
@@ -110,7 +110,7 @@ export class Draft implements GraphReader {
   }
 
   /** Merges the changes of a draft that was laid over this one. */
-  absorb(changes: readonly RowChange[]): void {
+  mergeChanges(changes: readonly RowChange[]): void {
     for (const change of changes) {
       const { id } = subjectOf(change);
       this.#touched.add(id);

@@ -41,7 +41,7 @@ async function readEventsAfter(
     { order: 'asc', beyond: sequence, limit: PAGE_SIZE },
   );
   // Checked in the database after the read, since the log may have been pruned just before it.
-  if (sequence < (await changelog.store.prunedThrough())) throw revisionExpired();
+  if (sequence < (await changelog.store.readPrunedThrough())) throw revisionExpired();
   const entries = page.filter((entry) => entry.sequence <= head);
   return { entries, through: entries[PAGE_SIZE - 1]?.sequence ?? head };
 }

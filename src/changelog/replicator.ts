@@ -10,7 +10,7 @@ interface ReplicatorOptions {
   readonly live: LiveGraph;
   readonly health: DatabaseHealth;
   readonly queue: WriteQueue;
-  readonly withHeadLock: LimitFunction;
+  readonly withCommitMutex: LimitFunction;
 }
 
 /** Applies the entries that other servers wrote to this server's graph. */
@@ -24,8 +24,8 @@ export class Replicator {
 
   /** Applies all that was written by the time of the call. */
   catchUp(): Promise<void> {
-    const { store, live, health, withHeadLock } = this.#options;
-    return (this.#nextCatchUp ??= withHeadLock(async () => {
+    const { store, live, health, withCommitMutex } = this.#options;
+    return (this.#nextCatchUp ??= withCommitMutex(async () => {
       this.#nextCatchUp = null;
       try {
         const tail = await store.readAfter(live.position);
@@ -41,13 +41,13 @@ export class Replicator {
 
   /** Reads the database only where the graph lacks this entry. */
   async catchUpTo(sequence: number): Promise<void> {
-    const { live, withHeadLock } = this.#options;
+    const { live, withCommitMutex } = this.#options;
     // A transaction in progress may apply the entry, such as the one that sent the notice.
-    if (sequence > live.head) await withHeadLock(() => {});
+    if (sequence > live.head) await withCommitMutex(() => {});
     if (sequence > live.head) await this.catchUp();
   }
 
-  /** The caller holds the head lock. */
+  /** The caller holds the commit mutex. */
   apply({ entries, prunedThrough }: LogTail): void {
     const { live, queue } = this.#options;
     live.markPruned(prunedThrough);
@@ -55,7 +55,7 @@ export class Replicator {
     queue.settleIfLogged(entries);
   }
 
-  /** For a server whose next entries have been pruned. The caller holds the head lock. */
+  /** For a server whose next entries have been pruned. The caller holds the commit mutex. */
   async reload(): Promise<void> {
     const { store, live } = this.#options;
     live.reset(await store.load(live.maxBacklog));

@@ -2,7 +2,7 @@
 import { hasCode, PortolanError } from '../model/errors.js';
 import type { LogEntry } from '../model/log.js';
 import type { LeaseToken } from '../store/cluster-store.js';
-import type { Edit, Plan } from './write-plan.js';
+import type { Edit, Plan } from './plan-log-entries.js';
 
 /** Keeps a transaction short even where its writes turn out to change nothing. */
 const WRITES_PER_TRANSACTION = 500;
@@ -57,8 +57,8 @@ export class WriteQueue {
   }
 
   /** Rejects the writes whose lease has ended, and returns those still queued. */
-  admit(batch: readonly QueuedWrite[]): QueuedWrite[] {
-    for (const write of batch) if (write.fence?.ended.signal.aborted) this.#reject(write, leaseLost());
+  rejectLapsedWrites(batch: readonly QueuedWrite[]): QueuedWrite[] {
+    for (const write of batch) if (write.fence?.ended.signal.aborted) this.#reject(write, leaseLostError());
     return batch.filter((write) => this.#writes.has(write));
   }
 
@@ -98,7 +98,7 @@ export class WriteQueue {
   }
 }
 
-export function leaseLost(): PortolanError {
+export function leaseLostError(): PortolanError {
   return new PortolanError('CONFLICT', 'This server gave up the runtime or host meanwhile. Try again.');
 }
 

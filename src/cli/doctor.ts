@@ -4,7 +4,7 @@ import type { Settings } from '../server/settings.js';
 import { print, printJson, printTable, type Cell } from './terminal.js';
 
 /** Needs no server. Exits with 1 if no engine is reachable. */
-export async function doctor(
+export async function runDoctor(
   { runtime, noAutoDetect, engineTimeout }: Pick<Settings, 'runtime' | 'noAutoDetect' | 'engineTimeout'>,
   json: boolean,
 ): Promise<void> {

@@ -35,6 +35,6 @@ export function addLocalCommands(program: Command): void {
   const doctorFlags = addSettingOptions(doctor, ['runtime', 'noAutoDetect', 'engineTimeout']);
   doctor.action(async ({ json }: { json?: true }) => {
     const settings = readSettings(doctorFlags, process.env);
-    await (await import('./doctor.js')).doctor(settings, json ?? false);
+    await (await import('./doctor.js')).runDoctor(settings, json ?? false);
   });
 }

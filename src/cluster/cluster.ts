@@ -3,7 +3,7 @@ import type { Changelog, Writer } from '../changelog/changelog.js';
 import { PortolanError } from '../model/errors.js';
 import type { Resource } from '../model/resource.js';
 import type { ServerInfo } from '../store/cluster-store.js';
-import { Heartbeat, type RecordCache } from './heartbeat.js';
+import { Heartbeat, type RecordCache } from './heartbeat-and-polling.js';
 import { leaseKeysOf, scopeOf, type Scope } from './lease-keys.js';
 import { Leases } from './leases.js';
 import { RemoteCalls, type RemoteCall } from './remote-calls.js';
@@ -92,7 +92,7 @@ export class Cluster {
     return leaseKeysOf(scope).some((key) => this.leases.isAbandoned(key));
   }
 
-  /** Ends this server's lease at once, in favour of `taker`. */
+  /** Ends this server's lease at once, and gives it to `newHolder`. */
   async handOver(scope: Scope, newHolder: ServerInfo): Promise<void> {
     for (const key of leaseKeysOf(scope)) await this.leases.handOver(key, newHolder);
   }

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { leaseLost, type Fence } from '../changelog/write-queue.js';
+import { leaseLostError, type Fence } from '../changelog/write-queue.js';
 import type { Changelog } from '../changelog/changelog.js';
 import type { PortolanError } from '../model/errors.js';
 import type { ClusterStore, LeaseRow, ServerInfo } from '../store/cluster-store.js';
@@ -117,7 +117,7 @@ export class Leases {
 
   /** Ends this server's lease at once, in favour of one other. */
   async handOver(subject: string, newHolder: ServerInfo): Promise<void> {
-    this.#held.get(subject)?.fence.ended.abort(leaseLost());
+    this.#held.get(subject)?.fence.ended.abort(leaseLostError());
     // Registered as an acquisition, or this server's own watcher would reacquire the lease at once.
     const handover =
       this.#clusterStore?.assign(subject, newHolder, this.self.id).then(() => this.renew()) ??
@@ -151,7 +151,7 @@ export class Leases {
       rows.map((row) => [row.subject, (isInGracePeriod(row) && this.#rows.get(row.subject)) || row]),
     );
     for (const { subject, epoch, ended } of fences)
-      if (this.#rows.get(subject)?.epoch !== epoch) ended.abort(leaseLost());
+      if (this.#rows.get(subject)?.epoch !== epoch) ended.abort(leaseLostError());
     this.#heartbeats.emit('heartbeat');
   }
 
@@ -179,7 +179,7 @@ export class Leases {
   /** It never rejects: a lease that cannot be released expires. */
   async #release(fence: Fence): Promise<void> {
     if (fence.ended.signal.aborted) return;
-    fence.ended.abort(leaseLost());
+    fence.ended.abort(leaseLostError());
     await this.#clusterStore?.release(this.self.id, fence).catch(() => {});
   }
 }

@@ -68,7 +68,7 @@ export interface CommandResult {
 export interface OtherEngine {
   readonly engineType: EngineType;
   /** A socket's real path, or else the endpoint. */
-  readonly place: string;
+  readonly resolvedEndpoint: string;
 }
 
 export type FileOrigin = 'image' | 'container' | 'unknown';

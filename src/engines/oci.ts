@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import type { ExecEnvFacts, MountFacts } from '../model/facts.js';
 import { execEnvOf, mountOf, parseEnvironment, normalizeMounts } from './readings.js';
-import { labels, listOf, optionalText } from './shapes.js';
+import { labels, listOf, optionalText } from './reply-schemas.js';
 
 export const RuntimeSpec = z.object({
   hostname: optionalText,

@@ -4,7 +4,7 @@ import type { ExecEnvFacts, MountFacts, PortFacts } from '../model/facts.js';
 import { withholdSecrets } from '../model/secrets.js';
 import type { ContainerAction, Propagation } from '../model/vocabulary.js';
 import type { ContainerReading, EngineEvent } from './engine.js';
-import { byText } from './shapes.js';
+import { byText } from './reply-schemas.js';
 
 /** What engines give a command in a container that sets no PATH. */
 export const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';

@@ -2,7 +2,7 @@ import { satisfies } from '../derive/versions.js';
 import { setVirtualParent } from '../files/equivalence.js';
 import { contentTerm } from '../graph/index-terms.js';
 import type { Draft } from '../changelog/draft.js';
-import type { Deriver } from '../changelog/write-plan.js';
+import type { Deriver } from '../changelog/plan-log-entries.js';
 import { usedBy } from '../model/link.js';
 import { subjectOf, type RowChange } from '../model/log.js';
 import { isA, naturalKey, type Executable, type Resource } from '../model/resource.js';
@@ -30,7 +30,7 @@ function deriveCopies(draft: Draft, changes: readonly RowChange[]): void {
     if (existing && targets.size < 2) draft.remove(existing.id);
     if (existing || targets.size < 2) continue;
     const label = members[0]?.facts.realPath?.split('/').at(-1) ?? hash;
-    const virtual = draft.observe({
+    const virtual = draft.upsert({
       type: 'file',
       key: keyOf(hash),
       runtimeId: null,

@@ -75,7 +75,7 @@ export class Finder {
   }
 
   /** Only the page is hashed. A cursor is a command and its directory's rank. */
-  async page(
+  async readPage(
     container: Container | undefined,
     after: string,
     size: number,

@@ -24,7 +24,7 @@ const WHICH = defineRemoteCall('which', async (finder: Finder, args: LookupReque
 const PAGE = defineRemoteCall(
   'pathPage',
   async (finder: Finder, args: LookupRequest & { after: string; size: number }) => {
-    const page = await finder.page(
+    const page = await finder.readPage(
       requireContainer(finder, args.containerId),
       args.after,
       args.size,

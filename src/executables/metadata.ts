@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { parentsOf } from '../derive/paths.js';
-import { parseJson } from '../engines/shapes.js';
+import { parseJson } from '../engines/reply-schemas.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Hit, LookupSession } from './lookup-session.js';
 import { isVersionSourceFor } from './probe-table.js';

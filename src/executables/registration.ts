@@ -97,7 +97,7 @@ async function addOnHolder(
 export async function addTool(finder: Finder, spec: ToolSpec, fields: RegistrationFields): Promise<string> {
   const facts = { kind: spec.kind ?? 'tool', requirements: checkRequirements(spec.requirements) };
   const tool = await finder.services.changelog.write((draft) =>
-    register(draft, draft.observe({ type: 'tool', key: newId(), runtimeId: null, facts, edges: [] }), fields),
+    register(draft, draft.upsert({ type: 'tool', key: newId(), runtimeId: null, facts, edges: [] }), fields),
   );
   await whereCanRun(finder, facts.requirements, null, DEFAULT_MAX_AGE_SECONDS);
   return tool.id;

@@ -38,7 +38,7 @@ export function putExecutable(
 
   const key = naturalKey(container?.id ?? hostSpace(host), 'executable', facts.path);
   const { command = facts.command, version } = draft.byKey(key)?.declared ?? {};
-  return draft.observe({
+  return draft.upsert({
     type: 'executable',
     key,
     runtimeId: parent.runtimeId,

@@ -1,4 +1,4 @@
-import type { Deriver } from '../changelog/write-plan.js';
+import type { Deriver } from '../changelog/plan-log-entries.js';
 import { deriveEquivalence } from './equivalence.js';
 import { deriveHostTrees } from './host-trees.js';
 import { deriveMountTrees } from './mount-trees.js';

@@ -54,7 +54,7 @@ function linkToVirtualParent(draft: Draft, entry: FsEntry): void {
   const { storage } = entry.facts;
   const volume = isOnHost(storage) ? undefined : draft.get(storage.space);
   const label = isA(volume, 'container-volume') ? `${volume.facts.volumeName}:${storage.path}` : storage.path;
-  const virtual = draft.observe({
+  const virtual = draft.upsert({
     type: VIRTUAL_TYPES[entry.type],
     key: keyOf(entry),
     runtimeId: null,

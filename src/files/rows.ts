@@ -134,7 +134,7 @@ function put(
   details: Details,
 ): FsEntry {
   const known = findEntry(draft, treeId, type, location.path);
-  return draft.observe({
+  return draft.upsert({
     type,
     key: naturalKey(treeId, type, location.path),
     runtimeId: parent?.runtimeId ?? null,

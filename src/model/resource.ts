@@ -38,7 +38,7 @@ export const UNREGISTERED: Registration = {
 };
 
 /** The current state of one resource, as its source reports it. */
-export interface Observation<T extends ResourceType> {
+export interface ResourceInput<T extends ResourceType> {
   readonly type: T;
   /** The natural key. It is the same on every observation, which keeps the resource's id stable. */
   readonly key: string;
@@ -48,7 +48,7 @@ export interface Observation<T extends ResourceType> {
   readonly edges: readonly Edge[];
 }
 
-export interface ResourceOf<T extends ResourceType> extends Observation<T>, Registration {
+export interface ResourceOf<T extends ResourceType> extends ResourceInput<T>, Registration {
   readonly id: string;
   /** Registered, but not at its source now. */
   readonly missing: boolean;

@@ -68,7 +68,7 @@ export function imageRequest(spec: ImageSpec): RegistrationRequest<'container-im
     listing: 'images',
     declare(draft, runtimeId) {
       const facts = { ...UNKNOWN_IMAGE, tags: [imageRef], digest: digest ?? null };
-      return draft.observe({ type, key: newId(), runtimeId, facts, edges: [containedIn(runtimeId)] });
+      return draft.upsert({ type, key: newId(), runtimeId, facts, edges: [containedIn(runtimeId)] });
     },
   };
 }
@@ -102,7 +102,7 @@ export function containerRequest(spec: ContainerSpec): RegistrationRequest<'cont
       const image = dependentsOfType(draft, runtimeId, 'container-image').find(
         (each) => imageRef && !each.missing && matchesNativeName(each, imageRef),
       );
-      const container = draft.observe({
+      const container = draft.upsert({
         type,
         key: newId(),
         runtimeId,
@@ -117,7 +117,7 @@ export function containerRequest(spec: ContainerSpec): RegistrationRequest<'cont
         edges: [containedIn(runtimeId), ...(image ? [containedIn(image.id)] : [])],
       });
       const key = naturalKey(container.id, 'container-exec-env');
-      draft.observe({
+      draft.upsert({
         type: 'container-exec-env',
         key,
         runtimeId,
@@ -143,7 +143,7 @@ export function volumeRequest(spec: VolumeSpec): RegistrationRequest<'container-
       `has the driver ${facts.driver}, not ${driver}`,
     listing: 'volumes',
     declare: (draft, runtimeId) =>
-      draft.observe({
+      draft.upsert({
         type,
         key: naturalKey(runtimeId, type, volumeName),
         runtimeId,

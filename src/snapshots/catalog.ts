@@ -73,7 +73,9 @@ export class Records extends Catalog {
   /** Re-reads the records of one other server, or of all of them. */
   reloadOthers(serverId?: string): Promise<void> {
     return this.#reloadQueue(async () => {
-      const ids = serverId ? [serverId] : new Set([...this.#others.keys(), ...(await this.#store.owners())]);
+      const ids = serverId
+        ? [serverId]
+        : new Set([...this.#others.keys(), ...(await this.#store.listOwners())]);
       for (const id of ids)
         if (id !== this.#serverId) this.#others.set(id, await loadRecords(this.#store, id));
     });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { ContainerConfig } from '../engines/snapshot-driver.js';
 import { codeOf, hasCode, messageOf, PortolanError } from '../model/errors.js';
 import { isA } from '../model/resource.js';
-import { outsideUsers } from './footprint.js';
+import { outsideUsers } from './affected-resources.js';
 import type { ContainerDomain, Domain, Interrupted } from './records.js';
 import { directoryOf, snapshotDriverOf, type SnapshotContext } from './context.js';
 

@@ -60,7 +60,7 @@ async function purgeDeleted(context: SnapshotContext): Promise<string[]> {
   const undeleted = new Set<string>();
   for (const runtimeId of new Set(engineSnapshots.map((each) => each.runtimeId))) {
     const names = engineSnapshots.filter((each) => each.runtimeId === runtimeId).map(({ name }) => name);
-    const remaining = await unlessUnreachable(async () =>
+    const remaining = await ignoringPortolanErrors(async () =>
       snapshotDriverOf(context, runtimeId).deleteSnapshots(names),
     );
     for (const name of remaining ?? (context.changelog.graph.get(runtimeId) ? names : []))
@@ -81,13 +81,13 @@ async function removeHelpers(context: SnapshotContext): Promise<void> {
   const { graph } = context.changelog;
   const all = [...graph.ofType('container-instance'), ...graph.ofType('container-volume')];
   for (const helper of all.filter((each) => context.helpers.isOrphaned(each))) {
-    await unlessUnreachable(async () =>
+    await ignoringPortolanErrors(async () =>
       snapshotDriverOf(context, helper.runtimeId).removeHelper?.(helperNameOf(helper) ?? ''),
     );
   }
 }
 
-function unlessUnreachable<T>(work: () => Promise<T>): Promise<T | undefined> {
+function ignoringPortolanErrors<T>(work: () => Promise<T>): Promise<T | undefined> {
   return work().catch((error: unknown) => {
     if (error instanceof PortolanError) return undefined;
     throw error;

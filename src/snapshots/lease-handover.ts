@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PortolanError } from '../model/errors.js';
 import { defineRemoteCall, type Scope } from '../cluster/cluster.js';
 import type { ServerInfo } from '../store/cluster-store.js';
-import { outsideUsers } from './footprint.js';
+import { outsideUsers } from './affected-resources.js';
 import type { Domain } from './records.js';
 import type { SnapshotContext } from './context.js';
 

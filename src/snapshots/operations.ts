@@ -3,7 +3,7 @@ import { messageOf, PortolanError } from '../model/errors.js';
 import type { Place } from '../model/facts.js';
 import { newId } from '../model/ids.js';
 import { unpause } from './capture.js';
-import { anyOverlap, footprintOf } from './footprint.js';
+import { anyOverlap, affectedPlacesOf } from './affected-resources.js';
 import { holdKeysOf, releaseHolds } from './holds.js';
 import { Progress } from './progress.js';
 import { hasDirectory, LeaseReclaimer } from './lease-handover.js';
@@ -65,7 +65,7 @@ export class Operations {
   ): Promise<{ id: string; done: Promise<void> }> {
     await this.reclaimer.reclaimFor(domains);
     const task = this.#createTask({ ...NEW_OPERATION, id: newId(), ...initial });
-    const footprint = footprintOf(this.#context, domains);
+    const footprint = affectedPlacesOf(this.#context, domains);
     const stored = task.commit({});
     const done = this.#enqueue(task, footprint, async () => {
       try {
@@ -128,7 +128,7 @@ export class Operations {
   }
 
   #footprintOf(operation: Operation): Place[] {
-    return footprintOf(this.#context, this.#domainsOf(operation));
+    return affectedPlacesOf(this.#context, this.#domainsOf(operation));
   }
 
   /** Two servers on one host share its directories, so work on a directory needs the host's lease. */

@@ -15,7 +15,7 @@ import { displayNameOf } from '../model/presentation.js';
 import { isA, type Container, type Mount, type Resource } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 import { heldByOtherServerError } from '../cluster/cluster.js';
-import { isOwnContainer, placesOf } from './footprint.js';
+import { isOwnContainer, placesOf } from './affected-resources.js';
 import type { Domain, Plan, StorageDomain, Warning } from './records.js';
 import { findDirectPath } from './storage.js';
 import { fallbackWarning, findBlockerWarnings, sharingWarnings, uncoveredWarning } from './warnings.js';

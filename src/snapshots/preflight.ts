@@ -29,7 +29,7 @@ export interface PreflightResult {
   readonly configs: ReadonlyMap<string, ContainerConfig>;
 }
 
-export async function preflight(
+export async function checkRestore(
   context: SnapshotContext,
   snapshot: Snapshot,
   force: boolean,

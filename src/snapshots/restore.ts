@@ -5,7 +5,7 @@ import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import { findActiveOutsideUsers, readSavedConfig } from './container-configs.js';
 import { flushToDisk, newSnapshot, saveDomains, settleAll } from './capture.js';
 import { holdKeysOf, temporaryName, releaseHolds } from './holds.js';
-import { preflight } from './preflight.js';
+import { checkRestore } from './preflight.js';
 import {
   isStorage,
   type AnyRecord,
@@ -51,7 +51,7 @@ export class Restore {
     { force, closes }: RestoreOptions,
   ): Promise<void> {
     task.step('Checking');
-    const { swaps, bystanders, configs } = await preflight(context, snapshot, force);
+    const { swaps, bystanders, configs } = await checkRestore(context, snapshot, force);
     const domains = snapshot.domains.filter((domain) => isStorage(domain) || configs.has(domain.boundaryId));
     const label = `Before restoring ${snapshot.label ?? snapshot.id}`;
     const undo = newSnapshot(

@@ -6,7 +6,7 @@ import { newId, parseId } from '../model/ids.js';
 import { optionalText } from '../registry/registration.js';
 import { newSnapshot, takeSnapshot } from './capture.js';
 import { readDiff, type FileChange } from './diff.js';
-import { anyOverlap, placesOf } from './footprint.js';
+import { anyOverlap, placesOf } from './affected-resources.js';
 import { Operations } from './operations.js';
 import { buildPlan, buildPlanForDomains, type SnapshotInput } from './plan.js';
 import { checkStoredLocally } from './lease-handover.js';

@@ -5,7 +5,7 @@ import type { ContainerConfig, SnapshotDriver } from '../engines/snapshot-driver
 import { snapshotBlockerOf } from '../graph/inherited-state.js';
 import { PortolanError } from '../model/errors.js';
 import { isA, type Mount } from '../model/resource.js';
-import { outsideUsers } from './footprint.js';
+import { outsideUsers } from './affected-resources.js';
 import { isContainer, type Domain, type Warning } from './records.js';
 import { snapshotDriverOf, type SnapshotContext } from './context.js';
 

@@ -4,7 +4,7 @@ import type pg from 'pg';
 import { PortolanError } from '../model/errors.js';
 import { APPLICATION_NAME, explainOutage, type Connections } from './connections.js';
 import { Jobs } from './jobs.js';
-import { CHANNEL, type Notice } from './notices.js';
+import { CHANNEL, type Notification } from './notifications.js';
 
 /** PostgreSQL's clock, which all its servers share. */
 const NOW_MS = '(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
@@ -17,7 +17,7 @@ const EXPIRED_LEASE_TTL_MS = 30 * 24 * 60 * 60_000;
 /** So that the lock of a server whose machine lost power is free again in about ten seconds. */
 const KEEPALIVES =
   'SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3';
-const NOTIFY_LEASES = `pg_notify('${CHANNEL}', '${JSON.stringify({ about: 'leases' } satisfies Notice)}')`;
+const NOTIFY_LEASES = `pg_notify('${CHANNEL}', '${JSON.stringify({ about: 'leases' } satisfies Notification)}')`;
 
 /** A server's identity in the cluster. */
 export interface ServerInfo {
@@ -41,14 +41,14 @@ export interface LeaseRow extends LeaseToken {
 }
 
 export interface Listener {
-  onNotice(notice: Notice): void;
+  onNotification(notification: Notification): void;
   onLost(): void;
 }
 
 /** Any client can notify the channel. An unparsable payload triggers a heartbeat, which re-reads everything. */
-function parseNotice(payload = ''): Notice {
+function parseNotice(payload = ''): Notification {
   try {
-    return { ...(JSON.parse(payload) as Notice) };
+    return { ...(JSON.parse(payload) as Notification) };
   } catch {
     return { about: 'leases' };
   }
@@ -69,7 +69,7 @@ export class ClusterStore {
   async connect(serverId: string, listener: Listener): Promise<void> {
     const session = await this.#connections.openSession(SESSION_TIMEOUT_MS).catch(explainOutage);
     this.#session = session;
-    session.on('notification', ({ payload }) => listener.onNotice(parseNotice(payload)));
+    session.on('notification', ({ payload }) => listener.onNotification(parseNotice(payload)));
     session.on('end', () => this.#session === session && listener.onLost());
     const locked = await this.#query('SELECT WHERE pg_try_advisory_lock(hashtextextended($1, 0))', [
       serverId,
@@ -116,8 +116,7 @@ export class ClusterStore {
     );
   }
 
-  /** How many migrations the database has had. */
-  async format(): Promise<number> {
+  async countMigrations(): Promise<number> {
     return (await this.#query('SELECT FROM portolan_migration')).length;
   }
 

@@ -14,7 +14,7 @@ export class RecordStore {
     this.#database = database;
   }
 
-  async owners(): Promise<string[]> {
+  async listOwners(): Promise<string[]> {
     const rows = await this.#database.read((client) => client.record.groupBy({ by: ['serverId'] }));
     return rows.map(({ serverId }) => serverId);
   }

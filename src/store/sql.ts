@@ -1,6 +1,6 @@
 // SQL helpers for what Prisma does slowly or not at all: bulk inserts, bulk deletes and NOTIFY.
 import type { Client, Database, Value } from './database.js';
-import { CHANNEL, type Notice } from './notices.js';
+import { CHANNEL, type Notification } from './notifications.js';
 
 /** Prisma splits a longer list itself, in a nested transaction, which SQLite refuses. */
 const IDS_PER_DELETE = 900;
@@ -37,8 +37,8 @@ export class Statements {
   }
 
   /** The other servers receive the notice when the transaction commits. */
-  async notify(notice: Notice): Promise<void> {
+  async notify(notification: Notification): Promise<void> {
     if (this.database.clusterStore)
-      await this.client.$executeRaw`SELECT pg_notify(${CHANNEL}, ${JSON.stringify(notice)})`;
+      await this.client.$executeRaw`SELECT pg_notify(${CHANNEL}, ${JSON.stringify(notification)})`;
   }
 }

@@ -154,7 +154,7 @@ export class Store {
     return this.#database.read((client) => client.logEntry.count({ where: whereOf(query) }));
   }
 
-  async prunedThrough(): Promise<number> {
+  async readPrunedThrough(): Promise<number> {
     const head = await this.#database.read((client) => client.head.findUniqueOrThrow({ where: HEAD }));
     return Number(head.prunedThrough);
   }

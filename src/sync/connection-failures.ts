@@ -12,7 +12,7 @@ import {
   runtimesAt,
   type RuntimeLocation,
 } from './runtime-rows.js';
-import { isResponsibleFor, writeUnlessHeld, type LeaseContext } from './runtime-lease.js';
+import { isResponsibleFor, writeUnlessLeasedElsewhere, type LeaseContext } from './runtime-lease.js';
 
 interface Failure {
   readonly error: unknown;
@@ -20,13 +20,13 @@ interface Failure {
   readonly location: RuntimeLocation;
   readonly mayCreate: boolean;
   /** Fingerprints of the engines that this server watches through other endpoints. */
-  readonly heldFingerprints: ReadonlySet<string>;
+  readonly watchedFingerprints: ReadonlySet<string>;
 }
 
 /** True if the endpoint has a runtime that is expected to be reachable, so the failure should be logged. */
 export async function recordFailure(
   context: LeaseContext,
-  { error, candidate, location, mayCreate, heldFingerprints }: Failure,
+  { error, candidate, location, mayCreate, watchedFingerprints }: Failure,
 ): Promise<boolean> {
   const kind = error instanceof EngineFailure ? error.kind : 'failed';
   const unmanaged = kind === 'foreign' && candidate.address.engineType === 'other';
@@ -34,7 +34,8 @@ export async function recordFailure(
   const shouldCreate = mayCreate && (candidate.expected || (kind === 'denied' && !candidate.incidental));
 
   const markFailed = (draft: Draft, row: Runtime): void => {
-    if (heldFingerprints.has(row.facts.fingerprint ?? '') || !isResponsibleFor(context.cluster, row)) return;
+    if (watchedFingerprints.has(row.facts.fingerprint ?? '') || !isResponsibleFor(context.cluster, row))
+      return;
     const { endpoint, socketPath, vantage } = location;
     if (row.facts.vantage.serverId !== vantage.serverId)
       reviseRuntime(draft, row.id, { endpoint, socketPath, vantage });
@@ -47,6 +48,6 @@ export async function recordFailure(
       markFailed(draft, createRuntime(draft, location));
     return runtimesAt(draft, location);
   });
-  for (const { id } of rows) await writeUnlessHeld(context, id, markFailed);
+  for (const { id } of rows) await writeUnlessLeasedElsewhere(context, id, markFailed);
   return rows.length > 0 && !unmanaged;
 }

@@ -25,23 +25,23 @@ function isIdOf({ containerId: retained, namespace }: Container['facts'], contai
 export function reattachContainer(draft: Draft, runtimeId: string, identity: Identity): void {
   const { containerId } = identity;
   const waiting = retainedContainersOf(draft, runtimeId).filter(({ missing }) => missing);
-  const successor =
+  const missingResource =
     waiting.find(({ facts }) => facts.containerId !== null && isIdOf(facts, containerId)) ??
     waiting.find(({ facts }) => hasSameName(facts, identity));
-  if (successor && !hasOwnRegistration(draft, runtimeId, identity))
-    reassignResource(draft, successor.id, runtimeId, containerId);
+  if (missingResource && !hasOwnRegistration(draft, runtimeId, identity))
+    reassignResource(draft, missingResource.id, runtimeId, containerId);
 }
 
 /** Points a resource at a different container of the same engine. */
 export function reassignResource(draft: Draft, id: string, runtimeId: string, containerId: string): void {
   const key = naturalKey(runtimeId, 'container-instance', containerId);
   // That container already has a resource if it was created under a temporary name.
-  const [successor, temporary] = [draft.get(id), draft.byKey(key)];
-  if (temporary && temporary !== successor) draft.remove(temporary.id);
-  if (!isA(successor, 'container-instance')) return;
-  draft.revise(successor, { key });
+  const [missingResource, temporary] = [draft.get(id), draft.byKey(key)];
+  if (temporary && temporary !== missingResource) draft.remove(temporary.id);
+  if (!isA(missingResource, 'container-instance')) return;
+  draft.revise(missingResource, { key });
   // Executables found in the old container may not exist in the new one.
-  for (const part of descendantsOf(draft, successor))
+  for (const part of descendantsOf(draft, missingResource))
     if (part.type === 'executable') removeOrMarkMissing(draft, part.id);
 }
 

@@ -22,7 +22,7 @@ export function findByLocalName<T extends ResourceType>(
 }
 
 /** Writes the container with all its parts, or removes it where `reading` is null. */
-export function observeContainer(
+export function upsertOrRemoveContainer(
   draft: Draft,
   runtimeId: string,
   containerId: string,
@@ -48,7 +48,7 @@ export function observeContainer(
     };
   });
   const networkIds = new Set(networkAttachments.flatMap(({ networkId }) => networkId ?? []));
-  const container = draft.observe(
+  const container = draft.upsert(
     {
       type: 'container-instance',
       key: naturalKey(runtimeId, 'container-instance', containerId),
@@ -64,7 +64,7 @@ export function observeContainer(
   );
 
   const gone = new Set(dependentsBy(draft, container.id, 'contains').map((part) => part.id));
-  const observePart = <T extends ResourceType>(
+  const upsertPart = <T extends ResourceType>(
     type: T,
     localName: string,
     facts: FactsByType[T],
@@ -72,22 +72,22 @@ export function observeContainer(
   ) => {
     const edges = [containedIn(container.id), ...(usedId ? [refersTo(usedId)] : [])];
     gone.delete(
-      draft.observe({ type, key: naturalKey(container.id, type, localName), runtimeId, facts, edges }).id,
+      draft.upsert({ type, key: naturalKey(container.id, type, localName), runtimeId, facts, edges }).id,
     );
   };
 
   // The platform is the image's, and does not change when the image is deleted.
   const platform = image?.facts ?? findByLocalName(draft, container.id, 'container-exec-env', '')?.facts;
   const { os, architecture } = reading.execEnv;
-  observePart('container-exec-env', '', {
+  upsertPart('container-exec-env', '', {
     ...reading.execEnv,
     os: os ?? platform?.os ?? null,
     architecture: architecture ?? platform?.architecture ?? null,
   });
   for (const mount of reading.mounts) {
-    observePart('container-mount', mount.target, mount, volumeOf(draft, runtimeId, mount)?.id);
+    upsertPart('container-mount', mount.target, mount, volumeOf(draft, runtimeId, mount)?.id);
   }
-  for (const [localName, port] of namePorts(reading.ports)) observePart('container-port', localName, port);
+  for (const [localName, port] of namePorts(reading.ports)) upsertPart('container-port', localName, port);
   for (const id of gone) removeOrMarkMissing(draft, id);
   return container;
 }
@@ -149,7 +149,8 @@ function networkOf(
   );
 }
 
-/** Not by host port: the engine may choose another at each start, and the mapping is still the same one. */
+/** Keys each port by protocol, container port and host IP.
+ * Not by host port: the engine may choose another at each start, and the mapping is still the same one. */
 function namePorts(ports: readonly PortFacts[]): [string, PortFacts][] {
   const counts = new Map<string, number>();
   return ports.map((port) => {

@@ -38,7 +38,7 @@ export class EndpointWatcher {
   readonly #options: WatchOptions;
   readonly #lease: RuntimeLease;
   /** Shared by all watchers, so that one engine behind two endpoints is watched once. */
-  readonly #heldFingerprints: Set<string>;
+  readonly #watchedFingerprints: Set<string>;
   readonly #stopped = new AbortController();
   readonly #running: Promise<void>;
   readonly #recorders = new Map<string, EventRecorder>();
@@ -55,13 +55,13 @@ export class EndpointWatcher {
 
   constructor(
     public candidate: Candidate,
-    heldFingerprints: Set<string>,
+    watchedFingerprints: Set<string>,
     options: WatchOptions,
   ) {
     this.#options = options;
     this.location = runtimeLocationOf(candidate.address, options.cluster.self);
     this.#lease = new RuntimeLease(options, this.location);
-    this.#heldFingerprints = heldFingerprints;
+    this.#watchedFingerprints = watchedFingerprints;
     this.initialSync = new Promise((resolve) => {
       this.#finishInitialSync = () => {
         this.#isInitialSyncDone = true;
@@ -151,12 +151,12 @@ export class EndpointWatcher {
     });
     const { identity } = engine;
     this.#fingerprint = identity.fingerprint;
-    if (this.#heldFingerprints.has(identity.fingerprint)) {
+    if (this.#watchedFingerprints.has(identity.fingerprint)) {
       await this.#lease.release();
       return changelog.write((draft) => abandonReplacedRuntimes(draft, this.location, identity));
     }
 
-    this.#heldFingerprints.add(identity.fingerprint);
+    this.#watchedFingerprints.add(identity.fingerprint);
     try {
       const leased = await this.#lease.acquire(identity, this.#mayCreate);
       if (leased) return await this.#runSession(engine, leased, connection);
@@ -165,7 +165,7 @@ export class EndpointWatcher {
         this.#logOnce('info', `The server ${holder.name} holds ${this.location.endpoint}. Standing by`);
       await this.#lease.standBy(this.#finishInitialSync, connection.signal);
     } finally {
-      this.#heldFingerprints.delete(identity.fingerprint);
+      this.#watchedFingerprints.delete(identity.fingerprint);
     }
   }
 
@@ -207,7 +207,7 @@ export class EndpointWatcher {
       candidate,
       location,
       mayCreate: this.#mayCreate && !this.#fingerprint,
-      heldFingerprints: this.#heldFingerprints,
+      watchedFingerprints: this.#watchedFingerprints,
     }).finally(() => this.#lease.release());
     if (shouldLog) this.#logFailure(error);
   }

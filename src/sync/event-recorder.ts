@@ -9,7 +9,7 @@ import {
   reportedStateOf,
   applyEvent,
   type ReportedState,
-} from './reported-state.js';
+} from './event-inference.js';
 
 /** How long to wait for the engine's lifecycle event before inferring it. Podman's arrive about 250 ms late. */
 export const EVENT_DELAY_MS = 2000;

@@ -8,7 +8,7 @@ import { hasDigest, isImageOf } from '../model/image-refs.js';
 import { containedIn } from '../model/link.js';
 import { naturalKey, type Resource } from '../model/resource.js';
 import { findByLocalName } from './container-rows.js';
-import type { ContainerReader } from './container-reader.js';
+import type { MountSourceResolver } from './mount-source-resolver.js';
 
 export const COLLECTED_TYPES = {
   images: 'container-image',
@@ -24,7 +24,7 @@ export interface Item {
 
 export async function listCollection(
   engine: Engine,
-  reader: ContainerReader,
+  resolver: MountSourceResolver,
   collection: Collection,
 ): Promise<Item[]> {
   if (collection === 'images')
@@ -32,13 +32,13 @@ export async function listCollection(
   if (collection === 'networks')
     return (await engine.listNetworks()).map(({ key, facts }) => ({ localName: key, facts }));
   const volumes = await Promise.all(
-    (await engine.listVolumes()).map((volume) => reader.addVolumeHostFacts(volume)),
+    (await engine.listVolumes()).map((volume) => resolver.addVolumeHostFacts(volume)),
   );
   return volumes.map((facts) => ({ localName: facts.volumeName, facts }));
 }
 
 /** Makes the runtime's collection exactly `items`. True if something was added that containers may need a link to. */
-export function observeCollection(
+export function replaceCollection(
   draft: Draft,
   runtimeId: string,
   collection: Collection,
@@ -51,7 +51,7 @@ export function observeCollection(
   let added = moved;
   for (const { localName, facts } of [...items, ...shared]) {
     const key = naturalKey(runtimeId, type, localName);
-    const { id } = draft.observe({ type, key, runtimeId, facts, edges: [containedIn(runtimeId)] });
+    const { id } = draft.upsert({ type, key, runtimeId, facts, edges: [containedIn(runtimeId)] });
     if (!gone.delete(id)) added = true;
   }
   for (const id of gone) removeOrMarkMissing(draft, id);

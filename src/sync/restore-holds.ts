@@ -23,7 +23,7 @@ export class RestoreHolds {
       if (this.#held.delete(idOrName)) this.#released.set(idOrName, Date.now());
   }
 
-  isHeld(containerId: string, name?: string): boolean {
+  isBeingRestored(containerId: string, name?: string): boolean {
     return this.#held.has(containerId) || this.#held.has(name ?? '');
   }
 
@@ -32,7 +32,7 @@ export class RestoreHolds {
     if (action !== 'created' && action !== 'renamed' && action !== 'removed') return false;
     const releasedAt = this.#released.get(containerName) ?? this.#released.get(containerId) ?? 0;
     const isLateEvent = Date.now() - releasedAt < MAX_EVENT_DELAY_MS && Date.parse(at) <= releasedAt;
-    return isLateEvent || this.isHeld(containerId, containerName);
+    return isLateEvent || this.isBeingRestored(containerId, containerName);
   }
 
   /** Reads the new container into the existing resource, while the old one is still held. */

@@ -2,13 +2,13 @@
 import type { EngineIdentity } from '../engines/engine.js';
 import { Draft } from '../changelog/draft.js';
 import type { Changelog } from '../changelog/changelog.js';
-import type { Edit } from '../changelog/write-plan.js';
+import type { Edit } from '../changelog/plan-log-entries.js';
 import { newId } from '../model/ids.js';
 import { isA, type Runtime } from '../model/resource.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { Lease } from '../cluster/leases.js';
 import { runtimeLeaseKey } from '../cluster/lease-keys.js';
-import { adoptRuntime, findRuntime, type RuntimeLocation } from './runtime-rows.js';
+import { storeEngineIdentity, findRuntime, type RuntimeLocation } from './runtime-rows.js';
 
 /** After this long, a standby reconnects to check which engine is at its endpoint. */
 const STANDBY_MS = 30_000;
@@ -69,7 +69,7 @@ export class RuntimeLease {
           // Another server may have just connected to the same engine.
           const found = findRuntime(draft, this.location, identity);
           const isStillValid = found ? found.id === runtimeId : !wasKnown && mayCreate;
-          return isStillValid && adoptRuntime(draft, this.location, identity, runtimeId);
+          return isStillValid && storeEngineIdentity(draft, this.location, identity, runtimeId);
         },
         { fence: lease },
       );
@@ -107,7 +107,7 @@ export function isResponsibleFor({ leases }: Cluster, { facts: { vantage } }: Ru
 }
 
 /** Changes a runtime's row under its lease, unless another server holds that. */
-export async function writeUnlessHeld(
+export async function writeUnlessLeasedElsewhere(
   { changelog, cluster: { leases } }: LeaseContext,
   runtimeId: string,
   change: (draft: Draft, runtime: Runtime) => unknown,

@@ -52,7 +52,7 @@ export function runtimesAt(graph: GraphReader, location: EndpointLocation): Runt
   return graph.ofType('container-runtime').filter((runtime) => isAt(runtime, location));
 }
 
-/** `adoptRuntime` matches engines to runtimes, so the key only has to be unique. */
+/** `storeEngineIdentity` matches engines to runtimes, so the key only has to be unique. */
 export function createRuntime(draft: Draft, location: RuntimeLocation, id?: string): Runtime {
   const facts: RuntimeFacts = {
     ...location,
@@ -64,7 +64,7 @@ export function createRuntime(draft: Draft, location: RuntimeLocation, id?: stri
     unreachableSince: null,
     notices: [],
   };
-  return draft.observe({ type: 'container-runtime', key: newId(), runtimeId: null, facts, edges: [] }, id);
+  return draft.upsert({ type: 'container-runtime', key: newId(), runtimeId: null, facts, edges: [] }, id);
 }
 
 export function reviseRuntime(draft: Draft, id: string, changes: Partial<RuntimeFacts>): Runtime | undefined {
@@ -94,7 +94,7 @@ export function findRuntime(
 }
 
 /** Stores the identity of an engine that has just answered. An unreachable runtime stays so until it has been listed. */
-export function adoptRuntime(
+export function storeEngineIdentity(
   draft: Draft,
   location: RuntimeLocation,
   identity: EngineIdentity,
@@ -130,12 +130,16 @@ export function abandonReplacedRuntimes(
       runtime.facts.vantage.serverId !== location.vantage.serverId
     )
       continue;
-    abandonRuntime(draft, runtime, `${location.endpoint} now leads to an engine that is another runtime.`);
+    removeOrMarkUnreachable(
+      draft,
+      runtime,
+      `${location.endpoint} now leads to an engine that is another runtime.`,
+    );
   }
 }
 
 /** Marks a runtime that is no longer watched unreachable, or removes it if it never answered and has no registration. */
-export function abandonRuntime(draft: Draft, runtime: Runtime, problem: string): void {
+export function removeOrMarkUnreachable(draft: Draft, runtime: Runtime, problem: string): void {
   if (runtime.facts.fingerprint === null && !containsRegistration(draft, runtime)) draft.remove(runtime.id);
   else markUnreachable(draft, runtime, problem);
 }

@@ -5,18 +5,18 @@ import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
 import { hasCode, messageOf } from '../model/errors.js';
-import { batched, type Limiter } from './batched-limiter.js';
+import { batched, type Limiter } from './resolve-together.js';
 import type { RestoreHolds } from './restore-holds.js';
 import { WorkQueue } from './work-queue.js';
 import { EVENT_DELAY_MS, type EventRecorder, type Update } from './event-recorder.js';
-import { listCollection, observeCollection } from './inventory-rows.js';
+import { listCollection, replaceCollection } from './inventory-rows.js';
 import {
   incompleteCollections,
   containersToRelink,
   findByLocalName,
-  observeContainer,
+  upsertOrRemoveContainer,
 } from './container-rows.js';
-import { ContainerReader } from './container-reader.js';
+import { MountSourceResolver } from './mount-source-resolver.js';
 import { predecessorOf, successorOf } from './container-replacement.js';
 
 const COLLECTIONS: readonly Collection[] = ['images', 'volumes', 'networks'];
@@ -28,7 +28,7 @@ const LIST_CONCURRENCY = 256;
 const MAX_NOTICES = 20;
 const BACKOFF = { factor: 2, minTimeout: 250, maxTimeout: 30_000 };
 
-/** Two, so that a container which has been inspected does not queue again behind all the others. */
+/** Separate limiters, so that host reads do not wait behind pending inspects. */
 type Limiters = Readonly<Record<'inspects' | 'hostReads', Limiter>>;
 
 const newLimiter = (): Limiter => pLimit(INSPECT_CONCURRENCY);
@@ -57,7 +57,7 @@ export interface RuntimeSyncOptions {
 /** Copies one engine's containers, images, volumes and networks into the graph, for the duration of one connection. */
 export class RuntimeSync {
   readonly #options: RuntimeSyncOptions;
-  readonly #reader: ContainerReader;
+  readonly #resolver: MountSourceResolver;
   readonly #queue = new WorkQueue();
   /** Separate from the list's, so that an event waits for a list only if that is about to read the same container. */
   readonly #eventLimiters: Limiters = { inspects: newLimiter(), hostReads: newLimiter() };
@@ -69,7 +69,7 @@ export class RuntimeSync {
 
   constructor(options: RuntimeSyncOptions) {
     this.#options = options;
-    this.#reader = new ContainerReader(options);
+    this.#resolver = new MountSourceResolver(options);
   }
 
   /** What could not be read, and so may be out of date although the engine answers. */
@@ -149,8 +149,8 @@ export class RuntimeSync {
   readCollection(collection: Collection): Promise<void> {
     const { engine, changelog, runtimeId } = this.#options;
     return this.#run(collection, `the ${collection}`, async () => {
-      const items = await listCollection(engine, this.#reader, collection);
-      if (!(await changelog.write((draft) => observeCollection(draft, runtimeId, collection, items)))) return;
+      const items = await listCollection(engine, this.#resolver, collection);
+      if (!(await changelog.write((draft) => replaceCollection(draft, runtimeId, collection, items)))) return;
       for (const { facts } of containersToRelink(changelog.graph, runtimeId)) {
         if (facts.containerId) void this.readContainer(facts.containerId);
       }
@@ -159,7 +159,7 @@ export class RuntimeSync {
 
   /** Call it once the connection has ended. Afterwards nothing more is written. */
   async close(): Promise<void> {
-    await this.#queue.idle();
+    await this.#queue.waitUntilIdle();
     for (const timer of this.#timers.values()) clearTimeout(timer);
     // No read will follow these events.
     const { recorder } = this.#options;
@@ -175,20 +175,23 @@ export class RuntimeSync {
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', containerId);
     const inspect = async (): Promise<ContainerReading | null> => {
       const reading = await limiters.inspects(() => engine.inspectContainer(containerId));
-      return reading && limiters.hostReads(() => this.#reader.addHostFacts(reading));
+      return reading && limiters.hostReads(() => this.#resolver.addHostFacts(reading));
     };
 
     return this.#run(containerId, `the container ${known?.facts.containerName ?? containerId}`, async () => {
       const events = recorder.pendingEventsOf(containerId);
-      const [wasHeld, replacedResourceId] = [
-        holds.isHeld(containerId),
+      const [wasBeingRestored, replacedResourceId] = [
+        holds.isBeingRestored(containerId),
         holds.replacedResourceIdOf(containerId),
       ];
       const reading = await inspect().catch(async (error: unknown) => {
         if (events.length > 0) await this.#write(containerId, { events, infersEvents });
         throw error;
       });
-      if (!replacedResourceId && (wasHeld || holds.isHeld(containerId, reading?.facts.containerName))) {
+      if (
+        !replacedResourceId &&
+        (wasBeingRestored || holds.isBeingRestored(containerId, reading?.facts.containerName))
+      ) {
         // The new container's events stay pending until it has its resource.
         if (known && events.length > 0) await this.#write(containerId, { events, infersEvents: false });
         return;
@@ -222,7 +225,7 @@ export class RuntimeSync {
     const recorded = await changelog.write((draft) => {
       const before = findByLocalName(draft, runtimeId, 'container-instance', containerId);
       const after = read
-        ? observeContainer(draft, runtimeId, containerId, read.reading, read.replacedResourceId)
+        ? upsertOrRemoveContainer(draft, runtimeId, containerId, read.reading, read.replacedResourceId)
         : before;
       return recorder.record(draft, containerId, {
         events,

@@ -3,8 +3,8 @@ import type { Changelog } from '../changelog/changelog.js';
 import type { Runtime } from '../model/resource.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { expireRuntime } from './runtime-expiry.js';
-import { abandonRuntime, markUnreachable, reachable, reviseRuntime } from './runtime-rows.js';
-import { isResponsibleFor, writeUnlessHeld } from './runtime-lease.js';
+import { removeOrMarkUnreachable, markUnreachable, reachable, reviseRuntime } from './runtime-rows.js';
+import { isResponsibleFor, writeUnlessLeasedElsewhere } from './runtime-lease.js';
 
 export interface StaleRuntimeOptions {
   readonly changelog: Changelog;
@@ -24,7 +24,7 @@ export interface WatchStatus {
 /** For startup: runtimes that were live when this server last stopped may no longer be. */
 export async function markOwnRuntimesSyncing(options: StaleRuntimeOptions): Promise<void> {
   for (const { id } of options.changelog.graph.ofType('container-runtime')) {
-    await writeUnlessHeld(options, id, (draft, { facts }) => {
+    await writeUnlessLeasedElsewhere(options, id, (draft, { facts }) => {
       if (facts.connection === 'live' && facts.vantage.serverId === options.cluster.self.id)
         reviseRuntime(draft, id, reachable('syncing'));
     });
@@ -34,11 +34,11 @@ export async function markOwnRuntimesSyncing(options: StaleRuntimeOptions): Prom
 export async function updateStaleRuntimes(options: StaleRuntimeOptions, status: WatchStatus): Promise<void> {
   const { changelog, cluster, staleTtlMs } = options;
   for (const { id } of changelog.graph.ofType('container-runtime')) {
-    await writeUnlessHeld(options, id, (draft, runtime) => {
+    await writeUnlessLeasedElsewhere(options, id, (draft, runtime) => {
       const { endpoint, vantage, connection } = runtime.facts;
       if (endpoint === null) return;
       if (vantage.serverId === cluster.self.id && !status.isWatched(runtime)) {
-        abandonRuntime(
+        removeOrMarkUnreachable(
           draft,
           runtime,
           `${endpoint} is no longer watched. Name it with --runtime to watch it again.`,

@@ -38,7 +38,7 @@ export class WatcherPool {
   readonly holds = new RestoreHolds();
   readonly #options: WatcherPoolOptions;
   readonly #watchers = new Map<string, EndpointWatcher>();
-  readonly #heldFingerprints = new Set<string>();
+  readonly #watchedFingerprints = new Set<string>();
   readonly #stopped = new AbortController();
   /** Serializes starting and stopping watchers. */
   readonly #withLock = pLimit(1);
@@ -76,10 +76,12 @@ export class WatcherPool {
     if (!isEndpointValidOn(facts, endpointHostOf(this.#options.cluster.self))) return false;
     const { candidates } = await locateEngines(this.#options.configured, this.#options.machine);
     return candidates.some(
-      ({ address, place, expected, exists }) =>
+      ({ address, resolvedEndpoint, expected, exists }) =>
         ((expected || exists) && endpointKey(address) === endpointKey(facts)) ||
         [...this.#watchers.values()].some(
-          (watcher) => watcher.candidate.place === place && watcher.fingerprint === facts.fingerprint,
+          (watcher) =>
+            watcher.candidate.resolvedEndpoint === resolvedEndpoint &&
+            watcher.fingerprint === facts.fingerprint,
         ),
     );
   }
@@ -137,7 +139,10 @@ export class WatcherPool {
 
   #otherEngines(): OtherEngine[] {
     const showing = [...this.#watchers.values()].filter(({ showsContainers }) => showsContainers);
-    return showing.map(({ candidate: { address, place } }) => ({ engineType: address.engineType, place }));
+    return showing.map(({ candidate: { address, resolvedEndpoint } }) => ({
+      engineType: address.engineType,
+      resolvedEndpoint,
+    }));
   }
 
   async #relistIfOtherEnginesChanged(): Promise<void> {
@@ -198,7 +203,7 @@ export class WatcherPool {
       const running = this.#watchers.get(key);
       const options = { ...this.#options, holds: this.holds, otherEngines: () => this.#otherEngines() };
       if (running) running.candidate = { ...candidate, address: running.candidate.address };
-      else this.#watchers.set(key, new EndpointWatcher(candidate, this.#heldFingerprints, options));
+      else this.#watchers.set(key, new EndpointWatcher(candidate, this.#watchedFingerprints, options));
     }
     return discovery;
   }
@@ -216,7 +221,7 @@ export class WatcherPool {
       [...this.#watchers.values()].find(({ location }) => isAt(runtime, location));
     await updateStaleRuntimes(this.#options, {
       isWatched: (runtime) =>
-        this.#heldFingerprints.has(runtime.facts.fingerprint ?? '') ||
+        this.#watchedFingerprints.has(runtime.facts.fingerprint ?? '') ||
         (watcherOf(runtime) ?? this.#registeredAddressOf(runtime)) !== undefined,
       isExpected: (runtime) => watcherOf(runtime)?.candidate.expected ?? false,
     }).catch((error: unknown) => {

@@ -18,7 +18,7 @@ export class WorkQueue {
   }
 
   /** Resolves when no job is left. */
-  async idle(): Promise<void> {
+  async waitUntilIdle(): Promise<void> {
     for (const [key] of this.#slots) {
       for (let slot = this.#slots.get(key); slot; slot = this.#slots.get(key))
         await (slot.queued ?? slot.running);

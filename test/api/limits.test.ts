@@ -2,7 +2,7 @@ import { getIntrospectionQuery } from 'graphql';
 import { describe, expect, test } from 'vitest';
 import { subscribeOn, TRANSPORTS } from '../support/client.js';
 import { eventually, startPortolan } from '../support/portolan.js';
-import { openShop } from '../support/simulated/shop.js';
+import { createShopStack } from '../support/simulated/shop.js';
 import { simulate } from '../support/simulated/start.js';
 
 const EXCEEDED = [{ extensions: { code: 'LIMIT_EXCEEDED' } }];
@@ -10,7 +10,7 @@ const nested = (levels: number) => `${'parents { '.repeat(levels)} id ${'}'.repe
 
 async function shop(flags = {}) {
   const engine = await simulate();
-  openShop(engine.world);
+  createShopStack(engine.world);
   return startPortolan([engine], flags);
 }
 

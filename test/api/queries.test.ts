@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { onEachDatabase } from '../support/databases.js';
 import { eventually, startPortolan } from '../support/portolan.js';
-import { openShop } from '../support/simulated/shop.js';
+import { createShopStack } from '../support/simulated/shop.js';
 import { simulate } from '../support/simulated/start.js';
 
 async function shop(flags = {}) {
   const engine = await simulate();
-  openShop(engine.world);
+  createShopStack(engine.world);
   engine.world.create('loner');
   return { world: engine.world, ...(await startPortolan([engine], flags)) };
 }

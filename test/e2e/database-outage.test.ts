@@ -2,7 +2,7 @@ import { connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { NO_POSTGRES_REASON } from '../support/databases.js';
-import { portOf } from '../support/lab.js';
+import { listenOnFreePort } from '../support/lab.js';
 import { FULL, skipIf } from '../support/prerequisites.js';
 import { eventually, UPDATE } from '../support/portolan.js';
 import { startPostgres } from '../support/postgres.js';
@@ -93,7 +93,7 @@ test(
       pass(server, client);
     });
     const cutOff = await (
-      await newCluster(`postgresql://portolan@127.0.0.1:${await portOf(relay)}/postgres`)
+      await newCluster(`postgresql://portolan@127.0.0.1:${await listenOnFreePort(relay)}/postgres`)
     ).join('a', [engine]);
     const other = await (await newCluster(postgres.url)).join('b', [engine]);
 

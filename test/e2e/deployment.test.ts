@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ROOT, spawnNode, spawnServer, untilReady } from '../support/cli.js';
 import { NO_POSTGRES_REASON } from '../support/databases.js';
-import { portOf } from '../support/lab.js';
+import { listenOnFreePort } from '../support/lab.js';
 import { example } from '../support/manual.js';
 import { findProgram, reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan } from '../support/portolan.js';
@@ -44,7 +44,7 @@ describe('behind nginx', () => {
   test('queries, WebSocket and server-sent events pass over TLS', async () => {
     const [engine, directory, placeholder] = [await simulate(), certificateDirectory(), createServer()];
     const server = await spawnServer(['--runtime', `docker=${engine.endpoint}`]);
-    const port = await portOf(placeholder);
+    const port = await listenOnFreePort(placeholder);
     await once(placeholder.close(), 'close');
     const site = example('docs/deploying.md', 'proxy_pass', {
       '443': `127.0.0.1:${port}`,

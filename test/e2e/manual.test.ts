@@ -8,7 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { untilReady } from '../support/cli.js';
 import { Client } from '../support/client.js';
 import { NO_POSTGRES_REASON } from '../support/databases.js';
-import { portOf } from '../support/lab.js';
+import { listenOnFreePort } from '../support/lab.js';
 import { example } from '../support/manual.js';
 import { reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { eventually, lookups, startPortolan } from '../support/portolan.js';
@@ -19,7 +19,7 @@ import { listContainerNames, newCluster } from '../support/cluster.js';
 import { temporaryTree } from '../support/temporary.js';
 
 /** A server that watches one container of the project in ~/shop, and its user's shell in that project. */
-async function openShop() {
+async function createShopStack() {
   const [engine, home] = [await simulate(), temporaryTree({ 'shop/src/main.ts': '' })];
   const project = join(home, 'shop');
   engine.world.run('shop-api-1', { HostConfig: { Binds: [`${project}:/app`] } });
@@ -32,7 +32,7 @@ describe('api.md', () => {
   skipIf(reasonIfMissing('curl'));
 
   test('curl lists the containers', async () => {
-    const { run, url } = await openShop();
+    const { run, url } = await createShopStack();
     expect(JSON.parse(await run(example('docs/api.md', 'curl', { 'http://127.0.0.1:4000': url })))).toEqual({
       data: { containers: { nodes: [{ containerName: 'shop-api-1', state: 'RUNNING' }] } },
     });
@@ -40,7 +40,7 @@ describe('api.md', () => {
 });
 
 test('files.md: both forms of `path` list every place where the file is visible', async () => {
-  const { run, engine, project, container } = await openShop();
+  const { run, engine, project, container } = await createShopStack();
   engine.world.create('docs', { HostConfig: { Binds: [`${project}/src:/source:ro`] } });
   await eventually(() => container('docs')).not.toBeNull();
   for (const command of [example('docs/files.md', 'path shop-api-1:'), example('docs/files.md', 'path ./')]) {
@@ -62,7 +62,7 @@ describe('registry.md', () => {
   test('a container, a directory and a runtime are registered, and the project is listed', async () => {
     const [build] = [await simulate(), await startSshd()];
     build.world.run('builder');
-    const shop = await openShop();
+    const shop = await createShopStack();
     const { run, resource, project } = shop;
     const { id } = await shop.container('shop-api-1');
 
@@ -95,13 +95,13 @@ describe('engines.md', () => {
     const [key, cert, ca] = [`${own}/key.pem`, `${own}/cert.pem`, `${client}/cert.pem`].map((file) =>
       readFileSync(file),
     );
-    const port = await portOf(
+    const port = await listenOnFreePort(
       createServer({ key, cert, ca, requestCert: true }, (socket) =>
         pipeline(socket, connect(build.socketPath), socket, () => {}),
       ),
     );
     build.world.run('builder');
-    const shop = await openShop();
+    const shop = await createShopStack();
     cpSync(client, `${shop.home}/.docker`, { recursive: true });
     copyFileSync(`${own}/cert.pem`, `${shop.home}/.docker/ca.pem`);
 

@@ -8,7 +8,7 @@ import { cliRunner, portolan } from '../support/cli.js';
 import { NO_POSTGRES_REASON } from '../support/databases.js';
 import { executableLookups } from '../support/executables.js';
 import { fileLookups } from '../support/files.js';
-import { portOf } from '../support/lab.js';
+import { listenOnFreePort } from '../support/lab.js';
 import { FULL, skipIf } from '../support/prerequisites.js';
 import { ADD, eventually } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
@@ -245,7 +245,9 @@ test("a socket is added and removed through any server, and only its host's serv
 
 test('an engine that a remote server takes over keeps its host, and is handed back to the local server', async () => {
   const [cluster, engine] = [await newCluster(), await simulate()];
-  const remote = { endpoint: `tcp://127.0.0.1:${await portOf(createServer(engine.handle.bind(engine)))}` };
+  const remote = {
+    endpoint: `tcp://127.0.0.1:${await listenOnFreePort(createServer(engine.handle.bind(engine)))}`,
+  };
   const [local, afar] = [await cluster.join('home', [engine]), await cluster.join('afar', [remote])];
   await local.stop();
   await eventually(() => afar.runtimes('host endpoint')).toEqual([{ host: 'home', ...remote }]);

@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { LXC_PATH } from '../support/drivers/lxc.js';
-import { inLab, NO_LAB_REASON } from '../support/lab.js';
+import { runInLab, NO_LAB_REASON } from '../support/lab.js';
 import { skipIf } from '../support/prerequisites.js';
 import { temporaryTree } from '../support/temporary.js';
 
@@ -24,9 +24,9 @@ async function start() {
 test('a restore does not write through what the host has mounted below the root', async () => {
   const [{ take, whyNotRestored }, shared] = [await start(), temporaryTree({ file: 'precious' })];
   const [snapshot, target] = [await take('web'), `${LXC_PATH}/web/rootfs/tmp`];
-  await inLab('mount', '--bind', shared, target);
+  await runInLab('mount', '--bind', shared, target);
   onTestFinished(async () => {
-    await inLab('umount', target);
+    await runInLab('umount', target);
   });
   expect(await whyNotRestored(snapshot)).toContain(`mounted something at ${target}`);
   expect(readFileSync(`${shared}/file`, 'utf8')).toBe('precious');

@@ -6,7 +6,7 @@ import { DRIVERS, resetEngine } from '../support/drivers/all.js';
 import { lxd } from '../support/drivers/lxd.js';
 import { labEngine } from '../support/engines.js';
 import { executableLookups } from '../support/executables.js';
-import { inLabDirectory, NO_LAB_REASON, portOf, relayIntoLab } from '../support/lab.js';
+import { inLabDirectory, NO_LAB_REASON, listenOnFreePort, relayIntoLab } from '../support/lab.js';
 import { reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan, type Portolan } from '../support/portolan.js';
 import { certificateDirectory, startSshd } from '../support/remote.js';
@@ -136,7 +136,7 @@ test('behind a read-only proxy the graph is live, and the rest is UNSUPPORTED wi
     reply.on('close', () => passed.destroy());
     passed.on('error', () => reply.destroy()).end();
   });
-  const server = await startPortolan([{ endpoint: `tcp://127.0.0.1:${await portOf(proxy)}` }]);
+  const server = await startPortolan([{ endpoint: `tcp://127.0.0.1:${await listenOnFreePort(proxy)}` }]);
   await engine.run('web', FAST_STOP);
   await eventually(() => server.container('web', 'state')).toEqual({ state: 'RUNNING' });
 

@@ -42,7 +42,7 @@ type Weighted<Act> = Record<string, [weight: number, act: Act]>;
 export const CHANGES: Weighted<(engine: TestEngine, a: number, b: number) => Promise<unknown>> = {
   run: [30, (engine, a, b) => engine.run(container(a), configOf(b))],
   create: [6, (engine, a, b) => engine.create(container(a), configOf(b))],
-  flash: [
+  runAndAutoRemove: [
     6,
     (engine, a) => engine.run(`flash${a}`, { Cmd: ['sh', '-c', 'exit 3'], HostConfig: { AutoRemove: true } }),
   ],

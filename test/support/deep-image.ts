@@ -8,7 +8,7 @@ import { sha256, temporaryDirectory } from './temporary.js';
 const TAG = 'localhost/deep:1';
 
 /** The lab's busybox as an image of this many layers, for as long as the test lasts. */
-export async function deepImage(engine: LabEngine, layers: number) {
+export async function loadImageWithLayers(engine: LabEngine, layers: number) {
   const directory = temporaryDirectory();
   const added = Array.from({ length: layers - 1 }, (_, index) => `layer${index}`);
   shellIn(

@@ -15,7 +15,7 @@ export const NO_LAB_REASON =
   !process.env.PORTOLAN_TEST_ENGINES && 'PORTOLAN_TEST_ENGINES is not set (see docs/development.md)';
 
 /** False for Debian 12's Docker, Podman and containerd. */
-export const IS_CURRENT = process.env.PORTOLAN_TEST_ENGINES !== 'old';
+export const HAS_CURRENT_ENGINES = process.env.PORTOLAN_TEST_ENGINES !== 'old';
 
 /** The uid and gid of the lab's ordinary user. */
 export const LAB_UID = 4242;
@@ -41,15 +41,15 @@ function labLauncher() {
   );
 }
 
-export function inLab(...argv: string[]) {
+export function runInLab(...argv: string[]) {
   const [program, ...args] = labLauncher();
   return run(program!, ...args, ...argv);
 }
 
 export const signalDaemon = (name: string, signal: string) =>
-  inLab('kill', '-s', signal, readFileSync(inLabDirectory(`${name}.pid`), 'utf8').trim());
+  runInLab('kill', '-s', signal, readFileSync(inLabDirectory(`${name}.pid`), 'utf8').trim());
 
-export async function portOf(server: Server) {
+export async function listenOnFreePort(server: Server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onCleanup(() => void server.close());
   return (server.address() as AddressInfo).port;
@@ -64,14 +64,14 @@ export function relayIntoLab(port: number | string) {
     pipe.stdout.pipe(socket);
     socket.on('error', () => {}).on('close', () => pipe.kill());
   });
-  return portOf(relay);
+  return listenOnFreePort(relay);
 }
 
 /** The lab's user may have no access to the checkout or to Node, so the lab also mounts both under /run. */
 async function asLabUser() {
   const script = 'mountpoint -q "$1" || mount --mkdir --bind "$0" "$1"';
-  await inLab('sh', '-c', script, ROOT, '/run/portolan');
-  await inLab('sh', '-c', script, dirname(dirname(process.execPath)), '/run/node');
+  await runInLab('sh', '-c', script, ROOT, '/run/portolan');
+  await runInLab('sh', '-c', script, dirname(dirname(process.execPath)), '/run/node');
   return {
     launcher: [...labLauncher(), '--reuid=lab', '--regid=lab', '--init-groups'],
     node: '/run/node/bin/node',

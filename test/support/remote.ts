@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { inLabDirectory, portOf } from './lab.js';
+import { inLabDirectory, listenOnFreePort } from './lab.js';
 import { findProgram } from './prerequisites.js';
 import { eventually } from './portolan.js';
 import { temporaryDirectory } from './temporary.js';
@@ -28,7 +28,7 @@ export async function startSshd({ realClients = false } = {}) {
   const key = join(directory, 'key');
   execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
   const placeholder = net.createServer();
-  const port = await portOf(placeholder);
+  const port = await listenOnFreePort(placeholder);
   placeholder.close();
   if (process.getuid?.() === 0) mkdirSync('/run/sshd', { recursive: true });
 

@@ -4,7 +4,7 @@ import type { ContainerReading } from '../../src/engines/engine.js';
 import type { Draft } from '../../src/changelog/draft.js';
 import { Changelog, type ChangelogOptions } from '../../src/changelog/changelog.js';
 import { openStore, type DatabaseAddress } from '../../src/store/open.js';
-import { observeContainer } from '../../src/sync/container-rows.js';
+import { upsertOrRemoveContainer } from '../../src/sync/container-rows.js';
 import { createRuntime } from '../../src/sync/runtime-rows.js';
 
 export async function openChangelog(address: DatabaseAddress, options: Partial<ChangelogOptions> = {}) {
@@ -70,5 +70,5 @@ function readingOf(name: string, { mounts = [], ports = [], ...facts }: any = {}
 }
 
 export function putContainer(draft: Draft, runtimeId: string, name: string, details = {}) {
-  return observeContainer(draft, runtimeId, name, readingOf(name, details))!;
+  return upsertOrRemoveContainer(draft, runtimeId, name, readingOf(name, details))!;
 }

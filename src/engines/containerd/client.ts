@@ -4,7 +4,7 @@ import { EngineFailure } from '../failures.js';
 import { nullIfNotFound, Protocol, type CallOptions, type Channel } from '../grpc.js';
 import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { RuntimeSpec } from '../oci.js';
-import { instantAt, parseJson } from '../shapes.js';
+import { instantAt, parseJson } from '../reply-schemas.js';
 
 export const CONTAINERD = new Protocol(
   'containerd.proto',

@@ -43,8 +43,13 @@ export async function connectContainerd(address: EngineAddress, options: Connect
     version,
     apiVersion: 'v1',
   } as const;
-  const place = await realpath(socketPathOf(address.endpoint) ?? '');
-  return new ContainerdEngine(channel, identity, await isNativeSocket(address.endpoint, options.host), place);
+  const resolvedEndpoint = await realpath(socketPathOf(address.endpoint) ?? '');
+  return new ContainerdEngine(
+    channel,
+    identity,
+    await isNativeSocket(address.endpoint, options.host),
+    resolvedEndpoint,
+  );
 }
 
 async function readVersion(channel: Channel): Promise<string> {
@@ -57,17 +62,17 @@ class ContainerdEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
   readonly run: Engine['run'];
   readonly #channel: Channel;
-  readonly #place: string;
+  readonly #resolvedEndpoint: string;
   readonly #images = new Images();
 
   constructor(
     channel: Channel,
     readonly identity: EngineIdentity,
     readonly sharesHostFiles: boolean,
-    place: string,
+    resolvedEndpoint: string,
   ) {
     this.#channel = channel;
-    this.#place = place;
+    this.#resolvedEndpoint = resolvedEndpoint;
     this.snapshotDriver = new ContainerdSnapshotDriver(channel);
     // A server that runs in a container cannot create a FIFO that containerd could open.
     if (sharesHostFiles && channel.options.host.root === '/')
@@ -166,11 +171,14 @@ class ContainerdEngine implements Engine {
   #isVisible(namespace: string): boolean {
     const { otherEngines = () => [] } = this.#channel.options;
     if (namespace === KUBERNETES_NAMESPACE)
-      return !otherEngines().some(({ engineType, place }) => engineType === 'cri-o' && place === this.#place);
+      return !otherEngines().some(
+        ({ engineType, resolvedEndpoint }) =>
+          engineType === 'cri-o' && resolvedEndpoint === this.#resolvedEndpoint,
+      );
     if (!isDockerNamespace(namespace)) return true;
     return !otherEngines().some(
-      ({ engineType, place }) =>
-        engineType === 'docker' && (!place.includes('://') || isOnThisMachine(place)),
+      ({ engineType, resolvedEndpoint }) =>
+        engineType === 'docker' && (!resolvedEndpoint.includes('://') || isOnThisMachine(resolvedEndpoint)),
     );
   }
 }

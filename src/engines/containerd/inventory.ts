@@ -6,7 +6,7 @@ import type { ImageReading } from '../engine.js';
 import { bufferUpTo } from '../files.js';
 import { nullIfNotFound } from '../grpc.js';
 import { architectureOf } from '../readings.js';
-import { instant, labels, listOf, optionalText, parseJson } from '../shapes.js';
+import { instant, labels, listOf, optionalText, parseJson } from '../reply-schemas.js';
 import type { ContainerRecord, Descriptor, ContainerdClient } from './client.js';
 
 const MAX_DOCUMENT_BYTES = 4 * 1024 * 1024;

@@ -5,7 +5,7 @@ import { labelValue } from '../../model/resource.js';
 import type { ContainerReading } from '../engine.js';
 import { execEnvFromSpec, mountsFromSpec, RuntimeSpec, settingsFromSpec } from '../oci.js';
 import { mountOf, normalizeMounts, normalizePorts, DEFAULT_CONTAINER_FACTS } from '../readings.js';
-import { instantAt, listOf, optionalText, parseJson } from '../shapes.js';
+import { instantAt, listOf, optionalText, parseJson } from '../reply-schemas.js';
 
 export interface Status {
   readonly id: string;

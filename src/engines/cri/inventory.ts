@@ -1,5 +1,5 @@
 import type { ImageReading } from '../engine.js';
-import { imageId } from '../shapes.js';
+import { imageId } from '../reply-schemas.js';
 import type { CriClient } from './client.js';
 import type { Status } from './containers.js';
 

@@ -11,7 +11,7 @@ export interface Candidate extends Location {
   /** False for a socket that does not exist. */
   readonly exists: boolean;
   /** Equal for two paths to one socket. */
-  readonly place: string;
+  readonly resolvedEndpoint: string;
 }
 
 export interface DiscoveryResult {
@@ -48,10 +48,10 @@ export async function locateEngines(
 
   const candidates = new Map<string, Candidate>();
   for (const location of locations) {
-    const { place, exists } = await resolveEndpoint(location.address.endpoint);
-    const key = endpointKey({ ...location.address, endpoint: place });
+    const { resolvedEndpoint, exists } = await resolveEndpoint(location.address.endpoint);
+    const key = endpointKey({ ...location.address, endpoint: resolvedEndpoint });
     const first = candidates.get(key);
-    candidates.set(key, first ? withAccess(first, location) : { ...location, exists, place });
+    candidates.set(key, first ? withAccess(first, location) : { ...location, exists, resolvedEndpoint });
   }
   return { candidates: [...candidates.values()], problems };
 }
@@ -68,12 +68,12 @@ function withAccess(first: Candidate, { address: { access, tlsDirectory } }: Loc
   return { ...first, address: { ...first.address, access } };
 }
 
-async function resolveEndpoint(endpoint: string): Promise<{ place: string; exists: boolean }> {
+async function resolveEndpoint(endpoint: string): Promise<{ resolvedEndpoint: string; exists: boolean }> {
   const socket = socketPathOf(endpoint);
   try {
-    return { place: socket === null ? endpoint : await realpath(socket), exists: true };
+    return { resolvedEndpoint: socket === null ? endpoint : await realpath(socket), exists: true };
   } catch {
     // Also where a parent directory is unreadable, as /run/podman is: that does not show that an engine exists.
-    return { place: endpoint, exists: false };
+    return { resolvedEndpoint: endpoint, exists: false };
   }
 }

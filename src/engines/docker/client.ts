@@ -10,7 +10,7 @@ import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure } from '../failures.js';
 import { StatusFailure } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
-import { parseJson } from '../shapes.js';
+import { parseJson } from '../reply-schemas.js';
 import { TimeLimits } from '../time-limits.js';
 import { createDockerode } from './dockerode.js';
 import { createTransport, type Transport } from './transport.js';
@@ -53,7 +53,7 @@ export class DockerApi {
     this.#apiVersion = version;
   }
 
-  json<T>(shape: z.ZodType<T>, call: Call, options: CallOptions = {}): Promise<T> {
+  requestJson<T>(shape: z.ZodType<T>, call: Call, options: CallOptions = {}): Promise<T> {
     return this.#run(call, options, async (result, path) => {
       const reply = shape.safeParse(result);
       if (reply.success) return reply.data;

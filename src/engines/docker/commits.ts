@@ -4,7 +4,7 @@ import { PortolanError } from '../../model/errors.js';
 import { SNAPSHOT_LABEL } from '../snapshot-driver.js';
 import { nullIfMissing } from '../http.js';
 import { LONG_CALL, nullIfRefused, type DockerApi } from './client.js';
-import { imageId, listOf } from '../shapes.js';
+import { imageId, listOf } from '../reply-schemas.js';
 
 const REPOSITORY = 'portolan-snapshot';
 /** Docker allows 125 layers, and a container adds two to its image's. */
@@ -16,7 +16,7 @@ const Containers = listOf(z.object({ ImageID: imageId }));
 
 export const imageOf = (snapshotName: string): string => `${REPOSITORY}:${snapshotName}`;
 const inspectImage = (api: DockerApi, ref: string) =>
-  nullIfMissing(api.json(Image, (docker) => docker.getImage(ref).inspect()));
+  nullIfMissing(api.requestJson(Image, (docker) => docker.getImage(ref).inspect()));
 
 export async function checkLayerLimit(
   api: DockerApi,
@@ -66,8 +66,8 @@ export async function hasSnapshot(api: DockerApi, snapshotName: string): Promise
  */
 export async function deleteSnapshots(api: DockerApi, snapshotNames: readonly string[]): Promise<string[]> {
   const [listed, containers] = await Promise.all([
-    api.json(Images, (docker) => docker.listImages({ all: true })),
-    api.json(Containers, (docker) => docker.listContainers({ all: true })),
+    api.requestJson(Images, (docker) => docker.listImages({ all: true })),
+    api.requestJson(Containers, (docker) => docker.listContainers({ all: true })),
   ]);
   let images = listed;
   const findImage = (snapshotName: string) =>

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { SNAPSHOT_LABEL, type ContainerConfig, type RunState } from '../snapshot-driver.js';
 import type { PodmanInspect } from './podman-inspect.js';
-import { entriesOf, listOf, optionalText } from '../shapes.js';
+import { entriesOf, listOf, optionalText } from '../reply-schemas.js';
 
 const Endpoint = z.object({
   IPAMConfig: z.looseObject({}).nullish(),

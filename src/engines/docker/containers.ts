@@ -8,7 +8,16 @@ import type { Dialect } from './handshake.js';
 import { MountPoints, MountSettings, readMounts } from './mounts.js';
 import { networkNameOf } from './inventory.js';
 import { PortMap, readPorts } from './ports.js';
-import { byText, entriesOf, health, imageId, instant, labels, listOf, optionalText } from '../shapes.js';
+import {
+  byText,
+  entriesOf,
+  health,
+  imageId,
+  instant,
+  labels,
+  listOf,
+  optionalText,
+} from '../reply-schemas.js';
 
 const STATES = new Map<string, ContainerState>([
   ['created', 'created'],

@@ -29,7 +29,7 @@ import { exec } from './exec.js';
 import { handshake, type Dialect } from './handshake.js';
 import { ImageLister, listNetworks, listVolumes } from './inventory.js';
 import { PodIndex } from './pods.js';
-import { listOf, parseJson } from '../shapes.js';
+import { listOf, parseJson } from '../reply-schemas.js';
 import { readFileOrigin } from './writable-layer.js';
 
 /** Far above any real event, whose size is that of its container's labels. */
@@ -102,7 +102,7 @@ class DockerEngine implements Engine {
   }
 
   async listContainerIds(): Promise<string[]> {
-    const ids = await this.#api.json(ContainerIds, (docker) => docker.listContainers({ all: true }));
+    const ids = await this.#api.requestJson(ContainerIds, (docker) => docker.listContainers({ all: true }));
     await this.#pods?.sync(ids);
     return ids;
   }
@@ -143,7 +143,7 @@ class DockerEngine implements Engine {
 
   async #inspect(containerId: string): Promise<ContainerInspect | null> {
     const inspect = await nullIfMissing(
-      this.#api.json(ContainerInspect, (docker) => docker.getContainer(containerId).inspect()),
+      this.#api.requestJson(ContainerInspect, (docker) => docker.getContainer(containerId).inspect()),
     );
     // The engine also takes a name, and another container may be named like this one's id.
     return inspect?.Id === containerId ? inspect : null;

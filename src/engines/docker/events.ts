@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ContainerAction } from '../../model/vocabulary.js';
 import type { EngineEvent, LifecycleEvent } from '../engine.js';
-import { health, labels, optionalText } from '../shapes.js';
+import { health, labels, optionalText } from '../reply-schemas.js';
 
 /** Only the fields that every API version has: 1.52 dropped `status`, `id` and `from`. */
 export const DockerEvent = z.object({

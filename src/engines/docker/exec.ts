@@ -52,13 +52,15 @@ async function createExec(
   env: Command['env'],
 ): Promise<string> {
   const body = { Cmd: [...argv], Env: assignmentsOf(env), AttachStdout: true, AttachStderr: true };
-  return (await api.json(Created, (docker) => docker.getContainer(container).exec(body))).id;
+  return (await api.requestJson(Created, (docker) => docker.getContainer(container).exec(body))).id;
 }
 
 /** The output can end a moment before the engine has the exit code. */
 async function waitForExitCode(api: DockerApi, id: string, timeoutMs: number): Promise<number | null> {
   for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await sleep(POLL_MS)) {
-    const { Running, ExitCode } = await api.json(ExecInspect, (docker) => docker.getExec(id).inspect());
+    const { Running, ExitCode } = await api.requestJson(ExecInspect, (docker) =>
+      docker.getExec(id).inspect(),
+    );
     if (!Running) return ExitCode ?? null;
   }
   return null;

@@ -18,7 +18,7 @@ import { readTarEntries, type TarEntry } from '../tar.js';
 import { nullIfMissing, StatusFailure } from '../http.js';
 import type { DockerApi } from './client.js';
 import type { Dialect } from './handshake.js';
-import { optionalText, parseJson } from '../shapes.js';
+import { optionalText, parseJson } from '../reply-schemas.js';
 
 const PathStat = z.object({
   size: z.number(),
@@ -53,14 +53,14 @@ export class ArchiveReader implements FileReader {
   async stat(path: string): Promise<FileStat | null> {
     // Podman cannot be asked for a name with a star, and resolves no link that had to be escaped. A listing has both.
     if (!this.#dialect.podman || !path.includes('*')) {
-      const stat = await this.#head(path);
+      const stat = await this.#requestStat(path);
       if (stat?.kind !== 'link' || this.#queryFor(path).path === path) return stat;
     }
     const siblings = await this.#list(posix.dirname(path), {});
     return siblings.find(({ name }) => name === posix.basename(path))?.stat ?? null;
   }
 
-  async #head(path: string): Promise<FileStat | null> {
+  async #requestStat(path: string): Promise<FileStat | null> {
     try {
       // For a dangling link, Podman answers 404 and describes the link all the same.
       const query = this.#queryFor(path);

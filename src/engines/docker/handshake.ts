@@ -6,7 +6,7 @@ import { StatusFailure } from '../http.js';
 import type { LocalHost } from '../local-host.js';
 import { isThisMachine } from '../same-machine.js';
 import { nullIfRefused, type DockerApi } from './client.js';
-import { listOf, optionalText } from '../shapes.js';
+import { listOf, optionalText } from '../reply-schemas.js';
 
 /** The newest API version that this client supports. */
 const NEWEST_KNOWN_API = '1.52';
@@ -47,7 +47,7 @@ export async function handshake(
 ): Promise<{ identity: EngineIdentity; dialect: Dialect; sharesHostFiles: boolean }> {
   const { endpoint } = api.address;
   const version = await api
-    .json(Version, (docker) => docker.version(), { timeoutMs })
+    .requestJson(Version, (docker) => docker.version(), { timeoutMs })
     .catch((error: unknown) => {
       if (!(error instanceof StatusFailure && error.status === 404)) throw error;
       throw new EngineFailure('foreign', `What listens at ${endpoint} is not Docker or Podman.`);
@@ -56,7 +56,7 @@ export async function handshake(
   api.useVersion(agreed);
 
   // A socket proxy may hide it.
-  const info = await nullIfRefused(api.json(Info, (docker) => docker.info()));
+  const info = await nullIfRefused(api.requestJson(Info, (docker) => docker.info()));
   const podman = version.Components.some(({ Name }) => Name.startsWith('Podman'));
   const desktop = [version.Platform?.Name, info?.OperatingSystem].some((name) =>
     name?.includes('Docker Desktop'),

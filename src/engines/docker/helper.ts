@@ -17,7 +17,7 @@ const SET_ID_BITS = 0o6000;
 
 const imageExists = async (api: DockerApi, image: string): Promise<boolean> =>
   (await nullIfMissing(
-    api.json(z.object({ Id: z.string() }), (docker) => docker.getImage(image).inspect()),
+    api.requestJson(z.object({ Id: z.string() }), (docker) => docker.getImage(image).inspect()),
   )) !== null;
 
 export async function startHelper(

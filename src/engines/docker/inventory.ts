@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
 import type { ImageReading, NetworkReading } from '../engine.js';
-import { byText, imageId, instant, labels, listOf, optionalText, scope } from '../shapes.js';
+import { byText, imageId, instant, labels, listOf, optionalText, scope } from '../reply-schemas.js';
 import { nullIfRefused, type DockerApi } from './client.js';
 import type { Dialect } from './handshake.js';
 import { parseSource } from './mounts.js';
@@ -32,12 +32,12 @@ export class ImageLister {
   }
 
   async list(): Promise<ImageReading[]> {
-    const images = await this.#api.json(Images, (docker) => docker.listImages());
+    const images = await this.#api.requestJson(Images, (docker) => docker.listImages());
     const details = await pLimit(INSPECT_CONCURRENCY).map(images, async ({ Id }) => {
       // One damaged image must not hide all the others.
       const inspect =
         this.#inspected.get(Id) ??
-        nullIfRefused(this.#api.json(ImageInspect, (docker) => docker.getImage(Id).inspect()));
+        nullIfRefused(this.#api.requestJson(ImageInspect, (docker) => docker.getImage(Id).inspect()));
       return [Id, await inspect] as const;
     });
     this.#inspected = new Map(details);
@@ -74,7 +74,7 @@ const Volume = z.object({
 const Volumes = z.object({ Volumes: listOf(Volume) });
 
 export async function listVolumes(api: DockerApi, dialect: Dialect): Promise<VolumeFacts[]> {
-  const reply = await api.json(Volumes, (docker) => docker.listVolumes());
+  const reply = await api.requestJson(Volumes, (docker) => docker.listVolumes());
   return reply.Volumes.toSorted(byText((volume) => volume.Name)).map((volume) => {
     const device = backingPathOf(volume);
     const { path: backingPath, ...shared } = device?.startsWith('/')
@@ -116,7 +116,7 @@ const Networks = listOf(
 );
 
 export async function listNetworks(api: DockerApi, dialect: Dialect): Promise<NetworkReading[]> {
-  const networks = await api.json(Networks, (docker) => docker.listNetworks());
+  const networks = await api.requestJson(Networks, (docker) => docker.listNetworks());
   return networks
     .toSorted(byText((network) => network.Name))
     .map(({ Id, Name, Driver, Scope, Labels, IPAM }) => {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import type { MountFacts } from '../../model/facts.js';
 import { mountOf, PROPAGATIONS } from '../readings.js';
-import { byText, entriesOf, listOf, optionalText } from '../shapes.js';
+import { byText, entriesOf, listOf, optionalText } from '../reply-schemas.js';
 import type { Dialect } from './handshake.js';
 
 const subpath = z.object({ Subpath: optionalText }).nullish();

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { route } from '../http.js';
-import { entriesOf, listOf, optionalText, parseJson } from '../shapes.js';
+import { entriesOf, listOf, optionalText, parseJson } from '../reply-schemas.js';
 import { libpod, type DockerApi } from './client.js';
 
 const texts = listOf(z.string());
@@ -54,7 +54,7 @@ const RuntimeConfig = z.object({ linux: z.object({ sysctl: z.record(z.string(), 
 export type PodmanInspect = z.infer<typeof Inspect> & { readonly sysctl: Record<string, string> | null };
 
 export async function inspectWithLibpod(api: DockerApi, containerId: string): Promise<PodmanInspect> {
-  const inspect = await api.json(Inspect, libpod('GET', route`/containers/${containerId}/json`));
+  const inspect = await api.requestJson(Inspect, libpod('GET', route`/containers/${containerId}/json`));
   // No API call returns a container's sysctls. Its OCI config file has them, if Podman is on this machine.
   const file = inspect.OCIConfigPath?.includes(inspect.Id) && inspect.OCIConfigPath;
   const config = file ? await readFile(file, 'utf8').catch(() => '') : '';

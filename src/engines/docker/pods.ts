@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { libpod, nullIfRefused, type DockerApi } from './client.js';
-import { listOf, optionalText } from '../shapes.js';
+import { listOf, optionalText } from '../reply-schemas.js';
 
 const Memberships = listOf(z.object({ Id: z.string(), PodName: optionalText }));
 
@@ -28,7 +28,7 @@ export class PodIndex {
   async #load(filters: object, containerIds: readonly string[]): Promise<void> {
     const query = { all: true, filters: JSON.stringify(filters) };
     const memberships = await nullIfRefused(
-      this.#api.json(Memberships, libpod('GET', '/containers/json', query)),
+      this.#api.requestJson(Memberships, libpod('GET', '/containers/json', query)),
     );
     for (const { Id, PodName } of memberships ?? containerIds.map((id) => ({ Id: id, PodName: null }))) {
       this.#podNames.set(Id, PodName);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { PortFacts } from '../../model/facts.js';
 import { normalizePorts } from '../readings.js';
-import { entriesOf, listOf, optionalText } from '../shapes.js';
+import { entriesOf, listOf, optionalText } from '../reply-schemas.js';
 
 const ALL_IPV4 = '0.0.0.0';
 const ALL_IPV6 = '::';

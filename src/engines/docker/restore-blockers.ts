@@ -5,7 +5,7 @@ import { nullIfMissing } from '../http.js';
 import type { DockerApi } from './client.js';
 import type { Details } from './container-config.js';
 import { requestsStaticIp, type PodmanInspect } from './podman-inspect.js';
-import { listOf, optionalText } from '../shapes.js';
+import { listOf, optionalText } from '../reply-schemas.js';
 
 const Listed = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
 const Other = z.object({
@@ -37,10 +37,10 @@ const isText = (blocker: unknown): blocker is string => typeof blocker === 'stri
 
 export async function findRestoreBlockers(api: DockerApi, { inspect, native }: Details): Promise<string[]> {
   const { Id, Name, Config } = inspect;
-  const listed = await api.json(Listed, (docker) => docker.listContainers({ all: true }));
+  const listed = await api.requestJson(Listed, (docker) => docker.listContainers({ all: true }));
   const others = await pLimit(8).map(
     listed.filter((other) => other.Id !== Id),
-    (other) => nullIfMissing(api.json(Other, (docker) => docker.getContainer(other.Id).inspect())),
+    (other) => nullIfMissing(api.requestJson(Other, (docker) => docker.getContainer(other.Id).inspect())),
   );
   const isThis = (mode: string | null): boolean => {
     const ref = /^container:(.+)/.exec(mode ?? '')?.[1];

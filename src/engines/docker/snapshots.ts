@@ -52,7 +52,7 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
 
   async readContainerConfig(container: string): Promise<ContainerConfig | null> {
     const inspect = await nullIfMissing(
-      this.#api.json(FullInspect, (docker) => docker.getContainer(container).inspect()),
+      this.#api.requestJson(FullInspect, (docker) => docker.getContainer(container).inspect()),
     );
     if (!inspect) return null;
     const native = this.#dialect.podman ? await inspectWithLibpod(this.#api, inspect.Id) : null;
@@ -105,7 +105,7 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
       ...createRequestOf(details, imageOf(snapshotName), snapshotName),
       NetworkingConfig: { EndpointsConfig: Object.fromEntries(first ? [first] : []) },
     };
-    const { id } = await this.#api.json(
+    const { id } = await this.#api.requestJson(
       Created,
       (docker) => docker.createContainer(withBody(body, { name })),
       LONG_CALL,
@@ -118,7 +118,7 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
 
   async #createOnPodman(spec: object): Promise<string> {
     const create = libpod('POST', '/containers/create', {}, spec);
-    return (await this.#api.json(z.object({ Id: z.string() }), create, LONG_CALL)).Id;
+    return (await this.#api.requestJson(z.object({ Id: z.string() }), create, LONG_CALL)).Id;
   }
 
   async initializeVolumes(containerId: string): Promise<void> {
@@ -165,7 +165,9 @@ export class DockerSnapshotDriver implements SnapshotDriver, Rebuilder, VolumeAc
   }
 
   async readVolumeConfig(name: string): Promise<object | null> {
-    const volume = await nullIfMissing(this.#api.json(Volume, (docker) => docker.getVolume(name).inspect()));
+    const volume = await nullIfMissing(
+      this.#api.requestJson(Volume, (docker) => docker.getVolume(name).inspect()),
+    );
     return volume?.Name === name
       ? { Name: name, Driver: volume.Driver, Labels: volume.Labels, DriverOpts: volume.Options }
       : null;

@@ -21,7 +21,7 @@ export async function readFileOrigin(
 ): Promise<FileOrigin> {
   if (process.platform !== 'linux' || socketPathOf(api.address.endpoint) === null) return 'unknown';
   const upper = await nullIfMissing(
-    api.json(UpperDirectory, (docker) => docker.getContainer(containerId).inspect()),
+    api.requestJson(UpperDirectory, (docker) => docker.getContainer(containerId).inspect()),
   );
   if (!upper) return 'unknown';
   // Loaded here, since it needs a native module.

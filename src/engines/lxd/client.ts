@@ -14,7 +14,7 @@ import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, explainConnectionError } from '../failures.js';
 import { socketAgent, StatusFailure } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
-import { optionalText, parseJson } from '../shapes.js';
+import { optionalText, parseJson } from '../reply-schemas.js';
 import { TimeLimits, type Deadline } from '../time-limits.js';
 import { readCertificates } from '../tls.js';
 
@@ -59,7 +59,7 @@ export class LxdClient {
     });
   }
 
-  async json<T>(path: string, shape: z.ZodType<T>, request: Request = {}): Promise<T> {
+  async requestJson<T>(path: string, shape: z.ZodType<T>, request: Request = {}): Promise<T> {
     const { metadata } = await this.#withTimeout(request, async (deadline) =>
       this.#readEnvelope(path, await this.#send(path, request, deadline)),
     );
@@ -71,18 +71,18 @@ export class LxdClient {
   /** Makes a call and waits for its background operation, if any. Some versions run the same call synchronously. */
   async perform(path: string, request: Request): Promise<void> {
     const { data: operation } = Operation.safeParse(
-      await this.json(path, z.unknown(), { timeoutMs: LONG_TIMEOUT_MS, ...request }),
+      await this.requestJson(path, z.unknown(), { timeoutMs: LONG_TIMEOUT_MS, ...request }),
     );
     if (operation) await this.waitForOperation(operation, LONG_TIMEOUT_MS);
   }
 
   startOperation(path: string, request: Request): Promise<Operation> {
-    return this.json(path, Operation, request);
+    return this.requestJson(path, Operation, request);
   }
 
   /** Call this at once: LXD drops an operation five seconds after it ends. A failure can come as HTTP 200. */
   async waitForOperation({ id }: Operation, timeoutMs: number): Promise<unknown> {
-    const { status_code, err, metadata } = await this.json(`/1.0/operations/${id}/wait`, Operation, {
+    const { status_code, err, metadata } = await this.requestJson(`/1.0/operations/${id}/wait`, Operation, {
       timeoutMs,
     });
     if (status_code === SUCCESS) return metadata;

@@ -12,7 +12,7 @@ import {
   normalizePorts,
   DEFAULT_CONTAINER_FACTS,
 } from '../readings.js';
-import { byText } from '../shapes.js';
+import { byText } from '../reply-schemas.js';
 import type { Instance } from './instances.js';
 import {
   isTrue,

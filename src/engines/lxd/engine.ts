@@ -44,7 +44,7 @@ const Server = z.object({
 
 export async function connectLxd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
   const client = new LxdClient(address, options);
-  const { api_version, auth, environment } = await client.json('/1.0', Server, {
+  const { api_version, auth, environment } = await client.requestJson('/1.0', Server, {
     timeoutMs: Math.min(options.timeoutMs, LIVENESS_TIMEOUT_MS),
   });
   if (auth !== 'trusted' || !environment)
@@ -87,7 +87,7 @@ class LxdEngine implements Engine {
   }
 
   async ping(): Promise<void> {
-    await this.#client.json('/', z.unknown(), {
+    await this.#client.requestJson('/', z.unknown(), {
       timeoutMs: Math.min(this.#client.options.timeoutMs, LIVENESS_TIMEOUT_MS),
     });
   }

@@ -4,7 +4,7 @@ import type { ContainerAction } from '../../model/vocabulary.js';
 import type { Collection, EngineEvent } from '../engine.js';
 import { EngineFailure } from '../failures.js';
 import { containerEvent } from '../readings.js';
-import { instant, optionalText, parseJson } from '../shapes.js';
+import { instant, optionalText, parseJson } from '../reply-schemas.js';
 import type { Instances } from './instances.js';
 
 const LifecycleMessage = z.object({

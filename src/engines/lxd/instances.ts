@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { containerGone } from '../failures.js';
 import { nullIfMissing, route } from '../http.js';
-import { entriesOf, instant, labels, listOf, optionalText } from '../shapes.js';
+import { entriesOf, instant, labels, listOf, optionalText } from '../reply-schemas.js';
 import type { LxdClient } from './client.js';
 
 export interface InstanceName {
@@ -93,7 +93,8 @@ export class Instances {
   async #read(id: string): Promise<Instance | null> {
     const name = this.#names.get(id);
     const query = name && { project: name.project, recursion: '1' };
-    const instance = name && (await nullIfMissing(this.client.json(pathOf(name), Instance, { query })));
+    const instance =
+      name && (await nullIfMissing(this.client.requestJson(pathOf(name), Instance, { query })));
     return instance && this.#isLocalContainer(instance) && [uuidOf(instance), keyOf(instance)].includes(id)
       ? { ...instance, id }
       : null;
@@ -108,7 +109,7 @@ export class Instances {
   }
 
   #readAll<T>(shape: z.ZodType<T>): Promise<T[]> {
-    return this.client.json('/1.0/instances', listOf(shape), {
+    return this.client.requestJson('/1.0/instances', listOf(shape), {
       query: { recursion: '1', 'all-projects': 'true' },
     });
   }

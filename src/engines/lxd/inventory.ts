@@ -6,7 +6,7 @@ import type { Labels, Subnet, VolumeFacts } from '../../model/facts.js';
 import type { ImageReading, NetworkReading } from '../engine.js';
 import { route } from '../http.js';
 import { architectureOf } from '../readings.js';
-import { instant, labels, listOf, optionalText } from '../shapes.js';
+import { instant, labels, listOf, optionalText } from '../reply-schemas.js';
 import type { LxdClient } from './client.js';
 
 const DEFAULT = 'default';
@@ -168,11 +168,13 @@ export class Inventory {
 
   async #listPools(): Promise<Pool[]> {
     const query = { recursion: '1' };
-    return (this.#pools = await this.client.json('/1.0/storage-pools', listOf(Pool), { query }));
+    return (this.#pools = await this.client.requestJson('/1.0/storage-pools', listOf(Pool), { query }));
   }
 
   async #listOwnerProjects(feature: Feature): Promise<string[]> {
-    this.#projects = await this.client.json('/1.0/projects', listOf(Named), { query: { recursion: '1' } });
+    this.#projects = await this.client.requestJson('/1.0/projects', listOf(Named), {
+      query: { recursion: '1' },
+    });
     return this.#projects
       .filter(({ name, config }) => name === DEFAULT || isTrue(config[`features.${feature}`]))
       .map(({ name }) => name);
@@ -185,10 +187,12 @@ export class Inventory {
     shape: z.ZodType<T>,
   ): Promise<(T & { project: string })[]> {
     const lists = (await this.#listOwnerProjects(feature)).map(async (project) =>
-      (await this.client.json(path, listOf(shape), { query: { project, recursion: '1' } })).map((item) => ({
-        ...item,
-        project,
-      })),
+      (await this.client.requestJson(path, listOf(shape), { query: { project, recursion: '1' } })).map(
+        (item) => ({
+          ...item,
+          project,
+        }),
+      ),
     );
     return (await Promise.all(lists)).flat();
   }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Labels } from '../../model/facts.js';
 import { nullIfMissing, route } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
-import { labels, listOf, parseJson } from '../shapes.js';
+import { labels, listOf, parseJson } from '../reply-schemas.js';
 import { readTarEntries, type TarEntry } from '../tar.js';
 import type { LxdClient, Request } from './client.js';
 import { pathOf, type InstanceName } from './instances.js';
@@ -53,15 +53,21 @@ export class SnapshotSource {
 
   async listSnapshots(): Promise<string[]> {
     const urls = await nullIfMissing(
-      this.client.json(`${this.path}/snapshots`, listOf(z.string()), { query: { project: this.project } }),
+      this.client.requestJson(`${this.path}/snapshots`, listOf(z.string()), {
+        query: { project: this.project },
+      }),
     );
     return (urls ?? []).map((url) => decodeURIComponent(url.split('?')[0]?.split('/').at(-1) ?? ''));
   }
 
   readSnapshotSettings(snapshotName: string): Promise<z.infer<typeof Settings>> {
-    return this.client.json(this.path + route`/snapshots/${lxdSnapshotNameOf(snapshotName)}`, Settings, {
-      query: { project: this.project },
-    });
+    return this.client.requestJson(
+      this.path + route`/snapshots/${lxdSnapshotNameOf(snapshotName)}`,
+      Settings,
+      {
+        query: { project: this.project },
+      },
+    );
   }
 
   async hasSnapshot(snapshotName: string): Promise<boolean> {
@@ -90,7 +96,7 @@ export class SnapshotSource {
   /** Exports through a backup, which expires if a crash leaves it behind. Owners are as the container sees them. */
   async *export(backup: string): AsyncGenerator<TarEntry, void> {
     const [{ root, idMap }, query] = [this.layout, { project: this.project }];
-    const { config } = await this.client.json(this.path, Settings, { query });
+    const { config } = await this.client.requestJson(this.path, Settings, { query });
     const unshift = createIdUnshifter(config, idMap);
     const expires_at = new Date(Date.now() + LONG_TIMEOUT_MS).toISOString();
     await this.perform('POST', '/backups', {

@@ -31,7 +31,7 @@ const TONES: Readonly<Record<ContainerAction, Tone>> = {
 };
 
 /** Newest first. Subscribing after the query's revision leaves no gap between the two. */
-async function* latestEvents(signal: AbortSignal): AsyncGenerator<EventFragment[], void> {
+async function* streamLatestEvents(signal: AbortSignal): AsyncGenerator<EventFragment[], void> {
   const { revision, containerEvents: past } = await execute(RecentEventsDocument, {}, signal);
   let events = past.nodes;
   yield events;
@@ -50,7 +50,7 @@ function statusOf({ action, exitCode, health }: EventFragment): BadgeStatus {
 
 export function EventFeed(): ReactNode {
   const graph = useGraph();
-  const { data: events, error, reopen } = useStream('events', latestEvents);
+  const { data: events, error, reopen } = useStream('events', streamLatestEvents);
   if (events?.length === 0) {
     return (
       <EmptyState icon={Activity} title="Nothing has happened yet">

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
 import { onEachRealEngine } from '../../support/engines.js';
 import { fileLookups } from '../../support/files.js';
-import { inLab, inLabDirectory } from '../../support/lab.js';
+import { runInLab, inLabDirectory } from '../../support/lab.js';
 import { startPortolan } from '../../support/portolan.js';
 import { HELPER, FAST_STOP } from '../../support/restores.js';
 import { sandboxLookups } from '../../support/sandboxes.js';
@@ -14,7 +14,7 @@ onEachRealEngine((open) => {
   test("only a bind source that the engine really shares counts as the host's, and is rolled back", async () => {
     const home = temporaryTree({ 'shared/file': 'early', 'unshared/on-host': 'early' });
     const [engine, shared, unshared] = [await open(), `${home}/shared`, `${home}/unshared`];
-    await inLab('sh', '-ec', 'hostname colima; mount -t tmpfs tmpfs "$0"; touch "$0/in-vm"', unshared);
+    await runInLab('sh', '-ec', 'hostname colima; mount -t tmpfs tmpfs "$0"; touch "$0/in-vm"', unshared);
     // A VM's data directory is not on the host. The daemon reads this file only as it starts.
     const idFiles = ['docker', 'docker-containerd']
       .map((name) => inLabDirectory(name, 'engine-id'))
@@ -22,7 +22,7 @@ onEachRealEngine((open) => {
     for (const file of idFiles) renameSync(file, `${file}.hidden`);
     onTestFinished(async () => {
       for (const file of idFiles) renameSync(`${file}.hidden`, file);
-      await inLab('sh', '-ec', 'hostname "$1"; umount --lazy "$0"', unshared, hostname());
+      await runInLab('sh', '-ec', 'hostname "$1"; umount --lazy "$0"', unshared, hostname());
     });
     await engine.run('web', {
       ...FAST_STOP,

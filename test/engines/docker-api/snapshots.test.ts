@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { onEachRealEngine } from '../../support/engines.js';
-import { deepImage } from '../../support/deep-image.js';
-import { IS_CURRENT } from '../../support/lab.js';
+import { loadImageWithLayers } from '../../support/deep-image.js';
+import { HAS_CURRENT_ENGINES } from '../../support/lab.js';
 import { FULL } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { Replica } from '../../support/replica.js';
@@ -260,7 +260,7 @@ onEachRealEngine((open, engineName) => {
   // On Podman 5 it comes back without the writable /dev/shm, /run and /var/tmp that Podman gives such a container.
   test(
     'a read-only container keeps its settings',
-    { fails: engineName === 'podman' && IS_CURRENT },
+    { fails: engineName === 'podman' && HAS_CURRENT_ENGINES },
     async () => {
       await expectSettingsPreserved('--read-only --tmpfs /tmp --user 12:34 --workdir /bin');
     },
@@ -304,7 +304,7 @@ onEachRealEngine((open, engineName) => {
       const { engine, operate, restore, drop, list, dataDir } = await start();
       // Podman's rounds slow down with each stored image, to 15 minutes in total. So it starts with more layers.
       const layers = engine.name === 'podman' ? 110 : 1;
-      await engine.run('web', { ...FAST_STOP, Image: await deepImage(engine, layers) });
+      await engine.run('web', { ...FAST_STOP, Image: await loadImageWithLayers(engine, layers) });
       const { images } = await engine.listing();
       let round = 0;
       const rounds = async () => {

@@ -4,7 +4,7 @@ import { describe, onTestFinished } from 'vitest';
 import { sharedInSuite } from '../cleanup.js';
 import { executableLookups } from '../executables.js';
 import { fileLookups } from '../files.js';
-import { IS_CURRENT, LAB_UID, NO_LAB_REASON, serveInLab } from '../lab.js';
+import { HAS_CURRENT_ENGINES, LAB_UID, NO_LAB_REASON, serveInLab } from '../lab.js';
 import { skipIf } from '../prerequisites.js';
 import { HELPER } from '../restores.js';
 import { sandboxLookups } from '../sandboxes.js';
@@ -41,7 +41,7 @@ const VARIANTS: Variant[] = [
   ['podman, as a user', byUser(DRIVERS.podman), ['full']],
   ['lxd, as a user', byUser(DRIVERS.lxd), ['full']],
 ];
-if (IS_CURRENT)
+if (HAS_CURRENT_ENGINES)
   VARIANTS.push(
     ['docker with the containerd store', dockerDriver('docker-containerd')],
     ['docker with the containerd store, as a user', byUser(dockerDriver('docker-containerd')), ['full']],

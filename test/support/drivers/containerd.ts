@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { ensureUp, inLab, inLabDirectory } from '../lab.js';
+import { ensureUp, runInLab, inLabDirectory } from '../lab.js';
 import { assignments, linesOf, type Driver } from './driver.js';
 
 export const ctr = (...args: string[]) =>
-  inLab('ctr', '--address', inLabDirectory('containerd.sock'), ...args);
+  runInLab('ctr', '--address', inLabDirectory('containerd.sock'), ...args);
 export const CTR_IMAGE = 'docker.io/lab/busybox:1';
 
 export function containerdDriver(): Driver {

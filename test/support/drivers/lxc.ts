@@ -1,15 +1,15 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { ensureUp, inLab, inLabDirectory, run } from '../lab.js';
+import { ensureUp, runInLab, inLabDirectory, run } from '../lab.js';
 import { assignments, linesOf, PATH, type Driver } from './driver.js';
 
 /** A separate directory for the tests, so that the lab's seed container is not listed. */
 export const LXC_PATH = inLabDirectory('lxc-tests');
 
 const lxc = (tool: string, name: string, ...args: string[]) =>
-  inLab(`lxc-${tool}`, '-P', LXC_PATH, '-n', name, ...args);
+  runInLab(`lxc-${tool}`, '-P', LXC_PATH, '-n', name, ...args);
 
 export function lxcDriver(): Driver {
-  const names = async () => linesOf(await inLab('lxc-ls', '-P', LXC_PATH, '-1'));
+  const names = async () => linesOf(await runInLab('lxc-ls', '-P', LXC_PATH, '-1'));
   const remove = async (name: string) => {
     await lxc('stop', name, '--kill').catch(() => {});
     rmSync(`${LXC_PATH}/${name}`, { recursive: true });

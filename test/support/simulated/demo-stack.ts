@@ -1,6 +1,6 @@
 // The demo's containers: the shop, its docs and an agent, with tools in them and simulated activity.
 import type { Disks } from './disks.js';
-import { labelsOf, openShop } from './shop.js';
+import { labelsOf, createShopStack } from './shop.js';
 import { Refusal, type World } from './world.js';
 
 const GIT = { '/usr/bin/git': 'git version 2.39.5' };
@@ -18,7 +18,7 @@ const IMAGES = {
 export const HOST_DIRECTORIES = ['/srv/shop/web', '/srv/shop/api', '/srv/docs'];
 
 export function openDemo(world: World, disks: Disks) {
-  openShop(world);
+  createShopStack(world);
   world.addImage('node:16');
   for (const [tag, commands] of Object.entries(IMAGES)) {
     for (const [path, output] of Object.entries({ '/bin/sh': 'sh', ...commands }))

@@ -36,7 +36,7 @@ export const labelsOf = (service: string) => ({
   simulated: 'true',
 });
 
-export function openShop(world: World) {
+export function createShopStack(world: World) {
   for (const tag of new Set(Object.values(SERVICES).map(({ Image }) => Image)))
     world.addImage(tag, { Size: 180_000_000 });
   for (const name of ['front', 'back']) world.createNetwork({ Name: `shop_${name}` });

@@ -37,7 +37,7 @@ export class World extends EventEmitter {
     this.createNetwork({ Name: 'none', Driver: 'null', IPAM: { Config: null } });
   }
 
-  announce(Type: string, Action: string, ID: string, Attributes = {}) {
+  emitEvent(Type: string, Action: string, ID: string, Attributes = {}) {
     this.emit('event', { Type, Action, Actor: { ID, Attributes } });
   }
 
@@ -56,7 +56,7 @@ export class World extends EventEmitter {
       ...details,
     };
     this.images.set(image.Id, image);
-    this.announce('image', 'import', image.Id);
+    this.emitEvent('image', 'import', image.Id);
     return image;
   }
 
@@ -68,21 +68,21 @@ export class World extends EventEmitter {
   tagImage(ref: string, tag: string) {
     const image = this.image(ref);
     image.RepoTags.push(tag);
-    this.announce('image', 'tag', image.Id, { name: tag });
+    this.emitEvent('image', 'tag', image.Id, { name: tag });
   }
 
   removeImage(ref: string) {
     const image = this.image(ref);
     image.RepoTags = image.RepoTags.filter((tag) => tag !== ref && ref !== image.Id);
     if (image.RepoTags.length === 0) this.images.delete(image.Id);
-    this.announce('image', image.RepoTags.length === 0 ? 'delete' : 'untag', image.Id);
+    this.emitEvent('image', image.RepoTags.length === 0 ? 'delete' : 'untag', image.Id);
   }
 
   createVolume({ Name = newEngineId(), Driver = 'local', DriverOpts = null, Labels = null }: any = {}) {
     if (!this.volumes.has(Name)) {
       const Mountpoint = `/var/lib/simulated/volumes/${Name}/_data`;
       this.volumes.set(Name, { Name, Driver, Mountpoint, Labels, Options: DriverOpts, Scope: 'local' });
-      this.announce('volume', 'create', Name, { driver: Driver });
+      this.emitEvent('volume', 'create', Name, { driver: Driver });
     }
     return this.volumes.get(Name);
   }
@@ -91,7 +91,7 @@ export class World extends EventEmitter {
     const used = [...this.containers.values()].some(({ mounts }) => mounts.some(({ Name }) => Name === name));
     if (used) refuse(409, `remove ${name}: volume is in use`);
     if (!this.volumes.delete(name)) refuse(404, `get ${name}: no such volume`);
-    this.announce('volume', 'destroy', name);
+    this.emitEvent('volume', 'destroy', name);
   }
 
   createNetwork({ Name, Driver = 'bridge', Labels = {}, IPAM }: any) {
@@ -99,7 +99,7 @@ export class World extends EventEmitter {
     const ranges = IPAM ?? { Config: [{ Subnet: `${prefix}.0/16`, Gateway: `${prefix}.1` }] };
     const network = { Id: newEngineId(), Name, Driver, Scope: 'local', Labels, IPAM: ranges };
     this.networks.set(Name, network);
-    this.announce('network', 'create', network.Id, { name: Name });
+    this.emitEvent('network', 'create', network.Id, { name: Name });
     return network;
   }
 
@@ -111,19 +111,19 @@ export class World extends EventEmitter {
   removeNetwork(ref: string) {
     const { Id, Name } = this.network(ref);
     this.networks.delete(Name);
-    this.announce('network', 'destroy', Id, { name: Name });
+    this.emitEvent('network', 'destroy', Id, { name: Name });
   }
 
   connect(networkRef: string, containerRef: string, aliases: string[] | null = null) {
     const [network, container] = [this.network(networkRef), this.container(containerRef)];
     container.networks.set(network.Name, { aliases });
-    this.announce('network', 'connect', network.Id, { container: container.id, name: network.Name });
+    this.emitEvent('network', 'connect', network.Id, { container: container.id, name: network.Name });
   }
 
   disconnect(networkRef: string, containerRef: string) {
     const [network, container] = [this.network(networkRef), this.container(containerRef)];
     container.networks.delete(network.Name);
-    this.announce('network', 'disconnect', network.Id, { container: container.id, name: network.Name });
+    this.emitEvent('network', 'disconnect', network.Id, { container: container.id, name: network.Name });
   }
 
   container(ref: string) {
@@ -229,7 +229,7 @@ export class World extends EventEmitter {
   }
 
   tell({ id, name, config }, action: string, attributes = {}) {
-    this.announce('container', action, id, { ...config.Labels, image: config.Image, name, ...attributes });
+    this.emitEvent('container', action, id, { ...config.Labels, image: config.Image, name, ...attributes });
   }
 
   #exit(container, exitCode: number) {

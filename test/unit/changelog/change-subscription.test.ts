@@ -7,8 +7,8 @@ import { subscribeToChanges, type ChangeBatch } from '../../../src/changelog/cha
 import type { Draft } from '../../../src/changelog/draft.js';
 import { Changelog } from '../../../src/changelog/changelog.js';
 import { ownLinks } from '../../../src/model/link.js';
-import { observeCollection } from '../../../src/sync/inventory-rows.js';
-import { findByLocalName, observeContainer } from '../../../src/sync/container-rows.js';
+import { replaceCollection } from '../../../src/sync/inventory-rows.js';
+import { findByLocalName, upsertOrRemoveContainer } from '../../../src/sync/container-rows.js';
 import { reviseRuntime } from '../../../src/sync/runtime-rows.js';
 import { newSqlite, onEachDatabase } from '../../support/databases.js';
 import { Replica } from '../../support/replica.js';
@@ -99,12 +99,12 @@ function apply(
   { put, remove, volumes, connection, link, projects, ...details }: any,
 ) {
   if (put) putContainer(draft, runtimeId, put, details);
-  if (remove) observeContainer(draft, runtimeId, remove, null);
+  if (remove) upsertOrRemoveContainer(draft, runtimeId, remove, null);
   if (connection) reviseRuntime(draft, runtimeId, { connection });
   if (volumes) {
     const facts = { driver: 'local', mountPoint: null, backingPath: null, scope: 'local', labels: {} };
     const items = volumes.map((volumeName) => ({ localName: volumeName, facts: { volumeName, ...facts } }));
-    observeCollection(draft, runtimeId, 'volumes', items);
+    replaceCollection(draft, runtimeId, 'volumes', items);
   }
   if (link) {
     const resource: any =
@@ -152,7 +152,7 @@ async function openWithContainers(count: number, maxBacklog: number) {
   return {
     changelog,
     put,
-    remove: (n: number) => changelog.write((draft) => observeContainer(draft, id, `c${n}`, null)),
+    remove: (n: number) => changelog.write((draft) => upsertOrRemoveContainer(draft, id, `c${n}`, null)),
   };
 }
 

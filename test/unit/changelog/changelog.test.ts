@@ -6,7 +6,7 @@ import { subscribeToEvents } from '../../../src/changelog/event-subscription.js'
 import { pruneLog } from '../../../src/changelog/log-retention.js';
 import { findResumePoint } from '../../../src/changelog/resume-point.js';
 import { PortolanError } from '../../../src/model/errors.js';
-import { observeContainer } from '../../../src/sync/container-rows.js';
+import { upsertOrRemoveContainer } from '../../../src/sync/container-rows.js';
 import { NO_POSTGRES_REASON, newPostgres, onEachDatabase } from '../../support/databases.js';
 import { skipIf } from '../../support/prerequisites.js';
 import { addRuntime, mountAt, openChangelog, putContainer } from '../../support/rows.js';
@@ -41,7 +41,7 @@ onEachDatabase((newDatabase) => {
     const labels = { "'); DROP TABLE portolan_log; --": '\u0000 \ud800 "\\ 🐋 $1 ?' };
     await changelog.write((draft) => putContainer(draft, runtimeId, 'web', { labels, ports: [80] }));
     await changelog.write((draft) => putContainer(draft, runtimeId, 'gone'));
-    await changelog.write((draft) => observeContainer(draft, runtimeId, 'gone', null));
+    await changelog.write((draft) => upsertOrRemoveContainer(draft, runtimeId, 'gone', null));
     await close();
 
     const { changelog: reopened } = await openChangelog(address);
@@ -70,7 +70,7 @@ onEachDatabase((newDatabase) => {
     const ports = Array.from({ length: 3500 }, (_, n) => n + 1);
     await changelog.write((draft) => putContainer(draft, runtimeId, 'web', { ports }));
     expect(await stored()).toHaveLength(3503);
-    await changelog.write((draft) => observeContainer(draft, runtimeId, 'web', null));
+    await changelog.write((draft) => upsertOrRemoveContainer(draft, runtimeId, 'web', null));
     expect([(await stored()).length, await store.countLog({ kind: 'change' })]).toEqual([1, 7005]);
   });
 

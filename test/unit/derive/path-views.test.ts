@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { viewsOfContainerPath, viewsOfHostPath, type PathView } from '../../../src/derive/path-views.js';
 import { Graph } from '../../../src/graph/graph.js';
 import { Draft } from '../../../src/changelog/draft.js';
-import { observeCollection } from '../../../src/sync/inventory-rows.js';
+import { replaceCollection } from '../../../src/sync/inventory-rows.js';
 import { allPaths, hostPath, mounts, storageInModel, VOLUMES } from '../../support/mount-model.js';
 import { addRuntime, putContainer } from '../../support/rows.js';
 
@@ -16,7 +16,7 @@ test('the views of a path are all the paths that resolve to the same place in a 
   const property = fc.property(fc.tuple(mounts, mounts, mounts), hostPath, (world, asked) => {
     const draft = new Draft(new Graph(), '');
     const runtimes = { here: addRuntime(draft).id, there: addRuntime(draft, 'there').id };
-    for (const id of Object.values(runtimes)) observeCollection(draft, id, 'volumes', VOLUMES);
+    for (const id of Object.values(runtimes)) replaceCollection(draft, id, 'volumes', VOLUMES);
     const containers = world.map((each, n) =>
       putContainer(draft, runtimes[HOSTS[n]], `c${n}`, { mounts: each }),
     );

@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { DockerApi } from '../../../src/engines/docker/client.js';
 import { withBody } from '../../../src/engines/docker/dockerode.js';
 import { connectTo } from '../../support/connect.js';
-import { portOf } from '../../support/lab.js';
+import { listenOnFreePort } from '../../support/lab.js';
 import { dropMidBody, failWith, forbidden, hang, page } from '../../support/simulated/faults.js';
 import { identifyAsPodman, simulate } from '../../support/simulated/start.js';
 
@@ -41,7 +41,7 @@ test.each([
 ])('a reply that stalls %s ends at the time limit', async (_, fault) => {
   const simulation = await simulate();
   simulation.inject(/networks/, fault);
-  const call = apiOf(simulation).json(z.unknown(), listNetworks, { timeoutMs: 50 });
+  const call = apiOf(simulation).requestJson(z.unknown(), listNetworks, { timeoutMs: 50 });
   await expect(call).rejects.toThrow(/did not answer within 0.05 s/);
 });
 
@@ -63,7 +63,7 @@ test('an upload whose source fails ends the call with that reason', async () => 
 });
 
 test('an upload that is accepted before it is read still ends at the time limit', async () => {
-  const port = await portOf(createServer((_, response) => response.end()));
+  const port = await listenOnFreePort(createServer((_, response) => response.end()));
   const upload = new PassThrough();
   upload.write('start');
   const call = apiOf({ endpoint: `tcp://127.0.0.1:${port}` }).send(putArchive(upload), { timeoutMs: 500 });

@@ -209,7 +209,7 @@ test("Incus's user socket is chosen only if its main socket is not writable", as
   const files = { 'var/lib/incus/unix.socket': '', 'var/lib/incus/unix.socket.user': '' };
   const { home, candidates } = await locate({}, files);
   const socket = `${home}/var/lib/incus/unix.socket`;
-  expect(candidates.filter(({ exists }) => exists)).toMatchObject([{ place: socket }]);
+  expect(candidates.filter(({ exists }) => exists)).toMatchObject([{ resolvedEndpoint: socket }]);
 
   // Root may write to any file, so the search runs as another user.
   for (const [path, mode] of [
@@ -221,6 +221,6 @@ test("Incus's user socket is chosen only if its main socket is not writable", as
   const script = `const { locateEngines } = await import('${ROOT}dist/engines/discovery/locate.js');
     if (process.getuid() === 0) process.setuid(4242);
     const { candidates } = await locateEngines([], { env: {}, home: '${home}', root: '${home}' });
-    console.log(candidates.flatMap(({ exists, place }) => (exists ? place : [])).join());`;
+    console.log(candidates.flatMap(({ exists, resolvedEndpoint }) => (exists ? resolvedEndpoint : [])).join());`;
   expect((await spawnNode(['--input-type=module', '--eval', script]).ended).stdout).toBe(`${socket}.user\n`);
 });

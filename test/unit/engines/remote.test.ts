@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DockerApi } from '../../../src/engines/docker/client.js';
 import { connectTo } from '../../support/connect.js';
-import { portOf } from '../../support/lab.js';
+import { listenOnFreePort } from '../../support/lab.js';
 import { reasonIfMissing, skipIf } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { certificateDirectory, startSshd } from '../../support/remote.js';
@@ -20,7 +20,7 @@ test('an engine on TCP is on the host of its endpoint, and is not listed again f
   const simulation = await simulate();
   simulation.world.run('web');
   const remote = {
-    endpoint: `tcp://127.0.0.1:${await portOf(http.createServer(simulation.handle.bind(simulation)))}`,
+    endpoint: `tcp://127.0.0.1:${await listenOnFreePort(http.createServer(simulation.handle.bind(simulation)))}`,
   };
   expect(await (await startPortolan([remote])).runtimes('host socketPath')).toEqual([
     { host: '127.0.0.1', socketPath: null },
@@ -40,7 +40,7 @@ describe('over TLS', () => {
       { key, cert, ca: cert, requestCert: true },
       simulation.handle.bind(simulation),
     );
-    const remote = { endpoint: `tcp://127.0.0.1:${await portOf(server)}` };
+    const remote = { endpoint: `tcp://127.0.0.1:${await listenOnFreePort(server)}` };
 
     await expect(connectTo(remote, { tlsDirectory })).rejects.toThrow(/TLS with .* failed .*Check ca.pem/);
     writeFileSync(join(tlsDirectory, 'ca.pem'), cert);
@@ -56,7 +56,7 @@ describe('over TLS', () => {
       { key: readFileSync(key), cert: readFileSync(cert) },
       simulation.handle.bind(simulation),
     );
-    const remote = { endpoint: `tcp://127.0.0.1:${await portOf(server)}` };
+    const remote = { endpoint: `tcp://127.0.0.1:${await listenOnFreePort(server)}` };
 
     for (const options of [
       { access: { skipTlsVerify: true } },

@@ -4,11 +4,11 @@ import { FILE_DERIVERS } from '../../../src/files/derivers.js';
 import { findEntry, putOnHost } from '../../../src/files/rows.js';
 import { Graph } from '../../../src/graph/graph.js';
 import { containerOf } from '../../../src/graph/inherited-state.js';
-import { planWrites, type Edit } from '../../../src/changelog/write-plan.js';
+import { planWrites, type Edit } from '../../../src/changelog/plan-log-entries.js';
 import { displayNameOf } from '../../../src/model/presentation.js';
 import { updateRegistration, unregister } from '../../../src/registry/registration.js';
-import { observeCollection } from '../../../src/sync/inventory-rows.js';
-import { observeContainer } from '../../../src/sync/container-rows.js';
+import { replaceCollection } from '../../../src/sync/inventory-rows.js';
+import { upsertOrRemoveContainer } from '../../../src/sync/container-rows.js';
 import { hostPath, mounts, storageInModel, VOLUMES } from '../../support/mount-model.js';
 import { addRuntime, putContainer } from '../../support/rows.js';
 
@@ -17,7 +17,7 @@ class TestGraph {
   readonly runtimeId = this.write((draft) => addRuntime(draft).id);
 
   constructor() {
-    this.write((draft) => observeCollection(draft, this.runtimeId, 'volumes', VOLUMES));
+    this.write((draft) => replaceCollection(draft, this.runtimeId, 'volumes', VOLUMES));
   }
 
   write<T>(edit: Edit<T>): T {
@@ -38,7 +38,7 @@ class TestGraph {
     this.write((draft) =>
       all
         ? putContainer(draft, this.runtimeId, name, { mounts: all })
-        : observeContainer(draft, this.runtimeId, name, null),
+        : upsertOrRemoveContainer(draft, this.runtimeId, name, null),
     );
   }
 

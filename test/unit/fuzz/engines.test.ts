@@ -328,7 +328,7 @@ const READERS: Record<string, [sample: object, read: (reply: any) => Promise<Con
     async (reply) => {
       const fixed = { name: 'web', project: 'default', type: 'container', architecture: 'x86_64' };
       const { data } = Instance.safeParse({ ...fixed, status: 'Running', ephemeral: false, ...reply });
-      const inventory = new Inventory({ json: async () => [] } as any, null);
+      const inventory = new Inventory({ requestJson: async () => [] } as any, null);
       return data ? lxd.readContainer({ ...data, id: 'a' }, inventory) : null;
     },
   ],
@@ -363,7 +363,10 @@ test('a corrupt network address gives a subnet or none', async () => {
     damagedText('10.0.3.1/24', 'fd42:1::1/64', '::ffff:10.0.0.1/120'),
     async (address) => {
       const network = { name: 'default', type: 'bridge', managed: true, config: { 'ipv4.address': address } };
-      const [{ facts }] = await new Inventory({ json: async () => [network] } as any, null).listNetworks();
+      const [{ facts }] = await new Inventory(
+        { requestJson: async () => [network] } as any,
+        null,
+      ).listNetworks();
       for (const { cidr } of facts.subnets) expect(cidr).toMatch(/^[\da-f.:]+\/\d+$/);
     },
   );

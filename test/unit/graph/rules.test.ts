@@ -16,7 +16,7 @@ function sample() {
   const draft = new Draft(new Graph(), new Date().toISOString());
   const runtime = addRuntime(draft);
   const add = (type: any, parents: any[] = [], facts = {}): any =>
-    draft.observe({
+    draft.upsert({
       type,
       key: newId(),
       runtimeId: parents[0] ? runtime.id : null,

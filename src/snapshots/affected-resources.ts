@@ -63,7 +63,7 @@ export function isOwnContainer({ facts }: Container): boolean {
 }
 
 /** Everything that an operation on these domains may pause, stop, read or write. */
-export function footprintOf(context: SnapshotContext, domains: readonly Domain[]): Place[] {
+export function affectedPlacesOf(context: SnapshotContext, domains: readonly Domain[]): Place[] {
   return [
     ...placesOf(context, domains),
     ...outsideUsers(context, domains).map(({ container }) => ({ space: container.id, path: '/' })),

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { Changelog } from '../changelog/changelog.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import type { ClusterStore } from '../store/cluster-store.js';
-import type { Notice } from '../store/notices.js';
+import type { Notification } from '../store/notifications.js';
 import { DatabaseReplaced } from '../store/store.js';
 import type { Leases } from './leases.js';
 
@@ -75,13 +75,13 @@ export class Heartbeat {
     const { clusterStore, leases } = this.#options;
     if (!this.#isConnected) {
       await clusterStore.connect(leases.self.id, {
-        onNotice: (notice) => this.#onNotice(notice),
+        onNotification: (notification) => this.#onNotification(notification),
         onLost: () => this.#wakeUp.abort(),
       });
       this.#isConnected = true;
       this.#areRecordsStale = true;
     }
-    const format = await clusterStore.format();
+    const format = await clusterStore.countMigrations();
     if (format !== (this.#format ??= format)) throw new DatabaseReplaced('upgraded by another server');
     await leases.renew();
     await clusterStore.evictStalled();
@@ -102,11 +102,11 @@ export class Heartbeat {
     await this.#options.records.reloadOthers(serverId).catch(() => (this.#areRecordsStale = true));
   }
 
-  #onNotice(notice: Notice): void {
+  #onNotification(notification: Notification): void {
     const { changelog } = this.#options;
-    if (notice.about === 'log')
-      changelog.replicator.catchUpTo(notice.head).catch((error: unknown) => this.#handleError(error));
-    else if (notice.about === 'records') void this.#readRecords(notice.serverId);
+    if (notification.about === 'log')
+      changelog.replicator.catchUpTo(notification.head).catch((error: unknown) => this.#handleError(error));
+    else if (notification.about === 'records') void this.#readRecords(notification.serverId);
     else this.#wakeUp.abort();
   }
 

@@ -12,7 +12,7 @@ const ROWS_PER_TRANSACTION = 500;
 /** It may run more than once, so it must do nothing but change the draft. */
 export type Edit<T> = (draft: Draft) => T;
 
-/** Adds the links that follow from a draft's changes. */
+/** Adds the resources and links that follow from a draft's changes. */
 export type Deriver = (draft: Draft, changes: readonly RowChange[]) => void;
 
 export interface Plan {
@@ -46,7 +46,7 @@ export function planWrites(
       const changes = draft.changes();
       checkRules(draft, changes);
       for (const entry of entriesOf(transaction, draft, changes, head + entries.length)) entries.push(entry);
-      transaction.absorb(changes);
+      transaction.mergeChanges(changes);
       outcomes.push({ status: 'fulfilled', value });
     } catch (reason) {
       outcomes.push({ status: 'rejected', reason });

@@ -9,22 +9,22 @@ import { runIdOf, type MountFacts, type MountSourceState, type VolumeFacts } fro
 import { findByLocalName } from './container-rows.js';
 import { VmSharedPaths, type MountedAt } from './vm-shared-paths.js';
 
-interface ContainerReaderOptions {
+interface ResolverOptions {
   readonly engine: Engine;
   readonly runtimeId: string;
   readonly changelog: Writer;
   readonly host: LocalHost;
 }
 
-const DEFAULT_SITE = { isFile: false, inode: null, absent: false, replaced: false };
+const DEFAULT_SOURCE_STATE = { isFile: false, inode: null, absent: false, replaced: false };
 
 /** Adds facts from the host's file system to an engine's readings: each mount source's resolved path and file status. */
-export class ContainerReader {
-  readonly #options: ContainerReaderOptions;
+export class MountSourceResolver {
+  readonly #options: ResolverOptions;
   readonly #sharedPaths: VmSharedPaths;
   readonly #pendingStats = new Map<string, Promise<FileStat | null>>();
 
-  constructor(options: ContainerReaderOptions) {
+  constructor(options: ResolverOptions) {
     this.#options = options;
     this.#sharedPaths = new VmSharedPaths(options.engine, options.host);
   }
@@ -36,22 +36,30 @@ export class ContainerReader {
         ? { ...volume, dataPath: null }
         : volume;
     if (await this.#isEngineOnly(volume, backingPath, this.#findMount(volume)))
-      return { ...volume, dataPath: null, site: { ...DEFAULT_SITE, path: backingPath, isEngineOnly: true } };
+      return {
+        ...volume,
+        dataPath: null,
+        site: { ...DEFAULT_SOURCE_STATE, path: backingPath, isEngineOnly: true },
+      };
     const resolved = await this.#resolveOnHost(backingPath);
     const path = resolved?.path ?? backingPath;
-    return { ...volume, dataPath: path, site: { ...DEFAULT_SITE, path, absent: resolved?.stat === null } };
+    return {
+      ...volume,
+      dataPath: path,
+      site: { ...DEFAULT_SOURCE_STATE, path, absent: resolved?.stat === null },
+    };
   }
 
   async addHostFacts(reading: ContainerReading): Promise<ContainerReading> {
     const mounts = reading.mounts.map(async (mount) =>
       mount.mountType === 'bind' || mount.subpath
-        ? { ...mount, site: await this.#readSite(mount, reading) }
+        ? { ...mount, site: await this.#readSourceState(mount, reading) }
         : mount,
     );
     return { ...reading, mounts: await Promise.all(mounts) };
   }
 
-  async #readSite(mount: MountFacts, { facts }: ContainerReading): Promise<MountSourceState> {
+  async #readSourceState(mount: MountFacts, { facts }: ContainerReading): Promise<MountSourceState> {
     const { engine, changelog, runtimeId } = this.#options;
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', facts.containerId);
     const earlier =
@@ -75,7 +83,7 @@ export class ContainerReader {
         return stat != null && stat.kind !== 'directory' && stat.kind !== 'link';
       };
       const isFile = earlier?.isFile ?? (await isFileInContainer());
-      return { ...DEFAULT_SITE, path: mount.source, isFile, ...(isEngineOnly && { isEngineOnly }) };
+      return { ...DEFAULT_SOURCE_STATE, path: mount.source, isFile, ...(isEngineOnly && { isEngineOnly }) };
     }
     const { path, stat } = resolved;
     if (siteAtStart)
@@ -85,7 +93,7 @@ export class ContainerReader {
         replaced: siteAtStart.replaced || stat?.inode !== siteAtStart.inode,
       };
     // Engines create a directory for a missing source.
-    if (!stat) return { ...DEFAULT_SITE, path, absent: true, isFile: earlier?.isFile ?? false };
+    if (!stat) return { ...DEFAULT_SOURCE_STATE, path, absent: true, isFile: earlier?.isFile ?? false };
     const isFile = stat.kind !== 'directory';
     const replaced = alive && isFile && (stat.bornAtMs ?? 0) > Date.parse(facts.startedAt ?? '') + 1;
     return { path, isFile, inode: (alive && stat.inode) || null, absent: false, replaced };
