@@ -46,7 +46,7 @@ export interface Listener {
 }
 
 /** Any client can notify the channel. An unparsable payload triggers a heartbeat, which re-reads everything. */
-function parseNotice(payload = ''): Notification {
+function parseNotification(payload = ''): Notification {
   try {
     return { ...(JSON.parse(payload) as Notification) };
   } catch {
@@ -69,7 +69,7 @@ export class ClusterStore {
   async connect(serverId: string, listener: Listener): Promise<void> {
     const session = await this.#connections.openSession(SESSION_TIMEOUT_MS).catch(explainOutage);
     this.#session = session;
-    session.on('notification', ({ payload }) => listener.onNotification(parseNotice(payload)));
+    session.on('notification', ({ payload }) => listener.onNotification(parseNotification(payload)));
     session.on('end', () => this.#session === session && listener.onLost());
     const locked = await this.#query('SELECT WHERE pg_try_advisory_lock(hashtextextended($1, 0))', [
       serverId,

@@ -93,8 +93,19 @@ function securityOf({ Config, HostConfig, EffectiveCaps }: PodmanInspect): objec
 }
 
 function storageOf({ Mounts, HostConfig }: PodmanInspect): object {
-  const optionsOf = ({ Options, RW, Mode, Propagation }: PodmanInspect['Mounts'][number]): string[] =>
-    [RW ? null : 'ro', Mode, Propagation, ...Options].filter((option) => option !== null);
+  // `Binds` has the options in the order in which they were given, and ends with `rw` where that was left out.
+  const namesRw = (target: string): boolean =>
+    [HostConfig.Binds].flat().some((bind) => String(bind).includes(`:${target}:rw,`));
+  const optionsOf = ({
+    Destination,
+    Options,
+    RW,
+    Mode,
+    Propagation,
+  }: PodmanInspect['Mounts'][number]): string[] =>
+    [RW ? (namesRw(Destination) ? 'rw' : null) : 'ro', Mode, Propagation, ...Options].filter(
+      (option) => option !== null,
+    );
   const [volumes, binds] = [Mounts.filter(({ Name }) => Name), Mounts.filter(({ Name }) => !Name)];
   return {
     volumes: volumes.map((each) => ({ Name: each.Name, Dest: each.Destination, Options: optionsOf(each) })),
