@@ -14,7 +14,7 @@ const prints = (text: string) => `#!/bin/sh\necho ${text}\n`;
 /** For each command, the first file on the PATH that can run, and its hash. `command -v` hides a builtin's file. */
 const LIST_COMMANDS = `for name in $(IFS=:; for d in $PATH; do ls -A $d 2>/dev/null; done | sort -u); do
   path=$(command -v "$name") || continue
-  case $path in /*) ;; *) path=$(which "$name") ;; esac
+  case $path in /*) ;; *) path=$(which.debianutils "$name") ;; esac
   [ -f "$path" ] && sha256sum "$path"
 done; true`;
 
