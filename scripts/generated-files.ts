@@ -24,8 +24,9 @@ function settingsPage(): string {
 
 # Settings
 
-Each flag of \`portolan serve\` is also a variable: \`--data-dir\` is \`PORTOLAN_DATA_DIR\`. The flag wins. In a variable,
-a switch is \`true\` or \`false\`, and the values of a repeatable flag are separated by commas.
+\`portolan serve --port 4100\` and \`PORTOLAN_PORT=4100 portolan serve\` do the same: each flag is also a variable, such as
+\`PORTOLAN_DATA_DIR\` for \`--data-dir\`. The flag wins. In a variable, a switch is \`true\` or \`false\`,
+and the values of a repeatable flag are separated by commas.
 
 ${table(['Flag', 'Default', 'Meaning'], rows)}
 
@@ -52,8 +53,8 @@ function typesPage(): string {
     const facts = {
       Parents: counted(parents),
       Children: counted(children),
-      Strategy: strategy ?? 'that of the container or volume around it',
-      'At most': Object.entries(capabilities)
+      'Default sandbox strategy': strategy ?? 'that of the container or volume that it is in',
+      Capabilities: Object.entries(capabilities)
         .flatMap(([name, can]) => (can ? [name] : []))
         .join(', '),
       Properties: propertyNamesOf(type).map(code).join(', ') || 'none',
@@ -77,8 +78,12 @@ function typesPage(): string {
 
 # Types of resource
 
-Parents and children count CONTAINS links. Nothing behind a read-only mount is writable, and nothing is sandboxable or
-checkpointable where the strategy in force is none.
+\`portolan resource add fs-directory --path ~/shop\` adds a resource of the type \`fs-directory\`. Each section gives one type's
+rules and flags.
+
+The numbers after parents and children say how many CONTAINS links there may be. The capabilities are the most that a resource
+of the type can have: it is not writable behind a read-only mount, and neither sandboxable nor checkpointable while its sandbox
+strategy is \`none\`.
 
 ${sections.join('\n\n')}
 `;

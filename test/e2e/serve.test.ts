@@ -12,13 +12,13 @@ import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
 
 /** Root may open any socket, so the process switches to `nobody`, after loading code that this user may not be able to read. */
 const AS_PLAIN_USER = `
-  const { doctor } = await import('./dist/cli/doctor.js');
+  const { runDoctor } = await import('./dist/cli/doctor.js');
   const { connectEngine } = await import('./dist/engines/connect.js');
   // Loads Docker's client, and connects to nothing.
   await connectEngine({ engineType: 'docker' }, { signal: AbortSignal.abort() }).catch(() => {});
   if (process.getuid() === 0) process.seteuid(65534);
   const runtime = [{ engineType: 'docker', endpoint: process.argv[1], tlsDirectory: null }];
-  await doctor({ runtime, noAutoDetect: true, engineTimeout: 30000 }, false);`;
+  await runDoctor({ runtime, noAutoDetect: true, engineTimeout: 30000 }, false);`;
 
 describe('a one-line error for', () => {
   async function refusal(args: string[], dataDir = temporaryDirectory()) {
