@@ -46,6 +46,8 @@ export class Jobs {
         parsedCronItems: [],
         pollInterval: POLL_INTERVAL_MS,
         noHandleSignals: true,
+        // Without batches nothing handles a failure to mark a job as done, and that would end the process.
+        preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
       }).catch(() => undefined);
       await Promise.race([runner?.promise.catch(() => {}), stopped]);
       await runner?.stop().catch(() => {});
