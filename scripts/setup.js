@@ -49,7 +49,14 @@ step(
 
 step(
   'Compiling',
-  ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'vite.config.ts', 'src'],
+  [
+    'package-lock.json',
+    'tsconfig.json',
+    'tsconfig.build.json',
+    'vite.config.ts',
+    'vite.worker.config.ts',
+    'src',
+  ],
   'dist',
   () => {
     rmSync('dist', { recursive: true, force: true });

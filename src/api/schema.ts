@@ -13,6 +13,7 @@ import './graph/image.js';
 import './graph/mount.js';
 import './graph/network.js';
 import './node.js';
+import './snapshots/diff.js';
 import './snapshots/operation.js';
 import './executables/placement.js';
 import './graph/port.js';

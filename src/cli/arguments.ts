@@ -25,15 +25,24 @@ export function chooseType(text: string, flag: string): ResourceType {
   );
 }
 
-/** The shell does not expand `~` in quotes or after `=`. An empty path stays empty, so that the server rejects it. */
+/** The shell does not expand `~` in quotes or after `=`. */
+export function expandHome(text: string): string {
+  return text.replace(/^~(?=\/|$)/, homedir());
+}
+
+/** An empty path stays empty, so that the server rejects it. */
 export function absolute(text: string): string {
-  const path = text.trim().replace(/^~(?=\/|$)/, homedir());
+  const path = expandHome(text.trim());
   return path === '' || path.startsWith('/') ? path : resolve(path);
+}
+
+export function looksLikePath(text: string): boolean {
+  return /^(~|\.\.?)(\/|$)/.test(text.trim());
 }
 
 /** A ref that looks like a path is taken as one. */
 export function refOf(text: string): string {
-  return /^(~|\.\.?)(\/|$)/.test(text.trim()) ? absolute(text) : text;
+  return looksLikePath(text) ? absolute(text) : text;
 }
 
 /** `node>=18`, `node@18`, `node 18+` or `node`. The server validates both parts. */

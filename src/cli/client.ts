@@ -17,6 +17,7 @@ export interface Reply<T> {
 
 interface PageReply<T> {
   readonly nodes: readonly T[];
+  readonly totalCount?: number;
   readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
 }
 
@@ -58,19 +59,23 @@ export class Client {
     return dataOf(reply);
   }
 
-  /** Reads every page of a list. The query must take `$after` and alias the connection as `page`. */
-  async listAll<T>(
+  /** The pages of a list. The query must take `$after` and alias the connection as `page`. */
+  async *readPages<T>(
     query: string,
     variables: object = {},
     pick = (data: unknown): unknown => data,
-  ): Promise<T[]> {
-    const items: T[] = [];
+  ): AsyncGenerator<PageReply<T>, void> {
     let after: string | null = null;
     do {
       const { page } = pick(await this.request(query, { ...variables, after })) as { page: PageReply<T> };
-      items.push(...page.nodes);
+      yield page;
       after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
     } while (after !== null);
+  }
+
+  async listAll<T>(query: string, variables?: object, pick?: (data: unknown) => unknown): Promise<T[]> {
+    const items: T[] = [];
+    for await (const { nodes } of this.readPages<T>(query, variables, pick)) items.push(...nodes);
     return items;
   }
 

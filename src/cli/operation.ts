@@ -2,19 +2,22 @@
 import bytes from 'bytes';
 import type { Command } from 'commander';
 import { PortolanError, type ErrorCode } from '../model/errors.js';
-import { refOf } from './arguments.js';
+import { collect, refOf } from './arguments.js';
 import type { Client } from './client.js';
 import { Progress } from './progress.js';
 import { subscribe } from './subscribe.js';
 import { printStderr, print, printJson } from './terminal.js';
 
+export interface DomainView {
+  readonly boundaryId: string;
+  readonly displayName: string;
+  readonly strategy: string;
+  readonly mechanism: string | null;
+  readonly reason: string | null;
+}
+
 export interface PlanView {
-  readonly domains: readonly {
-    boundaryId: string;
-    displayName: string;
-    strategy: string;
-    mechanism: string | null;
-  }[];
+  readonly domains: readonly DomainView[];
   readonly warnings: readonly { readonly message: string }[];
 }
 
@@ -23,6 +26,9 @@ export interface SnapshotView extends PlanView {
   readonly label: string | null;
   readonly createdAt: string;
   readonly sizeBytes: number | null;
+  readonly isUndo: boolean;
+  readonly expiresAt: string | null;
+  readonly exclude: readonly string[];
 }
 
 export interface OperationView {
@@ -37,21 +43,40 @@ export interface OperationView {
   readonly warnings: PlanView['warnings'];
 }
 
-export const PLAN =
-  'domains { boundaryId displayName strategy mechanism } warnings { code message resourceId }';
-export const SNAPSHOT = `id label createdAt sizeBytes isUndo ${PLAN}`;
-const OPERATION = `id status step bytesDone bytesTotal error { code message } warnings { code message resourceId }
+export const DOMAIN = 'boundaryId displayName strategy mechanism reason';
+export const WARNINGS = 'warnings { code message resourceId }';
+export const PLAN = `domains { ${DOMAIN} } ${WARNINGS}`;
+export const SNAPSHOT = `id label createdAt sizeBytes isUndo expiresAt exclude ${PLAN}`;
+const OPERATION = `id status step bytesDone bytesTotal error { code message } ${WARNINGS}
   snapshot { ${SNAPSHOT} } sandbox { id sandboxState } undo { id }`;
+
+export const isKept = ({ strategy }: DomainView): boolean => strategy !== 'NONE';
+
+export function keptNamesOf({ domains }: PlanView): string {
+  return domains
+    .filter(isKept)
+    .map(({ displayName }) => displayName)
+    .join(', ');
+}
 
 /** Adds the arguments of a `SnapshotInput` to a command, and returns a function that reads them. */
 export function addInputOptions(command: Command): () => object {
   command
-    .argument('<ref...>', 'Containers, volumes or directories')
+    .argument('<ref...>', 'Containers, volumes, directories, or names of Compose projects or pods')
     .option('--label <TEXT>', 'A few words to know it by')
-    .option('--no-mounts', "Leave out the containers' volumes and bound directories");
+    .option('--no-mounts', "Leave out the containers' volumes and bound directories")
+    .option(
+      '--exclude <PATTERN>',
+      'Neither keep nor restore what matches in a volume or directory, as in .gitignore (repeatable)',
+      collect,
+    );
   return () => {
-    const { label, mounts } = command.opts<{ label?: string; mounts: boolean }>();
-    return { resources: command.args.map(refOf), label, includeMounts: mounts };
+    const { label, mounts, exclude } = command.opts<{
+      label?: string;
+      mounts: boolean;
+      exclude?: string[];
+    }>();
+    return { resources: command.args.map(refOf), label, includeMounts: mounts, exclude };
   };
 }
 

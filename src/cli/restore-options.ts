@@ -1,13 +1,16 @@
 // Options and confirmation prompt for `snapshot restore` and `sandbox rollback`.
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
-import { badInput } from '../model/errors.js';
+import { badInput, PortolanError } from '../model/errors.js';
+import { collect } from './arguments.js';
 import type { Client, ClientOptions } from './client.js';
 import type { OperationView } from './operation.js';
-import { lineOf, readDiff } from './snapshot-diff.js';
-import { printStderr, printable } from './terminal.js';
+import { describeRestore, readRestorePreview, type RestoreTarget } from './restore-plan.js';
+import { print, printJson, printStderr, printable } from './terminal.js';
 
 export interface RestoreOptions extends ClientOptions {
+  readonly only?: readonly string[];
+  readonly dryRun?: true;
   readonly force?: true;
   readonly yes?: true;
 }
@@ -17,24 +20,38 @@ const CHANGES_SHOWN = 40;
 
 export function addRestoreOptions(command: Command): Command {
   return command
+    .option(
+      '--only <NAME[:PATH]>',
+      'Only this container, volume or directory, or this path in it or on the host (repeatable)',
+      collect,
+    )
+    .option('--dry-run', 'Say what it would do, and change nothing')
     .option('--force', 'Stop, and start again, other containers that use the same storage')
     .option('-y, --yes', 'Do not ask');
 }
 
-/** Shows what a restore would undo, and asks for confirmation. Declining sets the exit code to 1. */
-export async function confirmRestore(client: Client, id: string, { yes }: RestoreOptions): Promise<boolean> {
-  if (yes) return true;
-  const { snapshot, changes } = await readDiff(client, id);
-  const lines = [
-    `This restores ${snapshot.domains.map(({ displayName }) => displayName).join(', ')} to ${snapshot.createdAt}. Containers start afresh.`,
-    changes.length === 0
-      ? 'No file differs.'
-      : `It undoes ${changes.length === 1 ? 'this change' : `these ${changes.length} changes`}:`,
-    ...changes.slice(0, CHANGES_SHOWN).map((change) => `  ${lineOf(snapshot, change)}`),
-    ...(changes.length > CHANGES_SHOWN ? [`  and more: see \`portolan snapshot diff ${snapshot.id}\``] : []),
-    ...snapshot.warnings.map(({ message }) => `Warning: ${message}`),
-  ];
-  process.stderr.write(`${lines.map(printable).join('\n')}\nRestore? [y/N] `);
+/** Shows what a restore would do, and returns whether to go ahead. Declining sets the exit code to 1. */
+export async function confirmRestore(
+  client: Client,
+  target: RestoreTarget,
+  { dryRun, force, json, yes }: RestoreOptions,
+): Promise<boolean> {
+  if (yes && !dryRun) return true;
+  const preview = await readRestorePreview(client, target, dryRun ? Infinity : CHANGES_SHOWN);
+  const lines = describeRestore(target, preview);
+  if (!dryRun) process.stderr.write(`${lines.map(printable).join('\n')}\n`);
+  else if (json) printJson(preview);
+  else for (const line of lines) print(line);
+  if (preview.needsForce && !force)
+    throw new PortolanError(
+      'CONFLICT',
+      'Containers outside the snapshot use the same storage. Pass --force to stop them, and start them again afterwards.',
+    );
+  return !dryRun && askToRestore();
+}
+
+async function askToRestore(): Promise<boolean> {
+  process.stderr.write('Restore? [y/N] ');
   const answer = await readLine();
   if (answer !== undefined) {
     if (/^y(es)?$/i.test(answer.trim())) return true;

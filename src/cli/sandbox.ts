@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { PortolanError } from '../model/errors.js';
+import { asId } from '../model/ids.js';
 import { addClientOptions, PAGE_INFO, type Client, type ClientOptions } from './client.js';
 import {
   addInputOptions,
+  keptNamesOf,
   runOperation,
   PLAN,
   SNAPSHOT,
@@ -11,6 +13,8 @@ import {
   type SnapshotView,
 } from './operation.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
+import { resolveSelections } from './selection.js';
+import { readSnapshot } from './snapshot-diff.js';
 import { printJson, printTable } from './terminal.js';
 
 interface SandboxView {
@@ -42,7 +46,11 @@ function addPlan(sandbox: Command): void {
     if (json) return printJson(sandboxPlan);
     printTable(
       ['DOMAIN', 'STRATEGY', 'KEPT BY'],
-      sandboxPlan.domains.map((each) => [each.displayName, each.strategy.toLowerCase(), each.mechanism]),
+      sandboxPlan.domains.map((each) => [
+        each.displayName,
+        each.strategy.toLowerCase(),
+        each.mechanism ?? `not kept: ${each.reason}`,
+      ]),
     );
     printWarnings(sandboxPlan);
   });
@@ -111,33 +119,44 @@ function addRollback(sandbox: Command): void {
   const command = addRestoreOptions(
     sandbox
       .command('rollback')
-      .description('Go back to its start and close it')
+      .description('Go back to its start and close it; with --checkpoint or --only it stays open')
       .argument('<id>', 'The sandbox'),
   ).option('--checkpoint <ID>', 'Go back to this checkpoint, and stay open');
   const connect = addClientOptions(command);
   command.action(async (id: string, options: RestoreOptions & { checkpoint?: string }) => {
     const client = await connect();
     const { checkpoint, force, json } = options;
-    if (!(await confirmRestore(client, checkpoint ?? (await readBaseSnapshotId(client, id)), options)))
-      return;
+    const snapshot = await readRollbackSnapshot(client, id, checkpoint);
+    const only = resolveSelections(options.only, snapshot.domains);
+    const closesSandbox = checkpoint === undefined && !only;
+    if (!(await confirmRestore(client, { snapshot, only, closesSandbox }, options))) return;
     const request = {
-      parameters: '$id: ID!, $checkpoint: ID, $force: Boolean',
-      call: 'sandboxRollback(id: $id, checkpoint: $checkpoint, force: $force)',
-      variables: { id, checkpoint, force },
+      parameters: '$id: ID!, $checkpoint: ID, $only: [RestoreSelection!], $force: Boolean',
+      call: 'sandboxRollback(id: $id, checkpoint: $checkpoint, only: $only, force: $force)',
+      variables: { id, checkpoint, only, force },
     };
-    await runOperation(client, request, json, (operation) => `Rolled back.${undoHint(operation)}`);
+    const summary = closesSandbox ? 'Rolled back.' : 'Rolled back. The sandbox stays open.';
+    await runOperation(client, request, json, (operation) => `${summary}${undoHint(operation)}`);
   });
 }
 
-async function readBaseSnapshotId(client: Client, id: string): Promise<string> {
+/** Refuses what the rollback would refuse, so that nobody confirms a plan that cannot run. */
+async function readRollbackSnapshot(client: Client, id: string, checkpoint?: string): Promise<SnapshotView> {
   const { node } = await client.request<{ node: SandboxView | null }>(
     `query ($id: ID!) { node(id: $id) { ... on Sandbox { ${SANDBOX} } } }`,
     { id },
   );
-  if (node?.base) return node.base.id;
-  throw node?.id
-    ? new PortolanError('CONFLICT', 'The sandbox is closed already.')
-    : new PortolanError('NOT_FOUND', `There is no sandbox ${id}.`);
+  if (!node?.id) throw new PortolanError('NOT_FOUND', `There is no sandbox ${id}.`);
+  if (node.sandboxState !== 'OPEN' || !node.base) {
+    const hint = node.base ? ` To go back to its start: portolan snapshot restore ${node.base.id}` : '';
+    throw new PortolanError('CONFLICT', `The sandbox is closed already.${hint}`);
+  }
+  if (checkpoint === undefined) return node.base;
+  const own = [node.base, ...node.checkpoints].find((each) => each.id === asId(checkpoint));
+  const snapshot = own ?? (await readSnapshot(client, checkpoint));
+  // Only the server knows which sandbox an undo belongs to.
+  if (own || snapshot.isUndo) return snapshot;
+  throw new PortolanError('NOT_FOUND', `The sandbox has no checkpoint ${snapshot.id}.`);
 }
 
 function addList(sandbox: Command): void {
@@ -162,7 +181,7 @@ function addList(sandbox: Command): void {
         each.sandboxState.toLowerCase(),
         each.createdAt,
         each.label,
-        each.base?.domains.map(({ displayName }) => displayName).join(', '),
+        each.base && keptNamesOf(each.base),
         each.checkpoints.map(({ id, label }) => (label ? `${id} (${label})` : id)).join(', '),
       ]),
     );

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { pino, type Logger } from 'pino';
 import pretty from 'pino-pretty';
 import { socketPathOf } from '../engines/endpoint.js';
@@ -16,6 +17,8 @@ export async function serve(settings: Settings): Promise<void> {
   const signalled = stopSignal();
 
   const server = await startServer(settings, thisMachine(), createLogger(settings));
+  // Node 24 would let the heap for short-lived objects grow to 130 MB. Its size can no longer be set, but its growth can.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const fragment = server.tokens ? `#token=${encodeURIComponent(server.tokens.admin)}` : '';
   print(`Portolan is listening on ${server.url}`);
   print(`Open the dashboard: ${server.url}/${fragment}`);

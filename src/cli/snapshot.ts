@@ -1,17 +1,33 @@
 import bytes from 'bytes';
 import type { Command } from 'commander';
+import { collect } from './arguments.js';
 import { addClientOptions, PAGE_INFO, type ClientOptions } from './client.js';
-import { addInputOptions, runOperation, SNAPSHOT, type SnapshotView } from './operation.js';
+import { addInputOptions, keptNamesOf, runOperation, SNAPSHOT, type SnapshotView } from './operation.js';
+import { printPatch } from './patch.js';
+import { Progress } from './progress.js';
 import { lookUpId } from './resource-filter.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
-import { lineOf, readDiff } from './snapshot-diff.js';
+import { resolveSelections } from './selection.js';
+import { lineOf, readDiff, readSnapshot } from './snapshot-diff.js';
 import { CHANGE_STYLES, print, printJson, printTable } from './terminal.js';
+
+interface DiffOptions extends ClientOptions {
+  readonly only?: readonly string[];
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly patch?: true;
+}
+
+interface CheckView {
+  readonly snapshot: { readonly id: string };
+  readonly problems: readonly string[];
+}
 
 export function addSnapshotCommands(program: Command): void {
   const snapshot = program
     .command('snapshot')
     .description('Keep containers with their data, and bring them back');
-  for (const add of [addCreate, addList, addDiff, addRestore, addDelete]) add(snapshot);
+  for (const add of [addCreate, addList, addDiff, addRestore, addVerify, addDelete]) add(snapshot);
 }
 
 function addCreate(snapshot: Command): void {
@@ -41,19 +57,21 @@ function addList(snapshot: Command): void {
   const connect = addClientOptions(command);
   command.action(async (ref: string | undefined, { json }: ClientOptions) => {
     const client = await connect();
-    const all = await client.listAll<SnapshotView>(
-      `query ($id: ID, $after: String) { page: snapshots(resourceId: $id, after: $after) { nodes { ${SNAPSHOT} } ${PAGE_INFO} } }`,
+    const all = await client.listAll<SnapshotView & { ownBytes: number | null }>(
+      `query ($id: ID, $after: String) { page: snapshots(resourceId: $id, after: $after) { nodes { ${SNAPSHOT} ownBytes } ${PAGE_INFO} } }`,
       { id: ref === undefined ? undefined : await lookUpId(client, ref) },
     );
     if (json) return printJson(all);
     printTable(
-      ['ID', 'TAKEN', 'SIZE', 'LABEL', 'COVERS'],
-      all.map(({ id, createdAt, sizeBytes, label, domains }) => [
-        id,
-        createdAt,
-        bytes(sizeBytes ?? 0),
-        label,
-        domains.map(({ displayName }) => displayName).join(', '),
+      ['ID', 'TAKEN', 'SIZE', 'DELETING FREES', 'EXPIRES', 'LABEL', 'COVERS'],
+      all.map((each) => [
+        each.id,
+        each.createdAt,
+        bytes(each.sizeBytes ?? 0),
+        each.ownBytes === null ? null : bytes(each.ownBytes),
+        each.expiresAt ?? 'never',
+        each.label,
+        keptNamesOf(each),
       ]),
     );
   });
@@ -63,13 +81,33 @@ function addDiff(snapshot: Command): void {
   const command = snapshot
     .command('diff')
     .description('List what has changed since a snapshot')
-    .argument('<id>', 'The snapshot');
+    .argument('<id>', 'The snapshot')
+    .argument('[other]', 'The snapshot to compare it with (default: the present state)')
+    .option(
+      '--only <NAME[:PATH]>',
+      'Only this container, volume or directory, or this path in it or on the host (repeatable)',
+      collect,
+    )
+    .option('--include <PATTERN>', 'Only paths that match, as in .gitignore (repeatable)', collect)
+    .option('--exclude <PATTERN>', 'Leave out paths that match (repeatable)', collect)
+    .option('--patch', 'Also print a unified diff of each text file');
   const connect = addClientOptions(command);
-  command.action(async (id: string, { json }: ClientOptions) => {
-    const found = await readDiff(await connect(), id);
-    if (json) return printJson(found.changes);
-    for (const change of found.changes)
-      print({ text: lineOf(found.snapshot, change), style: CHANGE_STYLES[change.kind] });
+  command.action(async (id: string, to: string | undefined, options: DiffOptions) => {
+    const client = await connect();
+    const { include, exclude, patch, json } = options;
+    const own = (await readSnapshot(client, id)).domains;
+    const others = to === undefined ? [] : (await readSnapshot(client, to)).domains;
+    const domains = [
+      ...own,
+      ...others.filter((other) => !own.some((each) => each.boundaryId === other.boundaryId)),
+    ];
+    const only = resolveSelections(options.only, domains);
+    const { changes } = await readDiff(client, { id, to, only, include, exclude, patch });
+    if (json) return printJson(changes);
+    for (const change of changes) {
+      print({ text: lineOf({ domains }, change), style: CHANGE_STYLES[change.kind] });
+      printPatch(change);
+    }
   });
 }
 
@@ -83,13 +121,47 @@ function addRestore(snapshot: Command): void {
   const connect = addClientOptions(command);
   command.action(async (id: string, options: RestoreOptions) => {
     const client = await connect();
-    if (!(await confirmRestore(client, id, options))) return;
+    const found = await readSnapshot(client, id);
+    const only = resolveSelections(options.only, found.domains);
+    if (!(await confirmRestore(client, { snapshot: found, only }, options))) return;
     const request = {
-      parameters: '$id: ID!, $force: Boolean',
-      call: 'snapshotRestore(id: $id, force: $force)',
-      variables: { id, force: options.force },
+      parameters: '$id: ID!, $only: [RestoreSelection!], $force: Boolean',
+      call: 'snapshotRestore(id: $id, only: $only, force: $force)',
+      variables: { id, only, force: options.force },
     };
     await runOperation(client, request, options.json, (operation) => `Restored.${undoHint(operation)}`);
+  });
+}
+
+function addVerify(snapshot: Command): void {
+  const command = snapshot
+    .command('verify')
+    .description('Check that snapshots can still be read whole')
+    .argument('[id...]', "The snapshots (default: all of this server's)");
+  const connect = addClientOptions(command);
+  command.action(async (ids: string[], { json }: ClientOptions) => {
+    const client = await connect();
+    const progress = new Progress();
+    progress.show('Verifying');
+    const { snapshotVerify: checks } = await client
+      .request<{ snapshotVerify: CheckView[] }>(
+        'query ($ids: [ID!]) { snapshotVerify(ids: $ids) { snapshot { id label createdAt } problems } }',
+        { ids: ids.length > 0 ? ids : undefined },
+      )
+      .finally(() => progress.end());
+    if (checks.some(({ problems }) => problems.length > 0)) process.exitCode = 1;
+    if (json) return printJson(checks);
+    if (checks.length === 0) print('There are no snapshots.');
+    for (const {
+      snapshot: { id },
+      problems,
+    } of checks) {
+      print(
+        `${id}  `,
+        problems.length > 0 ? { text: 'damaged', style: 'red' } : { text: 'ok', style: 'green' },
+      );
+      for (const problem of problems) print(`  ${problem}`);
+    }
   });
 }
 

@@ -21,8 +21,10 @@ import { SQLITE_SERVER_ID } from '../cluster/leases.js';
 import { REFRESH_CALLS } from '../registry/refresh.js';
 import { RUNTIME_CALLS } from '../registry/runtimes.js';
 import { Records } from '../snapshots/catalog.js';
-import { Helpers } from '../snapshots/helpers.js';
-import { HAND_OVER } from '../snapshots/lease-handover.js';
+import { Helpers } from '../snapshots/access/helpers.js';
+import { SpareWorker } from '../snapshots/access/spare-worker.js';
+import { HAND_OVER } from '../snapshots/operations/lease-handover.js';
+import { Repository } from '../snapshots/repository/repository.js';
 import { Sandboxes } from '../snapshots/sandboxes.js';
 import { openStore } from '../store/open.js';
 import { WatcherPool } from '../sync/watcher-pool.js';
@@ -116,12 +118,17 @@ async function assemble(
   const services = { changelog, watchers, host, cluster };
   const finder = new Finder(services, settings, machine.env.PATH);
   const ownPaths = [dataDir, ...(database.provider === 'sqlite' ? [database.file] : [])];
+  const spareWorker = new SpareWorker();
+  onStop(() => spareWorker.stop());
   const sandboxes = new Sandboxes(
     {
       ...services,
       records,
       helpers: new Helpers(store.databaseId, settings.helperImage),
-      copiesDir: join(dataDir, 'snapshots'),
+      spareWorker,
+      repository: new Repository(join(dataDir, 'repository')),
+      oldCopiesDir: join(dataDir, 'snapshots'),
+      retentionMs: settings.snapshotRetention,
       ownPaths: await Promise.all(ownPaths.map((path) => realpath(path))),
     },
     logger,

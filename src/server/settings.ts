@@ -2,6 +2,7 @@
 import envPaths from 'env-paths';
 import { badInput } from '../model/errors.js';
 import { withoutCredentials } from '../model/secrets.js';
+import { DEFAULT_HELPER_IMAGE } from '../snapshots/access/helpers.js';
 import type { Environment } from './data-directory.js';
 import * as value from './setting-values.js';
 
@@ -119,9 +120,10 @@ export const SETTINGS = {
   helperImage: single(
     'IMAGE',
     value.word,
-    'docker.io/library/busybox:stable',
-    'The BusyBox image through which storage is reached where the server cannot',
+    DEFAULT_HELPER_IMAGE,
+    'The image through which files are reached where the server cannot. It needs Node 20.12 or later, and glibc',
   ),
+  snapshotRetention: single('DURATION', age, '30d', "How long an undo and a closed sandbox's snapshots stay"),
   pageSize: single('N', count, '100', 'The size of a page where `first` is left out'),
   maxPageSize: single('N', count, '10000', 'The largest page'),
   maxRequestSize: single('SIZE', value.size, '1mb', 'The largest request or WebSocket message'),

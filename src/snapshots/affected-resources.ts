@@ -4,11 +4,19 @@ import { contains, overlap, placeOf, unconfirmedPlaceOf } from '../derive/bounda
 import { containerOf } from '../graph/inherited-state.js';
 import type { Place } from '../model/facts.js';
 import { engineIdOf } from '../model/ids.js';
-import type { Container } from '../model/resource.js';
-import { helperNameOf } from './helpers.js';
-import { isStorage, type Domain, type StorageDomain } from './records.js';
-import { volumeOf } from './storage.js';
+import type { Container, Volume } from '../model/resource.js';
+import { findByLocalName } from '../sync/container-rows.js';
+import { helperNameOf } from './access/helpers.js';
+import { isStorage, type Domain, type StorageDomain, type VolumeDomain } from './records.js';
 import type { SnapshotContext } from './context.js';
+
+/** Looks up by name, the only thing that stays the same when a volume is removed and recreated. */
+export function volumeOf(
+  { changelog }: SnapshotContext,
+  { runtimeId, title }: Pick<VolumeDomain, 'runtimeId' | 'title'>,
+): Volume | undefined {
+  return findByLocalName(changelog.graph, runtimeId, 'container-volume', title);
+}
 
 /** A container's file system counts as a separate `space`. */
 export function placesOf(context: SnapshotContext, domains: readonly Domain[]): Place[] {

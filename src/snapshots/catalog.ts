@@ -1,5 +1,8 @@
 // The records in memory: this server's own, which it changes, and the other servers', which it only reads.
+import { EventEmitter, once } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
+import { abortableIterator } from '../changelog/abortable-iterator.js';
 import type { RecordStore } from '../store/record-store.js';
 import type { AnyRecord, Snapshot } from './records.js';
 
@@ -50,6 +53,7 @@ export class Records extends Catalog {
   readonly #others = new Map<string, RecordMap>();
   /** Serializes reloads, so that an older read never replaces a newer one. */
   readonly #reloadQueue = pLimit(1);
+  readonly #changes = new EventEmitter<{ change: [ids: readonly string[]] }>().setMaxListeners(0);
 
   private constructor(store: RecordStore, serverId: string, own: Map<string, AnyRecord>) {
     super(() => [own]);
@@ -76,8 +80,33 @@ export class Records extends Catalog {
       const ids = serverId
         ? [serverId]
         : new Set([...this.#others.keys(), ...(await this.#store.listOwners())]);
-      for (const id of ids)
-        if (id !== this.#serverId) this.#others.set(id, await loadRecords(this.#store, id));
+      for (const id of ids) {
+        if (id === this.#serverId) continue;
+        const [before, after] = [this.#others.get(id), await loadRecords(this.#store, id)];
+        this.#others.set(id, after);
+        const recordIds = [...new Set([...(before?.keys() ?? []), ...after.keys()])];
+        this.#publish(recordIds.filter((each) => !isDeepStrictEqual(before?.get(each), after.get(each))));
+      }
+    });
+  }
+
+  /** Yields no ids at first, and then those of the records that have been stored or dropped since the last yield. */
+  followChanges(): AsyncIterableIterator<string[]> {
+    const changes = this.#changes;
+    return abortableIterator(async function* (signal) {
+      const unsent = new Set<string>();
+      const listener = (ids: readonly string[]): void => ids.forEach((id) => unsent.add(id));
+      changes.on('change', listener);
+      try {
+        while (!signal.aborted) {
+          const ids = [...unsent];
+          unsent.clear();
+          yield ids;
+          if (unsent.size === 0) await once(changes, 'change', { signal }).catch(() => {});
+        }
+      } finally {
+        changes.off('change', listener);
+      }
     });
   }
 
@@ -85,6 +114,7 @@ export class Records extends Catalog {
   async put(...records: AnyRecord[]): Promise<void> {
     await this.#store.put(this.#serverId, records);
     for (const record of records) this.#own.set(record.id, record);
+    this.#publish(records.map(({ id }) => id));
   }
 
   /** Updates memory only. For changes that need not survive a crash, such as progress, or cannot be stored now. */
@@ -95,6 +125,11 @@ export class Records extends Catalog {
   async drop(ids: readonly string[]): Promise<void> {
     if (ids.length > 0) await this.#store.drop(this.#serverId, ids);
     for (const id of ids) this.#own.delete(id);
+    this.#publish(ids);
+  }
+
+  #publish(ids: readonly string[]): void {
+    if (ids.length > 0) this.#changes.emit('change', ids);
   }
 }
 

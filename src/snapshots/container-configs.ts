@@ -1,14 +1,11 @@
-// Reads container configs: the current one from the engine, and the one saved in a snapshot.
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+// Finds containers, and reads their configs from their engines.
 import type { ContainerConfig } from '../engines/snapshot-driver.js';
-import { codeOf, hasCode, messageOf, PortolanError } from '../model/errors.js';
-import { isA } from '../model/resource.js';
+import { hasCode, messageOf, PortolanError } from '../model/errors.js';
+import { isA, type Container } from '../model/resource.js';
+import { findByLocalName } from '../sync/container-rows.js';
 import { outsideUsers } from './affected-resources.js';
+import { snapshotDriverOf, type SnapshotContext } from './context.js';
 import type { ContainerDomain, Domain, Interrupted } from './records.js';
-import { directoryOf, snapshotDriverOf, type SnapshotContext } from './context.js';
-
-export const CONFIG_FILE = 'blueprint.json';
 
 /** Null if the container no longer exists. */
 export async function readCurrentConfig(
@@ -22,52 +19,80 @@ export async function readCurrentConfig(
     : null;
 }
 
-export async function readSavedConfig<T = ContainerConfig>(
+export async function requireCurrentConfig(
   context: SnapshotContext,
-  snapshotId: string,
-  domain: Domain,
-): Promise<T> {
-  const file = join(directoryOf(context, snapshotId, domain), CONFIG_FILE);
-  try {
-    return JSON.parse(await readFile(file, 'utf8')) as T;
-  } catch (error) {
-    throw new PortolanError(
-      'NOT_FOUND',
-      `The snapshot's file ${file} is missing or damaged (${codeOf(error) ?? 'not JSON'}).`,
-    );
-  }
+  domain: ContainerDomain,
+): Promise<ContainerConfig> {
+  const config = await readCurrentConfig(context, domain);
+  if (config) return config;
+  throw new PortolanError('NOT_FOUND', `The container ${domain.title} is gone.`);
 }
 
-/** The running and paused containers outside `domains` that use their storage, with their state read from the engine. */
-export async function findActiveOutsideUsers(
+/** The saved container, or on an engine that can recreate it, the one that has taken its place. */
+export async function findCurrentContainer(
+  context: SnapshotContext,
+  domain: ContainerDomain,
+  saved: ContainerConfig,
+): Promise<ContainerConfig | null> {
+  const driver = snapshotDriverOf(context, domain.runtimeId);
+  if (driver.restorer.kind === 'rewind') return readCurrentConfig(context, domain);
+  const own = await driver.readContainerConfig(saved.containerId);
+  if (own?.containerId === saved.containerId) return own;
+  return (await readCurrentConfig(context, domain)) ?? driver.restorer.findSuccessor(saved);
+}
+
+export function resourceOf(
+  { changelog }: SnapshotContext,
+  runtimeId: string,
+  { containerId }: Pick<ContainerConfig, 'containerId'>,
+): Container | undefined {
+  return findByLocalName(changelog.graph, runtimeId, 'container-instance', containerId);
+}
+
+export interface ActiveUser {
+  readonly resourceId: string;
+  readonly config: ContainerConfig;
+  readonly interrupted: Interrupted;
+}
+
+/**
+ * The running and paused containers that use the storage of `domains` and are not kept in them, with their state read
+ * from the engine. One that `domains` lists as not kept is left out if its engine cannot pause it.
+ */
+export async function findActiveUsers(
   context: SnapshotContext,
   domains: readonly Domain[],
   onlyWriters: boolean,
-): Promise<{ config: ContainerConfig; interrupted: Interrupted }[]> {
+): Promise<ActiveUser[]> {
+  const kept = domains.filter(({ kind }) => kind !== 'none');
   const users = new Set(
-    outsideUsers(context, domains)
+    outsideUsers(context, kept)
       .filter(({ writes }) => writes || !onlyWriters)
       .map(({ container }) => container),
   );
   const found = await Promise.all(
-    [...users].map(async ({ runtimeId, facts }) => {
+    [...users].map(async ({ id, runtimeId, facts }) => {
       const readConfig = async (): Promise<ContainerConfig | null> =>
         snapshotDriverOf(context, runtimeId).readContainerConfig(facts.containerId ?? '');
       const config = await readConfig().catch((error: unknown) => {
-        if (facts.state !== 'running' && facts.state !== 'paused') return null;
+        const isListed = hasCode(error, 'UNSUPPORTED') && domains.some(({ boundaryId }) => boundaryId === id);
+        if (isListed || (facts.state !== 'running' && facts.state !== 'paused')) return null;
         throw new PortolanError(
           hasCode(error, 'UNSUPPORTED') ? 'CONFLICT' : 'ENGINE_UNREACHABLE',
           `${facts.containerName} uses the same storage, and cannot be held still: ${messageOf(error)}`,
         );
       });
       return config && config.state !== 'stopped'
-        ? [{ config, interrupted: interruptionOf(runtimeId ?? '', config) }]
+        ? [{ resourceId: id, config, interrupted: interruptionOf(runtimeId ?? '', config) }]
         : [];
     }),
   );
   return found.flat();
 }
 
-export function interruptionOf(runtimeId: string, { containerId, state }: ContainerConfig): Interrupted {
-  return { runtimeId, containerId, state };
+export function interruptionOf(
+  runtimeId: string,
+  { containerId, state, createdAt, isEphemeral }: ContainerConfig,
+): Interrupted {
+  return { runtimeId, containerId, state, createdAt, isEphemeral };
 }

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type {
   SnapshotDriver,
   Rebuilder,
@@ -9,15 +8,21 @@ import type {
 import { PortolanError } from '../model/errors.js';
 import type { Services } from '../registry/services.js';
 import type { Records } from './catalog.js';
-import type { Helpers } from './helpers.js';
+import type { Helpers } from './access/helpers.js';
+import type { SpareWorker } from './access/spare-worker.js';
 import type { Domain } from './records.js';
+import type { Repository } from './repository/repository.js';
 
 /** The dependencies of snapshots and restores. */
 export interface SnapshotContext extends Services {
   readonly records: Records;
   readonly helpers: Helpers;
-  /** The directory that contains the snapshots' copies. */
-  readonly copiesDir: string;
+  readonly spareWorker: SpareWorker;
+  readonly repository: Repository;
+  /** Where version 0.1.0 stored its snapshots. */
+  readonly oldCopiesDir: string;
+  /** How long undos and a closed sandbox's snapshots stay. */
+  readonly retentionMs: number;
   /** The paths of Portolan's own data, in this process's file system. */
   readonly ownPaths: readonly string[];
 }
@@ -55,8 +60,9 @@ export function volumeSnapshotsOf(services: Services, runtimeId: string): Volume
   );
 }
 
-export function directoryOf({ copiesDir }: SnapshotContext, snapshotId: string, domain?: Domain): string {
-  return join(copiesDir, snapshotId, domain?.boundaryId ?? '');
+/** When a snapshot expires whose time starts now. */
+export function newExpiry({ retentionMs }: SnapshotContext): string {
+  return new Date(Date.now() + retentionMs).toISOString();
 }
 
 export function engineSnapshotName(snapshotId: string, { boundaryId }: Domain): string {

@@ -4,7 +4,7 @@ import type { Place } from '../model/facts.js';
 import type { SandboxStrategy } from '../model/vocabulary.js';
 
 export interface Warning {
-  readonly code: 'strategy_unavailable' | 'not_covered' | 'shared_storage';
+  readonly code: 'strategy_unavailable' | 'not_covered' | 'shared_storage' | 'not_restored' | 'image_moved';
   readonly message: string;
   readonly resourceId: string | null;
 }
@@ -21,12 +21,13 @@ export type ContainerDomain = DomainBase & { readonly kind: 'container'; readonl
 export type VolumeDomain = DomainBase & {
   readonly kind: 'volume';
   readonly runtimeId: string;
-  /** True if the copy is an engine snapshot, and not a tree or archive in Portolan's data directory. */
+  /** True if the copy is an engine snapshot, and not a tree in the repository. */
   readonly isCaptured: boolean;
 };
 type DirectoryDomain = DomainBase & { readonly kind: 'directory'; readonly place: Place };
 export type StorageDomain = VolumeDomain | DirectoryDomain;
-export type Domain = ContainerDomain | StorageDomain | (DomainBase & { readonly kind: 'none' });
+type UnkeptDomain = DomainBase & { readonly kind: 'none'; readonly reason?: string };
+export type Domain = ContainerDomain | StorageDomain | UnkeptDomain;
 
 export interface Plan {
   readonly domains: readonly Domain[];
@@ -43,6 +44,10 @@ export interface Snapshot extends Plan {
   readonly isUndo: boolean;
   readonly sandboxId: string | null;
   readonly sizeBytes: number | null;
+  /** What matches in a volume or directory is neither kept nor restored. */
+  readonly exclude?: readonly string[];
+  /** Left out for never. */
+  readonly expiresAt?: string;
 }
 
 export interface Sandbox {
@@ -59,6 +64,10 @@ export interface Interrupted {
   readonly runtimeId: string;
   readonly containerId: string;
   readonly state: RunState;
+  /** Containers are started in this order, since each is younger than those that it depends on. */
+  readonly createdAt?: string;
+  /** True if a stop would delete it. A restore pauses it, and removes it when its replacement is ready. */
+  readonly isEphemeral?: boolean;
 }
 
 /** The replacement of one container during a restore. */
@@ -72,6 +81,10 @@ export interface Swap {
   readonly isInPlace: boolean;
   readonly newId: string | null;
   readonly newState: RunState;
+  /** That of the saved container. */
+  readonly createdAt?: string;
+  /** The old container's id in the undo, if it is not the saved one but its successor. */
+  readonly undoBoundaryId?: string;
 }
 
 /**
@@ -82,6 +95,8 @@ export interface RestoreJournal {
   readonly phase: 'building' | 'saving' | 'writing' | 'swapping' | 'starting' | 'finishing';
   /** Set after a failure: the restore is then reverted, whatever its phase. */
   readonly isReverting: boolean;
+  /** Set if the revert could not put everything back, so that the undo is the only copy of the rest. */
+  readonly keepsUndo?: boolean;
   readonly snapshotId: string;
   readonly undoId: string;
   readonly swaps: readonly Swap[];
@@ -120,6 +135,20 @@ export function isStorage(domain: Domain): domain is StorageDomain {
 
 export function usesEngineSnapshot(domain: Domain): domain is VolumeDomain & { readonly isCaptured: true } {
   return domain.kind === 'volume' && domain.isCaptured;
+}
+
+/** True for a Docker or Podman container that version 0.1.0 committed to an image. */
+export function isCommitted(domain: Domain): boolean {
+  return domain.kind === 'container' && /^(docker|podman) commit$/.test(domain.mechanism ?? '');
+}
+
+/** The mechanisms of a container whose files are in the repository. */
+export const CONTAINER_MECHANISMS = { layer: 'writable layer', export: 'export' } as const;
+
+/** True if deleting the snapshot also has to delete something in the engine. */
+export function isStoredByEngine(domain: Domain): domain is ContainerDomain | VolumeDomain {
+  const isInRepository = Object.values<unknown>(CONTAINER_MECHANISMS).includes(domain.mechanism);
+  return (isContainer(domain) && !isInRepository) || usesEngineSnapshot(domain);
 }
 
 export function isContainer(domain: Domain): domain is ContainerDomain {

@@ -1,41 +1,50 @@
-import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import { required } from '../graph/refs.js';
 import { PortolanError, type ErrorCode } from '../model/errors.js';
 import { newId, parseId } from '../model/ids.js';
 import { optionalText } from '../registry/registration.js';
-import { newSnapshot, takeSnapshot } from './capture.js';
-import { readDiff, type FileChange } from './diff.js';
-import { anyOverlap, placesOf } from './affected-resources.js';
-import { Operations } from './operations.js';
-import { buildPlan, buildPlanForDomains, type SnapshotInput } from './plan.js';
-import { checkStoredLocally } from './lease-handover.js';
-import type { Domain, Operation, Sandbox, Snapshot } from './records.js';
-import { Restore } from './restore.js';
-import { explainFailure, type Task } from './task.js';
-import { Maintenance } from './maintenance.js';
+import { newSnapshot } from './capture/capture.js';
+import { buildPlan, buildPlanForDomains, syncNewResources, type SnapshotInput } from './capture/plan.js';
+import { takeSnapshot } from './capture/take-snapshot.js';
+import { findCurrentBoundaries } from './capture/targets.js';
+import { checkNoOverlappingSandbox, closeSandbox } from './open-sandboxes.js';
 import type { SnapshotContext } from './context.js';
+import { checkStoredLocally } from './operations/lease-handover.js';
+import { Maintenance } from './operations/maintenance.js';
+import { Operations } from './operations/operations.js';
+import { explainFailure, type Task } from './operations/task.js';
+import { requireSnapshot, SnapshotQueries } from './queries.js';
+import type { Domain, Operation, Sandbox, Snapshot } from './records.js';
+import { runRestore } from './restore/restore.js';
+import { parseSelection, type RestoreSelection } from './restore/selection.js';
+
+export interface RestoreInput {
+  readonly only?: readonly RestoreSelection[] | null;
+  readonly force?: boolean | null;
+}
 
 const DONE = { status: 'succeeded', step: 'Done' } as const;
 
 /** The snapshot and sandbox commands. With `wait`, a call returns when its operation ends, and throws its error. */
 export class Sandboxes {
   readonly operations: Operations;
+  readonly queries: SnapshotQueries;
   readonly #maintenance: Maintenance;
-  /** Cached so that the later pages of a diff are consistent with the first. */
-  readonly #diffs = new LRUCache<string, FileChange[]>({ max: 4, ttl: 5 * 60_000 });
 
   constructor(
     readonly context: SnapshotContext,
     logger: Logger,
   ) {
     this.operations = new Operations(context, logger);
+    this.queries = new SnapshotQueries(context, this.operations.reclaimer);
     this.#maintenance = new Maintenance(context, this.operations, logger);
   }
 
   async create(input: SnapshotInput, wait: boolean): Promise<Operation> {
-    const snapshot = newSnapshot(await buildPlan(this.context, input), {
+    const plan = await buildPlan(this.context, input);
+    const snapshot = newSnapshot(plan, {
       label: optionalText(input.label, 'label') ?? null,
+      exclude: plan.exclude,
     });
     return this.#run(
       { snapshotId: snapshot.id, warnings: snapshot.warnings },
@@ -45,22 +54,13 @@ export class Sandboxes {
     );
   }
 
-  async restore(id: string, force: boolean, wait: boolean): Promise<Operation> {
-    const snapshot = this.#requireSnapshot(id, 'id');
-    return this.#run(
-      { snapshotId: snapshot.id, warnings: snapshot.warnings },
-      snapshot.domains,
-      wait,
-      (task) => {
-        this.#checkNoOverlappingSandbox(snapshot.domains, snapshot.sandboxId);
-        return Restore.run(this.context, task, this.#requireSnapshot(id, 'id'), { force, closes: null });
-      },
-    );
+  restore(id: string, input: RestoreInput, wait: boolean): Promise<Operation> {
+    return this.#restore(requireSnapshot(this.context, id, 'id'), input, wait, null);
   }
 
   async delete(id: string): Promise<Snapshot> {
     const { records } = this.context;
-    const snapshot = this.#requireSnapshot(id, 'id');
+    const snapshot = requireSnapshot(this.context, id, 'id');
     const sandbox = records
       .all('sandbox')
       .find(({ state, baseId }) => state === 'open' && baseId === snapshot.id);
@@ -90,19 +90,6 @@ export class Sandboxes {
     return snapshot;
   }
 
-  async diff(snapshot: Snapshot, isFirstPage: boolean): Promise<FileChange[]> {
-    checkStoredLocally(this.context, snapshot.id);
-    const cached = isFirstPage ? undefined : this.#diffs.get(snapshot.id);
-    if (!cached) await this.operations.reclaimer.reclaimFor(snapshot.domains);
-    const changes =
-      cached ??
-      (await readDiff(this.context, snapshot).catch((error: unknown) => {
-        throw explainFailure(error) ?? error;
-      }));
-    this.#diffs.set(snapshot.id, changes);
-    return changes;
-  }
-
   async open(input: SnapshotInput, allowUncovered: boolean, wait: boolean): Promise<Operation> {
     const plan = await buildPlan(this.context, input);
     if (plan.gaps.length > 0 && !allowUncovered) {
@@ -110,7 +97,7 @@ export class Sandboxes {
       throw new PortolanError('UNSUPPORTED', message, { warnings: plan.gaps });
     }
     const [sandboxId, label] = [newId(), optionalText(input.label, 'label') ?? null];
-    const base = newSnapshot(plan, { label, sandboxId });
+    const base = newSnapshot(plan, { label, sandboxId, exclude: plan.exclude });
     const sandbox: Sandbox = {
       kind: 'sandbox',
       id: sandboxId,
@@ -124,7 +111,7 @@ export class Sandboxes {
       plan.domains,
       wait,
       async (task) => {
-        this.#checkNoOverlappingSandbox(plan.domains, null);
+        checkNoOverlappingSandbox(this.context, plan.domains, null);
         await task.commit(DONE, await takeSnapshot(this.context, task, base), sandbox);
       },
     );
@@ -133,16 +120,20 @@ export class Sandboxes {
   async checkpoint(id: string, label: string | null | undefined, wait: boolean): Promise<Operation> {
     const { sandbox, base } = this.#requireOpenSandbox(id);
     await this.operations.reclaimer.reclaimFor(base.domains);
-    const boundaries = base.domains.map(({ boundaryId, title, kind }) =>
-      required(this.context.changelog.graph.get(boundaryId), kind === 'none' ? 'resource' : kind, title),
+    await syncNewResources(this.context);
+    const plan = await buildPlanForDomains(
+      this.context,
+      await findCurrentBoundaries(this.context, base),
+      base.exclude ?? [],
     );
-    const snapshot = newSnapshot(await buildPlanForDomains(this.context, boundaries), {
+    const snapshot = newSnapshot(plan, {
       label: optionalText(label, 'label') ?? null,
       sandboxId: sandbox.id,
+      exclude: plan.exclude,
     });
     return this.#run(
       { snapshotId: snapshot.id, sandboxId: sandbox.id, warnings: snapshot.warnings },
-      base.domains,
+      [...base.domains, ...snapshot.domains],
       wait,
       async (task) => {
         this.#requireOpenSandbox(id);
@@ -153,36 +144,25 @@ export class Sandboxes {
 
   async commit(id: string, wait: boolean): Promise<Operation> {
     const { sandbox, base } = this.#requireOpenSandbox(id);
-    return this.#run({ sandboxId: sandbox.id }, base.domains, wait, (task) => {
-      const obsolete = [base, ...this.checkpointsOf(this.#requireOpenSandbox(id).sandbox)].map(
-        (each) => ({ ...each, status: 'deleted' }) as const,
-      );
-      return task.commit(DONE, { ...sandbox, state: 'committed' }, ...obsolete);
-    });
+    return this.#run({ sandboxId: sandbox.id }, base.domains, wait, (task) =>
+      task.commit(DONE, ...closeSandbox(this.context, this.#requireOpenSandbox(id).sandbox, 'committed')),
+    );
   }
 
   async rollback(
     id: string,
     checkpointId: string | null | undefined,
-    force: boolean,
+    input: RestoreInput,
     wait: boolean,
   ): Promise<Operation> {
     const { sandbox, base } = this.#requireOpenSandbox(id);
-    const target = checkpointId == null ? base : this.#requireSnapshot(checkpointId, 'checkpoint');
+    const target = checkpointId == null ? base : requireSnapshot(this.context, checkpointId, 'checkpoint');
     if (target.sandboxId !== sandbox.id)
       throw new PortolanError('NOT_FOUND', `The sandbox has no checkpoint ${target.id}.`);
-    return this.#run(
-      { snapshotId: target.id, sandboxId: sandbox.id, warnings: target.warnings },
-      base.domains,
-      wait,
-      (task) => {
-        this.#requireOpenSandbox(id);
-        return Restore.run(this.context, task, this.#requireSnapshot(target.id, 'checkpoint'), {
-          force,
-          closes: checkpointId == null ? sandbox.id : null,
-        });
-      },
-    );
+    return this.#restore(target, input, wait, {
+      sandbox,
+      closes: checkpointId == null && input.only == null,
+    });
   }
 
   checkpointsOf({ id, baseId }: Sandbox): Snapshot[] {
@@ -212,9 +192,27 @@ export class Sandboxes {
     return operation;
   }
 
-  #requireSnapshot(id: string, field: string): Snapshot {
-    checkStoredLocally(this.context, parseId(id, field));
-    return required(this.context.records.readySnapshot(parseId(id, field)), 'snapshot', id);
+  async #restore(
+    snapshot: Snapshot,
+    { only, force }: RestoreInput,
+    wait: boolean,
+    rollback: { readonly sandbox: Sandbox; readonly closes: boolean } | null,
+  ): Promise<Operation> {
+    const selection = parseSelection(snapshot, only);
+    const sandboxId = rollback?.sandbox.id ?? null;
+    return this.#run(
+      { snapshotId: snapshot.id, sandboxId, warnings: snapshot.warnings },
+      snapshot.domains,
+      wait,
+      (task) => {
+        if (sandboxId) this.#requireOpenSandbox(sandboxId);
+        return runRestore(this.context, task, requireSnapshot(this.context, snapshot.id, 'id'), {
+          selection,
+          force: force ?? false,
+          closes: rollback?.closes ? sandboxId : null,
+        });
+      },
+    );
   }
 
   #requireOpenSandbox(id: string): { sandbox: Sandbox; base: Snapshot } {
@@ -222,25 +220,6 @@ export class Sandboxes {
     const sandbox = required(this.context.records.get('sandbox', parseId(id, 'id')), 'sandbox', id);
     if (sandbox.state !== 'open')
       throw new PortolanError('CONFLICT', `The sandbox was ${sandbox.state.replace('_', ' ')} already.`);
-    return { sandbox, base: this.#requireSnapshot(sandbox.baseId, 'id') };
-  }
-
-  #checkNoOverlappingSandbox(domains: readonly Domain[], ownSandboxId: string | null): void {
-    const { context } = this;
-    const overlapping = context.records.allServers
-      .all('sandbox')
-      .filter(({ id, state }) => state === 'open' && id !== ownSandboxId)
-      .find(({ baseId }) =>
-        anyOverlap(
-          placesOf(context, context.records.allServers.get('snapshot', baseId)?.domains ?? []),
-          placesOf(context, domains),
-        ),
-      );
-    if (overlapping)
-      throw new PortolanError(
-        'CONFLICT',
-        `The open sandbox ${overlapping.id} covers some of the same storage. Commit that, or roll it back.`,
-        { sandboxId: overlapping.id },
-      );
+    return { sandbox, base: requireSnapshot(this.context, sandbox.baseId, 'id') };
   }
 }

@@ -1,5 +1,5 @@
 // Sandboxes of host directories, which need no engine.
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { cliRunner } from '../support/cli.js';
@@ -8,30 +8,18 @@ import { onEachDatabase } from '../support/databases.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { simulate } from '../support/simulated/start.js';
-import { temporaryTree } from '../support/temporary.js';
-
-const COPY_ON_WRITE = { sandboxStrategy: 'COPY_ON_WRITE' };
-
-async function start(flags = {}, engines: any[] = []) {
-  const root = temporaryTree({ 'src/file': 'base' });
-  const server = await startPortolan(engines, flags);
-  await server.add({ fsDirectory: { path: root } }, { name: 'project', ...COPY_ON_WRITE });
-  const [read, write] = [
-    () => readFileSync(`${root}/src/file`, 'utf8'),
-    (text: string) => writeFileSync(`${root}/src/file`, text),
-  ];
-  return { root, read, write, ...server, ...sandboxLookups(server) };
-}
-
-const OPEN = 'sandboxOpen(input: { resources: ["project"] })';
+import { COPY_ON_WRITE, OPEN, startProject as start } from './project.js';
 
 onEachDatabase((newDatabase) => {
-  test('a sandbox survives a restart and rolls back to a checkpoint and to its base, and its undo snapshot outlives it', async () => {
+  test('a sandbox survives a restart and rolls back to a checkpoint and to its base, and its snapshots outlive it', async () => {
     const address = await newDatabase();
     const databaseUrl = address.provider === 'sqlite' ? `file:${address.file}` : address.url;
     const first = await start({ databaseUrl });
     const { read, write, dataDir } = first;
-    const { id } = (await first.operate(OPEN)).sandbox;
+    const {
+      sandbox: { id },
+      snapshot: base,
+    } = await first.operate(OPEN);
     write('one');
     const checkpoint = (await first.operate(`sandboxCheckpoint(id: "${id}")`)).snapshot.id;
     await first.stop();
@@ -47,16 +35,18 @@ onEachDatabase((newDatabase) => {
     const { sandbox, undo } = await operate(`sandboxRollback(id: "${id.toLowerCase()}")`);
     expect([read(), sandbox.sandboxState]).toEqual(['base', 'ROLLED_BACK']);
     expect(await server.list('sandboxes', 'base { id } checkpoints { id }')).toEqual([
-      { base: null, checkpoints: [] },
+      { base, checkpoints: [{ id: checkpoint }] },
     ]);
     expect(await mutationError(`sandboxCommit(id: "${id}")`)).toMatchObject({ code: 'CONFLICT' });
     await restore(undo.id);
     expect(read()).toBe('three');
+    await restore(checkpoint);
+    expect(read()).toBe('one');
   });
 });
 
-test('an open sandbox claims its storage, and a commit keeps the state and frees the copies', async () => {
-  const { operate, mutationError, add, root, take, write, read, drop, dataDir } = await start();
+test('an open sandbox claims its storage, and a commit keeps the state and releases the claim', async () => {
+  const { operate, mutationError, add, root, take, write, read, drop, restore } = await start();
   await add({ fsDirectory: { path: `${root}/src` } }, { name: 'inner', ...COPY_ON_WRITE });
   const earlier = await take('inner');
   const { sandbox, snapshot } = await operate(OPEN);
@@ -71,11 +61,26 @@ test('an open sandbox claims its storage, and a commit keeps the state and frees
       message: expect.stringContaining(sandbox.id),
     });
   }
-  expect(statSync(`${dataDir}/snapshots`).mode & 0o777).toBe(0o700);
   write('kept');
   await operate(`sandboxCommit(id: "${sandbox.id}")`);
-  await drop(earlier);
-  expect([read(), readdirSync(`${dataDir}/snapshots`)]).toEqual(['kept', []]);
+  expect(read()).toBe('kept');
+  await restore(earlier);
+  expect(read()).toBe('base');
+  await drop(snapshot.id);
+  expect((await operate(OPEN)).sandbox.sandboxState).toBe('OPEN');
+});
+
+test('snapshots are stored in a private repository in the data directory', async () => {
+  const { take, drop, dataDir, boundaryId, readPacks } = await start();
+  const id = await take('project');
+  const repository = `${dataDir}/repository`;
+  expect(statSync(repository).mode & 0o777).toBe(0o700);
+  expect(readdirSync(dataDir)).not.toContain('snapshots');
+  expect(readFileSync(`${repository}/version`, 'utf8')).toMatch(/^\d+\n?$/);
+  expect(readdirSync(`${repository}/snapshots/${id}`)).toEqual([`${boundaryId}.json`]);
+  expect(readPacks().length).toBeGreaterThan(0);
+  await drop(id);
+  await eventually(() => [readdirSync(`${repository}/snapshots`), readPacks().length]).toEqual([[], 0]);
 });
 
 test('of two sandboxes that are opened at once, one is refused', async () => {
@@ -85,11 +90,47 @@ test('of two sandboxes that are opened at once, one is refused', async () => {
   ]);
 });
 
-test("a boundary's last three undos are kept", async () => {
-  const { take, restore, list } = await start();
+test('no number of later restores deletes an undo', async () => {
+  const { take, restore, list, write, read } = await start();
   const ids = [await take('project')];
-  for (let round = 0; round < 5; round++) ids.push(await restore(ids[0]));
-  expect((await list('snapshots', 'id')).map(({ id }) => id)).toEqual([ids[0], ...ids.slice(-3)]);
+  for (let round = 0; round < 5; round++) {
+    write(`round ${round}`);
+    ids.push(await restore(ids[0]));
+  }
+  expect((await list('snapshots', 'id')).map(({ id }) => id)).toEqual(ids);
+  await restore(ids[1]);
+  expect(read()).toBe('round 0');
+});
+
+test("an undo and a closed sandbox's snapshots expire 30 days later, and others never", async () => {
+  const { take, operate, list } = await start();
+  await take('project');
+  const { id } = (await operate(OPEN)).sandbox;
+  await operate(`sandboxCheckpoint(id: "${id}")`);
+  const daysLeft = async () =>
+    (await list('snapshots', 'expiresAt')).map(
+      ({ expiresAt }) => expiresAt && Math.round((Date.parse(expiresAt) - Date.now()) / 86_400_000),
+    );
+  expect(await daysLeft()).toEqual([null, null, null]);
+  await operate(`sandboxRollback(id: "${id}")`);
+  expect(await daysLeft()).toEqual([null, 30, 30, 30]);
+});
+
+test('snapshots are deleted when --snapshot-retention has passed, but not those of an open sandbox', async () => {
+  const { take, operate, list, write, read } = await start({ snapshotRetention: '1s' });
+  const plain = await take('project');
+  const closed = (await operate(OPEN)).sandbox.id;
+  await operate(`sandboxCheckpoint(id: "${closed}")`);
+  await operate(`sandboxRollback(id: "${closed}")`);
+  const { sandbox, snapshot } = await operate(OPEN);
+  await eventually(() => list('snapshots', 'id')).toEqual([{ id: plain }, snapshot]);
+  expect(await list('sandboxes', 'base { id } checkpoints { id }')).toEqual([
+    { base: null, checkpoints: [] },
+    { base: snapshot, checkpoints: [] },
+  ]);
+  write('later');
+  await operate(`sandboxRollback(id: "${sandbox.id}")`);
+  expect(read()).toBe('base');
 });
 
 test('a directory is restored only while it is registered with copy_on_write', async () => {
@@ -112,26 +153,14 @@ test('a directory is restored only while it is registered with copy_on_write', a
 });
 
 test("`/` and a directory that holds Portolan's data are refused", async () => {
-  const { add, mutationError, dataDir } = await start();
+  const { add, mutationError, dataDir, readPacks } = await start();
   for (const path of ['/', dataDir, dirname(dataDir)]) {
     await add({ fsDirectory: { path } }, COPY_ON_WRITE);
     expect(await mutationError(`snapshotCreate(input: { resources: ["${path}"] })`)).toMatchObject({
       code: 'UNSUPPORTED',
     });
   }
-  expect(existsSync(`${dataDir}/snapshots`)).toBe(false);
-});
-
-test('a corrupt copy is refused before anything is modified', async () => {
-  const { take, write, read, mutationError, dataDir, resource } = await start();
-  const id = await take('project');
-  writeFileSync(`${dataDir}/snapshots/${id}/${(await resource('project')).id}/pack`, '');
-  write('later');
-  expect(await mutationError(`snapshotRestore(id: "${id}")`)).toMatchObject({
-    code: 'NOT_FOUND',
-    message: expect.stringContaining('damaged'),
-  });
-  expect(read()).toBe('later');
+  expect(readPacks()).toHaveLength(0);
 });
 
 test("a bind-mounted file is in both domains, and the host's takes precedence", async () => {

@@ -4,7 +4,8 @@ import { benchFanOut } from './fan-out.js';
 import type { Result } from './harness.js';
 import { benchHuge, benchScale } from './scale.js';
 import { benchServers, benchTakeover } from './servers.js';
-import { benchLargeVolume, benchSnapshot } from './snapshot.js';
+import { benchSnapshotScale } from './snapshot-scale.js';
+import { benchSnapshot } from './snapshot.js';
 import { benchTable } from './table.js';
 import { benchWhere } from './where.js';
 
@@ -15,7 +16,7 @@ const BENCHES: Record<string, () => Promise<Result[]>> = {
   scale: benchScale,
   huge: benchHuge,
   snapshot: benchSnapshot,
-  volume: benchLargeVolume,
+  'snapshot-scale': benchSnapshotScale,
   table: benchTable,
   takeover: benchTakeover,
   servers: benchServers,

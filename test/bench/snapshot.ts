@@ -1,7 +1,11 @@
+// Snapshots, checkpoints, restores and diffs, beside `cp -a`, restic, `find` and Docker's own operations.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BareClient } from './bare-client.js';
 import {
   docker,
+  DOCKER_SOCKET,
   median,
-  peakMegabytes,
   run,
   timed,
   withDirectory,
@@ -9,76 +13,202 @@ import {
   type Ask,
   type Result,
 } from './harness.js';
+import {
+  editFiles,
+  newSamples,
+  openSandbox,
+  timedAfterSync,
+  withContainer,
+  withFixture,
+  type Fixture,
+} from './snapshot-fixture.js';
 
-const [NAME, VOLUME, IMAGE] = ['bench-snapshot', 'bench-data', 'lab/busybox:1'];
-const sh = (script: string) => docker('exec', NAME, 'sh', '-ec', script);
+const [ROUNDS, DIFF_ROUNDS] = [3, 5];
+const [HELPER_IMAGE, DEBIAN_IMAGE] = ['lab/helper:1', 'lab/debian:1'];
+const ALLOWED_MEGABYTES = 10;
 
-async function withContainer<T>(work: (scratch: string) => Promise<T>) {
-  await docker('run', '--detach', '--network', 'none', '--name', NAME, '--volume', `${VOLUME}:/data`, IMAGE);
-  try {
-    return await withDirectory(work);
-  } finally {
-    await docker('rm', '--force', NAME);
-    await docker('volume', 'rm', VOLUME);
-  }
+// Docker's operations are timed through its API, as ours are, so neither pays for starting a client.
+const engine = new BareClient(DOCKER_SOCKET);
+
+async function checkPrerequisites() {
+  const failWith = (message: string) => (cause: unknown) => Promise.reject(new Error(message, { cause }));
+  await run('restic', 'version').catch(
+    failWith(
+      'The part snapshot needs restic on the PATH. Debian and conda-forge have a package of that name.',
+    ),
+  );
+  for (const [image, command] of [
+    [HELPER_IMAGE, 'helper'],
+    [DEBIAN_IMAGE, 'debian'],
+  ])
+    await docker('image', 'inspect', image).catch(
+      failWith(`The part snapshot needs the image ${image}. Run \`npm run lab -- ${command} docker\`.`),
+    );
 }
 
-/** Returns how long the snapshot took. */
-async function snapshot(ask: Ask) {
-  let id = '';
-  const ms = await timed(async () => {
-    id = (await ask(`mutation { it: snapshotCreate(input: { resources: ["${NAME}"] }) { snapshot { id } } }`))
-      .it.snapshot.id;
+/** The two ways in which a server reaches files, each with its own figures and baselines. */
+function newWays(emptyDirectory: string) {
+  const samples = () => ({
+    ours: newSamples('first', 'checkpoint', 'megabytes', 'pause', 'restore', 'diff'),
+    theirs: newSamples('copy', 'restic', 'find', 'restart', 'diff'),
   });
-  await ask(`mutation { snapshotDelete(id: "${id}") { removedId } }`);
-  return ms;
+  return [
+    { suffix: '', mechanism: 'copy', timeFactor: 1, flags: [], ...samples() },
+    {
+      suffix: ', through a helper container',
+      mechanism: 'copy through a helper container',
+      timeFactor: 2,
+      // An empty host root hides the engine's directories.
+      flags: ['--host-root', emptyDirectory, '--helper-image', HELPER_IMAGE],
+      ...samples(),
+    },
+  ];
 }
 
-export function benchSnapshot(): Promise<Result[]> {
-  return withContainer(async (scratch) => {
-    await sh(`head -c 50000000 /dev/urandom > /own; cd /data; head -c 200000000 /dev/urandom > large
-      for d in $(seq 100); do mkdir $d; for f in $(seq 100); do head -c 4096 /dev/urandom > $d/$f; done; done`);
-    const mountPoint = await docker('volume', 'inspect', '--format', '{{.Mountpoint}}', VOLUME);
-    const [ours, theirs]: number[][] = [[], []];
-    await withServer(async (ask) => {
-      for (let round = 0; round < 7; round++) {
-        await run('sync');
-        theirs.push(
-          await timed(async () => {
-            await docker('commit', NAME, NAME);
-            await run('tar', '-cf', `${scratch}/data.tar`, '-C', mountPoint, '.');
-          }),
-        );
-        await docker('rmi', NAME);
-        await run('sh', '-c', 'rm "$0"; sync', `${scratch}/data.tar`);
-        ours.push(await snapshot(ask));
-      }
-    });
-    return [
-      { work: ['A snapshot', median(ours)], baseline: ['`docker commit`, then `tar`', median(theirs)] },
-    ];
+type Way = ReturnType<typeof newWays>[number];
+
+/** Makes a repository with a first backup, and returns the function that makes the next. */
+async function initRestic(scratch: string, source: string) {
+  const passwordFile = join(scratch, 'password');
+  writeFileSync(passwordFile, 'bench');
+  const flags = [
+    `--repo=${scratch}/restic`,
+    `--cache-dir=${scratch}/cache`,
+    `--password-file=${passwordFile}`,
+  ];
+  const backUp = () => run('restic', ...flags, 'backup', '--quiet', source);
+  await run('restic', ...flags, 'init');
+  await backUp();
+  return backUp;
+}
+
+const readMegabytes = async (directory: string) =>
+  Number.parseInt(await run('du', '--summarize', '--block-size=1', directory)) / 1e6;
+
+/** The total time for which the container was paused, by the engine's events. */
+async function readPauseMs(container: string, since: Date) {
+  const lines = await docker(
+    'events',
+    `--since=${since.toISOString()}`,
+    `--until=${new Date(Date.now() + 1).toISOString()}`,
+    ...[`container=${container}`, 'event=pause', 'event=unpause'].map((filter) => `--filter=${filter}`),
+    '--format={{.Action}} {{.TimeNano}}',
+  );
+  if (!/^(pause \d+\nunpause \d+\n)+$/.test(`${lines}\n`))
+    throw new Error(`Expected pairs of pause and unpause events, but got: ${lines || 'none'}`);
+  let nanoseconds = 0n;
+  for (const [action, time] of lines.split('\n').map((line) => line.split(' ')))
+    nanoseconds += action === 'pause' ? -BigInt(time) : BigInt(time);
+  return Number(nanoseconds) / 1e6;
+}
+
+/** One round on a new server, so that the first snapshot finds an empty repository. */
+function measureRound(
+  { ours, theirs, flags, mechanism }: Way,
+  fixture: Fixture,
+  backUp: () => Promise<unknown>,
+) {
+  const { container, mountPoint } = fixture;
+  return withDirectory((scratch) => {
+    const dataDir = join(scratch, 'data');
+    const repository = join(dataDir, 'repository');
+    const measure = async (ask: Ask) => {
+      theirs.copy.push(await timedAfterSync(() => run('cp', '-a', mountPoint, join(scratch, 'copy'))));
+      const sandbox = await openSandbox(ask, fixture, mechanism);
+      ours.first.push(sandbox.firstMs);
+
+      editFiles(fixture);
+      theirs.restic.push(await timedAfterSync(backUp));
+      theirs.find.push(await timed(() => run('find', mountPoint, '-fprintf', '/dev/null', '%s')));
+      const [megabytes, began] = [await readMegabytes(repository), new Date()];
+      ours.checkpoint.push(await sandbox.checkpoint());
+      ours.pause.push(await readPauseMs(container, began));
+      ours.megabytes.push((await readMegabytes(repository)) - megabytes);
+
+      ours.restore.push(await sandbox.restore());
+      theirs.restart.push(
+        await timedAfterSync(() => engine.call('POST', `/containers/${container}/restart`)),
+      );
+    };
+    return withServer(measure, '--data-dir', dataDir, ...flags);
   });
 }
 
-export function benchLargeVolume(): Promise<Result[]> {
-  return withContainer(async (scratch) => {
-    const peakWith = async (megabytes: number, flags: string[]) => {
-      await sh(`dd if=/dev/zero of=/data/large bs=1M count=${megabytes} 2>&1`);
-      return withServer((ask, pid) => snapshot(ask).then(() => peakMegabytes(pid)), ...flags);
-    };
-    // An empty host root hides the mount point.
-    const ways = {
-      'at its mount point': [],
-      'through a helper': ['--host-root', scratch, '--helper-image', IMAGE],
-    };
-    const results: Result[] = [];
-    for (const [way, flags] of Object.entries(ways)) {
-      results.push({
-        baseline: ['A 200 MB volume', await peakWith(200, flags)],
-        work: [`Peak memory for a 2 GB volume, ${way}`, await peakWith(2048, flags)],
-        unit: 'MB',
-      });
+function measureDiff({ ours, theirs, flags }: Way) {
+  const container = 'bench-snapshot-debian';
+  const measure = async (ask: Ask) => {
+    const { it } = await ask(
+      `mutation { it: snapshotCreate(input: { resources: ["${container}"] }) { snapshot { id } } }`,
+    );
+    const query = `{ node(id: "${it.snapshot.id}") { ... on Snapshot { diff { nodes { path } } } } }`;
+    await run('sync');
+    for (let round = 0; round < DIFF_ROUNDS; round++) {
+      theirs.diff.push(await timed(() => engine.call('GET', `/containers/${container}/changes`)));
+      ours.diff.push(
+        await timed(async () => {
+          if ((await ask(query)).node.diff.nodes.length > 0) throw new Error('The diff is not empty.');
+        }),
+      );
     }
-    return results;
+  };
+  return withContainer(container, [DEBIAN_IMAGE], () => withServer(measure, ...flags));
+}
+
+function resultsOf({ ours, theirs, suffix, timeFactor }: Way): Result[] {
+  const line = (
+    work: string,
+    times: number[],
+    baseline: Result['baseline'],
+    target?: number,
+    goal?: number,
+  ) => ({
+    work: [work + suffix, median(times)] as const,
+    baseline,
+    target: target && target * timeFactor,
+    goal: goal && goal * timeFactor,
+  });
+  const copy = ['`cp -a`', median(theirs.copy)] as const;
+  return [
+    line('The first snapshot', ours.first, copy, 2, 1),
+    line('The next checkpoint', ours.checkpoint, copy, 0.5, 0.1),
+    line('The next checkpoint', ours.checkpoint, ["restic's next backup", median(theirs.restic)], 1),
+    {
+      work: [`Disk that the checkpoint adds${suffix}`, median(ours.megabytes)],
+      baseline: ['The most that is allowed', ALLOWED_MEGABYTES],
+      target: 1,
+      goal: 2 / ALLOWED_MEGABYTES,
+      unit: 'MB',
+    },
+    line(
+      "The checkpoint's pause",
+      ours.pause,
+      ['A `find` that stats each file', median(theirs.find)],
+      3,
+      1.5,
+    ),
+    line('A restore', ours.restore, copy, 0.75, 0.25),
+    line('A restore', ours.restore, ['`docker restart`', median(theirs.restart)]),
+    line(
+      'The diff of an untouched Debian container',
+      ours.diff,
+      ['`docker diff`', median(theirs.diff)],
+      1,
+      0.2,
+    ),
+  ];
+}
+
+export async function benchSnapshot(): Promise<Result[]> {
+  await checkPrerequisites();
+  return withDirectory(async (scratch) => {
+    mkdirSync(join(scratch, 'empty'));
+    const ways = newWays(join(scratch, 'empty'));
+    await withFixture(1, async (fixture) => {
+      const backUp = await initRestic(scratch, fixture.mountPoint);
+      for (let round = 0; round < ROUNDS; round++)
+        for (const way of ways) await measureRound(way, fixture, backUp);
+    });
+    for (const way of ways) await measureDiff(way);
+    return ways.flatMap(resultsOf);
   });
 }

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { readSettings } from '../../src/server/settings.js';
 import { ROOT } from '../support/cli.js';
 import { Client } from '../support/client.js';
 import { labEngine } from '../support/engines.js';
@@ -11,7 +12,7 @@ import { inLabDirectory, NO_LAB_REASON, relayIntoLab, run } from '../support/lab
 import { example } from '../support/manual.js';
 import { skipIf } from '../support/prerequisites.js';
 import { eventually, lookups } from '../support/portolan.js';
-import { FAST_STOP } from '../support/restores.js';
+import { FAST_STOP, HELPER } from '../support/restores.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { temporaryTree } from '../support/temporary.js';
 
@@ -24,6 +25,9 @@ test(
     const docker = await labEngine('docker');
     const before = await docker.cli('images', '--quiet');
     await run(join(ROOT, 'test/support/base-images/build'));
+    const { helperImage } = readSettings({}, {});
+    await docker.importHelper();
+    await docker.cli('tag', HELPER.helperImage, helperImage);
     const env = {
       PATH: process.env.PATH,
       DOCKER_HOST: docker.endpoint,
@@ -47,6 +51,7 @@ test(
       compose(...command.replace(/ +#.*/, '').replace('exec', 'exec -T').split(' ').slice(2));
     onTestFinished(async () => {
       await docker.clear();
+      await docker.cli('rmi', helperImage);
       for (const id of (await docker.cli('images', '--quiet'))
         .split('\n')
         .filter((each) => !before.includes(each)))

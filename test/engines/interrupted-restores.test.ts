@@ -1,4 +1,4 @@
-// The engines that restore a container in place. docker-api/interruptions.test.ts covers those that recreate it.
+// The engines that store a container's snapshots themselves. docker-api/interruptions.test.ts covers Docker and Podman.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { crashEnv } from '../support/cli.js';

@@ -28,6 +28,7 @@ async function watch(runtime: object) {
 /** Events, files, a probe and a rollback each use the connection in their own way. */
 async function expectAllToWork(server: Portolan, driver: (typeof DRIVERS)['docker']) {
   const [{ where }, { take, restore }] = [executableLookups(server), sandboxLookups(server)];
+  await driver.importHelper?.();
   await driver.run('web');
   await eventually(() => server.container('web', 'state')).toEqual({ state: 'RUNNING' });
   await driver.sh('web', "printf '#!/bin/sh\\necho v20.1.0' > /bin/node; chmod +x /bin/node");
@@ -87,7 +88,7 @@ test.each(['docker', 'podman'] as const)(
 
     writeFileSync(sshd.knownHosts, known);
     await expectAllToWork(
-      await startPortolan([], { runtime: [`${name}=${runtime.endpoint}`] }),
+      await startPortolan([], { ...HELPER, runtime: [`${name}=${runtime.endpoint}`] }),
       DRIVERS[name],
     );
     expect(sshd.logins()).toBe(1);

@@ -84,7 +84,7 @@ export async function spawnServer(args: string[], dataDir = temporaryDirectory()
 }
 
 /** The environment of a server that kills itself at a step, as crash.js counts or names them. */
-export const crashEnv = (step: { CRASH_AT: string } | { CRASH_AFTER: string }) => ({
+export const crashEnv = (step: ({ CRASH_AT: string } | { CRASH_AFTER: string }) & { CRASH_IN?: string }) => ({
   ...step,
   NODE_OPTIONS: `--import=${ROOT}test/support/crash.js`,
 });

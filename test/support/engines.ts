@@ -1,12 +1,15 @@
 // The engines that the shared suite runs on. A real one is used only in a lab.
+import { copyFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { describe, onTestFinished } from 'vitest';
+import { describe, onTestFinished, vi } from 'vitest';
 import { inLabDirectory, lab, NO_LAB_REASON, run } from './lab.js';
 import { skipIf } from './prerequisites.js';
 import type { ApiVersion } from './simulated/replies.js';
 import { simulate } from './simulated/start.js';
 import { IMAGE } from './simulated/world.js';
+import { temporaryTree } from './temporary.js';
 
 /** What an engine's own client lists: a line for each object, sorted. */
 export type Listing = Record<'containers' | 'images' | 'volumes' | 'networks', string[]>;
@@ -119,6 +122,11 @@ export class LabEngine extends TestEngine {
     return super.create(name, config);
   }
 
+  /** This takes seconds, so it is only for a server that cannot reach the engine's files itself. */
+  async importHelper() {
+    await this.call('GET', `/images/${HELPER_IMAGE}/json`).catch(() => lab('helper', this.daemon));
+  }
+
   async listing() {
     const lines = async (format: string, ...args: string[]) =>
       [...new Set((await this.cli(...args, '--format', format)).split('\n'))].filter(Boolean).toSorted();
@@ -136,7 +144,7 @@ export class LabEngine extends TestEngine {
 
   async listEngineSnapshots(): Promise<string[]> {
     const tags: string[] = (await this.call('GET', '/images/json')).flatMap(({ RepoTags }) => RepoTags ?? []);
-    return tags.filter((tag) => tag.includes('portolan-snapshot')).toSorted();
+    return tags.filter((tag) => /portolan-(snapshot|restored)/.test(tag)).toSorted();
   }
 
   inspect(name: string) {
@@ -153,20 +161,49 @@ export class LabEngine extends TestEngine {
     for (const { Id } of this.name === 'podman' ? await this.call('GET', '/v4.0.0/libpod/pods/json') : []) {
       await this.cli('pod', 'rm', '--force', '--time', '0', Id);
     }
+    const failed: string[] = [];
     for (const { Id, State } of await this.call('GET', '/containers/json?all=true')) {
       if (State === 'paused') await this.act(Id, 'unpause');
       // Podman would wait ten seconds for a process that ignores SIGTERM.
       await this.act(Id, 'stop').catch(() => {});
-      await this.remove(Id).catch(() => {});
+      await this.remove(Id).catch(() => failed.push(Id));
     }
-    for (const { Name } of (await this.call('GET', '/volumes')).Volumes ?? [])
-      await this.call('DELETE', `/volumes/${Name}`);
+    // Podman does not remove a container before those that depend on it.
+    for (const id of failed) await this.remove(id).catch(() => {});
+    // The engine removes a --rm container by itself, a moment after it has stopped.
+    await vi.waitFor(
+      async () => {
+        for (const { Name } of (await this.call('GET', '/volumes')).Volumes ?? [])
+          await this.call('DELETE', `/volumes/${Name}`);
+      },
+      { timeout: 60_000 },
+    );
     await this.call('POST', '/networks/prune');
     for (const tag of (await this.listEngineSnapshots()).toReversed())
       await this.call('DELETE', `/images/${tag}?force=true`);
+    await this.pruneOwnImages();
+  }
+
+  /** As `image prune --all`, but only for the images that tests have made. */
+  pruneOwnImages() {
+    const filters = JSON.stringify({ dangling: ['false'], label: [OWN_IMAGE_LABEL] });
+    return this.call('POST', `/images/prune?filters=${encodeURIComponent(filters)}`);
+  }
+
+  /** Points OWN_IMAGE at a busybox with `version` in /version. It shares no layer with another image. */
+  async importOwnImage(version: string) {
+    const directory = temporaryTree({ version });
+    const archive = join(directory, 'image.tar');
+    copyFileSync(inLabDirectory('rootfs.tar'), archive);
+    await run('tar', '--append', '--file', archive, '--directory', directory, './version');
+    const changes = ['ENV PATH=/bin', 'CMD ["sleep","86400"]', `LABEL ${OWN_IMAGE_LABEL}=${version}`];
+    await this.cli('import', ...changes.flatMap((change) => ['--change', change]), archive, OWN_IMAGE);
   }
 }
 
+export const HELPER_IMAGE = 'lab/helper:1';
+export const OWN_IMAGE = 'docker.io/own/app:1';
+export const OWN_IMAGE_LABEL = 'test.version';
 export const DEBIAN = 'lab/debian:1';
 
 /** An empty engine of the lab, which is emptied again after the test. */

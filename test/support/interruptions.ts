@@ -14,7 +14,7 @@ export const PHASES = ['building', 'saving', 'writing', 'swapping', 'starting', 
  * caller can start another and check the result.
  */
 export async function* runWithCrashes(
-  call: string,
+  call: string | ((server: ReturnType<typeof sandboxLookups>) => Promise<unknown>),
   start: (env: Record<string, string>) => ReturnType<typeof spawnServer>,
   phases?: string[],
 ) {
@@ -22,9 +22,11 @@ export async function* runWithCrashes(
     const doomed = await start(
       crashEnv(phases ? { CRASH_AFTER: `journal ${phases[step - 1]}` } : { CRASH_AT: String(step) }),
     );
-    const failure = await sandboxLookups(doomed)
-      .operate(call)
-      .then(() => null, String);
+    const server = sandboxLookups(doomed);
+    const failure = await (typeof call === 'string' ? server.operate(call) : call(server)).then(
+      () => null,
+      String,
+    );
     const { stderr } = await doomed.kill('SIGKILL');
     if (!failure && !phases) return;
     expect(stderr, `${failure} at step ${step}`).toContain('Crashed after');

@@ -82,12 +82,13 @@ async function asLabUser() {
 /** A server that shares the engines' namespaces, as one on their machine does. */
 export async function serveInLab(
   args: string[],
-  { dataDir = temporaryDirectory(), env = {}, asUser = false },
+  { dataDir = temporaryDirectory(), env = {}, asUser = false, main = undefined as string | undefined },
 ) {
   if (asUser) chownSync(dataDir, LAB_UID, LAB_UID);
   return spawnServer(args, dataDir, {
     env,
     ...(asUser ? await asLabUser() : { launcher: labLauncher() }),
+    ...(main && { main }),
     reach: async (url) => `http://127.0.0.1:${await relayIntoLab(new URL(url).port)}`,
   });
 }

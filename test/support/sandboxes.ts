@@ -19,11 +19,27 @@ export function sandboxLookups({ client }: { client: Client }) {
   const operate = async (call: string) =>
     (await client.query(`mutation { it: ${call} { ${OPERATION} } }`)).it;
   const inputOf = (refs: string[]) => `input: { resources: ${JSON.stringify(refs)} }`;
+  const readSnapshot = async (id: string, fields: string) =>
+    (await client.query(`{ node(id: "${id}") { ... on Snapshot { ${fields} } } }`)).node;
   return {
     operate,
     mutationError: (call: string) => client.error(`mutation { ${call} { __typename } }`),
     take: async (...refs: string[]): Promise<string> =>
       (await operate(`snapshotCreate(${inputOf(refs)})`)).snapshot.id,
+    /** Returns the ids of the sandbox and of its base snapshot. */
+    async openSandbox(refs: string[], more = ''): Promise<{ id: string; base: string }> {
+      const { sandbox, snapshot } = await operate(`sandboxOpen(${inputOf(refs)} ${more})`);
+      return { id: sandbox.id, base: snapshot.id };
+    },
+    rollBack: (id: string, more = '') => operate(`sandboxRollback(id: "${id}" ${more})`),
+    readSnapshot,
+    readOperation: async (id: string) =>
+      (await client.query(`{ node(id: "${id}") { ... on Operation { ${OPERATION} } } }`)).node,
+    /** What is wrong with any of the server's snapshots. */
+    verifySnapshots: async (): Promise<string[]> =>
+      (await client.query('{ snapshotVerify { problems } }')).snapshotVerify.flatMap(
+        ({ problems }) => problems,
+      ),
     /** Returns the id of the undo snapshot. */
     restore: async (id: string, more = ''): Promise<string> =>
       (await operate(`snapshotRestore(id: "${id}" ${more})`)).undo.id,
@@ -34,11 +50,9 @@ export function sandboxLookups({ client }: { client: Client }) {
           `{ sandboxPlan(${inputOf(refs)}) { domains { displayName strategy mechanism } warnings { code message } } }`,
         )
       ).sandboxPlan,
-    async diff(id: string): Promise<string[]> {
-      const { node } = await client.query(
-        `{ node(id: "${id}") { ... on Snapshot { diff { nodes { kind path } } } } }`,
-      );
-      return node.diff.nodes.map(({ kind, path }) => `${kind} ${path}`);
+    async diff(id: string, args = ''): Promise<string[]> {
+      const { diff } = await readSnapshot(id, `diff${args && `(${args})`} { nodes { kind path } }`);
+      return diff.nodes.map(({ kind, path }) => `${kind} ${path}`);
     },
   };
 }

@@ -7,6 +7,7 @@ import { refuseEngineFields } from '../engine-fields.js';
 import { defineEnum } from '../enums.js';
 import { connectionOf, pageArgs, pageOf } from '../pagination.js';
 import { NodeRef, OperationRef, SandboxRef, SnapshotRef } from '../refs.js';
+import { onlyArg } from './restore-plan.js';
 import { SnapshotInputRef, WarningRef } from './snapshot.js';
 
 const OperationStatus = defineEnum<Operation['status']>('OperationStatus', 'How an operation stands.', {
@@ -117,7 +118,7 @@ builder.mutationFields((t) => ({
   snapshotCreate: t.field({
     type: OperationRef,
     description:
-      'Keeps containers and their storage as of one moment. All that can write to them is paused meanwhile.',
+      'Keeps containers and their storage as of one moment. All that can write to them is paused for the last pass.',
     args: { ...inputArg(t.arg), ...waitArg(t.arg) },
     resolve: (_, { input, wait }, { sandboxes }) => sandboxes.create(input, wait ?? true),
   }),
@@ -126,10 +127,11 @@ builder.mutationFields((t) => ({
     description: 'Brings a snapshot back, after saving what it replaces as `undo`.',
     args: {
       id: t.arg.id({ required: true, description: "The snapshot's id." }),
+      ...onlyArg(t.arg),
       ...forceArg(t.arg),
       ...waitArg(t.arg),
     },
-    resolve: (_, { id, force, wait }, { sandboxes }) => sandboxes.restore(id, force ?? false, wait ?? true),
+    resolve: (_, { id, wait, ...input }, { sandboxes }) => sandboxes.restore(id, input, wait ?? true),
   }),
   sandboxOpen: t.field({
     type: OperationRef,
@@ -164,14 +166,16 @@ builder.mutationFields((t) => ({
   }),
   sandboxRollback: t.field({
     type: OperationRef,
-    description: 'Back to a checkpoint, staying open; without one, back to the base, and closes.',
+    description:
+      'Back to a checkpoint, staying open; without one, back to the base, and closes. With `only` it stays open.',
     args: {
       ...sandboxArg(t.arg),
       checkpoint: t.arg.id({ description: "The checkpoint's id." }),
+      ...onlyArg(t.arg),
       ...forceArg(t.arg),
       ...waitArg(t.arg),
     },
-    resolve: (_, { id, checkpoint, force, wait }, { sandboxes }) =>
-      sandboxes.rollback(id, checkpoint, force ?? false, wait ?? true),
+    resolve: (_, { id, checkpoint, wait, ...input }, { sandboxes }) =>
+      sandboxes.rollback(id, checkpoint, input, wait ?? true),
   }),
 }));

@@ -1,21 +1,24 @@
 import { boundariesOf } from '../../derive/boundaries.js';
-import { badInput } from '../../model/errors.js';
 import { parseId } from '../../model/ids.js';
-import type { FileChange } from '../../snapshots/diff.js';
-import { buildPlan, type SnapshotInput } from '../../snapshots/plan.js';
+import { buildPlan, type SnapshotInput } from '../../snapshots/capture/plan.js';
 import type { Domain, Plan, Snapshot, Warning } from '../../snapshots/records.js';
+import type { SnapshotCheck } from '../../snapshots/repository/verify.js';
 import { builder, type SchemaTypes } from '../builder.js';
-import { ChangeKind, SandboxStrategy, defineEnum } from '../enums.js';
-import { connectionOf, cursorAt, pageArgs, pageOf, parsePageArgs } from '../pagination.js';
+import { requireAdmin } from '../context.js';
+import { SandboxStrategy, defineEnum } from '../enums.js';
+import { connectionOf, pageArgs, pageOf } from '../pagination.js';
 import { NodeRef, ResourceRef, SnapshotRef } from '../refs.js';
 import { payloadOf, RemovalPayload } from '../graph/registry.js';
 import { callsEngine } from '../engine-fields.js';
 
 const WarningCode = defineEnum<Warning['code']>('WarningCode', 'What a plan warns of.', {
   strategy_unavailable:
-    'The engine or the resource cannot do the strategy, so it fell back to NONE, or its restore will be refused.',
+    'The engine or the resource cannot do the strategy, so it fell back to NONE, or a restore will leave it out.',
   not_covered: 'Writable storage that no domain covers, such as a bind mount or a tmpfs.',
   shared_storage: 'Something outside the plan writes to the same storage.',
+  not_restored: "The restore brings back less than the snapshot's whole, and the message says what stays.",
+  image_moved:
+    "A tag now names another image, so Compose's next `up` would run that image on the restored data.",
 });
 
 export const WarningRef = builder.objectRef<Warning>('Warning').implement({
@@ -27,7 +30,7 @@ export const WarningRef = builder.objectRef<Warning>('Warning').implement({
   }),
 });
 
-const DomainRef = builder.objectRef<Domain>('SandboxDomain').implement({
+export const DomainRef = builder.objectRef<Domain>('SandboxDomain').implement({
   description: 'A container, volume or host directory that is kept as a whole.',
   fields: (t) => ({
     boundaryId: t.exposeID('boundaryId', { description: "The boundary's id." }),
@@ -41,7 +44,12 @@ const DomainRef = builder.objectRef<Domain>('SandboxDomain').implement({
     strategy: t.expose('strategy', { type: SandboxStrategy, description: 'The strategy in force.' }),
     mechanism: t.exposeString('mechanism', {
       nullable: true,
-      description: 'How it is kept, such as `docker commit`. Null for NONE.',
+      description: 'How it is kept, such as `writable layer`. Null for NONE.',
+    }),
+    reason: t.string({
+      nullable: true,
+      description: 'Why it is not kept. Null if it is.',
+      resolve: (domain) => (domain.kind === 'none' ? domain.reason : null),
     }),
   }),
 });
@@ -56,19 +64,6 @@ const PlanRef = builder.objectRef<Plan>('SandboxPlan').implement({
   fields: planFields,
 });
 
-const FileChangeRef = builder.objectRef<FileChange>('FileChange').implement({
-  description: 'A path whose content, type, owner or mode differs from a snapshot.',
-  fields: (t) => ({
-    boundaryId: t.exposeID('boundaryId', { description: 'The domain that it is in.' }),
-    kind: t.expose('kind', { type: ChangeKind, description: 'What has happened to it since.' }),
-    path: t.exposeString('path', {
-      description: 'Absolute in a container; relative to the root of a volume or directory.',
-    }),
-    isDirectory: t.exposeBoolean('isDirectory', { description: 'It is, or was, a directory.' }),
-  }),
-});
-const FileChangeConnection = connectionOf(FileChangeRef);
-
 SnapshotRef.implement({
   description: 'Containers and their storage at one moment.',
   interfaces: [NodeRef],
@@ -76,36 +71,29 @@ SnapshotRef.implement({
     ...planFields(t),
     label: t.exposeString('label', { nullable: true, description: 'What a user called it.' }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was taken.' }),
-    isUndo: t.exposeBoolean('isUndo', {
-      description: "A restore took it of what it replaced. A boundary's last three are kept.",
+    isUndo: t.exposeBoolean('isUndo', { description: 'A restore took it of what it replaced.' }),
+    exclude: t.stringList({
+      description: 'The patterns of what it leaves out in its volumes and directories.',
+      resolve: ({ exclude }) => exclude ?? [],
+    }),
+    expiresAt: t.field({
+      type: 'DateTime',
+      nullable: true,
+      description: 'When it is deleted by itself. Null for never.',
+      resolve: ({ expiresAt }) => expiresAt,
     }),
     sizeBytes: t.expose('sizeBytes', {
       type: 'ByteCount',
       nullable: true,
-      description: 'Its copies, and what it adds to its images.',
-    }),
-    diff: t.field({
-      type: FileChangeConnection,
-      nullable: true,
       description:
-        'What differs now, which is what a restore would undo. It reads every file. Null, with an error, where it cannot.',
-      args: pageArgs(t.arg),
+        'The size of its files, without the images below them. Snapshots share what they have in common.',
+    }),
+    ownBytes: t.field({
+      type: 'ByteCount',
+      nullable: true,
+      description: 'What deleting it alone would free. Null where an engine or another server stores it.',
       extensions: callsEngine(),
-      async resolve(snapshot, args, { sandboxes, limits }) {
-        const { size, afterKey } = parsePageArgs(args, 'name', limits);
-        const all = await sandboxes.diff(snapshot, afterKey === undefined);
-        const keyOf = ({ boundaryId, path }: FileChange): string => `${boundaryId} ${path}`;
-        const start = afterKey === undefined ? 0 : all.findIndex((change) => keyOf(change) === afterKey) + 1;
-        if (afterKey !== undefined && start === 0)
-          throw badInput('after', 'The diff has changed since that cursor. Start from its first page.');
-        return {
-          nodes: all.slice(start, start + size),
-          cursorOf: (change: FileChange) => cursorAt('name', keyOf(change)),
-          hasNextPage: start + size < all.length,
-          hasPreviousPage: start > 0,
-          totalCount: () => all.length,
-        };
-      },
+      resolve: (snapshot, _, { sandboxes }) => sandboxes.queries.readOwnBytes(snapshot),
     }),
   }),
 });
@@ -113,13 +101,20 @@ SnapshotRef.implement({
 export const SnapshotInputRef = builder.inputRef<SnapshotInput>('SnapshotInput').implement({
   description: 'What to keep.',
   fields: (t) => ({
-    resources: t.stringList({ required: true, description: 'Refs. Each stands for its sandbox boundary.' }),
+    resources: t.stringList({
+      required: true,
+      description: 'Refs, or names of Compose projects or pods. Each stands for its sandbox boundaries.',
+    }),
     includeMounts: t.boolean({
       defaultValue: true,
       description:
         "Also cover the containers' writable volumes, and bound host directories registered with COPY_ON_WRITE.",
     }),
     label: t.string({ description: 'A few words to know it by.' }),
+    exclude: t.stringList({
+      description:
+        'Patterns as in .gitignore. What matches in a volume or directory is neither kept nor touched by a restore.',
+    }),
   }),
 });
 
@@ -134,7 +129,47 @@ builder.interfaceField(ResourceRef, 'sandboxBoundaries', (t) =>
 
 const SnapshotConnection = connectionOf<Snapshot>(SnapshotRef);
 
+const CheckRef = builder.objectRef<SnapshotCheck>('SnapshotCheck').implement({
+  description: 'Whether a snapshot can still be read whole.',
+  fields: (t) => ({
+    snapshot: t.expose('snapshot', { type: SnapshotRef, description: 'The snapshot.' }),
+    problems: t.exposeStringList('problems', {
+      description: 'What is missing or damaged. Empty if nothing is.',
+    }),
+  }),
+});
+
+const ChangesRef = builder.objectRef<string[]>('SnapshotChanges').implement({
+  description: 'What to ask for again.',
+  fields: (t) => ({
+    ids: t.idList({
+      description: 'The snapshots, sandboxes and operations that were added, changed or removed.',
+      resolve: (ids) => ids,
+    }),
+  }),
+});
+
+builder.subscriptionField('snapshotChanges', (t) =>
+  t.field({
+    type: ChangesRef,
+    description:
+      'Follows the snapshots, sandboxes and operations of all servers. The first event is empty: query them after it. For progress, use `operation`.',
+    subscribe: (_, __, { sandboxes }) => sandboxes.context.records.followChanges(),
+    resolve: (ids) => ids,
+  }),
+);
+
 builder.queryFields((t) => ({
+  snapshotVerify: t.field({
+    type: [CheckRef],
+    description:
+      'Reads all the content of these snapshots, and checks it against its hashes. It needs the admin token.',
+    args: { ids: t.arg.idList({ description: "Left out, all of this server's." }) },
+    resolve(_, { ids }, context) {
+      requireAdmin(context, 'snapshotVerify');
+      return context.sandboxes.queries.verify(ids);
+    },
+  }),
   sandboxPlan: t.field({
     type: PlanRef,
     description: 'What a snapshot or sandbox would cover. It changes nothing.',
@@ -162,7 +197,7 @@ builder.queryFields((t) => ({
 builder.mutationField('snapshotDelete', (t) =>
   t.field({
     type: RemovalPayload,
-    description: 'Deletes its copies, and each of its images once no container is made from it.',
+    description: 'Deletes it, and all content that no other snapshot needs.',
     args: { id: t.arg.id({ required: true, description: "The snapshot's id." }) },
     resolve: async (_, { id }, context) => payloadOf(context, await context.sandboxes.delete(id)),
   }),

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { Readable } from 'node:stream';
+import { Duplex, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import type { DialOptions } from 'docker-modem';
@@ -39,6 +39,8 @@ export const Created = z.object({ id: z.string().regex(/^[\da-f]+$/) });
 export class DockerApi {
   readonly #transport: Transport;
   readonly #limits: TimeLimits;
+  /** The agent forgets a socket that has been upgraded. */
+  readonly #upgraded = new Set<Duplex>();
   #apiVersion: string | undefined;
 
   constructor(
@@ -98,8 +100,26 @@ export class DockerApi {
     }
   }
 
+  /** For a call with `hijack`. The time limit applies only until the connection is upgraded. */
+  upgrade(call: Call): Promise<Duplex> {
+    return this.#run(call, {}, async (socket, path) => {
+      if (!(socket instanceof Duplex)) {
+        (socket as IncomingMessage).destroy();
+        throw new PortolanError(
+          'UNSUPPORTED',
+          `${this.address.endpoint} did not upgrade the connection for ${path}. If it is a proxy, allow that there.`,
+        );
+      }
+      this.#upgraded.add(socket);
+      // Its reader gets the error, also if it starts to read later.
+      return socket.on('error', () => {}).on('close', () => this.#upgraded.delete(socket));
+    });
+  }
+
   close(): void {
     this.#limits.close();
+    for (const socket of this.#upgraded)
+      socket.destroy(new EngineFailure('failed', `The connection to ${this.address.endpoint} is closed.`));
     this.#transport.agent.destroy();
   }
 
@@ -143,11 +163,19 @@ export class DockerApi {
 }
 
 /** A call to Podman's own API, for which dockerode has no methods. */
-export function libpod(method: 'GET' | 'POST', path: string, query: object = {}, body: object = {}): Call {
+export function libpod(
+  method: 'GET' | 'POST' | 'DELETE',
+  path: string,
+  query: object = {},
+  body: object = {},
+): Call {
   const request = { method, path: `/libpod${path}?`, options: { _query: query, _body: body } };
   return ({ modem }) =>
     new Promise((resolve, reject) =>
-      modem.dial(request, (error, result) => (error ? reject(error) : resolve(result))),
+      // Some of its calls refuse the version numbers of Docker's API.
+      Object.assign(modem, { version: 'v4.0.0' }).dial(request, (error, result) =>
+        error ? reject(error) : resolve(result),
+      ),
     );
 }
 

@@ -1,5 +1,6 @@
 // dockerode, with the faults of its HTTP layer corrected. `buildRequest` is internal, so docker-modem is pinned.
 import type { Agent, ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
+import { Duplex } from 'node:stream';
 import Modem, { type DialOptions } from 'docker-modem';
 import Dockerode from 'dockerode';
 import { escapeSegment } from '../http.js';
@@ -12,6 +13,8 @@ type AddRequest = (request: ClientRequest, options: RequestOptions) => void;
 
 const { buildRequest } = Modem.prototype as unknown as { buildRequest: BuildRequest };
 const EVERY_STATUS = Object.fromEntries(Array.from({ length: 1000 }, (_, status) => [status, true]));
+/** docker-modem would send an empty chunked body, which Podman passes on to the container's standard input. */
+const UPGRADE_HEADERS = { Connection: 'Upgrade', Upgrade: 'tcp', 'Content-Length': 0 };
 
 export interface DockerodeOptions {
   readonly transport: Transport;
@@ -49,8 +52,10 @@ export function createDockerode({ transport, apiVersion, deadline, readReply }: 
     version: apiVersion && `v${apiVersion}`,
     buildRequest: ((options, call, body, done) => {
       const streamed = { ...call, isStream: true, statusCodes: EVERY_STATUS };
-      buildRequest.call(modem, { ...options, hostname, port }, streamed, body, (error, reply) => {
+      const headers = call.hijack ? UPGRADE_HEADERS : options.headers;
+      buildRequest.call(modem, { ...options, headers, hostname, port }, streamed, body, (error, reply) => {
         if (error) return done(error);
+        if (reply instanceof Duplex) return done(null, reply);
         readReply(reply as IncomingMessage, call)
           .then((result) => done(null, result))
           .catch(done);

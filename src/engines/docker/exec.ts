@@ -1,11 +1,10 @@
 import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { PortolanError } from '../../model/errors.js';
 import type { Command, CommandResult } from '../engine.js';
 import { bufferUpTo } from '../files.js';
 import { assignmentsOf } from '../readings.js';
-import { Created, LONG_CALL, type Call, type DockerApi } from './client.js';
+import { Created, type Call, type DockerApi } from './client.js';
 import { demultiplex } from './frames.js';
 
 const ExecInspect = z.object({ Running: z.boolean(), ExitCode: z.number().nullish() });
@@ -25,24 +24,6 @@ export async function exec(api: DockerApi, containerId: string, command: Command
     exitCode: output && (await waitForExitCode(api, id, command.timeoutMs)),
     output: output?.toString() ?? '',
   };
-}
-
-/** Standard output of any length. It throws at its end where the command has failed. */
-export async function* execStream(
-  api: DockerApi,
-  container: string,
-  argv: readonly string[],
-): AsyncGenerator<Buffer, void> {
-  const id = await createExec(api, container, argv, {});
-  let stderr = '';
-  const frames = api.stream(startExec(id), LONG_CALL);
-  yield* demultiplex(frames, (piece) => (stderr = (stderr + piece.toString()).slice(-500)));
-  if ((await waitForExitCode(api, id, api.timeoutMs)) !== 0) {
-    throw new PortolanError(
-      'ENGINE_UNREACHABLE',
-      `${argv[0]} failed in the helper container: ${stderr.trim().replaceAll('\n', '; ')}`,
-    );
-  }
 }
 
 async function createExec(

@@ -29,14 +29,18 @@ const Info = z.object({
   KernelVersion: optionalText,
   MemTotal: z.number().nullish(),
   SecurityOptions: listOf(z.string()),
+  DriverStatus: listOf(z.tuple([z.string(), z.string()])).catch([]),
 });
 
 /** Where an engine that speaks Docker's API departs from Docker on Linux. */
 export interface Dialect {
   readonly podman: boolean;
   readonly desktop: boolean;
-  /** Its containers' users are not the host's. */
+  readonly isRootless: boolean;
+  /** Its containers' users are by default not its own. Assumed where it does not tell. */
   readonly remapsUsers: boolean;
+  /** Null where it does not tell. */
+  readonly storage: { readonly root: string; readonly status: ReadonlyMap<string, string> } | null;
 }
 
 /** Finds out which engine this is, and agrees on an API version. */
@@ -83,7 +87,9 @@ export async function handshake(
     dialect: {
       podman,
       desktop,
-      remapsUsers: info?.SecurityOptions.some((option) => /rootless|userns/.test(option)) ?? true,
+      isRootless: info?.SecurityOptions.includes('name=rootless') ?? false,
+      remapsUsers: info?.SecurityOptions.includes('name=userns') ?? true,
+      storage: info?.DockerRootDir ? { root: info.DockerRootDir, status: new Map(info.DriverStatus) } : null,
     },
   };
 }

@@ -1,107 +1,121 @@
-// A container whose only job is to mount a volume or directory, at /v.
-import { PassThrough, Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
-import type { Header } from 'tar-stream';
+// Runs a Node program in a helper container, attached to its standard input and output.
+import { posix } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { buffer, text } from 'node:stream/consumers';
+import { pack } from 'tar-stream';
 import { z } from 'zod';
-import { PortolanError } from '../../model/errors.js';
+import { messageOf, PortolanError } from '../../model/errors.js';
 import { withDefaultTag } from '../../model/image-refs.js';
-import { HELPER_LABEL, type HelperDirectory, type HelperSpec } from '../snapshot-driver.js';
-import { readTarEntries } from '../tar.js';
-import { nullIfMissing } from '../http.js';
+import { explainConnectionError } from '../failures.js';
+import type { HelperProcess, HelperSpec } from '../snapshot-driver.js';
 import { LONG_CALL, nullIfRefused, type DockerApi } from './client.js';
 import { withBody } from './dockerode.js';
-import { execStream } from './exec.js';
+import { demultiplex } from './frames.js';
+import type { Dialect } from './handshake.js';
+import { createHelper, mountPathOf } from './helper-container.js';
+import { DockerImages, inspectImage } from './images.js';
 
-const SET_ID_BITS = 0o6000;
+const PROGRAM_DIRECTORY = 'portolan';
+const STDERR_LENGTH = 1000;
+const IMAGE_ADVICE = 'set --helper-image to an image that has Node 20.12 or later and glibc';
 
-const imageExists = async (api: DockerApi, image: string): Promise<boolean> =>
-  (await nullIfMissing(
-    api.requestJson(z.object({ Id: z.string() }), (docker) => docker.getImage(image).inspect()),
-  )) !== null;
+const Version = z.object({ Arch: z.string().optional() });
+
+interface HelperImage {
+  readonly name: string;
+  readonly architecture: string;
+}
 
 export async function startHelper(
   api: DockerApi,
-  { name, image, source }: HelperSpec,
-): Promise<HelperDirectory> {
-  await ensureImage(api, image);
-  // Without `nocopy`, an empty volume would be filled from the image.
-  const mount =
-    'volume' in source
-      ? { Type: 'volume', Source: source.volume, VolumeOptions: { NoCopy: true } }
-      : { Type: 'bind', Source: source.directory };
-  await createHelper(api, name, {
-    Image: image,
-    User: '0',
-    Entrypoint: ['sleep', '86400'],
-    HostConfig: { NetworkMode: 'none', SecurityOpt: ['label=disable'], Mounts: [{ ...mount, Target: '/v' }] },
+  dialect: Dialect,
+  helper: HelperSpec,
+): Promise<HelperProcess> {
+  const { name, sources } = helper;
+  const image = await provideImage(api, helper);
+  const files = await helper.readProgram(image.architecture);
+  const [program = ''] = files.keys();
+  const argv = [
+    'node',
+    posix.join('/', PROGRAM_DIRECTORY, program),
+    ...sources.map((_, index) => mountPathOf(index)),
+  ];
+  const [archive] = await Promise.all([
+    packProgram(files),
+    createHelper(api, dialect, { ...helper, image: image.name, argv }),
+  ]);
+  await api.send((docker) => docker.getContainer(name).putArchive(archive, { path: '/' }), LONG_CALL);
+
+  const socket = await attachAndStart(api, name).catch((error: unknown) => {
+    if (!/executable file.*not found|exec: "node"/.test(messageOf(error))) throw error;
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `The helper image ${image.name} has no node. Remove the setting, or ${IMAGE_ADVICE}.`,
+    );
   });
-  await api.send((docker) => docker.getContainer(name).start());
-  const run = (...argv: string[]): Promise<string> => text(execStream(api, name, argv));
-
-  return {
-    // Podman's own archive would report every owner as root.
-    pack: () => execStream(api, name, ['tar', '-cf', '-', '-C', '/v', '.']),
-    async replaceWith(archive) {
-      // An upload only merges. And BusyBox's tar would lose the owners of symbolic links, so the engine unpacks.
-      await run('find', '/v', '-mindepth', '1', '-maxdepth', '1', '-exec', 'rm', '-rf', '{}', '+');
-      const source = Readable.from(archive, { objectMode: false });
-      const [upload, copy] = [new PassThrough(), new PassThrough()];
-      const target = { path: '/v', copyUIDGID: false };
-      const [toRepair] = await Promise.all([
-        listEntriesToRepair(copy),
-        pipeline(source, upload),
-        pipeline(source, copy),
-        api.send((docker) => docker.getContainer(name).putArchive(upload, target), LONG_CALL),
-      ]).finally(() => source.destroy());
-
-      for (const { name: path, uid, gid, mode, mtime } of toRepair) {
-        const attributes = [
-          `${uid}:${gid}`,
-          mode.toString(8).padStart(5, '0'),
-          `@${Math.floor(mtime.getTime() / 1000)}`,
-        ];
-        await run(
-          'sh',
-          '-ec',
-          'chown "$1" "$0"; chmod "$2" "$0"; touch -d "$3" "$0"',
-          `/v/${path}`,
-          ...attributes,
-        );
-      }
-    },
-  };
+  return { input: socket, output: readOutput(api, socket) };
 }
 
-/** An upload leaves the root's old attributes, and a hard link clears its file's setuid and setgid bits. */
-async function listEntriesToRepair(archive: AsyncIterable<Buffer>): Promise<Header[]> {
-  const headers: Header[] = [];
-  for await (const { header } of readTarEntries(archive)) {
-    if (/^\.\/?$/.test(header.name) || (header.type === 'link' && header.mode & SET_ID_BITS))
-      headers.push(header);
+async function attachAndStart(api: DockerApi, name: string): Promise<Duplex> {
+  const streams = { stream: true, stdin: true, stdout: true, stderr: true };
+  const socket = await api.upgrade((docker) =>
+    docker.getContainer(name).attach({ hijack: true, ...withBody({}, streams) }),
+  );
+  try {
+    await api.send((docker) => docker.getContainer(name).start(), LONG_CALL);
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    throw error;
   }
-  return headers;
 }
 
-export function createHelper(api: DockerApi, name: string, config: object): Promise<void> {
-  const body = { ...config, Labels: { [HELPER_LABEL]: name } };
-  return api.send((docker) => docker.createContainer(withBody(body, { name })));
+async function* readOutput(api: DockerApi, frames: AsyncIterable<Buffer>): AsyncGenerator<Buffer, never> {
+  let stderr = '';
+  try {
+    yield* demultiplex(frames, (piece) => (stderr = (stderr + piece.toString()).slice(-STDERR_LENGTH)));
+  } catch (error) {
+    // A program that ends with input unread resets the connection.
+    if (!stderr || error instanceof PortolanError) throw explainConnectionError(error, api.address);
+  }
+  const reason = stderr.trim().replaceAll(/\s*\n\s*/g, '; ');
+  throw new PortolanError('ENGINE_UNREACHABLE', `The helper container ended${reason ? `: ${reason}` : '.'}`);
 }
 
-/** Also removes the anonymous volumes that its image declared, but never a named volume. */
-export async function removeHelper(api: DockerApi, name: string): Promise<void> {
-  await nullIfRefused(api.send((docker) => docker.getContainer(name).kill()));
-  await nullIfMissing(api.send((docker) => docker.getContainer(name).remove({ force: true, v: true })));
+function packProgram(files: ReadonlyMap<string, Buffer>): Promise<Buffer> {
+  const archive = pack();
+  for (const [path, content] of files)
+    archive.entry({ name: posix.join(PROGRAM_DIRECTORY, path), mode: 0o755 }, content);
+  archive.finalize();
+  return buffer(archive as AsyncIterable<Buffer>);
 }
 
-async function ensureImage(api: DockerApi, image: string): Promise<void> {
-  if (await imageExists(api, image)) return;
-  // With no tag, the engine would pull all of them.
-  const fromImage = withDefaultTag(image);
-  await nullIfRefused(api.read((docker) => docker.createImage({ fromImage }), text, LONG_CALL));
-  if (await imageExists(api, image)) return;
+/** Pulls or imports it if need be. The fallback comes before a pull, which may take long to fail again. */
+async function provideImage(
+  api: DockerApi,
+  { image: ref, fallbackImage: fallback }: HelperSpec,
+): Promise<HelperImage> {
+  const find = async (name: string): Promise<HelperImage | null> => {
+    const image = await inspectImage(api, name);
+    return image && { name, architecture: image.Architecture ?? 'amd64' };
+  };
+  const pull = async (): Promise<HelperImage | null> => {
+    // With no tag, the engine would pull all of them.
+    const fromImage = withDefaultTag(ref);
+    await nullIfRefused(api.read((docker) => docker.createImage({ fromImage }), text, LONG_CALL));
+    return find(ref);
+  };
+  const image = (await find(ref)) ?? (fallback && (await find(fallback.tag))) ?? (await pull());
+  if (image) return image;
+  if (
+    fallback &&
+    fallback.architecture === (await api.requestJson(Version, (docker) => docker.version())).Arch
+  ) {
+    await new DockerImages(api).import(fallback.readArchive(), fallback.tag);
+    return { name: fallback.tag, architecture: fallback.architecture };
+  }
   throw new PortolanError(
     'UNSUPPORTED',
-    `This storage can only be reached through a helper container, and its image ${image} cannot be pulled. Pull it, or set --helper-image.`,
+    `These files can only be reached through a helper container, and its image ${ref} cannot be pulled. Pull it, or ${IMAGE_ADVICE}.`,
   );
 }

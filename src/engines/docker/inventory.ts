@@ -68,7 +68,9 @@ const Volume = z.object({
   Scope: scope,
   Labels: labels,
   // Options can hold a share's password, so none is kept but for the path of a bind.
-  Options: z.object({ o: optionalText, device: optionalText, mountpoint: optionalText }).nullish(),
+  Options: z
+    .object({ type: optionalText, o: optionalText, device: optionalText, mountpoint: optionalText })
+    .nullish(),
 });
 
 const Volumes = z.object({ Volumes: listOf(Volume) });
@@ -80,6 +82,7 @@ export async function listVolumes(api: DockerApi, dialect: Dialect): Promise<Vol
     const { path: backingPath, ...shared } = device?.startsWith('/')
       ? parseSource(device, dialect)
       : { path: null };
+    const isInMemory = volume.Driver === 'local' && /^(tmpfs|ramfs)$/.test(volume.Options?.type ?? '');
     const isPlain = volume.Driver === 'local' && !volume.Options?.device && !dialect.desktop;
     return {
       volumeName: volume.Name,
@@ -88,6 +91,7 @@ export async function listVolumes(api: DockerApi, dialect: Dialect): Promise<Vol
       backingPath,
       ...shared,
       dataPath: backingPath ?? (isPlain ? volume.Mountpoint : null),
+      ...(isInMemory && { whyNotKept: 'it is on a tmpfs, which is emptied when its last container stops' }),
       scope: volume.Scope,
       labels: volume.Labels,
     };

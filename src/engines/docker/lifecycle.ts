@@ -1,7 +1,14 @@
-// Starting, stopping and pausing a container.
+// Starting, stopping, pausing and removing a container.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Container } from 'dockerode';
+import { nullIfMissing, route, StatusFailure } from '../http.js';
 import { transitionsOf, type RunState, type Transition } from '../snapshot-driver.js';
-import { LONG_CALL, type DockerApi } from './client.js';
+import { libpod, LONG_CALL, nullIfRefused, type Call, type DockerApi } from './client.js';
+import { inspectContainer, runStateOf } from './container-config.js';
+import type { Dialect } from './handshake.js';
+import { inspectWithLibpod } from './podman-inspect.js';
+
+const POLL_MS = 50;
 
 const ACTIONS: Record<Transition, (container: Container) => Promise<unknown>> = {
   start: (container) => container.start(),
@@ -10,14 +17,68 @@ const ACTIONS: Record<Transition, (container: Container) => Promise<unknown>> = 
   unpause: (container) => container.unpause(),
 };
 
-/** `from` is undefined for a container that is gone. */
-export async function changeRunState(
+async function readRunState(api: DockerApi, containerId: string): Promise<RunState | undefined> {
+  const inspect = await inspectContainer(api, containerId);
+  return inspect ? runStateOf(inspect) : undefined;
+}
+
+export async function setRunState(
   api: DockerApi,
+  dialect: Dialect,
   containerId: string,
-  from: RunState | undefined,
   to: RunState,
+  knownState?: RunState,
 ): Promise<void> {
-  for (const action of transitionsOf(containerId, from, to)) {
-    await api.send((docker) => ACTIONS[action](docker.getContainer(containerId)), LONG_CALL);
+  const from = knownState ?? (await readRunState(api, containerId));
+  if (dialect.podman && from === 'stopped' && to === 'stopped') return stopIfInitialized(api, containerId);
+  try {
+    for (const action of transitionsOf(containerId, from, to))
+      await api.send((docker) => ACTIONS[action](docker.getContainer(containerId)), LONG_CALL);
+  } catch (error) {
+    // It may have got there by itself. Otherwise, that it is gone is the clearer error.
+    if (
+      !(error instanceof StatusFailure) ||
+      transitionsOf(containerId, await readRunState(api, containerId), to).length > 0
+    )
+      throw error;
+  }
+}
+
+/** Such a container has not run, but its files are mounted. */
+async function stopIfInitialized(api: DockerApi, containerId: string): Promise<void> {
+  const native = await nullIfMissing(inspectWithLibpod(api, containerId));
+  if (native?.State?.Status === 'initialized')
+    await api.send(libpod('POST', route`/containers/${containerId}/stop`, { timeout: 0 }), LONG_CALL);
+}
+
+/** For a paused container, which Podman would unpause before it removes it. */
+export async function killOnPodman(api: DockerApi, containerId: string): Promise<void> {
+  await nullIfRefused(api.send(libpod('POST', route`/containers/${containerId}/kill`, { signal: 'KILL' })));
+}
+
+export async function removeContainer(
+  api: DockerApi,
+  dialect: Dialect,
+  container: string,
+  { withAnonymousVolumes = false } = {},
+): Promise<void> {
+  // Podman's Docker API would wait for the stop timeout.
+  const remove: Call = dialect.podman
+    ? libpod('DELETE', route`/containers/${container}`, {
+        force: true,
+        timeout: 0,
+        volumes: withAnonymousVolumes,
+      })
+    : (docker) => docker.getContainer(container).remove({ force: true, v: withAnonymousVolumes });
+  for (const deadline = performance.now() + api.timeoutMs; ; await sleep(POLL_MS)) {
+    try {
+      await nullIfMissing(api.send(remove, LONG_CALL));
+      return;
+    } catch (error) {
+      if (!(error instanceof StatusFailure)) throw error;
+      // The engine may be removing it already, as it does with `--rm`.
+      if (!(await inspectContainer(api, container))) return;
+      if (!error.message.includes('already in progress') || performance.now() > deadline) throw error;
+    }
   }
 }

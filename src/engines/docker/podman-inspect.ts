@@ -15,12 +15,20 @@ const Mount = z.object({
   Options: texts,
   RW: z.boolean(),
   Propagation: optionalText,
+  SubPath: z.string().optional(),
 });
 
-/** Loose, so that a setting which is not passed back is detected as missing from the copy. */
+/**
+ * Loose, so that a setting which is not passed back is detected as missing from the copy. What is optional may also be
+ * missing from a config that version 0.1.0 stored.
+ */
 const Inspect = z.object({
   Id: z.string(),
   Pod: optionalText,
+  Rootfs: z.string().optional(),
+  State: z.object({ Status: z.string() }).optional(),
+  /** The containers that it requires, or whose namespaces it shares. */
+  Dependencies: z.array(z.string()).nullish(),
   OCIConfigPath: optionalText,
   OCIRuntime: optionalText,
   EffectiveCaps: texts,
@@ -30,10 +38,15 @@ const Inspect = z.object({
     Env: texts,
     CreateCommand: texts,
     Labels: z.record(z.string(), z.string()).nullish(),
+    Annotations: z.record(z.string(), z.string()).nullish(),
+    Secrets: z
+      .array(z.looseObject({ Name: z.string(), UID: z.number(), GID: z.number(), Mode: z.number() }))
+      .nullish(),
     StopSignal: z.union([z.number(), z.string()]).optional(),
   }),
   HostConfig: z.looseObject({
     NetworkMode: z.string(),
+    IDMappings: z.object({ UidMap: texts, GidMap: texts }).nullish(),
     SecurityOpt: texts,
     LogConfig: z.object({ Type: z.string(), Path: optionalText, Tag: optionalText, Size: optionalText }),
     RestartPolicy: z.object({ Name: z.string(), MaximumRetryCount: z.number() }),
@@ -44,7 +57,12 @@ const Inspect = z.object({
   }),
   NetworkSettings: z.object({
     Networks: entriesOf(
-      z.object({ IPAddress: optionalText, GlobalIPv6Address: optionalText, Aliases: texts }),
+      z.object({
+        IPAddress: optionalText,
+        GlobalIPv6Address: optionalText,
+        MacAddress: z.string().optional(),
+        Aliases: texts,
+      }),
     ),
   }),
 });
@@ -61,6 +79,31 @@ export async function inspectWithLibpod(api: DockerApi, containerId: string): Pr
   return { ...inspect, sysctl: RuntimeConfig.safeParse(parseJson(config)).data?.linux.sysctl ?? null };
 }
 
-export function requestsStaticIp({ Config }: PodmanInspect): boolean {
-  return Config.CreateCommand.some((flag) => /^--ip6?(=|$)|[:,]ip6?=/.test(flag));
+/** The arguments of `podman run` or `create`, without the container's own. Empty if it was made through an API. */
+function argumentsOf({ Config: { CreateCommand, Cmd } }: PodmanInspect): string[] {
+  const own = Array.isArray(Cmd) ? Cmd : [];
+  const start = CreateCommand.length - own.length;
+  return own.every((word, index) => CreateCommand[start + index] === word)
+    ? CreateCommand.slice(0, start)
+    : CreateCommand;
+}
+
+/** The values of a flag. Some settings are reported nowhere else. */
+export function flagValues(inspect: PodmanInspect, ...names: string[]): string[] {
+  return argumentsOf(inspect).flatMap((word, index, words) => {
+    const [flag, value = words[index + 1]] = splitAt(word, '=');
+    return names.some((name) => flag === `--${name}`) && value !== undefined ? [value] : [];
+  });
+}
+
+/** Undefined if the flag was not given. */
+export function booleanFlag(inspect: PodmanInspect, name: string): boolean | undefined {
+  const word = argumentsOf(inspect).findLast((each) => splitAt(each, '=')[0] === `--${name}`);
+  return word === undefined ? undefined : !/=(false|f|0)$/i.test(word);
+}
+
+/** Splits at the first separator. */
+export function splitAt(text: string, separator: string): [string, string?] {
+  const index = text.indexOf(separator);
+  return index < 0 ? [text] : [text.slice(0, index), text.slice(index + 1)];
 }

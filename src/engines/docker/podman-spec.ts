@@ -1,50 +1,68 @@
 // Recreates a container through Podman's own API. Its Docker-compatible one would change the umask, the log
 // driver and more, and refuses the ulimits that it reports.
 import { constants } from 'node:os';
-import { SNAPSHOT_LABEL } from '../snapshot-driver.js';
-import { requestsStaticIp, type PodmanInspect } from './podman-inspect.js';
+import { z } from 'zod';
+import { libpod, LONG_CALL, type DockerApi } from './client.js';
+import { booleanFlag, flagValues, splitAt, type PodmanInspect } from './podman-inspect.js';
+import { namespaceOf, usersOf } from './podman-namespaces.js';
+import { networkingOf } from './podman-networking.js';
+import { environmentOf } from './podman-secrets.js';
+import { providersOf } from './references.js';
+
+const HEALTH_ACTIONS: Readonly<Record<string, number>> = { kill: 2, restart: 3, stop: 4 };
+
+export async function createOnPodman(api: DockerApi, spec: object): Promise<string> {
+  const create = libpod('POST', '/containers/create', {}, spec);
+  return (await api.requestJson(z.object({ Id: z.string() }), create, LONG_CALL)).Id;
+}
 
 /** `compatible` is the Config of Docker's inspect, where the entrypoint is a list and not a string. */
 export function specOf(
   inspect: PodmanInspect,
   compatible: Record<string, unknown>,
-  snapshotName: string,
+  infraId: string | null,
 ): object {
   const { Config, HostConfig } = inspect;
-  const uts = namespaceOf(HostConfig.UTSMode);
+  const uts = namespaceOf(HostConfig.UTSMode, infraId);
+  const providers = [infraId, ...providersOf(HostConfig)];
+  const { 'io.kubernetes.cri-o.SandboxID': _, ...annotations } = Config.Annotations ?? {};
   return {
-    entrypoint: compatible.Entrypoint,
+    entrypoint: compatible.Entrypoint ?? [],
     command: Config.Cmd,
-    env: Object.fromEntries(Config.Env.map((pair) => pair.split(/=(.*)/s, 2))),
+    env: environmentOf(inspect),
     unsetenvall: true,
     work_dir: Config.WorkingDir,
     terminal: Config.Tty,
     stdin: Config.OpenStdin,
-    labels: { ...Config.Labels, [SNAPSHOT_LABEL]: snapshotName },
-    annotations: Config.Annotations,
+    annotations,
+    pod: inspect.Pod ?? undefined,
+    dependencyContainers: inspect.Dependencies?.filter((id) => !providers.includes(id)),
     containerCreateCommand: Config.CreateCommand,
     oci_runtime: inspect.OCIRuntime,
-    umask: Config.Umask,
+    // Podman reports 0000 for a container that was given none, as through Docker's API.
+    umask: Config.Umask === '0000' && flagValues(inspect, 'umask').length === 0 ? undefined : Config.Umask,
     timezone: Config.Timezone,
     manage_password: Config.Passwd,
-    sysctl: inspect.sysctl,
+    hostusers: flagValues(inspect, 'hostuser'),
+    chroot_directories: Config.ChrootDirs,
+    sysctl: sysctlOf(inspect),
     hostname: uts?.nsmode === 'private' ? Config.Hostname : undefined,
     utsns: uts,
-    pidns: namespaceOf(HostConfig.PidMode),
-    ipcns: namespaceOf(HostConfig.IpcMode),
-    cgroupns: namespaceOf(HostConfig.CgroupMode),
+    pidns: namespaceOf(HostConfig.PidMode, infraId),
+    ipcns: namespaceOf(HostConfig.IpcMode, infraId),
+    cgroupns: namespaceOf(HostConfig.CgroupMode, infraId),
+    ...usersOf(inspect, infraId),
     ...lifecycleOf(inspect),
     ...securityOf(inspect),
     ...storageOf(inspect),
-    ...networkingOf(inspect),
+    ...networkingOf(inspect, infraId),
     ...limitsOf(inspect),
   };
 }
 
-function namespaceOf(mode: unknown): { nsmode: string; value?: string } | undefined {
-  if (typeof mode !== 'string' || mode === '') return undefined;
-  const [kind = '', value] = mode.split(/:(.*)/);
-  return { nsmode: kind === 'ns' ? 'path' : kind, ...(value && { value }) };
+export function sysctlOf(inspect: PodmanInspect): object {
+  const given = flagValues(inspect, 'sysctl').flatMap((list) => list.split(/,(?=[\w.]+=)/));
+  return { ...Object.fromEntries(given.map((pair) => splitAt(pair, '='))), ...inspect.sysctl };
 }
 
 function lifecycleOf({ Id, Config, HostConfig }: PodmanInspect): object {
@@ -54,6 +72,7 @@ function lifecycleOf({ Id, Config, HostConfig }: PodmanInspect): object {
   const signal = Config.StopSignal;
   return {
     init: HostConfig.Init,
+    remove: HostConfig.AutoRemove,
     systemd: Config.SystemdMode ? 'always' : 'false',
     sdnotifyMode: Config.sdNotifyMode,
     stop_signal: typeof signal === 'string' ? (signals[signal] ?? Number(signal)) : signal,
@@ -62,6 +81,11 @@ function lifecycleOf({ Id, Config, HostConfig }: PodmanInspect): object {
     restart_policy: HostConfig.RestartPolicy.Name,
     restart_tries: HostConfig.RestartPolicy.MaximumRetryCount || undefined,
     healthconfig: Config.Healthcheck,
+    startupHealthConfig: Config.StartupHealthCheck,
+    health_check_on_failure_action: HEALTH_ACTIONS[String(Config.HealthcheckOnFailureAction)],
+    healthLogDestination: Config.HealthLogDestination,
+    healthMaxLogCount: Config.HealthcheckMaxLogCount,
+    healthMaxLogSize: Config.HealthcheckMaxLogSize,
     log_configuration: {
       driver: Type,
       path: Path?.includes(Id) ? undefined : Path,
@@ -71,7 +95,8 @@ function lifecycleOf({ Id, Config, HostConfig }: PodmanInspect): object {
   };
 }
 
-function securityOf({ Config, HostConfig, EffectiveCaps }: PodmanInspect): object {
+function securityOf(inspect: PodmanInspect): object {
+  const { Config, HostConfig, EffectiveCaps } = inspect;
   const options = (name: string): string[] =>
     HostConfig.SecurityOpt.flatMap((option) =>
       option.startsWith(`${name}=`) ? option.slice(name.length + 1) : [],
@@ -89,10 +114,19 @@ function securityOf({ Config, HostConfig, EffectiveCaps }: PodmanInspect): objec
     apparmor_profile: options('apparmor')[0],
     unmask: options('unmask').map((path) => (path === 'all' ? 'ALL' : path)),
     read_only_filesystem: HostConfig.ReadonlyRootfs,
+    read_write_tmpfs: HostConfig.ReadonlyRootfs && (booleanFlag(inspect, 'read-only-tmpfs') ?? true),
+    device_cgroup_rule: flagValues(inspect, 'device-cgroup-rule').map(deviceRuleOf),
   };
 }
 
-function storageOf({ Mounts, HostConfig }: PodmanInspect): object {
+/** From a rule such as `c 42:* rmw`. */
+function deviceRuleOf(rule: string): object {
+  const [type, major, minor, access] = rule.split(/[ :]+/);
+  const numberOf = (text = '*'): number | undefined => (text === '*' ? undefined : Number(text));
+  return { allow: true, type, major: numberOf(major), minor: numberOf(minor), access };
+}
+
+export function storageOf({ Mounts, HostConfig }: PodmanInspect): Record<string, unknown> {
   // `Binds` has the options in the order in which they were given, and ends with `rw` where that was left out.
   const namesRw = (target: string): boolean =>
     [HostConfig.Binds].flat().some((bind) => String(bind).includes(`:${target}:rw,`));
@@ -108,7 +142,12 @@ function storageOf({ Mounts, HostConfig }: PodmanInspect): object {
     );
   const [volumes, binds] = [Mounts.filter(({ Name }) => Name), Mounts.filter(({ Name }) => !Name)];
   return {
-    volumes: volumes.map((each) => ({ Name: each.Name, Dest: each.Destination, Options: optionsOf(each) })),
+    volumes: volumes.map((each) => ({
+      Name: each.Name,
+      Dest: each.Destination,
+      Options: optionsOf(each),
+      SubPath: each.SubPath,
+    })),
     mounts: [
       ...binds.map((each) => ({
         type: each.Type,
@@ -130,48 +169,14 @@ function storageOf({ Mounts, HostConfig }: PodmanInspect): object {
   };
 }
 
-function networkingOf(inspect: PodmanInspect): object {
-  const { Id, HostConfig, NetworkSettings } = inspect;
-  const netns = namespaceOf(HostConfig.NetworkMode);
-  const networks = NetworkSettings.Networks.map(([name, { IPAddress, GlobalIPv6Address, Aliases }]) => {
-    // Podman does not report whether an address is static, so every address on a user-defined network is preserved.
-    const isPinned = name !== 'podman' || requestsStaticIp(inspect);
-    return [
-      name,
-      {
-        static_ips: isPinned ? [IPAddress, GlobalIPv6Address].filter(Boolean) : [],
-        aliases: Aliases.filter((alias) => alias !== Id.slice(0, 12)),
-      },
-    ] as const;
-  });
-  return {
-    netns,
-    Networks: netns?.nsmode === 'bridge' ? Object.fromEntries(networks) : undefined,
-    portmappings: HostConfig.PortBindings.flatMap(([port, bindings]) =>
-      bindings.map(({ HostIp, HostPort }) => ({
-        container_port: Number.parseInt(port),
-        protocol: port.split('/')[1],
-        host_ip: HostIp,
-        host_port: Number(HostPort),
-      })),
-    ),
-    publish_image_ports: HostConfig.PublishAllPorts,
-    dns_server: HostConfig.Dns,
-    dns_search: HostConfig.DnsSearch,
-    dns_option: HostConfig.DnsOptions,
-    hostadd: HostConfig.ExtraHosts,
-    base_hosts_file: HostConfig.HostsFile,
-  };
-}
-
-function limitsOf({ HostConfig: host }: PodmanInspect): object {
+function limitsOf({ Pod, HostConfig: host }: PodmanInspect): object {
   /** In an inspect reply, zero means "not set". */
   const group = (limits: Record<string, unknown>): object | undefined => {
     const set = Object.entries(limits).filter(([, limit]) => limit);
     return set.length > 0 ? Object.fromEntries(set) : undefined;
   };
   return {
-    cgroup_parent: host.CgroupParent,
+    cgroup_parent: Pod && String(host.CgroupParent).includes(Pod) ? undefined : host.CgroupParent,
     cgroups_mode: host.Cgroups === 'default' ? undefined : host.Cgroups,
     oom_score_adj: host.OomScoreAdj || undefined,
     r_limits: host.Ulimits.map(({ Name, Soft, Hard }) => ({
@@ -180,7 +185,8 @@ function limitsOf({ HostConfig: host }: PodmanInspect): object {
       hard: Hard,
     })),
     resource_limits: group({
-      pids: group({ limit: host.PidsLimit }),
+      // Left out, it would get the default, which a container made through Docker's API does not have.
+      pids: host.Cgroups === 'disabled' ? undefined : { limit: host.PidsLimit },
       blockIO: group({ weight: host.BlkioWeight }),
       cpu: group({
         shares: host.CpuShares,

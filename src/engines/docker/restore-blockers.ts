@@ -1,84 +1,48 @@
-// What recreating a container would break, as far as that is known without trying.
-import pLimit from 'p-limit';
-import { z } from 'zod';
-import { nullIfMissing } from '../http.js';
-import type { DockerApi } from './client.js';
+// What stops a restore, and what recreating a container would lose, as far as that is known without trying.
 import type { Details } from './container-config.js';
-import { requestsStaticIp, type PodmanInspect } from './podman-inspect.js';
-import { listOf, optionalText } from '../reply-schemas.js';
-
-const Listed = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
-const Other = z.object({
-  Name: z.string(),
-  HostConfig: z.object({
-    NetworkMode: optionalText,
-    PidMode: optionalText,
-    IpcMode: optionalText,
-    UTSMode: optionalText,
-  }),
-});
-const NAMESPACES = {
-  NetworkMode: 'network',
-  PidMode: 'processes',
-  IpcMode: 'shared memory',
-  UTSMode: 'host name',
-} as const;
+import { flagValues } from './podman-inspect.js';
+import { secretsOf } from './podman-secrets.js';
 
 const MANAGERS: Readonly<Record<string, string>> = {
   'com.docker.swarm.task.id': 'Swarm',
   'io.kubernetes.pod.uid': 'Kubernetes',
-  PODMAN_SYSTEMD_UNIT: 'systemd',
 };
 
 /** Podman's inspect does not show what these set. */
-const HIDDEN_FLAGS = /^--(requires|rootfs|uidmap|gidmap|mac-address|hostuser|chrootdirs|no-hosts)(=|$)/;
+const HIDDEN_FLAGS = [
+  'cgroup-conf',
+  'group-entry',
+  'passwd-entry',
+  'personality',
+  'preserve-fds',
+  'seccomp-policy',
+];
 
-const isText = (blocker: unknown): blocker is string => typeof blocker === 'string';
+const isText = (clause: unknown): clause is string => typeof clause === 'string';
 
-export async function findRestoreBlockers(api: DockerApi, { inspect, native }: Details): Promise<string[]> {
-  const { Id, Name, Config } = inspect;
-  const listed = await api.requestJson(Listed, (docker) => docker.listContainers({ all: true }));
-  const others = await pLimit(8).map(
-    listed.filter((other) => other.Id !== Id),
-    (other) => nullIfMissing(api.requestJson(Other, (docker) => docker.getContainer(other.Id).inspect())),
-  );
-  const isThis = (mode: string | null): boolean => {
-    const ref = /^container:(.+)/.exec(mode ?? '')?.[1];
-    return ref !== undefined && (Id.startsWith(ref) || `/${ref}` === Name);
-  };
-  const dependants = others
-    .filter((other) => other !== null)
-    .flatMap((other) =>
-      Object.entries(NAMESPACES).map(
-        ([setting, what]) =>
-          isThis(other.HostConfig[setting as keyof typeof NAMESPACES]) &&
-          `${other.Name.slice(1)} uses its ${what}`,
-      ),
-    );
-  // A container that others link to has a name below each of theirs.
-  const isLinked = listed.some((other) => other.Id === Id && other.Names.length > 1);
-
+export function restoreBlockersOf({ inspect: { Config, HostConfig } }: Details): string[] {
+  const unit = Config.Labels?.PODMAN_SYSTEMD_UNIT;
+  // podman-compose sets the label whether or not there is such a unit.
+  const isUnit = !!unit && !unit.startsWith('podman-compose@');
   return [
     ...Object.entries(MANAGERS).map(
       ([label, manager]) => !!Config.Labels?.[label] && `${manager} manages it`,
     ),
-    ...dependants,
-    isLinked && 'another container has a --link to it',
-    ...(native ? podmanBlockersOf(native) : []),
+    isUnit &&
+      HostConfig.AutoRemove === true &&
+      `systemd manages it as ${unit}, and replaces it whenever it stops`,
   ].filter(isText);
 }
 
-function podmanBlockersOf(inspect: PodmanInspect): string[] {
-  const { Pod, Config, NetworkSettings, sysctl } = inspect;
-  const flags = Config.CreateCommand;
-  const hidesAddress =
-    requestsStaticIp(inspect) && NetworkSettings.Networks.some(([, each]) => !each.IPAddress);
+export function rebuildLossesOf({ native, pod }: Details): string[] {
+  if (!native) return [];
+  const hasSecretsWithoutTargets = native.Config.CreateCommand.length === 0 && secretsOf(native).length > 0;
   return [
-    Pod !== null && 'it is in a pod',
-    (Config.Secrets !== undefined || flags.some((flag) => /^--secret(=|$)/.test(flag))) &&
-      'Podman would drop its secrets',
-    hidesAddress && 'Podman does not tell its static address while it is stopped',
-    sysctl === null && flags.some((flag) => /^--sysctl(=|$)/.test(flag)) && 'Podman would drop its --sysctl',
-    ...flags.map((flag) => HIDDEN_FLAGS.test(flag) && `Podman would drop its ${flag.split('=')[0]}`),
+    flagValues(native, 'rootfs').length > 0 && 'Podman would drop its --rootfs',
+    ...HIDDEN_FLAGS.map((flag) => flagValues(native, flag).length > 0 && `Podman would drop its --${flag}`),
+    hasSecretsWithoutTargets &&
+      'Podman does not tell the targets of its secrets, so they would get the default ones',
+    !!pod?.infra?.Mounts.length &&
+      'its pod, if that is removed too, would come back without volumes of its own',
   ].filter(isText);
 }

@@ -162,7 +162,16 @@ export class LxcSnapshotDriver implements SnapshotDriver, Rewinder {
 async function* readAsTar(directory: string): AsyncGenerator<TarEntry, void> {
   const tar = spawn(
     'tar',
-    ['--create', '--one-file-system', '--numeric-owner', `--directory=${directory}`, '.'],
+    [
+      '--create',
+      '--format=posix',
+      '--xattrs',
+      '--xattrs-include=*',
+      '--one-file-system',
+      '--numeric-owner',
+      `--directory=${directory}`,
+      '.',
+    ],
     { stdio: ['ignore', 'pipe', 'ignore'] },
   );
   const ended = once(tar, 'close').catch(() => [null]);

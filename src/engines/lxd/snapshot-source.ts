@@ -23,6 +23,8 @@ const IdMap = listOf(
   }),
 );
 
+type Names = Pick<TarEntry['header'], 'name' | 'linkname'>;
+
 export const lxdSnapshotNameOf = (snapshotName: string): string => `portolan-${snapshotName}`;
 
 /** An instance or a custom volume. */
@@ -107,13 +109,20 @@ export class SnapshotSource {
       compression_algorithm: 'none',
     });
     try {
-      for await (const { header, content } of readTarEntries(
+      for await (const { header, content, exact } of readTarEntries(
         this.client.download(`${this.path}/backups/${backup}/export`, { query }),
       )) {
         if (!`${header.name}/`.startsWith(`${root}/`)) continue;
-        const linkname = header.type === 'link' ? header.linkname.replace(root, '.') : header.linkname;
+        const fromRoot = ({ name, linkname }: Names): Names => ({
+          name: name.replace(root, '.'),
+          linkname: header.type === 'link' ? linkname.replace(root, '.') : linkname,
+        });
         const owners = { uid: unshift('Isuid', header.uid), gid: unshift('Isgid', header.gid) };
-        yield { header: { ...header, ...owners, name: header.name.replace(root, '.'), linkname }, content };
+        yield {
+          header: { ...header, ...owners, ...fromRoot(header) },
+          content,
+          exact: exact && { ...exact, ...fromRoot(exact) },
+        };
       }
     } finally {
       await this.perform('DELETE', `/backups/${backup}`);

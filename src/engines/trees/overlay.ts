@@ -31,7 +31,7 @@ export async function openOverlayTree(
     : null;
 }
 
-async function canReadTrustedXattrs(): Promise<boolean> {
+export async function canReadTrustedXattrs(): Promise<boolean> {
   // macOS has no /proc, and can reach a containerd in a virtual machine.
   const status = await readFile('/proc/self/status', 'utf8').catch(() => '');
   const effective = /^CapEff:\s*(\w+)/m.exec(status)?.[1];

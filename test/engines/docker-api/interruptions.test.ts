@@ -2,11 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { spawnServer } from '../../support/cli.js';
-import { onEachRealEngine } from '../../support/engines.js';
+import { onEachRealEngine, type LabEngine } from '../../support/engines.js';
 import { runWithCrashes, PHASES, untilSettled } from '../../support/interruptions.js';
+import { signalDaemon } from '../../support/lab.js';
 import { FULL, fullOn } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
-import { HELPER, FAST_STOP, listContainerStates } from '../../support/restores.js';
+import { FAST_STOP, listContainerStates, listRepository } from '../../support/restores.js';
 import { sandboxLookups } from '../../support/sandboxes.js';
 import { temporaryDirectory } from '../../support/temporary.js';
 
@@ -19,61 +20,69 @@ function smallDisk(megabytes: number) {
 }
 
 onEachRealEngine((open, name) => {
-  async function start(flags = {}) {
+  async function start() {
     const engine = await open();
-    await engine.run('web', {
-      ...FAST_STOP,
-      HostConfig: { Binds: ['data:/data'], RestartPolicy: { Name: 'always' } },
-    });
+    const runWeb = () =>
+      engine.run('web', {
+        ...FAST_STOP,
+        HostConfig: { Binds: ['data:/data'], RestartPolicy: { Name: 'always' } },
+      });
+    await runWeb();
     const write = (text: string) =>
       engine.sh('web', `for f in /own /data/a /data/b; do echo ${text} > $f; done`);
     const read = async () => [...new Set((await engine.sh('web', 'cat /own /data/a /data/b')).split('\n'))];
     await write('early');
-    const server = await startPortolan([engine], { ...HELPER, ...flags });
-    return { engine, write, read, server, ...sandboxLookups(server) };
+    const server = await startPortolan([engine]);
+    return { engine, runWeb, write, read, server, ...sandboxLookups(server) };
   }
 
   /** Returns the status of each operation. */
-  async function crash(kind: string, phases?: string[]) {
-    const { engine, write, read, server, take } = await start();
+  async function crash(kind: 'snapshot' | 'restore' | 'recreation', phases?: string[]) {
+    const { engine, runWeb, write, read, server, take } = await start();
     const [snapshot, { id }, { dataDir }] = [await take('web'), await server.container('web'), server];
     const call =
-      kind === 'restore'
-        ? `snapshotRestore(id: "${snapshot}")`
-        : 'snapshotCreate(input: { resources: ["web"] })';
+      kind === 'snapshot'
+        ? 'snapshotCreate(input: { resources: ["web"] })'
+        : `snapshotRestore(id: "${snapshot}")`;
     await server.stop();
 
     const outcomes: string[] = [];
-    const doomed = (env: Record<string, string>) =>
-      write('later').then(() => spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env }));
+    // Content that is stored already would take fewer steps.
+    const later = () => `later-${outcomes.length}`;
+    async function doomed(env: Record<string, string>) {
+      if (kind === 'recreation') await engine.remove('web').then(runWeb);
+      await write(later());
+      return spawnServer(['--runtime', `docker=${engine.endpoint}`], dataDir, { env });
+    }
     for await (const stderr of runWithCrashes(call, doomed, phases)) {
       const next = await startPortolan([engine], { dataDir });
       await untilSettled(next);
       const [{ status, undo }] = await next.list('operations', 'status undo { id }');
-      const isRestored = kind === 'restore' && status === 'SUCCEEDED';
+      const isRestored = kind !== 'snapshot' && status === 'SUCCEEDED';
       expect({
         stderr,
         states: await listContainerStates(engine),
         content: await read(),
         undo: undo !== null,
+        problems: await sandboxLookups(next).verifySnapshots(),
       }).toEqual({
         stderr,
         states: ['web running'],
-        content: [isRestored ? 'early' : 'later'],
+        content: [isRestored ? 'early' : later()],
         undo: isRestored,
+        problems: [],
       });
-      await eventually(() => next.list('containers', 'id containerId state')).toEqual([
-        { id, containerId: (await engine.inspect('web')).Id, state: 'RUNNING' },
+      await eventually(() => next.list('containers', 'id containerId state')).toMatchObject([
+        {
+          // A successor is a resource of its own.
+          ...((isRestored || kind !== 'recreation') && { id }),
+          containerId: (await engine.inspect('web')).Id,
+          state: 'RUNNING',
+        },
       ]);
-      const kept = await next.list('snapshots', 'id domains { strategy }');
-      await eventually(() => readdirSync(`${dataDir}/snapshots`).toSorted()).toEqual(
-        kept.map((each) => each.id),
-      );
-      await eventually(async () =>
-        (await engine.listEngineSnapshots()).filter(
-          (tag) => !kept.some((each) => tag.includes(each.id.toLowerCase())),
-        ),
-      ).toEqual([]);
+      const kept = await next.list('snapshots', 'id');
+      await eventually(() => listRepository(dataDir).snapshots).toEqual(kept.map((each) => each.id));
+      expect(await engine.listEngineSnapshots()).toEqual([]);
       await next.stop();
       outcomes.push(status);
     }
@@ -88,41 +97,48 @@ onEachRealEngine((open, name) => {
     },
   );
 
-  test.each(['restore', 'snapshot'])(
-    'a server that is killed at any step of a %s leaves one intact container',
+  test.each([
+    ['a snapshot', 'snapshot'],
+    ['a restore', 'restore'],
+    // It has the most steps, and they are the same on both engines.
+    ...(name === 'docker'
+      ? ([['a restore that recreates a replaced container', 'recreation']] as const)
+      : []),
+  ] as const)(
+    'a server that is killed at any step of %s leaves one intact container',
     FULL,
-    async (kind) => {
+    async (_, kind) => {
       const outcomes = await crash(kind);
-      expect(outcomes.length).toBeGreaterThan(kind === 'restore' ? 14 : 4);
+      expect(outcomes.length).toBeGreaterThan(kind === 'snapshot' ? 4 : 14);
       expect(outcomes.join()).toMatch(/^(FAILED,)+SUCCEEDED(,SUCCEEDED)*$/);
     },
   );
 
-  test('a full data directory fails a snapshot and a restore, and nothing is lost', async () => {
-    const { engine, write, read, server, take, mutationError, restore } = await start({
-      dataDir: smallDisk(16),
-    });
-    const snapshot = await take('web');
-    await write('later');
-    await engine.sh('web', 'head -c 30000000 /dev/zero > /data/big');
-    for (const call of [
-      `snapshotRestore(id: "${snapshot}")`,
-      'snapshotCreate(input: { resources: ["web"] })',
-    ]) {
-      expect(await mutationError(call)).toMatchObject({
-        code: 'LIMIT_EXCEEDED',
-        message: expect.stringContaining('disk is full'),
-      });
-      expect([
-        await listContainerStates(engine),
-        await read(),
-        readdirSync(`${server.dataDir}/snapshots`),
-      ]).toEqual([['web running'], ['later'], [snapshot]]);
-    }
-    await engine.sh('web', 'rm /data/big');
-    await restore(snapshot);
-    expect(await read()).toEqual(['early']);
-  });
+  test(
+    'a revert stops a container that has been started on the storage since the crash, and saves its writes',
+    FULL,
+    async () => {
+      const { engine, write, read, server, take } = await start();
+      const snapshot = await take('web');
+      await server.stop();
+      await write('later');
+      const doomed = (env: Record<string, string>) =>
+        spawnServer(['--runtime', `docker=${engine.endpoint}`], server.dataDir, { env });
+      for await (const _ of runWithCrashes(`snapshotRestore(id: "${snapshot}")`, doomed, ['swapping'])) {
+        await engine.run('newcomer', { ...FAST_STOP, HostConfig: { Binds: ['data:/data'] } });
+        await engine.sh('newcomer', 'touch /data/since');
+      }
+      const { StartedAt } = (await engine.inspect('newcomer')).State;
+      const next = await startPortolan([engine], { dataDir: server.dataDir });
+      await untilSettled(next);
+      const { State } = await engine.inspect('newcomer');
+      expect([await read(), State.Running, State.StartedAt > StartedAt]).toEqual([['later'], true, true]);
+      const found = (await next.list('snapshots', 'id label')).find(({ label }) =>
+        label?.startsWith('Found'),
+      );
+      expect((await sandboxLookups(next).diff(snapshot, `to: "${found.id}"`)).join()).toContain('since');
+    },
+  );
 
   test('a directory is reverted if its own disk fills up', async () => {
     const [{ server, take, mutationError }, disk] = [await start(), smallDisk(4)];
@@ -136,29 +152,60 @@ onEachRealEngine((open, name) => {
     expect([readdirSync(disk), readFileSync(`${disk}/later`, 'utf8')]).toEqual([['later'], 'precious']);
   });
 
+  /** Kills the engine as soon as the container is in this state. */
+  async function killEngineWhen(engine: LabEngine, state: object) {
+    await eventually(async () => (await engine.inspect('web')).State).toMatchObject(state);
+    // The lab's script would take long enough for the operation to end.
+    await signalDaemon(name, 'KILL');
+    await engine.kill();
+  }
+
   test('an engine that dies midway fails the restore, which is reverted when the engine restarts', async () => {
-    const { engine, write, read, server, take, operate } = await start();
+    const { engine, write, read, server, take, operate, readOperation } = await start();
+    // Writing this back keeps the container stopped for a while.
+    await engine.sh('web', 'head -c 200000000 /dev/urandom > /big');
     const snapshot = await take('web');
     await write('later');
-    await engine.sh('web', 'head -c 300000000 /dev/urandom > /big');
+    await engine.sh('web', 'rm /big');
     const { id } = await operate(`snapshotRestore(id: "${snapshot}", wait: false)`);
-    const operation = async () =>
-      (
-        await server.client.query(
-          `{ node(id: "${id}") { ... on Operation { step error { code message } } } }`,
-        )
-      ).node;
-    await eventually(operation).toMatchObject({ step: expect.stringContaining('Saving') });
-    await engine.kill();
-    await eventually(operation).toMatchObject({
+    await killEngineWhen(engine, { Running: false });
+    await eventually(() => readOperation(id)).toMatchObject({
       error: { code: 'ENGINE_UNREACHABLE', message: expect.stringContaining('Nothing is lost') },
     });
 
     await engine.start();
+    await eventually(() => readOperation(id)).toMatchObject({ status: 'FAILED', undo: null });
     await eventually(() => listContainerStates(engine)).toEqual(['web running']);
     await eventually(() => server.list('containers', 'state presence')).toEqual([
       { state: 'RUNNING', presence: 'PRESENT' },
     ]);
-    expect(await read()).toEqual(['later']);
+    await eventually(read).toEqual(['later']);
   });
+
+  test(
+    'an engine that dies during a snapshot fails it, and the container does not stay paused',
+    FULL,
+    async () => {
+      const { engine, write, read, server, take, operate, readOperation, verifySnapshots, restore } =
+        await start();
+      const snapshot = await take('web');
+      await write('later');
+      // A file that keeps changing is read again during the pause.
+      await engine.sh('web', 'head -c 200000000 /dev/urandom > /big');
+      await engine.cli('exec', '--detach', 'web', 'sh', '-c', 'while :; do echo >> /big; usleep 20000; done');
+      const { id } = await operate('snapshotCreate(input: { resources: ["web"] }, wait: false)');
+      await killEngineWhen(engine, { Paused: true });
+      await eventually(() => readOperation(id)).toMatchObject({ error: { code: 'ENGINE_UNREACHABLE' } });
+
+      await engine.start();
+      await eventually(() => listContainerStates(engine)).toEqual(['web running']);
+      await eventually(() => server.list('containers', 'state presence')).toEqual([
+        { state: 'RUNNING', presence: 'PRESENT' },
+      ]);
+      await eventually(() => listRepository(server.dataDir).snapshots).toEqual([snapshot]);
+      expect([await read(), await verifySnapshots()]).toEqual([['later'], []]);
+      await restore(snapshot);
+      expect(await read()).toEqual(['early']);
+    },
+  );
 });

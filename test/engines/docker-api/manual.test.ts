@@ -6,7 +6,7 @@ import { NO_LAB_REASON } from '../../support/lab.js';
 import { example } from '../../support/manual.js';
 import { skipIf, FULL } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
-import { HELPER, FAST_STOP } from '../../support/restores.js';
+import { FAST_STOP } from '../../support/restores.js';
 import { openShell, rowsOf } from '../../support/shell.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
@@ -50,7 +50,7 @@ describe('executables.md', () => {
 test('snapshots.md: a sandbox is planned, opened and rolled back', async () => {
   const [engine, home] = [await labEngine('docker'), temporaryTree({ 'shop/main.js': 'early' })];
   await engine.run('web', { ...FAST_STOP, HostConfig: { Binds: [`${home}/shop:/app`, 'data:/data'] } });
-  const { dataDir } = await startPortolan([engine], HELPER);
+  const { dataDir } = await startPortolan([engine]);
   const { run, start } = openShell({ home, env: { PORTOLAN_DATA_DIR: dataDir } });
 
   await run(example('docs/snapshots.md', 'resource add'));

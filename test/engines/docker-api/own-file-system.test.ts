@@ -14,6 +14,7 @@ onEachRealEngine((open) => {
   test("only a bind source that the engine really shares counts as the host's, and is rolled back", async () => {
     const home = temporaryTree({ 'shared/file': 'early', 'unshared/on-host': 'early' });
     const [engine, shared, unshared] = [await open(), `${home}/shared`, `${home}/unshared`];
+    await engine.importHelper();
     await runInLab('sh', '-ec', 'hostname colima; mount -t tmpfs tmpfs "$0"; touch "$0/in-vm"', unshared);
     // A VM's data directory is not on the host. The daemon reads this file only as it starts.
     const idFiles = ['docker', 'docker-containerd']

@@ -1,14 +1,15 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { resetEngine, onEnginesThat, createProject, type serveEngines } from '../../support/drivers/all.js';
 import type { Driver } from '../../support/drivers/driver.js';
 import { eventually } from '../../support/portolan.js';
-import { FILL, MODIFY_ALL } from '../../support/restores.js';
+import { FILL, listRepository, MODIFY_ALL } from '../../support/restores.js';
 import { TREE, describeTree } from '../../support/sandboxes.js';
 
 /** A container with files of its own, and a host directory that snapshots cover. */
 async function start(engine: Driver, watch: () => ReturnType<typeof serveEngines>) {
   await resetEngine(engine);
+  if (engine.asUser) await engine.importHelper?.();
   const project = createProject(engine, { file: 'early' });
   await engine.run('web', {
     env: { PASSWORD: 'hunter2' },
@@ -72,7 +73,7 @@ onEnginesThat(
       for (const { id } of await list('snapshots', 'id')) await drop(id);
       await engine.stop('web');
       await engine.start!('web');
-      expect([await state(), readdirSync(`${dataDir}/snapshots`)]).toEqual([later, []]);
+      expect([await state(), listRepository(dataDir)]).toEqual([later, { snapshots: [], packs: [] }]);
       await engine.remove('web');
       await eventually(() => engine.listEngineSnapshots(), { timeout: 60_000 }).toEqual([]);
     });
@@ -90,8 +91,7 @@ onEnginesThat(
       await settle('PAUSED');
 
       const paused = await restore(stopped);
-      // A recreated container has never run.
-      await settle(expect.stringMatching(/^(STOPPED|CREATED)$/));
+      await settle('STOPPED');
       await engine.start!('web');
       expect(await engine.sh('web', 'cat /mark')).toBe('stopped');
       await restore(paused);
@@ -105,19 +105,20 @@ onEnginesThat(
 onEnginesThat(
   ({ canCheckpoint }) => !canCheckpoint,
   (engine, watch) => {
-    test('the plan warns that the container is not covered, and a restore is refused with nothing modified', async () => {
-      const { strategies, warnings, state, vandalise, take, mutationError } = await start(engine, watch);
+    test('the plan warns that the container is not covered, and a restore brings back only its directory', async () => {
+      const { strategies, warnings, state, vandalise, take, operate } = await start(engine, watch);
       expect([strategies, warnings]).toEqual([
         ['NONE', 'COPY_ON_WRITE'],
         [{ code: 'STRATEGY_UNAVAILABLE', message: expect.stringContaining('web') }],
       ]);
-      const snapshot = await take('web');
+      const [before, snapshot] = [await state(), await take('web')];
       await vandalise();
       const later = await state();
-      expect(await mutationError(`snapshotRestore(id: "${snapshot}")`)).toMatchObject({
-        code: 'UNSUPPORTED',
+      expect((await operate(`snapshotRestore(id: "${snapshot}")`)).warnings).toContainEqual({
+        code: 'NOT_RESTORED',
+        message: expect.stringContaining('web'),
       });
-      expect(await state()).toEqual(later);
+      expect(await state()).toEqual({ ...before, own: later.own });
     });
   },
 );

@@ -59,7 +59,7 @@ export async function resetEngine(driver: Driver) {
 }
 
 /** A directory to bind, which belongs to whoever runs the server. */
-export function createProject({ asUser }: Driver, files: Record<string, string> = {}) {
+export function createProject({ asUser }: Pick<Driver, 'asUser'>, files: Record<string, string> = {}) {
   const directory = temporaryTree(files);
   chmodSync(directory, 0o755);
   if (asUser) execFileSync('chown', ['-R', `${LAB_UID}:${LAB_UID}`, directory]);
@@ -87,10 +87,15 @@ export function onEnginesThat(can: (driver: Driver) => boolean, suite: Suite) {
 /** A server in the lab that watches these engines, with all query helpers. */
 export async function serveEngines(
   drivers: Driver[],
-  { flags = [] as string[], dataDir = undefined as string | undefined, env = {} } = {},
+  {
+    flags = [] as string[],
+    helperImage = HELPER.helperImage,
+    dataDir = undefined as string | undefined,
+    env = {},
+  } = {},
 ) {
   const runtimes = drivers.flatMap(({ runtime }) => ['--runtime', runtime]);
-  const server = await serveInLab([...runtimes, '--helper-image', HELPER.helperImage, ...flags], {
+  const server = await serveInLab([...runtimes, '--helper-image', helperImage, ...flags], {
     dataDir,
     env,
     asUser: drivers.some(({ asUser }) => asUser),

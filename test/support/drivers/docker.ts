@@ -27,6 +27,7 @@ export function dockerDriver(daemon: Daemon): Driver {
     resume: (name) => engine.act(name, 'unpause'),
     remove: (name) => engine.remove(name),
     sh: (name, script) => engine.sh(name, script),
+    importHelper: () => engine.importHelper(),
     names: async () => linesOf(await engine.cli('ps', '--all', '--format', '{{.Names}}')),
     listEngineSnapshots: () => engine.listEngineSnapshots(),
     clear: () => engine.clear(),

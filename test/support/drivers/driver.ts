@@ -26,6 +26,8 @@ export interface Driver {
   start?(name: string): Promise<unknown>;
   pause?(name: string): Promise<unknown>;
   resume?(name: string): Promise<unknown>;
+  /** Gives the engine the image for helper containers. */
+  importHelper?(): Promise<unknown>;
   /** The names of the containers that the engine lists. */
   names(): Promise<string[]>;
   /** The engine snapshots that Portolan has created. */

@@ -62,7 +62,12 @@ export function keepBusy(world: World, disks: Disks, intervalMs = 1500) {
       scenes[turn++ % scenes.length]();
       if (world.container('shop-db-1').state.Status !== 'running') return;
       // So that a snapshot has something to undo.
-      disks.ofVolume('shop_db').set(`/orders-${turn % 50}.dat`, `order ${turn}\n`);
+      disks.writeToVolume('shop_db', `orders/${turn % 50}.dat`, `order ${turn}\n`);
+      disks.writeToVolume(
+        'shop_db',
+        'totals.csv',
+        `table,rows\ncustomers,120\norders,${turn}\nproducts,48\n`,
+      );
       disks.ofContainer('shop-db-1').set('/var/log/postgresql.log', `${turn} orders\n`);
     } catch (error) {
       // A snapshot or a restore is using the container.

@@ -1,11 +1,13 @@
-// Files for a simulated engine: enough of archives, commits and exec for the demo to find tools and roll back.
+// Files for a simulated engine: enough of archives, imports and exec for the demo to find tools and roll back.
+import { mkdirSync, writeFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { posix } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
 import { readTarEntries } from '../../../src/engines/tar.js';
 import { sendJson, type SimulatedEngine } from './engine.js';
+import { framed, runHelpers } from './helpers.js';
 import { newEngineId, Refusal, type World } from './world.js';
 
 /** File content by absolute path. Directories are implied, and running a command prints its file's content. */
@@ -24,28 +26,35 @@ function archiveOf(disk: Disk, path: string) {
   const archive = pack();
   const add = (name: string, file: string) =>
     archive.entry({ name, mode: modeOf(file), mtime: MTIME }, disk.get(file)!);
+  const addDirectory = (name: string) =>
+    archive.entry({ name, type: 'directory', mode: 0o755, mtime: MTIME });
   if (disk.has(path)) add(posix.basename(path), path);
-  else archive.entry({ name: './', type: 'directory', mode: 0o755, mtime: MTIME });
-  for (const name of namesBelow(disk, path).toSorted()) add(`./${name}`, posix.join(path, name));
+  else addDirectory('./');
+  const directories = new Set<string>();
+  for (const name of namesBelow(disk, path).toSorted()) {
+    for (const { index } of name.matchAll(/\//g)) {
+      const directory = `./${name.slice(0, index)}/`;
+      if (!directories.has(directory)) addDirectory(directory);
+      directories.add(directory);
+    }
+    add(`./${name}`, posix.join(path, name));
+  }
   archive.finalize();
   return buffer(archive as any);
 }
 
-function framed(output: Buffer) {
-  const header = Buffer.from([1, 0, 0, 0, 0, 0, 0, 0]);
-  header.writeUInt32BE(output.length, 4);
-  return Buffer.concat([header, output]);
-}
-
 export class Disks {
   readonly #world: World;
+  readonly #volumesDirectory: string;
   readonly #disks = new WeakMap<object, Disk>();
   readonly #execs = new Map<string, { container: any; argv: string[] }>();
 
   constructor(engine: SimulatedEngine) {
     const world = (this.#world = engine.world);
+    this.#volumesDirectory = join(dirname(engine.socketPath), 'volumes');
+    runHelpers(engine, (name) => this.directoryOfVolume(name));
     const serve = (route: string, answer: (response: ServerResponse, ref: string, call: any) => unknown) =>
-      engine.inject(new RegExp(`^${route.replace('*', '[^/]+')}$`), (response, _, call) =>
+      engine.serve(new RegExp(`^${route.replace('*', '[^/]+')}$`), (response, _, call) =>
         answer(response, call.path.split('/')[2], call),
       );
 
@@ -62,29 +71,27 @@ export class Disks {
       response.setHeader('X-Docker-Container-Path-Stat', btoa(JSON.stringify(stat)));
       response.end(await archiveOf(disk, path));
     });
-    serve('PUT /containers/*/archive', async (response, ref, { body }) => {
-      for await (const { header, content } of readTarEntries(Readable.from([Buffer.from(body)]))) {
-        if (header.type === 'file')
-          this.#mountedIn(world.container(ref)).set(posix.join('/', header.name), await text(content));
-      }
-      response.end();
-    });
+    // Only a helper is sent files, and it runs the worker from dist.
+    serve('PUT /containers/*/archive', (response) => response.end());
     serve('GET /containers/*/export', async (response, ref) =>
       response.end(await archiveOf(this.ofContainer(ref), '/')),
     );
-    serve('POST /commit', (response, _, { query }) => {
-      const ref = query.get('container');
-      const { Size } = world.image(world.container(ref).imageId);
-      const image = world.addImage(`${query.get('repo')}:${query.get('tag')}`, { Size, Env: [] });
-      this.#disks.set(image, new Map(this.ofContainer(ref)));
-      sendJson(response, { Id: image.Id });
+    serve('POST /images/create', async (response, _, { query, bytes }) => {
+      if (query.get('fromSrc') !== '-') throw new Refusal(404, 'A simulated engine has no registry');
+      const disk: Disk = new Map();
+      for await (const { header, content } of readTarEntries(Readable.from([bytes])))
+        if (header.type === 'file') disk.set(posix.join('/', header.name), await text(content));
+      const tag = [query.get('repo'), query.get('tag')].filter(Boolean).join(':');
+      const image = world.addImage(tag, { Size: bytes.length, Env: [] });
+      this.#disks.set(image, disk);
+      sendJson(response, { status: image.Id });
     });
     serve('POST /containers/*/exec', (response, ref, { body }) => {
       const Id = newEngineId();
       this.#execs.set(Id, { container: world.container(ref), argv: JSON.parse(body).Cmd });
       sendJson(response, { Id });
     });
-    serve('POST /exec/*/start', async (response, id) => response.end(framed(await this.#run(id))));
+    serve('POST /exec/*/start', (response, id) => response.end(framed(this.#run(id))));
     serve('GET /exec/*/json', (response) => sendJson(response, { Running: false, ExitCode: 0 }));
   }
 
@@ -92,8 +99,17 @@ export class Disks {
     return this.#diskOf(this.#world.image(ref));
   }
 
-  ofVolume(name: string) {
-    return this.#diskOf(this.#world.volumes.get(name));
+  /** A real directory beside the engine's socket. The volume's `Mountpoint` is another, so a server needs a helper. */
+  directoryOfVolume(name: string) {
+    const directory = join(this.#volumesDirectory, name);
+    mkdirSync(directory, { recursive: true });
+    return directory;
+  }
+
+  writeToVolume(name: string, path: string, content: string) {
+    const file = join(this.directoryOfVolume(name), path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content);
   }
 
   /** Without its mounts. */
@@ -107,16 +123,9 @@ export class Disks {
     return this.#disks.get(owner)!;
   }
 
-  #mountedIn(helper: any) {
-    return this.ofVolume(helper.mounts[0].Name);
-  }
-
-  /** A helper packs its volume with `tar`, and empties it with `find`. */
-  async #run(id: string) {
+  #run(id: string) {
     const { container, argv } = this.#execs.get(id)!;
     this.#execs.delete(id);
-    if (argv[0] === 'tar') return archiveOf(this.#mountedIn(container), '/');
-    if (argv[0] === 'find') this.#mountedIn(container).clear();
     return Buffer.from(this.ofContainer(container.id).get(argv[0]) ?? '');
   }
 }

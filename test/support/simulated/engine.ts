@@ -2,7 +2,8 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { hostname, release, totalmem } from 'node:os';
-import { text } from 'node:stream/consumers';
+import type { Duplex } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { eventReply, RELEASES, type ApiVersion } from './replies.js';
 import { findRoute } from './routes.js';
 import { newEngineId, Refusal, World } from './world.js';
@@ -11,7 +12,7 @@ import { newEngineId, Refusal, World } from './world.js';
 export type Fault = (
   response: ServerResponse,
   reply: () => any,
-  call: { path: string; query: URLSearchParams; body: string },
+  call: { path: string; query: URLSearchParams; body: string; bytes: Buffer },
 ) => unknown;
 
 export function sendJson(response: ServerResponse, body: unknown, status = 200) {
@@ -31,7 +32,9 @@ export class SimulatedEngine {
   /** While true, events are lost. */
   muted = false;
   readonly #faults = new Set<{ pattern: RegExp; fault: Fault; times: number }>();
+  readonly #routes: { pattern: RegExp; fault: Fault; times: number }[] = [];
   readonly #eventStreams = new Set<ServerResponse>();
+  readonly #upgraded = new Set<Duplex>();
   readonly #server = createServer((request, response) => this.handle(request, response));
 
   constructor(
@@ -60,6 +63,7 @@ export class SimulatedEngine {
   async stop() {
     const closed = new Promise((resolve) => this.#server.close(resolve));
     this.#server.closeAllConnections();
+    for (const socket of this.#upgraded) socket.destroy();
     await closed;
   }
 
@@ -68,6 +72,24 @@ export class SimulatedEngine {
     const injected = { pattern, fault, times };
     this.#faults.add(injected);
     return () => void this.#faults.delete(injected);
+  }
+
+  /** Adds a route. A fault takes precedence over it. */
+  serve(pattern: RegExp, answer: Fault) {
+    this.#routes.push({ pattern, fault: answer, times: Infinity });
+  }
+
+  /** Lets `accept` take over the connection of each request that asks for an upgrade. */
+  onUpgrade(accept: (socket: Duplex, path: string) => void) {
+    this.#server.on('upgrade', (request, socket, head) => {
+      const path = new URL(request.url!, 'http://engine').pathname.replace(/^\/v[\d.]+/, '');
+      this.requests.push({ line: `${request.method} ${path}`, url: request.url!, body: '' });
+      this.#upgraded.add(socket.on('close', () => this.#upgraded.delete(socket)));
+      socket.on('error', () => socket.destroy());
+      socket.unshift(head);
+      socket.write('HTTP/1.1 101 UPGRADED\r\nConnection: Upgrade\r\nUpgrade: tcp\r\n\r\n');
+      accept(socket, path);
+    });
   }
 
   writeToEventStreams(chunk: string | Buffer) {
@@ -93,14 +115,18 @@ export class SimulatedEngine {
   async #answer(request: IncomingMessage, response: ServerResponse) {
     const { pathname, searchParams } = new URL(request.url!, 'http://engine');
     const [, asked, path] = /^(?:\/v([\d.]+))?(.*)$/.exec(pathname)!;
-    const [line, body] = [`${request.method} ${path}`, await text(request)];
+    const [line, bytes] = [`${request.method} ${path}`, await buffer(request)];
+    // An archive is not kept in `requests`.
+    const body = bytes.includes(0) ? '' : bytes.toString();
     this.requests.push({ line, url: request.url!, body });
 
     const reply = () => this.#reply(line, asked, searchParams, body ? JSON.parse(body) : {});
-    const injected = [...this.#faults].find(({ pattern, times }) => times > 0 && pattern.test(line));
+    const injected = [...this.#faults, ...this.#routes].find(
+      ({ pattern, times }) => times > 0 && pattern.test(line),
+    );
     if (injected) {
       injected.times--;
-      await injected.fault(response, reply, { path, query: searchParams, body });
+      await injected.fault(response, reply, { path, query: searchParams, body, bytes });
     } else if (line === 'GET /events') {
       response.writeHead(200, { 'Content-Type': 'application/json' }).flushHeaders();
       this.#eventStreams.add(response.on('close', () => this.#eventStreams.delete(response)));

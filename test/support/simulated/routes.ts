@@ -10,9 +10,17 @@ interface Call {
   body: any;
 }
 
+function hasLabels(labels: Record<string, string>, query: URLSearchParams) {
+  const present = Object.entries(labels ?? {}).flatMap(([name, value]) => [name, `${name}=${value}`]);
+  return (JSON.parse(query.get('filters') ?? '{}').label ?? []).every((each) => present.includes(each));
+}
+
 const ROUTES: Record<string, (call: Call) => unknown> = {
   'GET /containers/json': ({ world, query }) =>
-    [...world.containers.values()].filter(({ state }) => query.has('all') || state.Pid).map(containerSummary),
+    [...world.containers.values()]
+      .filter(({ state }) => query.has('all') || state.Pid)
+      .filter(({ config }) => hasLabels(config.Labels, query))
+      .map(containerSummary),
   'GET /containers/*/json': ({ world, ref, version }) =>
     containerInspect(world, world.container(ref), version),
   'POST /containers/create': ({ world, query, body }) => ({ Id: world.create(query.get('name')!, body).id }),
@@ -29,7 +37,13 @@ const ROUTES: Record<string, (call: Call) => unknown> = {
   'GET /images/*/json': ({ world, ref }) => world.image(ref),
   'POST /images/*/tag': ({ world, ref, query }) =>
     world.tagImage(ref, `${query.get('repo')}:${query.get('tag')}`),
-  'DELETE /images/*': ({ world, ref }) => world.removeImage(ref),
+  'DELETE /images/*': ({ world, ref, query }) => {
+    const { Id, RepoTags } = world.image(ref);
+    const isUsed = [...world.containers.values()].some(({ imageId }) => imageId === Id);
+    if (isUsed && RepoTags.length < 2 && !query.has('force'))
+      refuse(409, `${ref} is being used by a container`);
+    world.removeImage(ref);
+  },
 
   'GET /volumes': ({ world }) => ({ Volumes: [...world.volumes.values()], Warnings: null }),
   'GET /volumes/*': ({ world, ref }) => world.volumes.get(ref) ?? refuse(404, `get ${ref}: no such volume`),
@@ -37,6 +51,7 @@ const ROUTES: Record<string, (call: Call) => unknown> = {
   'DELETE /volumes/*': ({ world, ref }) => world.removeVolume(ref),
 
   'GET /networks': ({ world }) => [...world.networks.values()],
+  'GET /networks/*': ({ world, ref }) => world.network(ref),
   'POST /networks/create': ({ world, body }) => world.createNetwork(body),
   'POST /networks/*/connect': ({ world, ref, body }) =>
     world.connect(ref, body.Container, body.EndpointConfig?.Aliases),

@@ -149,7 +149,7 @@ export class World extends EventEmitter {
         WorkingDir: '',
         ...config,
         Image,
-        Env: [...(config.Env ?? []), ...image.Env],
+        Env: [...new Set([...(config.Env ?? []), ...image.Env])],
       },
       hostConfig,
       mounts: this.#mountsOf(hostConfig, config.Volumes),
@@ -255,8 +255,9 @@ export class World extends EventEmitter {
         return { Type: Source.startsWith('/') ? 'bind' : 'volume', Source, Target, ReadOnly: mode === 'ro' };
       }),
       ...(Mounts ?? []),
-      ...Object.keys(anonymous ?? {}).map((Target) => ({ Type: 'volume', Target })),
     ];
+    for (const Target of Object.keys(anonymous ?? {}))
+      if (!wanted.some((mount) => mount.Target === Target)) wanted.push({ Type: 'volume', Target });
     return wanted.map(({ Type, Source, Target, ReadOnly }) => {
       const mount = {
         Type,

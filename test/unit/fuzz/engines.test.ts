@@ -20,7 +20,9 @@ import { Instance } from '../../../src/engines/lxd/instances.js';
 import { Inventory } from '../../../src/engines/lxd/inventory.js';
 import { REQUEST, SftpSession } from '../../../src/engines/lxd/sftp.js';
 import { unescapeField } from '../../../src/engines/processes.js';
-import { listArchive } from '../../../src/snapshots/trees/listing.js';
+import { InvalidArchive, readTarEntries } from '../../../src/engines/tar.js';
+import { importTar } from '../../../src/snapshots/trees/tar-import.js';
+import { MemoryBlobs } from '../../support/blobs.js';
 import {
   checkAccepted,
   chunkSizes,
@@ -114,8 +116,10 @@ test('a corrupt archive is read, or fails as an engine error', async () => {
     const reader = readerOf(archive);
     await reader.read('/file', text).catch(unreachable);
     await reader.readMatching('/', [/./], () => {}).catch(unreachable);
-    const listing = await listArchive(inChunks(archive, [700])).catch((error) => error);
-    expect(listing).toSatisfy((each) => each instanceof Map || each.constructor === Error);
+    const root = await importTar(new MemoryBlobs(), readTarEntries(inChunks(archive, [700]))).catch(
+      (error) => error,
+    );
+    expect(root).toSatisfy((each) => each.type === 'directory' || each instanceof InvalidArchive);
     return reader.list('/').catch(unreachable);
   }
   const [first] = (await read(sample))!;

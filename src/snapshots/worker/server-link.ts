@@ -1,0 +1,71 @@
+import { blobIdOf, type BlobStore } from '../trees/blobs.js';
+import type { BlobId, Bytes, Entry } from '../trees/entry.js';
+import { splitPayload, type WorkerChannel } from './channel.js';
+import type { ServerMessage, WorkerMessage } from './protocol.js';
+
+/** It fits in a socket's buffer, so the worker can go on while the server reads it. */
+const BATCH_BYTES = 128 * 1024;
+const PROGRESS_BYTES = 8 * 1024 * 1024;
+
+/** A worker's access to the server's repository. */
+export class ServerLink implements BlobStore {
+  readonly #batch = Buffer.allocUnsafeSlow(BATCH_BYTES);
+  #unsent: { ids: BlobId[]; sizes: number[]; bytes: number } = { ids: [], sizes: [], bytes: 0 };
+  #unreportedBytes = 0;
+  #prefetched = new Map<BlobId, Buffer | undefined>();
+
+  constructor(readonly channel: WorkerChannel<ServerMessage, WorkerMessage>) {}
+
+  async put(content: Buffer, id: BlobId = blobIdOf(content)): Promise<BlobId> {
+    if (this.#unsent.bytes + content.length > BATCH_BYTES) await this.#sendBlobs();
+    if (content.length > BATCH_BYTES)
+      await this.channel.send({ type: 'put', ids: [id], sizes: [content.length] }, [content]);
+    else {
+      this.#unsent.ids.push(id);
+      this.#unsent.sizes.push(content.length);
+      this.#unsent.bytes += content.copy(this.#batch, this.#unsent.bytes);
+    }
+    return id;
+  }
+
+  async get(id: BlobId): Promise<Buffer> {
+    return this.#prefetched.get(id) ?? (await this.#ask({ type: 'get', ids: [id] }))[0] ?? Buffer.alloc(0);
+  }
+
+  /** Fetches these in one round trip, and forgets the last ones. */
+  async prefetch(ids: readonly BlobId[]): Promise<void> {
+    const blobs = ids.length > 0 ? await this.#ask({ type: 'get', ids }) : [];
+    this.#prefetched = new Map(ids.map((id, index) => [id, blobs[index]]));
+  }
+
+  /** Resolves once the entry is flushed to disk. */
+  async addToUndo(path: Bytes, entry: Entry): Promise<void> {
+    await this.#ask({ type: 'save', path, entry });
+  }
+
+  async countBytes(bytes: number): Promise<void> {
+    if ((this.#unreportedBytes += bytes) >= PROGRESS_BYTES) await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    await this.#sendBlobs();
+    if (this.#unreportedBytes > 0)
+      await this.channel.send({ type: 'progress', bytes: this.#unreportedBytes });
+    this.#unreportedBytes = 0;
+  }
+
+  async #sendBlobs(): Promise<void> {
+    const { ids, sizes, bytes } = this.#unsent;
+    if (ids.length === 0) return;
+    this.#unsent = { ids: [], sizes: [], bytes: 0 };
+    await this.channel.send({ type: 'put', ids, sizes }, [this.#batch.subarray(0, bytes)]);
+  }
+
+  async #ask(message: WorkerMessage): Promise<Buffer[]> {
+    await this.#sendBlobs();
+    await this.channel.send(message);
+    const reply = await this.channel.receive();
+    if (reply?.message.type !== 'reply') throw new Error('The server did not answer.');
+    return splitPayload(Buffer.from(reply.payload), reply.message.sizes);
+  }
+}
