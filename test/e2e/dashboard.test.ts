@@ -1,5 +1,5 @@
 /** @module-tag standard */
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { closeBrowser, NO_BROWSER_REASON } from '../support/browser.js';
@@ -13,6 +13,8 @@ import { startPostgres } from '../support/postgres.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { HOST_DIRECTORIES, openDemo } from '../support/simulated/demo-stack.js';
 import { Disks } from '../support/simulated/disks.js';
+import { failWith } from '../support/simulated/faults.js';
+import { IMAGE } from '../support/simulated/world.js';
 import { simulate } from '../support/simulated/start.js';
 import { newCluster } from '../support/cluster.js';
 import { temporaryTree } from '../support/temporary.js';
@@ -28,16 +30,27 @@ async function serveDemoStack(more = 0, serve: (flags: string[]) => Promise<any>
   const root = temporaryTree(
     Object.fromEntries(HOST_DIRECTORIES.map((path) => [`${path.slice(1)}/file`, ''])),
   );
-  const flags = ['--runtime', `docker=${engine.endpoint}`, '--host-name', 'here', '--host-root', root];
+  const flags = [
+    '--runtime',
+    `docker=${engine.endpoint}`,
+    '--host-name',
+    'here',
+    '--host-root',
+    root,
+    '--helper-image',
+    IMAGE,
+  ];
   const server = await serve(flags);
-  return { engine, disks, world: engine.world, flags, server, link: linkTo(server) };
+  return { engine, disks, world: engine.world, root, flags, server, link: linkTo(server) };
 }
+
+const snapshotsView = (link: string) => link.replace('#', '?view=snapshots#');
 
 describe('the dashboard', () => {
   skipIf(NO_BROWSER_REASON);
 
   test('asks for a token, reports a wrong one, and hides what the read role cannot use', async () => {
-    const { server } = await serveDemoStack();
+    const { server, disks } = await serveDemoStack();
     const { take, operate } = sandboxLookups(server);
     await take('shop-cache-1');
     await operate('sandboxOpen(input: { resources: ["shop-cache-1"] })');
@@ -63,6 +76,11 @@ describe('the dashboard', () => {
       'Changes',
       'Changes',
     ]);
+    disks.ofContainer('shop-cache-1').set('/secret', 'password');
+    await button('Changes').first().click();
+    await eventually(() => text('dialog')).toContain('/secret added');
+    expect(await textsOf(page.locator('dialog :is(button, input)'))).toEqual(['Close']);
+    await page.locator('dialog').getByText('Close').click();
 
     await button('Sign out').click();
     await page.getByLabel('Token').waitFor();
@@ -109,17 +127,18 @@ describe('the dashboard', () => {
 
     await open('Snapshots');
     await button('Restore…').click();
-    await eventually(() => text('dialog')).toContain('No file differs');
+    await eventually(() => text('dialog')).toMatch(/No file differs.*Restarts/);
     disks.ofContainer('shop-cache-1').set('/dump.rdb', 'precious');
-    const diff = webSocket.hold('Diff');
+    const [diff, plan] = [webSocket.hold('Diff'), webSocket.hold('RestorePlan')];
     await webSocket.cut();
-    await diff.answered;
+    await Promise.all([diff.answered, plan.answered]);
     expect([await text('dialog .diff'), await button('Restore').isDisabled()]).toEqual([
-      'Comparing every file…',
+      'shop-cache-1 Comparing…',
       true,
     ]);
+    plan.release();
     diff.release();
-    await eventually(() => text('dialog')).toContain('added /dump.rdb');
+    await eventually(() => text('dialog')).toContain('/dump.rdb added');
 
     const restore = webSocket.hold('Restore');
     await button('Restore').click();
@@ -128,6 +147,151 @@ describe('the dashboard', () => {
     await eventually(() => text('dialog')).toContain('it may have started');
     await eventually(async () => [await text('.notices'), await text('dialog .waiting')]).toEqual(['', '']);
     expect(await button('Restore').isDisabled()).toBe(true);
+  });
+
+  test('follows the snapshots of other clients by subscription, also across a lost connection', async () => {
+    const { server, link } = await serveDemoStack();
+    const { take, restore, drop, operate } = sandboxLookups(server);
+    const { page, button, text } = await openDashboard(snapshotsView(link));
+    const webSocket = await interceptWebSocket(page);
+    const list = () => text('[aria-label=Snapshots]');
+    await eventually(text).toContain('None yet');
+
+    const snapshot = await take('shop-cache-1');
+    await eventually(list).toContain('shop-cache-1');
+    await restore(snapshot);
+    await eventually(list).toMatch(/^Before restoring the snapshot of .* undo expires /);
+    const reconnect = webSocket.hold('Role');
+    await webSocket.cut();
+    await reconnect.answered;
+    await drop(snapshot);
+    const { sandbox } = await operate('sandboxOpen(input: { resources: ["shop-cache-1"], label: "trial" })');
+    await operate(`sandboxCommit(id: "${sandbox.id}")`);
+    reconnect.release();
+    await eventually(list).toMatch(/^Start of “trial” \(committed\) expires .* Before restoring /);
+    expect(await button('Delete…').count()).toBe(2);
+
+    await button('Delete…').first().click();
+    await eventually(() => text('dialog')).toMatch(/This frees [\d.]+ K?B/);
+    await button('Delete').click();
+    await eventually(list).toMatch(/^Before restoring /);
+  });
+
+  test('plans a Compose project, registers a bound directory from its row, and excludes by pattern', async () => {
+    const { server, link } = await serveDemoStack();
+    await server.add({ fsDirectory: { path: '/srv/shop/web' } });
+    const { page, plan, button, text, pageErrors } = await openDashboard(snapshotsView(link));
+    const row = (path: string) => page.getByRole('listitem').filter({ hasText: path });
+    const covered = () => text('[aria-label=Covered]');
+    await plan('docs');
+    await row('bind mount of /srv/docs at /src').getByRole('button').click();
+    await eventually(covered).toMatch(
+      /^kept docs-\S+ writable layer kept docs-\S+ writable layer kept \/srv\/docs copy/,
+    );
+    // This one is registered already, without a strategy.
+    await plan('shop-web-1');
+    await row('/srv/shop/web').getByRole('button').click();
+    await eventually(covered).toContain('kept /srv/shop/web copy');
+
+    await page.getByLabel('Exclude').fill('node_modules\n\n*.log\n');
+    await button('Take a snapshot').click();
+    await eventually(() => text('[aria-label=Snapshots]')).toContain('without node_modules, *.log');
+    expect([await server.list('snapshots', 'exclude'), pageErrors]).toEqual([
+      [{ exclude: ['node_modules', '*.log'] }],
+      [],
+    ]);
+  });
+
+  test('restores one volume although a diff fails, and asks for force only where it is needed', async () => {
+    const { engine, world, disks, server, link } = await serveDemoStack();
+    const volume = world.run('notes', { Volumes: { '/data': {} } }).mounts[0].Name;
+    disks.writeToVolume(volume, 'todo', 'first');
+    await sandboxLookups(server).take('notes');
+    disks.writeToVolume(volume, 'todo', 'second');
+    disks.ofContainer('notes').set('/draft', 'stays');
+    const repair = engine.inject(/export$/, failWith(500));
+    const { page, button, tick, text } = await openDashboard(snapshotsView(link));
+    const force = page.getByLabel('other containers that use the same storage');
+
+    await button('Restore…').click();
+    await eventually(() => text('dialog')).toMatch(
+      /could not be compared.*todo changed.*Replaces notes .*Undo/,
+    );
+    expect([await force.count(), await button('Restore').isEnabled()]).toEqual([0, true]);
+    repair();
+    await tick('volume at /data in notes');
+    world.run('reader', { HostConfig: { Binds: [`${volume}:/other`] } });
+    await eventually(() => text('.restore-plan')).toMatch(
+      /^Restores volume at \/\w+ in \w+ Restarts (notes, reader|reader, notes) Leaves notes Undo .* kept until /,
+    );
+    expect(await button('Restore 1 selected').isDisabled()).toBe(true);
+    await force.check();
+    await button('Restore 1 selected').click();
+    await button('Undo…').waitFor();
+    expect(readFileSync(join(disks.directoryOfVolume(volume), 'todo'), 'utf8')).toBe('first');
+    expect(disks.ofContainer('notes').get('/draft')).toBe('stays');
+  });
+
+  test('groups and pages a large diff, loads a patch on demand, and restores a ticked file', async () => {
+    const { disks, server, link } = await serveDemoStack(0, (flags) =>
+      serveInProcess([...flags, '--page-size', '20', '--max-page-size', '100']),
+    );
+    const { take } = sandboxLookups(server);
+    const inVolume = (path: string) => join(disks.directoryOfVolume('shop_db'), path);
+    disks.writeToVolume('shop_db', 'src/[id].html', 'same\nold\n');
+    await take('shop_db');
+    disks.writeToVolume('shop_db', 'src/[id].html', 'same\n<b>new</b>\n');
+    for (let n = 0; n < 50; n++) disks.writeToVolume('shop_db', `node_modules/${n}.js`, '');
+    const { page, button, tick, text, pageErrors } = await openDashboard(snapshotsView(link));
+    const { sent } = await interceptWebSocket(page);
+    const diff = () => text('.diff');
+
+    await button('Changes').click();
+    await eventually(diff).toMatch(/52 changes .* node_modules\/ Hide 20 added Show more \(32 left\)$/);
+    await button('Show more (32 left)').click();
+    await button('node_modules/').click();
+    await eventually(diff).toContain('40 added 0.js added 1.js added');
+    await button('Hide node_modules').click();
+    await button('src/[id].html').waitFor();
+    expect(sent).not.toContain('Patch');
+    await button('src/[id].html').click();
+    await eventually(() => text('.patch')).toBe('@@ -1,2 +1,2 @@ same -old +<b>new</b>');
+
+    await tick('src/[id].html');
+    await button('Restore 1 selected…').click();
+    await eventually(() => text('.restore-plan')).toMatch(
+      /^Restores src\/\[id].html in shop_db .* the rest of shop_db/,
+    );
+    await page.getByLabel('other containers that use the same storage').check();
+    await button('Restore 1 selected').click();
+    await button('Undo…').waitFor();
+    expect(readFileSync(inVolume('src/[id].html'), 'utf8')).toBe('same\nold\n');
+    expect([existsSync(inVolume('node_modules/0.js')), pageErrors]).toEqual([true, []]);
+  });
+
+  test('compares a snapshot with another, and does not poll', FULL, async () => {
+    const { disks, server, link } = await serveDemoStack();
+    const { take } = sandboxLookups(server);
+    for (const [version, name] of ['shop-cache-1', 'shop-cache-1', 'agent'].entries()) {
+      disks.ofContainer('shop-cache-1').set('/version', `${version}\n`);
+      await take(name);
+    }
+    const { page, button, text } = await openDashboard(snapshotsView(link));
+    await page.clock.install();
+    const { sent } = await interceptWebSocket(page);
+    await button('Changes').last().click();
+    expect(await page.getByLabel('Compare with').getByRole('option').count()).toBe(2);
+    await page.getByLabel('Compare with').selectOption({ index: 1 });
+    await button('/version').click();
+    await eventually(() => text('.patch')).toMatch(/-0 \+1$/);
+    expect(await page.getByRole('checkbox').count()).toBe(0);
+
+    const before = sent.length;
+    await page.clock.runFor(4000);
+    await page.getByLabel('Compare with').selectOption({ index: 0 });
+    await button('/version').click();
+    await eventually(() => text('.patch')).toMatch(/-0 \+2$/);
+    expect(sent.slice(before)).toEqual(['Diff', 'Patch']);
   });
 
   test('accepting one warning does not open a sandbox that has another', async () => {
@@ -268,7 +432,7 @@ describe('the dashboard', () => {
       const diff = await text('dialog');
       await button('Close').click();
       return diff;
-    }).toContain('added orders-');
+    }).toMatch(/orders\/.* added/);
     await button('Restore…').click();
     await button('Restore').click();
     await button('Undo…').waitFor();

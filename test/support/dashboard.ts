@@ -36,6 +36,7 @@ export async function openDashboard(link: string, options?: BrowserContextOption
       await page.getByLabel('Requirements').fill(requirements);
       await button('Search').click();
     },
+    tick: (name: string) => page.getByLabel(`Select ${name}`, { exact: true }).click(),
     async plan(ref: string) {
       await page.getByLabel('What to keep').fill(ref);
       await button('Add').click();
@@ -46,6 +47,7 @@ export async function openDashboard(link: string, options?: BrowserContextOption
 /** Reloads the page with its WebSocket intercepted by the test. */
 export async function interceptWebSocket(page: Page) {
   const holds = new Map<string, { onAnswer: () => void; released: Promise<void> }>();
+  const sent: string[] = [];
   let cut = async () => {};
   await page.routeWebSocket(/graphql/, (client) => {
     const server = client.connectToServer();
@@ -54,6 +56,7 @@ export async function interceptWebSocket(page: Page) {
     client.onMessage((message) => {
       const { id, payload } = JSON.parse(String(message));
       const name = /^\s*\w+ (\w+)/.exec(payload?.query ?? '')?.[1] ?? '';
+      if (name) sent.push(name);
       if (holds.has(name)) held.set(id, holds.get(name));
       holds.delete(name);
       server.send(message);
@@ -68,6 +71,8 @@ export async function interceptWebSocket(page: Page) {
   await page.reload();
   return {
     cut: () => cut(),
+    /** The name of each operation so far. */
+    sent,
     /** Delays the response to the next operation of this name. */
     hold(name: string) {
       let release = () => {};

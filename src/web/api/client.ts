@@ -1,4 +1,5 @@
 // One WebSocket carries every query, mutation and subscription.
+import type { GraphQLFormattedError } from 'graphql';
 import { CloseCode, createClient } from 'graphql-ws';
 import type { TypedDocumentString } from './generated.js';
 import { savedToken } from './token.js';
@@ -10,6 +11,16 @@ export class ConnectionLost extends Error {
   /** `refused` is true if the server rejected the token. */
   constructor(readonly refused: boolean) {
     super('The connection to the server was lost.');
+  }
+}
+
+/** The first of a response's errors. */
+export class ApiError extends Error {
+  readonly extensions: Readonly<Record<string, unknown>>;
+
+  constructor({ message, extensions = {} }: GraphQLFormattedError) {
+    super(message);
+    this.extensions = extensions;
   }
 }
 
@@ -69,6 +80,6 @@ export async function execute<Data, Variables extends object>(
 
 /** graphql-ws fails with GraphQL's errors, or with the event that closed the socket. */
 function errorOf(failure: unknown): Error {
-  if (Array.isArray(failure)) return new Error((failure as Error[])[0]?.message);
+  if (Array.isArray(failure)) return new ApiError(failure[0] as GraphQLFormattedError);
   return new ConnectionLost(failure instanceof CloseEvent && failure.code === Number(CloseCode.Forbidden));
 }

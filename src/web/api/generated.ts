@@ -89,6 +89,11 @@ export type Origin =
   | 'DISCOVERED'
   | 'REGISTERED';
 
+export type PathSpec = {
+  host?: string | null | undefined;
+  path: string;
+};
+
 export type PlacementFilter = {
   containers?: ContainerFilter | null | undefined;
   includeHosts?: boolean | null | undefined;
@@ -127,9 +132,19 @@ export type ResourceType =
   | 'FS_FILE'
   | 'TOOL';
 
+export type RestoreSelection = {
+  boundaryId: string | number;
+  paths?: Array<string> | null | undefined;
+};
+
 export type Role =
   | 'ADMIN'
   | 'READ';
+
+export type SandboxState =
+  | 'COMMITTED'
+  | 'OPEN'
+  | 'ROLLED_BACK';
 
 export type SandboxStrategy =
   | 'COPY_ON_WRITE'
@@ -145,6 +160,7 @@ export type SeesInput = {
 };
 
 export type SnapshotInput = {
+  exclude?: Array<string> | null | undefined;
   includeMounts?: boolean | null | undefined;
   label?: string | null | undefined;
   resources: Array<string>;
@@ -158,7 +174,9 @@ export type Verdict =
   | 'WRONG_VERSION';
 
 export type WarningCode =
+  | 'IMAGE_MOVED'
   | 'NOT_COVERED'
+  | 'NOT_RESTORED'
   | 'SHARED_STORAGE'
   | 'STRATEGY_UNAVAILABLE';
 
@@ -325,35 +343,97 @@ export type LookAgainQueryVariables = Exact<{
 
 export type LookAgainQuery = { whereCanRun: Array<{ satisfied: boolean }> };
 
-export type DomainFragment = { boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null };
+export type DomainFragment = { boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null };
 
 export type PlanQueryVariables = Exact<{
   input: SnapshotInput;
 }>;
 
 
-export type PlanQuery = { sandboxPlan: { domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ code: WarningCode, message: string }> } };
+export type PlanQuery = { sandboxPlan: { domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ code: WarningCode, message: string, resourceId: string | null }> } };
 
-export type SnapshotFragment = { id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> };
+export type UncoveredResourceQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type UncoveredResourceQuery = { node:
+    | { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerInstance' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerRuntime' | 'ContainerVolume' | 'Executable' | 'FsFile' | 'Operation' | 'Sandbox' | 'Snapshot' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+    | (
+      { mountType: MountType, readOnly: boolean, target: string, container: { id: string }, root: { type: ResourceType } | null }
+      & { __typename: 'ContainerMount' }
+    )
+    | (
+      { host: string, path: string, inContainer: { id: string } | null }
+      & { __typename: 'FsDirectory' }
+    )
+   | null };
+
+export type RegisterDirectoryMutationVariables = Exact<{
+  directory: PathSpec;
+}>;
+
+
+export type RegisterDirectoryMutation = { resourceAdd: { __typename: 'ResourcePayload' } };
+
+export type SetCopyOnWriteMutationVariables = Exact<{
+  ref: string;
+}>;
+
+
+export type SetCopyOnWriteMutation = { resourceUpdate: { __typename: 'ResourcePayload' } };
+
+export type SnapshotFragment = { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> };
 
 export type SnapshotsQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type SnapshotsQuery = { snapshots: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> }> } };
+export type SnapshotsQuery = { snapshots: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> } };
 
-export type SandboxFragment = { id: string, label: string | null, base: { id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> }> };
+export type SandboxFragment = { id: string, label: string | null, base: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> };
 
 export type OpenSandboxesQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type OpenSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, base: { id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> }> }> } };
+export type OpenSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, base: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> }> } };
+
+export type ClosedSandboxesQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type ClosedSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ label: string | null, sandboxState: SandboxState, base: { id: string } | null, checkpoints: Array<{ id: string }> }> } };
+
+export type SnapshotChangesSubscriptionVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SnapshotChangesSubscription = { snapshotChanges: { ids: Array<string> } };
+
+export type OwnBytesQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type OwnBytesQuery = { node:
+    | { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerInstance' | 'ContainerMount' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerRuntime' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Operation' | 'Sandbox' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+    | (
+      { ownBytes: number | null }
+      & { __typename: 'Snapshot' }
+    )
+   | null };
+
+export type ChangeFragment = { kind: ChangeKind, path: string, isDirectory: boolean };
 
 export type DiffQueryVariables = Exact<{
   id: string | number;
+  to?: string | number | null | undefined;
+  boundaryId: string | number;
+  exclude?: Array<string> | string | null | undefined;
+  first?: number | null | undefined;
   after?: string | null | undefined;
 }>;
 
@@ -361,7 +441,39 @@ export type DiffQueryVariables = Exact<{
 export type DiffQuery = { node:
     | { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerInstance' | 'ContainerMount' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerRuntime' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Operation' | 'Sandbox' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
     | (
-      { diff: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ boundaryId: string, kind: ChangeKind, path: string, isDirectory: boolean }> } | null }
+      { diff: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ kind: ChangeKind, path: string, isDirectory: boolean }> } | null }
+      & { __typename: 'Snapshot' }
+    )
+   | null };
+
+export type PatchQueryVariables = Exact<{
+  id: string | number;
+  to?: string | number | null | undefined;
+  boundaryId: string | number;
+  pattern: string;
+}>;
+
+
+export type PatchQuery = { node:
+    | { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerInstance' | 'ContainerMount' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerRuntime' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Operation' | 'Sandbox' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+    | (
+      { diff: { nodes: Array<{ path: string, patch: string | null }> } | null }
+      & { __typename: 'Snapshot' }
+    )
+   | null };
+
+export type PlannedRestoreFragment = { needsForce: boolean, undoExpiresAt: string, restores: Array<{ boundaryId: string }>, restarts: Array<{ id: string, displayName: string }>, replaces: Array<{ id: string, displayName: string, imageRef: string | null }>, warnings: Array<{ message: string }> };
+
+export type RestorePlanQueryVariables = Exact<{
+  id: string | number;
+  only?: Array<RestoreSelection> | RestoreSelection | null | undefined;
+}>;
+
+
+export type RestorePlanQuery = { node:
+    | { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerInstance' | 'ContainerMount' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerRuntime' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Operation' | 'Sandbox' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+    | (
+      { restorePlan: { needsForce: boolean, undoExpiresAt: string, restores: Array<{ boundaryId: string }>, restarts: Array<{ id: string, displayName: string }>, replaces: Array<{ id: string, displayName: string, imageRef: string | null }>, warnings: Array<{ message: string }> } }
       & { __typename: 'Snapshot' }
     )
    | null };
@@ -376,7 +488,7 @@ export type ProgressSubscriptionVariables = Exact<{
 }>;
 
 
-export type ProgressSubscription = { operation: { status: OperationStatus, step: string, bytesDone: number | null, bytesTotal: number | null, error: { message: string } | null, warnings: Array<{ message: string }>, undo: { id: string, label: string | null, createdAt: string, isUndo: boolean, sizeBytes: number | null, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null }>, warnings: Array<{ message: string }> } | null } };
+export type ProgressSubscription = { operation: { status: OperationStatus, step: string, bytesDone: number | null, bytesTotal: number | null, error: { message: string } | null, warnings: Array<{ message: string }>, undo: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null } };
 
 export type TakeSnapshotMutationVariables = Exact<{
   input: SnapshotInput;
@@ -387,6 +499,7 @@ export type TakeSnapshotMutation = { operation: { id: string } };
 
 export type RestoreMutationVariables = Exact<{
   id: string | number;
+  only?: Array<RestoreSelection> | RestoreSelection | null | undefined;
   force?: boolean | null | undefined;
 }>;
 
@@ -425,6 +538,7 @@ export type CommitMutation = { operation: { id: string } };
 export type RollBackMutationVariables = Exact<{
   id: string | number;
   checkpoint?: string | number | null | undefined;
+  only?: Array<RestoreSelection> | RestoreSelection | null | undefined;
   force?: boolean | null | undefined;
 }>;
 
@@ -556,6 +670,7 @@ export const DomainFragmentDoc = new TypedDocumentString(`
   displayName
   strategy
   mechanism
+  reason
 }
     `, {"fragmentName":"Domain"}) as unknown as TypedDocumentString<DomainFragment, unknown>;
 export const SnapshotFragmentDoc = new TypedDocumentString(`
@@ -563,8 +678,10 @@ export const SnapshotFragmentDoc = new TypedDocumentString(`
   id
   label
   createdAt
+  expiresAt
   isUndo
   sizeBytes
+  exclude
   domains {
     ...Domain
   }
@@ -577,6 +694,7 @@ export const SnapshotFragmentDoc = new TypedDocumentString(`
   displayName
   strategy
   mechanism
+  reason
 }`, {"fragmentName":"Snapshot"}) as unknown as TypedDocumentString<SnapshotFragment, unknown>;
 export const SandboxFragmentDoc = new TypedDocumentString(`
     fragment Sandbox on Sandbox {
@@ -594,13 +712,16 @@ export const SandboxFragmentDoc = new TypedDocumentString(`
   displayName
   strategy
   mechanism
+  reason
 }
 fragment Snapshot on Snapshot {
   id
   label
   createdAt
+  expiresAt
   isUndo
   sizeBytes
+  exclude
   domains {
     ...Domain
   }
@@ -608,6 +729,34 @@ fragment Snapshot on Snapshot {
     message
   }
 }`, {"fragmentName":"Sandbox"}) as unknown as TypedDocumentString<SandboxFragment, unknown>;
+export const ChangeFragmentDoc = new TypedDocumentString(`
+    fragment Change on FileChange {
+  kind
+  path
+  isDirectory
+}
+    `, {"fragmentName":"Change"}) as unknown as TypedDocumentString<ChangeFragment, unknown>;
+export const PlannedRestoreFragmentDoc = new TypedDocumentString(`
+    fragment PlannedRestore on RestorePlan {
+  restores {
+    boundaryId
+  }
+  restarts {
+    id
+    displayName
+  }
+  replaces {
+    id
+    displayName
+    imageRef
+  }
+  needsForce
+  undoExpiresAt
+  warnings {
+    message
+  }
+}
+    `, {"fragmentName":"PlannedRestore"}) as unknown as TypedDocumentString<PlannedRestoreFragment, unknown>;
 export const RoleDocument = new TypedDocumentString(`
     query Role {
   role
@@ -946,6 +1095,7 @@ export const PlanDocument = new TypedDocumentString(`
     warnings {
       code
       message
+      resourceId
     }
   }
 }
@@ -954,7 +1104,49 @@ export const PlanDocument = new TypedDocumentString(`
   displayName
   strategy
   mechanism
+  reason
 }`) as unknown as TypedDocumentString<PlanQuery, PlanQueryVariables>;
+export const UncoveredResourceDocument = new TypedDocumentString(`
+    query UncoveredResource($id: ID!) {
+  node(id: $id) {
+    __typename
+    ... on FsDirectory {
+      host
+      path
+      inContainer {
+        id
+      }
+    }
+    ... on ContainerMount {
+      mountType
+      readOnly
+      target
+      container {
+        id
+      }
+      root {
+        type
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<UncoveredResourceQuery, UncoveredResourceQueryVariables>;
+export const RegisterDirectoryDocument = new TypedDocumentString(`
+    mutation RegisterDirectory($directory: PathSpec!) {
+  resourceAdd(
+    input: {spec: {fsDirectory: $directory}, sandboxStrategy: COPY_ON_WRITE}
+  ) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RegisterDirectoryMutation, RegisterDirectoryMutationVariables>;
+export const SetCopyOnWriteDocument = new TypedDocumentString(`
+    mutation SetCopyOnWrite($ref: String!) {
+  resourceUpdate(input: {ref: $ref, sandboxStrategy: COPY_ON_WRITE}) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<SetCopyOnWriteMutation, SetCopyOnWriteMutationVariables>;
 export const SnapshotsDocument = new TypedDocumentString(`
     query Snapshots($after: String) {
   snapshots(after: $after) {
@@ -975,13 +1167,16 @@ fragment Domain on SandboxDomain {
   displayName
   strategy
   mechanism
+  reason
 }
 fragment Snapshot on Snapshot {
   id
   label
   createdAt
+  expiresAt
   isUndo
   sizeBytes
+  exclude
   domains {
     ...Domain
   }
@@ -1009,13 +1204,16 @@ fragment Domain on SandboxDomain {
   displayName
   strategy
   mechanism
+  reason
 }
 fragment Snapshot on Snapshot {
   id
   label
   createdAt
+  expiresAt
   isUndo
   sizeBytes
+  exclude
   domains {
     ...Domain
   }
@@ -1033,21 +1231,63 @@ fragment Sandbox on Sandbox {
     ...Snapshot
   }
 }`) as unknown as TypedDocumentString<OpenSandboxesQuery, OpenSandboxesQueryVariables>;
-export const DiffDocument = new TypedDocumentString(`
-    query Diff($id: ID!, $after: String) {
+export const ClosedSandboxesDocument = new TypedDocumentString(`
+    query ClosedSandboxes($after: String) {
+  sandboxes(states: [COMMITTED, ROLLED_BACK], after: $after) {
+    pageInfo {
+      ...Paging
+    }
+    nodes {
+      label
+      sandboxState
+      base {
+        id
+      }
+      checkpoints {
+        id
+      }
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ClosedSandboxesQuery, ClosedSandboxesQueryVariables>;
+export const SnapshotChangesDocument = new TypedDocumentString(`
+    subscription SnapshotChanges {
+  snapshotChanges {
+    ids
+  }
+}
+    `) as unknown as TypedDocumentString<SnapshotChangesSubscription, SnapshotChangesSubscriptionVariables>;
+export const OwnBytesDocument = new TypedDocumentString(`
+    query OwnBytes($id: ID!) {
   node(id: $id) {
     __typename
     ... on Snapshot {
-      diff(after: $after) {
+      ownBytes
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<OwnBytesQuery, OwnBytesQueryVariables>;
+export const DiffDocument = new TypedDocumentString(`
+    query Diff($id: ID!, $to: ID, $boundaryId: ID!, $exclude: [String!], $first: Int, $after: String) {
+  node(id: $id) {
+    __typename
+    ... on Snapshot {
+      diff(
+        to: $to
+        boundaryId: $boundaryId
+        exclude: $exclude
+        first: $first
+        after: $after
+      ) {
         totalCount
         pageInfo {
           ...Paging
         }
         nodes {
-          boundaryId
-          kind
-          path
-          isDirectory
+          ...Change
         }
       }
     }
@@ -1056,7 +1296,57 @@ export const DiffDocument = new TypedDocumentString(`
     fragment Paging on PageInfo {
   hasNextPage
   endCursor
+}
+fragment Change on FileChange {
+  kind
+  path
+  isDirectory
 }`) as unknown as TypedDocumentString<DiffQuery, DiffQueryVariables>;
+export const PatchDocument = new TypedDocumentString(`
+    query Patch($id: ID!, $to: ID, $boundaryId: ID!, $pattern: String!) {
+  node(id: $id) {
+    __typename
+    ... on Snapshot {
+      diff(to: $to, boundaryId: $boundaryId, include: [$pattern]) {
+        nodes {
+          path
+          patch
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<PatchQuery, PatchQueryVariables>;
+export const RestorePlanDocument = new TypedDocumentString(`
+    query RestorePlan($id: ID!, $only: [RestoreSelection!]) {
+  node(id: $id) {
+    __typename
+    ... on Snapshot {
+      restorePlan(only: $only) {
+        ...PlannedRestore
+      }
+    }
+  }
+}
+    fragment PlannedRestore on RestorePlan {
+  restores {
+    boundaryId
+  }
+  restarts {
+    id
+    displayName
+  }
+  replaces {
+    id
+    displayName
+    imageRef
+  }
+  needsForce
+  undoExpiresAt
+  warnings {
+    message
+  }
+}`) as unknown as TypedDocumentString<RestorePlanQuery, RestorePlanQueryVariables>;
 export const RunningOperationsDocument = new TypedDocumentString(`
     query RunningOperations {
   operations(statuses: [RUNNING]) {
@@ -1089,13 +1379,16 @@ export const ProgressDocument = new TypedDocumentString(`
   displayName
   strategy
   mechanism
+  reason
 }
 fragment Snapshot on Snapshot {
   id
   label
   createdAt
+  expiresAt
   isUndo
   sizeBytes
+  exclude
   domains {
     ...Domain
   }
@@ -1111,8 +1404,8 @@ export const TakeSnapshotDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<TakeSnapshotMutation, TakeSnapshotMutationVariables>;
 export const RestoreDocument = new TypedDocumentString(`
-    mutation Restore($id: ID!, $force: Boolean) {
-  operation: snapshotRestore(id: $id, force: $force, wait: false) {
+    mutation Restore($id: ID!, $only: [RestoreSelection!], $force: Boolean) {
+  operation: snapshotRestore(id: $id, only: $only, force: $force, wait: false) {
     id
   }
 }
@@ -1150,10 +1443,11 @@ export const CommitDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<CommitMutation, CommitMutationVariables>;
 export const RollBackDocument = new TypedDocumentString(`
-    mutation RollBack($id: ID!, $checkpoint: ID, $force: Boolean) {
+    mutation RollBack($id: ID!, $checkpoint: ID, $only: [RestoreSelection!], $force: Boolean) {
   operation: sandboxRollback(
     id: $id
     checkpoint: $checkpoint
+    only: $only
     force: $force
     wait: false
   ) {

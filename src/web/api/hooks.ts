@@ -7,15 +7,13 @@ import {
   type Query,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import { execute } from './client.js';
 import type { PagingFragment, TypedDocumentString } from './generated.js';
 import { useSession } from './session.js';
 
-/** When a query is refetched: on graph changes, on a timer, or only when its component mounts again. */
-export type RefetchTrigger = 'graph' | 'timer' | 'never';
-
-/** Snapshots and sandboxes are not in the graph, and have no subscription. */
-const POLL_MS = 2000;
+/** When a query is refetched: on graph changes, on `snapshotChanges`, or only when its component mounts again. */
+export type RefetchTrigger = 'graph' | 'snapshots' | 'never';
 
 export const queries = new QueryClient({
   defaultOptions: {
@@ -48,20 +46,13 @@ useSession.subscribe(({ status, graph }, before) => {
   if (graph !== before.graph) void refetchAll('graph');
 });
 
-function optionsOf(
-  trigger: RefetchTrigger,
-  ...key: unknown[]
-): { queryKey: unknown[]; refetchInterval?: number } {
-  return { queryKey: [trigger, ...key], refetchInterval: trigger === 'timer' ? POLL_MS : undefined };
-}
-
 export function useGraphQLQuery<Data, Variables extends object>(
   document: TypedDocumentString<Data, Variables>,
   variables: Variables,
   trigger: RefetchTrigger,
 ): UseQueryResult<Data> {
   return useQuery({
-    ...optionsOf(trigger, document.toString(), variables),
+    queryKey: [trigger, document.toString(), variables],
     queryFn: ({ signal }) => execute(document, variables, signal),
   });
 }
@@ -91,18 +82,19 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
   variables: Variables,
   trigger: RefetchTrigger,
   selectConnection: (data: Data) => Connection<Item> | null | undefined,
+  fetchPage: typeof execute<Data, Variables> = execute,
 ): Pages<Item> {
   const { data, error, hasNextPage, fetchNextPage, isFetchingNextPage, isRefetching } = useInfiniteQuery({
-    ...optionsOf(trigger, document.toString(), variables),
+    queryKey: [trigger, document.toString(), variables],
     initialPageParam: null as string | null,
     async queryFn({ pageParam: after, signal }) {
-      const connection = selectConnection(await execute(document, { ...variables, after }, signal));
+      const connection = selectConnection(await fetchPage(document, { ...variables, after }, signal));
       if (!connection) throw new Error('It no longer exists.');
       return { ...connection, fetchedAt: new Date().toISOString() };
     },
     getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
   });
-  const items = data?.pages.flatMap(({ nodes }) => nodes);
+  const items = useMemo(() => data?.pages.flatMap(({ nodes }) => nodes), [data]);
   return {
     items,
     total: data?.pages[0]?.totalCount ?? items?.length ?? 0,
@@ -117,13 +109,13 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
   };
 }
 
-/** Every page of a list that is not in the graph. */
+/** Every page of a list of snapshots or sandboxes. */
 export function useWholeList<Data, Item>(
   document: TypedDocumentString<Data, { after?: string | null }>,
   selectConnection: (data: Data) => Connection<Item>,
 ): UseQueryResult<Item[]> {
   return useQuery({
-    ...optionsOf('timer', document.toString()),
+    queryKey: ['snapshots', document.toString()],
     async queryFn({ signal }) {
       const items: Item[] = [];
       let after: string | null = null;

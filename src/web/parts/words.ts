@@ -1,3 +1,4 @@
+import bytes from 'bytes';
 import type { EngineType, ResourceType } from '../api/generated.js';
 import type { Runtime } from '../api/replica.js';
 
@@ -38,6 +39,9 @@ export const wordsOf = (name: string): string => name.toLowerCase().replaceAll('
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export const formatBytes = (count: number): string =>
+  bytes(count, { unitSeparator: ' ', decimalPlaces: 1 }) ?? '';
 
 export function textOf(value: unknown): string {
   if (value === null || value === undefined || value === '') return '–';

@@ -1,99 +1,54 @@
-// The diff dialog, and a confirmation dialog for each action that replaces or deletes data.
+// The dialogs of the snapshots view. Each action that replaces or deletes data has one to confirm it.
 import { useMutation } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { execute } from '../api/client.js';
 import {
   CommitDocument,
   DeleteSnapshotDocument,
-  RestoreDocument,
-  RollBackDocument,
+  OwnBytesDocument,
   type SandboxFragment,
   type SnapshotFragment,
 } from '../api/generated.js';
-import { refetchAll } from '../api/hooks.js';
-import { Check } from '../parts/check.js';
+import { refetchAll, useGraphQLQuery } from '../api/hooks.js';
 import { Dialog } from '../parts/dialog.js';
-import { Failure, Warnings } from '../parts/notes.js';
+import { Failure, Waiting } from '../parts/notes.js';
 import { formatDateTime } from '../parts/time.js';
+import { formatBytes } from '../parts/words.js';
 import { Action } from './action.js';
-import { Diff, useDiff } from './diff.js';
-import { coveredBy, titleOf } from './names.js';
-import { OutcomeUnknown, useStartOperation } from './operations.js';
+import type { Catalog } from './catalog.js';
+import { ChangesDialog } from './changes-dialog.js';
+import { useCoveredNames } from './names.js';
+import { useStartOperation } from './operations.js';
+import { RestoreDialog } from './restore-dialog.js';
+import type { Part } from './selection.js';
 
 export interface DialogRequest {
-  readonly kind: keyof typeof DIALOGS;
+  readonly kind: 'diff' | 'restore' | 'commit' | 'delete';
   readonly snapshot: SnapshotFragment;
-  /** Set if the snapshot is a sandbox's base or checkpoint. */
+  /** Set if the snapshot is an open sandbox's base or checkpoint. */
   readonly sandbox?: SandboxFragment;
+  /** What a restore starts with as ticked. */
+  readonly parts?: readonly Part[];
 }
 
 export type Confirm = (dialog: DialogRequest) => void;
-type Props = DialogRequest & { readonly onClose: () => void };
 
-const DIALOGS = { diff: Changes, restore: Restore, commit: Commit, delete: Delete };
+export interface DialogProps extends DialogRequest {
+  readonly catalog: Catalog;
+  readonly confirm: Confirm;
+  readonly onClose: () => void;
+}
 
-export function SnapshotDialog(props: Props): ReactNode {
+const DIALOGS = { diff: ChangesDialog, restore: RestoreDialog, commit: CommitDialog, delete: DeleteDialog };
+
+export function SnapshotDialog(props: DialogProps): ReactNode {
   const Shown = DIALOGS[props.kind];
   return <Shown {...props} />;
 }
 
-function Changes({ snapshot, onClose }: Props): ReactNode {
-  return (
-    <Dialog title="What has changed" onClose={onClose}>
-      <p>
-        In {coveredBy(snapshot)}, against {formatDateTime(snapshot.createdAt)}.
-      </p>
-      <Warnings warnings={snapshot.warnings} />
-      <Diff snapshot={snapshot} pages={useDiff(snapshot)} />
-    </Dialog>
-  );
-}
-
-function Restore({ snapshot, sandbox, onClose }: Props): ReactNode {
-  const [force, setForce] = useState(false);
-  const diff = useDiff(snapshot);
-  const verb = sandbox ? 'Roll back' : 'Restore';
-  const title = `${verb} ${coveredBy(snapshot)}`;
-  const [restore, rollBack] = [
-    useStartOperation(RestoreDocument, title, onClose),
-    useStartOperation(RollBackDocument, title, onClose),
-  ];
-  const closes = sandbox?.base?.id === snapshot.id;
-  const start = (): void =>
-    sandbox
-      ? rollBack.mutate({ id: sandbox.id, checkpoint: closes ? null : snapshot.id, force })
-      : restore.mutate({ id: snapshot.id, force });
-  const isComparing = !diff.items && !diff.error;
-  const error = restore.error ?? rollBack.error;
-  // A second restore would save the restored state as its undo.
-  const mayHaveStarted = restore.isPending || rollBack.isPending || error instanceof OutcomeUnknown;
-  return (
-    <Dialog
-      title={`${verb} to ${formatDateTime(snapshot.createdAt)}?`}
-      onClose={onClose}
-      action={
-        <Action variant="danger" disabled={isComparing || mayHaveStarted} onClick={start}>
-          {verb}
-        </Action>
-      }
-    >
-      <p>
-        This undoes all changes to <strong>{coveredBy(snapshot)}</strong>
-        {closes && ', and closes the sandbox'}. Containers start afresh. The present state is saved first, so
-        that you can get it back.
-      </p>
-      <Warnings warnings={snapshot.warnings} />
-      <Diff snapshot={snapshot} pages={diff} />
-      <Check checked={force} onChange={setForce}>
-        Stop, and start again, other containers that use the same storage
-      </Check>
-      <Failure error={error} />
-    </Dialog>
-  );
-}
-
-function Commit({ snapshot, sandbox, onClose }: Props): ReactNode {
-  const commit = useStartOperation(CommitDocument, `Keep the changes to ${coveredBy(snapshot)}`, onClose);
+function CommitDialog({ snapshot, sandbox, onClose }: DialogProps): ReactNode {
+  const names = useCoveredNames(snapshot.domains);
+  const commit = useStartOperation(CommitDocument, `Keep the changes to ${names}`, onClose);
   return (
     <Dialog
       title="Keep the changes?"
@@ -109,22 +64,25 @@ function Commit({ snapshot, sandbox, onClose }: Props): ReactNode {
       }
     >
       <p>
-        This closes the sandbox of {coveredBy(snapshot)} and deletes its snapshots. It cannot be rolled back
-        afterwards.
+        This closes the sandbox of {names}. Its snapshots stay until they expire, and can be restored until
+        then.
       </p>
       <Failure error={commit.error} />
     </Dialog>
   );
 }
 
-function Delete({ snapshot, onClose }: Props): ReactNode {
+function DeleteDialog({ snapshot, catalog, onClose }: DialogProps): ReactNode {
+  const names = useCoveredNames(snapshot.domains);
+  const { data, error, isPending } = useGraphQLQuery(OwnBytesDocument, { id: snapshot.id }, 'snapshots');
+  const ownBytes = data?.node?.__typename === 'Snapshot' ? data.node.ownBytes : null;
   const deletion = useMutation({
     mutationFn: () => execute(DeleteSnapshotDocument, { id: snapshot.id }),
-    onSuccess: () => refetchAll('timer').then(onClose),
+    onSuccess: () => refetchAll('snapshots').then(onClose),
   });
   return (
     <Dialog
-      title={`Delete “${titleOf(snapshot)}”?`}
+      title="Delete this snapshot?"
       onClose={onClose}
       action={
         <Action variant="danger" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
@@ -133,8 +91,14 @@ function Delete({ snapshot, onClose }: Props): ReactNode {
       }
     >
       <p>
-        The copies of {coveredBy(snapshot)} from {formatDateTime(snapshot.createdAt)} are deleted for good.
+        <strong>{catalog.titleOf(snapshot)}</strong> holds {names} as of {formatDateTime(snapshot.createdAt)}.
+        It is deleted for good.
       </p>
+      {isPending && <Waiting>Measuring…</Waiting>}
+      {ownBytes !== null && (
+        <p>This frees {formatBytes(ownBytes)}. What other snapshots share with it stays.</p>
+      )}
+      {error && <p className="muted">What this frees is not known. {error.message}</p>}
       <Failure error={deletion.error} />
     </Dialog>
   );

@@ -10,11 +10,11 @@ import { useGraphQLQuery } from '../api/hooks.js';
 import { useGraph, useIsAdmin } from '../api/session.js';
 import { useUrlState } from '../parts/url-state.js';
 import { Check } from '../parts/check.js';
-import { Failure, Waiting, Warnings } from '../parts/notes.js';
-import { Badge } from '../parts/status.js';
+import { Failure, Waiting } from '../parts/notes.js';
 import { Action } from './action.js';
-import { coveredBy } from './names.js';
+import { useCoveredNames } from './names.js';
 import { useStartOperation } from './operations.js';
+import { PlanRows } from './plan-rows.js';
 
 const SUGGESTIONS = 20;
 
@@ -33,9 +33,10 @@ export function Planner(): ReactNode {
     void set({ keep: [...new Set([...keep, only && !another ? only.id : typed.trim()])].filter(Boolean) });
     setTyped('');
   };
-  const names = graph.containers
-    .map(({ displayName }) => displayName)
-    .filter((name) => name.toLowerCase().includes(typed.trim().toLowerCase()));
+  const projects = graph.containers.flatMap(({ group }) => group ?? []);
+  const names = [...new Set([...projects, ...graph.containers.map(({ displayName }) => displayName)])].filter(
+    (name) => name.toLowerCase().includes(typed.trim().toLowerCase()),
+  );
 
   return (
     <section className="card padded stack" aria-label="Plan">
@@ -43,7 +44,7 @@ export function Planner(): ReactNode {
       <form className="bar" onSubmit={add}>
         <input
           aria-label="What to keep"
-          placeholder="A container, volume or registered directory"
+          placeholder="A container, Compose project, pod, volume or registered directory"
           list={suggestions}
           spellCheck={false}
           autoCapitalize="none"
@@ -51,7 +52,7 @@ export function Planner(): ReactNode {
           onChange={({ target }) => setTyped(target.value)}
         />
         <datalist id={suggestions}>
-          {[...new Set(names.slice(0, SUGGESTIONS))].map((name) => (
+          {names.slice(0, SUGGESTIONS).map((name) => (
             <option key={name}>{name}</option>
           ))}
         </datalist>
@@ -83,6 +84,7 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
   const isAdmin = useIsAdmin();
   const [includeMounts, setIncludeMounts] = useState(true);
   const [label, setLabel] = useState('');
+  const [patterns, setPatterns] = useState('');
   const [accepted, setAccepted] = useState<string>();
   const { data, error, refetch, isFetching } = useGraphQLQuery(
     PlanDocument,
@@ -90,17 +92,11 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
     'never',
   );
   const { domains = [], warnings = [] } = data?.sandboxPlan ?? {};
-  const take = useStartOperation(
-    TakeSnapshotDocument,
-    `Take a snapshot of ${coveredBy({ domains })}`,
-    onStarted,
-  );
-  const open = useStartOperation(
-    OpenSandboxDocument,
-    `Open a sandbox of ${coveredBy({ domains })}`,
-    onStarted,
-  );
-  const input: SnapshotInput = { resources, includeMounts, label: label.trim() || null };
+  const names = useCoveredNames(domains);
+  const take = useStartOperation(TakeSnapshotDocument, `Take a snapshot of ${names}`, onStarted);
+  const open = useStartOperation(OpenSandboxDocument, `Open a sandbox of ${names}`, onStarted);
+  const exclude = patterns.split('\n').filter((line) => line.trim() !== '');
+  const input: SnapshotInput = { resources, includeMounts, exclude, label: label.trim() || null };
   // Consent covers only the warnings that were shown, so the plan is fetched again on click.
   const warningsKey = JSON.stringify(warnings);
   const isBusy = isFetching || take.isPending || open.isPending;
@@ -119,20 +115,7 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
       {!data && !error && <Waiting>Planning…</Waiting>}
       {data && !error && (
         <>
-          <ul className="rows" aria-label="Covered">
-            {domains.map(({ boundaryId, displayName, strategy, mechanism }) => (
-              <li key={boundaryId}>
-                <Badge
-                  {...(strategy === 'NONE'
-                    ? { tone: 'warning', word: 'not kept' }
-                    : { tone: 'good', word: 'kept' })}
-                />
-                <span>{displayName}</span>
-                <span className="muted">{mechanism}</span>
-              </li>
-            ))}
-          </ul>
-          <Warnings warnings={warnings} />
+          <PlanRows plan={data.sandboxPlan} onRegistered={refetch} />
           {isAdmin && warnings.some(({ code }) => code !== 'SHARED_STORAGE') && (
             <Check
               checked={accepted === warningsKey}
@@ -140,6 +123,16 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
             >
               Open a sandbox although a rollback would not bring everything back
             </Check>
+          )}
+          {isAdmin && (
+            <textarea
+              aria-label="Exclude"
+              placeholder="Exclude from volumes and directories (optional): a pattern on each line, as in .gitignore"
+              spellCheck={false}
+              autoCapitalize="none"
+              value={patterns}
+              onChange={({ target }) => setPatterns(target.value)}
+            />
           )}
           {isAdmin && (
             <div className="bar">

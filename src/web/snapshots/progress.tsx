@@ -1,4 +1,3 @@
-import bytes from 'bytes';
 import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { ProgressDocument, RunningOperationsDocument } from '../api/generated.js';
@@ -6,6 +5,7 @@ import { refetchAll, useGraphQLQuery } from '../api/hooks.js';
 import { useSubscription } from '../api/streams.js';
 import { Failure, Warnings } from '../parts/notes.js';
 import { Badge } from '../parts/status.js';
+import { formatBytes } from '../parts/words.js';
 import { Action } from './action.js';
 import { dismiss, markSucceeded, useOperations, watch, type WatchedOperation } from './operations.js';
 import type { Confirm } from './dialogs.js';
@@ -13,7 +13,7 @@ import type { Confirm } from './dialogs.js';
 /** The operations started on this page, and the running operations of other clients. */
 export function Operations({ confirm }: { confirm: Confirm }): ReactNode {
   const watched = useOperations();
-  const { data } = useGraphQLQuery(RunningOperationsDocument, {}, 'timer');
+  const { data } = useGraphQLQuery(RunningOperationsDocument, {}, 'snapshots');
   useEffect(() => {
     for (const { id } of data?.operations.nodes ?? [])
       watch({ id, title: 'An operation that was started elsewhere', isOwn: false });
@@ -30,7 +30,7 @@ function Progress({ id, title, isOwn, confirm }: WatchedOperation & { confirm: C
     if (isOwn) card.current?.scrollIntoView({ block: 'nearest' });
   }, [isOwn]);
   useEffect(() => {
-    if (status !== 'RUNNING') void refetchAll('timer');
+    if (status !== 'RUNNING') void refetchAll('snapshots');
     if (status === 'SUCCEEDED') markSucceeded(id);
   }, [id, status]);
 
@@ -64,7 +64,7 @@ function Progress({ id, title, isOwn, confirm }: WatchedOperation & { confirm: C
             value={bytesTotal ? (bytesDone ?? 0) : undefined}
           />
           <span className="muted">
-            {step ?? 'Starting'} {!!bytesDone && `(${bytes(bytesDone, { unitSeparator: ' ' })})`}
+            {step ?? 'Starting'} {!!bytesDone && `(${formatBytes(bytesDone)})`}
           </span>
         </>
       )}

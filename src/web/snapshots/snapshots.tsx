@@ -1,37 +1,22 @@
-import bytes from 'bytes';
 import { useState, type ReactNode } from 'react';
-import {
-  CheckpointDocument,
-  OpenSandboxesDocument,
-  SnapshotsDocument,
-  type SandboxFragment,
-  type SnapshotFragment,
-} from '../api/generated.js';
-import { useWholeList } from '../api/hooks.js';
+import { CheckpointDocument, type SandboxFragment, type SnapshotFragment } from '../api/generated.js';
 import { Failure, Waiting } from '../parts/notes.js';
 import { Badge } from '../parts/status.js';
-import { Time } from '../parts/time.js';
-import { counted } from '../parts/words.js';
+import { formatDateTime, formatExpiry, Time } from '../parts/time.js';
+import { counted, formatBytes } from '../parts/words.js';
 import { Action } from './action.js';
-import { coveredBy, titleOf } from './names.js';
+import { snapshotsOf, useCatalog } from './catalog.js';
+import { useCoveredNames } from './names.js';
 import { useStartOperation } from './operations.js';
 import { Planner } from './planner.js';
 import { Operations } from './progress.js';
 import { SnapshotDialog, type Confirm, type DialogRequest } from './dialogs.js';
 import './snapshots.css';
 
-const snapshotsOf = ({ base, checkpoints }: SandboxFragment): SnapshotFragment[] => [
-  ...checkpoints.toReversed(),
-  ...(base ? [base] : []),
-];
-
 export function Snapshots(): ReactNode {
   const [dialog, setDialog] = useState<DialogRequest>();
-  const sandboxes = useWholeList(OpenSandboxesDocument, (data) => data.sandboxes);
-  const snapshots = useWholeList(SnapshotsDocument, (data) => data.snapshots);
-  const claimed = new Set(sandboxes.data?.flatMap(snapshotsOf).map(({ id }) => id));
-  const standalone = sandboxes.data && snapshots.data?.filter(({ id }) => !claimed.has(id)).toReversed();
-  const error = sandboxes.error ?? snapshots.error;
+  const catalog = useCatalog();
+  const { openSandboxes, standalone, error, retry } = catalog;
 
   return (
     <div className="page">
@@ -43,9 +28,9 @@ export function Snapshots(): ReactNode {
       </header>
       <Planner />
       <Operations confirm={setDialog} />
-      <Failure error={error} />
-      {!!sandboxes.data?.length && <h3>Open sandboxes</h3>}
-      {sandboxes.data?.toReversed().map((sandbox) => (
+      <Failure error={error} onRetry={retry} />
+      {openSandboxes.length > 0 && <h3>Open sandboxes</h3>}
+      {openSandboxes.map((sandbox) => (
         <Sandbox key={sandbox.id} sandbox={sandbox} confirm={setDialog} />
       ))}
       <h3>Snapshots</h3>
@@ -54,21 +39,34 @@ export function Snapshots(): ReactNode {
       {!!standalone?.length && (
         <ul className="card kept" aria-label="Snapshots">
           {standalone.map((snapshot) => (
-            <SnapshotItem key={snapshot.id} title={titleOf(snapshot)} snapshot={snapshot} confirm={setDialog}>
+            <SnapshotItem
+              key={snapshot.id}
+              title={catalog.titleOf(snapshot)}
+              snapshot={snapshot}
+              confirm={setDialog}
+            >
               <Action onClick={() => setDialog({ kind: 'restore', snapshot })}>Restore…</Action>
               <Action onClick={() => setDialog({ kind: 'delete', snapshot })}>Delete…</Action>
             </SnapshotItem>
           ))}
         </ul>
       )}
-      {dialog && <SnapshotDialog {...dialog} onClose={() => setDialog(undefined)} />}
+      {dialog && (
+        <SnapshotDialog
+          {...dialog}
+          catalog={catalog}
+          confirm={setDialog}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
     </div>
   );
 }
 
 function Sandbox({ sandbox, confirm }: { sandbox: SandboxFragment; confirm: Confirm }): ReactNode {
   const { id, label, base } = sandbox;
-  const title = label ?? `Sandbox of ${base ? coveredBy(base) : id}`;
+  const names = useCoveredNames(base?.domains ?? []);
+  const title = label ?? `Sandbox of ${names || id}`;
   const checkpoint = useStartOperation(CheckpointDocument, `Take a checkpoint of “${title}”`);
   return (
     <ul className="card kept" aria-label={title}>
@@ -89,6 +87,7 @@ function Sandbox({ sandbox, confirm }: { sandbox: SandboxFragment; confirm: Conf
           key={snapshot.id}
           title={snapshot === base ? 'Start' : (snapshot.label ?? 'Checkpoint')}
           snapshot={snapshot}
+          sandbox={sandbox}
           confirm={confirm}
         >
           <Action onClick={() => confirm({ kind: 'restore', snapshot, sandbox })}>Roll back…</Action>
@@ -101,27 +100,35 @@ function Sandbox({ sandbox, confirm }: { sandbox: SandboxFragment; confirm: Conf
 interface SnapshotItemProps {
   readonly title: string;
   readonly snapshot: SnapshotFragment;
+  readonly sandbox?: SandboxFragment;
   readonly confirm: Confirm;
   readonly children: ReactNode;
 }
 
-function SnapshotItem({ title, snapshot, confirm, children }: SnapshotItemProps): ReactNode {
-  const { createdAt, sizeBytes, isUndo, warnings } = snapshot;
+function SnapshotItem({ title, snapshot, sandbox, confirm, children }: SnapshotItemProps): ReactNode {
+  const { createdAt, expiresAt, sizeBytes, isUndo, exclude, warnings } = snapshot;
+  const names = useCoveredNames(snapshot.domains);
   return (
     <li>
       <div>
         <div className="bar">
           <span>{title}</span>
           {isUndo && <span className="tag">undo</span>}
+          {expiresAt && (
+            <time className="tag" dateTime={expiresAt} title={formatDateTime(expiresAt)}>
+              expires {formatExpiry(expiresAt)}
+            </time>
+          )}
           {warnings.length > 0 && <Badge tone="warning" word={counted(warnings.length, 'warning')} />}
         </div>
         <div className="muted">
-          <Time at={createdAt} /> · {coveredBy(snapshot)}
-          {sizeBytes !== null && ` · ${bytes(sizeBytes, { unitSeparator: ' ', decimalPlaces: 1 })}`}
+          <Time at={createdAt} /> · {names}
+          {exclude.length > 0 && ` · without ${exclude.join(', ')}`}
+          {sizeBytes !== null && ` · ${formatBytes(sizeBytes)}`}
         </div>
       </div>
       <div className="bar">
-        <button type="button" onClick={() => confirm({ kind: 'diff', snapshot })}>
+        <button type="button" onClick={() => confirm({ kind: 'diff', snapshot, sandbox })}>
           Changes
         </button>
         {children}

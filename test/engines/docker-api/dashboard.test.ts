@@ -120,7 +120,7 @@ describe('the dashboard on real Docker', () => {
     await open('Snapshots');
     await plan('db');
     await eventually(() => text('[aria-label=Plan]')).toMatch(
-      /kept db docker commit kept data .* is not kept/,
+      /kept db writable layer kept data .* is not kept/,
     );
     await button('Open a sandbox').click();
     await eventually(() => text('[role=alert]')).toContain(bound);
@@ -130,9 +130,11 @@ describe('the dashboard on real Docker', () => {
     await docker.sh('db', 'rm /data/table; echo junk > /data/junk; echo second > /note');
 
     await button('Roll back…').click();
-    await eventually(() => text('dialog')).toContain(
-      '3 changes since then changed /note db added junk data removed table data',
+    await eventually(() => text('dialog')).toMatch(
+      /db 1 change .* \/note changed data 2 changes .* junk added table removed Restores db, data Restarts db Undo/,
     );
+    await button('/note').click();
+    await eventually(() => text('.patch')).toMatch(/-first \+second$/);
     await button('Cancel').click();
     expect(await files()).toBe('junk\nsecond');
 
@@ -143,6 +145,23 @@ describe('the dashboard on real Docker', () => {
     await button('Restore').click();
     await page.getByRole('region', { name: 'Restore db, data' }).getByText('done').waitFor();
     expect([await files(), pageErrors]).toEqual(['junk\nsecond', []]);
+  });
+
+  test('the restore plan names the container that took the place of the saved one', FULL, async () => {
+    const { docker, open, plan, button, text, pageErrors } = await start({ app: {} });
+    await docker.sh('app', 'echo old > /note');
+    await open('Snapshots');
+    await plan('app');
+    await button('Take a snapshot').click();
+    await button('Restore…').waitFor();
+    await docker.remove('app');
+    await docker.run('app', { ...FAST_STOP, Image: DEBIAN });
+
+    await button('Restore…').click();
+    await eventually(() => text('.restore-plan')).toContain(`Replaces app (now on ${DEBIAN})`);
+    await button('Restore').click();
+    await button('Undo…').waitFor();
+    expect([await docker.sh('app', 'cat /note'), pageErrors]).toEqual(['old', []]);
   });
 
   test('HTML in a label shows as text, and the details list the other containers that share a mount', async () => {
