@@ -22,7 +22,7 @@ interface RouterOptions {
 
 export function createRouter({ yoga, access, metrics, whyNotReady }: RouterOptions): RequestListener {
   const dashboard = createDashboard();
-  return (request, response) => {
+  const route: RequestListener = (request, response) => {
     response.setHeader('X-Content-Type-Options', 'nosniff');
     const rejection = access.checkHostAndOrigin(request.headers);
     if (rejection) {
@@ -55,6 +55,11 @@ export function createRouter({ yoga, access, metrics, whyNotReady }: RouterOptio
         );
     }
   };
+  // A pipelined request waits for its turn, or its response would be buffered outside the socket's limit.
+  return (request, response) =>
+    response.socket
+      ? route(request, response)
+      : void response.once('socket', () => setImmediate(route, request, response));
 }
 
 async function sendMetrics(response: ServerResponse, metrics: Metrics): Promise<void> {

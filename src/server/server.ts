@@ -35,6 +35,7 @@ import { openLocalHost } from './host-name.js';
 import { listen } from './listen.js';
 import { Metrics } from './metrics.js';
 import { createRouter } from './routes.js';
+import { limitSendBuffers } from './send-buffers.js';
 import type { Settings } from './settings.js';
 import { serveWebSockets } from './websocket.js';
 import { createGraphQLServer } from './yoga.js';
@@ -150,6 +151,7 @@ async function assemble(
     { keepAliveTimeout: KEEP_ALIVE_MS },
     createRouter({ yoga, access, metrics, whyNotReady }),
   );
+  limitSendBuffers(server, settings.maxSendBuffer);
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
   const url = await listen(server, settings.host, settings.port);
   let closed: Promise<void> | undefined;

@@ -132,6 +132,12 @@ export const SETTINGS = {
   maxObjects: single('N', count, '100000', 'The most objects in one response'),
   maxBusyTime: single('DURATION', interval, '5s', 'The most CPU time that one query may use without a pause'),
   maxSubscriptions: single('N', count, '100', 'The most operations under way on one WebSocket'),
+  maxSendBuffer: single(
+    'SIZE',
+    value.size,
+    '32mb',
+    'The most bytes that may wait for one client before it is disconnected. Four times that may wait for all',
+  ),
   maxBacklog: single(
     'N',
     count,

@@ -7,6 +7,7 @@ import type { SnapshotContext } from './context.js';
 import { Diffs, type Diff } from './diff/diffs.js';
 import { checkStoredLocally, type LeaseReclaimer } from './operations/lease-handover.js';
 import { explainFailure } from './operations/task.js';
+import { QueryQueue } from './query-queue.js';
 import { isStoredByEngine, type Snapshot } from './records.js';
 import { verifySnapshots, type SnapshotCheck } from './repository/verify.js';
 import { planRestore, type RestorePlan } from './restore/plan.js';
@@ -30,13 +31,14 @@ export function throwExplained(error: unknown): never {
 }
 
 export class SnapshotQueries {
+  readonly #queue = new QueryQueue();
   readonly #diffs: Diffs;
 
   constructor(
     readonly context: SnapshotContext,
     readonly reclaimer: LeaseReclaimer,
   ) {
-    this.#diffs = new Diffs(context);
+    this.#diffs = new Diffs(context, this.#queue);
   }
 
   async diff(snapshot: Snapshot, input: DiffInput, isFirstPage: boolean): Promise<Diff> {
@@ -64,9 +66,9 @@ export class SnapshotQueries {
     checkStoredLocally(this.context, snapshot.id);
     const selection = parseSelection(snapshot, only);
     await this.reclaimer.reclaimFor(snapshot.domains);
-    return withWorkers(this.context, (workers) => planRestore(workers, snapshot, selection)).catch(
-      throwExplained,
-    );
+    const plan = (): Promise<RestorePlan> =>
+      withWorkers(this.context, (workers) => planRestore(workers, snapshot, selection));
+    return this.#queue.run(['plan', snapshot.id, only], plan).catch(throwExplained);
   }
 
   /** Null for one that another server stores, or of which an engine stores a part. */
@@ -82,6 +84,8 @@ export class SnapshotQueries {
   verify(ids: readonly string[] | null | undefined): Promise<SnapshotCheck[]> {
     const snapshots =
       ids?.map((id) => requireSnapshot(this.context, id, 'ids')) ?? this.context.records.readySnapshots();
-    return verifySnapshots(this.context, [...new Set(snapshots)]);
+    return this.#queue.run(['verify', snapshots.map(({ id }) => id)], () =>
+      verifySnapshots(this.context, [...new Set(snapshots)]),
+    );
   }
 }

@@ -1,5 +1,11 @@
 // Limits the size of an operation's variables, and reports a response that exceeds its budget.
-import type { ExecutionArgs, ExecutionResult, GraphQLError } from 'graphql';
+import {
+  visit,
+  type DocumentNode,
+  type ExecutionArgs,
+  type ExecutionResult,
+  type GraphQLError,
+} from 'graphql';
 import { isAsyncIterable, type Plugin } from 'graphql-yoga';
 import type { Context } from '../../api/context.js';
 import type { ObjectBudget } from '../../api/object-budget.js';
@@ -9,6 +15,7 @@ import { WorkBudget } from '../work-budget.js';
 
 /** The error for each unknown field prints its whole object. No input type has nearly that many. */
 const MAX_INPUT_FIELDS = 100;
+const MAX_INPUT_VALUES = 50_000;
 
 export const useExecutionLimits: Plugin<Context> = {
   onExecute({ args, setResultAndStopExecution }) {
@@ -29,19 +36,37 @@ export const useExecutionLimits: Plugin<Context> = {
   },
 };
 
-function checkVariables(variables: object): GraphQLError | undefined {
-  const pending: unknown[] = Object.values(variables);
-  for (const value of pending) {
-    if (typeof value === 'string' && value.length > MAX_STRING_LENGTH) return stringTooLong();
-    if (typeof value !== 'object' || value === null) continue;
-    const members = Object.values(value);
-    if (members.length > MAX_INPUT_FIELDS && !Array.isArray(value))
-      return limitExceeded(
-        `An object in the variables has more than ${MAX_INPUT_FIELDS} fields. Send only those of its type.`,
-      );
-    for (const member of members) pending.push(member);
+/** Each use of a variable is work for a resolver, so its values count once for each. */
+function checkVariables(document: DocumentNode, variables: object): GraphQLError | undefined {
+  let total = 0;
+  let uses: Map<string, number> | undefined;
+  for (const [name, variable] of Object.entries(variables)) {
+    const pending: unknown[] = [variable];
+    for (const value of pending) {
+      if (typeof value === 'string' && value.length > MAX_STRING_LENGTH) return stringTooLong();
+      if (typeof value !== 'object' || value === null) continue;
+      const members = Object.values(value);
+      if (members.length > MAX_INPUT_FIELDS && !Array.isArray(value))
+        return limitExceeded(
+          `An object in the variables has more than ${MAX_INPUT_FIELDS} fields. Send only those of its type.`,
+        );
+      for (const member of members) pending.push(member);
+    }
+    if (pending.length > 1) total += pending.length * ((uses ??= countUses(document)).get(name) ?? 1);
   }
-  return undefined;
+  if (total <= MAX_INPUT_VALUES) return undefined;
+  return limitExceeded(
+    `The variables have more than ${MAX_INPUT_VALUES} values, counted once for each use. Send shorter lists, or split the query.`,
+  );
+}
+
+function countUses(document: DocumentNode): Map<string, number> {
+  const uses = new Map<string, number>();
+  visit(document, {
+    VariableDefinition: () => false,
+    Variable: ({ name }) => void uses.set(name.value, (uses.get(name.value) ?? 0) + 1),
+  });
+  return uses;
 }
 
 /** Rejects by setting a result, since an error thrown here would close the whole WebSocket. */
@@ -49,7 +74,7 @@ function prepareBudget(
   { document, variableValues, contextValue: { budget } }: ExecutionArgs & { contextValue: Context },
   refuse: (result: ExecutionResult) => void,
 ): ObjectBudget {
-  const error = checkVariables(variableValues ?? {});
+  const error = checkVariables(document, variableValues ?? {});
   if (error) refuse({ errors: [error] });
   if (budget instanceof WorkBudget) budget.weigh(document);
   return budget;

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { PortolanError } from '../../model/errors.js';
 import { withWorkers } from '../access/workers.js';
 import type { SnapshotContext } from '../context.js';
+import type { QueryQueue } from '../query-queue.js';
 import type { PackWriter } from '../repository/pack-writer.js';
 import { lengthOf, type BlobId } from '../trees/entry.js';
 import { MAX_PATCH_BYTES, readPatch } from '../trees/patch.js';
@@ -13,6 +14,7 @@ export class Diff {
 
   constructor(
     readonly context: SnapshotContext,
+    readonly queue: QueryQueue,
     readonly request: DiffRequest,
     readonly changes: readonly FileChange[],
   ) {}
@@ -33,7 +35,11 @@ export class Diff {
       const wanted = new Set(this.changes.flatMap(chunkIdsOf));
       this.#content = {
         pruneCount,
-        blobs: runDiff(this.context, this.request, wanted).then(({ blobs }) => blobs),
+        blobs: this.queue
+          .run(['content', keyOf(this.request), [...wanted]], () =>
+            runDiff(this.context, this.request, wanted),
+          )
+          .then(({ blobs }) => blobs),
       };
     }
     return this.#content.blobs;
@@ -66,16 +72,22 @@ function runDiff(
 export class Diffs {
   readonly #recent = new LRUCache<string, Diff>({ max: 4, ttl: 5 * 60_000, ttlAutopurge: true });
 
-  constructor(readonly context: SnapshotContext) {}
+  constructor(
+    readonly context: SnapshotContext,
+    readonly queue: QueryQueue,
+  ) {}
 
   findRecent(request: DiffRequest): Diff | undefined {
     return this.#recent.get(keyOf(request));
   }
 
-  async read(request: DiffRequest): Promise<Diff> {
-    const diff = new Diff(this.context, request, (await runDiff(this.context, request, new Set())).changes);
-    this.#recent.set(keyOf(request), diff);
-    return diff;
+  read(request: DiffRequest): Promise<Diff> {
+    const { context, queue } = this;
+    return queue.run(['diff', keyOf(request)], async () => {
+      const diff = new Diff(context, queue, request, (await runDiff(context, request, new Set())).changes);
+      this.#recent.set(keyOf(request), diff);
+      return diff;
+    });
   }
 }
 
