@@ -4,12 +4,13 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queries } from './api/hooks.js';
 import { stayConnected } from './api/session.js';
-import { takeTokenFromLink } from './api/token.js';
+import { reloadOnSignOut, takeTokenFromLink } from './api/token.js';
 import './base.css';
 import { App } from './shell/app.js';
 
 takeTokenFromLink();
 addEventListener('hashchange', () => takeTokenFromLink() && location.reload());
+reloadOnSignOut();
 void stayConnected();
 
 createRoot(document.getElementById('root') as HTMLElement).render(

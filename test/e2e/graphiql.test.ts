@@ -4,7 +4,7 @@ import { EXAMPLES } from '../../src/server/examples.js';
 import { closeBrowser, NO_BROWSER_REASON, openPage } from '../support/browser.js';
 import { spawnServer } from '../support/cli.js';
 import { skipIf } from '../support/prerequisites.js';
-import { eventually } from '../support/portolan.js';
+import { eventually, startPortolan } from '../support/portolan.js';
 import { simulate } from '../support/simulated/start.js';
 
 afterAll(closeBrowser);
@@ -44,5 +44,29 @@ describe('GraphiQL', () => {
     }
     expect(page.url()).not.toContain('token');
     expect(pageErrors).toEqual([]);
+  });
+
+  test("shows its role, takes the dashboard's token, and is signed out with it", async () => {
+    const { url, tokens } = await startPortolan();
+    const { page } = await openPage(`${url}/#token=${tokens!.admin}`);
+    async function openGraphiQL() {
+      const [tab] = await Promise.all([
+        page.waitForEvent('popup'),
+        page.getByRole('link', { name: 'GraphiQL' }).click(),
+      ]);
+      return () => tab.getByLabel('Role', { exact: true }).innerText();
+    }
+    const readFirstRole = await openGraphiQL();
+    await eventually(readFirstRole).toBe('Role: admin');
+    const otherDashboard = await page.context().newPage();
+    await otherDashboard.goto(`${url}/#token=${tokens!.admin}`);
+    await otherDashboard.getByTitle('Sign out').waitFor();
+
+    await page.getByTitle('Sign out').click();
+    await otherDashboard.getByLabel('Token').waitFor();
+    await eventually(readFirstRole).toBe('Not signed in');
+    await page.getByLabel('Token').fill(tokens!.read);
+    await page.getByRole('button', { name: 'Sign in' }).click();
+    await eventually(await openGraphiQL()).toBe('Role: read');
   });
 });

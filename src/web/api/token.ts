@@ -1,18 +1,36 @@
-/** GraphiQL reads the same key. It lasts as long as the tab. */
-const KEY = 'portolan.token';
+// A token lasts as long as its tab, or until any tab signs out. GraphiQL's page uses the same keys.
 
+const TOKEN = 'portolan.token';
+/** In localStorage, the time of the last sign-out. In sessionStorage, what that was when the tab signed in. */
+const SIGNED_OUT = 'portolan.signedOut';
+
+/** A tab that was closed or frozen gets no event, so this compares the times. */
 export function savedToken(): string | null {
-  return sessionStorage.getItem(KEY);
+  if ((localStorage.getItem(SIGNED_OUT) ?? '') !== (sessionStorage.getItem(SIGNED_OUT) ?? ''))
+    sessionStorage.removeItem(TOKEN);
+  return sessionStorage.getItem(TOKEN);
 }
 
 /** Takes what people paste: the token, the header's value, or the whole link. */
 export function saveToken(text: string): void {
   const inLink = new URLSearchParams(text.split('#')[1]).get('token');
-  sessionStorage.setItem(KEY, (inLink ?? text).trim().replace(/^bearer\s+/i, ''));
+  sessionStorage.setItem(TOKEN, (inLink ?? text).trim().replace(/^bearer\s+/i, ''));
+  sessionStorage.setItem(SIGNED_OUT, localStorage.getItem(SIGNED_OUT) ?? '');
 }
 
-export function forgetToken(): void {
-  sessionStorage.removeItem(KEY);
+export function signOut(): void {
+  localStorage.setItem(SIGNED_OUT, String(Date.now()));
+  sessionStorage.removeItem(TOKEN);
+  location.reload();
+}
+
+/** A reload closes the socket, and clears the page. */
+export function reloadOnSignOut(): void {
+  const wasSignedIn = savedToken() !== null;
+  const check = (): void => {
+    if (wasSignedIn && savedToken() === null) location.reload();
+  };
+  for (const event of ['storage', 'pageshow', 'visibilitychange']) addEventListener(event, check);
 }
 
 /** The link that the server prints has the token in its fragment, which no server or proxy sees. */

@@ -1,7 +1,7 @@
 import { LogOut, SunMoon } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { useIsAdmin, useSession } from '../api/session.js';
-import { forgetToken, savedToken } from '../api/token.js';
+import { savedToken, signOut } from '../api/token.js';
 import icon from '../icon.svg';
 import { useUrlState, useOpenView, VIEWS, type View } from '../parts/url-state.js';
 import { Badge } from '../parts/status.js';
@@ -14,11 +14,6 @@ const TITLES: Readonly<Record<View, string>> = {
   where: 'Where can I run',
   snapshots: 'Snapshots',
 };
-
-function signOut(): void {
-  forgetToken();
-  location.reload();
-}
 
 export function Header(): ReactNode {
   const [{ view }] = useUrlState();
@@ -54,8 +49,8 @@ export function Header(): ReactNode {
         <output aria-label="Connection">
           <Badge tone={isLive ? 'good' : 'warning'} word={isLive ? 'live' : 'not live'} />
         </output>
-        {/* A tab that keeps its opener inherits sessionStorage, and so the token. */}
-        <a href="graphql" target="graphiql">
+        {/* A new tab that keeps its opener inherits sessionStorage, and so this tab's token. */}
+        <a href="graphql" target="_blank" rel="opener">
           GraphiQL
         </a>
         <button type="button" className="icon" title="Switch between light and dark" onClick={switchTheme}>
