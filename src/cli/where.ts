@@ -16,7 +16,7 @@ interface WhereOptions extends ClientOptions {
 
 interface Placement {
   readonly host: string;
-  readonly container: { readonly containerName: string } | null;
+  readonly container: { readonly containerName: string; readonly state: string } | null;
   readonly satisfied: boolean;
   readonly view: { readonly path: string } | null;
   readonly findings: readonly {
@@ -112,7 +112,9 @@ function rowOf({ host, container, satisfied, view, findings }: Placement): Cell[
   return [
     satisfied ? { text: 'yes', style: 'green' } : { text: 'no', style: 'red' },
     host,
-    container?.containerName ?? { text: '(the host)', style: 'dim' },
+    container
+      ? container.containerName + (container.state === 'RUNNING' ? '' : ` (${container.state.toLowerCase()})`)
+      : { text: '(the host)', style: 'dim' },
     ...(view ? [view.path] : []),
     details,
   ];

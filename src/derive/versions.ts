@@ -1,7 +1,9 @@
 // Matches versions as tools print them against ranges as users type them.
+import { posix } from 'node:path';
 import semver from 'semver';
-import { badInput } from '../model/errors.js';
+import { badInput, PortolanError } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
+import { checkPath } from './paths.js';
 
 const OPTIONS = { includePrerelease: true };
 const NUMBERS = /^(?:\d+:)?(?:v|go)?(\d+)(?:\.(\d+))?(?:\.(\d+))?(.*)/is;
@@ -10,6 +12,7 @@ const PRERELEASE = /^[-~_.]?(alpha|beta|rc|pre|dev|nightly|ea|a(?=\d)|b(?=\d))/i
 const OLD_JAVA = /\b1\.(\d)\.\d+_(\d+)/;
 /** The same as semver's limit for a version. Parsing a range takes quadratic time. */
 const MAX_RANGE_LENGTH = 256;
+const MAX_REQUIREMENTS = 100;
 
 /** Strips what a distribution adds: `1:2.39.5+dfsg-0+deb12u2` is `2.39.5`. Null if it is not a version. */
 export function upstreamOf(packageVersion: string): string | null {
@@ -32,10 +35,19 @@ export function checkCommand(input: string, field: string): string {
   return command;
 }
 
+/** A bare name, or an absolute path. */
+export function checkCommandOrPath(input: string, field: string): string {
+  return input.trim().startsWith('/') ? posix.resolve(checkPath(input, field)) : checkCommand(input, field);
+}
+
 export function checkRequirements(
   given: readonly { command: string; version?: string | null }[],
 ): Requirement[] {
   if (given.length === 0) throw badInput('requirements', 'Give at least one requirement.');
+  if (given.length > MAX_REQUIREMENTS)
+    throw new PortolanError('LIMIT_EXCEEDED', `There are more than ${MAX_REQUIREMENTS} requirements.`, {
+      field: 'requirements',
+    });
   return given.map((each) => {
     const version = each.version?.trim() || null;
     if (version !== null && semverRangeOf(version) === null) {
@@ -44,7 +56,7 @@ export function checkRequirements(
         `${JSON.stringify(version)} is not a version range. Write it like >=18, 18+, ^20.1, 3.11 or >=3.10,<3.13.`,
       );
     }
-    return { command: checkCommand(each.command, 'command'), version };
+    return { command: checkCommandOrPath(each.command, 'command'), version };
   });
 }
 

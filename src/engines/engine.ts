@@ -18,7 +18,7 @@ import type { LocalHost } from './local-host.js';
  * One connection to a container engine, from its handshake until its signal is aborted.
  *
  * A *reading* is how one thing looked at some moment during the call. It is normalised, so equal states give
- * equal readings, and it holds no secret. An *event* only triggers a re-read: engines drop events, repeat
+ * equal readings. It holds no secret but in its labels, which `sync` withholds. An *event* only triggers a re-read: engines drop events, repeat
  * them, and send them before their effect is visible.
  *
  * Every call ends within the connection's time limit. It rejects with UNSUPPORTED where this endpoint will never
@@ -39,12 +39,12 @@ export interface Engine {
   listImages(): Promise<ImageReading[]>;
   listVolumes(): Promise<VolumeFacts[]>;
   listNetworks(): Promise<NetworkReading[]>;
-  /** The one call that returns secrets. */
+  /** With the values that a reading withholds. */
   revealEnvironment(containerId: string): Promise<ReadonlyMap<string, string> | null>;
   /** The files that a container sees, in any state. Do not cache the reader. Left out by an engine that cannot read them. */
   openFiles?(containerId: string): FileReader;
   /** Which layer a file comes from, given a real path outside all mounts. Only for engines whose files are slow to read. */
-  readFileOrigin?(containerId: string, path: string): Promise<FileOrigin>;
+  readFileOrigin?(containerId: string, path: string, sizeBytes: number): Promise<FileOrigin>;
   /** Runs a command in a running container, with no shell. Left out by an engine that cannot. */
   run?(containerId: string, command: Command): Promise<CommandResult>;
 }

@@ -1,3 +1,4 @@
+import { maskValues } from '../model/credentials.js';
 import { codeOf, messageOf, PortolanError } from '../model/errors.js';
 import type { EngineType } from '../model/vocabulary.js';
 import { socketPathOf } from './endpoint.js';
@@ -6,12 +7,13 @@ import type { EngineAddress } from './endpoint.js';
 /** Why a connection failed, as far as callers need to know. `foreign`: the reply is not that engine's protocol. */
 export type FailureKind = 'absent' | 'denied' | 'foreign' | 'failed';
 
+/** Its message may quote the engine's. */
 export class EngineFailure extends PortolanError {
   constructor(
     readonly kind: FailureKind,
     message: string,
   ) {
-    super('ENGINE_UNREACHABLE', message);
+    super('ENGINE_UNREACHABLE', maskValues(message));
   }
 }
 

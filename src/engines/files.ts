@@ -17,6 +17,14 @@ export interface FileStat {
   readonly inode?: string;
   readonly bornAtMs?: number;
   readonly modifiedAtMs?: number;
+  readonly changedAtMs?: number;
+  /** Left out by a reader that has `readOwner`. */
+  readonly owner?: FileOwner;
+}
+
+export interface FileOwner {
+  readonly uid: number;
+  readonly gid: number;
 }
 
 export interface DirectoryEntry {
@@ -37,6 +45,8 @@ export interface NameRange {
  */
 export interface FileReader {
   stat(path: string): Promise<FileStat | null>;
+  /** For a reader to which that is another call. */
+  readOwner?(path: string): Promise<FileOwner | null>;
   /** One level, in the order of `compareNames`. */
   list(directory: string, range?: NameRange): Promise<DirectoryEntry[] | null>;
   /** `consume` may stop early. It must not use the reader, because an engine locks the container meanwhile. */
@@ -50,6 +60,17 @@ export interface FileReader {
     levels: readonly RegExp[],
     visit: (path: string, text: string) => void,
   ): Promise<void>;
+}
+
+/** A reader that makes each call through `wrap`. */
+export function wrapCalls(files: FileReader, wrap: <T>(call: () => Promise<T>) => Promise<T>): FileReader {
+  return {
+    stat: (path) => wrap(() => files.stat(path)),
+    readOwner: (path) => wrap(async () => files.readOwner?.(path) ?? null),
+    list: (directory, range) => wrap(() => files.list(directory, range)),
+    read: (path, consume) => wrap(() => files.read(path, consume)),
+    readMatching: (directory, levels, visit) => wrap(() => files.readMatching(directory, levels, visit)),
+  };
 }
 
 export const MAX_MATCHED_FILE_BYTES = 16 * 1024 * 1024;

@@ -113,6 +113,8 @@ class LocalFiles implements FileReader {
         inode: String(stats.ino),
         bornAtMs: Number(stats.birthtimeMs),
         modifiedAtMs: Number(stats.mtimeMs),
+        changedAtMs: Number(stats.ctimeMs),
+        owner: { uid: Number(stats.uid), gid: Number(stats.gid) },
       };
     });
   }

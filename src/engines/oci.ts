@@ -13,7 +13,13 @@ export const RuntimeSpec = z.object({
       env: listOf(z.string()),
       cwd: optionalText,
       terminal: z.boolean().optional(),
-      user: z.looseObject({ uid: z.number().optional(), gid: z.number().optional() }).nullish(),
+      user: z
+        .looseObject({
+          uid: z.number().optional(),
+          gid: z.number().optional(),
+          additionalGids: z.array(z.number()).nullish(),
+        })
+        .nullish(),
     })
     .nullish(),
   mounts: listOf(
@@ -37,9 +43,10 @@ export function environmentOf(spec: RuntimeSpec | undefined): Map<string, string
 }
 
 export function execEnvFromSpec(spec: RuntimeSpec | undefined): ExecEnvFacts {
-  const { uid = 0, gid = 0 } = spec?.process?.user ?? {};
+  const { uid = 0, gid = 0, additionalGids } = spec?.process?.user ?? {};
   return execEnvOf(environmentOf(spec), {
     user: uid || gid ? `${uid}:${gid}` : null,
+    ...(uid !== 0 && additionalGids?.length && { extraGroups: additionalGids.map(String) }),
     workingDir: spec?.process?.cwd ?? null,
   });
 }

@@ -104,6 +104,8 @@ export function mountOf(
     target: posix.resolve('/', target),
     readOnly: options.findLast((option) => option === 'ro' || option === 'rw') === 'ro',
     propagation: (isBind && PROPAGATIONS.find((each) => options.includes(each))) || null,
+    ...(type === 'tmpfs' &&
+      options.findLast((option) => /^(no)?exec$/.test(option)) === 'noexec' && { isNoExec: true }),
     subpath: null,
   };
 }

@@ -53,9 +53,10 @@ function deriveToolLinks(draft: Draft, changes: readonly RowChange[]): void {
     const users = tools.filter(
       (tool) =>
         !missing &&
-        !facts.shadowed &&
         tool.facts.requirements.some(
-          ({ command, version }) => command === facts.command && satisfies(facts.version, version),
+          ({ command, version }) =>
+            (command === facts.path || (command === facts.command && !facts.shadowed)) &&
+            satisfies(facts.version, version),
         ),
     );
     const ofKind = (kind: string) => edges.filter((edge) => edge.kind === kind);

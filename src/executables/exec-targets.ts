@@ -1,18 +1,21 @@
 // An exec target is where commands are looked up: a container, or the server's host.
 import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { innermostMountAt, mountsOf } from '../derive/mount-mappings.js';
+import { mountsOf } from '../derive/mount-mappings.js';
 import type { Command, CommandResult, FileOrigin } from '../engines/engine.js';
-import type { FileReader } from '../engines/files.js';
+import { wrapCalls, type FileReader } from '../engines/files.js';
 import { DEFAULT_PATH } from '../engines/readings.js';
-import { openContainerFiles } from '../files/routes.js';
+import { openContainerFiles } from '../files/container-files.js';
 import { hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
 import { runIdOf } from '../model/facts.js';
 import type { Container } from '../model/resource.js';
 import type { Services } from '../registry/services.js';
+import { runsNatively, runsOnThisHost } from './architectures.js';
 import { runOnHost } from './host-command.js';
+import { withTmpfs } from './tmpfs-files.js';
+import type { UserSetting } from './users.js';
 
 export interface ExecTarget {
   /** Changes whenever cached results become invalid, whatever their age. */
@@ -22,6 +25,10 @@ export interface ExecTarget {
   readonly container: Container | undefined;
   /** Absolute, in order. */
   readonly pathDirs: readonly string[];
+  /** Whom commands run as. */
+  readonly user: UserSetting;
+  readonly home: string | null;
+  readonly runsArchitecture: (architecture: string) => Promise<boolean>;
   readonly files: FileReader;
   /** Writes the results of lookups in this target. */
   readonly writer: Writer;
@@ -32,7 +39,7 @@ export interface ExecTarget {
   /** Cache key prefixes: `shared` is the same for all targets of one image, and `own` is unique to this target. */
   readonly cacheScope: { readonly shared: string; readonly own: string };
   /** For a path outside all mounts. */
-  readonly readFileOrigin: (realPath: string) => Promise<FileOrigin>;
+  readonly readFileOrigin: (realPath: string, sizeBytes: number) => Promise<FileOrigin>;
 }
 
 const READS_AT_ONCE = 8;
@@ -60,8 +67,8 @@ export class ExecTargets {
       : this.#hostTarget();
     return {
       ...rest,
-      files: withConcurrencyLimit(files, limits.reads),
-      readFileOrigin: (path) => limits.reads(readFileOrigin, path),
+      files: wrapCalls(files, limits.reads),
+      readFileOrigin: (path, sizeBytes) => limits.reads(readFileOrigin, path, sizeBytes),
       run: run && ((command) => limits.probes(run, command)),
     };
   }
@@ -71,29 +78,44 @@ export class ExecTargets {
       changelog: { graph },
       watchers,
       cluster,
+      host,
     } = this.services;
     const { state, imageId, workingDir } = container.facts;
     const containerId = container.facts.containerId ?? '';
-    const files = openContainerFiles(watchers, container);
+    const files = openContainerFiles(this.services, container);
     const { engine } = watchers.connectionTo(container.runtimeId);
-    const pathDirs = (dependentsOfType(graph, container.id, 'container-exec-env')[0]?.facts.pathDirs ?? [])
-      .map((directory) => posix.resolve(workingDir ?? '/', directory))
-      // Engines mount a tmpfs `noexec`, and Docker returns the files underneath it instead of its contents.
-      .filter((directory) => innermostMountAt(graph, container, directory)?.facts.mountType !== 'tmpfs');
+    const execEnv = dependentsOfType(graph, container.id, 'container-exec-env')[0]?.facts;
+    const pathDirs = (execEnv?.pathDirs ?? []).map((directory) =>
+      posix.resolve(workingDir ?? '/', directory),
+    );
+    const [mounts, run] = [
+      mountsOf(graph, container),
+      (state === 'running' && engine.run?.bind(engine, containerId)) || null,
+    ];
+    const runsArchitecture = async (architecture: string): Promise<boolean> => {
+      const isOwn = !execEnv?.architecture || runsNatively(execEnv.architecture, architecture);
+      // Elsewhere, only the image tells what the machine runs.
+      if (!engine.sharesHostFiles) return isOwn;
+      return (isOwn && !!execEnv?.architecture && state === 'running') || runsOnThisHost(host, architecture);
+    };
     return {
       key: [container.id, containerId, state, runIdOf(container.facts)].join(' '),
       host: hostOf(graph, container) ?? '',
       container,
       pathDirs: [...new Set(pathDirs)],
-      files,
+      user: { user: execEnv?.user ?? '', extraGroups: execEnv?.extraGroups ?? [] },
+      home: execEnv?.envVars.HOME ?? (execEnv?.user ? null : '/root'),
+      runsArchitecture,
+      files: withTmpfs(files, container, mounts, run),
       writer: cluster.writerFor({ runtimeId: container.runtimeId }),
-      run: (state === 'running' && engine.run?.bind(engine, containerId)) || null,
-      mountTargets: mountsOf(graph, container).map(({ facts }) => facts.target),
+      run,
+      mountTargets: mounts.map(({ facts }) => facts.target),
       cacheScope: {
         shared: `${container.runtimeId} ${imageId ?? containerId}`,
         own: `${container.runtimeId} ${containerId}`,
       },
-      readFileOrigin: async (path) => engine.readFileOrigin?.(containerId, path) ?? 'unknown',
+      readFileOrigin: async (path, sizeBytes) =>
+        engine.readFileOrigin?.(containerId, path, sizeBytes) ?? 'unknown',
     };
   }
 
@@ -109,6 +131,12 @@ export class ExecTargets {
       host: host.name,
       container: undefined,
       pathDirs: [...new Set(directories.map((each) => posix.resolve(each)))],
+      user: {
+        user: `${process.geteuid?.()}:${process.getegid?.()}`,
+        extraGroups: process.getgroups?.().map(String) ?? [],
+      },
+      home: isOwn ? host.home : null,
+      runsArchitecture: (architecture) => runsOnThisHost(host, architecture),
       files: host.files,
       writer: cluster.writerFor({ host: host.name }),
       run: isOwn ? (command) => runOnHost(command, this.serverPath) : null,
@@ -117,13 +145,4 @@ export class ExecTargets {
       readFileOrigin: async () => 'unknown',
     };
   }
-}
-
-function withConcurrencyLimit(files: FileReader, limit: LimitFunction): FileReader {
-  return {
-    stat: (path) => limit(() => files.stat(path)),
-    list: (directory, range) => limit(() => files.list(directory, range)),
-    read: (path, consume) => limit(() => files.read(path, consume)),
-    readMatching: (directory, levels, visit) => limit(() => files.readMatching(directory, levels, visit)),
-  };
 }

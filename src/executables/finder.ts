@@ -8,7 +8,7 @@ import { badInput } from '../model/errors.js';
 import { isA, type Container, type Executable } from '../model/resource.js';
 import type { Services } from '../registry/services.js';
 import { PromiseCache } from './promise-cache.js';
-import { Describer } from './describer.js';
+import { Describer, type Description } from './describer.js';
 import { ExecTargets, type ExecTarget } from './exec-targets.js';
 import { LookupSession, type Hit, type PathEntry } from './lookup-session.js';
 import type { ProbeOptions } from './prober.js';
@@ -58,7 +58,7 @@ export class Finder {
     const { graph } = this.services.changelog;
     if (container && this.isDeclared(container)) {
       const executable = executablesIn(graph, { host: '', container }).find(
-        ({ facts }) => facts.command === command,
+        ({ facts }) => facts.command === command || facts.path === command,
       );
       return { executable, reason: executable ? 'none was declared' : `No ${command} was declared in it.` };
     }
@@ -68,7 +68,8 @@ export class Finder {
     const current = executable && graph.get(executable.id);
     if (!executable) return { reason };
     // A later listing or refresh may have invalidated the cached result.
-    const isStillValid = isA(current, 'executable') && !current.missing && !current.facts.shadowed;
+    const isStillValid =
+      isA(current, 'executable') && !current.missing && (!current.facts.shadowed || command.startsWith('/'));
     return isStillValid
       ? { executable: current, reason }
       : this.#answers.get(`${target.key} ${command}`, search, 0);
@@ -112,9 +113,8 @@ export class Finder {
     const hit = await session.checkExecutable(path);
     if (!hit) await session.checkReadable();
     if (!hit || 'reason' in hit) return { reason: hit?.reason ?? null };
-    const first =
-      session.target.pathDirs.includes(posix.dirname(path)) && (await session.search(posix.basename(path)));
-    return this.#describe(session, hit, !!first && 'path' in first && first.path !== path, true);
+    const { write, startFailure } = await this.#describe(session, hit, await isShadowed(session, path), true);
+    return startFailure ? { reason: startFailure } : { write };
   }
 
   async refresh(executable: Executable): Promise<void> {
@@ -137,13 +137,20 @@ export class Finder {
     const { changelog } = this.services;
     const session = new LookupSession(target);
     const found = await session.search(command);
-    const described = 'path' in found ? await this.#describe(session, found, false, bypassCache) : undefined;
+    const isPath = command.startsWith('/');
+    const described =
+      'path' in found
+        ? await this.#describe(session, found, isPath && (await isShadowed(session, command)), bypassCache)
+        : undefined;
     const executable = await target.writer.write((draft) => {
-      const written = described?.write(draft);
-      reconcileSameCommand(draft, target, command, written);
+      const written = described?.startFailure ? undefined : described?.write(draft);
+      if (!isPath) reconcileSameCommand(draft, target, command, written);
+      else if (!written)
+        for (const { id, facts } of executablesIn(draft, target))
+          if (facts.path === command) removeOrMarkMissing(draft, id);
       return written;
     });
-    if (executable) return { executable, reason: described?.unknownReason };
+    if (described) return { executable, reason: described.startFailure ?? described.unknownReason };
 
     const registered = executablesIn(changelog.graph, target).find(
       ({ origin, facts }) => origin === 'registered' && facts.command === command,
@@ -171,7 +178,8 @@ export class Finder {
   ): Promise<LookupResult> {
     const hit = await session.checkExecutable(path);
     if (!hit || 'reason' in hit) return { reason: hit?.reason };
-    const { write, unknownReason } = await this.#describe(session, hit, shadowed, bypassCache);
+    const { write, unknownReason, startFailure } = await this.#describe(session, hit, shadowed, bypassCache);
+    if (startFailure) return { reason: startFailure };
     return { executable: await session.target.writer.write(write), reason: unknownReason };
   }
 
@@ -180,14 +188,20 @@ export class Finder {
     hit: Hit,
     shadowed: boolean,
     bypassCache: boolean,
-  ): Promise<{ write: (draft: Draft) => Executable; unknownReason?: string }> {
-    const { facts, unknownReason } = await this.#describer.describe(session, hit, bypassCache);
+  ): Promise<{ write: (draft: Draft) => Executable } & Omit<Description, 'facts'>> {
+    const { facts, ...reasons } = await this.#describer.describe(session, hit, bypassCache);
     const directory = session.target.container ? undefined : await session.locate(posix.dirname(hit.path));
     return {
-      unknownReason,
+      ...reasons,
       write: (draft) => putExecutable(draft, session.target, { ...facts, shadowed }, directory?.path),
     };
   }
+}
+
+async function isShadowed(session: LookupSession, path: string): Promise<boolean> {
+  const first =
+    session.target.pathDirs.includes(posix.dirname(path)) && (await session.search(posix.basename(path)));
+  return !!first && 'path' in first && first.path !== path;
 }
 
 /** After a search, same-named executables earlier on the PATH are known to be gone, and later ones to be shadowed. */

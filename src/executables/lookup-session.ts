@@ -5,6 +5,7 @@ import { compareNames, readWhole, resolveLinks, type FileStat, type Resolution }
 import { nullIfUnreadable, PortolanError } from '../model/errors.js';
 import type { ExecTarget } from './exec-targets.js';
 import { PromiseCache } from './promise-cache.js';
+import { allows, allowsEveryone, EXECUTE, isRootSetting, READ, resolveUser, type User } from './users.js';
 
 /** An executable file. */
 export interface Hit {
@@ -15,6 +16,8 @@ export interface Hit {
 
 export interface Miss {
   readonly reason: string;
+  /** There is no such file at all. */
+  readonly isAbsent?: true;
 }
 
 export interface PathEntry {
@@ -46,13 +49,21 @@ export class LookupSession {
     return (await this.stat(path)) && resolveLinks(this, path);
   }
 
+  /** Like `locate`, but in fewer calls where the links are absolute, as Docker reports all. */
+  async exists(path: string): Promise<boolean> {
+    const stat = await this.stat(path);
+    if (stat?.kind !== 'link') return stat !== null;
+    const target = stat.linkTarget?.startsWith('/') && (await this.stat(stat.linkTarget));
+    return (!!target && target.kind !== 'link') || !!(await this.locate(path))?.stat;
+  }
+
   /** A cache key prefix. Targets of one image share it, except for mounted paths, which are not from the image. */
   async resolveCacheScope(path: string): Promise<string> {
     return this.target.cacheScope[(await this.#isMounted(path)) ? 'own' : 'shared'];
   }
 
-  async readFileOrigin(realPath: string): Promise<FileOrigin> {
-    return (await this.#isMounted(realPath)) ? 'unknown' : this.target.readFileOrigin(realPath);
+  async readFileOrigin({ realPath, stat }: Hit): Promise<FileOrigin> {
+    return (await this.#isMounted(realPath)) ? 'unknown' : this.target.readFileOrigin(realPath, stat.size);
   }
 
   /** Mount targets follow links: a mount at /bin/tool is at /usr/bin/tool if /bin is a link. */
@@ -80,21 +91,72 @@ export class LookupSession {
         reason: `${path} is ${loops ? 'a loop of links' : `a link to ${found.path}, which does not exist`}.`,
       };
     if (stat.kind !== 'file') return { reason: `${path} is not a regular file.` };
-    return stat.mode & 0o111
-      ? { path, realPath: found.path, stat }
-      : { reason: `${path} has no execute bit.` };
+    if (!(stat.mode & 0o111)) return { reason: `${path} has no execute bit.` };
+    const hit = { path, realPath: found.path, stat };
+    return (await this.#checkPermissions(hit)) ?? hit;
   }
 
-  /** Like a shell, skips files that cannot run. */
+  mayRead({ realPath, stat }: Hit): Promise<boolean> {
+    return this.#permits(realPath, stat, READ);
+  }
+
+  async #checkPermissions({ path, realPath, stat }: Hit): Promise<Miss | null> {
+    const { user: name } = this.target.user;
+    if (isRootSetting(this.target.user)) return null;
+    if (!(await this.#readUser())) return { reason: `Its user ${name} does not exist, so nothing can run.` };
+    const directories = new Map<string, FileStat>();
+    const statAndRecord = async (each: string): Promise<FileStat | null> => {
+      const found = await this.stat(each);
+      if (found?.kind === 'directory') directories.set(each, found);
+      return found;
+    };
+    await resolveLinks({ stat: statAndRecord }, path);
+    for (const [directory, found] of directories)
+      if (!(await this.#permits(directory, found, EXECUTE)))
+        return { reason: `${path} is below ${directory}, which the user ${name} may not enter.` };
+    return (await this.#permits(realPath, stat, EXECUTE))
+      ? null
+      : { reason: `The user ${name} may not run ${path}.` };
+  }
+
+  async #permits(realPath: string, { mode, owner: known }: FileStat, permission: number): Promise<boolean> {
+    const user = isRootSetting(this.target.user) ? null : await this.#readUser();
+    if (!user || user.uid === 0) return true;
+    const answer = allowsEveryone(mode, permission);
+    if (answer !== undefined) return answer;
+    const owner =
+      known ?? (await this.once(`owner ${realPath}`, async () => this.target.files.readOwner?.(realPath)));
+    return !owner || allows(user, mode, owner, permission);
+  }
+
+  #readUser(): Promise<User | null> {
+    return this.once('user', async () => {
+      const [passwd = '', group = ''] = await Promise.all(
+        ['/etc/passwd', '/etc/group'].map((path) => this.readText(path)),
+      );
+      return resolveUser(this.target.user, passwd, group);
+    });
+  }
+
+  /** On the host, the server has the rights of the user. In a container, what it cannot read may still be what would run. */
+  #skipIfUnreadable = (error: unknown): null => {
+    if (this.target.container) throw error;
+    return nullIfUnreadable(error);
+  };
+
+  /** Like a shell, skips files that the user may not run. `command` may be an absolute path. */
   async search(command: string): Promise<Hit | Miss> {
     let firstMiss: Miss | null = null;
-    for (const directory of this.target.pathDirs) {
-      const verdict = await this.checkExecutable(posix.join(directory, command)).catch(nullIfUnreadable);
+    const isPath = command.startsWith('/');
+    for (const directory of isPath ? ['/'] : this.target.pathDirs) {
+      const verdict = await this.checkExecutable(posix.join(directory, command)).catch(
+        this.#skipIfUnreadable,
+      );
       if (verdict && 'path' in verdict) return verdict;
       firstMiss ??= verdict;
     }
     await this.checkReadable();
-    return firstMiss ?? { reason: `There is no ${command} on its PATH.` };
+    return firstMiss ?? { reason: `There is no ${command}${isPath ? '' : ' on its PATH'}.`, isAbsent: true };
   }
 
   /** Every command, by name and then in the PATH's order. A directory that is there under two names counts once. */
@@ -103,10 +165,11 @@ export class LookupSession {
     const visited = new Set<string>();
     const candidates: Omit<PathEntry, 'shadowed'>[] = [];
     for (const [rank, directory] of this.target.pathDirs.entries()) {
-      const found = await this.locate(directory).catch(nullIfUnreadable);
+      const found = await this.locate(directory).catch(this.#skipIfUnreadable);
       if (found?.stat?.kind !== 'directory' || visited.has(found.path)) continue;
       visited.add(found.path);
-      for (const { name, stat } of (await this.target.files.list(found.path).catch(nullIfUnreadable)) ?? []) {
+      for (const { name, stat } of (await this.target.files.list(found.path).catch(this.#skipIfUnreadable)) ??
+        []) {
         for (const parent of stat ? [directory, found.path] : [])
           void this.#cache.set(posix.join(parent, name), Promise.resolve(stat));
         candidates.push({ command: name, path: posix.join(directory, name), rank });

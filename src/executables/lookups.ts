@@ -1,4 +1,5 @@
 // Remote calls that run `Finder` methods on the lease holder of the container's runtime, or of the host.
+import { openContainerFiles } from '../files/container-files.js';
 import type { GraphReader } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
 import { isA, type Container, type Executable } from '../model/resource.js';
@@ -43,7 +44,15 @@ const PING = defineRemoteCall('ping', async (finder: Finder, runtimeId: string) 
   await finder.services.watchers.connectionTo(runtimeId).engine.ping();
 });
 
-export const LOOKUP_CALLS = [WHICH, PAGE, REFRESH, PING];
+const IS_ABSENT = defineRemoteCall(
+  'isAbsent',
+  async (finder: Finder, args: { containerId: string; path: string }) => {
+    const container = requireContainer(finder, args.containerId);
+    return !!container && (await openContainerFiles(finder.services, container).stat(args.path)) === null;
+  },
+);
+
+export const LOOKUP_CALLS = [WHICH, PAGE, REFRESH, PING, IS_ABSENT];
 
 export async function which(
   finder: Finder,
@@ -76,6 +85,16 @@ export async function readPathPage(
 
 export function refreshExecutable(finder: Finder, executable: Executable): Promise<void> {
   return finder.services.cluster.runOnHolder(executable, REFRESH, finder, executable.id);
+}
+
+/** False also if the container cannot be read, which its lookups then report. */
+export function isAbsent(finder: Finder, { id, runtimeId }: Container, path: string): Promise<boolean> {
+  return finder.services.cluster
+    .runOnHolder({ runtimeId }, IS_ABSENT, finder, { containerId: id, path })
+    .catch((error: unknown) => {
+      if (error instanceof PortolanError) return false;
+      throw error;
+    });
 }
 
 export function ping(finder: Finder, runtimeId: string): Promise<void> {

@@ -5,8 +5,10 @@ import { parentsOf } from '../derive/paths.js';
 import { parseJson } from '../engines/reply-schemas.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Hit, LookupSession } from './lookup-session.js';
+import { findGem } from './packages/rubygems.js';
 import { isVersionSourceFor } from './probe-table.js';
 import { PromiseCache } from './promise-cache.js';
+import { hasOwnName } from './wrappers.js';
 
 const JDK_COMMANDS = /^(java|javac|javadoc|javap|jar|jshell|jlink|jcmd|jdb|keytool)$/;
 const PYTHONS = ['python3', 'python2.7', ...Array.from({ length: 12 }, (_, minor) => `python3.${minor + 6}`)];
@@ -19,10 +21,14 @@ const MAX_RECORDED_COMMANDS = 100_000;
 const PackageJson = z.object({
   name: z.string(),
   version: z.string().regex(/^\d\S{0,63}$/),
-  bin: z.union([
-    z.string().transform((path) => [path]),
-    z.record(z.string(), z.string()).transform((bin) => Object.values(bin)),
-  ]),
+  bin: z
+    .union([
+      z.string().transform((path) => [path]),
+      z.record(z.string(), z.string()).transform((bin) => Object.values(bin)),
+    ])
+    .default([]),
+  /** Set in a package that holds one platform's binary. */
+  cpu: z.unknown().optional(),
 });
 
 interface Distribution {
@@ -35,15 +41,16 @@ export class Metadata {
   readonly #records = new PromiseCache<ReadonlyMap<string, Distribution>>(256);
 
   async readVersion(session: LookupSession, hit: Hit, fingerprint: Fingerprint): Promise<string | undefined> {
-    if (fingerprint.goVersion) return hasOwnName(hit) ? fingerprint.goVersion : undefined;
-    if (!fingerprint.interpreter) return readJavaVersion(session, hit);
-    const isNode =
-      /^(node|nodejs|bun)$/.test(fingerprint.interpreter) || hit.realPath.includes('/node_modules/');
-    const found = isNode
-      ? await findNodePackage(session, hit)
-      : fingerprint.interpreter.startsWith('python')
-        ? await this.#findDistribution(session, hit, fingerprint)
-        : undefined;
+    const { interpreter, goVersion } = fingerprint;
+    const isInNodePackage = hit.realPath.includes('/node_modules/');
+    if (!isInNodePackage && goVersion) return hasOwnName(hit) ? goVersion : undefined;
+    if (!isInNodePackage && !interpreter) return readJavaVersion(session, hit);
+    const found =
+      isInNodePackage || /^(node|nodejs|bun)$/.test(interpreter ?? '')
+        ? await findNodePackage(session, hit, !interpreter)
+        : interpreter?.startsWith('python')
+          ? await this.#findDistribution(session, hit, fingerprint)
+          : await findGem(session, hit, interpreter);
     return found && isVersionSourceFor(found.name, posix.basename(hit.path)) ? found.version : undefined;
   }
 
@@ -69,11 +76,6 @@ export class Metadata {
   }
 }
 
-/** Under another name, a binary is a shim or a bundle, and its version is not the command's. */
-export function hasOwnName({ path, realPath }: Hit): boolean {
-  return posix.basename(realPath).startsWith(posix.basename(path));
-}
-
 async function readJavaVersion(session: LookupSession, { realPath }: Hit): Promise<string | undefined> {
   if (!JDK_COMMANDS.test(posix.basename(realPath))) return undefined;
   const home = posix.resolve(realPath, '../..');
@@ -84,12 +86,17 @@ async function readJavaVersion(session: LookupSession, { realPath }: Hit): Promi
   return /^JAVA_VERSION="(\d[^"\s]{0,63})"/m.exec(release ?? '')?.[1];
 }
 
-/** Only a package.json that names this very file as a command counts. */
-async function findNodePackage(session: LookupSession, { realPath }: Hit): Promise<Distribution | undefined> {
+/** Only a package.json that names this very file as a command counts, or that of a platform's package with the binary's name. */
+async function findNodePackage(
+  session: LookupSession,
+  { realPath }: Hit,
+  isBinary: boolean,
+): Promise<Distribution | undefined> {
   for (const directory of parentsOf(realPath).slice(0, MAX_PACKAGE_DEPTH)) {
     const json = await session.readText(posix.join(directory, 'package.json'));
     const { data } = PackageJson.safeParse(parseJson(json?.trim() ?? ''));
     if (data?.bin.some((path) => posix.resolve(directory, path) === realPath)) return data;
+    if (isBinary && data?.cpu && data.name.includes(posix.basename(realPath))) return data;
   }
   return undefined;
 }

@@ -11,7 +11,7 @@ import { isSameHost } from '../model/hosts.js';
 import type { Container, Executable } from '../model/resource.js';
 import { servedHosts } from '../registry/hosts.js';
 import type { LookupResult, Finder } from './finder.js';
-import { ping, leaseScopeOf, which } from './lookups.js';
+import { isAbsent, ping, leaseScopeOf, which } from './lookups.js';
 import { HangDetector } from './hang-detector.js';
 
 export type Verdict = 'satisfied' | 'wrong_version' | 'version_unknown' | 'not_found' | 'unreadable';
@@ -49,6 +49,8 @@ interface PlacementOptions {
   readonly waitForHungEngines?: boolean;
   /** Skips the targets whose lease another server holds. */
   readonly localOnly?: boolean;
+  /** A path in `sees` that does not exist gives no placements, and no error. */
+  readonly allowsMissingPath?: boolean;
 }
 
 export async function whereCanRun(
@@ -56,7 +58,7 @@ export async function whereCanRun(
   requirements: readonly Requirement[],
   filter: PlacementFilter | null | undefined,
   maxAgeSeconds: number,
-  { waitForHungEngines, localOnly }: PlacementOptions = {},
+  { waitForHungEngines, localOnly, allowsMissingPath = false }: PlacementOptions = {},
 ): Promise<Placement[]> {
   const hangDetector = new HangDetector((runtimeId) => ping(finder, runtimeId));
   const lookUp = ({ host, container }: Candidate, { command }: Requirement): Promise<LookupResult> => {
@@ -71,7 +73,7 @@ export async function whereCanRun(
     );
     return { ...candidate, findings, satisfied: findings.every(({ verdict }) => verdict === 'satisfied') };
   };
-  const candidates = (await listCandidates(finder, filter ?? {})).filter(
+  const candidates = (await listCandidates(finder, filter ?? {}, allowsMissingPath)).filter(
     (each) => !localOnly || !finder.services.cluster.otherHolderOf(leaseScopeOf(finder, each)),
   );
   const placements = await Promise.all(candidates.map(place)).finally(() => hangDetector.end());
@@ -103,11 +105,19 @@ export async function findCopies(
 }
 
 async function listCandidates(
-  { services }: Finder,
+  finder: Finder,
   { containers, includeHosts, sees }: PlacementFilter,
+  allowsMissingPath: boolean,
 ): Promise<Candidate[]> {
+  const { services } = finder;
   const { graph } = services.changelog;
   const wanted = sees && (await resolveHostPath(services, sees));
+  if (wanted?.exists === false) {
+    if (allowsMissingPath) return [];
+    throw new PortolanError('NOT_FOUND', `There is nothing at ${wanted.path} on ${wanted.host}.`, {
+      field: 'sees',
+    });
+  }
   const matches = containerMatcher(graph, { ...containers, states: containers?.states ?? ['running'] });
   const hosts = (includeHosts ? servedHosts(services) : []).filter(
     (host) => containers?.hosts?.some((each) => isSameHost(host, each.trim())) ?? true,
@@ -122,7 +132,7 @@ async function listCandidates(
   if (!wanted) return all.map((candidate) => ({ ...candidate, view: undefined }));
 
   const storage = transparentStorage({ space: hostSpace(wanted.host), path: wanted.path });
-  return all.flatMap(({ host, container }) => {
+  const seeing = all.flatMap(({ host, container }) => {
     const own = isSameHost(host, wanted.host) ? [hostView(host, wanted.path, 'transparent')] : [];
     const views = (container ? mountViews(graph, host, storage, mountsOf(graph, container)) : own).filter(
       ({ coherence }) => coherence === 'transparent',
@@ -130,6 +140,11 @@ async function listCandidates(
     const view = views.find(({ writable }) => writable) ?? (sees.writable ? undefined : views[0]);
     return view ? [{ host, container, view }] : [];
   });
+  if (wanted.exists) return seeing;
+  const absent = await Promise.all(
+    seeing.map(async ({ container, view }) => container && isAbsent(finder, container, view.path)),
+  );
+  return seeing.filter((_, index) => !absent[index]);
 }
 
 async function resolveFinding(requirement: Requirement, answer: Promise<LookupResult>): Promise<Finding> {

@@ -5,9 +5,9 @@ import { runIdOf } from '../model/facts.js';
 import type { ExecTarget } from './exec-targets.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Hit, LookupSession } from './lookup-session.js';
-import { hasOwnName } from './metadata.js';
 import { knownTool, type KnownTool } from './probe-table.js';
 import { PromiseCache } from './promise-cache.js';
+import { hasOwnName } from './wrappers.js';
 
 export interface ProbeOptions {
   readonly probeVersions: 'auto' | 'never';

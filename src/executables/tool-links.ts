@@ -34,6 +34,7 @@ export function subscribeToPlacements(
     for await (const _ of recheckTriggers(finder.services.changelog, signal)) {
       const placements = await whereCanRun(finder, requirements, filter, MAX_AGE_SECONDS, {
         waitForHungEngines: true,
+        allowsMissingPath: published !== undefined,
       });
       const summary = JSON.stringify(placements.map(summaryOf));
       if (summary !== published) yield placements;

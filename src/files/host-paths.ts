@@ -20,18 +20,21 @@ interface HostPath {
   readonly path: string;
 }
 
-const RESOLVE = defineRemoteCall(
-  'resolvePath',
-  async (services: Services, given: HostPath) => (await resolveAndStat(services, given)).path,
-);
+const RESOLVE = defineRemoteCall('resolvePath', async (services: Services, given: HostPath) => {
+  const { path, stat } = await resolveAndStat(services, given);
+  return { path, exists: services.host.is(given.host) ? stat !== null : null };
+});
 const ADD = defineRemoteCall('addPath', addOnHolder);
 export const HOST_PATH_CALLS = [RESOLVE, ADD];
 
-/** Symbolic links can be followed only on a host that has a server. */
-export async function resolveHostPath(services: Services, spec: PathSpec): Promise<HostPath> {
+/** Symbolic links can be followed only on a host that has a server. Elsewhere, `exists` is null. */
+export async function resolveHostPath(
+  services: Services,
+  spec: PathSpec,
+): Promise<HostPath & { exists: boolean | null }> {
   const given = checkPathSpec(services, spec);
   const scope = services.host.is(given.host) ? {} : { host: given.host };
-  return { host: given.host, path: await services.cluster.runOnHolder(scope, RESOLVE, services, given) };
+  return { host: given.host, ...(await services.cluster.runOnHolder(scope, RESOLVE, services, given)) };
 }
 
 /** Returns the resource's id. */

@@ -6,9 +6,9 @@ import { resolveLinks, type FileReader, type FileStat } from '../engines/files.j
 import { containerOf, hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import { hasCode, PortolanError } from '../model/errors.js';
-import { isA, type Container, type FsEntry, type Mount } from '../model/resource.js';
+import { isA, type FsEntry, type Mount } from '../model/resource.js';
 import type { Services } from '../registry/services.js';
-import type { WatcherPool } from '../sync/watcher-pool.js';
+import { openContainerFiles, redirectedError } from './container-files.js';
 import { ownerOf } from './rows.js';
 
 export interface Route {
@@ -16,16 +16,6 @@ export interface Route {
   readonly path: string;
   /** The directory that no symbolic link may lead out of. */
   readonly base: string;
-}
-
-export function openContainerFiles(
-  watchers: WatcherPool,
-  { runtimeId, facts, missing }: Container,
-): FileReader {
-  if (missing) throw new PortolanError('NOT_FOUND', `The container ${facts.containerName} is missing.`);
-  const files = watchers.connectionTo(runtimeId).engine.openFiles?.(facts.containerId ?? '');
-  if (!files) throw new PortolanError('UNSUPPORTED', "Its engine cannot read a container's files.");
-  return files;
 }
 
 /** Prefers the local route. Also falls back to the engine if the server's user lacks permission. */
@@ -36,6 +26,8 @@ export async function withRoute<T>(
 ): Promise<T> {
   // Even Docker's archive endpoint would return the host's new file, since it mounts the source again.
   if (entry.facts.storage.coherence === 'independent') {
+    const site = ownerOf(services.changelog.graph, entry)?.facts.site;
+    if (site?.isRedirected) throw redirectedError(site.path);
     throw new PortolanError(
       'UNSUPPORTED',
       'Its source was replaced on the host, and only the container still has the old one. Restart the container.',
@@ -67,12 +59,13 @@ export async function findLocalRoute(
     : undefined;
 }
 
-function openEngineRoute({ changelog: { graph }, watchers }: Services, entry: FsEntry): Route {
+function openEngineRoute(services: Services, entry: FsEntry): Route {
+  const { graph } = services.changelog;
   const { path, storage } = entry.facts;
   const through = (mount: Mount, inside: string): Route | undefined => {
     const container = containerOf(graph, mount);
     return (
-      container && { files: openContainerFiles(watchers, container), path: inside, base: mount.facts.target }
+      container && { files: openContainerFiles(services, container), path: inside, base: mount.facts.target }
     );
   };
   const owner = ownerOf(graph, entry);

@@ -1,5 +1,5 @@
-import { badInput } from '../model/errors.js';
-import type { Labels } from '../model/facts.js';
+import { badInput, PortolanError } from '../model/errors.js';
+import type { StoredLabels } from '../model/facts.js';
 import { parseId } from '../model/ids.js';
 import { displayNameOf } from '../model/presentation.js';
 import { labelsOf, labelValue, type Container, type Resource } from '../model/resource.js';
@@ -91,8 +91,16 @@ export function containerMatcher(
     matchesResource(graph, container);
 }
 
-/** Each selector is `key` or `key=value`, and all have to match. */
-export function labelMatcher(selectors: readonly string[], field: string): (labels: Labels) => boolean {
+const MAX_LABEL_SELECTORS = 100;
+
+/** Each selector is `key` or `key=value`, and all have to match. A withheld value matches no `key=value`. */
+export function labelMatcher(selectors: readonly string[], field: string): (labels: StoredLabels) => boolean {
+  if (selectors.length > MAX_LABEL_SELECTORS)
+    throw new PortolanError(
+      'LIMIT_EXCEEDED',
+      `${field} has more than ${MAX_LABEL_SELECTORS} items, which would all have to match.`,
+      { field },
+    );
   const wanted = selectors.map((selector) => {
     const [key = '', ...rest] = selector.split('=');
     if (!key.trim()) throw badInput(field, `${JSON.stringify(selector)} is neither "key" nor "key=value".`);
@@ -101,7 +109,7 @@ export function labelMatcher(selectors: readonly string[], field: string): (labe
   return (labels) =>
     wanted.every(({ key, value }) => {
       const actual = labelValue(labels, key);
-      return actual !== undefined && (value === undefined || actual.trim() === value);
+      return actual !== undefined && (value === undefined || actual?.trim() === value);
     });
 }
 

@@ -15,6 +15,10 @@ export function contentTerm(hash: string | null): string {
   return `content ${hash}`;
 }
 
+export function writableSourceTerm(hostPath: string): string {
+  return `writable ${hostPath}`;
+}
+
 /** A host's PATH directory is in the graph without being registered, so it gets no EQUIVALENCE link. */
 export function isLinkable({ missing, origin, edges }: FsEntry): boolean {
   return !missing && (origin === 'registered' || edges.some(({ kind }) => kind === 'contains'));
@@ -27,5 +31,9 @@ export function termsOf(resource: Resource): string[] {
     terms.push(placeTerm(resource.type, resource.facts.storage));
   if (resource.type === 'executable' && !resource.missing)
     terms.push(contentTerm(resource.facts.contentHash));
+  if (resource.type === 'container-mount' && resource.facts.mountType === 'bind' && !resource.facts.readOnly)
+    terms.push(writableSourceTerm(resource.facts.site?.path ?? resource.facts.source));
+  if (resource.type === 'container-volume' && resource.facts.backingPath !== null)
+    terms.push(writableSourceTerm(resource.facts.site?.path ?? resource.facts.backingPath));
   return terms;
 }

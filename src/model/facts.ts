@@ -14,6 +14,8 @@ import type {
 } from './vocabulary.js';
 
 export type Labels = Readonly<Record<string, string>>;
+/** Null where the value is withheld as a credential. */
+export type StoredLabels = Readonly<Record<string, string | null>>;
 
 /** The server from which an endpoint is reached. Socket paths are per host. */
 export interface EndpointHost {
@@ -48,7 +50,7 @@ export interface ImageFacts {
   readonly os: string | null;
   readonly sizeBytes: number | null;
   readonly engineCreatedAt: string | null;
-  readonly labels: Labels;
+  readonly labels: StoredLabels;
 }
 
 export interface AttachmentFacts {
@@ -77,7 +79,7 @@ export interface ContainerFacts {
   readonly engineCreatedAt: string | null;
   readonly startedAt: string | null;
   readonly finishedAt: string | null;
-  readonly labels: Labels;
+  readonly labels: StoredLabels;
   readonly networkAttachments: readonly AttachmentFacts[];
   /** Why its engine cannot take a restorable snapshot of it, as a clause for a message. Unset if it can. */
   readonly whyNotKept?: string;
@@ -99,6 +101,8 @@ export interface MountSourceState {
   readonly absent: boolean;
   /** The source was replaced on the host after the container started, and the container still has the old one. */
   readonly replaced: boolean;
+  /** The source now leads elsewhere, through a symbolic link that a container could have made. `path` is without that. */
+  readonly isRedirected?: true;
   /** The engine has its own file system, as in a VM, and the path is not known to be shared with the host. */
   readonly isEngineOnly?: true;
 }
@@ -113,6 +117,8 @@ export interface MountFacts {
   readonly target: string;
   readonly readOnly: boolean;
   readonly propagation: Propagation | null;
+  /** Set for a tmpfs on which no program may run. */
+  readonly isNoExec?: true;
   /** The part of the volume or image that is mounted, where it is not the whole. */
   readonly subpath: string | null;
 }
@@ -131,7 +137,7 @@ export interface VolumeFacts {
   /** Why it cannot be snapshotted, as a clause for a message. Unset if it can. */
   readonly whyNotKept?: string;
   readonly scope: Scope;
-  readonly labels: Labels;
+  readonly labels: StoredLabels;
 }
 
 export interface ExecEnvFacts {
@@ -142,6 +148,8 @@ export interface ExecEnvFacts {
   readonly os: string | null;
   readonly architecture: string | null;
   readonly user: string | null;
+  /** The names or ids of the groups that are added to the user's own, if there are any. */
+  readonly extraGroups?: readonly string[];
   readonly workingDir: string | null;
 }
 
@@ -155,7 +163,7 @@ export interface NetworkFacts {
   readonly driver: string;
   readonly subnets: readonly Subnet[];
   readonly scope: Scope;
-  readonly labels: Labels;
+  readonly labels: StoredLabels;
 }
 
 export interface PortFacts {

@@ -1,4 +1,4 @@
-import type { Labels } from './facts.js';
+import type { StoredLabels } from './facts.js';
 import type { Resource } from './resource.js';
 import type { ChangeKind, ContainerAction, Health } from './vocabulary.js';
 
@@ -13,7 +13,7 @@ export interface ContainerEvent {
   readonly containerName: string;
   readonly exitCode: number | null;
   readonly health: Health | null;
-  readonly labels: Labels;
+  readonly labels: StoredLabels;
 }
 
 export type RowChange =

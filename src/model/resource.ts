@@ -1,4 +1,4 @@
-import type { FactsByType, Labels, EndpointHost } from './facts.js';
+import type { FactsByType, StoredLabels, EndpointHost } from './facts.js';
 import type { Edge } from './link.js';
 import type { EngineType, Origin, ResourceType, SandboxStrategy } from './vocabulary.js';
 
@@ -90,10 +90,10 @@ export function naturalKey(ownerId: string, type: ResourceType, localName = ''):
   return `${ownerId}/${type}/${localName}`;
 }
 
-export function labelsOf(resource: Resource): Labels | undefined {
+export function labelsOf(resource: Resource): StoredLabels | undefined {
   return 'labels' in resource.facts ? resource.facts.labels : undefined;
 }
 
-export function labelValue(labels: Labels, key: string): string | undefined {
+export function labelValue<Value>(labels: Readonly<Record<string, Value>>, key: string): Value | undefined {
   return Object.hasOwn(labels, key) ? labels[key] : undefined;
 }

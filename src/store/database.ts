@@ -28,6 +28,8 @@ export interface Database {
   hasTable(name: string): Promise<boolean>;
   /** Runs several statements, all or none. */
   runScript(sql: string): Promise<void>;
+  /** Rewrites the database's files, so that they no longer have the old versions of rows. */
+  compact(): Promise<void>;
   /** Runs `setUp` while no other server does. Null if another server has an exclusive lock on the database. */
   withSetUpLock<T>(setUp: () => Promise<T>): Promise<T | null>;
   close(): Promise<void>;

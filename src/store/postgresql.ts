@@ -36,6 +36,12 @@ export function openPostgresql(connectionString: string): Database {
       // The statements of one simple query are one transaction.
       await pool.query(sql);
     },
+    async compact() {
+      const session = await connections.openSession();
+      await session
+        .query('VACUUM FULL portolan_resource, portolan_log, portolan_record')
+        .finally(() => session.end());
+    },
     async withSetUpLock(setUp) {
       const session = await connections.openSession();
       try {

@@ -66,6 +66,7 @@ export async function openSqlite(file: string): Promise<Database> {
     // With foreign keys on, rebuilding a table would delete its children's rows.
     runScript: (sql) =>
       connection.executeScript(`PRAGMA foreign_keys=OFF; BEGIN; ${sql}; COMMIT; PRAGMA foreign_keys=ON;`),
+    compact: () => connection.executeScript('VACUUM; PRAGMA wal_checkpoint(TRUNCATE);'),
     // The lock lasts until this process closes or dies.
     async withSetUpLock(setUp) {
       try {

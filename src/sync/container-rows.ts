@@ -4,6 +4,7 @@ import type { GraphReader } from '../graph/graph.js';
 import { dependentsBy, dependentsOfType } from '../graph/traversal.js';
 import type { Draft } from '../changelog/draft.js';
 import { removeOrMarkMissing } from '../changelog/resource-removal.js';
+import { withholdCredentials } from '../model/credentials.js';
 import type { FactsByType, MountFacts, PortFacts } from '../model/facts.js';
 import { containedIn, refersTo } from '../model/link.js';
 import { isA, naturalKey, type Container, type Resource } from '../model/resource.js';
@@ -53,7 +54,7 @@ export function upsertOrRemoveContainer(
       type: 'container-instance',
       key: naturalKey(runtimeId, 'container-instance', containerId),
       runtimeId,
-      facts: { ...reading.facts, networkAttachments },
+      facts: { ...reading.facts, labels: withholdCredentials(reading.facts.labels), networkAttachments },
       edges: [
         containedIn(runtimeId),
         ...(image ? [containedIn(image.id)] : []),

@@ -1,6 +1,7 @@
 import type { LifecycleEvent } from '../engines/engine.js';
 import type { Draft } from '../changelog/draft.js';
-import type { Labels } from '../model/facts.js';
+import { withholdCredentials } from '../model/credentials.js';
+import type { StoredLabels } from '../model/facts.js';
 import { engineIdOf } from '../model/ids.js';
 import type { Container } from '../model/resource.js';
 import {
@@ -19,7 +20,7 @@ const MAX_REMOVED_CONTAINERS = 1000;
 interface TrackedContainer {
   readonly reported: ReportedState;
   readonly resourceId: string | null;
-  readonly labels: Labels | undefined;
+  readonly labels: StoredLabels | undefined;
   /** Since when the reported state has differed from the container's, with no event from the engine. */
   readonly mismatchSince: number | null;
 }
@@ -109,7 +110,7 @@ export class EventRecorder {
         ...event,
         ...ids,
         containerName,
-        labels: labels ?? event.labels,
+        labels: labels ?? withholdCredentials(event.labels),
         inferred: false,
       });
     }

@@ -3,6 +3,7 @@ import type { Collection, Engine } from '../engines/engine.js';
 import { retainedOfType, dependentsOfType } from '../graph/traversal.js';
 import type { Draft } from '../changelog/draft.js';
 import { containsRegistration, removeOrMarkMissing, unlink } from '../changelog/resource-removal.js';
+import { withholdCredentials } from '../model/credentials.js';
 import type { FactsByType } from '../model/facts.js';
 import { hasDigest, isImageOf } from '../model/image-refs.js';
 import { containedIn } from '../model/link.js';
@@ -49,7 +50,8 @@ export function replaceCollection(
   const known = draft.ofType(type).filter((each) => each.runtimeId === runtimeId && !each.missing);
   const gone = new Set(known.map(({ id }) => id));
   let added = moved;
-  for (const { localName, facts } of [...items, ...shared]) {
+  for (const { localName, facts: reading } of [...items, ...shared]) {
+    const facts = { ...reading, labels: withholdCredentials(reading.labels) };
     const key = naturalKey(runtimeId, type, localName);
     const { id } = draft.upsert({ type, key, runtimeId, facts, edges: [containedIn(runtimeId)] });
     if (!gone.delete(id)) added = true;

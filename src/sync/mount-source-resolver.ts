@@ -7,6 +7,7 @@ import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
 import { runIdOf, type MountFacts, type MountSourceState, type VolumeFacts } from '../model/facts.js';
 import { findByLocalName } from './container-rows.js';
+import { resolveSource, writersOf, type SourceResolution } from './redirected-sources.js';
 import { VmSharedPaths, type MountedAt } from './vm-shared-paths.js';
 
 interface ResolverOptions {
@@ -17,6 +18,10 @@ interface ResolverOptions {
 }
 
 const DEFAULT_SOURCE_STATE = { isFile: false, inode: null, absent: false, replaced: false };
+
+function redirected(path: string): MountSourceState {
+  return { ...DEFAULT_SOURCE_STATE, path, replaced: true, isRedirected: true };
+}
 
 /** Adds facts from the host's file system to an engine's readings: each mount source's resolved path and file status. */
 export class MountSourceResolver {
@@ -42,6 +47,11 @@ export class MountSourceResolver {
         site: { ...DEFAULT_SOURCE_STATE, path: backingPath, isEngineOnly: true },
       };
     const resolved = await this.#resolveOnHost(backingPath);
+    const { changelog, runtimeId } = this.#options;
+    const earlier = findByLocalName(changelog.graph, runtimeId, 'container-volume', volume.volumeName)?.facts
+      .site;
+    if (resolved?.suspectLink && resolved.path !== earlier?.path)
+      return { ...volume, dataPath: null, site: redirected(earlier?.path ?? backingPath) };
     const path = resolved?.path ?? backingPath;
     return {
       ...volume,
@@ -59,7 +69,7 @@ export class MountSourceResolver {
     return { ...reading, mounts: await Promise.all(mounts) };
   }
 
-  async #readSourceState(mount: MountFacts, { facts }: ContainerReading): Promise<MountSourceState> {
+  async #readSourceState(mount: MountFacts, { facts, mounts }: ContainerReading): Promise<MountSourceState> {
     const { engine, changelog, runtimeId } = this.#options;
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', facts.containerId);
     const earlier =
@@ -73,7 +83,9 @@ export class MountSourceResolver {
     const mountedAt = { containerId: facts.containerId, target: mount.target };
     const isEngineOnly = isBind && (await this.#isEngineOnly(mount, mount.source, mountedAt));
     const resolved =
-      isBind && !isEngineOnly ? await this.#resolveOnHost(siteAtStart?.path ?? mount.source) : undefined;
+      isBind && !isEngineOnly
+        ? await this.#resolveOnHost(siteAtStart?.path ?? mount.source, mounts)
+        : undefined;
     if (!resolved) {
       const isFileInContainer = async (): Promise<boolean> => {
         const stat = await engine
@@ -85,13 +97,19 @@ export class MountSourceResolver {
       const isFile = earlier?.isFile ?? (await isFileInContainer());
       return { ...DEFAULT_SOURCE_STATE, path: mount.source, isFile, ...(isEngineOnly && { isEngineOnly }) };
     }
-    const { path, stat } = resolved;
+    const { path, stat, suspectLink } = resolved;
     if (siteAtStart)
       return {
         ...siteAtStart,
         absent: !stat,
         replaced: siteAtStart.replaced || stat?.inode !== siteAtStart.inode,
       };
+    // A running container has really mounted what a link led to before it started.
+    const isMounted = alive && (suspectLink?.changedAtMs ?? Infinity) < Date.parse(facts.startedAt ?? '');
+    // The container that made the link may have been removed since.
+    const isSuspect = !!suspectLink || (earlier?.isRedirected && !alive);
+    if (isSuspect && path !== earlier?.path && !isMounted)
+      return { ...redirected(earlier?.path ?? mount.source), isFile: earlier?.isFile ?? false };
     // Engines create a directory for a missing source.
     if (!stat) return { ...DEFAULT_SOURCE_STATE, path, absent: true, isFile: earlier?.isFile ?? false };
     const isFile = stat.kind !== 'directory';
@@ -127,9 +145,28 @@ export class MountSourceResolver {
   }
 
   /** Undefined if the path is on another machine, or this user may not read it. */
-  async #resolveOnHost(source: string): Promise<{ path: string; stat: FileStat | null } | undefined> {
+  async #resolveOnHost(
+    source: string,
+    ownMounts: readonly MountFacts[] = [],
+  ): Promise<SourceResolution | undefined> {
     if (!this.#isOnThisHost || !source.startsWith('/')) return undefined;
-    return resolveLinks({ stat: (path) => this.#stat(path) }, source).catch(() => undefined);
+    const { changelog, host } = this.#options;
+    const files = { stat: (path: string) => this.#stat(path) };
+    const listWritable = async (): Promise<(directory: string) => boolean> => {
+      // The container may not be in the graph yet.
+      const ownSources = ownMounts.filter(
+        (each) => each.mountType === 'bind' && !each.readOnly && each.source !== source,
+      );
+      const own = await Promise.all(
+        ownSources.map((each) => resolveLinks(files, each.source).catch(() => null)),
+      );
+      return (directory) =>
+        own.some((each) => each?.path === directory) ||
+        writersOf(changelog.graph, host.name, directory).length > 0;
+    };
+    const resolved = await resolveLinks(files, source).catch(() => undefined);
+    if (!resolved || resolved.path === source) return resolved;
+    return resolveSource(files, source, await listWritable()).catch(() => undefined);
   }
 
   /** Shares `stat` calls for common parent directories. Only calls not yet started are shared, so no result is stale. */

@@ -90,6 +90,8 @@ describe('a version comes from', () => {
         'usr/bin/tsc': '-> ../lib/node_modules/typescript/bin/tsc',
         'usr/bin/yarn': '-> ../lib/node_modules/corepack/yarn.js',
         'usr/bin/loose': script,
+        'usr/bin/env': '',
+        'usr/bin/node': '',
         'usr/package.json': '{"name": "app", "version": "9.9.9", "bin": "main.js"}',
         'usr/lib/node_modules/typescript/bin/tsc': script,
         'usr/lib/node_modules/typescript/package.json':
@@ -110,6 +112,7 @@ describe('a version comes from', () => {
     const script = '#!/usr/local/bin/python3.12\n';
     const root = temporaryTree({
       'usr/local/bin/black': script,
+      'usr/local/bin/python3.12': '',
       'usr/local/lib/python3.12/site-packages/black-24.3.0.dist-info/RECORD': `../../../bin/black,sha256=${digest('sha256', script, 'base64url')},28\r\n`,
       'usr/bin/java': '-> /opt/jdk/jre/bin/java',
       'opt/jdk/jre/bin/java': 'java',

@@ -67,3 +67,28 @@ test('a subscription over the limit, or with a syntax error, fails without affec
   expect((await subscribe().untilEnded()).errors).toMatchObject(EXCEEDED);
   expect([first.ended, second.ended]).toEqual([false, false]);
 });
+
+test('long lists are refused, also where aliases multiply a short one', async () => {
+  const { client } = await shop();
+  const ask = (aliases: number, filter: object) => {
+    const fields = Array.from(
+      { length: aliases },
+      (_, index) => `a${index}: resources(filter: $filter) { totalCount }`,
+    );
+    return client.error(`query ($filter: ResourceFilter) { ${fields.join(' ')} }`, { filter });
+  };
+  const items = (length: number) => Array.from({ length }, () => 'a');
+  expect([await ask(400, { labels: items(100) }), await ask(1, { hosts: items(10_000) })]).toEqual([
+    undefined,
+    undefined,
+  ]);
+  for (const [aliases, filter, message] of [
+    [400, { labels: items(100_000) }, 'once for each use'],
+    [400, { hosts: items(1000) }, 'once for each use'],
+    [1, { labels: items(101) }, 'more than 100 items'],
+  ] as const)
+    expect(await ask(aliases, filter)).toMatchObject({
+      code: 'LIMIT_EXCEEDED',
+      message: expect.stringContaining(message),
+    });
+});

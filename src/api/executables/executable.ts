@@ -1,5 +1,5 @@
 import type { ArgBuilder } from '@pothos/core';
-import { checkCommand } from '../../derive/versions.js';
+import { checkCommandOrPath } from '../../derive/versions.js';
 import { checkMaxAge } from '../../executables/finder.js';
 import { readPathPage, which } from '../../executables/lookups.js';
 import { findCopies } from '../../executables/placements.js';
@@ -118,7 +118,10 @@ builder.objectFields(ExecEnvRef, (t) => ({
     args: { command: t.arg.string({ required: true, description: 'Its bare name.' }), ...maxAgeArg(t.arg) },
     extensions: callsEngine(),
     async resolve(execEnv, args, { finder, graph }) {
-      const [command, maxAge] = [checkCommand(args.command, 'command'), checkMaxAge(args.maxAgeSeconds)];
+      const [command, maxAge] = [
+        checkCommandOrPath(args.command, 'command'),
+        checkMaxAge(args.maxAgeSeconds),
+      ];
       return (await which(finder, runtimeLocationOf(graph, execEnv), command, maxAge)).executable;
     },
   }),

@@ -33,14 +33,14 @@ const VerdictEnum = defineEnum<Verdict>('Verdict', 'How an environment stands wi
   satisfied: 'It has the command, in a version that fits.',
   wrong_version: 'It has the command in another version.',
   version_unknown: 'It has the command, and nothing tells its version.',
-  not_found: 'Its shell would not find the command.',
+  not_found: "Its user's shell would not find the command, or the command would not start.",
   unreadable: 'It cannot be read now.',
 });
 
 export const RequirementInput = builder.inputType('RequirementInput', {
   description: 'A command that is needed.',
   fields: (t) => ({
-    command: t.string({ required: true, description: 'Its bare name.' }),
+    command: t.string({ required: true, description: 'Its bare name, or an absolute path.' }),
     version: t.string({ description: `${RANGE} Left out, any will do.` }),
   }),
 });
@@ -48,7 +48,10 @@ export const RequirementInput = builder.inputType('RequirementInput', {
 const SeesInput = builder.inputRef<VisiblePathSpec>('SeesInput').implement({
   description: 'A host directory that has to be within reach.',
   fields: (t) => ({
-    path: t.string({ required: true, description: 'Absolute.' }),
+    path: t.string({
+      required: true,
+      description: 'Absolute. One that does not exist is the error NOT_FOUND.',
+    }),
     host: t.string({ description: "By default the server's." }),
     writable: t.boolean({ defaultValue: false, description: 'A read-only mount will not do.' }),
   }),
@@ -76,7 +79,7 @@ const PlacementFilterInput = builder.inputRef<PlacementFilter>('PlacementFilter'
 const RequirementRef = builder.objectRef<Requirement>('Requirement').implement({
   description: 'A command that is needed.',
   fields: (t) => ({
-    command: t.exposeString('command', { description: 'Its bare name.' }),
+    command: t.exposeString('command', { description: 'Its bare name, or an absolute path.' }),
     version: t.exposeString('version', { nullable: true, description: RANGE }),
   }),
 });

@@ -18,7 +18,8 @@ import {
   NetworkRef,
   PortRef,
 } from '../refs.js';
-import { fact, implementResource, labelsField, runtimeFields } from './resource-fields.js';
+import { CALLS_ENGINE_TO_REVEAL, labelsField, revealArg, revealLabels } from './labels.js';
+import { fact, implementResource, runtimeFields } from './resource-fields.js';
 
 const AttachmentRef = builder
   .objectRef<AttachmentFacts & { network: Network }>('NetworkAttachment')
@@ -77,9 +78,13 @@ implementResource(
     finishedAt: t.field({ type: 'DateTime', nullable: true, ...fact('finishedAt', 'When it last exited.') }),
     label: t.string({
       nullable: true,
-      description: 'The value of one label.',
-      args: { key: t.arg.string({ required: true, description: "The label's key." }) },
-      resolve: ({ facts }, { key }) => labelValue(facts.labels, key),
+      description: 'The value of one label. Null where it is not set, or is withheld as a credential.',
+      args: { key: t.arg.string({ required: true, description: "The label's key." }), ...revealArg(t.arg) },
+      extensions: CALLS_ENGINE_TO_REVEAL,
+      resolve: (container, { key, reveal }, context) =>
+        reveal
+          ? revealLabels(container, context).then((labels) => labelValue(labels, key))
+          : labelValue(container.facts.labels, key),
     }),
     mounts: t.field({
       type: [MountRef],

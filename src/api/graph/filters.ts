@@ -8,7 +8,7 @@ const sharedFields = (t: PothosSchemaTypes.InputFieldBuilder<SchemaTypes, 'Input
   ids: t.idList({ description: 'Has one of these ids.' }),
   labels: t.stringList({
     description:
-      "`key` or `key=value`. A container's labels, like its state, also count for what it contains.",
+      "`key` or `key=value`. A container's labels, like its state, also count for what it contains. A withheld value matches only by its key.",
   }),
   states: t.field({
     type: [ContainerState],

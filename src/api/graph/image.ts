@@ -1,7 +1,8 @@
 import { builder } from '../builder.js';
 import { pageArgs, pageOf } from '../pagination.js';
 import { ContainerConnection, ImageConnection, ImageRef } from '../refs.js';
-import { fact, implementResource, labelsField, runtimeFields, pageOfDependents } from './resource-fields.js';
+import { labelsField } from './labels.js';
+import { fact, implementResource, runtimeFields, pageOfDependents } from './resource-fields.js';
 
 implementResource(
   ImageRef,

@@ -3,7 +3,8 @@ import { builder } from '../builder.js';
 import { Scope } from '../enums.js';
 import { pageArgs, pageOf } from '../pagination.js';
 import { ContainerConnection, NetworkConnection, NetworkRef } from '../refs.js';
-import { fact, implementResource, labelsField, runtimeFields, pageOfDependents } from './resource-fields.js';
+import { labelsField } from './labels.js';
+import { fact, implementResource, runtimeFields, pageOfDependents } from './resource-fields.js';
 
 const SubnetRef = builder.objectRef<Subnet>('Subnet').implement({
   description: 'One range of addresses of a network.',

@@ -4,7 +4,7 @@ import { containerOf, runtimeOf } from '../../graph/inherited-state.js';
 import { dependentsOfType } from '../../graph/traversal.js';
 import type { FactsByType } from '../../model/facts.js';
 import { TYPE_TABLE } from '../../model/resource-types.js';
-import { labelsOf, type Resource } from '../../model/resource.js';
+import type { Resource } from '../../model/resource.js';
 import type { ResourceType } from '../../model/vocabulary.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { requirePresent, type Context } from '../context.js';
@@ -61,14 +61,6 @@ export const KeyValueRef = builder.objectRef<readonly [string, string | null]>('
 export function sortedByKey<V>(entries: Iterable<readonly [string, V]>): (readonly [string, V])[] {
   return [...entries].toSorted(([a], [b]) => (a < b ? -1 : 1));
 }
-
-export const labelsField = (t: Fields): FieldMap => ({
-  labels: t.field({
-    type: [KeyValueRef],
-    description: 'Its labels, sorted by key.',
-    resolve: (resource) => sortedByKey(Object.entries(labelsOf(resource) ?? {})),
-  }),
-});
 
 export const runtimeFields = (t: Fields): FieldMap => ({
   runtime: t.field({

@@ -68,6 +68,7 @@ export const ContainerInspect = z.compile(
     HostConfig: MountSettings.extend({
       ReadonlyRootfs: z.boolean().nullish(),
       NetworkMode: optionalText,
+      GroupAdd: listOf(z.string()),
       PortBindings: PortMap,
     }),
     Mounts: MountPoints,
@@ -120,6 +121,7 @@ export function readContainer(
       os: inspect.Platform,
       architecture: null,
       user: Config.User,
+      ...(HostConfig.GroupAdd.length > 0 && { extraGroups: HostConfig.GroupAdd }),
       workingDir: Config.WorkingDir ?? '/',
     },
   };

@@ -30,7 +30,7 @@ import { handshake, type Dialect } from './handshake.js';
 import { ImageLister, listNetworks, listVolumes } from './inventory.js';
 import { PodIndex } from './pods.js';
 import { listOf, parseJson } from '../reply-schemas.js';
-import { readFileOrigin } from './writable-layer.js';
+import { isLargerThanLayer, readFileOrigin } from './writable-layer.js';
 
 /** Far above any real event, whose size is that of its container's labels. */
 const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
@@ -133,8 +133,11 @@ class DockerEngine implements Engine {
     return new ArchiveReader(this.#api, this.#dialect, containerId);
   }
 
-  readFileOrigin(containerId: string, path: string): Promise<FileOrigin> {
-    return readFileOrigin(this.#api, this.host, containerId, path);
+  async readFileOrigin(containerId: string, path: string, sizeBytes: number): Promise<FileOrigin> {
+    const origin = await readFileOrigin(this.#api, this.host, containerId, path);
+    return origin === 'unknown' && (await isLargerThanLayer(this.#api, this.#dialect, containerId, sizeBytes))
+      ? 'image'
+      : origin;
   }
 
   run(containerId: string, command: Command): Promise<CommandResult> {

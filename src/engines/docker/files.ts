@@ -10,13 +10,15 @@ import {
   MAX_MATCHED_FILE_BYTES,
   type DirectoryEntry,
   type FileKind,
+  type FileOwner,
   type FileReader,
   type FileStat,
   type NameRange,
 } from '../files.js';
 import { readTarEntries, type TarEntry } from '../tar.js';
 import { nullIfMissing, StatusFailure } from '../http.js';
-import type { DockerApi } from './client.js';
+import { nullIfRefused, type DockerApi } from './client.js';
+import { exec } from './exec.js';
 import type { Dialect } from './handshake.js';
 import { optionalText, parseJson } from '../reply-schemas.js';
 
@@ -82,6 +84,28 @@ export class ArchiveReader implements FileReader {
       if (reason.message.includes('not a directory')) return null;
       throw reason;
     }
+  }
+
+  readOwner(path: string): Promise<FileOwner | null> {
+    if (this.#dialect.podman) return this.#askForOwner(path);
+    return nullIfMissing(this.#readFirstEntry(path, async ({ header: { uid, gid } }) => ({ uid, gid })));
+  }
+
+  /** In an archive, Podman gives every file to the container's user. */
+  async #askForOwner(path: string): Promise<FileOwner> {
+    const command = {
+      argv: ['stat', '-c', '%u:%g', path],
+      env: {},
+      timeoutMs: this.#api.timeoutMs,
+      maxOutputBytes: 1024,
+    };
+    const result = await nullIfRefused(exec(this.#api, this.#containerId, command));
+    const [, uid, gid] = /^(\d+):(\d+)\s*$/.exec(result?.output ?? '') ?? [];
+    if (uid && gid) return { uid: Number(uid), gid: Number(gid) };
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `Podman does not tell who owns ${path}, and \`stat\` cannot be run in the container now.`,
+    );
   }
 
   async list(directory: string, range: NameRange = {}): Promise<DirectoryEntry[] | null> {

@@ -22,7 +22,14 @@ export const MountPoints = listOf(
 
 export const MountSettings = z.object({
   Tmpfs: entriesOf(z.string()),
-  Mounts: listOf(z.object({ Target: optionalText, VolumeOptions: subpath, ImageOptions: subpath })),
+  Mounts: listOf(
+    z.object({
+      Target: optionalText,
+      VolumeOptions: subpath,
+      ImageOptions: subpath,
+      TmpfsOptions: z.object({ Options: listOf(listOf(z.string())) }).nullish(),
+    }),
+  ),
 });
 
 /** Sorted by target, since the engine's order varies from read to read. */
@@ -31,15 +38,16 @@ export function readMounts(
   settings: z.infer<typeof MountSettings>,
   dialect: Dialect,
 ): MountFacts[] {
-  // `--tmpfs` shows only in the settings, and so does a subpath.
+  // `--tmpfs` shows only in the settings, and so does a subpath. On Docker it is `noexec` by default.
   const tmpfsMounts = settings.Tmpfs.map(([target, options]) =>
-    mountOf('', target, 'tmpfs', options.split(',')),
+    mountOf('', target, 'tmpfs', [...(dialect.podman ? [] : ['noexec']), ...options.split(',')]),
   );
   const listed = points.map(({ Type, Name, Source, Destination, RW, Propagation, SubPath }): MountFacts => {
     const target = normalizePath(Destination);
     const setting = settings.Mounts.find(({ Target }) => Target !== null && normalizePath(Target) === target);
     const { path: source, ...shared } =
       Type === 'bind' ? parseSource(Source ?? '', dialect) : { path: Name ?? Source ?? Type };
+    const isNoExec = !dialect.podman && !setting?.TmpfsOptions?.Options.flat().includes('exec');
     return {
       mountType: Type,
       source: Type === 'tmpfs' ? 'tmpfs' : source,
@@ -47,6 +55,7 @@ export function readMounts(
       target,
       readOnly: !RW,
       propagation: Type === 'bind' ? Propagation : null,
+      ...(Type === 'tmpfs' && isNoExec && { isNoExec }),
       subpath: SubPath ?? (setting?.VolumeOptions ?? setting?.ImageOptions)?.Subpath ?? null,
     };
   });

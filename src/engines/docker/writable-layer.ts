@@ -5,7 +5,8 @@ import { socketPathOf } from '../endpoint.js';
 import type { FileOrigin } from '../engine.js';
 import { nullIfMissing } from '../http.js';
 import type { LocalHost } from '../local-host.js';
-import type { DockerApi } from './client.js';
+import { nullIfRefused, type DockerApi } from './client.js';
+import type { Dialect } from './handshake.js';
 
 const UpperDirectory = z
   .object({ GraphDriver: z.object({ Data: z.object({ UpperDir: z.string().startsWith('/') }) }) })
@@ -30,4 +31,26 @@ export async function readFileOrigin(
   const layer = await openOverlayTree(host, [upper], []);
   const origin = layer?.stat(path).then((stat): FileOrigin => (stat ? 'container' : 'image'));
   return (await origin?.catch(nullIfUnreadable)) ?? 'unknown';
+}
+
+const LayerSize = z.object({ SizeRw: z.number().optional() });
+/** Reading a smaller file is quicker than having the engine add up a layer. */
+const MIN_COMPARED_BYTES = 2 * 1024 * 1024;
+
+/** Such a file is the image's. Without its native diff, the engine leaves out of the sum an edit that keeps the file's time. */
+export async function isLargerThanLayer(
+  api: DockerApi,
+  { storage }: Dialect,
+  containerId: string,
+  sizeBytes: number,
+): Promise<boolean> {
+  if (sizeBytes < MIN_COMPARED_BYTES || storage?.status.get('Native Overlay Diff') !== 'true') return false;
+  const inspect = await nullIfRefused(
+    api.requestJson(LayerSize, (docker) =>
+      docker.getContainer(containerId).inspect({ size: true } as object),
+    ),
+  );
+  // Docker gives -1 if it has failed.
+  const { SizeRw = -1 } = inspect ?? {};
+  return SizeRw >= 0 && SizeRw < sizeBytes;
 }

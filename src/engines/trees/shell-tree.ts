@@ -10,11 +10,11 @@ const CHUNK_MEGABYTES = 4;
 /** For each file that is there, three fields that end in NUL: its name, its `stat` output, and a link's target. */
 const DESCRIBE = `for f; do
   [ -e "$f" ] || [ -L "$f" ] || continue
-  printf '%s\\0' "$f"; stat -c '%f %s %i %y' "$f" || exit; printf '\\0'; [ ! -L "$f" ] || readlink "$f"; printf '\\0'
+  printf '%s\\0' "$f"; stat -c '%f %s %u %g %i %y' "$f" || exit; printf '\\0'; [ ! -L "$f" ] || readlink "$f"; printf '\\0'
 done`;
 const DESCRIBE_ALL = `cd "$1" && set -- ./* ./.[!.]* ./..?* || exit; ${DESCRIBE}`;
 /** Sticky, since retrying from each byte of a container's output would take quadratic time. */
-const DESCRIPTION = /([^\0]*)\0([\da-f]{1,8}) (\d{1,15}) ([^\0]*)\n\0([^\0]*)\0/gy;
+const DESCRIPTION = /([^\0]*)\0([\da-f]{1,8}) (\d{1,15}) (\d{1,10}) (\d{1,10}) ([^\0]*)\n\0([^\0]*)\0/gy;
 
 export class ShellTree implements Tree {
   constructor(readonly execute: Execute) {}
@@ -49,13 +49,22 @@ export class ShellTree implements Tree {
 
   async #describe(script: string, path: string): Promise<DirectoryEntry[]> {
     const output = (await this.#run('sh', '-c', script, 'sh', path)).toString();
-    return [...output.matchAll(DESCRIPTION)].map(([, name = '', hex = '', size, rest, target = '']) => {
-      const mode = Number.parseInt(hex, 16);
-      const kind = kindOfMode(mode);
-      const linkTarget = kind === 'link' ? target.slice(0, -1) : null;
-      const stat = { kind, size: Number(size), mode: mode & 0o7777, stamp: `${size} ${rest}`, linkTarget };
-      return { name: name.slice('./'.length), kind, stat };
-    });
+    return [...output.matchAll(DESCRIPTION)].map(
+      ([, name = '', hex = '', size, uid, gid, rest, target = '']) => {
+        const mode = Number.parseInt(hex, 16);
+        const kind = kindOfMode(mode);
+        const linkTarget = kind === 'link' ? target.slice(0, -1) : null;
+        const stat = {
+          kind,
+          size: Number(size),
+          mode: mode & 0o7777,
+          stamp: `${size} ${rest}`,
+          linkTarget,
+          owner: { uid: Number(uid), gid: Number(gid) },
+        };
+        return { name: name.slice('./'.length), kind, stat };
+      },
+    );
   }
 
   async #run(...argv: string[]): Promise<Buffer> {

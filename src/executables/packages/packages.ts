@@ -1,5 +1,5 @@
 import { readWhole, resolveLinks } from '../../engines/files.js';
-import { nullIfUnreadable, PortolanError } from '../../model/errors.js';
+import { codeOf, nullIfUnreadable, PortolanError } from '../../model/errors.js';
 import type { LookupSession } from '../lookup-session.js';
 import { PromiseCache } from '../promise-cache.js';
 import { readApk } from './apk.js';
@@ -49,7 +49,9 @@ export class Packages {
         async () => {
           const index = new PackageIndex();
           await read(index, session, (await resolveLinks(session, path)).path).catch((error: unknown) => {
+            // A reader throws a plain error for a corrupt database. An error with a code is one of I/O, and may pass.
             if (error instanceof PortolanError) nullIfUnreadable(error);
+            else if (/^E(?!RR_)/.test(codeOf(error) ?? '')) throw error;
           });
           return index;
         },

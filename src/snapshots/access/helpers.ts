@@ -55,5 +55,5 @@ export class Helpers {
 export function helperNameOf({ facts }: Container | Volume): string | null {
   const name = labelValue(facts.labels, HELPER_LABEL);
   const own = 'containerName' in facts ? facts.containerName : facts.volumeName.split('/').at(-1);
-  return name !== undefined && name === own ? name : null;
+  return name && name === own ? name : null;
 }

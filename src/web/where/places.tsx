@@ -10,11 +10,12 @@ import {
   type Verdict,
 } from '../api/generated.js';
 import { compareNames } from '../api/replica.js';
+import { useGraph } from '../api/session.js';
 import { useSubscription } from '../api/streams.js';
 import { ResourceLink } from '../parts/resource-link.js';
 import { Failure, Waiting } from '../parts/notes.js';
 import { ShowMore } from '../parts/show-more.js';
-import { Badge, type Tone } from '../parts/status.js';
+import { Badge, containerStatus, type Tone } from '../parts/status.js';
 import { counted } from '../parts/words.js';
 
 const PAGE = 50;
@@ -70,6 +71,13 @@ export function Places({ variables }: { variables: PlacesSubscriptionVariables }
   );
 }
 
+function StateUnlessRunning({ id }: { id: string }): ReactNode {
+  const row = useGraph().get(id);
+  return (
+    row?.__typename === 'ContainerInstance' && row.state !== 'RUNNING' && <Badge {...containerStatus(row)} />
+  );
+}
+
 function PlaceList({ name, places }: { name: string; places: readonly PlaceFragment[] }): ReactNode {
   const [shown, setShown] = useState(PAGE);
   if (places.length === 0) return null;
@@ -86,6 +94,7 @@ function PlaceList({ name, places }: { name: string; places: readonly PlaceFragm
               </span>
             )}
             <div className="muted">on {host}</div>
+            {container && <StateUnlessRunning id={container.id} />}
           </div>
           <div>
             {findings.map(({ verdict, reason, requirement, executable }, index) => (

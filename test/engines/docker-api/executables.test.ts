@@ -74,11 +74,11 @@ onEachRealEngine((open, engineName) => {
     );
 
     test.for([
-      { layers: 'in reach', hostRoot: () => '/', seesLateEditAt: 60 },
-      { layers: 'out of reach', hostRoot: () => temporaryTree({}), seesLateEditAt: 0 },
+      { layers: 'in reach', hostRoot: () => '/' },
+      { layers: 'out of reach', hostRoot: () => temporaryTree({}) },
     ])(
       'containers of one image share no result for files that differ, even at the same size and time, with layers $layers',
-      async ({ hostRoot, seesLateEditAt }) => {
+      async ({ hostRoot }) => {
         const { sh, where } = await start(
           {
             plain: { Image: DEBIAN },
@@ -105,8 +105,7 @@ onEachRealEngine((open, engineName) => {
           'PACKAGE',
           'PROBE',
         ]);
-        await where('perl');
-        const perl = await where('perl', {}, seesLateEditAt);
+        const perl = await where('perl');
         expect(perl.patched.executable.contentHash).toBe(late.slice(0, 64));
         expect(perl.plain.executable.contentHash).toBe(
           (await sh('plain', 'sha256sum /usr/bin/perl')).slice(0, 64),

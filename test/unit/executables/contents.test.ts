@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { GoBuildInfo } from '../../../src/executables/go-build-info.js';
 import { knownTool } from '../../../src/executables/probe-table.js';
-import { interpreterOf } from '../../../src/executables/shebang.js';
+import { interpreterOf, shebangOf } from '../../../src/executables/shebang.js';
 
 test.each([
   ['#!/bin/sh\n', 'sh'],
@@ -14,7 +14,7 @@ test.each([
   ['#!\n/bin/sh', null],
   ['\x7fELF', null],
 ])('the interpreter of %j is %j', (start, interpreter) => {
-  expect(interpreterOf(start)).toBe(interpreter);
+  expect(interpreterOf(shebangOf(start))).toBe(interpreter);
 });
 
 test.each([

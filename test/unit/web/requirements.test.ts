@@ -11,6 +11,7 @@ test.each([
   ['python3 >=3.10, <3.13 7z', ['python3: >=3.10, <3.13', '7z']],
   ['node v20 go 1.x java 18+', ['node: v20', 'go: 1.x', 'java: 18+']],
   ['node ^18 || ^20\r\nvim', ['node: ^18 || ^20', 'vim']],
+  ['git /bin/sh node>=18', ['git', '/bin/sh', 'node: >=18']],
   ['git v4l2-ctl', ['git', 'v4l2-ctl']],
   ['node >= new', ['node: >= new']],
 ])('%j', (text, expected) => {

@@ -1,0 +1,55 @@
+// A conda environment has a record of each package in `conda-meta`, with the hashes of its files.
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { parentsOf } from '../../derive/paths.js';
+import { parseJson } from '../../engines/reply-schemas.js';
+import type { LookupSession } from '../lookup-session.js';
+import { PromiseCache } from '../promise-cache.js';
+import { PackageIndex, type Claim } from './package-index.js';
+
+/** From an environment to its command, as in `lib/jvm/bin/java`. */
+const MAX_DEPTH = 4;
+
+const PackageRecord = z.object({
+  name: z.string(),
+  version: z.string(),
+  paths_data: z.object({
+    // `sha256_in_prefix` is of the file after the environment's path was written into it.
+    paths: z.array(
+      z.object({ _path: z.string(), sha256: z.string().nullish(), sha256_in_prefix: z.string().nullish() }),
+    ),
+  }),
+});
+
+export class CondaEnvironments {
+  readonly #indexes = new PromiseCache<PackageIndex>(32);
+
+  async readClaims(session: LookupSession, realPath: string): Promise<readonly Claim[]> {
+    for (const prefix of parentsOf(realPath).slice(1, MAX_DEPTH)) {
+      const directory = posix.join(prefix, 'conda-meta');
+      const stat = await session.stat(directory);
+      if (stat?.kind !== 'directory') continue;
+      const key = [await session.resolveCacheScope(directory), directory, stat.stamp].join(' ');
+      return (await this.#indexes.getOrRetry(key, () => readIndex(session, directory))).claimsOn(
+        posix.relative(prefix, realPath),
+      );
+    }
+    return [];
+  }
+}
+
+async function readIndex({ target }: LookupSession, directory: string): Promise<PackageIndex> {
+  const index = new PackageIndex();
+  await target.files.readMatching(directory, [/\.json$/], (_, text) => {
+    const { data } = PackageRecord.safeParse(parseJson(text));
+    if (!data) return;
+    for (const { _path: path, sha256, sha256_in_prefix: installed } of data.paths_data.paths)
+      index.add(path, {
+        packageName: data.name,
+        version: data.version,
+        algorithm: 'sha256',
+        digest: installed ?? sha256 ?? '',
+      });
+  });
+  return index;
+}
