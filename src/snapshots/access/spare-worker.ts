@@ -1,5 +1,5 @@
 import type { PackWriter } from '../repository/pack-writer.js';
-import { spawnWorker } from './launch.js';
+import { spawnWorker } from './spawn-worker.js';
 import { WorkerClient } from './worker-client.js';
 
 const IDLE_MS = 60_000;

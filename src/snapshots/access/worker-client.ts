@@ -4,7 +4,7 @@ import type { PackWriter } from '../repository/pack-writer.js';
 import type { Bytes, Entry } from '../trees/entry.js';
 import { splitPayload, WorkerChannel } from '../worker/channel.js';
 import type { Request, Requests, ServerMessage, WorkerMessage } from '../worker/protocol.js';
-import type { WorkerProcess } from './launch.js';
+import type { WorkerProcess } from './spawn-worker.js';
 
 /** Called with the bytes that have been read or written since the last call. */
 export type Meter = (bytes: number) => void;

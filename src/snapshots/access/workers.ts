@@ -1,7 +1,7 @@
 import type { OverlayMount } from '../../engines/snapshot-driver.js';
 import type { SnapshotContext } from '../context.js';
 import type { PackWriter } from '../repository/pack-writer.js';
-import { startHelperWorker } from './launch.js';
+import { startHelperWorker } from './start-helper-worker.js';
 import { findLocalProc, type Route } from './sources.js';
 import { WorkerClient } from './worker-client.js';
 

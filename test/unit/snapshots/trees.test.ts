@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { spawnWorker } from '../../../src/snapshots/access/launch.js';
+import { spawnWorker } from '../../../src/snapshots/access/spawn-worker.js';
 import { WorkerClient } from '../../../src/snapshots/access/worker-client.js';
 import { PackWriter } from '../../../src/snapshots/repository/pack-writer.js';
 import { Packs } from '../../../src/snapshots/repository/packs.js';

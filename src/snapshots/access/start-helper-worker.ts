@@ -1,21 +1,15 @@
-// Starts the tree worker, as a child process or in a helper container.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+// Starts the tree worker in a helper container.
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import type { HelperProcess, HelperSource } from '../../engines/snapshot-driver.js';
+import type { HelperSource } from '../../engines/snapshot-driver.js';
 import { PortolanError } from '../../model/errors.js';
 import { snapshotDriverOf, volumeAccessOf, type SnapshotContext } from '../context.js';
 import { DEFAULT_HELPER_IMAGE } from './helpers.js';
 import { ownNodeImageOf } from './own-node-image.js';
+import { PROGRAM, type WorkerProcess } from './spawn-worker.js';
 
-/** Resolves to the same file from `src` and from `dist`. */
-const PROGRAM = fileURLToPath(new URL('../../../dist/tree-worker.cjs', import.meta.url));
 const KOFFI_DIRECTORY = dirname(createRequire(import.meta.url).resolve('koffi'));
-/** Node 24's default would let short-lived objects take 150 MB. */
-const YOUNG_HEAP_FLAG = '--max-semi-space-size=4';
 /** The directory of koffi's binary for each OCI architecture. */
 const KOFFI_BUILDS: Readonly<Record<string, string>> = {
   amd64: 'linux_x64',
@@ -23,34 +17,6 @@ const KOFFI_BUILDS: Readonly<Record<string, string>> = {
   arm: 'linux_armhf',
   riscv64: 'linux_riscv64d',
 };
-
-export interface WorkerProcess extends HelperProcess {
-  /** Resolves once it can write no more. */
-  stop(): Promise<void>;
-}
-
-export function spawnWorker(): WorkerProcess {
-  // No environment, since NODE_OPTIONS is meant for the server.
-  const child = spawn(process.execPath, [YOUNG_HEAP_FLAG, PROGRAM], { cwd: '/', env: {} });
-  let stderr = '';
-  child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-500)));
-  const closed = once(child, 'close').catch((error: unknown) => (stderr = String(error)));
-  async function* output(): AsyncGenerator<Buffer, void> {
-    yield* child.stdout;
-    await closed;
-    const reason = stderr.trim().replaceAll('\n', '; ') || child.signalCode;
-    throw new PortolanError('ENGINE_UNREACHABLE', `The process that copies files has ended (${reason}).`);
-  }
-  return {
-    input: child.stdin,
-    output: output(),
-    async stop() {
-      child.kill('SIGKILL');
-      child.stdout.destroy();
-      await closed;
-    },
-  };
-}
 
 export async function startHelperWorker(
   context: SnapshotContext,
