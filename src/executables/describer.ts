@@ -18,6 +18,7 @@ export interface Description {
   readonly unknownReason?: string;
   /** Why it would fail to start, as a sentence. */
   readonly startFailure?: string;
+  readonly lacksFile?: boolean;
 }
 
 type Versioned = Pick<ExecutableFacts, 'version' | 'versionSource'> & Pick<Description, 'unknownReason'>;
@@ -46,7 +47,8 @@ export class Describer {
       : unknown('it cannot be read');
     return {
       unknownReason,
-      startFailure: blocker ? `${path} cannot start: ${blocker}.` : undefined,
+      startFailure: blocker ? `${path} cannot start: ${blocker.clause}.` : undefined,
+      lacksFile: blocker?.lacksFile,
       facts: {
         command: posix.basename(path),
         path,

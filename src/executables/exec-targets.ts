@@ -9,6 +9,7 @@ import { openContainerFiles } from '../files/container-files.js';
 import { hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
+import { PortolanError } from '../model/errors.js';
 import { runIdOf } from '../model/facts.js';
 import type { Container } from '../model/resource.js';
 import type { Services } from '../registry/services.js';
@@ -36,6 +37,8 @@ export interface ExecTarget {
   readonly run: ((command: Command) => Promise<CommandResult>) | null;
   /** As configured, so they may contain symbolic links. */
   readonly mountTargets: readonly string[];
+  /** Those whose source has been replaced, so that a read would give other files than the container has. */
+  readonly replacedTargets: readonly string[];
   /** Cache key prefixes: `shared` is the same for all targets of one image, and `own` is unique to this target. */
   readonly cacheScope: { readonly shared: string; readonly own: string };
   /** For a path outside all mounts. */
@@ -95,7 +98,12 @@ export class ExecTargets {
     const runsArchitecture = async (architecture: string): Promise<boolean> => {
       const isOwn = !execEnv?.architecture || runsNatively(execEnv.architecture, architecture);
       // Elsewhere, only the image tells what the machine runs.
-      if (!engine.sharesHostFiles) return isOwn;
+      if (!engine.sharesHostFiles && isOwn) return true;
+      if (!engine.sharesHostFiles)
+        throw new PortolanError(
+          'UNSUPPORTED',
+          `The command is built for ${architecture}, and it is not known whether its machine emulates that.`,
+        );
       return (isOwn && !!execEnv?.architecture && state === 'running') || runsOnThisHost(host, architecture);
     };
     return {
@@ -110,6 +118,7 @@ export class ExecTargets {
       writer: cluster.writerFor({ runtimeId: container.runtimeId }),
       run,
       mountTargets: mounts.map(({ facts }) => facts.target),
+      replacedTargets: mounts.flatMap(({ facts }) => (facts.site?.replaced ? facts.target : [])),
       cacheScope: {
         shared: `${container.runtimeId} ${imageId ?? containerId}`,
         own: `${container.runtimeId} ${containerId}`,
@@ -141,6 +150,7 @@ export class ExecTargets {
       writer: cluster.writerFor({ host: host.name }),
       run: isOwn ? (command) => runOnHost(command, this.serverPath) : null,
       mountTargets: [],
+      replacedTargets: [],
       cacheScope: { shared: host.name, own: host.name },
       readFileOrigin: async () => 'unknown',
     };

@@ -26,6 +26,8 @@ export interface PathPage {
   readonly total: number;
 }
 
+type Described = { readonly write: (draft: Draft) => Executable } & Omit<Description, 'facts'>;
+
 export const DEFAULT_MAX_AGE_SECONDS = 60;
 const DESCRIBED_AT_ONCE = 8;
 
@@ -136,12 +138,18 @@ export class Finder {
   async #search(target: ExecTarget, command: string, bypassCache: boolean): Promise<LookupResult> {
     const { changelog } = this.services;
     const session = new LookupSession(target);
-    const found = await session.search(command);
     const isPath = command.startsWith('/');
-    const described =
+    const found = await session.search(command);
+    const first =
       'path' in found
         ? await this.#describe(session, found, isPath && (await isShadowed(session, command)), bypassCache)
         : undefined;
+    const later =
+      'path' in found &&
+      first?.lacksFile &&
+      !isPath &&
+      (await this.#searchPast(session, command, [found.path], bypassCache));
+    const described = later || first;
     const executable = await target.writer.write((draft) => {
       const written = described?.startFailure ? undefined : described?.write(draft);
       if (!isPath) reconcileSameCommand(draft, target, command, written);
@@ -157,6 +165,21 @@ export class Finder {
     );
     const answer = registered && (await this.#readPath(session, registered.facts.path, false, bypassCache));
     return answer?.executable ? answer : { reason: 'reason' in found ? found.reason : undefined };
+  }
+
+  /** dash and BusyBox go on along the PATH if a file's interpreter or loader is missing. bash does not. */
+  async #searchPast(
+    session: LookupSession,
+    command: string,
+    skipped: readonly string[],
+    bypassCache: boolean,
+  ): Promise<Described | undefined> {
+    const found = await session.search(command, skipped);
+    if ('reason' in found || (await session.locate('/bin/sh'))?.path.endsWith('/bash')) return undefined;
+    const described = await this.#describe(session, found, false, bypassCache);
+    return described.lacksFile
+      ? this.#searchPast(session, command, [...skipped, found.path], bypassCache)
+      : described;
   }
 
   async #list(target: ExecTarget): Promise<PathEntry[]> {
@@ -188,7 +211,7 @@ export class Finder {
     hit: Hit,
     shadowed: boolean,
     bypassCache: boolean,
-  ): Promise<{ write: (draft: Draft) => Executable } & Omit<Description, 'facts'>> {
+  ): Promise<Described> {
     const { facts, ...reasons } = await this.#describer.describe(session, hit, bypassCache);
     const directory = session.target.container ? undefined : await session.locate(posix.dirname(hit.path));
     return {

@@ -92,6 +92,11 @@ export class LookupSession {
       };
     if (stat.kind !== 'file') return { reason: `${path} is not a regular file.` };
     if (!(stat.mode & 0o111)) return { reason: `${path} has no execute bit.` };
+    if (this.target.replacedTargets.some((target) => isWithin(target, found.path)))
+      throw new PortolanError(
+        'UNSUPPORTED',
+        `The source of ${found.path} was replaced on the host, and only the container still has the old one. Restart the container.`,
+      );
     const hit = { path, realPath: found.path, stat };
     return (await this.#checkPermissions(hit)) ?? hit;
   }
@@ -145,10 +150,11 @@ export class LookupSession {
   };
 
   /** Like a shell, skips files that the user may not run. `command` may be an absolute path. */
-  async search(command: string): Promise<Hit | Miss> {
+  async search(command: string, skipped: readonly string[] = []): Promise<Hit | Miss> {
     let firstMiss: Miss | null = null;
     const isPath = command.startsWith('/');
     for (const directory of isPath ? ['/'] : this.target.pathDirs) {
+      if (skipped.includes(posix.join(directory, command))) continue;
       const verdict = await this.checkExecutable(posix.join(directory, command)).catch(
         this.#skipIfUnreadable,
       );

@@ -8,7 +8,7 @@ import type { Hit, LookupSession } from './lookup-session.js';
 import { findGem } from './packages/rubygems.js';
 import { isVersionSourceFor } from './probe-table.js';
 import { PromiseCache } from './promise-cache.js';
-import { hasOwnName } from './wrappers.js';
+import { hasOwnName, isDispatcherFor } from './wrappers.js';
 
 const JDK_COMMANDS = /^(java|javac|javadoc|javap|jar|jshell|jlink|jcmd|jdb|keytool)$/;
 const PYTHONS = ['python3', 'python2.7', ...Array.from({ length: 12 }, (_, minor) => `python3.${minor + 6}`)];
@@ -51,7 +51,10 @@ export class Metadata {
         : interpreter?.startsWith('python')
           ? await this.#findDistribution(session, hit, fingerprint)
           : await findGem(session, hit, interpreter);
-    return found && isVersionSourceFor(found.name, posix.basename(hit.path)) ? found.version : undefined;
+    const command = posix.basename(hit.path);
+    return found && isVersionSourceFor(found.name, command) && !isDispatcherFor(found.name, command)
+      ? found.version
+      : undefined;
   }
 
   async #findDistribution(

@@ -11,7 +11,7 @@ export interface KnownTool {
 const TABLE: readonly (readonly [command: string, args: string, output: string, packages: string])[] = [
   ['node|nodejs',                '--version',        'v#',                             'nodejs(-?\\d+|-current)?'],
   ['npm|npx',                    '--version',        '#$',                             'npm'],
-  ['yarn',                       '--version',        '#$',                             'yarn'],
+  ['yarn|yarnpkg',               '--version',        '#$',                             'yarn'],
   ['pnpm',                       '--version',        '#$',                             'pnpm'],
   ['corepack',                   '--version',        '#$',                             'corepack'],
   ['deno',                       '--version',        'deno #',                         'deno'],

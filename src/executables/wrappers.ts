@@ -12,6 +12,11 @@ export function hasOwnName({ path, realPath }: Hit): boolean {
   return posix.basename(realPath).startsWith(posix.basename(path));
 }
 
+/** Such a package's other commands run whichever version is selected. */
+export function isDispatcherFor(packageName: string, command: string): boolean {
+  return /^(corepack|volta)$/.test(packageName) && packageName !== command;
+}
+
 export function isWrapper(hit: Hit, isScript: boolean, packageName: string): boolean {
   if (isScript && SELECTING_PACKAGES.test(packageName)) return true;
   if (hasOwnName(hit)) return false;

@@ -2,17 +2,26 @@
 // resume from its last revision.
 import type { Server } from 'node:http';
 import type { Socket } from 'node:net';
+import type { Logger } from 'pino';
 
 /** How many full connections there may be. */
 const TOTAL_IN_CONNECTIONS = 4;
 /** The total is added up whenever this part of it has been written. */
 const CHECKS_PER_TOTAL = 16;
 
-export function limitSendBuffers(server: Server, maxBytes: number): void {
+export function limitSendBuffers(server: Server, maxBytes: number, logger: Logger): void {
   const maxTotalBytes = maxBytes * TOTAL_IN_CONNECTIONS;
   /** In the order in which their buffers were last empty. */
   const waiting = new Set<Socket>();
   let uncheckedBytes = 0;
+
+  function disconnect(socket: Socket): void {
+    if (!socket.destroyed)
+      logger.warn(
+        `A client was disconnected, since ${socket.writableLength} bytes were waiting for it. See --max-send-buffer.`,
+      );
+    socket.destroy();
+  }
 
   /** The newest stays, since one large response is no fault. */
   function enforceTotal(): void {
@@ -25,7 +34,7 @@ export function limitSendBuffers(server: Server, maxBytes: number): void {
       if (total <= maxTotalBytes || waiting.size === 1) break;
       total -= socket.writableLength;
       waiting.delete(socket);
-      socket.destroy();
+      disconnect(socket);
     }
   }
 
@@ -39,7 +48,7 @@ export function limitSendBuffers(server: Server, maxBytes: number): void {
         waiting.delete(socket);
       }
       largest = Math.max(largest, chunk.length);
-      if (socket.writableLength + chunk.length - largest > maxBytes) socket.destroy();
+      if (socket.writableLength + chunk.length - largest > maxBytes) disconnect(socket);
       const hasRoom = write(chunk, ...rest);
       if (!socket.destroyed) waiting.add(socket);
       if ((uncheckedBytes += chunk.length) > maxTotalBytes / CHECKS_PER_TOTAL) {

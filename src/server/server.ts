@@ -151,7 +151,7 @@ async function assemble(
     { keepAliveTimeout: KEEP_ALIVE_MS },
     createRouter({ yoga, access, metrics, whyNotReady }),
   );
-  limitSendBuffers(server, settings.maxSendBuffer);
+  limitSendBuffers(server, settings.maxSendBuffer, logger);
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });
   const url = await listen(server, settings.host, settings.port);
   let closed: Promise<void> | undefined;

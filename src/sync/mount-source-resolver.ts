@@ -7,7 +7,7 @@ import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
 import { runIdOf, type MountFacts, type MountSourceState, type VolumeFacts } from '../model/facts.js';
 import { findByLocalName } from './container-rows.js';
-import { resolveSource, writersOf, type SourceResolution } from './redirected-sources.js';
+import { resolveSource, writableSince, type SourceResolution } from './redirected-sources.js';
 import { VmSharedPaths, type MountedAt } from './vm-shared-paths.js';
 
 interface ResolverOptions {
@@ -69,7 +69,8 @@ export class MountSourceResolver {
     return { ...reading, mounts: await Promise.all(mounts) };
   }
 
-  async #readSourceState(mount: MountFacts, { facts, mounts }: ContainerReading): Promise<MountSourceState> {
+  async #readSourceState(mount: MountFacts, reading: ContainerReading): Promise<MountSourceState> {
+    const { facts } = reading;
     const { engine, changelog, runtimeId } = this.#options;
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', facts.containerId);
     const earlier =
@@ -84,7 +85,7 @@ export class MountSourceResolver {
     const isEngineOnly = isBind && (await this.#isEngineOnly(mount, mount.source, mountedAt));
     const resolved =
       isBind && !isEngineOnly
-        ? await this.#resolveOnHost(siteAtStart?.path ?? mount.source, mounts)
+        ? await this.#resolveOnHost(siteAtStart?.path ?? mount.source, reading)
         : undefined;
     if (!resolved) {
       const isFileInContainer = async (): Promise<boolean> => {
@@ -106,9 +107,9 @@ export class MountSourceResolver {
       };
     // A running container has really mounted what a link led to before it started.
     const isMounted = alive && (suspectLink?.changedAtMs ?? Infinity) < Date.parse(facts.startedAt ?? '');
-    // The container that made the link may have been removed since.
-    const isSuspect = !!suspectLink || (earlier?.isRedirected && !alive);
-    if (isSuspect && path !== earlier?.path && !isMounted)
+    const isSuspect = async (): Promise<boolean> =>
+      !!suspectLink || (!alive && !!earlier && (await this.#hasBecomeLink(earlier)));
+    if (path !== earlier?.path && !isMounted && (await isSuspect()))
       return { ...redirected(earlier?.path ?? mount.source), isFile: earlier?.isFile ?? false };
     // Engines create a directory for a missing source.
     if (!stat) return { ...DEFAULT_SOURCE_STATE, path, absent: true, isFile: earlier?.isFile ?? false };
@@ -145,28 +146,32 @@ export class MountSourceResolver {
   }
 
   /** Undefined if the path is on another machine, or this user may not read it. */
-  async #resolveOnHost(
-    source: string,
-    ownMounts: readonly MountFacts[] = [],
-  ): Promise<SourceResolution | undefined> {
+  async #resolveOnHost(source: string, reading?: ContainerReading): Promise<SourceResolution | undefined> {
     if (!this.#isOnThisHost || !source.startsWith('/')) return undefined;
     const { changelog, host } = this.#options;
     const files = { stat: (path: string) => this.#stat(path) };
-    const listWritable = async (): Promise<(directory: string) => boolean> => {
-      // The container may not be in the graph yet.
-      const ownSources = ownMounts.filter(
-        (each) => each.mountType === 'bind' && !each.readOnly && each.source !== source,
-      );
-      const own = await Promise.all(
-        ownSources.map((each) => resolveLinks(files, each.source).catch(() => null)),
-      );
-      return (directory) =>
-        own.some((each) => each?.path === directory) ||
-        writersOf(changelog.graph, host.name, directory).length > 0;
-    };
     const resolved = await resolveLinks(files, source).catch(() => undefined);
     if (!resolved || resolved.path === source) return resolved;
-    return resolveSource(files, source, await listWritable()).catch(() => undefined);
+    // The container may not be in the graph yet.
+    const ownSources = (reading?.mounts ?? []).filter(
+      (each) => each.mountType === 'bind' && !each.readOnly && each.source !== source,
+    );
+    const own = await Promise.all(
+      ownSources.map((each) => resolveLinks(files, each.source).catch(() => null)),
+    );
+    const findWritableSince = (directory: string): number =>
+      Math.min(
+        own.some((each) => each?.path === directory)
+          ? Date.parse(reading?.facts.engineCreatedAt ?? '') || 0
+          : Infinity,
+        writableSince(changelog.graph, host.name, directory),
+      );
+    return resolveSource(files, source, findWritableSince).catch(() => undefined);
+  }
+
+  /** Of a path that had no link in it. Whoever made the link may have been removed since. */
+  async #hasBecomeLink({ path, absent }: MountSourceState): Promise<boolean> {
+    return !absent && ((await this.#resolveOnHost(path))?.path ?? path) !== path;
   }
 
   /** Shares `stat` calls for common parent directories. Only calls not yet started are shared, so no result is stale. */

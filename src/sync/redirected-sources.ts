@@ -4,9 +4,12 @@ import { isWithin, parentsOf } from '../derive/paths.js';
 import { resolveLinks, type FileReader, type FileStat, type Resolution } from '../engines/files.js';
 import type { GraphReader } from '../graph/graph.js';
 import { writableSourceTerm } from '../graph/index-terms.js';
-import { hostOf } from '../graph/inherited-state.js';
+import { containerOf, hostOf } from '../graph/inherited-state.js';
 import { isSameHost } from '../model/hosts.js';
 import type { Resource } from '../model/resource.js';
+
+/** A file's times can be this much behind the clock. */
+const CLOCK_TICK_MS = 10;
 
 export interface SourceResolution extends Resolution {
   /** A link on the way that a container could have made, and that leads out of what that container can write. */
@@ -20,10 +23,18 @@ export function writersOf(graph: GraphReader, host: string, directory: string): 
     .filter((each) => isSameHost(hostOf(graph, each) ?? '', host));
 }
 
+/** The earliest time at which one of them could have written there. */
+export function writableSince(graph: GraphReader, host: string, directory: string): number {
+  const times = writersOf(graph, host, directory).map(
+    (each) => Date.parse(containerOf(graph, each)?.facts.engineCreatedAt ?? '') || 0,
+  );
+  return times.reduce((a, b) => Math.min(a, b), Infinity);
+}
+
 export async function resolveSource(
   files: Pick<FileReader, 'stat'>,
   source: string,
-  isWritable: (directory: string) => boolean,
+  findWritableSince: (directory: string) => number,
 ): Promise<SourceResolution> {
   const links = new Map<string, FileStat>();
   const stat = async (path: string): Promise<FileStat | null> => {
@@ -32,8 +43,11 @@ export async function resolveSource(
     return found;
   };
   const resolved = await resolveLinks({ stat }, source);
-  const suspect = [...links].find(([path]) =>
-    parentsOf(path).some((parent) => !isWithin(parent, resolved.path) && isWritable(parent)),
+  const suspect = [...links].find(([path, { changedAtMs = Number.MAX_VALUE }]) =>
+    parentsOf(path).some(
+      (parent) =>
+        !isWithin(parent, resolved.path) && findWritableSince(parent) <= changedAtMs + CLOCK_TICK_MS,
+    ),
   );
   return { ...resolved, suspectLink: suspect?.[1] };
 }

@@ -91,4 +91,10 @@ test('long lists are refused, also where aliases multiply a short one', async ()
       code: 'LIMIT_EXCEEDED',
       message: expect.stringContaining(message),
     });
+  const spreads = Array.from({ length: 400 }, (_, index) => `a${index}: runtimes { ...F }`).join(' ');
+  const query = `query ($filter: ContainerFilter) { ${spreads} } fragment F on ContainerRuntime { containers(filter: $filter) { totalCount } }`;
+  expect(await client.error(query, { filter: { hosts: items(49_000) } })).toMatchObject({
+    code: 'LIMIT_EXCEEDED',
+    message: expect.stringContaining('narrower filter'),
+  });
 });

@@ -13,7 +13,17 @@ declare global {
 
 type Resolver = GraphQLFieldResolver<unknown, object, object>;
 
-/** Charges the request's budget for each object that a field returns. */
+/** A fragment can repeat a filter with long lists any number of times. */
+const FILTER_VALUES_PER_OBJECT = 10;
+
+function countValues(input: unknown): number {
+  if (Array.isArray(input)) return input.length;
+  return typeof input === 'object' && input !== null
+    ? Object.values(input).reduce((sum: number, each) => sum + countValues(each), 0)
+    : 1;
+}
+
+/** Charges the request's budget for each object that a field returns, and for the size of its filter. */
 class ObjectBudgetPlugin<Types extends SchemaTypes> extends BasePlugin<Types> {
   override wrapResolve(resolve: Resolver, field: PothosOutputFieldConfig<Types>): Resolver {
     const { graphqlKind } = this.buildCache.getTypeConfig(unwrapOutputFieldType(field.type));
@@ -25,7 +35,7 @@ class ObjectBudgetPlugin<Types extends SchemaTypes> extends BasePlugin<Types> {
         return value;
       };
       // Once the budget is spent, no more work is started.
-      budget.spend(0);
+      budget.spend('filter' in args ? Math.floor(countValues(args.filter) / FILTER_VALUES_PER_OBJECT) : 0);
       const value = resolve(source, args, context, info);
       return value instanceof Promise ? value.then(charge) : charge(value);
     };

@@ -6,6 +6,7 @@ import { eventually, startPortolan } from '../../support/portolan.js';
 import { fullOn } from '../../support/prerequisites.js';
 import { FAST_STOP, HELPER } from '../../support/restores.js';
 import { sandboxLookups } from '../../support/sandboxes.js';
+import { IMAGE } from '../../support/simulated/world.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
 const ENTRIES = 'mounts { target root { ... on FsDirectory { entries { nodes { displayName } } } } }';
@@ -70,6 +71,53 @@ onEachRealEngine((open, engineName) => {
         });
         if (state === 'RUNNING') await engine.act('web', 'stop');
       }
+    },
+  );
+
+  test(
+    'a link is not followed after the container that made it has been removed',
+    fullOn('podman', engineName),
+    async () => {
+      const [directory, other] = [temporaryTree({ 'sub/own': '' }), temporaryTree({ confidential: '' })];
+      const engine = await open();
+      await engine.create('web', { HostConfig: { Binds: [`${directory}/sub:/usr/local/bin`] } });
+      const server = await startPortolan([engine]);
+      await engine.cli(
+        'run',
+        '--rm',
+        '--network=none',
+        `--volume=${directory}:/a`,
+        IMAGE,
+        'sh',
+        '-c',
+        `rm -r /a/sub; ln -s ${other} /a/sub`,
+      );
+      await eventually(() => server.list('containers', 'containerName')).toHaveLength(1);
+      const where = () =>
+        executableLookups(server).where('confidential', { containers: { states: ['CREATED'] } }, 0);
+      expect((await where()).web.verdict).toBe('UNREADABLE');
+      await server.refresh('web');
+      expect([
+        (await where()).web.verdict,
+        (await server.client.error(`{ container(ref: "web") { ${ENTRIES} } }`)).code,
+      ]).toEqual(['UNREADABLE', 'FORBIDDEN']);
+    },
+  );
+
+  test(
+    'a link that stays in the writable directory is followed by a server that does not see the host',
+    fullOn('podman', engineName),
+    async () => {
+      const directory = temporaryTree({ 'releases/3/tool': '', current: '-> releases/3' });
+      const engine = await open();
+      await engine.run('web', {
+        ...FAST_STOP,
+        HostConfig: { Binds: [`${directory}:/a`, `${directory}/current:/usr/local/bin`] },
+      });
+      const server = await startPortolan([engine], { hostRoot: temporaryDirectory() });
+      expect(await executableLookups(server).which('web', 'tool')).toMatchObject({
+        path: '/usr/local/bin/tool',
+      });
     },
   );
 

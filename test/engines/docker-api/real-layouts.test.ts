@@ -103,8 +103,9 @@ describe('on real docker', () => {
           HostConfig: { Binds: [`${foreign}:/usr/local/sbin:ro`] },
           Env: [`PATH=/usr/local/sbin:${SYSTEM_PATH}`],
         },
-        prepare: `cd /usr/local/bin; printf '#!/usr/bin/python2\\n' > old; printf '#!/usr/bin/env ruby\\n' > rake
+        prepare: `cd /usr/local/bin; printf '#!/usr/bin/python2\\n' > old; cp old sed; printf '#!/usr/bin/env ruby\\n' > rake
           printf '#!/bin/sh\\r\\n' > windows; printf '#!/usr/bin/env bash\\n' > fine; chmod +x *`,
+        versioned: 'sed',
         others: 'foreign glibc old rake windows fine',
       },
     };
@@ -124,8 +125,10 @@ describe('on real docker', () => {
       for (const [index, command] of commands.split(' ').entries()) {
         const [shell, { executable, reason }] = [await askShell(engine, name, command), findings[index]];
         const { path, version } = executable ?? {};
+        // `command -v` names the first file on the PATH, even if the shell then runs a later one.
+        const expectedPath = name === 'broken' && command === 'sed' ? '/usr/bin/sed' : shell?.path;
         const isRight =
-          path === shell?.path &&
+          path === expectedPath &&
           (version ? shell!.output.includes(version) : !versioned.split(' ').includes(command));
         if (!isRight)
           wrong.push(`${name} ${command}: ${path ?? reason} ${version}, but ${JSON.stringify(shell)}`);
