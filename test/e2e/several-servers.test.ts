@@ -153,7 +153,7 @@ test('polling picks up changelog entries that no NOTIFY announced', async () => 
 
 test("another host's commands and files are read by its server, and a path needs its host", async () => {
   const root = temporaryTree({
-    'usr/bin/tool': '#!/bin/sh\n',
+    'usr/bin/tool': 'a binary',
     'srv/real/a': 'one',
     'srv/real/b': 'two',
     'srv/link': '-> real',

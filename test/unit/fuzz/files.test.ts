@@ -300,7 +300,7 @@ test.each(Object.entries(PRINTED))(
 );
 
 const described = (name: string, mode: string, target = '') =>
-  `./${name}\0${mode} 12 7 2026-01-01\n\0${target}\0`;
+  `./${name}\0${mode} 12 0 0 7 2026-01-01\n\0${target}\0`;
 
 function listedBy(output: string) {
   const replies = [described('bin', '41ed'), output];
