@@ -156,7 +156,8 @@ test('requests that are too large in bytes or in count are refused', async () =>
 
 test('requests that are expensive to parse or to run terminate, and fill no cache', FULL, async () => {
   const { client, expectToServeOthers } = await cappedServer('--max-busy-time', '200ms');
-  const filter = { ids: Array.from({ length: 30_000 }, () => '01ARZ3NDEKTSV4RRFFQ69G5FAV') };
+  // Each alias looks through the ancestors of every resource.
+  const filter = { project: 'none' };
   const costly = `query ($filter: ResourceFilter) { ${aliased(800, 'resources(filter: $filter) { totalCount }')} }`;
   expect((await client.request(costly, { filter })).errors).toMatchObject([
     exceeded('busy for more than 200 ms'),

@@ -34,8 +34,16 @@ export function executableLookups({ client, container }: TestServer) {
           `execEnv { which(command: ${JSON.stringify(command)}, maxAgeSeconds: ${maxAgeSeconds}) { ${EXECUTABLE} } }`,
         )
       ).execEnv.which,
-    wholePath: async (name: string): Promise<any[]> =>
-      (await container(name, `execEnv { executables(first: 10000) { nodes { ${EXECUTABLE} } } }`)).execEnv
-        .executables.nodes,
+    /** In pages, since Podman can take longer for all of it than `fetch` waits. */
+    async wholePath(name: string) {
+      const all: any[] = [];
+      for (let after = null, hasMore = true; hasMore;) {
+        const fields = `executables(first: 100, after: ${JSON.stringify(after)}) { nodes { ${EXECUTABLE} } pageInfo { hasNextPage endCursor } }`;
+        const { nodes, pageInfo } = (await container(name, `execEnv { ${fields} }`)).execEnv.executables;
+        all.push(...nodes);
+        [after, hasMore] = [pageInfo.endCursor, pageInfo.hasNextPage];
+      }
+      return all;
+    },
   };
 }

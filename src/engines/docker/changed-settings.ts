@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Details } from './container-config.js';
 import { hasOwnNetworks } from './networks.js';
-import type { PodmanInspect } from './podman-inspect.js';
+import { umaskOf, type PodmanInspect } from './podman-inspect.js';
 import { environmentOf } from './podman-secrets.js';
 
 /** Settings that must differ, that are compared in another form, or that only record how the container was created. */
@@ -60,6 +60,7 @@ function podmanSettingsOf(native: PodmanInspect): object {
     Env: Object.entries(environmentOf(native))
       .filter(([name]) => !/^(HOME|HOSTNAME|TERM)$/.test(name))
       .map((pair) => pair.join('=')),
+    Umask: umaskOf(native),
     Secrets: native.Config.Secrets?.map(({ Name, UID, GID, Mode }) => [Name, UID, GID, Mode].join()),
   };
 }

@@ -96,6 +96,13 @@ export function flagValues(inspect: PodmanInspect, ...names: string[]): string[]
   });
 }
 
+/** Podman reports 0000 for a container that was given none, as through Docker's API. That gets the runtime's default. */
+export function umaskOf(inspect: PodmanInspect): unknown {
+  return inspect.Config.Umask === '0000' && flagValues(inspect, 'umask').length === 0
+    ? '0022'
+    : inspect.Config.Umask;
+}
+
 /** Undefined if the flag was not given. */
 export function booleanFlag(inspect: PodmanInspect, name: string): boolean | undefined {
   const word = argumentsOf(inspect).findLast((each) => splitAt(each, '=')[0] === `--${name}`);

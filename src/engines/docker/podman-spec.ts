@@ -3,7 +3,7 @@
 import { constants } from 'node:os';
 import { z } from 'zod';
 import { libpod, LONG_CALL, type DockerApi } from './client.js';
-import { booleanFlag, flagValues, splitAt, type PodmanInspect } from './podman-inspect.js';
+import { booleanFlag, flagValues, splitAt, umaskOf, type PodmanInspect } from './podman-inspect.js';
 import { namespaceOf, usersOf } from './podman-namespaces.js';
 import { networkingOf } from './podman-networking.js';
 import { environmentOf } from './podman-secrets.js';
@@ -39,8 +39,7 @@ export function specOf(
     dependencyContainers: inspect.Dependencies?.filter((id) => !providers.includes(id)),
     containerCreateCommand: Config.CreateCommand,
     oci_runtime: inspect.OCIRuntime,
-    // Podman reports 0000 for a container that was given none, as through Docker's API.
-    umask: Config.Umask === '0000' && flagValues(inspect, 'umask').length === 0 ? undefined : Config.Umask,
+    umask: umaskOf(inspect),
     timezone: Config.Timezone,
     manage_password: Config.Passwd,
     hostusers: flagValues(inspect, 'hostuser'),

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { spawnServer } from '../../support/cli.js';
 import { onEachRealEngine, type LabEngine } from '../../support/engines.js';
-import { runWithCrashes, PHASES, untilSettled } from '../../support/interruptions.js';
+import { isPastCommitPoint, runWithCrashes, PHASES, untilSettled } from '../../support/interruptions.js';
 import { signalDaemon } from '../../support/lab.js';
 import { FULL, fullOn } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
@@ -61,12 +61,14 @@ onEachRealEngine((open, name) => {
       const isRestored = kind !== 'snapshot' && status === 'SUCCEEDED';
       expect({
         stderr,
+        status,
         states: await listContainerStates(engine),
         content: await read(),
         undo: undo !== null,
         problems: await sandboxLookups(next).verifySnapshots(),
       }).toEqual({
         stderr,
+        status: isPastCommitPoint(stderr) ? 'SUCCEEDED' : 'FAILED',
         states: ['web running'],
         content: [isRestored ? 'early' : later()],
         undo: isRestored,
@@ -110,7 +112,8 @@ onEachRealEngine((open, name) => {
     async (_, kind) => {
       const outcomes = await crash(kind);
       expect(outcomes.length).toBeGreaterThan(kind === 'snapshot' ? 4 : 14);
-      expect(outcomes.join()).toMatch(/^(FAILED,)+SUCCEEDED(,SUCCEEDED)*$/);
+      // A scan has more steps if it finds a cache, so counting steps may skip the last one.
+      expect(await crash(kind, ['succeeded'])).toEqual(['SUCCEEDED']);
     },
   );
 

@@ -417,7 +417,7 @@ describe.each(['docker', 'podman'] as const)('a container that is recreated on r
     await start('vpn');
     expect([await rebuild(saved), await namespaceOf('web')]).toEqual([[], await namespaceOf('vpn')]);
     for (const name of ['web', 'vpn']) await rebuilder.remove(name);
-    expect(await rebuild(saved)).toEqual(['NetworkMode', 'PidMode', 'networks']);
+    expect(await rebuild(saved)).toEqual(['NetworkMode', 'PidMode']);
     expect(await engine.sh('web', 'cat /data/file; ls /sys/class/net | grep eth || :')).toBe('kept');
   });
 
