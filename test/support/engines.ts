@@ -186,8 +186,15 @@ export class LabEngine extends TestEngine {
 
   /** As `image prune --all`, but only for the images that tests have made. */
   pruneOwnImages() {
-    const filters = JSON.stringify({ dangling: ['false'], label: [OWN_IMAGE_LABEL] });
-    return this.call('POST', `/images/prune?filters=${encodeURIComponent(filters)}`);
+    // Podman 4 refuses `dangling` in Docker's API.
+    const [path, more] =
+      this.name === 'podman'
+        ? ['/v4.0.0/libpod/images/prune?all=true&', {}]
+        : ['/images/prune?', { dangling: ['false'] }];
+    return this.call(
+      'POST',
+      `${path}filters=${encodeURIComponent(JSON.stringify({ ...more, label: [OWN_IMAGE_LABEL] }))}`,
+    );
   }
 
   /** Points OWN_IMAGE at a busybox with `version` in /version. It shares no layer with another image. */

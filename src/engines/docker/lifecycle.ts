@@ -35,6 +35,14 @@ export async function setRunState(
     for (const action of transitionsOf(containerId, from, to))
       await api.send((docker) => ACTIONS[action](docker.getContainer(containerId)), LONG_CALL);
   } catch (error) {
+    // Podman 4 fails a stop if something starts the container before it has cleaned up.
+    if (
+      error instanceof StatusFailure &&
+      to === 'stopped' &&
+      error.message.includes('refusing to clean up') &&
+      knownState === undefined
+    )
+      return setRunState(api, dialect, containerId, to, await readRunState(api, containerId));
     // It may have got there by itself. Otherwise, that it is gone is the clearer error.
     if (
       !(error instanceof StatusFailure) ||
