@@ -1,11 +1,18 @@
 // An overlay's upper directory may be changed only while it is not mounted. A `docker cp` or an export mounts it too.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { OverlayMount } from '../../engines/snapshot-driver.js';
 import { PortolanError } from '../../model/errors.js';
 import type { LiveTree } from '../access/live-tree.js';
 import type { Workers } from '../access/workers.js';
 
 const TIMEOUT_MS = 30_000;
 const POLL_MS = 100;
+
+/**
+ * After reading a running container's files, Podman's service can stay in that container's mount namespace for good, with
+ * the overlay as its root. Whoever really uses the layer has it mounted in the engine's directory too.
+ */
+const isInUse = ({ mountPoint }: OverlayMount): boolean => mountPoint !== '/';
 
 /** The first of these trees that is a mounted writable layer. */
 export async function findMountedLayer(
@@ -18,9 +25,9 @@ export async function findMountedLayer(
     const { runtimeId, path } = tree.source;
     const uppers =
       upperDirectories.get(runtimeId) ??
-      (await workers.listMounts(runtimeId)).flatMap(({ options }) =>
-        options.flatMap((each) => /^upperdir=(.+)/s.exec(each)?.[1] ?? []),
-      );
+      (await workers.listMounts(runtimeId))
+        .filter(isInUse)
+        .flatMap(({ options }) => options.flatMap((each) => /^upperdir=(.+)/s.exec(each)?.[1] ?? []));
     upperDirectories.set(runtimeId, uppers);
     // An engine mounts with relative paths where the options would be too long.
     if (uppers.some((upper) => upper === path || path.endsWith(`/${upper}`))) return tree;
