@@ -1,12 +1,11 @@
 import type { Finder } from '../executables/finder.js';
 import type { Graph } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
+import type { Role } from '../model/vocabulary.js';
 import type { Services } from '../registry/services.js';
 import type { Catalog } from '../snapshots/catalog.js';
 import type { Sandboxes } from '../snapshots/sandboxes.js';
 import type { ObjectBudget } from './object-budget.js';
-
-export type Role = 'admin' | 'read';
 
 export interface PageLimits {
   readonly pageSize: number;

@@ -166,6 +166,19 @@ export const ChangeKind = defineEnum<Word.ChangeKind>('ChangeKind', 'What happen
   removed: 'It is no longer there.',
 });
 
+export const ContainerProblem = defineEnum<Word.ContainerProblem>(
+  'ContainerProblem',
+  'Why a container needs attention. Where several apply, it is the first.',
+  {
+    start_failed: 'Its last start failed. `failure` has the reason.',
+    restart_loop:
+      'Its restart policy has restarted it more than once, and it has not run for ten minutes since.',
+    out_of_memory: 'It ended because the kernel killed a process for lack of memory.',
+    crashed: 'It exited with a code other than 0, or those that a stop causes: 130, 137 and 143.',
+    unhealthy: 'Its health check fails.',
+  },
+);
+
 export const ContainerAction = defineEnum<Word.ContainerAction>(
   'ContainerAction',
   "A step in a container's life.",

@@ -17,7 +17,12 @@ export interface Page<T> {
 }
 
 /** What a list is sorted by. A cursor holds such a key, so it stays valid when its item is removed. */
-export type Ordering = 'id' | 'sequence' | 'name';
+export type Ordering = 'id' | 'sequence' | 'time' | 'name';
+
+const KEY_FORMS: Partial<Record<Ordering, RegExp>> = {
+  sequence: /^\d{1,15}$/,
+  time: /^-?\d{1,15} \d{1,15}$/,
+};
 
 export const pageArgs = (arg: ArgBuilder<SchemaTypes>) => ({
   first: arg.int({
@@ -44,7 +49,7 @@ export function parsePageArgs(
   if (args.after == null) return { size };
   const text = Buffer.from(args.after, 'base64url').toString();
   const afterKey = text.slice(ordering.length + 1);
-  if (!text.startsWith(`${ordering}:`) || (ordering === 'sequence' && !/^\d{1,15}$/.test(afterKey))) {
+  if (!text.startsWith(`${ordering}:`) || KEY_FORMS[ordering]?.test(afterKey) === false) {
     throw badInput(
       'after',
       'after is not a cursor of this list. Hand back the `endCursor` of its last page.',

@@ -1,8 +1,8 @@
+import type { Role } from '../model/vocabulary.js';
 import { builder } from './builder.js';
-import type { Role } from './context.js';
 import { defineEnum } from './enums.js';
 
-const RoleEnum = defineEnum<Role>('Role', 'What a token allows.', {
+export const RoleEnum = defineEnum<Role>('Role', 'What a token allows.', {
   read: 'Queries and subscriptions.',
   admin: 'Also mutations, and revealing secrets.',
 });

@@ -1,6 +1,8 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.js';
 
+import './containers/control-events.js';
+import './containers/successor.js';
 import './graph/changes.js';
 import './graph/container-events.js';
 import './graph/container.js';

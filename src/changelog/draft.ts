@@ -3,7 +3,7 @@ import { Graph, type GraphReader } from '../graph/graph.js';
 import { byId } from '../graph/traversal.js';
 import { PortolanError } from '../model/errors.js';
 import { newId } from '../model/ids.js';
-import { subjectOf, type ContainerEvent, type RowChange } from '../model/log.js';
+import { subjectOf, type ContainerEvent, type ControlEvent, type RowChange } from '../model/log.js';
 import { UNREGISTERED, type ResourceInput, type Resource, type ResourceOf } from '../model/resource.js';
 import type { ResourceType } from '../model/vocabulary.js';
 
@@ -13,7 +13,7 @@ export type Revised<T extends ResourceType> = Partial<
 
 /** Changes that are not stored yet, laid over a graph. It reads as the graph would with them. */
 export class Draft implements GraphReader {
-  readonly events: ContainerEvent[] = [];
+  readonly events: (ContainerEvent | ControlEvent)[] = [];
   readonly #base: GraphReader;
   readonly #rows = new Graph();
   readonly #touched = new Set<string>();

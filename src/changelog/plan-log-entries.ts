@@ -74,13 +74,10 @@ function entriesOf(
     }),
     ...draft.events.map((event, index): LogEntry => {
       const sequence = revision + index + 1;
-      return {
-        kind: 'event',
-        sequence,
-        revision: sequence,
-        ...locationOf(draft, draft.get(event.runtimeId)),
-        event,
-      };
+      const position = { sequence, revision: sequence, ...locationOf(draft, draft.get(event.runtimeId)) };
+      return 'role' in event
+        ? { kind: 'control', ...position, event }
+        : { kind: 'event', ...position, event };
     }),
   ];
 }

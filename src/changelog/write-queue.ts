@@ -103,5 +103,8 @@ export function leaseLostError(): PortolanError {
 }
 
 function fingerprintOf(entry: LogEntry): string {
-  return JSON.stringify([entry.loggedAt, entry.kind === 'event' ? entry.event : [entry.before, entry.after]]);
+  return JSON.stringify([
+    entry.loggedAt,
+    entry.kind === 'change' ? [entry.before, entry.after] : entry.event,
+  ]);
 }

@@ -31,7 +31,12 @@ export const RuntimeSpec = z.object({
     }),
   ),
   annotations: labels,
-  linux: z.object({ mountLabel: optionalText }).nullish(),
+  linux: z
+    .object({
+      mountLabel: optionalText,
+      resources: z.object({ memory: z.object({ limit: z.number().nullish() }).nullish() }).nullish(),
+    })
+    .nullish(),
 });
 export type RuntimeSpec = z.infer<typeof RuntimeSpec>;
 
@@ -64,10 +69,13 @@ export function settingsFromSpec(spec: RuntimeSpec | undefined): {
   hostname: string | null;
   workingDir: string | null;
   readOnlyRoot: boolean;
+  memoryLimitBytes?: number;
 } {
+  const limit = spec?.linux?.resources?.memory?.limit ?? 0;
   return {
     hostname: spec?.hostname ?? null,
     workingDir: spec?.process?.cwd ?? null,
     readOnlyRoot: spec?.root?.readonly ?? false,
+    ...(limit > 0 && { memoryLimitBytes: limit }),
   };
 }

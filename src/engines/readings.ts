@@ -1,5 +1,6 @@
 // Defaults and normalisation that all engines' readings share.
 import { posix } from 'node:path';
+import { maskValues } from '../model/credentials.js';
 import type { ExecEnvFacts, MountFacts, PortFacts } from '../model/facts.js';
 import { withholdSecrets } from '../model/secrets.js';
 import type { ContainerAction, Propagation } from '../model/vocabulary.js';
@@ -26,6 +27,14 @@ export const DEFAULT_CONTAINER_FACTS = {
   finishedAt: null,
   labels: {},
 } satisfies Partial<ContainerReading['facts']>;
+
+const MAX_FAILURE_LENGTH = 1000;
+
+/** An engine's reason for a failed start, fit to be stored. The cause is at its end. */
+export function failureOf(message: string): string {
+  const masked = maskValues(message.trim().slice(0, 10 * MAX_FAILURE_LENGTH));
+  return masked.length > MAX_FAILURE_LENGTH ? `…${masked.slice(1 - MAX_FAILURE_LENGTH)}` : masked;
+}
 
 /** An entry without `=` unsets its variable. */
 export function parseEnvironment(entries: readonly string[]): Map<string, string> {

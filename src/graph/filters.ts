@@ -1,3 +1,4 @@
+import { problemOf } from '../model/container-problems.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import type { StoredLabels } from '../model/facts.js';
 import { parseId } from '../model/ids.js';
@@ -16,6 +17,7 @@ export type ResourceFilter = Optional<{
   within: string;
   labels: readonly string[];
   states: readonly ContainerState[];
+  group: string;
   hosts: readonly string[];
   project: string;
   presence: readonly Presence[];
@@ -27,7 +29,7 @@ export type ContainerFilter = Omit<ResourceFilter, 'types' | 'within' | 'presenc
     runtimeId: string;
     engineTypes: readonly EngineType[];
     health: readonly Health[];
-    group: string;
+    needsAttention: boolean;
     hostPort: number;
   }>;
 
@@ -35,7 +37,7 @@ export type ContainerFilter = Omit<ResourceFilter, 'types' | 'within' | 'presenc
 export type Matcher = (graph: Lookup, resource: Resource) => boolean;
 
 export function resourceMatcher(filter: ResourceFilter | null | undefined): Matcher {
-  const { ids, types, within, labels, states, hosts, project, presence, search } = filter ?? {};
+  const { ids, types, within, labels, states, group, hosts, project, presence, search } = filter ?? {};
   const tests: Matcher[] = [];
   if (types) tests.push(oneOf(types, (_, resource) => resource.type));
   if (ids) {
@@ -43,6 +45,12 @@ export function resourceMatcher(filter: ResourceFilter | null | undefined): Matc
     tests.push(oneOf(wanted, (_, resource) => resource.id));
   }
   if (states) tests.push(oneOf(states, (graph, resource) => containerOf(graph, resource)?.facts.state));
+  if (group != null)
+    tests.push(
+      oneOf([normalize(group)], (graph, resource) =>
+        containerOf(graph, resource)?.facts.group?.toLowerCase(),
+      ),
+    );
   if (presence) tests.push(oneOf(presence, presenceOf));
   if (hosts)
     tests.push(oneOf(hosts.map(normalize), (graph, resource) => hostOf(graph, resource)?.toLowerCase()));
@@ -69,7 +77,11 @@ export function resourceMatcher(filter: ResourceFilter | null | undefined): Matc
 
 /** Changes exactly when a value changes that filters on this resource's descendants depend on. */
 export function inheritedFilterKey(resource: Resource): string {
-  const own = resource.type === 'container-instance' && [resource.facts.state, resource.facts.labels];
+  const own = resource.type === 'container-instance' && [
+    resource.facts.state,
+    resource.facts.group,
+    resource.facts.labels,
+  ];
   return JSON.stringify([own, resource.linkedProjects, resource.edges]);
 }
 
@@ -77,7 +89,7 @@ export function containerMatcher(
   graph: GraphReader,
   filter: ContainerFilter | null | undefined,
 ): (container: Container) => boolean {
-  const { runtimeId, engineTypes, health, group, hostPort } = filter ?? {};
+  const { runtimeId, engineTypes, health, needsAttention, hostPort } = filter ?? {};
   const matchesResource = resourceMatcher(filter);
   const wantedRuntime = runtimeId == null ? undefined : parseId(runtimeId, 'filter.runtimeId');
   const publishes = ({ id }: Container): boolean =>
@@ -86,7 +98,7 @@ export function containerMatcher(
     (!wantedRuntime || container.runtimeId === wantedRuntime) &&
     (!engineTypes || engineTypes.some((type) => type === runtimeOf(graph, container)?.facts.engineType)) &&
     (!health || health.some((status) => status === container.facts.health)) &&
-    (group == null || container.facts.group === group.trim()) &&
+    (needsAttention == null || needsAttention === (problemOf(container) !== null)) &&
     (hostPort == null || publishes(container)) &&
     matchesResource(graph, container);
 }

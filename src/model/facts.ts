@@ -83,6 +83,14 @@ export interface ContainerFacts {
   readonly networkAttachments: readonly AttachmentFacts[];
   /** Why its engine cannot take a restorable snapshot of it, as a clause for a message. Unset if it can. */
   readonly whyNotKept?: string;
+  /** The engine's reason why its last start failed. */
+  readonly failure?: string;
+  readonly oomKilled?: true;
+  /** Unset where the engine does not restart containers. */
+  readonly restartCount?: number;
+  readonly restartPolicy?: string;
+  readonly isRestartLooping?: true;
+  readonly memoryLimitBytes?: number;
 }
 
 /** Identifies one run of a container. Falls back to the pid, because not every engine reports the start time. */

@@ -1,6 +1,6 @@
 import type { StoredLabels } from './facts.js';
 import type { Resource } from './resource.js';
-import type { ChangeKind, ContainerAction, Health } from './vocabulary.js';
+import type { ChangeKind, ContainerAction, ControlAction, Health, Role } from './vocabulary.js';
 
 /** A container lifecycle event. */
 export interface ContainerEvent {
@@ -14,6 +14,18 @@ export interface ContainerEvent {
   readonly exitCode: number | null;
   readonly health: Health | null;
   readonly labels: StoredLabels;
+  /** Set for a rename. */
+  readonly previousName?: string;
+}
+
+/** A request to act on a container. It is stored before the engine is asked, and holds no command. */
+export interface ControlEvent {
+  readonly at: string;
+  readonly action: ControlAction;
+  readonly role: Role;
+  readonly runtimeId: string;
+  readonly resourceId: string;
+  readonly containerName: string;
 }
 
 export type RowChange =
@@ -36,11 +48,17 @@ interface EntryBase extends Position {
 
 export type ChangeEntry = EntryBase & RowChange & { readonly kind: 'change' };
 export type EventEntry = EntryBase & { readonly kind: 'event'; readonly event: ContainerEvent };
-export type LogEntry = ChangeEntry | EventEntry;
+export type ControlEntry = EntryBase & { readonly kind: 'control'; readonly event: ControlEvent };
+export type LogEntry = ChangeEntry | EventEntry | ControlEntry;
 
 /** The resource as it last was: after the change or, for a removal, before it. */
 export function subjectOf(change: RowChange): Resource {
   return change.after === null ? change.before : change.after;
+}
+
+/** By the engine's clock for an event that it reported. */
+export function happenedAtOf(entry: LogEntry): number {
+  return Date.parse(entry.kind === 'change' ? entry.loggedAt : entry.event.at);
 }
 
 export function changeKindOf({ before, after }: RowChange): ChangeKind {

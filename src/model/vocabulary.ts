@@ -60,6 +60,13 @@ export type ContainerAction =
   | 'renamed'
   | 'removed';
 
+export type ContainerProblem = 'start_failed' | 'restart_loop' | 'out_of_memory' | 'crashed' | 'unhealthy';
+
+export type StateChange = 'start' | 'stop' | 'restart' | 'pause' | 'unpause';
+export type ControlAction = StateChange | 'exec';
+
+export type Role = 'admin' | 'read';
+
 export interface Capabilities {
   readonly readable: boolean;
   readonly writable: boolean;

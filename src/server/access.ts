@@ -2,7 +2,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { hostname, networkInterfaces } from 'node:os';
-import type { Role } from '../api/context.js';
+import type { Role } from '../model/vocabulary.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { isLoopback, type Settings } from './settings.js';
 

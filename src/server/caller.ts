@@ -1,4 +1,4 @@
-import type { Role } from '../api/context.js';
+import type { Role } from '../model/vocabulary.js';
 import { PortolanError } from '../model/errors.js';
 import { toGraphQLError } from './errors.js';
 

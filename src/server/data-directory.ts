@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Role } from '../api/context.js';
+import type { Role } from '../model/vocabulary.js';
 import { badInput, codeOf, messageOf, PortolanError } from '../model/errors.js';
 import { asId, newId } from '../model/ids.js';
 

@@ -3,7 +3,7 @@ import type { ExecutionArgs, GraphQLError } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
 import type { Logger } from 'pino';
 import { WebSocket, WebSocketServer } from 'ws';
-import type { Role } from '../api/context.js';
+import type { Role } from '../model/vocabulary.js';
 import { PortolanError } from '../model/errors.js';
 import type { Access } from './access.js';
 import { errorMasker } from './errors.js';

@@ -1,5 +1,5 @@
 // Log entries as rows of portolan_log, and back.
-import { subjectOf, type ContainerEvent, type LogEntry, type RowChange } from '../model/log.js';
+import { happenedAtOf, subjectOf, type LogEntry, type RowChange } from '../model/log.js';
 import type { Resource } from '../model/resource.js';
 import type { Value } from './database.js';
 import type { LogEntry as LogRow } from './generated/sqlite/client.js';
@@ -14,6 +14,7 @@ export const LOG_COLUMNS = {
   host: 'TEXT',
   logged_at: 'BIGINT',
   happened_at: 'BIGINT',
+  container_name: 'TEXT',
   document: 'TEXT',
 } as const;
 
@@ -22,7 +23,7 @@ export function toLogRow(
   entry: LogEntry,
   documentOf: (resource: Resource | null) => string,
 ): Record<keyof typeof LOG_COLUMNS, Value> {
-  const isEvent = entry.kind === 'event';
+  const isEvent = entry.kind !== 'change';
   return {
     sequence: entry.sequence,
     revision: entry.revision,
@@ -32,7 +33,8 @@ export function toLogRow(
     runtime_id: entry.runtimeId,
     host: entry.host,
     logged_at: Date.parse(entry.loggedAt),
-    happened_at: Date.parse(isEvent ? entry.event.at : entry.loggedAt),
+    happened_at: happenedAtOf(entry),
+    container_name: isEvent ? entry.event.containerName.toLowerCase() : null,
     document: isEvent
       ? JSON.stringify(entry.event)
       : `{"before":${documentOf(entry.before)},"after":${documentOf(entry.after)}}`,
@@ -47,7 +49,8 @@ export function fromLogRow(row: LogRow): LogEntry {
     host: row.host,
     runtimeId: row.runtimeId,
   };
-  return row.kind === 'event'
-    ? { ...position, kind: 'event', event: JSON.parse(row.document) as ContainerEvent }
-    : { ...position, kind: 'change', ...(JSON.parse(row.document) as RowChange) };
+  const document: unknown = JSON.parse(row.document);
+  return row.kind === 'change'
+    ? { ...position, kind: 'change', ...(document as RowChange) }
+    : ({ ...position, kind: row.kind, event: document } as LogEntry);
 }

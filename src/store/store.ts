@@ -43,6 +43,8 @@ export interface LogQuery<Kind extends LogEntry['kind']> {
   readonly topics?: readonly string[];
   readonly since?: Date;
   readonly until?: Date;
+  /** Part of an event's container name, in any letter case. */
+  readonly search?: string;
 }
 
 export interface LogRange {
@@ -144,6 +146,28 @@ export class Store {
       client.logEntry.findMany({
         where: { ...whereOf(query), sequence },
         orderBy: { sequence: order },
+        take: limit,
+      }),
+    );
+    return rows.map(fromLogRow) as Extract<LogEntry, { kind: Kind }>[];
+  }
+
+  /** Newest first by the time at which each happened, which need not be the order in which they were logged. */
+  async readLogByTime<Kind extends LogEntry['kind']>(
+    query: LogQuery<Kind>,
+    before: { readonly happenedAt: number; readonly sequence: number } | undefined,
+    limit: number,
+  ): Promise<Extract<LogEntry, { kind: Kind }>[]> {
+    const isEarlier: Prisma.LogEntryWhereInput = before
+      ? {
+          happenedAt: { lte: before.happenedAt },
+          NOT: { happenedAt: before.happenedAt, sequence: { gte: before.sequence } },
+        }
+      : {};
+    const rows = await this.#database.read((client) =>
+      client.logEntry.findMany({
+        where: { AND: [whereOf(query), isEarlier] },
+        orderBy: [{ happenedAt: 'desc' }, { sequence: 'desc' }],
         take: limit,
       }),
     );
@@ -254,10 +278,14 @@ function whereOf({
   topics,
   since,
   until,
+  search,
 }: LogQuery<LogEntry['kind']>): Prisma.LogEntryWhereInput {
   return {
     kind,
     resourceId,
+    // Prisma does not escape LIKE's wildcards. Of those, a name can hold `_`, which then matches any character.
+    containerName:
+      search === undefined ? undefined : { contains: search.toLowerCase().replaceAll(/[%\\]/g, ' ') },
     topic: topics && { in: [...new Set(topics)] },
     happenedAt: { gte: since?.getTime(), lte: until?.getTime() },
   };

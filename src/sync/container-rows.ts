@@ -4,6 +4,7 @@ import type { GraphReader } from '../graph/graph.js';
 import { dependentsBy, dependentsOfType } from '../graph/traversal.js';
 import type { Draft } from '../changelog/draft.js';
 import { removeOrMarkMissing } from '../changelog/resource-removal.js';
+import { isRestartLooping } from '../model/container-problems.js';
 import { withholdCredentials } from '../model/credentials.js';
 import type { FactsByType, MountFacts, PortFacts } from '../model/facts.js';
 import { containedIn, refersTo } from '../model/link.js';
@@ -49,12 +50,18 @@ export function upsertOrRemoveContainer(
     };
   });
   const networkIds = new Set(networkAttachments.flatMap(({ networkId }) => networkId ?? []));
+  const before = findByLocalName(draft, runtimeId, 'container-instance', containerId);
   const container = draft.upsert(
     {
       type: 'container-instance',
       key: naturalKey(runtimeId, 'container-instance', containerId),
       runtimeId,
-      facts: { ...reading.facts, labels: withholdCredentials(reading.facts.labels), networkAttachments },
+      facts: {
+        ...reading.facts,
+        labels: withholdCredentials(reading.facts.labels),
+        networkAttachments,
+        ...(isRestartLooping(before?.facts, reading.facts, draft.now) && { isRestartLooping: true }),
+      },
       edges: [
         containedIn(runtimeId),
         ...(image ? [containedIn(image.id)] : []),

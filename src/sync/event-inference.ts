@@ -82,3 +82,22 @@ export function actionsBetween(reported: ReportedState, actual: ReportedState): 
   ];
   return actions.filter(([, happened]) => happened).map(([action]) => action);
 }
+
+/** When an inferred action happened, where the engine has kept that. It keeps only the last start and the last exit. */
+export function timeOf(action: ContainerAction, isLastExit: boolean, facts: ContainerFacts): string | null {
+  const { engineCreatedAt, startedAt, finishedAt } = facts;
+  if (action === 'created') return engineCreatedAt;
+  if (action === 'started') return startedAt;
+  if (action !== 'exited') return null;
+  if (finishedAt === null || startedAt === null) return isLastExit ? finishedAt : startedAt;
+  const [earlier, later] = finishedAt < startedAt ? [finishedAt, startedAt] : [startedAt, finishedAt];
+  return isLastExit ? later : earlier;
+}
+
+export function previousNameOf(
+  action: ContainerAction,
+  { name }: ReportedState,
+  newName: string,
+): { previousName?: string } {
+  return action === 'renamed' && name !== '' && name !== newName ? { previousName: name } : {};
+}

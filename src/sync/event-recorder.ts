@@ -9,6 +9,8 @@ import {
   actionsBetween,
   reportedStateOf,
   applyEvent,
+  previousNameOf,
+  timeOf,
   type ReportedState,
 } from './event-inference.js';
 
@@ -103,6 +105,7 @@ export class EventRecorder {
     for (const event of events) {
       const isDuplicate = event.action === 'removed' && this.#removed.has(containerId);
       if (isDuplicate || !changesState(reported, event)) continue;
+      const previousName = previousNameOf(event.action, reported, event.containerName);
       reported = applyEvent(reported, event);
       const containerName =
         event.containerName || reported.name || (after?.facts.containerName ?? engineIdOf(containerId));
@@ -111,6 +114,7 @@ export class EventRecorder {
         ...ids,
         containerName,
         labels: labels ?? withholdCredentials(event.labels),
+        ...previousName,
         inferred: false,
       });
     }
@@ -127,13 +131,14 @@ export class EventRecorder {
       const isLastExit = action === 'exited' && !unreported.includes('started', index);
       draft.events.push({
         ...ids,
-        at: draft.now,
+        at: (after && timeOf(action, isLastExit, after.facts)) ?? draft.now,
         action,
         inferred: true,
         containerName: actual.name || reported.name,
         exitCode: isLastExit ? (after?.facts.exitCode ?? null) : null,
         health: action === 'health_changed' ? actual.health : null,
         labels: labels ?? {},
+        ...previousNameOf(action, reported, actual.name),
       });
     }
     return { reported: actual, resourceId, labels, mismatchSince: null };

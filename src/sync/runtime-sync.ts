@@ -33,6 +33,15 @@ type Limiters = Readonly<Record<'inspects' | 'hostReads', Limiter>>;
 
 const newLimiter = (): Limiter => pLimit(INSPECT_CONCURRENCY);
 
+/** Podman sends no event for a start that fails, so a new container is read again, at doubling intervals. */
+const START_RECHECKS_MS = { first: 500, last: 8000 };
+
+function startRecheckDelayOf({ facts }: ContainerReading): number | null {
+  const ageMs = Math.abs(Date.now() - Date.parse(facts.engineCreatedAt ?? ''));
+  const mayBeStarting = facts.state === 'created' && !facts.failure && ageMs <= START_RECHECKS_MS.last;
+  return mayBeStarting ? Math.max(ageMs, START_RECHECKS_MS.first) : null;
+}
+
 interface ContainerWrite extends Pick<Update, 'events' | 'infersEvents'> {
   /** Left out where only the events are written. */
   readonly read?: {
@@ -213,7 +222,8 @@ export class RuntimeSync {
         infersEvents: infersEvents && !replacedResourceId,
         read: { reading, replacedResourceId },
       });
-      if (needsRecheck) this.#schedule(containerId, EVENT_DELAY_MS, () => this.readContainer(containerId));
+      const recheckMs = needsRecheck ? EVENT_DELAY_MS : reading && startRecheckDelayOf(reading);
+      if (recheckMs) this.#schedule(containerId, recheckMs, () => this.readContainer(containerId));
       const successor = known && !reading && successorOf(changelog.graph, known.id);
       if (successor) void this.readContainer(successor);
     });

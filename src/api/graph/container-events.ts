@@ -3,9 +3,10 @@ import { subscribeToEvents } from '../../changelog/event-subscription.js';
 import { engineIdOf, parseId } from '../../model/ids.js';
 import type { ContainerEvent, EventEntry } from '../../model/log.js';
 import { isA } from '../../model/resource.js';
+import { isHelper } from '../../snapshots/access/helpers.js';
 import { builder } from '../builder.js';
-import { ContainerAction, Health } from '../enums.js';
-import { logArgs, readLogPage } from '../log-pagination.js';
+import { ContainerAction, defineEnum, Health } from '../enums.js';
+import { logArgs, readLogPage, type LogOrder } from '../log-pagination.js';
 import { connectionOf } from '../pagination.js';
 import { ContainerRef } from '../refs.js';
 
@@ -26,7 +27,10 @@ const EventRef = builder.objectRef<EventEntry>('ContainerEvent').implement({
     }),
     at: t.field({
       type: 'DateTime',
-      ...eventField('at', "When it happened by the engine's clock, or when it was inferred."),
+      ...eventField(
+        'at',
+        "When it happened by the engine's clock or, where the engine does not know, when it was inferred.",
+      ),
     }),
     action: t.field({ type: ContainerAction, ...eventField('action', 'What happened.') }),
     inferred: t.boolean(eventField('inferred', 'True where the engine did not report it.')),
@@ -40,6 +44,14 @@ const EventRef = builder.objectRef<EventEntry>('ContainerEvent').implement({
       resolve: ({ event }) => engineIdOf(event.containerId),
     }),
     containerName: t.string(eventField('containerName', "The container's name at the time.")),
+    previousName: t.string({
+      nullable: true,
+      ...eventField('previousName', 'Set on RENAMED, where it is known.'),
+    }),
+    isHelper: t.boolean({
+      description: 'True for a temporary container that Portolan made to reach files.',
+      resolve: ({ event }) => isHelper(event.labels, event.containerName),
+    }),
     exitCode: t.float({ nullable: true, ...eventField('exitCode', 'Set on EXITED, where it is known.') }),
     health: t.field({ type: Health, nullable: true, ...eventField('health', 'Set on HEALTH_CHANGED.') }),
     container: t.field({
@@ -54,6 +66,12 @@ const EventRef = builder.objectRef<EventEntry>('ContainerEvent').implement({
   }),
 });
 
+const EventOrder = defineEnum<LogOrder>('EventOrder', 'What events are sorted by.', {
+  logged:
+    'Their revisions. Events of different containers may be logged in another order than they happened.',
+  time: 'The field `at`.',
+});
+
 const EventConnection = connectionOf(EventRef);
 
 builder.queryField('containerEvents', (t) =>
@@ -62,6 +80,8 @@ builder.queryField('containerEvents', (t) =>
     description: 'Past container events, newest first.',
     args: {
       actions: t.arg({ type: [ContainerAction], description: 'Only these steps.' }),
+      search: t.arg.string({ description: "Part of the container's name, in any letter case." }),
+      order: t.arg({ type: EventOrder, defaultValue: 'logged', description: 'What "newest" goes by.' }),
       ...logArgs(t.arg),
     },
     resolve: (_, args, context) => readLogPage('event', args.actions, args, context),

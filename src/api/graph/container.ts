@@ -1,12 +1,14 @@
 import { containerMatcher } from '../../graph/filters.js';
 import { findContainer } from '../../graph/refs.js';
 import { dependentsOfType, linkedResourceOfType } from '../../graph/traversal.js';
+import { problemOf } from '../../model/container-problems.js';
+import { serviceOf } from '../../model/compose.js';
 import type { AttachmentFacts } from '../../model/facts.js';
 import { isA, labelValue, type Network } from '../../model/resource.js';
 import { engineIdOf } from '../../model/ids.js';
 import { builder } from '../builder.js';
 import { requirePresent } from '../context.js';
-import { ContainerState, Health } from '../enums.js';
+import { ContainerProblem, ContainerState, Health } from '../enums.js';
 import { ContainerFilterInput } from './filters.js';
 import { pageArgs, pageOf } from '../pagination.js';
 import {
@@ -55,6 +57,11 @@ implementResource(
       ...fact('namespace', 'The containerd namespace, LXD project or Kubernetes namespace.'),
     }),
     group: t.string({ nullable: true, ...fact('group', 'The Compose project or the pod.') }),
+    service: t.string({
+      nullable: true,
+      description: 'The Compose service.',
+      resolve: ({ facts }) => serviceOf(facts.labels),
+    }),
     state: t.field({ type: ContainerState, ...fact('state', 'Where it is in its life.') }),
     health: t.field({
       type: Health,
@@ -63,7 +70,31 @@ implementResource(
     }),
     exitCode: t.float({
       nullable: true,
-      ...fact('exitCode', 'How its process ended. Null until it has, and while it runs.'),
+      ...fact('exitCode', 'How its process ended, or its start failed. Null until then, and while it runs.'),
+    }),
+    problem: t.field({
+      type: ContainerProblem,
+      nullable: true,
+      description: 'Why it needs attention. Null where it does not.',
+      resolve: problemOf,
+    }),
+    failure: t.string({ nullable: true, ...fact('failure', "The engine's reason why it could not start.") }),
+    oomKilled: t.boolean({
+      description: 'True where the kernel killed one of its processes for lack of memory, in its last run.',
+      resolve: ({ facts }) => facts.oomKilled ?? false,
+    }),
+    restartCount: t.int({
+      nullable: true,
+      ...fact('restartCount', "Restarts by the engine's own policy. Null where the engine has none."),
+    }),
+    restartPolicy: t.string({
+      nullable: true,
+      ...fact('restartPolicy', 'As `--restart` takes it, such as `no`, `always` or `on-failure:3`.'),
+    }),
+    memoryLimitBytes: t.field({
+      type: 'ByteCount',
+      nullable: true,
+      ...fact('memoryLimitBytes', 'Null where it has no limit, or that is not known.'),
     }),
     imageRef: t.string({ nullable: true, ...fact('imageRef', 'The name that its image was asked for by.') }),
     pid: t.int({ nullable: true, ...fact('pid', 'Its first process, as its engine sees it.') }),

@@ -14,6 +14,7 @@ const sharedFields = (t: PothosSchemaTypes.InputFieldBuilder<SchemaTypes, 'Input
     type: [ContainerState],
     description: 'Is, or lies in, a container in one of these states.',
   }),
+  group: t.string({ description: 'Is, or lies in, a container of this Compose project or pod.' }),
   hosts: t.stringList({ description: 'Is on one of these machines.' }),
   project: t.string({ description: 'Is linked to this project, or lies in something that is.' }),
   search: t.string({ description: 'Part of a name, display name or engine id, in any letter case.' }),
@@ -36,7 +37,7 @@ export const ContainerFilterInput = builder.inputRef<ContainerFilter>('Container
     runtimeId: t.id({ description: 'Is in this runtime.' }),
     engineTypes: t.field({ type: [EngineType], description: 'Runs on one of these engines.' }),
     health: t.field({ type: [Health], description: 'Has one of these results from its health check.' }),
-    group: t.string({ description: 'Is in this Compose project or pod.' }),
+    needsAttention: t.boolean({ description: 'Has a `problem`, or has none.' }),
     hostPort: t.int({
       description: "Has a mapping to this port. A container on the host's network has none.",
     }),

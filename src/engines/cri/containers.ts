@@ -4,12 +4,12 @@ import type { Labels, PortFacts } from '../../model/facts.js';
 import { labelValue } from '../../model/resource.js';
 import type { ContainerReading } from '../engine.js';
 import { execEnvFromSpec, mountsFromSpec, RuntimeSpec, settingsFromSpec } from '../oci.js';
-import { mountOf, normalizeMounts, normalizePorts, DEFAULT_CONTAINER_FACTS } from '../readings.js';
+import { failureOf, mountOf, normalizeMounts, normalizePorts, DEFAULT_CONTAINER_FACTS } from '../readings.js';
 import { instantAt, listOf, optionalText, parseJson } from '../reply-schemas.js';
 
 export interface Status {
   readonly id: string;
-  readonly metadata: { readonly name: string } | null;
+  readonly metadata: { readonly name: string; readonly attempt: number } | null;
   readonly state: keyof typeof STATES;
   readonly createdAt: number;
   readonly startedAt: number;
@@ -18,6 +18,10 @@ export interface Status {
   readonly image: { readonly name: string } | null;
   /** An image's id, or one of its names with a digest. */
   readonly imageRef: string;
+  /** Such as `OOMKilled` or `StartError`. */
+  readonly reason: string;
+  readonly message: string;
+  readonly logPath: string;
   readonly labels: Labels;
   readonly annotations: Labels;
   readonly mounts: readonly {
@@ -112,6 +116,10 @@ export function readContainer(
       startedAt: instantOf(status.startedAt),
       finishedAt: instantOf(status.finishedAt),
       labels,
+      ...(status.reason === 'OOMKilled' && { oomKilled: true }),
+      ...(status.reason === 'StartError' && { failure: failureOf(status.message || status.reason) }),
+      // The kubelet restarts a container by making another.
+      restartCount: status.metadata?.attempt ?? 0,
       whyNotKept: 'CRI has no call to save a container',
     },
     attachments: [],

@@ -3,7 +3,7 @@ import { labelValue } from '../../model/resource.js';
 
 import type { ContainerState } from '../../model/vocabulary.js';
 import type { AttachmentReading, ContainerReading } from '../engine.js';
-import { parseEnvironment, variablesOf } from '../readings.js';
+import { failureOf, parseEnvironment, variablesOf } from '../readings.js';
 import type { Dialect } from './handshake.js';
 import { MountPoints, MountSettings, readMounts } from './mounts.js';
 import { networkNameOf } from './inventory.js';
@@ -48,10 +48,13 @@ export const ContainerInspect = z.compile(
     Created: instant,
     Image: imageId.nullish(),
     Platform: optionalText,
+    RestartCount: z.int32().nullish(),
     State: z.object({
       Status: z.string(),
       Pid: z.number().nullish(),
       ExitCode: z.number().nullish(),
+      Error: optionalText,
+      OOMKilled: z.boolean().nullish(),
       StartedAt: instant,
       FinishedAt: instant,
       Health: z.object({ Status: health }).nullish(),
@@ -67,6 +70,8 @@ export const ContainerInspect = z.compile(
     }),
     HostConfig: MountSettings.extend({
       ReadonlyRootfs: z.boolean().nullish(),
+      Memory: z.number().nullish(),
+      RestartPolicy: z.object({ Name: optionalText, MaximumRetryCount: z.number().nullish() }).nullish(),
       NetworkMode: optionalText,
       GroupAdd: listOf(z.string()),
       PortBindings: PortMap,
@@ -98,7 +103,7 @@ export function readContainer(
       state,
       // Docker reports every container as unhealthy once its checks have stopped.
       health: (state === 'running' && State.Health?.Status) || null,
-      exitCode: alive || State.FinishedAt === null ? null : (State.ExitCode ?? null),
+      exitCode: alive ? null : exitCodeOf(State),
       imageRef: Config.Image,
       imageId: inspect.Image || null,
       pid: (alive && State.Pid) || null,
@@ -109,6 +114,11 @@ export function readContainer(
       startedAt: State.StartedAt,
       finishedAt: State.FinishedAt,
       labels: Config.Labels,
+      ...(!alive && State.Error && { failure: failureOf(State.Error) }),
+      ...(State.OOMKilled && { oomKilled: true }),
+      restartCount: inspect.RestartCount ?? 0,
+      restartPolicy: restartPolicyOf(HostConfig),
+      ...(HostConfig.Memory && { memoryLimitBytes: HostConfig.Memory }),
     },
     attachments: (NetworkSettings?.Networks ?? [])
       .map(([name, endpoint]) => readAttachment(networkNameOf(name, dialect), endpoint))
@@ -125,6 +135,16 @@ export function readContainer(
       workingDir: Config.WorkingDir ?? '/',
     },
   };
+}
+
+/** Podman keeps no code for a start that failed. */
+function exitCodeOf({ ExitCode, FinishedAt, Error }: ContainerInspect['State']): number | null {
+  return Error ? ExitCode || null : FinishedAt === null ? null : (ExitCode ?? null);
+}
+
+function restartPolicyOf({ RestartPolicy }: ContainerInspect['HostConfig']): string {
+  const [name, retries] = [RestartPolicy?.Name ?? 'no', RestartPolicy?.MaximumRetryCount];
+  return name === 'on-failure' && retries ? `${name}:${retries}` : name;
 }
 
 export function environmentOf({ Config }: ContainerInspect): Map<string, string> {

@@ -1,6 +1,7 @@
 // Finds the containers that depend on a container, and the one that has replaced it.
 import pLimit from 'p-limit';
 import { z } from 'zod';
+import { COMPOSE_IDENTITY } from '../../model/compose.js';
 import { listOf, labels } from '../reply-schemas.js';
 import type { Dependent } from '../snapshot-driver.js';
 import type { DockerApi } from './client.js';
@@ -10,9 +11,6 @@ import { providersOf } from './references.js';
 
 const Listed = listOf(z.object({ Id: z.string(), Names: listOf(z.string()), Labels: labels }));
 
-const COMPOSE_IDENTITY = ['project', 'service', 'container-number'].map(
-  (name) => `com.docker.compose.${name}`,
-);
 const isOneOff = (all: Readonly<Record<string, string>>): boolean =>
   all['com.docker.compose.oneoff'] === 'True';
 

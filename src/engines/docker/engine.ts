@@ -28,6 +28,7 @@ import { DockerEvent, translateEvent } from './events.js';
 import { exec } from './exec.js';
 import { handshake, type Dialect } from './handshake.js';
 import { ImageLister, listNetworks, listVolumes } from './inventory.js';
+import { confirmOutOfMemory } from './podman-inspect.js';
 import { PodIndex } from './pods.js';
 import { listOf, parseJson } from '../reply-schemas.js';
 import { isLargerThanLayer, readFileOrigin } from './writable-layer.js';
@@ -109,7 +110,10 @@ class DockerEngine implements Engine {
 
   async inspectContainer(containerId: string): Promise<ContainerReading | null> {
     const inspect = await this.#inspect(containerId);
-    return inspect && readContainer(inspect, this.#dialect, (await this.#pods?.findPod(containerId)) ?? null);
+    if (!inspect) return null;
+    if (this.#dialect.podman && inspect.State.OOMKilled)
+      inspect.State.OOMKilled = await confirmOutOfMemory(this.#api, containerId);
+    return readContainer(inspect, this.#dialect, (await this.#pods?.findPod(containerId)) ?? null);
   }
 
   listImages(): Promise<ImageReading[]> {

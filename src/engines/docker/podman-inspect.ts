@@ -1,7 +1,7 @@
 // A container as Podman's own API describes it, with the settings that Docker's API lacks.
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { route } from '../http.js';
+import { nullIfMissing, route } from '../http.js';
 import { entriesOf, listOf, optionalText, parseJson } from '../reply-schemas.js';
 import { libpod, type DockerApi } from './client.js';
 
@@ -113,4 +113,17 @@ export function booleanFlag(inspect: PodmanInspect, name: string): boolean | und
 export function splitAt(text: string, separator: string): [string, string?] {
   const index = text.indexOf(separator);
   return index < 0 ? [text] : [text.slice(0, index), text.slice(index + 1)];
+}
+
+const LastExit = z.object({
+  State: z.object({ Running: z.boolean(), ExitCode: z.number(), StoppedByUser: z.boolean().optional() }),
+});
+const KILLED = 137;
+
+/** Podman's flag stays set through later runs, so it counts only after a kill that no user asked for. */
+export async function confirmOutOfMemory(api: DockerApi, containerId: string): Promise<boolean> {
+  const inspect = await nullIfMissing(
+    api.requestJson(LastExit, libpod('GET', route`/containers/${containerId}/json`)),
+  );
+  return inspect?.State.ExitCode === KILLED && !inspect.State.Running && !inspect.State.StoppedByUser;
 }

@@ -1,4 +1,5 @@
 import { HELPER_LABEL } from '../../engines/snapshot-driver.js';
+import type { StoredLabels } from '../../model/facts.js';
 import { newId } from '../../model/ids.js';
 import { labelValue, type Container, type Volume } from '../../model/resource.js';
 
@@ -51,9 +52,13 @@ export class Helpers {
   }
 }
 
-/** Null if it is not a helper. A copy of a helper has the label too, but a different name. */
+/** A copy of a helper has the label too, but a different name. */
+export function isHelper(labels: StoredLabels, name: string): boolean {
+  return labelValue(labels, HELPER_LABEL) === name;
+}
+
+/** Null if it is not a helper. */
 export function helperNameOf({ facts }: Container | Volume): string | null {
-  const name = labelValue(facts.labels, HELPER_LABEL);
-  const own = 'containerName' in facts ? facts.containerName : facts.volumeName.split('/').at(-1);
-  return name && name === own ? name : null;
+  const name = 'containerName' in facts ? facts.containerName : facts.volumeName.split('/').at(-1);
+  return name && isHelper(facts.labels, name) ? name : null;
 }
