@@ -1,3 +1,6 @@
+import type { CommandRunner } from '../containers/exec.js';
+import type { LogStreams } from '../containers/logs/log-streams.js';
+import type { UsageSampler } from '../containers/usage.js';
 import type { Finder } from '../executables/finder.js';
 import type { Graph } from '../graph/graph.js';
 import { PortolanError } from '../model/errors.js';
@@ -16,6 +19,11 @@ export interface PageLimits {
 export interface ApiServices extends Services {
   readonly graph: Graph;
   readonly finder: Finder;
+  readonly commands: CommandRunner;
+  readonly logStreams: LogStreams;
+  readonly usage: UsageSampler;
+  /** Whether the read role may read logs. */
+  readonly sharesLogs: boolean;
   readonly sandboxes: Sandboxes;
   /** The records of all servers. */
   readonly catalog: Catalog;

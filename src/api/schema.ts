@@ -1,8 +1,11 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.js';
 
+import './containers/actions.js';
 import './containers/control-events.js';
+import './containers/logs.js';
 import './containers/successor.js';
+import './containers/usage.js';
 import './graph/changes.js';
 import './graph/container-events.js';
 import './graph/container.js';

@@ -10,6 +10,8 @@ import type {
   VolumeFacts,
 } from '../model/facts.js';
 import type { ContainerAction, EngineType, Health } from '../model/vocabulary.js';
+import type { Command, CommandResult } from './commands.js';
+import type { ContainerControl } from './control.js';
 import type { FileReader } from './files.js';
 import type { SnapshotDriver } from './snapshot-driver.js';
 import type { LocalHost } from './local-host.js';
@@ -28,6 +30,7 @@ export interface Engine {
   readonly identity: EngineIdentity;
   /** True if the engine is known to use the same file system as the server's host. */
   readonly sharesHostFiles: boolean;
+  readonly control: ContainerControl;
   /** Left out by an engine that takes no snapshots. */
   readonly snapshotDriver?: SnapshotDriver;
   /** Resolves once events flow. `onEnd` is called, once, when they stop. */
@@ -47,21 +50,6 @@ export interface Engine {
   readFileOrigin?(containerId: string, path: string, sizeBytes: number): Promise<FileOrigin>;
   /** Runs a command in a running container, with no shell. Left out by an engine that cannot. */
   run?(containerId: string, command: Command): Promise<CommandResult>;
-}
-
-export interface Command {
-  readonly argv: readonly string[];
-  /** Added to the container's own variables. */
-  readonly env: Readonly<Record<string, string>>;
-  readonly timeoutMs: number;
-  readonly maxOutputBytes: number;
-}
-
-export interface CommandResult {
-  /** Null if the time limit or the output limit was reached first. It may then still be running. */
-  readonly exitCode: number | null;
-  /** Standard output and standard error. */
-  readonly output: string;
 }
 
 /** Another engine that is watched, or is about to be. */

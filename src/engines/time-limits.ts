@@ -13,13 +13,14 @@ export class TimeLimits {
   constructor(readonly address: EngineAddress) {}
 
   /** A stream that `work` returns is not bound by the limit. */
-  run<T>(timeoutMs: number, work: (deadline: Deadline) => Promise<T>): Promise<T> {
-    if (this.#closed) return Promise.reject(this.#closedError());
+  run<T>(timeoutMs: number, work: (deadline: Deadline) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (this.#closed || signal?.aborted) return Promise.reject(this.#closedError());
     return new Promise((resolve, reject) => {
       const streams: Parameters<Deadline>[0][] = [];
       const cleanUp = (): void => {
         clearTimeout(timer);
         this.#calls.delete(end);
+        signal?.removeEventListener('abort', abort);
       };
       // Destroying is not enough: a request that still waits for a socket would emit nothing.
       const end = (reason: EngineFailure): void => {
@@ -28,6 +29,8 @@ export class TimeLimits {
         for (const stream of streams.toReversed()) stream.destroy(reason);
       };
       const timer = setTimeout(() => end(timedOut(this.address.endpoint, timeoutMs)), timeoutMs);
+      const abort = (): void => end(this.#closedError());
+      signal?.addEventListener('abort', abort);
       this.#calls.add(end);
       const run = async (): Promise<T> => work((stream) => void streams.push(stream));
       run()

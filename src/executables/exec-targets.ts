@@ -2,7 +2,8 @@
 import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { mountsOf } from '../derive/mount-mappings.js';
-import type { Command, CommandResult, FileOrigin } from '../engines/engine.js';
+import type { Command, CommandResult } from '../engines/commands.js';
+import type { FileOrigin } from '../engines/engine.js';
 import { wrapCalls, type FileReader } from '../engines/files.js';
 import { DEFAULT_PATH } from '../engines/readings.js';
 import { openContainerFiles } from '../files/container-files.js';

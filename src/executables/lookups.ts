@@ -1,7 +1,7 @@
 // Remote calls that run `Finder` methods on the lease holder of the container's runtime, or of the host.
 import { openContainerFiles } from '../files/container-files.js';
 import type { GraphReader } from '../graph/graph.js';
-import { PortolanError } from '../model/errors.js';
+import { nullIfPortolanError, PortolanError } from '../model/errors.js';
 import { isA, type Container, type Executable } from '../model/resource.js';
 import { defineRemoteCall, type Scope } from '../cluster/cluster.js';
 import type { LookupResult, Finder, PathPage } from './finder.js';
@@ -91,10 +91,7 @@ export function refreshExecutable(finder: Finder, executable: Executable): Promi
 export function isAbsent(finder: Finder, { id, runtimeId }: Container, path: string): Promise<boolean> {
   return finder.services.cluster
     .runOnHolder({ runtimeId }, IS_ABSENT, finder, { containerId: id, path })
-    .catch((error: unknown) => {
-      if (error instanceof PortolanError) return false;
-      throw error;
-    });
+    .catch((error: unknown) => nullIfPortolanError(error) ?? false);
 }
 
 export function ping(finder: Finder, runtimeId: string): Promise<void> {

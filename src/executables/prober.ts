@@ -79,13 +79,14 @@ export class Prober {
 
     const argv = [path, ...tool.args];
     try {
-      const { exitCode, output } = await run({
+      const { exitCode, stdout, stderr, truncated } = await run({
         argv,
         env: PROBE_ENV,
         timeoutMs: this.options.probeTimeout,
         maxOutputBytes: MAX_OUTPUT_BYTES,
       });
-      const version = exitCode === 0 && tool.output.exec(output.replaceAll('\r', ''))?.[1];
+      const version =
+        exitCode === 0 && !truncated && tool.output.exec(`${stdout}\n${stderr}`.replaceAll('\r', ''))?.[1];
       if (version) return { version };
       if (exitCode !== null)
         return { unknownReason: `\`${argv.join(' ')}\` ${exitCode === 0 ? 'printed none' : 'failed'}` };

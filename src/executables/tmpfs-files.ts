@@ -1,7 +1,7 @@
 // No engine reliably returns what is on a container's tmpfs: Docker gives the files underneath it. So the container's own
 // shell reads that part.
 import { isWithin } from '../derive/paths.js';
-import type { Command, CommandResult } from '../engines/engine.js';
+import type { Command, CommandResult } from '../engines/commands.js';
 import { readMatchingOneByOne, type FileReader } from '../engines/files.js';
 import { ShellTree } from '../engines/trees/shell-tree.js';
 import { createTreeReader, unreadable, type Tree } from '../engines/trees/tree.js';
@@ -18,9 +18,12 @@ const EMPTY: Tree = { stat: async () => null, list: async () => [], read: async 
 function shellTreeOf(run: Run | null): Tree {
   return new ShellTree(async (argv) => {
     if (!run) throw unreadable('a part of them is on a tmpfs, and nothing can be run there now to read it');
-    const { exitCode, output } = await run({ ...LIMITS, argv: ['sh', '-c', IN_BASE64, 'sh', ...argv] });
-    const bytes = Buffer.from(output, 'base64');
-    return exitCode === 0 && bytes.toString('latin1', bytes.length - 1) === '.'
+    const { exitCode, stdout, truncated } = await run({
+      ...LIMITS,
+      argv: ['sh', '-c', IN_BASE64, 'sh', ...argv],
+    });
+    const bytes = Buffer.from(stdout, 'base64');
+    return exitCode === 0 && !truncated && bytes.toString('latin1', bytes.length - 1) === '.'
       ? bytes.subarray(0, -1)
       : null;
   });

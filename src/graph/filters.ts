@@ -30,6 +30,7 @@ export type ContainerFilter = Omit<ResourceFilter, 'types' | 'within' | 'presenc
     engineTypes: readonly EngineType[];
     health: readonly Health[];
     needsAttention: boolean;
+    names: readonly string[];
     hostPort: number;
   }>;
 
@@ -89,9 +90,10 @@ export function containerMatcher(
   graph: GraphReader,
   filter: ContainerFilter | null | undefined,
 ): (container: Container) => boolean {
-  const { runtimeId, engineTypes, health, needsAttention, hostPort } = filter ?? {};
+  const { runtimeId, engineTypes, health, needsAttention, names, hostPort } = filter ?? {};
   const matchesResource = resourceMatcher(filter);
   const wantedRuntime = runtimeId == null ? undefined : parseId(runtimeId, 'filter.runtimeId');
+  const wantedNames = names && new Set(names.map((name) => name.trim().replace(/^\//, '')));
   const publishes = ({ id }: Container): boolean =>
     dependentsOfType(graph, id, 'container-port').some((port) => port.facts.hostPort === hostPort);
   return (container) =>
@@ -99,6 +101,7 @@ export function containerMatcher(
     (!engineTypes || engineTypes.some((type) => type === runtimeOf(graph, container)?.facts.engineType)) &&
     (!health || health.some((status) => status === container.facts.health)) &&
     (needsAttention == null || needsAttention === (problemOf(container) !== null)) &&
+    (wantedNames?.has(container.facts.containerName) ?? true) &&
     (hostPort == null || publishes(container)) &&
     matchesResource(graph, container);
 }

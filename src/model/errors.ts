@@ -39,6 +39,12 @@ export function nullIfUnreadable(error: unknown): null {
   throw error;
 }
 
+/** For work that is optional. Any other error is a bug, and is thrown on. */
+export function nullIfPortolanError(error: unknown): null {
+  if (error instanceof PortolanError) return null;
+  throw error;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -4,6 +4,10 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 
+import { CommandRunner } from '../containers/exec.js';
+import { CHANGE_STATE } from '../containers/lifecycle.js';
+import { LogStreams } from '../containers/logs/log-streams.js';
+import { UsageSampler } from '../containers/usage.js';
 import type { DiscoveryResult } from '../engines/discovery/locate.js';
 import { configuredLocation, type Machine } from '../engines/discovery/locations.js';
 import { EXECUTABLE_DERIVERS } from '../executables/derivers.js';
@@ -134,13 +138,24 @@ async function assemble(
     },
     logger,
   );
-  cluster.serve(services, [...RUNTIME_CALLS, ...REFRESH_CALLS, ...FILE_CALLS]);
+  cluster.serve(services, [...RUNTIME_CALLS, ...REFRESH_CALLS, ...FILE_CALLS, CHANGE_STATE]);
   cluster.serve(finder, [...LOOKUP_CALLS, ADD_EXECUTABLE]);
   cluster.serve(sandboxes.operations.reclaimer, [HAND_OVER]);
 
   const metrics = new Metrics(services);
   const yoga = createGraphQLServer(
-    { ...services, graph: changelog.graph, finder, sandboxes, catalog: records.allServers, limits: settings },
+    {
+      ...services,
+      graph: changelog.graph,
+      finder,
+      commands: new CommandRunner(services, settings.maxExecOutput),
+      logStreams: new LogStreams(services, logger),
+      usage: new UsageSampler(services),
+      sharesLogs: settings.shareLogs,
+      sandboxes,
+      catalog: records.allServers,
+      limits: settings,
+    },
     settings,
     metrics,
     logger,

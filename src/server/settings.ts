@@ -99,6 +99,7 @@ export const SETTINGS = {
   ),
   sharedPath: repeatable('DIR', value.path, 'A host directory that an engine in a VM has at the same path'),
   noAuth: toggle('Ask for no token; only on a loopback address'),
+  shareLogs: toggle("Let the read token read containers' logs, which may hold secrets"),
   allowOrigin: repeatable('ORIGIN', value.origin, "A frontend's origin that may call the API"),
   allowHost: repeatable(
     'NAME',
@@ -127,6 +128,12 @@ export const SETTINGS = {
   pageSize: single('N', count, '100', 'The size of a page where `first` is left out'),
   maxPageSize: single('N', count, '10000', 'The largest page'),
   maxRequestSize: single('SIZE', value.size, '1mb', 'The largest request or WebSocket message'),
+  maxExecOutput: single(
+    'SIZE',
+    value.size,
+    '1mb',
+    "The most that is kept of each of a command's two output streams",
+  ),
   maxDepth: single('N', count, '15', 'The deepest query; introspection passes'),
   maxTokens: single('N', count, '10000', 'The most lexical tokens in a query'),
   maxObjects: single('N', count, '100000', 'The most objects in one response'),

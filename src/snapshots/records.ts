@@ -1,6 +1,7 @@
 // What is stored about snapshots, sandboxes and operations. None of it holds a secret.
 import type { RunState } from '../engines/snapshot-driver.js';
 import type { Place } from '../model/facts.js';
+import type { Container } from '../model/resource.js';
 import type { SandboxStrategy } from '../model/vocabulary.js';
 
 export interface Warning {
@@ -127,6 +128,17 @@ export type AnyRecord = Snapshot | Sandbox | Operation;
 
 export function isUnfinished({ status, paused, journal }: Operation): boolean {
   return status === 'running' || paused.length > 0 || journal !== null;
+}
+
+/** Whether the operation has paused or stopped the container, or is restoring it. */
+export function interrupts(
+  { status, paused, journal }: Operation,
+  { id, runtimeId, facts }: Container,
+): boolean {
+  const isIt = (each: Interrupted | null): boolean =>
+    each?.runtimeId === runtimeId && each.containerId === facts.containerId;
+  const isRestored = journal?.swaps.some(({ domain, old }) => domain.boundaryId === id || isIt(old));
+  return status === 'running' && (isRestored || [...paused, ...(journal?.bystanders ?? [])].some(isIt));
 }
 
 export function isStorage(domain: Domain): domain is StorageDomain {

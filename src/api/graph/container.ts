@@ -72,7 +72,7 @@ implementResource(
       nullable: true,
       ...fact('exitCode', 'How its process ended, or its start failed. Null until then, and while it runs.'),
     }),
-    problem: t.field({
+    attention: t.field({
       type: ContainerProblem,
       nullable: true,
       description: 'Why it needs attention. Null where it does not.',

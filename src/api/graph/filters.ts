@@ -37,7 +37,8 @@ export const ContainerFilterInput = builder.inputRef<ContainerFilter>('Container
     runtimeId: t.id({ description: 'Is in this runtime.' }),
     engineTypes: t.field({ type: [EngineType], description: 'Runs on one of these engines.' }),
     health: t.field({ type: [Health], description: 'Has one of these results from its health check.' }),
-    needsAttention: t.boolean({ description: 'Has a `problem`, or has none.' }),
+    needsAttention: t.boolean({ description: 'Has a value for `attention`, or has none.' }),
+    names: t.stringList({ description: 'Has one of these names on its engine.' }),
     hostPort: t.int({
       description: "Has a mapping to this port. A container on the host's network has none.",
     }),

@@ -17,7 +17,7 @@ import { addResource, ResourceSpecInput } from './resource-specs.js';
 
 const REF = 'A ULID, a registry name, or what its engine or host calls it: a name, a tag, a path.';
 
-interface MutationPayload {
+export interface MutationPayload {
   readonly id: string;
   readonly resource: Resource | undefined;
   readonly revision: string;
@@ -27,13 +27,13 @@ export function payloadOf({ graph, changelog }: Context, { id }: { readonly id: 
   return { id, resource: graph.get(id), revision: changelog.live.revisionAt() };
 }
 
-const ResourcePayload = builder.objectRef<MutationPayload>('ResourcePayload').implement({
+export const ResourcePayload = builder.objectRef<MutationPayload>('ResourcePayload').implement({
   description: 'A resource after a mutation.',
   fields: (t) => ({
     resource: t.expose('resource', {
       type: ResourceRef,
       nullable: true,
-      description: 'Null where a refresh found it gone.',
+      description: 'Null where it is gone, as a `--rm` container is after a stop.',
     }),
     revision: t.expose('revision', { type: 'Revision', description: 'A revision that has the change.' }),
   }),

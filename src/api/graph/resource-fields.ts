@@ -34,7 +34,7 @@ export function implementResource<T extends ResourceType>(
 
 /** The description and resolver of a field that returns `facts[name]`. */
 export function fact<Name extends string>(name: Name, description: string) {
-  const resolve = <Facts extends Record<Name, unknown> & FactsByType[ResourceType]>(resource: {
+  const resolve = <Facts extends Partial<Record<Name, unknown>> & FactsByType[ResourceType]>(resource: {
     facts: Facts;
   }): Facts[Name] => resource.facts[name];
   return { description, resolve };

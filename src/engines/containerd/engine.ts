@@ -10,6 +10,7 @@ import type {
   ImageReading,
   NetworkReading,
 } from '../engine.js';
+import { unsupported, type ContainerControl } from '../control.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
@@ -32,6 +33,8 @@ import { translateEvent, type Envelope } from './events.js';
 import { exec } from './exec.js';
 import { Images } from './inventory.js';
 import { openSnapshotTree } from './files.js';
+import { changeState } from './lifecycle.js';
+import { readUsage } from './usage.js';
 
 export async function connectContainerd(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
   const channel = await Channel.open(address, options);
@@ -60,6 +63,7 @@ async function readVersion(channel: Channel): Promise<string> {
 
 class ContainerdEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
+  readonly control: ContainerControl;
   readonly run: Engine['run'];
   readonly #channel: Channel;
   readonly #resolvedEndpoint: string;
@@ -74,6 +78,14 @@ class ContainerdEngine implements Engine {
     this.#channel = channel;
     this.#resolvedEndpoint = resolvedEndpoint;
     this.snapshotDriver = new ContainerdSnapshotDriver(channel);
+    this.control = {
+      changeState: (id, ...rest) => changeState(...ContainerdClient.of(channel, id), ...rest),
+      canTailLog: () => false,
+      readLog() {
+        throw unsupported('containerd keeps no logs. Its client, such as nerdctl, has them.');
+      },
+      readUsage: (id) => readUsage(...ContainerdClient.of(channel, id)),
+    };
     // A server that runs in a container cannot create a FIFO that containerd could open.
     if (sharesHostFiles && channel.options.host.root === '/')
       this.run = (id, command) => exec(...ContainerdClient.of(channel, id), command);

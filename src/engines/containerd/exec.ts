@@ -6,16 +6,24 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { newId } from '../../model/ids.js';
-import type { Command, CommandResult } from '../engine.js';
-import { bufferUpTo } from '../files.js';
-import { assignmentsOf } from '../readings.js';
+import {
+  CommandOutput,
+  numericUserOf,
+  variablesFor,
+  waitAtMost,
+  type Command,
+  type CommandResult,
+} from '../commands.js';
 import { containerGone } from '../failures.js';
-import { specOf, type ContainerdClient } from './client.js';
+import { assignmentsOf, parseEnvironment } from '../readings.js';
+import { specOf, type ContainerdClient, type ContainerRecord } from './client.js';
 
 const PROCESS_TYPE = 'types.containerd.io/opencontainers/runtime-spec/1/Process';
 export const SIGKILL = 9;
+/** A child in the background may keep the output open after the command has ended. */
+const OUTPUT_WAIT_MS = 2000;
 
-/** containerd sends no output over its API. It writes to a FIFO that the caller names. */
+/** containerd sends no input or output over its API. It uses FIFOs that the caller names. */
 export async function exec(
   namespace: ContainerdClient,
   containerId: string,
@@ -23,53 +31,89 @@ export async function exec(
 ): Promise<CommandResult> {
   const container = await namespace.findContainer(containerId);
   if (!container) throw containerGone(containerId);
-  const mainProcess = specOf(container).process;
-  const env = [...(mainProcess?.env ?? []), ...assignmentsOf(command.env)];
-  const value = Buffer.from(JSON.stringify({ ...mainProcess, terminal: false, args: command.argv, env }));
+  const spec = { typeUrl: PROCESS_TYPE, value: Buffer.from(JSON.stringify(processOf(container, command))) };
   const target = { containerId, execId: `portolan-${newId()}` };
+  const output = new CommandOutput(command.maxOutputBytes);
 
-  return withFifo(async (fifo, output) => {
-    await namespace.call('Tasks.Exec', {
-      ...target,
-      stdout: fifo,
-      stderr: fifo,
-      spec: { typeUrl: PROCESS_TYPE, value },
-    });
-    const timer = setTimeout(() => output.destroy(), command.timeoutMs);
-    const [buffering, deadline] = [
-      bufferUpTo(output, command.maxOutputBytes).catch(() => null),
-      performance.now() + command.timeoutMs,
-    ];
+  return withFifos(async (paths, open) => {
+    const closings = (['stdout', 'stderr'] as const).map(
+      (stream) =>
+        new Promise((resolve) =>
+          open(stream)
+            .on('data', (chunk: Buffer) => output.append(stream, chunk))
+            .on('close', resolve),
+        ),
+    );
+    const input = command.stdin === undefined ? undefined : open('stdin');
+    await namespace.call('Tasks.Exec', { ...target, ...paths, stdin: input ? paths.stdin : '', spec });
     try {
-      await namespace.call('Tasks.Start', target);
-      const buffered = await buffering;
-      const waitTimeoutMs = Math.max(deadline - performance.now(), 1000);
-      const exit =
-        buffered &&
-        (await namespace.call<{ exitStatus: number }>('Tasks.Wait', target, waitTimeoutMs).catch(() => null));
-      if (exit) return { exitCode: exit.exitStatus, output: buffered.toString() };
+      const { pid } = await namespace.call<{ pid: number }>('Tasks.Start', target);
+      // The shim keeps a writer of its own on the input, until it is told to close that.
+      input?.write(command.stdin ?? '', () => {
+        input.destroy();
+        void namespace.call('Tasks.CloseIO', { ...target, stdin: true }).catch(() => {});
+      });
+      const exiting = namespace.call<{ exitStatus: number }>('Tasks.Wait', target, Infinity);
+      const exit = await waitAtMost(command.timeoutMs, exiting);
+      if (exit) {
+        await waitAtMost(OUTPUT_WAIT_MS, Promise.all(closings));
+        return output.exited(exit.exitStatus);
+      }
+      const isKilled = await command.group?.kill(pid);
       await namespace.call('Tasks.Kill', { ...target, signal: SIGKILL }).catch(() => {});
-      await namespace.call('Tasks.Wait', target);
-      return { exitCode: null, output: '' };
+      return output.timedOut(!(await waitAtMost(OUTPUT_WAIT_MS, exiting)) || !isKilled);
     } finally {
-      clearTimeout(timer);
       // Not awaited: the call blocks while any child process still has the output open.
       void namespace.call('Tasks.DeleteProcess', target).catch(() => {});
     }
   });
 }
 
-async function withFifo<T>(use: (path: string, output: Socket) => Promise<T>): Promise<T> {
+/** Like the container's main process, but for what the command sets. */
+function processOf(container: ContainerRecord, command: Command): object {
+  const main = specOf(container).process;
+  const user = numericUserOf(command);
+  return {
+    ...main,
+    terminal: false,
+    args: command.argv,
+    env: assignmentsOf({
+      ...Object.fromEntries(parseEnvironment(main?.env ?? [])),
+      ...variablesFor(command),
+    }),
+    cwd: command.workingDir ?? main?.cwd,
+    user: user ?? main?.user,
+  };
+}
+
+type Fifo = 'stdin' | 'stdout' | 'stderr';
+
+async function withFifos<T>(
+  use: (paths: Record<Fifo, string>, open: (fifo: Fifo) => Socket) => Promise<T>,
+): Promise<T> {
   const directory = await mkdtemp(join(tmpdir(), 'portolan-'));
-  const path = join(directory, 'output');
+  const paths = {
+    stdin: join(directory, 'stdin'),
+    stdout: join(directory, 'stdout'),
+    stderr: join(directory, 'stderr'),
+  };
+  const sockets: Socket[] = [];
+  const open = (fifo: Fifo): Socket => {
+    const isInput = fifo === 'stdin';
+    // Opening only for writing would fail while there is no reader.
+    const fd = openSync(
+      paths[fifo],
+      (isInput ? constants.O_RDWR : constants.O_RDONLY) | constants.O_NONBLOCK,
+    );
+    const socket = new Socket({ fd, readable: !isInput, writable: isInput }).on('error', () => {});
+    sockets.push(socket);
+    return socket;
+  };
   try {
-    await promisify(execFile)('mkfifo', [path]);
-    const output = new Socket({
-      fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK),
-      writable: false,
-    });
-    return await use(path, output).finally(() => output.destroy());
+    await promisify(execFile)('mkfifo', Object.values(paths));
+    return await use(paths, open);
   } finally {
+    for (const socket of sockets) socket.destroy();
     await rm(directory, { recursive: true });
   }
 }

@@ -1,11 +1,15 @@
 // Starting and stopping, which containerd leaves largely to its clients.
 import { constants } from 'node:os';
 import { labelValue } from '../../model/resource.js';
+import type { StateChange } from '../../model/vocabulary.js';
+import { transitionsFor, unsupported } from '../control.js';
+import { containerGone } from '../failures.js';
 import { hasStatus, nullIfNotFound } from '../grpc.js';
 import { LONG_TIMEOUT_MS, transitionsOf, type RunState, type Transition } from '../snapshot-driver.js';
 import type { LocalHost } from '../local-host.js';
 import { findHolders } from '../processes.js';
 import { specOf, type ContainerRecord, type ContainerdClient, type Task } from './client.js';
+import { ownerOf } from './containers.js';
 import { SIGKILL } from './exec.js';
 
 const STOP_SECONDS = 10;
@@ -41,13 +45,32 @@ export async function setRunState(namespace: ContainerdClient, id: string, state
     if (container) await applyTransition(namespace, container, transition);
 }
 
+/** Starts only what containerd can start alone, and stops only what would then stay. */
+export async function changeState(
+  namespace: ContainerdClient,
+  id: string,
+  change: StateChange,
+  stopSeconds?: number,
+): Promise<void> {
+  const [container, task] = await Promise.all([namespace.findContainer(id), namespace.findTask(id)]);
+  const transitions = transitionsFor(id, container ? runStateOf(task) : undefined, change);
+  if (transitions.length === 0) return;
+  if (!container) throw containerGone(id);
+  const owner = ownerOf(namespace.name);
+  if (owner) throw unsupported(`${owner} manages this container, so ${change} it there.`);
+  const blocker = change === 'restart' && (await findClientStopBlocker(namespace.channel.options.host, task));
+  if (blocker) throw unsupported(`containerd has no restart, and ${blocker}.`);
+  for (const transition of transitions) await applyTransition(namespace, container, transition, stopSeconds);
+}
+
 async function applyTransition(
   namespace: ContainerdClient,
   container: ContainerRecord,
   transition: Transition,
+  stopSeconds?: number,
 ): Promise<void> {
   if (transition === 'start') return start(namespace, container);
-  if (transition === 'stop') return stop(namespace, container);
+  if (transition === 'stop') return stop(namespace, container, stopSeconds);
   await namespace.call(transition === 'pause' ? 'Tasks.Pause' : 'Tasks.Resume', {
     containerId: container.id,
   });
@@ -72,6 +95,7 @@ async function start(namespace: ContainerdClient, container: ContainerRecord): P
 async function stop(
   namespace: ContainerdClient,
   { id: containerId, labels }: ContainerRecord,
+  seconds = Number(labelValue(labels, 'nerdctl/stop-timeout')) || STOP_SECONDS,
 ): Promise<void> {
   const name = labelValue(labels, 'io.containerd.image.config.stop-signal') ?? 'SIGTERM';
   const signals: Readonly<Record<string, number>> = constants.signals;
@@ -81,10 +105,7 @@ async function stop(
     await namespace.call('Tasks.Wait', { containerId }, timeoutMs).catch(nullIfNotFound);
   };
   try {
-    await killAndWait(
-      stopSignal,
-      1000 * (Number(labelValue(labels, 'nerdctl/stop-timeout')) || STOP_SECONDS),
-    );
+    await killAndWait(seconds > 0 ? stopSignal : SIGKILL, seconds > 0 ? 1000 * seconds : undefined);
   } catch (error) {
     if (!hasStatus(error, 'DEADLINE_EXCEEDED')) throw error;
     await killAndWait(SIGKILL);

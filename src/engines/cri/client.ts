@@ -1,5 +1,7 @@
+import type { UsageReading } from '../control.js';
 import { LIVENESS_TIMEOUT_MS } from '../failures.js';
 import { hasStatus, nullIfNotFound, Protocol, RpcFailure, type Channel } from '../grpc.js';
+import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { parseInfo, type Info, type PodReply, type Status, type Verbose } from './containers.js';
 
 const CRI = new Protocol('cri.proto', () => 'runtime.v1');
@@ -49,6 +51,33 @@ export class CriClient {
 
   listImages(): Promise<{ images: Image[] }> {
     return this.channel.call(CRI.methodOf('ImageService.ListImages'), {});
+  }
+
+  async start(id: string): Promise<void> {
+    await this.#call('StartContainer', { id }, LONG_TIMEOUT_MS);
+  }
+
+  async stop(id: string, timeoutSeconds: number): Promise<void> {
+    await this.#call('StopContainer', { id, timeout: timeoutSeconds }, LONG_TIMEOUT_MS).catch(nullIfNotFound);
+  }
+
+  /** CRI counts network bytes and processes only for a whole pod. */
+  async readUsage(id: string): Promise<UsageReading | null> {
+    type Measurement = { timestamp: number; amount: { value: number } | null } | null;
+    const reply = await this.#call<{ stats: Record<'cpu' | 'memory', Measurement> | null }>(
+      'ContainerStats',
+      { id },
+    ).catch(nullIfNotFound);
+    const { cpu, memory } = reply?.stats ?? {};
+    if (!cpu) return null;
+    return {
+      atMs: cpu.timestamp / 1e6,
+      cpuTimeNs: cpu.amount?.value ?? null,
+      memoryBytes: memory?.amount?.value ?? null,
+      networkReceivedBytes: null,
+      networkSentBytes: null,
+      processes: null,
+    };
   }
 
   execSync(

@@ -1,9 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import type { VolumeFacts } from '../../model/facts.js';
 import { socketPathOf } from '../endpoint.js';
+import type { Command, CommandResult } from '../commands.js';
 import type {
-  Command,
-  CommandResult,
   ConnectOptions,
   ContainerReading,
   Engine,
@@ -12,6 +11,7 @@ import type {
   ImageReading,
   NetworkReading,
 } from '../engine.js';
+import { unsupported, type ContainerControl } from '../control.js';
 import type { EngineAddress } from '../endpoint.js';
 import type { FileReader } from '../files.js';
 import { Channel, rethrowAsWrongService } from '../grpc.js';
@@ -23,6 +23,8 @@ import { watch } from './events.js';
 import { exec } from './exec.js';
 import { openFiles } from './files.js';
 import { Images } from './inventory.js';
+import { changeState } from './lifecycle.js';
+import { readLog } from './logs.js';
 
 export async function connectCri(address: EngineAddress, options: ConnectOptions): Promise<Engine> {
   const client = new CriClient(await Channel.open(address, options));
@@ -40,6 +42,7 @@ export async function connectCri(address: EngineAddress, options: ConnectOptions
 
 /** CRI-O, and any other runtime that serves the Kubernetes Container Runtime Interface. */
 class CriEngine implements Engine {
+  readonly control: ContainerControl;
   readonly #client: CriClient;
   readonly #images: Images;
 
@@ -48,6 +51,15 @@ class CriEngine implements Engine {
     readonly sharesHostFiles: boolean,
     readonly identity: EngineIdentity,
   ) {
+    this.control = {
+      changeState: (...args) => changeState(client, ...args),
+      canTailLog: () => false,
+      readLog(...args) {
+        if (sharesHostFiles) return readLog(client, ...args);
+        throw unsupported("CRI's logs are files, and its engine is not on this machine.");
+      },
+      readUsage: (id) => client.readUsage(id),
+    };
     this.#client = client;
     this.#images = new Images(client);
   }

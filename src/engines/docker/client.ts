@@ -11,7 +11,7 @@ import { EngineFailure } from '../failures.js';
 import { StatusFailure } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { parseJson } from '../reply-schemas.js';
-import { TimeLimits } from '../time-limits.js';
+import { TimeLimits, type Deadline } from '../time-limits.js';
 import { createDockerode } from './dockerode.js';
 import { createTransport, type Transport } from './transport.js';
 
@@ -22,6 +22,10 @@ export interface CallOptions {
   readonly timeoutMs?: number;
   /** An extra HTTP status to treat as success. */
   readonly alsoAccept?: number;
+  /** For a call that users can have many of at once, for long. The others must not wait for a connection behind it. */
+  readonly isLongLived?: boolean;
+  /** Ends the call as its time limit would. */
+  readonly signal?: AbortSignal;
 }
 
 /** For calls whose duration depends on data size. */
@@ -41,6 +45,7 @@ export class DockerApi {
   readonly #limits: TimeLimits;
   /** The agent forgets a socket that has been upgraded. */
   readonly #upgraded = new Set<Duplex>();
+  #longLivedTransport: Transport | undefined;
   #apiVersion: string | undefined;
 
   constructor(
@@ -101,8 +106,8 @@ export class DockerApi {
   }
 
   /** For a call with `hijack`. The time limit applies only until the connection is upgraded. */
-  upgrade(call: Call): Promise<Duplex> {
-    return this.#run(call, {}, async (socket, path) => {
+  upgrade(call: Call, options: CallOptions = {}): Promise<Duplex> {
+    return this.#run(call, options, async (socket, path) => {
       if (!(socket instanceof Duplex)) {
         (socket as IncomingMessage).destroy();
         throw new PortolanError(
@@ -121,14 +126,15 @@ export class DockerApi {
     for (const socket of this.#upgraded)
       socket.destroy(new EngineFailure('failed', `The connection to ${this.address.endpoint} is closed.`));
     this.#transport.agent.destroy();
+    this.#longLivedTransport?.agent.destroy();
   }
 
   #run<T>(
     call: Call,
-    { timeoutMs = this.timeoutMs, alsoAccept }: CallOptions,
+    { timeoutMs = this.timeoutMs, alsoAccept, isLongLived, signal }: CallOptions,
     use: (result: unknown, path: string) => Promise<T>,
   ): Promise<T> {
-    return this.#limits.run(timeoutMs, async (deadline) => {
+    const work = async (deadline: Deadline): Promise<T> => {
       let path = '';
       const readReply = async (reply: IncomingMessage, dialed: DialOptions): Promise<unknown> => {
         path = dialed.path.replace(/^\/v[\d.]+|\?$/g, '');
@@ -141,10 +147,14 @@ export class DockerApi {
         if (dialed.file instanceof Readable) await finished(dialed.file, { readable: false });
         return parseJson(body);
       };
-      const [transport, apiVersion] = [this.#transport, this.#apiVersion];
+      const transport = isLongLived
+        ? (this.#longLivedTransport ??= createTransport(this.address, { isLongLived }))
+        : this.#transport;
+      const apiVersion = this.#apiVersion;
       const result = await call(createDockerode({ transport, apiVersion, deadline, readReply }));
       return use(result, path);
-    });
+    };
+    return this.#limits.run(timeoutMs, work, signal);
   }
 
   #statusError(path: string, status: number, body: string): PortolanError {
@@ -169,7 +179,14 @@ export function libpod(
   query: object = {},
   body: object = {},
 ): Call {
-  const request = { method, path: `/libpod${path}?`, options: { _query: query, _body: body } };
+  return dialLibpod({ method, path: `/libpod${path}?`, options: { _query: query, _body: body } });
+}
+
+export function libpodStream(path: string, query: object): Call {
+  return dialLibpod({ method: 'GET', path: `/libpod${path}?`, options: { _query: query }, isStream: true });
+}
+
+function dialLibpod(request: DialOptions): Call {
   return ({ modem }) =>
     new Promise((resolve, reject) =>
       // Some of its calls refuse the version numbers of Docker's API.

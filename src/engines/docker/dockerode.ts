@@ -14,7 +14,8 @@ type AddRequest = (request: ClientRequest, options: RequestOptions) => void;
 const { buildRequest } = Modem.prototype as unknown as { buildRequest: BuildRequest };
 const EVERY_STATUS = Object.fromEntries(Array.from({ length: 1000 }, (_, status) => [status, true]));
 /** docker-modem would send an empty chunked body, which Podman passes on to the container's standard input. */
-const UPGRADE_HEADERS = { Connection: 'Upgrade', Upgrade: 'tcp', 'Content-Length': 0 };
+const NO_BODY = { 'Content-Length': 0 };
+const UPGRADE = { Connection: 'Upgrade', Upgrade: 'tcp' };
 
 export interface DockerodeOptions {
   readonly transport: Transport;
@@ -52,7 +53,7 @@ export function createDockerode({ transport, apiVersion, deadline, readReply }: 
     version: apiVersion && `v${apiVersion}`,
     buildRequest: ((options, call, body, done) => {
       const streamed = { ...call, isStream: true, statusCodes: EVERY_STATUS };
-      const headers = call.hijack ? UPGRADE_HEADERS : options.headers;
+      const headers = call.hijack ? { ...(body ? options.headers : NO_BODY), ...UPGRADE } : options.headers;
       buildRequest.call(modem, { ...options, headers, hostname, port }, streamed, body, (error, reply) => {
         if (error) return done(error);
         if (reply instanceof Duplex) return done(null, reply);

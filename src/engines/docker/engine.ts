@@ -2,9 +2,8 @@ import { pipeline } from 'node:stream';
 import split from 'split2';
 import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
+import type { Command, CommandResult } from '../commands.js';
 import type {
-  Command,
-  CommandResult,
   ConnectOptions,
   ContainerReading,
   Engine,
@@ -14,6 +13,7 @@ import type {
   ImageReading,
   NetworkReading,
 } from '../engine.js';
+import type { ContainerControl } from '../control.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
@@ -28,9 +28,12 @@ import { DockerEvent, translateEvent } from './events.js';
 import { exec } from './exec.js';
 import { handshake, type Dialect } from './handshake.js';
 import { ImageLister, listNetworks, listVolumes } from './inventory.js';
+import { changeState } from './lifecycle.js';
+import { readHealthProbes, readLog } from './logs.js';
 import { confirmOutOfMemory } from './podman-inspect.js';
 import { PodIndex } from './pods.js';
 import { listOf, parseJson } from '../reply-schemas.js';
+import { readUsage } from './usage.js';
 import { isLargerThanLayer, readFileOrigin } from './writable-layer.js';
 
 /** Far above any real event, whose size is that of its container's labels. */
@@ -60,6 +63,7 @@ export async function connectDocker(
 /** Docker, and Podman through its Docker-compatible API. */
 class DockerEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
+  readonly control: ContainerControl;
   readonly #api: DockerApi;
   readonly #dialect: Dialect;
   readonly #images: ImageLister;
@@ -73,6 +77,14 @@ class DockerEngine implements Engine {
     readonly host: LocalHost,
   ) {
     this.snapshotDriver = new DockerSnapshotDriver(api, dialect);
+    this.control = {
+      changeState: (...args) => changeState(api, dialect, ...args),
+      // Podman reads the tail and then seeks to the end, and so loses what is written in between.
+      canTailLog: (follows) => !(follows && dialect.podman),
+      readLog: (...args) => readLog(api, dialect, ...args),
+      readUsage: (id) => readUsage(api, id),
+      readHealthProbes: (id) => readHealthProbes(api, id),
+    };
     this.#api = api;
     this.#dialect = dialect;
     this.#images = new ImageLister(api);

@@ -1,65 +1,85 @@
-import type { IncomingMessage } from 'node:http';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { Command, CommandResult } from '../engine.js';
-import { bufferUpTo } from '../files.js';
+import { CommandOutput, variablesFor, waitAtMost, type Command, type CommandResult } from '../commands.js';
+import { explainConnectionError } from '../failures.js';
 import { assignmentsOf } from '../readings.js';
-import { Created, type Call, type DockerApi } from './client.js';
+import { Created, type DockerApi } from './client.js';
+import { withBody } from './dockerode.js';
 import { demultiplex } from './frames.js';
 
-const ExecInspect = z.object({ Running: z.boolean(), ExitCode: z.number().nullish() });
+const ExecInspect = z.object({
+  Running: z.boolean(),
+  ExitCode: z.number().nullish(),
+  Pid: z.number().nullish(),
+});
+type ExecInspect = z.infer<typeof ExecInspect>;
 
-const POLL_MS = 20;
-
-const startExec =
-  (id: string): Call =>
-  (docker) =>
-    docker.getExec(id).start({ Detach: false, Tty: false });
+const POLL_MS = { first: 10, last: 250 };
+/** How long the engine may take to notice that a killed command has ended. */
+const KILL_WAIT_MS = 3000;
+const ATTACHED = { Detach: false, Tty: false };
 
 export async function exec(api: DockerApi, containerId: string, command: Command): Promise<CommandResult> {
-  const id = await createExec(api, containerId, command.argv, command.env);
-  const timeoutMs = api.timeoutMs + command.timeoutMs;
-  const output = await api.read(startExec(id), (reply) => readOutput(reply, command), { timeoutMs });
-  return {
-    exitCode: output && (await waitForExitCode(api, id, command.timeoutMs)),
-    output: output?.toString() ?? '',
-  };
-}
-
-async function createExec(
-  api: DockerApi,
-  container: string,
-  argv: readonly string[],
-  env: Command['env'],
-): Promise<string> {
-  const body = { Cmd: [...argv], Env: assignmentsOf(env), AttachStdout: true, AttachStderr: true };
-  return (await api.requestJson(Created, (docker) => docker.getContainer(container).exec(body))).id;
-}
-
-/** The output can end a moment before the engine has the exit code. */
-async function waitForExitCode(api: DockerApi, id: string, timeoutMs: number): Promise<number | null> {
-  for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await sleep(POLL_MS)) {
-    const { Running, ExitCode } = await api.requestJson(ExecInspect, (docker) =>
-      docker.getExec(id).inspect(),
-    );
-    if (!Running) return ExitCode ?? null;
-  }
-  return null;
-}
-
-/** Null if the time limit or the output limit is reached. */
-async function readOutput(
-  reply: IncomingMessage,
-  { timeoutMs, maxOutputBytes }: Command,
-): Promise<Buffer | null> {
-  const timeout = new Error('late');
-  const timer = setTimeout(() => reply.destroy(timeout), timeoutMs);
+  const id = await createExec(api, containerId, command);
+  const frames = await startExec(api, id, command.stdin);
+  const output = new CommandOutput(command.maxOutputBytes);
+  const deadline = performance.now() + command.timeoutMs;
   try {
-    return await bufferUpTo(demultiplex(reply), maxOutputBytes);
-  } catch (error) {
-    if (error === timeout) return null;
-    throw error;
+    const reading = readOutput(api, frames, output);
+    await waitAtMost(command.timeoutMs, reading);
+    // A command can close its output and run on.
+    const { Running, ExitCode, Pid } = await waitForExit(api, id, deadline);
+    if (!Running && ExitCode != null) return output.exited(ExitCode);
+    if (!command.group) return output.timedOut(true);
+
+    const isKilled = await command.group.kill(Pid || null);
+    const last = await waitForExit(api, id, performance.now() + (isKilled ? KILL_WAIT_MS : 0));
+    return output.timedOut(last.Running);
   } finally {
-    clearTimeout(timer);
+    frames.destroy();
+  }
+}
+
+async function createExec(api: DockerApi, containerId: string, command: Command): Promise<string> {
+  const body = {
+    Cmd: command.argv,
+    Env: assignmentsOf(variablesFor(command)),
+    User: command.user,
+    WorkingDir: command.workingDir,
+    AttachStdin: command.stdin !== undefined,
+    AttachStdout: true,
+    AttachStderr: true,
+  };
+  return (await api.requestJson(Created, (docker) => docker.getContainer(containerId).exec(withBody(body))))
+    .id;
+}
+
+/** Only input needs an upgraded connection, which a proxy may refuse. */
+async function startExec(api: DockerApi, id: string, stdin: string | undefined): Promise<Readable> {
+  const options = { isLongLived: true };
+  if (stdin === undefined) return api.open((docker) => docker.getExec(id).start(ATTACHED), options);
+  const socket = await api.upgrade(
+    (docker) => docker.getExec(id).start({ ...ATTACHED, hijack: true }),
+    options,
+  );
+  return socket.end(stdin);
+}
+
+async function readOutput(api: DockerApi, frames: Readable, output: CommandOutput): Promise<void> {
+  try {
+    for await (const piece of demultiplex(frames, (error) => output.append('stderr', error)))
+      output.append('stdout', piece);
+  } catch (error) {
+    throw explainConnectionError(error, api.address);
+  }
+}
+
+/** The last state that was read, once the command has ended or the deadline has passed. */
+async function waitForExit(api: DockerApi, id: string, deadline: number): Promise<ExecInspect> {
+  for (let pauseMs = POLL_MS.first; ; pauseMs = Math.min(2 * pauseMs, POLL_MS.last)) {
+    const state = await api.requestJson(ExecInspect, (docker) => docker.getExec(id).inspect());
+    if ((!state.Running && state.ExitCode != null) || performance.now() >= deadline) return state;
+    await sleep(pauseMs);
   }
 }

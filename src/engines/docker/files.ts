@@ -100,7 +100,7 @@ export class ArchiveReader implements FileReader {
       maxOutputBytes: 1024,
     };
     const result = await nullIfRefused(exec(this.#api, this.#containerId, command));
-    const [, uid, gid] = /^(\d+):(\d+)\s*$/.exec(result?.output ?? '') ?? [];
+    const [, uid, gid] = /^(\d+):(\d+)\s*$/.exec(result?.stdout ?? '') ?? [];
     if (uid && gid) return { uid: Number(uid), gid: Number(gid) };
     throw new PortolanError(
       'UNSUPPORTED',

@@ -1,8 +1,8 @@
 // The stream in which Docker sends a command's standard output and standard error together.
 
 /** Each frame of output starts with its stream and its length. */
-const FRAME_HEADER_BYTES = 8;
-const STANDARD_ERROR = 2;
+export const FRAME_HEADER_BYTES = 8;
+export const STANDARD_ERROR = 2;
 
 /** Without `onError`, standard error is mixed in. */
 export async function* demultiplex(

@@ -1,6 +1,8 @@
 // Starting, stopping, pausing and removing a container.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Container } from 'dockerode';
+import type { StateChange } from '../../model/vocabulary.js';
+import { transitionsFor } from '../control.js';
 import { nullIfMissing, route, StatusFailure } from '../http.js';
 import { transitionsOf, type RunState, type Transition } from '../snapshot-driver.js';
 import { libpod, LONG_CALL, nullIfRefused, type Call, type DockerApi } from './client.js';
@@ -49,6 +51,37 @@ export async function setRunState(
       transitionsOf(containerId, await readRunState(api, containerId), to).length > 0
     )
       throw error;
+  }
+}
+
+/** A restart is one call, since a stop would delete a `--rm` container. */
+export async function changeState(
+  api: DockerApi,
+  dialect: Dialect,
+  containerId: string,
+  change: StateChange,
+  stopTimeoutSeconds?: number,
+): Promise<void> {
+  const plan = async (): Promise<StateChange[]> => {
+    const from = await readRunState(api, containerId);
+    if (change !== 'restart' || !from) return transitionsFor(containerId, from, change);
+    return from === 'paused' ? ['unpause', 'restart'] : ['restart'];
+  };
+  const query = stopTimeoutSeconds === undefined ? {} : { t: stopTimeoutSeconds };
+  // Podman's Docker API restarts with a timeout of its own, in place of the container's.
+  const callOf =
+    (step: StateChange): Call =>
+    (docker) => {
+      if (step === 'restart' && dialect.podman)
+        return libpod('POST', route`/containers/${containerId}/restart`, query)(docker);
+      const container = docker.getContainer(containerId);
+      return step === 'stop' || step === 'restart' ? container[step](query) : ACTIONS[step](container);
+    };
+  try {
+    for (const step of await plan()) await api.send(callOf(step), { ...LONG_CALL, isLongLived: true });
+  } catch (error) {
+    // Another caller may have done it meanwhile.
+    if (!(error instanceof StatusFailure) || (await plan()).length > 0) throw error;
   }
 }
 

@@ -1,4 +1,4 @@
-// Runs the user's ssh client, so that ~/.ssh/config applies. All requests share one login.
+// Runs the user's ssh client, so that ~/.ssh/config applies. Requests share a login as far as sshd allows.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { Agent } from 'node:http';
@@ -15,10 +15,17 @@ const MAX_SESSIONS = 9;
 export class SshAgent extends Agent {
   readonly #controlDirectory = mkdtempSync(join(tmpdir(), 'portolan-'));
   readonly #address: EngineAddress;
+  /** The number of sessions on each login. */
+  readonly #sessionCounts: number[] = [];
   #destroyed = false;
 
-  constructor(address: EngineAddress) {
-    super({ keepAlive: true, maxSockets: MAX_SESSIONS });
+  /** Short calls wait for a session of the first login. Long-lived ones open further logins. */
+  constructor(address: EngineAddress, isLongLived: boolean) {
+    super({
+      keepAlive: true,
+      maxSockets: isLongLived ? Infinity : MAX_SESSIONS,
+      maxFreeSockets: MAX_SESSIONS,
+    });
     this.#address = address;
   }
 
@@ -28,7 +35,11 @@ export class SshAgent extends Agent {
       done?.(new Error('The agent is destroyed.'), new Duplex().destroy());
       return undefined;
     }
-    const ssh = spawn('ssh', this.#arguments());
+    const counts = this.#sessionCounts;
+    const login = [...counts, 0].findIndex((count) => count < MAX_SESSIONS);
+    const addSessions = (count: number): void => void (counts[login] = (counts[login] ?? 0) + count);
+    addSessions(1);
+    const ssh = spawn('ssh', this.#arguments(login)).on('close', () => addSessions(-1));
     let stderr = '';
     ssh.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-1000)));
 
@@ -68,14 +79,14 @@ export class SshAgent extends Agent {
     rmSync(this.#controlDirectory, { recursive: true, force: true });
   }
 
-  #arguments(): string[] {
+  #arguments(login: number): string[] {
     const { endpoint, engineType, access } = this.#address;
     const { username, port, pathname } = new URL(endpoint);
     const [program, socketFlag] = engineType === 'podman' ? ['podman', '--url'] : ['docker', '--host'];
     const options = [
       'BatchMode=yes',
       'ControlMaster=auto',
-      `ControlPath=${join(this.#controlDirectory, 'ssh')}`,
+      `ControlPath=${join(this.#controlDirectory, String(login))}`,
       'ControlPersist=2',
       'ServerAliveInterval=10',
       ...(access?.skipHostKeyCheck ? ['StrictHostKeyChecking=no', 'UserKnownHostsFile=/dev/null'] : []),

@@ -15,11 +15,11 @@ export interface Transport {
 }
 
 /** The transport for an endpoint: a socket, SSH, or TCP with or without TLS. */
-export function createTransport(address: EngineAddress): Transport {
+export function createTransport(address: EngineAddress, { isLongLived = false } = {}): Transport {
   const { endpoint, tlsDirectory, access } = address;
   const socketPath = socketPathOf(endpoint);
   if (socketPath !== null) return { protocol: 'http', agent: socketAgent(socketPath) };
-  if (endpoint.startsWith('ssh:')) return { protocol: 'http', agent: new SshAgent(address) };
+  if (endpoint.startsWith('ssh:')) return { protocol: 'http', agent: new SshAgent(address, isLongLived) };
 
   const target = { hostname: remoteHostOf(endpoint), port: endpoint.split(':').at(-1) };
   if (endpoint.startsWith('tcp:') && tlsDirectory === null && !access?.skipTlsVerify && !access?.tlsFiles)

@@ -1,9 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import type { VolumeFacts } from '../../model/facts.js';
 import { socketPathOf } from '../endpoint.js';
+import type { Command, CommandResult } from '../commands.js';
 import type {
-  Command,
-  CommandResult,
   ConnectOptions,
   ContainerReading,
   Engine,
@@ -12,6 +11,7 @@ import type {
   ImageReading,
   NetworkReading,
 } from '../engine.js';
+import { unsupported, type ContainerControl } from '../control.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure } from '../failures.js';
 import type { FileReader } from '../files.js';
@@ -29,6 +29,8 @@ import { exec } from './exec.js';
 import { openFiles } from './files.js';
 import { LxcSnapshotDriver } from './snapshots.js';
 import { LxcClient } from './client.js';
+import { changeState } from './lifecycle.js';
+import { readUsage } from './usage.js';
 
 export async function connectLxc({ endpoint }: EngineAddress, options: ConnectOptions): Promise<Engine> {
   const client = new LxcClient(socketPathOf(endpoint) ?? '', options);
@@ -53,6 +55,7 @@ export async function connectLxc({ endpoint }: EngineAddress, options: ConnectOp
 class LxcEngine implements Engine {
   readonly sharesHostFiles = true;
   readonly snapshotDriver: SnapshotDriver;
+  readonly control: ContainerControl;
   readonly #client: LxcClient;
   /** Concurrent callers share one scan of the process list. */
   #monitored: Promise<string[]> | undefined;
@@ -63,6 +66,14 @@ class LxcEngine implements Engine {
     readonly identity: EngineIdentity,
   ) {
     this.#client = client;
+    this.control = {
+      changeState: async (name, ...rest) => changeState(client, name, await this.#read(name), ...rest),
+      canTailLog: () => false,
+      readLog() {
+        throw unsupported("LXC's commands do not return a container's output.");
+      },
+      readUsage: (name) => readUsage(client, name),
+    };
     this.snapshotDriver = new LxcSnapshotDriver(client, (name) => this.#read(name));
   }
 

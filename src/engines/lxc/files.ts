@@ -19,7 +19,7 @@ export function openFiles(
     if (container?.state !== 'running')
       throw unreadable('its root is no directory that the server can reach, and it does not run');
     return new ShellTree(async (argv) => {
-      const { exitCode, stdout } = await client.runUnchecked(attachArgvOf(client, name, argv, {}));
+      const { exitCode, stdout } = await client.runUnchecked(attachArgvOf(client, name, argv));
       return exitCode === 0 ? stdout : null;
     });
   });

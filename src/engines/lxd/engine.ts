@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
+import type { Command, CommandResult } from '../commands.js';
 import type {
-  Command,
-  CommandResult,
   ConnectOptions,
   ContainerReading,
   Engine,
@@ -12,6 +11,7 @@ import type {
   ImageReading,
   NetworkReading,
 } from '../engine.js';
+import type { ContainerControl } from '../control.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, LIVENESS_TIMEOUT_MS, containerGone } from '../failures.js';
 import type { FileReader } from '../files.js';
@@ -25,7 +25,10 @@ import { exec } from './exec.js';
 import { InstanceTree } from './files.js';
 import { Instances } from './instances.js';
 import { Inventory } from './inventory.js';
+import { changeState } from './lifecycle.js';
+import { readLog } from './logs.js';
 import { LxdSnapshotDriver } from './snapshots.js';
+import { readUsage } from './usage.js';
 
 const Server = z.object({
   api_version: z.string(),
@@ -66,6 +69,7 @@ export async function connectLxd(address: EngineAddress, options: ConnectOptions
 /** LXD, and its fork Incus, which has the same API. */
 class LxdEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
+  readonly control: ContainerControl;
   readonly #client: LxdClient;
   readonly #instances: Instances;
   readonly #inventory: Inventory;
@@ -79,6 +83,12 @@ class LxdEngine implements Engine {
     this.#client = client;
     this.#instances = new Instances(client, member);
     this.#inventory = new Inventory(client, member);
+    this.control = {
+      changeState: (...args) => changeState(this.#instances, ...args),
+      canTailLog: () => false,
+      readLog: (id, range) => readLog(this.#instances, id, range),
+      readUsage: (id) => readUsage(this.#instances, id),
+    };
     this.snapshotDriver = new LxdSnapshotDriver(client, this.#instances, this.#inventory);
   }
 

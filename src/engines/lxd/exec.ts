@@ -1,6 +1,14 @@
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import type { Command, CommandResult } from '../engine.js';
+import {
+  CommandOutput,
+  numericUserOf,
+  variablesFor,
+  waitAtMost,
+  type Command,
+  type CommandResult,
+} from '../commands.js';
+import type { OutputStream } from '../control.js';
 import type { LxdClient } from './client.js';
 import { pathOf, type InstanceName } from './instances.js';
 
@@ -8,33 +16,35 @@ const Secrets = z.object({ fds: z.record(z.string(), z.string()) });
 const Outcome = z.object({ return: z.number() });
 const KILL = JSON.stringify({ command: 'signal', signal: 9 });
 
-/** Each stream is a WebSocket, and the command starts once all are connected. */
+/** Each stream is a WebSocket, and the command starts once all are connected. An empty text message ends a stream. */
 export async function exec(
   client: LxdClient,
   instance: InstanceName,
-  { argv, env, timeoutMs, maxOutputBytes }: Command,
+  command: Command,
 ): Promise<CommandResult> {
+  const user = numericUserOf(command);
   const operation = await client.startOperation(`${pathOf(instance)}/exec`, {
     method: 'POST',
     query: { project: instance.project },
-    body: { command: argv, environment: env, 'wait-for-websocket': true, interactive: false },
+    body: {
+      command: command.argv,
+      environment: variablesFor(command),
+      cwd: command.workingDir,
+      user: user?.uid,
+      group: user?.gid,
+      'wait-for-websocket': true,
+      interactive: false,
+    },
   });
   const { fds } = Secrets.parse(operation.metadata);
-  const [chunks, sockets]: [Buffer[], WebSocket[]] = [[], []];
-  let size = 0;
-  let abort: (nothing: null) => void = () => {};
-  const limit = new Promise<null>((resolve) => (abort = resolve));
-  const timer = setTimeout(abort, timeoutMs, null);
+  const output = new CommandOutput(command.maxOutputBytes);
+  const [sockets, ends]: [WebSocket[], Promise<unknown>[]] = [[], []];
 
-  const ends: Promise<unknown>[] = [];
-  const collect = (socket: WebSocket): void => {
-    // An empty text message is the end of a stream.
+  const collect = (stream: OutputStream) => (socket: WebSocket) => {
     const end = new Promise((resolve) => {
-      socket.on('close', resolve).on('message', (data: Buffer, isBinary) => {
-        if (!isBinary) resolve(null);
-        else if ((size += data.length) > maxOutputBytes) abort(null);
-        else chunks.push(data);
-      });
+      socket
+        .on('close', resolve)
+        .on('message', (data: Buffer, isBinary) => (isBinary ? output.append(stream, data) : resolve(null)));
     });
     ends.push(end);
   };
@@ -50,19 +60,21 @@ export async function exec(
 
   try {
     const control = await connect('control');
-    for (const fd of ['1', '2']) await connect(fd, collect);
-    (await connect('0')).close();
+    await connect('1', collect('stdout'));
+    await connect('2', collect('stderr'));
+    const input = await connect('0');
+    if (command.stdin) input.send(Buffer.from(command.stdin));
+    input.send('');
     const ended = Promise.all([
-      client.waitForOperation(operation, client.options.timeoutMs + timeoutMs),
+      client.waitForOperation(operation, client.options.timeoutMs + command.timeoutMs),
       ...ends,
     ]);
-    const outcome = await Promise.race([ended, limit]);
-    if (outcome && size <= maxOutputBytes)
-      return { exitCode: Outcome.parse(outcome[0]).return, output: Buffer.concat(chunks).toString() };
+    const outcome = await waitAtMost(command.timeoutMs, ended);
+    if (outcome) return output.exited(Outcome.parse(outcome[0]).return);
+    const isKilled = await command.group?.kill(null);
     await new Promise((resolve) => control.send(KILL, resolve));
-    return { exitCode: null, output: '' };
+    return output.timedOut(!isKilled);
   } finally {
-    clearTimeout(timer);
     for (const socket of sockets) socket.terminate();
   }
 }

@@ -1,5 +1,7 @@
 // Limits the size of an operation's variables, and reports a response that exceeds its budget.
 import {
+  getOperationAST,
+  Kind,
   visit,
   type DocumentNode,
   type ExecutionArgs,
@@ -37,13 +39,17 @@ export const useExecutionLimits: Plugin<Context> = {
 };
 
 /** Each use of a variable is work for a resolver, so its values count once for each. */
-function checkVariables(document: DocumentNode, variables: object): GraphQLError | undefined {
+function checkVariables(
+  document: DocumentNode,
+  variables: object,
+  maxLength: number,
+): GraphQLError | undefined {
   let total = 0;
   let uses: Map<string, number> | undefined;
   for (const [name, variable] of Object.entries(variables)) {
     const pending: unknown[] = [variable];
     for (const value of pending) {
-      if (typeof value === 'string' && value.length > MAX_STRING_LENGTH) return stringTooLong();
+      if (typeof value === 'string' && value.length > maxLength) return stringTooLong();
       if (typeof value !== 'object' || value === null) continue;
       const members = Object.values(value);
       if (members.length > MAX_INPUT_FIELDS && !Array.isArray(value))
@@ -60,6 +66,12 @@ function checkVariables(document: DocumentNode, variables: object): GraphQLError
   );
 }
 
+/** A command's input is only passed on, so the limit on the request's size is enough for it. */
+function runsOnlyCommands(document: DocumentNode, operationName: ExecutionArgs['operationName']): boolean {
+  const roots = getOperationAST(document, operationName)?.selectionSet.selections;
+  return roots?.every((root) => root.kind === Kind.FIELD && root.name.value === 'containerExec') ?? false;
+}
+
 function countUses(document: DocumentNode): Map<string, number> {
   const uses = new Map<string, number>();
   visit(document, {
@@ -71,10 +83,19 @@ function countUses(document: DocumentNode): Map<string, number> {
 
 /** Rejects by setting a result, since an error thrown here would close the whole WebSocket. */
 function prepareBudget(
-  { document, variableValues, contextValue: { budget } }: ExecutionArgs & { contextValue: Context },
+  {
+    document,
+    operationName,
+    variableValues,
+    contextValue: { budget, role },
+  }: ExecutionArgs & { contextValue: Context },
   refuse: (result: ExecutionResult) => void,
 ): ObjectBudget {
-  const error = checkVariables(document, variableValues ?? {});
+  const error = checkVariables(
+    document,
+    variableValues ?? {},
+    role === 'admin' && runsOnlyCommands(document, operationName) ? Infinity : MAX_STRING_LENGTH,
+  );
   if (error) refuse({ errors: [error] });
   if (budget instanceof WorkBudget) budget.weigh(document);
   return budget;

@@ -1,6 +1,6 @@
 // Saves the image below a writable layer, so that a prune or a rebuild cannot take it away.
 import type { WritableLayer } from '../../engines/snapshot-driver.js';
-import { PortolanError } from '../../model/errors.js';
+import { nullIfPortolanError } from '../../model/errors.js';
 import { LiveTree } from '../access/live-tree.js';
 import { layerSourceOf } from '../access/sources.js';
 import type { Workers } from '../access/workers.js';
@@ -47,8 +47,7 @@ async function readFromEngine(
       ));
     return image && { root: image.root, archive: { info, config: image.config, layers: image.layers } };
   } catch (error) {
-    if (error instanceof PortolanError) return null;
-    throw error;
+    return nullIfPortolanError(error);
   }
 }
 

@@ -3,7 +3,7 @@ import { storageBoundaryOf, overlap, placeOf, unconfirmedPlaceOf } from '../../d
 import { hostSpace, isOnHost, mountsOf } from '../../derive/mount-mappings.js';
 import type { ContainerConfig, SnapshotDriver } from '../../engines/snapshot-driver.js';
 import { snapshotBlockerOf } from '../../graph/inherited-state.js';
-import { PortolanError } from '../../model/errors.js';
+import { nullIfPortolanError } from '../../model/errors.js';
 import { isA, type Mount, type Resource } from '../../model/resource.js';
 import { outsideUsers } from '../affected-resources.js';
 import { findLocalPath, storageSourceOf } from '../access/sources.js';
@@ -117,11 +117,8 @@ export async function findUnstoppableUserWarnings(
   context: SnapshotContext,
   domains: readonly Domain[],
 ): Promise<Warning[]> {
-  const users = await findActiveUsers(context, domains, false).catch((error: unknown) => {
-    // Taking the snapshot fails in the same way if that container can write.
-    if (error instanceof PortolanError) return [];
-    throw error;
-  });
+  // Taking the snapshot fails in the same way if that container can write.
+  const users = (await findActiveUsers(context, domains, false).catch(nullIfPortolanError)) ?? [];
   return users
     .filter(
       ({ config, resourceId }) =>

@@ -1,5 +1,5 @@
 // Deletes what Portolan created and no longer needs. Only a record, or a name that Portolan gave, is proof of ownership.
-import { PortolanError } from '../../model/errors.js';
+import { nullIfPortolanError } from '../../model/errors.js';
 import { helperNameOf } from '../access/helpers.js';
 import { engineSnapshotName, rebuilderOf, snapshotDriverOf, type SnapshotContext } from '../context.js';
 import { isStoredByEngine, isUnfinished, type Snapshot } from '../records.js';
@@ -64,9 +64,9 @@ export class GarbageCollector {
     const undeleted = new Set<string>();
     for (const runtimeId of new Set(engineSnapshots.map((each) => each.runtimeId))) {
       const names = engineSnapshots.filter((each) => each.runtimeId === runtimeId).map(({ name }) => name);
-      const remaining = await ignoringPortolanErrors(async () =>
-        snapshotDriverOf(context, runtimeId).deleteSnapshots(names),
-      );
+      const deleteNamed = async (): Promise<string[]> =>
+        snapshotDriverOf(context, runtimeId).deleteSnapshots(names);
+      const remaining = await deleteNamed().catch(nullIfPortolanError);
       for (const name of remaining ?? (context.changelog.graph.get(runtimeId) ? names : []))
         undeleted.add(name);
     }
@@ -91,8 +91,8 @@ export class GarbageCollector {
         const isUsed = graph
           .ofType('container-instance')
           .some((each) => !each.missing && each.facts.imageId === facts.imageId);
-        if (!isUsed && isIdle())
-          await ignoringPortolanErrors(async () => rebuilderOf(context, runtimeId ?? '').images.remove(tag));
+        const remove = async (): Promise<unknown> => rebuilderOf(context, runtimeId ?? '').images.remove(tag);
+        if (!isUsed && isIdle()) await remove().catch(nullIfPortolanError);
       }
   }
 }
@@ -109,14 +109,7 @@ export async function removeOrphanedHelpers(context: SnapshotContext): Promise<b
       await snapshotDriverOf(context, helper.runtimeId).removeHelper?.(helperNameOf(helper) ?? '');
       return true;
     };
-    if (!(await ignoringPortolanErrors(remove))) areGone = false;
+    if (!(await remove().catch(nullIfPortolanError))) areGone = false;
   }
   return areGone;
-}
-
-function ignoringPortolanErrors<T>(work: () => Promise<T>): Promise<T | undefined> {
-  return work().catch((error: unknown) => {
-    if (error instanceof PortolanError) return undefined;
-    throw error;
-  });
 }

@@ -38,6 +38,7 @@ export type ContainerFilter = {
   hosts?: Array<string> | null | undefined;
   ids?: Array<string | number> | null | undefined;
   labels?: Array<string> | null | undefined;
+  names?: Array<string> | null | undefined;
   needsAttention?: boolean | null | undefined;
   project?: string | null | undefined;
   runtimeId?: string | number | null | undefined;

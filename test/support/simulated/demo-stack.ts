@@ -39,6 +39,16 @@ export function openDemo(world: World, disks: Disks) {
   });
 }
 
+function printLogs(world: World, turn: number) {
+  const lines = {
+    'shop-web-1': `GET /orders/${turn} \u001b[32m200\u001b[0m ${12 + (turn % 7)} ms`,
+    'shop-api-1': `order ${turn} accepted`,
+    'shop-db-1': `LOG:  statement: INSERT INTO orders VALUES (${turn})`,
+  };
+  for (const [name, line] of Object.entries(lines))
+    if (world.container(name).state.Status === 'running') world.print(name, `${line}\n`);
+}
+
 /** Repeats the same few scenes, and returns the function that stops them. */
 export function keepBusy(world: World, disks: Disks, intervalMs = 1500) {
   const job = {
@@ -48,10 +58,13 @@ export function keepBusy(world: World, disks: Disks, intervalMs = 1500) {
   };
   const scenes = [
     () => world.run('shop-report-run', job),
-    () => world.setHealth('shop-api-1', 'unhealthy'),
+    () => world.setHealth('shop-api-1', 'unhealthy', 'GET /health: 503 Service Unavailable\n'),
     () => world.stop('shop-report-run', 0),
     () => world.setHealth('shop-api-1', 'healthy'),
-    () => world.stop('shop-worker-1', 1),
+    () => {
+      world.print('shop-worker-1', 'Error: connection to the queue was reset\n', { stream: 2 });
+      world.stop('shop-worker-1', 1);
+    },
     () => world.start('shop-worker-1'),
     () => world.pause('shop-cache-1'),
     () => world.unpause('shop-cache-1'),
@@ -60,6 +73,7 @@ export function keepBusy(world: World, disks: Disks, intervalMs = 1500) {
   const timer = setInterval(() => {
     try {
       scenes[turn++ % scenes.length]();
+      printLogs(world, turn);
       if (world.container('shop-db-1').state.Status !== 'running') return;
       // So that a snapshot has something to undo.
       disks.writeToVolume('shop_db', `orders/${turn % 50}.dat`, `order ${turn}\n`);

@@ -7,7 +7,8 @@ import { buffer, text } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
 import { readTarEntries } from '../../../src/engines/tar.js';
 import { sendJson, type SimulatedEngine } from './engine.js';
-import { framed, runHelpers } from './helpers.js';
+import { framed } from './frames.js';
+import { runHelpers } from './helpers.js';
 import { newEngineId, Refusal, type World } from './world.js';
 
 /** File content by absolute path. Directories are implied, and running a command prints its file's content. */

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { hostname, release, totalmem } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { Processes } from './processes.js';
 import { eventReply, RELEASES, type ApiVersion } from './replies.js';
 import { findRoute } from './routes.js';
 import { newEngineId, Refusal, World } from './world.js';
@@ -25,6 +26,7 @@ const THIS_MACHINE = { Name: hostname(), KernelVersion: release(), MemTotal: tot
 
 export class SimulatedEngine {
   readonly world = new World();
+  readonly processes = new Processes(this.world);
   /** Each request so far, as `GET /containers/json`, and its raw URL. */
   readonly requests: { line: string; url: string; body: string }[] = [];
   /** Merged over the replies to /version and /info. */
@@ -130,7 +132,7 @@ export class SimulatedEngine {
     } else if (line === 'GET /events') {
       response.writeHead(200, { 'Content-Type': 'application/json' }).flushHeaders();
       this.#eventStreams.add(response.on('close', () => this.#eventStreams.delete(response)));
-    } else sendJson(response, reply());
+    } else if (!this.processes.answer(line, searchParams, body, response)) sendJson(response, reply());
   }
 
   #reply(line: string, asked: string | undefined, query: URLSearchParams, body: unknown) {

@@ -4,15 +4,9 @@ import type { Duplex } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { HELPER_LABEL } from '../../../src/engines/snapshot-driver.js';
 import type { SimulatedEngine } from './engine.js';
+import { framed } from './frames.js';
 
 const WORKER = fileURLToPath(new URL('../../../dist/tree-worker.cjs', import.meta.url));
-
-/** As Docker frames standard output (1) and standard error (2). */
-export function framed(output: Buffer, stream = 1) {
-  const header = Buffer.from([stream, 0, 0, 0, 0, 0, 0, 0]);
-  header.writeUInt32BE(output.length, 4);
-  return Buffer.concat([header, output]);
-}
 
 export function runHelpers(engine: SimulatedEngine, directoryOf: (volume: string) => string) {
   const { world } = engine;

@@ -56,6 +56,7 @@ export function containerInspect(world: World, container, version: ApiVersion) {
     Path: config.Cmd?.[0] ?? 'sleep',
     Args: config.Cmd?.slice(1) ?? [],
     Platform: 'linux',
+    RestartCount: container.restartCount,
     State: { ...state, Running: state.Pid > 0, Paused: state.Status === 'paused' },
     Config: { Hostname: id.slice(0, 12), ...config },
     HostConfig: hostConfig,
@@ -92,5 +93,19 @@ export function imageSummary({ Id, RepoTags, RepoDigests, Size, Labels, Created 
     Size,
     Labels,
     Created: Math.floor(Date.parse(Created) / 1000),
+  };
+}
+
+/** A container uses `usage.cores` steadily. */
+export function statsReply({ state, usage }) {
+  if (!state.Pid) return { read: '0001-01-01T00:00:00Z' };
+  const now = Date.now();
+  const ageMs = now - Date.parse(state.StartedAt) + 1;
+  return {
+    read: new Date(now).toISOString(),
+    cpu_stats: { cpu_usage: { total_usage: Math.round(ageMs * 1e6 * usage.cores) } },
+    memory_stats: { usage: usage.memoryBytes + 4096, stats: { inactive_file: 4096 } },
+    pids_stats: { current: 3 },
+    networks: { eth0: { rx_bytes: 2 * ageMs, tx_bytes: ageMs } },
   };
 }

@@ -1,5 +1,5 @@
 // The part of Docker's API that Portolan and the tests call. A route that returns nothing answers 204.
-import { containerInspect, containerSummary, imageSummary, type ApiVersion } from './replies.js';
+import { containerInspect, containerSummary, imageSummary, statsReply, type ApiVersion } from './replies.js';
 import { refuse, type World } from './world.js';
 
 interface Call {
@@ -26,6 +26,8 @@ const ROUTES: Record<string, (call: Call) => unknown> = {
   'POST /containers/create': ({ world, query, body }) => ({ Id: world.create(query.get('name')!, body).id }),
   'POST /containers/*/start': ({ world, ref }) => world.start(ref),
   'POST /containers/*/stop': ({ world, ref }) => world.stop(ref),
+  'POST /containers/*/restart': ({ world, ref }) => world.restart(ref),
+  'GET /containers/*/stats': ({ world, ref }) => statsReply(world.container(ref)),
   'POST /containers/*/kill': ({ world, ref }) => world.stop(ref),
   'POST /containers/*/pause': ({ world, ref }) => world.pause(ref),
   'POST /containers/*/unpause': ({ world, ref }) => world.unpause(ref),

@@ -21,6 +21,12 @@ export function refuse(status: number, message: string): never {
   throw new Refusal(status, message);
 }
 
+export interface LogRecord {
+  timeUs: number;
+  stream: 1 | 2;
+  bytes: Buffer;
+}
+
 export class World extends EventEmitter {
   readonly containers = new Map<string, any>();
   readonly images = new Map<string, any>();
@@ -31,6 +37,7 @@ export class World extends EventEmitter {
 
   constructor() {
     super();
+    this.setMaxListeners(0);
     this.addImage(IMAGE);
     this.createNetwork({ Name: 'bridge' });
     this.createNetwork({ Name: 'host', Driver: 'host', IPAM: { Config: [] } });
@@ -159,6 +166,9 @@ export class World extends EventEmitter {
           { aliases: NetworkingConfig?.EndpointsConfig[hostConfig.NetworkMode]?.Aliases ?? null },
         ],
       ]),
+      restartCount: 0,
+      usage: { cores: 0.02, memoryBytes: 20_000_000 },
+      log: [] as LogRecord[],
       state: { Status: 'created', Pid: 0, ExitCode: 0, StartedAt: NEVER, FinishedAt: NEVER },
     };
     this.containers.set(container.id, container);
@@ -173,13 +183,19 @@ export class World extends EventEmitter {
     return container;
   }
 
-  /** A command that ends in `exit N` does so at once. Any other runs until it is stopped. */
+  /** The command `/nope` does not start, and one that ends in `exit N` does so at once. Any other runs until it is stopped. */
   start(ref: string) {
     const container = this.#inState(ref, ['created', 'exited'], 304);
+    if (container.config.Cmd?.[0] === '/nope') {
+      this.failToStart(ref, 'exec: "/nope": stat /nope: no such file or directory');
+      refuse(400, container.state.Error);
+    }
     Object.assign(container.state, {
       Status: 'running',
       Pid: ++this.#serial + 1000,
       ExitCode: 0,
+      Error: '',
+      OOMKilled: false,
       StartedAt: now(),
     });
     this.tell(container, 'start');
@@ -191,6 +207,44 @@ export class World extends EventEmitter {
     const container = this.#inState(ref, ['running', 'paused'], 304);
     this.#exit(container, exitCode);
     if (container.hostConfig.AutoRemove) this.remove(container.id);
+  }
+
+  failToStart(ref: string, reason: string, exitCode = 127) {
+    const container = this.container(ref);
+    Object.assign(container.state, { Error: reason, ExitCode: exitCode });
+    this.emitEvent('network', 'disconnect', this.network('bridge').Id, { container: container.id });
+  }
+
+  restart(ref: string) {
+    const container = this.container(ref);
+    if (container.state.Pid) this.#exit(container, 137);
+    this.start(ref);
+  }
+
+  /** It exits, and its restart policy starts it again. */
+  crashAndRestart(ref: string, exitCode = 1) {
+    this.#exit(this.container(ref), exitCode);
+    this.container(ref).restartCount++;
+    this.start(ref);
+  }
+
+  runOutOfMemory(ref: string) {
+    const container = this.container(ref);
+    container.state.OOMKilled = true;
+    this.tell(container, 'oom');
+    this.stop(ref, 137);
+  }
+
+  /** Adds a record to its log for each line. One without a line end goes on in the next. */
+  print(ref: string, text: string | Buffer, { stream = 1 as 1 | 2, timeUs = Date.now() * 1000 } = {}) {
+    const container = this.container(ref);
+    const records = (
+      Buffer.from(text)
+        .toString('latin1')
+        .match(/[^\n]*\n|[^\n]+/g) ?? []
+    ).map((line) => ({ timeUs, stream, bytes: Buffer.from(line, 'latin1') }));
+    for (const record of records) container.log.push(record);
+    this.emit('log', container);
   }
 
   pause(ref: string) {
@@ -214,9 +268,13 @@ export class World extends EventEmitter {
     this.tell(container, 'rename', { oldName: `/${oldName}` });
   }
 
-  setHealth(ref: string, status: string) {
+  setHealth(ref: string, status: string, output = '') {
     const container = this.container(ref);
-    container.state.Health = { Status: status };
+    const probe = { Start: now(), End: now(), ExitCode: Number(status === 'unhealthy'), Output: output };
+    container.state.Health = {
+      Status: status,
+      Log: [...(container.state.Health?.Log ?? []), probe].slice(-5),
+    };
     this.tell(container, `health_status: ${status}`);
   }
 
