@@ -1,4 +1,4 @@
-// The CLI's GraphQL client.
+// Finds the server, and sends it queries and mutations. They go over plain HTTP, which starts sooner than a WebSocket.
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
@@ -10,9 +10,14 @@ import { addSettingOptions } from './setting-options.js';
 
 const DEFAULT_URL = 'http://127.0.0.1:4000';
 
-export interface Reply<T> {
+interface ReplyError {
+  readonly message: string;
+  readonly extensions?: { readonly code?: string };
+}
+
+interface Reply<T> {
   readonly data?: T | null;
-  readonly errors?: readonly { readonly message: string; readonly extensions?: { readonly code?: string } }[];
+  readonly errors?: readonly ReplyError[];
 }
 
 interface PageReply<T> {
@@ -24,22 +29,31 @@ interface PageReply<T> {
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
 
 /** Throws the reply's first error. */
-export function dataOf<T>({ data, errors }: Reply<T>): T {
+function dataOf<T>({ data, errors }: Reply<T>): T {
   const [error] = errors ?? [];
   if (!error && data) return data;
-  const { code, ...details } = error?.extensions ?? {};
-  throw new PortolanError(code as ErrorCode, error?.message ?? 'The server sent no data.', details);
+  throw errorOf(error ?? { message: 'The server sent no data.' });
+}
+
+export function errorOf({ message, extensions }: ReplyError): PortolanError {
+  const { code, ...details } = extensions ?? {};
+  return new PortolanError(code as ErrorCode, message, details);
 }
 
 export class Client {
   constructor(
     readonly url: URL,
-    readonly credentials: { readonly authorization?: string },
+    readonly token: string | undefined,
+    /** Finds the server again, since a restarted one may have another port or token. */
+    readonly locateAgain: () => Promise<Client> = async () => this,
   ) {}
 
   /** Avoids `fetch`, which times out after five minutes without a response. */
   async request<T>(query: string, variables: object = {}): Promise<T> {
-    const headers = { 'content-type': 'application/json', ...this.credentials };
+    const headers = {
+      'content-type': 'application/json',
+      ...(this.token && { authorization: `Bearer ${this.token}` }),
+    };
     const request = this.url.protocol === 'https:' ? httpsRequest : httpRequest;
     const body = await new Promise<IncomingMessage>((resolve, reject) => {
       request(this.url, { method: 'POST', headers, agent: false }, resolve)
@@ -98,20 +112,22 @@ export function addClientOptions(command: Command): () => Promise<Client> {
     .option('--json', 'Print JSON')
     .option('--url <URL>', 'The server (default: the one that uses the data directory, env: PORTOLAN_URL)');
   const flags = addSettingOptions(command, ['dataDir']);
-  return async () => {
+  async function locate(fallbackUrl: string): Promise<Client> {
     const { env } = process;
     const dataDir = readSetting('dataDir', flags, env);
     const published = await findAddress(dataDir);
     const url = parseServerUrl(
-      command.opts<ClientOptions>().url ?? (env.PORTOLAN_URL?.trim() || published) ?? DEFAULT_URL,
+      command.opts<ClientOptions>().url ?? (env.PORTOLAN_URL?.trim() || published) ?? fallbackUrl,
     );
     // The local token is never sent to another machine.
     const isOwn = isLoopback(url.hostname.replace(/^\[|\]$/g, '')) || url.origin === published;
     const token = env.PORTOLAN_TOKEN?.trim() || (isOwn ? await findToken(dataDir, 'admin', env) : undefined);
     if (token && !/^[\x21-\x7e]+$/.test(token))
       throw badInput('PORTOLAN_TOKEN', 'PORTOLAN_TOKEN must hold one word of ASCII characters.');
-    return new Client(url, token ? { authorization: `Bearer ${token}` } : {});
-  };
+    // A server that is down has published no address, and another one may be at the default.
+    return new Client(url, token, () => locate(url.href));
+  }
+  return () => locate(DEFAULT_URL);
 }
 
 function parseServerUrl(input: string): URL {

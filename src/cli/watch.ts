@@ -1,13 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { hasCode } from '../model/errors.js';
 import { addClientOptions, type ClientOptions } from './client.js';
 import { addFilterOptions } from './resource-filter.js';
 import { statusOf, SUMMARY, type ResourceSummary } from './resource-view.js';
-import { subscribe } from './subscribe.js';
+import { subscribeResuming } from './subscribe.js';
 import { CHANGE_STYLES, printStderr, print, printJson } from './terminal.js';
-
-const RETRY_MS = 1000;
 
 const CHANGES = `subscription ($filter: ResourceFilter, $after: Revision) {
   changes(filter: $filter, after: $after) {
@@ -39,33 +35,21 @@ export function addWatchCommand(program: Command): void {
     const filter = await readFilter(client);
     const { revision: now } = await client.request<{ revision: string }>('{ revision }');
     let after = initial ? null : now;
-    let isConnected = false;
-
-    for (;;) {
-      try {
-        // A new client, since a restarted server may have another port. The query reports why access is denied.
-        const current = await connect();
-        await current.request('{ revision }');
-        for await (const { changes: batch } of subscribe<{ changes: Batch }>(current, CHANGES, {
-          filter,
-          after,
-        })) {
-          if (!isConnected) printStderr(`Watching ${current.url.origin}`);
-          if (batch.reset && after !== null)
-            printStderr('Some changes were missed. This is all that is there now.');
-          isConnected = true;
-          after = batch.revision;
-          for (const change of batch.changes) {
-            if (json) printJson({ revision: batch.revision, ...change }, 0);
-            else printChange(change);
-          }
-        }
-      } catch (error) {
-        if (!hasCode(error, 'ENGINE_UNREACHABLE')) throw error;
+    const batches = subscribeResuming<{ changes: Batch }>(
+      client,
+      CHANGES,
+      { filter, after },
+      ({ changes }) => ({ filter, after: changes.revision }),
+      (url) => printStderr(`Watching ${url.origin}`),
+    );
+    for await (const { changes: batch } of batches) {
+      if (batch.reset && after !== null)
+        printStderr('Some changes were missed. This is all that is there now.');
+      after = batch.revision;
+      for (const change of batch.changes) {
+        if (json) printJson({ revision: batch.revision, ...change }, 0);
+        else printChange(change);
       }
-      if (isConnected) printStderr('The connection was lost. Trying again.');
-      isConnected = false;
-      await sleep(RETRY_MS);
     }
   });
 }

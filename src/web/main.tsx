@@ -3,7 +3,7 @@ import { NuqsAdapter } from 'nuqs/adapters/react';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queries } from './api/hooks.js';
-import { stayConnected } from './api/session.js';
+import { startSession } from './api/session.js';
 import { reloadOnSignOut, takeTokenFromLink } from './api/token.js';
 import './base.css';
 import { App } from './shell/app.js';
@@ -11,7 +11,7 @@ import { App } from './shell/app.js';
 takeTokenFromLink();
 addEventListener('hashchange', () => takeTokenFromLink() && location.reload());
 reloadOnSignOut();
-void stayConnected();
+startSession();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

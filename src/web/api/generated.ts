@@ -217,30 +217,6 @@ export type RowFragment =
   | Row_ContainerRuntime_Fragment
 ;
 
-export type ChangesSubscriptionVariables = Exact<{
-  after?: string | null | undefined;
-}>;
-
-
-export type ChangesSubscription = { changes: { revision: string | null, reset: boolean, databaseProblem: string | null, changes: Array<{ kind: ChangeKind, resourceId: string, resource:
-        | (
-          { id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
-          & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
-        )
-        | (
-          { containerId: string | null, name: string | null, state: ContainerState, health: Health | null, exitCode: number | null, group: string | null, imageRef: string | null, startedAt: string | null, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin, runtime: { id: string }, ports: Array<{ hostPort: number | null, containerPort: number, protocol: Protocol }> }
-          & { __typename: 'ContainerInstance' }
-        )
-        | (
-          { mountType: MountType, readOnly: boolean, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
-          & { __typename: 'ContainerMount' }
-        )
-        | (
-          { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
-          & { __typename: 'ContainerRuntime' }
-        )
-       | null }>, linkChanges: Array<{ kind: ChangeKind, linkId: string, linkKind: LinkKind, fromId: string, toId: string }> } };
-
 export type MentionFragment = { id: string, type: ResourceType, displayName: string };
 
 export type DetailQueryVariables = Exact<{
@@ -769,69 +745,6 @@ export const ServersDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ServersQuery, ServersQueryVariables>;
-export const ChangesDocument = new TypedDocumentString(`
-    subscription Changes($after: Revision) {
-  changes(
-    after: $after
-    filter: {types: [CONTAINER_RUNTIME, CONTAINER_IMAGE, CONTAINER_INSTANCE, CONTAINER_VOLUME, CONTAINER_NETWORK, CONTAINER_MOUNT, CONTAINER_PORT, FS_DIRECTORY, FS_FILE, DIRECTORY, FILE]}
-  ) {
-    revision
-    reset
-    databaseProblem
-    changes {
-      kind
-      resourceId
-      resource {
-        ...Row
-      }
-    }
-    linkChanges {
-      kind
-      linkId
-      linkKind
-      fromId
-      toId
-    }
-  }
-}
-    fragment Row on Resource {
-  __typename
-  id
-  type
-  displayName
-  presence
-  origin
-  ... on ContainerRuntime {
-    engineType
-    host
-    version
-    connection
-    problem
-    notices
-  }
-  ... on ContainerInstance {
-    containerId
-    name
-    state
-    health
-    exitCode
-    group
-    imageRef
-    startedAt
-    runtime {
-      id
-    }
-    ports {
-      hostPort
-      containerPort
-      protocol
-    }
-  }
-  ... on ContainerMount {
-    mountType
-    readOnly
-  }
-}`) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
 export const DetailDocument = new TypedDocumentString(`
     query Detail($id: ID!) {
   node(id: $id) {

@@ -41,9 +41,9 @@ export async function refetchAll(trigger: RefetchTrigger): Promise<void> {
   );
 }
 
-useSession.subscribe(({ status, graph }, before) => {
+useSession.subscribe(({ status, graph, epoch }, before) => {
   onlineManager.setOnline(status === 'live');
-  if (graph !== before.graph) void refetchAll('graph');
+  if (graph !== before.graph || epoch !== before.epoch) void refetchAll('graph');
 });
 
 export function useGraphQLQuery<Data, Variables extends object>(

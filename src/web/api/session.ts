@@ -1,13 +1,15 @@
-// Keeps the page's copy of the graph in sync: subscribes to `changes`, and resumes from the last revision on reconnect.
-import { createTimeout } from 'retry';
+// The page's state of the graph and of the connection, which follows the client's replica.
 import { create } from 'zustand';
-import { execute, ConnectionLost, subscribe } from './client.js';
-import { ChangesDocument, RoleDocument, type Role } from './generated.js';
-import { Replica, type Graph } from './replica.js';
+import type { ReplicaState, ResourceFilter } from '../../client/index.js';
+import { ApiError, client, ConnectionLost, execute } from './client.js';
+import { RoleDocument, RowFragmentDoc, type Role } from './generated.js';
+import { EMPTY_GRAPH, graphOf, type Graph, type Row } from './replica.js';
 
 export interface Session {
-  /** Only `live` means that the graph matches the server's. */
-  readonly status: 'connecting' | 'refused' | 'loading' | 'live' | 'lost';
+  /** Only `live` means that the graph matches the server's. `refused` and `failed` last until a reload. */
+  readonly status: 'connecting' | 'refused' | 'failed' | 'loading' | 'live' | 'lost';
+  /** The server has stopped answering. The status stays `live`, since the socket is open and nothing has been missed. */
+  readonly isSilent: boolean;
   /** The server's error message, if the failure was not a lost connection. */
   readonly problem?: string;
   /** Set while the server is reachable but cannot use its database, so that its graph is not updated. */
@@ -15,6 +17,9 @@ export interface Session {
   readonly role?: Role;
   /** Undefined until a full state has come. */
   readonly graph?: Graph;
+  /** When the graph was last known to match the server's. Undefined while it does. */
+  readonly asOf?: Date;
+  /** When the status last ceased to be `live`. */
   readonly lostAt?: Date;
   /** Incremented whenever the status becomes `live`. Data streamed in an earlier epoch is stale. */
   readonly epoch: number;
@@ -22,70 +27,80 @@ export interface Session {
 
 /** A burst of batches is rendered once. */
 const RENDER_DELAY_MS = 100;
-const BACKOFF = { factor: 2, minTimeout: 250, maxTimeout: 4000 };
+const FILTER: ResourceFilter = {
+  types: [
+    'CONTAINER_RUNTIME',
+    'CONTAINER_IMAGE',
+    'CONTAINER_INSTANCE',
+    'CONTAINER_VOLUME',
+    'CONTAINER_NETWORK',
+    'CONTAINER_MOUNT',
+    'CONTAINER_PORT',
+    'FS_DIRECTORY',
+    'FS_FILE',
+    'DIRECTORY',
+    'FILE',
+  ],
+};
 
-export const useSession = create<Session>(() => ({ status: 'connecting', epoch: 0 }));
+export const useSession = create<Session>(() => ({ status: 'connecting', isSilent: false, epoch: 0 }));
 
-let replica = new Replica();
-/** Null while the replica is incomplete. */
-let revision: string | null = null;
-let renderTimer: ReturnType<typeof setTimeout> | undefined;
+/** The replica's graph that the session's was made from. */
+let shownGraph: ReplicaState<Row>['graph'] = null;
 
-/** Returns once the token is refused. */
-export async function stayConnected(): Promise<void> {
-  for (let failures = 0; ; failures++) {
-    const failure: unknown = await syncGraph().catch((error: unknown) => error);
-    clearTimeout(renderTimer);
-    renderTimer = undefined;
-    if (failure instanceof ConnectionLost && failure.refused)
-      return useSession.setState({ status: 'refused' });
+export function startSession(): void {
+  const replica = client.replicate({ filter: FILTER, fragment: RowFragmentDoc });
+  let isRenderDue = false;
 
-    const { status, lostAt } = useSession.getState();
-    const problem =
-      failure instanceof Error && !(failure instanceof ConnectionLost) ? failure.message : undefined;
-    // The missed changes may be too large for one response, whereas the full state comes in several batches.
-    if (problem) revision = null;
-    if (status === 'live') failures = 0;
-    useSession.setState({ status: 'lost', problem, lostAt: status === 'live' ? new Date() : lostAt });
-    await new Promise((resolve) => setTimeout(resolve, createTimeout(failures, BACKOFF)));
+  async function renderSoon(): Promise<void> {
+    if (isRenderDue) return;
+    isRenderDue = true;
+    await Promise.all([
+      new Promise((resolve) => setTimeout(resolve, RENDER_DELAY_MS)),
+      useSession.getState().status !== 'live' && readRole(),
+    ]);
+    isRenderDue = false;
+    publish(replica.state);
   }
+
+  replica.onStateChange((state) => (statusOf(state) === 'live' ? void renderSoon() : publish(state)));
 }
 
-async function syncGraph(): Promise<void> {
-  const { role } = await execute(RoleDocument, {});
-  useSession.setState({ role });
-  for await (const { changes: batch } of subscribe(ChangesDocument, { after: revision })) {
-    // The page keeps showing the old copy until the new one is complete.
-    if (batch.reset) {
-      replica = new Replica();
-      useSession.setState(({ status, lostAt }) => ({
-        status: 'loading',
-        lostAt: status === 'live' ? new Date() : lostAt,
-      }));
-    }
-    const { databaseProblem } = batch;
-    if (databaseProblem !== useSession.getState().databaseProblem) useSession.setState({ databaseProblem });
-    replica.apply(batch);
-    revision = batch.revision;
-    const hasChanges = batch.changes.length + batch.linkChanges.length > 0;
-    if (hasChanges || useSession.getState().status !== 'live')
-      renderTimer ??= setTimeout(publishGraph, RENDER_DELAY_MS);
-  }
+/** It is read for each connection, since a restarted server may give the token another role. */
+async function readRole(): Promise<void> {
+  // What fails this also fails the replica, which reports it.
+  await execute(RoleDocument, {}).then(
+    ({ role }) => useSession.setState({ role }),
+    () => {},
+  );
 }
 
-function publishGraph(): void {
-  renderTimer = undefined;
-  if (revision === null) return;
-  useSession.setState(({ status, epoch }) => ({
-    status: 'live',
-    epoch: status === 'live' ? epoch : epoch + 1,
-    problem: undefined,
-    graph: replica.graph(),
-  }));
+function statusOf({ status, error }: ReplicaState<Row>): Session['status'] {
+  if (status !== 'stopped') return status === 'silent' ? 'live' : status;
+  return error instanceof ApiError && error.extensions.code === 'UNAUTHENTICATED' ? 'refused' : 'failed';
 }
 
-const EMPTY = new Replica().graph();
+function publish(state: ReplicaState<Row>): void {
+  const { graph, asOf, error, databaseProblem } = state;
+  const [before, status] = [useSession.getState(), statusOf(state)];
+  const [wasLive, isLive] = [before.status === 'live', status === 'live'];
+  const hasChanged = graph !== null && graph !== shownGraph;
+  shownGraph = graph;
+  useSession.setState({
+    status,
+    isSilent: state.status === 'silent',
+    problem: error && !(error instanceof ConnectionLost) ? error.message : undefined,
+    databaseProblem,
+    graph: hasChanged ? graphOf(graph, before.graph) : before.graph,
+    asOf: asOf ?? undefined,
+    lostAt: wasLive && !isLive ? new Date() : before.lostAt,
+    epoch: isLive && !wasLive ? before.epoch + 1 : before.epoch,
+  });
+}
 
-export const useGraph = (): Graph => useSession(({ graph }) => graph ?? EMPTY);
+export const useGraph = (): Graph => useSession(({ graph }) => graph ?? EMPTY_GRAPH);
 export const useIsLive = (): boolean => useSession(({ status }) => status === 'live');
+/** Whether answers are coming from the server. */
+export const useIsAnswering = (): boolean =>
+  useSession(({ status, isSilent }) => status === 'live' && !isSilent);
 export const useIsAdmin = (): boolean => useSession(({ role }) => role === 'ADMIN');

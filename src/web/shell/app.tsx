@@ -38,7 +38,7 @@ export function App(): ReactNode {
   const [selected] = useSelection();
 
   if (status === 'refused') return <SignIn />;
-  if (!graph && status === 'lost') {
+  if (!graph && (status === 'lost' || status === 'failed')) {
     return (
       <EmptyState icon={Unplug} title="The server does not answer">
         <p>{problem ?? 'This page keeps trying. Behind a proxy, check that it passes WebSockets on.'}</p>

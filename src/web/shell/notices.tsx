@@ -7,15 +7,14 @@ import { Time } from '../parts/time.js';
 import { runtimeName } from '../parts/words.js';
 
 export function Notices(): ReactNode {
-  const { status, problem, lostAt, databaseProblem } = useSession();
+  const { status, problem, asOf, databaseProblem } = useSession();
   const { runtimes } = useGraph();
   return (
     <div className="notices" aria-live="polite">
       {status !== 'live' && (
         <Note tone="warning">
           <strong>{status === 'loading' ? 'Catching up.' : 'The connection is lost.'}</strong> {problem} This
-          is how things stood at {lostAt && <Time at={lostAt.toISOString()} brief />}. The page resumes by
-          itself.
+          is how things stood at {asOf && <Time at={asOf.toISOString()} brief />}. The page resumes by itself.
         </Note>
       )}
       {status === 'live' && databaseProblem && (

@@ -79,7 +79,7 @@ async function registerDirectory(directory: PathSpec): Promise<void> {
     await execute(RegisterDirectoryDocument, { directory });
   } catch (error) {
     // It is registered already, with another strategy.
-    const { code, resourceId } = error instanceof ApiError ? error.extensions : {};
+    const { code, resourceId }: Record<string, unknown> = error instanceof ApiError ? error.extensions : {};
     if (code !== 'CONFLICT' || typeof resourceId !== 'string') throw error;
     await execute(SetCopyOnWriteDocument, { ref: resourceId });
   }
