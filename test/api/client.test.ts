@@ -204,7 +204,7 @@ describe('a replica', () => {
     await eventually(() => [...seen]).toEqual(['lost 1', 'loading 1', 'live 501']);
   });
 
-  test('asks for the full state when the server cannot send what it missed', async () => {
+  test('asks for the full state when the server cannot send what it missed', FULL, async () => {
     const { client, proxy, server, world } = await start({ maxObjects: 10 });
     const { replica, status, names } = replicateContainers(client, ROW, { states: ['RUNNING'] });
     await eventually(status).toBe('live');
@@ -238,9 +238,12 @@ describe('a replica', () => {
     world.create('db');
     await eventually(names).toHaveLength(2);
     proxy.silence();
-    const after = Date.now() + 100;
+    const noticedAt = await new Promise<number>((resolve) =>
+      replica.onStateChange(() => status() === 'silent' && resolve(Date.now())),
+    );
     await eventually(status).toBe('lost');
-    expect(replica.state.asOf!.getTime()).toSatisfy((at) => at >= before && at <= after);
+    // A silence is reported only after it has lasted two seconds.
+    expect(replica.state.asOf!.getTime()).toSatisfy((at) => at >= before && at < noticedAt - 1000);
     world.remove('db');
     proxy.repair();
     await eventually(names).toEqual(['web RUNNING']);
