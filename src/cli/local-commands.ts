@@ -1,9 +1,7 @@
 // The commands that need no running server. Each loads its code only when it runs, to keep the others quick.
 import type { Command } from 'commander';
-import { ensureToken } from '../server/data-directory.js';
 import { readSetting, readSettings, SETTING_NAMES } from '../server/settings.js';
 import { addSettingOptions } from './setting-options.js';
-import { print } from './terminal.js';
 
 export function addLocalCommands(program: Command): void {
   const serve = program.command('serve').description('Watch the engines and serve the graph');
@@ -19,13 +17,8 @@ export function addLocalCommands(program: Command): void {
     .option('--read', 'Print the token that can only query and subscribe');
   const tokenFlags = addSettingOptions(token, ['dataDir']);
   token.action(async ({ read }: { read?: true }) => {
-    print(
-      await ensureToken(
-        readSetting('dataDir', tokenFlags, process.env),
-        read ? 'read' : 'admin',
-        process.env,
-      ),
-    );
+    const dataDir = readSetting('dataDir', tokenFlags, process.env);
+    await (await import('./token.js')).printToken(dataDir, read ? 'read' : 'admin');
   });
 
   const doctor = program

@@ -10,7 +10,7 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 const tokenFile = (dataDir: string, role: Role): string => join(dataDir, `${role}.token`);
 const addressFile = (dataDir: string): string => join(dataDir, 'server.url');
-const tokenVariable = (role: Role): string => `PORTOLAN_${role.toUpperCase()}_TOKEN`;
+export const tokenVariable = (role: Role): string => `PORTOLAN_${role.toUpperCase()}_TOKEN`;
 
 export async function createDataDirectory(dataDir: string): Promise<void> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(throwUnusablePath(dataDir));
