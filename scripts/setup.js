@@ -54,6 +54,7 @@ step(
     'tsconfig.json',
     'tsconfig.build.json',
     'vite.config.ts',
+    'vite.graphiql.config.ts',
     'vite.worker.config.ts',
     'src',
   ],

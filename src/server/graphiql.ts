@@ -1,49 +1,11 @@
+import { readFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
 import { EXAMPLES } from './examples.js';
 
-/**
- * Takes the token from the link's fragment, which no server or proxy sees, and keeps it for this tab until any tab signs
- * out, as the dashboard does. It also shows the token's role.
- */
-const SIGN_IN = `<script>
-  (() => {
-    const [TOKEN, SIGNED_OUT] = ['portolan.token', 'portolan.signedOut'];
-    const signedOutAt = (storage) => storage.getItem(SIGNED_OUT) ?? '';
-    const savedToken = () => {
-      if (signedOutAt(localStorage) !== signedOutAt(sessionStorage)) sessionStorage.removeItem(TOKEN);
-      return sessionStorage.getItem(TOKEN);
-    };
-    const takeToken = () => {
-      const token = new URLSearchParams(location.hash.slice(1)).get('token');
-      if (!token) return false;
-      sessionStorage.setItem(TOKEN, token);
-      sessionStorage.setItem(SIGNED_OUT, signedOutAt(localStorage));
-      history.replaceState(null, '', location.pathname + location.search);
-      return true;
-    };
-    takeToken();
-    addEventListener('hashchange', () => takeToken() && location.reload());
-    const wasSignedIn = savedToken() !== null;
-    for (const event of ['storage', 'pageshow', 'visibilitychange'])
-      addEventListener(event, () => wasSignedIn && savedToken() === null && location.reload());
+/** Built from `web/graphiql-sign-in.ts`. Resolves to the same file from `src` and from `dist`. */
+const SIGN_IN_SCRIPT = new URL('../../dist/graphiql-sign-in.js', import.meta.url);
 
-    const plainFetch = fetch;
-    globalThis.fetch = (resource, options = {}) => {
-      const [token, headers] = [savedToken(), new Headers(options.headers)];
-      if (token && !headers.has('authorization')) headers.set('authorization', 'Bearer ' + token);
-      return plainFetch(resource, { ...options, headers });
-    };
-
-    addEventListener('DOMContentLoaded', async () => {
-      const reply = await fetch('?query={role}', { headers: { accept: 'application/json' }, cache: 'no-store' });
-      const { data } = await reply.json();
-      const badge = Object.assign(document.createElement('output'), { className: 'portolan-role', ariaLabel: 'Role' });
-      badge.textContent = data ? 'Role: ' + data.role.toLowerCase() : 'Not signed in';
-      document.body.append(badge);
-    });
-  })();
-</script>
-<style>
+const ROLE_BADGE = `<style>
   .portolan-role {
     position: fixed; right: 24px; bottom: 24px; z-index: 10; padding: 4px 10px; border-radius: 12px;
     background: #3b4a68; color: white; font: 13px system-ui, sans-serif; pointer-events: none;
@@ -67,7 +29,8 @@ async function render(): Promise<Buffer> {
     defaultTabs: EXAMPLES.map((query) => ({ query })),
     shouldPersistHeaders: false,
   });
-  return Buffer.from(html.replace('<head>', `<head>${SIGN_IN}${STEADY_TABS}`));
+  const signIn = `<script>${await readFile(SIGN_IN_SCRIPT, 'utf8')}</script>`;
+  return Buffer.from(html.replace('<head>', () => `<head>${signIn}${ROLE_BADGE}${STEADY_TABS}`));
 }
 
 /** The page holds no data, so it needs no token. */

@@ -3,14 +3,15 @@ import { NuqsAdapter } from 'nuqs/adapters/react';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queries } from './api/hooks.js';
-import { startSession } from './api/session.js';
-import { reloadOnSignOut, takeTokenFromLink } from './api/token.js';
+import { startSession, useSession } from './api/session.js';
+import { manageToken } from './api/token.js';
 import './base.css';
 import { App } from './shell/app.js';
 
-takeTokenFromLink();
-addEventListener('hashchange', () => takeTokenFromLink() && location.reload());
-reloadOnSignOut();
+manageToken(() => {
+  const { role, status } = useSession.getState();
+  return role !== undefined && status !== 'refused';
+});
 startSession();
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -100,7 +100,7 @@ function publish(state: ReplicaState<Row>): void {
 
 export const useGraph = (): Graph => useSession(({ graph }) => graph ?? EMPTY_GRAPH);
 export const useIsLive = (): boolean => useSession(({ status }) => status === 'live');
-/** Whether answers are coming from the server. */
-export const useIsAnswering = (): boolean =>
-  useSession(({ status, isSilent }) => status === 'live' && !isSilent);
+/** Whether the server is not answering. */
+export const useIsInterrupted = (): boolean =>
+  useSession(({ status, isSilent }) => isSilent || status === 'lost' || status === 'failed');
 export const useIsAdmin = (): boolean => useSession(({ role }) => role === 'ADMIN');

@@ -1,6 +1,7 @@
 // Notes, and the loading, empty and error states.
-import { Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
+import { Info, LoaderCircle, TriangleAlert, Unplug, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useIsInterrupted } from '../api/session.js';
 
 export function Note({
   tone,
@@ -47,7 +48,16 @@ export function Warnings({ warnings }: { warnings: readonly { message: string }[
   ));
 }
 
+/** While the server does not answer, nothing is being loaded, so it says that instead. */
 export function Waiting({ children = 'Loading…' }: { children?: ReactNode }): ReactNode {
+  if (useIsInterrupted()) {
+    return (
+      <output className="waiting">
+        <Unplug aria-hidden />
+        Waiting for the server
+      </output>
+    );
+  }
   return (
     <output className="waiting">
       <LoaderCircle aria-hidden />

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useIsInterrupted } from '../api/session.js';
 
 interface Props {
   readonly left: number;
@@ -7,9 +8,10 @@ interface Props {
 }
 
 export function ShowMore({ left, isLoading, onClick }: Props): ReactNode {
+  const waiting = useIsInterrupted() ? 'Waiting for the server' : 'Loading…';
   return (
     <button type="button" className="link" onClick={isLoading ? undefined : onClick}>
-      {isLoading ? 'Loading…' : `Show more (${left.toLocaleString('en')} left)`}
+      {isLoading ? waiting : `Show more (${left.toLocaleString('en')} left)`}
     </button>
   );
 }

@@ -10,8 +10,9 @@ import { EmptyState, Failure, Waiting } from '../parts/notes.js';
 import { Snapshots } from '../snapshots/snapshots.js';
 import { Topology } from '../topology/topology.js';
 import { Where } from '../where/where.js';
+import { engineStateOf } from './engine-states.js';
 import { Header } from './header.js';
-import { NoEngine, Notices } from './notices.js';
+import { Notices } from './notices.js';
 import './shell.css';
 import { SignIn } from './sign-in.js';
 
@@ -33,7 +34,7 @@ function ErrorFallback({ error, resetErrorBoundary }: FallbackProps): ReactNode 
 }
 
 export function App(): ReactNode {
-  const { status, graph, problem } = useSession();
+  const { status, isSilent, graph, problem } = useSession();
   const [{ view }] = useUrlState();
   const [selected] = useSelection();
 
@@ -53,13 +54,13 @@ export function App(): ReactNode {
     );
   }
 
-  const hasNoEngine = graph.runtimes.length === 0 && (view === 'topology' || view === 'containers');
-  const Content = hasNoEngine ? NoEngine : CONTENTS[view];
+  const showsContainers = view === 'topology' || view === 'containers';
+  const Content = (showsContainers && engineStateOf(graph)) || CONTENTS[view];
   return (
     <>
       <Header />
       <Notices />
-      <div className={status === 'live' ? 'workspace' : 'workspace outdated'}>
+      <div className={status === 'live' && !isSilent ? 'workspace' : 'workspace outdated'}>
         <main>
           <ErrorBoundary key={view} FallbackComponent={ErrorFallback}>
             <Content />

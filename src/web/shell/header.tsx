@@ -1,9 +1,9 @@
-import { LogOut, SunMoon } from 'lucide-react';
+import { Braces, LogOut, SunMoon } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { useIsAdmin, useSession } from '../api/session.js';
 import { savedToken, signOut } from '../api/token.js';
 import icon from '../icon.svg';
-import { useUrlState, useOpenView, VIEWS, type View } from '../parts/url-state.js';
+import { useUrlState, useOpenView, useViewLink, VIEWS, type View } from '../parts/url-state.js';
 import { Badge } from '../parts/status.js';
 import { switchTheme } from './theme.js';
 
@@ -15,10 +15,23 @@ const TITLES: Readonly<Record<View, string>> = {
   snapshots: 'Snapshots',
 };
 
+/** A narrow window shows only the first word. */
+function ViewTitle({ view }: { view: View }): ReactNode {
+  const [first = ''] = TITLES[view].split(' ');
+  return (
+    <>
+      {first}
+      <span className="abridged">{TITLES[view].slice(first.length)}</span>
+    </>
+  );
+}
+
 export function Header(): ReactNode {
   const [{ view }] = useUrlState();
-  const openView = useOpenView();
-  const isLive = useSession(({ status, databaseProblem }) => status === 'live' && !databaseProblem);
+  const [openView, linkTo] = [useOpenView(), useViewLink()];
+  const isLive = useSession(
+    ({ status, isSilent, databaseProblem }) => status === 'live' && !isSilent && !databaseProblem,
+  );
   const isAdmin = useIsAdmin();
   const open = (event: MouseEvent, next: View): void => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -30,17 +43,17 @@ export function Header(): ReactNode {
       <title>{`${TITLES[view]} · Portolan`}</title>
       <h1>
         <img src={icon} alt="" />
-        Portolan
+        <span className="abridged">Portolan</span>
       </h1>
       <nav aria-label="Views">
         {VIEWS.map((each) => (
           <a
             key={each}
-            href={`?view=${each}`}
+            href={linkTo(each)}
             aria-current={each === view ? 'page' : undefined}
             onClick={(event) => open(event, each)}
           >
-            {TITLES[each]}
+            <ViewTitle view={each} />
           </a>
         ))}
       </nav>
@@ -50,8 +63,9 @@ export function Header(): ReactNode {
           <Badge tone={isLive ? 'good' : 'warning'} word={isLive ? 'live' : 'not live'} />
         </output>
         {/* A new tab that keeps its opener inherits sessionStorage, and so this tab's token. */}
-        <a href="graphql" target="_blank" rel="opener">
-          GraphiQL
+        <a href="graphql" target="_blank" rel="opener" title="GraphiQL">
+          <Braces aria-hidden />
+          <span className="abridged">GraphiQL</span>
         </a>
         <button type="button" className="icon" title="Switch between light and dark" onClick={switchTheme}>
           <SunMoon aria-hidden />

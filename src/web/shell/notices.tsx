@@ -1,20 +1,26 @@
 // Banners that explain why the page may be stale or incomplete.
-import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useGraph, useSession } from '../api/session.js';
-import { EmptyState, Note } from '../parts/notes.js';
+import { useGraph, useSession, type Session } from '../api/session.js';
+import { Note } from '../parts/notes.js';
 import { Time } from '../parts/time.js';
 import { runtimeName } from '../parts/words.js';
 
+const HEADLINES: Readonly<Partial<Record<Session['status'], string>>> = {
+  live: 'The server is not answering.',
+  loading: 'Catching up.',
+  failed: 'The page is no longer updated.',
+};
+
 export function Notices(): ReactNode {
-  const { status, problem, asOf, databaseProblem } = useSession();
+  const { status, isSilent, problem, asOf, databaseProblem } = useSession();
   const { runtimes } = useGraph();
   return (
     <div className="notices" aria-live="polite">
-      {status !== 'live' && (
+      {(status !== 'live' || isSilent) && (
         <Note tone="warning">
-          <strong>{status === 'loading' ? 'Catching up.' : 'The connection is lost.'}</strong> {problem} This
-          is how things stood at {asOf && <Time at={asOf.toISOString()} brief />}. The page resumes by itself.
+          <strong>{HEADLINES[status] ?? 'The connection is lost.'}</strong> {problem} This is how things stood
+          at {asOf && <Time at={asOf.toISOString()} brief />}.{' '}
+          {status === 'failed' ? 'Reload the page.' : 'The page resumes by itself.'}
         </Note>
       )}
       {status === 'live' && databaseProblem && (
@@ -28,8 +34,8 @@ export function Notices(): ReactNode {
         if (connection === 'UNREACHABLE') {
           return (
             <Note key={id} tone="bad">
-              <strong>{name} is unreachable.</strong> {runtime.problem} What was last seen of it is marked
-              stale.
+              <strong>{name} is unreachable.</strong> {runtime.problem}
+              {runtime.version !== null && ' What was last seen of it is marked stale.'}
             </Note>
           );
         }
@@ -44,24 +50,5 @@ export function Notices(): ReactNode {
         );
       })}
     </div>
-  );
-}
-
-export function NoEngine(): ReactNode {
-  return (
-    <EmptyState icon={SearchX} title="No container engine was found">
-      <ul>
-        <li>Start Docker, Podman, containerd or LXD, and it appears here.</li>
-        <li>
-          If one is running, <code>portolan doctor</code> says why it is not seen.
-        </li>
-        <li>
-          Name one elsewhere with <code>--runtime docker=ssh://HOST</code>.
-        </li>
-        <li>
-          To look around without an engine, run <code>npm run demo</code>.
-        </li>
-      </ul>
-    </EmptyState>
   );
 }

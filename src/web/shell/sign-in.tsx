@@ -15,7 +15,12 @@ export function SignIn(): ReactNode {
       <p>
         Open the link that the server printed, or paste what <code>portolan token</code> prints.
       </p>
-      {savedToken() && <Note tone="bad">The server did not accept that token.</Note>}
+      {savedToken() && (
+        <Note tone="bad">
+          The server did not accept that token. Run <code>portolan token</code> where the server runs: as its
+          user, in its container, or with its <code>--data-dir</code>.
+        </Note>
+      )}
       <form className="bar" onSubmit={submit}>
         <input
           type="password"

@@ -2,8 +2,9 @@ import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { ProgressDocument, RunningOperationsDocument } from '../api/generated.js';
 import { refetchAll, useGraphQLQuery } from '../api/hooks.js';
+import { useIsInterrupted } from '../api/session.js';
 import { useSubscription } from '../api/streams.js';
-import { Failure, Warnings } from '../parts/notes.js';
+import { Failure, Waiting, Warnings } from '../parts/notes.js';
 import { Badge } from '../parts/status.js';
 import { formatBytes } from '../parts/words.js';
 import { Action } from './action.js';
@@ -25,6 +26,7 @@ function Progress({ id, title, isOwn, confirm }: WatchedOperation & { confirm: C
   const { data, error } = useSubscription(ProgressDocument, { id });
   const { status = 'RUNNING', step, bytesDone, bytesTotal, undo, warnings = [] } = data?.operation ?? {};
   const isRunning = status === 'RUNNING' && !error;
+  const isInterrupted = useIsInterrupted();
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
     if (isOwn) card.current?.scrollIntoView({ block: 'nearest' });
@@ -56,7 +58,8 @@ function Progress({ id, title, isOwn, confirm }: WatchedOperation & { confirm: C
           </div>
         )}
       </div>
-      {isRunning && (
+      {isRunning && isInterrupted && <Waiting />}
+      {isRunning && !isInterrupted && (
         <>
           <progress
             aria-label="Progress"
