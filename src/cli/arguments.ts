@@ -55,3 +55,8 @@ export function parseRequirement(text: string): { command: string; version?: str
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
+
+export function parseSeconds(text: string | undefined, flag: string): number | undefined {
+  if (text === undefined || /^\d{1,9}$/.test(text.trim())) return text === undefined ? text : Number(text);
+  throw badInput(flag, `${flag} must be a whole number of seconds, not ${JSON.stringify(text)}.`);
+}

@@ -1,4 +1,5 @@
 import type { ErrorCode, PortolanError } from '../model/errors.js';
+import { printable, printStderr } from './terminal.js';
 
 export const USAGE_ERROR = 2;
 
@@ -19,12 +20,17 @@ const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
 
 const UNEXPECTED = 9;
 
-export function exitCodeOf({ code }: PortolanError): number {
+export function exitCodeOf({ code }: Pick<PortolanError, 'code'>): number {
   return EXIT_CODES[code] ?? UNEXPECTED;
 }
 
+export function printFailure(error: PortolanError): void {
+  printStderr(error.message);
+  for (const line of candidatesOf(error)) process.stderr.write(`  ${printable(line)}\n`);
+}
+
 /** One line for each resource that an ambiguous ref matches. */
-export function candidatesOf({ extensions }: PortolanError): string[] {
+function candidatesOf({ extensions }: PortolanError): string[] {
   const candidates = (extensions.candidates ?? []) as Record<string, string | null>[];
   return candidates.map(({ id, type, displayName, engineType }) =>
     [id, type, displayName, engineType].filter(Boolean).join('  '),

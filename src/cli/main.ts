@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { codeOf, PortolanError } from '../model/errors.js';
-import { candidatesOf, exitCodeOf, USAGE_ERROR } from './failures.js';
+import { exitCodeOf, printFailure, USAGE_ERROR } from './failures.js';
 import { addCommands } from './program.js';
-import { printStderr, printable } from './terminal.js';
+import { printStderr } from './terminal.js';
 
 const program = addCommands(new Command());
 
@@ -18,8 +18,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
   else if (error instanceof PortolanError) {
-    printStderr(error.message);
-    for (const line of candidatesOf(error)) process.stderr.write(`  ${printable(line)}\n`);
+    printFailure(error);
     process.exitCode = exitCodeOf(error);
   } else throw error;
 }

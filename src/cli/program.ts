@@ -1,11 +1,16 @@
 import { createRequire } from 'node:module';
 import type { Command } from 'commander';
+import { addExecCommand } from './exec.js';
+import { addLifecycleCommands } from './lifecycle.js';
 import { addLocalCommands } from './local-commands.js';
+import { addLogsCommand } from './logs.js';
 import { addPathCommand } from './path.js';
+import { addPsCommand } from './ps.js';
 import { addResourceCommands } from './resource.js';
 import { addSandboxCommands } from './sandbox.js';
 import { addSnapshotCommands } from './snapshot.js';
 import { printStderr } from './terminal.js';
+import { addTopCommand } from './top.js';
 import { addWatchCommand } from './watch.js';
 import { addWhereCommand } from './where.js';
 
@@ -34,6 +39,11 @@ export function addCommands(program: Command): Command {
       },
     });
   addLocalCommands(program);
+  addPsCommand(program);
+  addLogsCommand(program);
+  addTopCommand(program);
+  addLifecycleCommands(program);
+  addExecCommand(program);
   addResourceCommands(program);
   addWatchCommand(program);
   addWhereCommand(program);
