@@ -125,7 +125,7 @@ describe("the dashboard's shell", () => {
     await eventually(() => text('nav [aria-current]')).toBe('Topology');
   });
 
-  test('at 320 pixels, all of the header is in view', async () => {
+  test('at 320 pixels, all of the header is in view', FULL, async () => {
     const server = await serveOneContainer();
     const { page, text } = await openDashboard(server.readerLink, { viewport: { width: 320, height: 600 } });
     await eventually(() => text('[aria-label=Connection]')).toBe('live');

@@ -55,7 +55,7 @@ export function App(): ReactNode {
   }
 
   const showsContainers = view === 'topology' || view === 'containers';
-  const Content = (showsContainers && engineStateOf(graph)) || CONTENTS[view];
+  const Content = CONTENTS[view];
   return (
     <>
       <Header />
@@ -63,7 +63,7 @@ export function App(): ReactNode {
       <div className={status === 'live' && !isSilent ? 'workspace' : 'workspace outdated'}>
         <main>
           <ErrorBoundary key={view} FallbackComponent={ErrorFallback}>
-            <Content />
+            {(showsContainers && engineStateOf(graph)) || <Content />}
           </ErrorBoundary>
         </main>
         {selected && (

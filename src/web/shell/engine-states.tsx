@@ -1,17 +1,17 @@
 // What takes the place of the containers while no engine has said which there are.
 import { SearchX, Unplug } from 'lucide-react';
-import type { ComponentType, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Graph, Runtime } from '../api/replica.js';
 import { EmptyState, Waiting } from '../parts/notes.js';
 
 /** Undefined if there are containers to show, or an engine has reported that it has none. */
-export function engineStateOf({ runtimes, containers }: Graph): ComponentType | undefined {
+export function engineStateOf({ runtimes, containers }: Graph): ReactNode {
   const isAny = (state: Runtime['connection']): boolean =>
     runtimes.some(({ connection }) => connection === state);
-  if (runtimes.length === 0) return NoEngine;
+  if (runtimes.length === 0) return <NoEngine />;
   if (containers.length > 0 || isAny('LIVE')) return undefined;
-  if (isAny('SYNCING')) return ReadingEngine;
-  return isAny('UNREACHABLE') ? UnreachableEngine : undefined;
+  if (isAny('SYNCING')) return <ReadingEngine />;
+  return isAny('UNREACHABLE') ? <UnreachableEngine /> : undefined;
 }
 
 function ReadingEngine(): ReactNode {
