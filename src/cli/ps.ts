@@ -16,14 +16,13 @@ interface Row extends ContainerStatus {
   readonly containerId: string | null;
   readonly containerName: string;
   readonly imageRef: string | null;
-  readonly host: string | null;
-  readonly runtime: { readonly id: string; readonly engineType: string };
+  readonly runtime: { readonly id: string; readonly engineType: string; readonly host: string };
   readonly ports: readonly { readonly displayName: string }[];
 }
 
 const LIST = `query ($filter: ContainerFilter, $after: String) {
   page: containers(filter: $filter, after: $after, first: 1000) {
-    nodes { id containerId containerName group service imageRef host runtime { id engineType } ports { displayName } ${STATUS_FIELDS} }
+    nodes { id containerId containerName group service imageRef runtime { id engineType host } ports { displayName } ${STATUS_FIELDS} }
     ${PAGE_INFO}
   }
 }`;
@@ -81,7 +80,7 @@ function printRows(rows: readonly Row[]): void {
     row.state === 'RUNNING' || row.state === 'PAUSED'
       ? row.ports.map(({ displayName }) => displayName).join(', ')
       : '',
-    ...(hasEngines ? [`${row.runtime.engineType.toLowerCase().replace('_', '-')} on ${row.host}`] : []),
+    ...(hasEngines ? [`${row.runtime.engineType.toLowerCase().replace('_', '-')} on ${row.runtime.host}`] : []),
   ];
   printTable(
     ['CONTAINER ID', 'NAME', 'IMAGE', 'STATUS', 'PORTS', ...(hasEngines ? ['ENGINE'] : [])],

@@ -1,4 +1,5 @@
 // `npm run bench [NAME...]`: each line beside its baseline in one run, as the table of docs/performance.md.
+import { benchLogs, benchUsage } from './control.js';
 import { benchDocker } from './docker.js';
 import { benchFanOut } from './fan-out.js';
 import type { Result } from './harness.js';
@@ -13,6 +14,8 @@ const BENCHES: Record<string, () => Promise<Result[]>> = {
   docker: benchDocker,
   'fan-out': benchFanOut,
   where: benchWhere,
+  logs: benchLogs,
+  usage: benchUsage,
   scale: benchScale,
   huge: benchHuge,
   snapshot: benchSnapshot,
