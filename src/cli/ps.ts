@@ -80,7 +80,9 @@ function printRows(rows: readonly Row[]): void {
     row.state === 'RUNNING' || row.state === 'PAUSED'
       ? row.ports.map(({ displayName }) => displayName).join(', ')
       : '',
-    ...(hasEngines ? [`${row.runtime.engineType.toLowerCase().replace('_', '-')} on ${row.runtime.host}`] : []),
+    ...(hasEngines
+      ? [`${row.runtime.engineType.toLowerCase().replace('_', '-')} on ${row.runtime.host}`]
+      : []),
   ];
   printTable(
     ['CONTAINER ID', 'NAME', 'IMAGE', 'STATUS', 'PORTS', ...(hasEngines ? ['ENGINE'] : [])],

@@ -1,6 +1,6 @@
 import type { Changelog } from '../changelog/changelog.js';
 import { dependentsOfType } from '../graph/traversal.js';
-import { COMPOSE_IDENTITY } from '../model/compose.js';
+import { COMPOSE_IDENTITY, serviceOf } from '../model/compose.js';
 import { subjectOf } from '../model/log.js';
 import { isA, labelValue, type Container } from '../model/resource.js';
 
@@ -15,8 +15,9 @@ export async function findSuccessor({ graph, store }: Changelog, id: string): Pr
     ({ missing, facts }) => !missing && facts.namespace === namespace,
   );
   const hasItsPlace = ({ facts }: Container): boolean =>
-    COMPOSE_IDENTITY.every(
-      (key) => labelValue(labels, key) && labelValue(labels, key) === labelValue(facts.labels, key),
+    serviceOf(labels) !== null &&
+    [...COMPOSE_IDENTITY, 'com.docker.compose.oneoff'].every(
+      (key) => labelValue(labels, key) === labelValue(facts.labels, key),
     );
   const hasItsName = ({ facts }: Container): boolean =>
     facts.containerName === containerName && (namespace === null || facts.group === group);

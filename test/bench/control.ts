@@ -20,7 +20,7 @@ async function timeFollowing([program, ...args]: string[], begin?: () => Promise
         began = performance.now();
         void begin();
       }
-      for (let at = -1; (at = chunk.indexOf(10, at + 1)) >= 0; ) count++;
+      for (let at = -1; (at = chunk.indexOf(10, at + 1)) >= 0;) count++;
       if (count === LINES + 1) return performance.now() - began;
     }
     throw new Error(`${program} printed ${count} lines.`);
@@ -35,10 +35,24 @@ export const benchLogs = (): Promise<Result[]> =>
       docker: ['docker', '--host', `unix://${DOCKER_SOCKET}`, 'logs', '-f', LOGGER],
       portolan: [process.execPath, 'dist/cli/main.js', 'logs', '--url', url, '-f', LOGGER],
     };
-    const times = { docker: { live: [], stored: [] }, portolan: { live: [], stored: [] } } as Record<string, Record<string, number[]>>;
+    const times = { docker: { live: [], stored: [] }, portolan: { live: [], stored: [] } } as Record<
+      string,
+      Record<string, number[]>
+    >;
     for (let round = 0; round < 3; round++)
       for (const [name, command] of Object.entries(commands)) {
-        await docker('run', '--detach', '--network', 'none', '--name', LOGGER, 'lab/busybox:1', 'sh', '-c', SCRIPT);
+        await docker(
+          'run',
+          '--detach',
+          '--network',
+          'none',
+          '--name',
+          LOGGER,
+          'lab/busybox:1',
+          'sh',
+          '-c',
+          SCRIPT,
+        );
         try {
           times[name].live.push(await timeFollowing(command, () => docker('exec', LOGGER, 'touch', '/go')));
           times[name].stored.push(await timeFollowing(command));
@@ -46,9 +60,14 @@ export const benchLogs = (): Promise<Result[]> =>
           await docker('rm', '--force', LOGGER);
         }
       }
-    return Object.entries({ live: '`portolan logs -f`: 500,000 lines as they are written', stored: 'The same, of lines that were written before' }).map(
-      ([kind, title]) => ({ work: [title, median(times.portolan[kind])], baseline: ['`docker logs -f`', median(times.docker[kind])], target: 2 }),
-    );
+    return Object.entries({
+      live: '`portolan logs -f`: 500,000 lines as they are written',
+      stored: 'The same, of lines that were written before',
+    }).map(([kind, title]) => ({
+      work: [title, median(times.portolan[kind])],
+      baseline: ['`docker logs -f`', median(times.docker[kind])],
+      target: 2,
+    }));
   });
 
 export async function benchUsage(): Promise<Result[]> {
@@ -60,8 +79,11 @@ export async function benchUsage(): Promise<Result[]> {
       theirs.push(await timed(() => docker('stats', '--no-stream', ...names)));
       await withServer(async (ask) => {
         const read = async () => {
-          const { usage } = await ask('{ usage(filter: { search: "bench-usage" }) { cpuPercent memoryBytes } }');
-          if (usage.filter(({ cpuPercent }) => cpuPercent !== null).length !== names.length) throw new Error('The answer is wrong.');
+          const { usage } = await ask(
+            '{ usage(filter: { search: "bench-usage" }) { cpuPercent memoryBytes } }',
+          );
+          if (usage.filter(({ cpuPercent }) => cpuPercent !== null).length !== names.length)
+            throw new Error('The answer is wrong.');
         };
         ours.push(await timed(read));
       });
@@ -69,5 +91,11 @@ export async function benchUsage(): Promise<Result[]> {
   } finally {
     await docker('rm', '--force', ...names);
   }
-  return [{ work: ['`usage` of 50 containers', median(ours)], baseline: ['`docker stats --no-stream`', median(theirs)], target: 1 }];
+  return [
+    {
+      work: ['`usage` of 50 containers', median(ours)],
+      baseline: ['`docker stats --no-stream`', median(theirs)],
+      target: 1,
+    },
+  ];
 }

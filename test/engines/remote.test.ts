@@ -2,12 +2,13 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { controlLookups, numbered } from '../support/control.js';
 import { DRIVERS, resetEngine } from '../support/drivers/all.js';
 import { lxd } from '../support/drivers/lxd.js';
 import { labEngine } from '../support/engines.js';
 import { executableLookups } from '../support/executables.js';
 import { inLabDirectory, NO_LAB_REASON, listenOnFreePort, relayIntoLab } from '../support/lab.js';
-import { reasonIfMissing, skipIf } from '../support/prerequisites.js';
+import { FULL, reasonIfMissing, skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan, type Portolan } from '../support/portolan.js';
 import { certificateDirectory, startSshd } from '../support/remote.js';
 import { HELPER, FAST_STOP } from '../support/restores.js';
@@ -25,7 +26,7 @@ async function watch(runtime: object) {
   return { server, connection, problem };
 }
 
-/** Events, files, a probe and a rollback each use the connection in their own way. */
+/** Events, files, a probe, a rollback and a command's input each use the connection in their own way. */
 async function expectAllToWork(server: Portolan, driver: (typeof DRIVERS)['docker']) {
   const [{ where }, { take, restore }] = [executableLookups(server), sandboxLookups(server)];
   await driver.importHelper?.();
@@ -36,7 +37,12 @@ async function expectAllToWork(server: Portolan, driver: (typeof DRIVERS)['docke
   const snapshot = await take('web');
   await driver.sh('web', 'rm /bin/node');
   await restore(snapshot);
-  expect(await driver.sh('web', 'node')).toBe('v20.1.0');
+  const { exec, usage } = controlLookups(server);
+  expect(await exec('web', ['sh', '-c', 'node; cat'], { stdin: 'input' })).toMatchObject({
+    exitCode: 0,
+    stdout: 'v20.1.0\ninput',
+  });
+  expect(await usage()).toMatchObject([{ problem: null, processes: expect.any(Number) }]);
 }
 
 test('dockerd over TLS works with the right certificates, and a wrong one is refused with the reason', async () => {
@@ -94,6 +100,21 @@ test.each(['docker', 'podman'] as const)(
     expect(sshd.logins()).toBe(1);
   },
 );
+
+test('over SSH, more logs can be followed than one login has sessions', FULL, async () => {
+  const engine = await labEngine('docker');
+  await startSshd({ realClients: true });
+  const names = numbered(12, 'job');
+  for (const name of names) await engine.run(name, { HostConfig: { NetworkMode: 'none' } });
+  const { server } = await watch({ engineType: 'DOCKER', endpoint: `ssh://box${engine.socketPath}` });
+  const { follow, exec } = controlLookups(server);
+  const stream = follow({});
+  await eventually(() => stream.items.length).toBeGreaterThan(0);
+
+  for (const name of names) await exec(name, ['sh', '-c', `echo ${name} > /proc/1/fd/1`]);
+  await eventually(() => stream.texts().toSorted()).toEqual(names.toSorted());
+  expect(await server.runtimes()).toEqual([{ connection: 'LIVE' }]);
+});
 
 test('LXD over HTTPS works once each side trusts the other, and until then says which does not', async () => {
   await resetEngine(DRIVERS.lxd);

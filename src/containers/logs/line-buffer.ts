@@ -19,8 +19,8 @@ interface Entry {
 /** The latest lines of one container, for one writer and any number of readers. The fastest reader sets the pace. */
 export class LineBuffer {
   readonly readers = new Set<LineReader>();
-  /** Why no lines come at present. */
-  problem: PortolanError | null = null;
+  /** Why no lines come at present. Undefined until the first attempt to read has an outcome. */
+  problem: PortolanError | null | undefined;
   isEnded = false;
   /** When it last got lines, or else was made. */
   activeAt = performance.now();
@@ -77,7 +77,7 @@ export class LineBuffer {
   }
 
   report(problem: PortolanError | null): void {
-    if (problem?.message === this.problem?.message) return;
+    if (this.problem !== undefined && problem?.message === this.problem?.message) return;
     this.problem = problem;
     for (const reader of this.readers) reader.onChange(false);
   }

@@ -65,9 +65,7 @@ export class LogSource {
   update(now: number): void {
     if (this.reader) {
       const { buffer } = this.reader;
-      // A new stream has no problem until it fails again.
-      if (buffer.problem || buffer.isEnded || now - buffer.activeAt > RETRY_MS || this.reader.peek())
-        this.problem = buffer.problem;
+      if (buffer.problem !== undefined) this.problem = buffer.problem;
       const leaves = this.#isShared && now >= (this.#leaveAt ?? Infinity);
       if (this.reader.peek() || !(buffer.isEnded || leaves)) return;
       this.#closeReader();

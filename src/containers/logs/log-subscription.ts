@@ -41,10 +41,7 @@ export async function subscribeToLogs(
   const resumed = after === null ? null : parseCursor(after);
   const tail =
     resumed || last === null ? null : await readLastLines(streams.services, containers, filter, last);
-  requireAnyLog(
-    tail?.problems.filter(({ error }) => !request.follows || error.code === 'UNSUPPORTED') ?? [],
-    containers.length,
-  );
+  requireAnyLog(fatalOf(tail?.problems ?? [], !request.follows), containers.length);
 
   const cursor = resumed ??
     tail?.cursor ?? {
@@ -86,6 +83,8 @@ class LogSubscription {
     void this.#ringOnGraphChanges(ended.signal);
     try {
       this.#addStartingSources();
+      // Only a subscription that has begun with unreadable logs alone is refused.
+      let isAccepted = this.tail !== null || this.request.after !== null || this.#sources.size === 0;
       while (!signal.aborted) {
         const now = performance.now();
         const sources = this.#updateSources(now);
@@ -95,7 +94,8 @@ class LogSubscription {
           problem ? { container, error: problem } : [],
         );
         const isDone = !this.#follows && sources.every(({ hasLeft }) => hasLeft);
-        if (isDone) requireAnyLog(problems, sources.length);
+        isAccepted ||= lines.length > 0;
+        if (!isAccepted) requireAnyLog(fatalOf(problems, isDone), sources.length);
         if (lines.length > 0 || skipped > 0 || describe(problems) !== this.#sentProblems) {
           this.#sentProblems = describe(problems);
           yield { lines, skipped, problems, cursor: this.#cursor() };
@@ -203,6 +203,11 @@ class LogSubscription {
       this.#alarm.ring(signal.aborted);
     }
   }
+}
+
+/** While there is time, an engine that is unreachable may come back. */
+function fatalOf(problems: readonly LogProblem[], isLastAttempt: boolean): LogProblem[] {
+  return problems.filter(({ error }) => isLastAttempt || error.code === 'UNSUPPORTED');
 }
 
 function describe(problems: readonly LogProblem[]): string {

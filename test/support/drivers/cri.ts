@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { credentials, loadPackageDefinition } from '@grpc/grpc-js';
@@ -23,12 +24,13 @@ async function call(method: string, request = {}): Promise<any> {
   return promisify(client[method].bind(client))(request).finally(() => client.close());
 }
 
-const POD = {
+const podConfig = () => ({
   metadata: { name: 'shop', uid: 'shop-1', namespace: 'retail' },
   hostname: 'shop',
+  logDirectory: inLabDirectory(),
   ports: [{ containerPort: 80, hostPort: 18080 }],
   linux: {},
-};
+});
 
 /** containerd's own CRI service, with every container in one pod. */
 export function criDriver(): Driver {
@@ -42,15 +44,16 @@ export function criDriver(): Driver {
     daemon: 'containerd',
     async run(name, { env = {}, labels, binds } = {}) {
       const { id: podId } =
-        (await call('ListPodSandbox')).pods[0] ?? (await call('RunPodSandbox', { pod: POD }));
+        (await call('ListPodSandbox')).pods[0] ?? (await call('RunPodSandbox', { pod: podConfig() }));
       const container = {
         metadata: { name },
         image: { name: CTR_IMAGE },
         env: Object.entries(env).map(([key, value]) => ({ name: key, value })),
         mounts: binds,
         labels,
+        logPath: `cri-${randomUUID()}.log`,
       };
-      await call('StartContainer', await call('CreateContainer', { podId, container, pod: POD }));
+      await call('StartContainer', await call('CreateContainer', { podId, container, pod: podConfig() }));
     },
     stop: async (name) => call('StopContainer', await find(name)),
     remove: async (name) => call('RemoveContainer', await find(name)),

@@ -1,0 +1,187 @@
+import { expect } from 'vitest';
+import { actionOf, controlLookups, numbered, textsOf } from '../../support/control.js';
+import { MAIN_LANES, onLanes, type Lane } from '../../support/lanes.js';
+import { eventually } from '../../support/portolan.js';
+
+const onBoth = (standard: Lane) => ({ on: MAIN_LANES, standard });
+const inShop = (service: string) =>
+  `--network none --label com.docker.compose.project=shop --label com.docker.compose.service=${service}`;
+
+onLanes((test) => {
+  test(
+    'a failed start, a lack of memory and a restart loop show with their reasons',
+    onBoth('podman'),
+    async ({ run, container, engine, client }) => {
+      const until = (name: string, fields: string) => eventually(() => container(name, fields));
+      await run('first', '--publish 18090:80');
+      await expect(run('taken', '--publish 18090:80')).rejects.toThrow(/already/);
+      await expect(
+        engine.cli('run', '--name', 'nope', '--network', 'none', 'lab/busybox:1', '/nope'),
+      ).rejects.toThrow('nope');
+      await run('oom', '--network none --memory 8m --memory-swap 8m', {
+        script: '[ -e /x ] && exec sleep 999; touch /x; x=a; while :; do x=$x$x; done',
+      });
+      await run('loop', '--network none --restart always', {
+        script: '[ -e /2 ] && exec sleep 999; [ -e /1 ] && touch /2; touch /1; exit 1',
+      });
+
+      await until('taken', 'attention failure').toEqual({
+        attention: 'START_FAILED',
+        failure: expect.stringMatching(/already/),
+      });
+      await until('nope', 'attention failure exitCode').toEqual({
+        attention: 'START_FAILED',
+        failure: expect.stringContaining('"/nope"'),
+        exitCode: engine.name === 'docker' ? 127 : null,
+      });
+      await until('oom', 'attention oomKilled memoryLimitBytes').toEqual({
+        attention: 'OUT_OF_MEMORY',
+        oomKilled: true,
+        memoryLimitBytes: 8 << 20,
+      });
+      await until('loop', 'state attention restartCount restartPolicy').toEqual({
+        state: 'RUNNING',
+        attention: 'RESTART_LOOP',
+        restartCount: 2,
+        restartPolicy: 'always',
+      });
+      expect(await client.error(actionOf('Start', 'taken'))).toMatchObject({
+        code: 'CONFLICT',
+        message: expect.stringMatching(/already/),
+      });
+
+      // Podman's own flag stays set.
+      const { act } = controlLookups({ client });
+      await act('Start', 'oom');
+      await act('Stop', 'oom');
+      expect(await container('oom', 'attention oomKilled exitCode')).toEqual({
+        attention: null,
+        oomKilled: false,
+        exitCode: 137,
+      });
+    },
+  );
+
+  test(
+    'a failing health check shows its output, and a restart keeps a --rm container',
+    onBoth('docker, as a user'),
+    async (lane) => {
+      const { engine, container } = lane;
+      await engine.cli(
+        'run',
+        '-d',
+        '--rm',
+        '--name',
+        'sick',
+        '--network',
+        'none',
+        '--health-cmd',
+        'echo no database; exit 1',
+        '--health-interval',
+        '1s',
+        '--health-retries',
+        '1',
+        'lab/busybox:1',
+      );
+      // Podman schedules its checks through systemd, which the lab lacks.
+      if (engine.name === 'podman') await engine.cli('healthcheck', 'run', 'sick').catch(() => {});
+      await eventually(() => container('sick', 'attention')).toEqual({ attention: 'UNHEALTHY' });
+      expect((await container('sick', 'healthProbes { exitCode output }')).healthProbes[0]).toEqual({
+        exitCode: 1,
+        output: expect.stringContaining('no database'),
+      });
+
+      const [{ act }, before] = [controlLookups(lane), await container('sick', 'pid')];
+      expect(await act('Restart', 'sick', 'timeoutSeconds: 0')).toMatchObject({
+        state: 'RUNNING',
+        pid: expect.toSatisfy((pid) => pid !== before.pid),
+      });
+      await act('Stop', 'sick', 'timeoutSeconds: 0');
+      await eventually(() => container('sick')).toBeNull();
+    },
+  );
+
+  test(
+    'a command is killed with its children, also where it has dropped its variables, and its output is limited',
+    onBoth('docker, as a user'),
+    async (lane) => {
+      await lane.run('web', '--network none');
+      await eventually(() => lane.container('web', 'state')).toEqual({ state: 'RUNNING' });
+      const { exec } = controlLookups(lane);
+      const commands = [
+        ['sh', '-c', 'echo begun; setsid sleep 771 & sleep 772'],
+        ['env', '-i', '/bin/sh', '-c', 'echo begun; /bin/sleep 773 & /bin/sleep 774'],
+      ];
+      for (const result of await Promise.all(
+        commands.map((each) => exec('web', each, { timeoutSeconds: 2, user: '7' })),
+      ))
+        expect(result).toMatchObject({ stdout: 'begun\n', exitCode: null, timedOut: true, stillRuns: false });
+      expect(await lane.engine.sh('web', 'ps')).not.toContain('sleep 77');
+
+      const flood = await exec('web', ['sh', '-c', 'yes € | head -c 3000000; pwd >&2; exit 4'], {
+        workingDir: '/bin',
+      });
+      expect({ ...flood, stdout: flood.stdout === '€\n'.repeat(2 ** 18) }).toMatchObject({
+        stdout: true,
+        stderr: '/bin\n',
+        exitCode: 4,
+        truncated: true,
+      });
+
+      // Only root can kill from the host.
+      await lane.engine.sh('web', 'rm /bin/sh');
+      expect(await exec('web', ['sleep', '775'], { timeoutSeconds: 1 })).toMatchObject({
+        timedOut: true,
+        stillRuns: lane.asUser,
+      });
+      expect((await exec('web', ['ps'])).stdout.includes('sleep 775')).toBe(lane.asUser);
+    },
+  );
+
+  for (const standard of ['docker, as a user', 'podman'] as const)
+    test(
+      'a project is followed and resumed through a TTY, split lines, a restart and a new container',
+      { on: [standard], standard },
+      async (lane) => {
+        const { run, engine } = lane;
+        const { follow, logs } = controlLookups(lane);
+        const SHOP = { group: 'shop' };
+        const textsBy = (name: string, ...streams: ReturnType<typeof follow>[]) =>
+          streams.flatMap(({ items }) =>
+            items.flatMap(({ lines }) =>
+              textsOf({ lines: lines.filter(({ containerName }) => containerName === name) }),
+            ),
+          );
+        const first = follow(SHOP);
+        const split = String.raw`printf 'caf\303'; sleep 0.3; printf '\251\n'; head -c 50000 /dev/zero | tr '\0' x; echo; sleep 999`;
+        await run('tty', `${inShop('tty')} --tty`, { script: split });
+        await run('pipe', inShop('pipe'), { script: split });
+        await run('job', inShop('job'), { script: 'seq 1000; printf end' });
+        const long = ['café', 'x'.repeat(50_000)];
+        await eventually(() => ['tty', 'pipe', 'job'].map((name) => textsBy(name, first))).toEqual([
+          long,
+          long,
+          [...numbered(1000), 'end'],
+        ]);
+
+        await run('count', inShop('count'), {
+          script: 'for n in $(seq 400); do echo $n; echo $n >&2; sleep 0.003; done; sleep 999',
+        });
+        await eventually(() => textsBy('count', first).length).toBeGreaterThan(20);
+        first.close();
+        await engine.act('job', 'start');
+        await engine.remove('pipe');
+        await run('pipe', inShop('pipe'), { script: 'echo new; sleep 999' });
+        const second = follow(SHOP, { after: first.cursor() });
+
+        const both = (name: string) => textsBy(name, first, second);
+        await eventually(() => [both('tty'), both('pipe'), both('job'), both('count').toSorted()]).toEqual([
+          long,
+          [...long, 'new'],
+          [...numbered(1000), 'end', ...numbered(1000), 'end'],
+          [...numbered(400), ...numbered(400)].toSorted(),
+        ]);
+        expect(textsOf(await logs({ names: ['tty'] }, { last: 1 }))).toEqual(long.slice(1));
+      },
+    );
+});
