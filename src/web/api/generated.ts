@@ -190,13 +190,13 @@ export type ServersQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type ServersQuery = { servers: Array<{ host: string }> };
 
-type Row_2FeBuPjRopSyeHmPzuRjl7WdzaHmyVtlCwSn5jAhpe_Fragment = (
+type Row_5pEu5Lq8zYaAlzoDyu0qCl7nHv1dXKg06HkYqWiqu_Fragment = (
   { id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
-  & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+  & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerPort' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
 );
 
 type Row_ContainerInstance_Fragment = (
-  { containerId: string | null, name: string | null, state: ContainerState, health: Health | null, exitCode: number | null, group: string | null, imageRef: string | null, startedAt: string | null, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin, runtime: { id: string }, ports: Array<{ hostPort: number | null, containerPort: number, protocol: Protocol }> }
+  { containerId: string | null, containerName: string, state: ContainerState, health: Health | null, exitCode: number | null, group: string | null, imageRef: string | null, startedAt: string | null, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin, runtime: { id: string }, ports: Array<{ hostIp: string | null, hostPort: number | null, containerPort: number, protocol: Protocol }> }
   & { __typename: 'ContainerInstance' }
 );
 
@@ -205,16 +205,28 @@ type Row_ContainerMount_Fragment = (
   & { __typename: 'ContainerMount' }
 );
 
+type Row_ContainerNetwork_Fragment = (
+  { networkName: string, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+  & { __typename: 'ContainerNetwork' }
+);
+
 type Row_ContainerRuntime_Fragment = (
   { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
   & { __typename: 'ContainerRuntime' }
 );
 
+type Row_ContainerVolume_Fragment = (
+  { volumeName: string, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+  & { __typename: 'ContainerVolume' }
+);
+
 export type RowFragment =
-  | Row_2FeBuPjRopSyeHmPzuRjl7WdzaHmyVtlCwSn5jAhpe_Fragment
+  | Row_5pEu5Lq8zYaAlzoDyu0qCl7nHv1dXKg06HkYqWiqu_Fragment
   | Row_ContainerInstance_Fragment
   | Row_ContainerMount_Fragment
+  | Row_ContainerNetwork_Fragment
   | Row_ContainerRuntime_Fragment
+  | Row_ContainerVolume_Fragment
 ;
 
 export type ChangesSubscriptionVariables = Exact<{
@@ -225,10 +237,10 @@ export type ChangesSubscriptionVariables = Exact<{
 export type ChangesSubscription = { changes: { revision: string | null, reset: boolean, databaseProblem: string | null, changes: Array<{ kind: ChangeKind, resourceId: string, resource:
         | (
           { id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
-          & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+          & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerPort' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
         )
         | (
-          { containerId: string | null, name: string | null, state: ContainerState, health: Health | null, exitCode: number | null, group: string | null, imageRef: string | null, startedAt: string | null, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin, runtime: { id: string }, ports: Array<{ hostPort: number | null, containerPort: number, protocol: Protocol }> }
+          { containerId: string | null, containerName: string, state: ContainerState, health: Health | null, exitCode: number | null, group: string | null, imageRef: string | null, startedAt: string | null, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin, runtime: { id: string }, ports: Array<{ hostIp: string | null, hostPort: number | null, containerPort: number, protocol: Protocol }> }
           & { __typename: 'ContainerInstance' }
         )
         | (
@@ -236,8 +248,16 @@ export type ChangesSubscription = { changes: { revision: string | null, reset: b
           & { __typename: 'ContainerMount' }
         )
         | (
+          { networkName: string, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+          & { __typename: 'ContainerNetwork' }
+        )
+        | (
           { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
           & { __typename: 'ContainerRuntime' }
+        )
+        | (
+          { volumeName: string, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+          & { __typename: 'ContainerVolume' }
         )
        | null }>, linkChanges: Array<{ kind: ChangeKind, linkId: string, linkKind: LinkKind, fromId: string, toId: string }> } };
 
@@ -581,7 +601,7 @@ export const RowFragmentDoc = new TypedDocumentString(`
   }
   ... on ContainerInstance {
     containerId
-    name
+    containerName
     state
     health
     exitCode
@@ -592,10 +612,17 @@ export const RowFragmentDoc = new TypedDocumentString(`
       id
     }
     ports {
+      hostIp
       hostPort
       containerPort
       protocol
     }
+  }
+  ... on ContainerVolume {
+    volumeName
+  }
+  ... on ContainerNetwork {
+    networkName
   }
   ... on ContainerMount {
     mountType
@@ -811,7 +838,7 @@ export const ChangesDocument = new TypedDocumentString(`
   }
   ... on ContainerInstance {
     containerId
-    name
+    containerName
     state
     health
     exitCode
@@ -822,10 +849,17 @@ export const ChangesDocument = new TypedDocumentString(`
       id
     }
     ports {
+      hostIp
       hostPort
       containerPort
       protocol
     }
+  }
+  ... on ContainerVolume {
+    volumeName
+  }
+  ... on ContainerNetwork {
+    networkName
   }
   ... on ContainerMount {
     mountType

@@ -5,22 +5,25 @@ import { runtimeOf, type Container } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
 import { useUrlState, useSelection } from '../parts/url-state.js';
 import { EmptyState } from '../parts/notes.js';
+import { Name } from '../parts/name.js';
+import { portsOf } from '../parts/ports.js';
 import { Badge, containerStatus } from '../parts/status.js';
 import { Time } from '../parts/time.js';
 import { runtimeName } from '../parts/words.js';
 import './containers.css';
 import { FilterBar } from './filter-bar.js';
-import { matcherOf, portsOf } from './filter.js';
+import { matcherOf } from './filter.js';
 
 const ROW_HEIGHT = 36;
 const COLUMNS = ['Name', 'State', 'Image', 'Project', 'Ports', 'Runtime', 'Started'];
 
 export function ContainerTable(): ReactNode {
-  const { containers } = useGraph();
+  const graph = useGraph();
+  const { containers } = graph;
   const [{ search, state, runtime, project }, set] = useUrlState();
   const shown = useMemo(
-    () => containers.filter(matcherOf({ search, state, runtime, project })),
-    [containers, search, state, runtime, project],
+    () => graph.containers.filter(matcherOf(graph, { search, state, runtime, project })),
+    [graph, search, state, runtime, project],
   );
   if (containers.length === 0) {
     return (
@@ -91,23 +94,23 @@ function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
                 aria-rowindex={first + offset + 2}
                 aria-current={id === selected}
                 style={{ height: ROW_HEIGHT }}
+                onClick={() => select(id)}
               >
                 <td>
                   <button
                     type="button"
                     className="link"
-                    onClick={() => select(id)}
                     onKeyDown={(event) => moveFocus(event) && event.preventDefault()}
                   >
-                    <span>{displayName}</span>
+                    <Name>{displayName}</Name>
                   </button>
                 </td>
                 <td>
                   <Badge {...containerStatus(container)} />
                 </td>
-                <td>{imageRef}</td>
-                <td>{group}</td>
-                <td>{portsOf(container)}</td>
+                <td title={imageRef ?? undefined}>{imageRef}</td>
+                <td title={group ?? undefined}>{group}</td>
+                <td title={portsOf(container)}>{portsOf(container)}</td>
                 <td>{runtimeName(runtimeOf(graph, container.runtime.id))}</td>
                 <td>{startedAt && <Time at={startedAt} brief />}</td>
               </tr>

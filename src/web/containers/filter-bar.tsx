@@ -20,7 +20,7 @@ export function FilterBar({ shown }: { shown: number }): ReactNode {
       <input
         type="search"
         aria-label="Search"
-        placeholder="Search by name, image, port or id"
+        placeholder="Name, image, port, volume, network or id"
         value={search}
         onChange={({ target }) => void set({ search: target.value })}
       />

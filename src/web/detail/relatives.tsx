@@ -41,7 +41,12 @@ export function LinkedResources({ id }: { id: string }): ReactNode {
             <ResourceLink {...other} />
             <span className="muted">
               {TYPE_NAMES[other.type]}
-              {owner && ` of ${owner.displayName}`}
+              {owner && (
+                <>
+                  {' of '}
+                  <ResourceLink {...owner} />
+                </>
+              )}
               {link.coherence && `, ${wordsOf(link.coherence)}`}
             </span>
           </li>

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Container, Row } from '../api/replica.js';
 import { useSelection } from '../parts/url-state.js';
 import { TYPE_ICONS } from '../parts/resource-link.js';
+import { Name } from '../parts/name.js';
 import { ShowMore } from '../parts/show-more.js';
 import { Badge, containerStatus, statusOf } from '../parts/status.js';
 import { counted, ENGINE_NAMES, TYPE_NAMES, wordsOf } from '../parts/words.js';
@@ -41,7 +42,7 @@ export function BlockCard({ block, controls }: { block: Block; controls: Control
 function Caption({ title, detail }: { title: string; detail: ReactNode }): ReactNode {
   return (
     <span className="caption">
-      <span>{title}</span> <small>{detail}</small>
+      <Name>{title}</Name> <small>{detail}</small>
     </span>
   );
 }
@@ -135,7 +136,7 @@ export function MemberCard({ container, isOpen, controls }: Member & { controls:
         onClick={() => select(id)}
       >
         <span className="caption">
-          <span>{displayName}</span>
+          <Name>{displayName}</Name>
         </span>{' '}
         <Badge {...status} />
       </button>

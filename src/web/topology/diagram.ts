@@ -2,6 +2,7 @@
 // from others, such as a runtime's to a container that has an image, is left out.
 import type { LinkKind } from '../api/generated.js';
 import { byName, compareNames, type Container, type Graph, type Row, type Runtime } from '../api/replica.js';
+import { linkSources, linkTargets, usersOf } from '../parts/links.js';
 import { counted, TYPE_NAMES } from '../parts/words.js';
 
 /** From left to right. Every line points to the right. */
@@ -19,6 +20,7 @@ export interface Project {
   readonly title: string;
   readonly isOpen: boolean;
   readonly containers: readonly Container[];
+  /** Those that are drawn. A closed project has only the selected container, or the users of what is selected. */
   readonly members: readonly Member[];
 }
 
@@ -43,6 +45,17 @@ export interface Line {
 export interface Diagram {
   readonly blocks: readonly Block[];
   readonly lines: readonly Line[];
+  /** The selected resource or, if its type is not drawn, the nearest node that contains or uses it. */
+  readonly focus?: string;
+}
+
+/** The nodes to show together with one: what a container uses, through its mounts, or the other ends of its lines. */
+export function neighboursOf({ blocks, lines }: Diagram, id: string): string[] {
+  const targetsOf = (source: string): string[] =>
+    lines.flatMap(({ from, to }) => (from === source ? [to] : []));
+  if (blocks.some((block) => memberIdsOf(block).includes(id)))
+    return targetsOf(id).flatMap((target) => [target, ...targetsOf(target)]);
+  return [...targetsOf(id), ...lines.flatMap(({ from, to }) => (to === id ? [from] : []))];
 }
 
 export interface Choices {
@@ -63,23 +76,42 @@ export function diagramOf(graph: Graph, choices: Choices, selected: string | nul
   const drawing = new Drawing(graph, choices, selected);
   const byRuntime = Map.groupBy(graph.containers, ({ runtime }) => runtime.id);
   for (const runtime of graph.runtimes) drawing.addRuntime(runtime, byRuntime.get(runtime.id) ?? []);
-  return { blocks: [...drawing.blocks.values()], lines: [...drawing.lines.values()] };
+  const blocks = [...drawing.blocks.values()];
+  const nodes = new Set(blocks.flatMap((block) => [block.id, ...memberIdsOf(block)]));
+  const focus = [...drawing.pinned].find((id) => nodes.has(id));
+  return { blocks, lines: [...drawing.lines.values()], focus };
 }
 
 class Drawing {
   readonly blocks = new Map<string, Block>();
   readonly lines = new Map<string, Line>();
-  /** The selected resource and those that contain it. They are drawn even if their list is truncated. */
-  readonly #pinned = new Set<string>();
+  /**
+   * The selected resource, its first users and what contains it, nearest first. They are drawn even if their project is
+   * closed or their list is truncated.
+   */
+  readonly pinned = new Set<string>();
+  /** The selected resource and what contains it. Their project and their container's parts start open. */
+  readonly #ancestry = new Set<string>();
+  readonly #selected: Row | undefined;
+  readonly #users: ReadonlySet<Container>;
 
   constructor(
     readonly graph: Graph,
     readonly choices: Choices,
     selected: string | null,
   ) {
-    if (selected) this.#pinned.add(selected);
-    for (const id of this.#pinned)
-      for (const parent of this.#linkSources(id, 'CONTAINS')) this.#pinned.add(parent.id);
+    this.#selected = graph.get(selected ?? '');
+    if (selected) this.#ancestry.add(selected);
+    for (const id of this.#ancestry)
+      for (const parent of linkSources(graph, id, 'CONTAINS')) this.#ancestry.add(parent.id);
+    const users = this.#selected ? usersOf(graph, this.#selected).toSorted(byName) : [];
+    this.#users = new Set(users);
+    for (const id of [
+      ...(selected ? [selected] : []),
+      ...users.slice(0, STEP).map((user) => user.id),
+      ...this.#ancestry,
+    ])
+      this.pinned.add(id);
   }
 
   addRuntime(runtime: Runtime, containers: readonly Container[]): void {
@@ -98,25 +130,24 @@ class Drawing {
       ([name, members]) => !name || this.#hasPinned(members),
     );
     for (const [name, members] of shown) this.#addProject(runtime, name, members);
-    if (rest.length > 0)
-      this.#addFold(
-        runtime,
-        fold,
-        'projects',
-        counted(rest.length, 'more project'),
-        rest.flatMap(([, members]) => members),
-      );
+    if (rest.length > 0) {
+      const folded = rest.flatMap(([, members]) => members);
+      this.#addFold(runtime, fold, 'projects', counted(rest.length, 'more project'), folded);
+      this.#addHiddenUsers(fold, folded);
+    }
 
-    const children = this.#linkTargets(runtime.id, 'CONTAINS');
+    const children = linkTargets(this.graph, runtime.id, 'CONTAINS');
     for (const type of UNUSED_TYPES) this.#addUnused(runtime, type, children);
   }
 
   #addProject(runtime: Runtime, name: string, containers: readonly Container[]): void {
     const id = `project:${runtime.id}:${name}`;
-    const isOpen = this.choices.opened.get(id) ?? (this.choices.startsOpen || this.#hasPinned(containers));
-    const [shown] = isOpen
-      ? this.#truncate(containers, id, STEP, (container) => this.#hasPinned([container]))
-      : [[]];
+    const isOpen =
+      this.choices.opened.get(id) ?? (this.choices.startsOpen || this.#holdsSelected(containers));
+    const isPinned = (container: Container): boolean => this.#hasPinned([container]);
+    const [shown, rest] = isOpen
+      ? this.#truncate(containers, id, STEP, isPinned)
+      : [containers.filter(isPinned), containers.filter((container) => !isPinned(container))];
     const members = shown.map((container) => this.#addContainer(runtime, container));
     this.blocks.set(id, {
       kind: 'project',
@@ -127,32 +158,46 @@ class Drawing {
       containers,
       members,
     });
-    if (!isOpen) this.#addLine(runtime.id, id, 'CONTAINS');
+    if (members.length === 0) this.#addLine(runtime.id, id, 'CONTAINS');
+    this.#addHiddenUsers(id, rest);
+  }
+
+  /** Users of the selected resource that are not drawn share one line, which ends at their project or fold. */
+  #addHiddenUsers(groupId: string, hidden: readonly Container[]): void {
+    const used = this.#selected;
+    if (!used || !hidden.some((container) => this.#users.has(container))) return;
+    if (used.type === 'CONTAINER_IMAGE')
+      this.#addLine(this.#addResource(used, 'images'), groupId, 'CONTAINS');
+    else {
+      const kind = used.type === 'DIRECTORY' || used.type === 'FILE' ? 'EQUIVALENCE' : 'REFERENCES';
+      this.#addLine(groupId, this.#addResource(used, 'shared'), kind);
+    }
   }
 
   #addContainer(runtime: Runtime, container: Container): Member {
     const { id } = container;
-    const image = this.#linkSources(id, 'CONTAINS').find(({ type }) => type === 'CONTAINER_IMAGE');
+    const image = linkSources(this.graph, id, 'CONTAINS').find(({ type }) => type === 'CONTAINER_IMAGE');
     if (image) this.#addLine(runtime.id, this.#addResource(image, 'images'), 'CONTAINS');
     this.#addLine(image?.id ?? runtime.id, id, 'CONTAINS');
     this.#addShared(id, id);
 
-    const parts = this.#linkTargets(id, 'CONTAINS').toSorted(byName);
-    const isOpen = this.choices.opened.get(id) ?? this.#hasPinned(parts);
+    const parts = linkTargets(this.graph, id, 'CONTAINS').toSorted(byName);
+    const isOpen = this.choices.opened.get(id) ?? this.#holdsSelected(parts);
     for (const part of parts) {
-      if (isOpen) this.#addLine(id, this.#addResource(part, 'parts'), 'CONTAINS');
-      this.#addShared(part.id, isOpen ? part.id : id);
+      const isDrawn = isOpen || this.#hasPinned([part]);
+      if (isDrawn) this.#addLine(id, this.#addResource(part, 'parts'), 'CONTAINS');
+      this.#addShared(part.id, isDrawn ? part.id : id);
     }
     return { container, isOpen: parts.length > 0 ? isOpen : undefined };
   }
 
   /** The networks, volumes and shared paths of a container or a mount. */
   #addShared(ownerId: string, drawnAs: string): void {
-    for (const used of this.#linkTargets(ownerId, 'REFERENCES'))
+    for (const used of linkTargets(this.graph, ownerId, 'REFERENCES'))
       this.#addLine(drawnAs, this.#addResource(used, 'shared'), 'REFERENCES');
-    for (const root of this.#linkTargets(ownerId, 'CONTAINS')) {
-      for (const virtual of this.#linkSources(root.id, 'EQUIVALENCE')) {
-        if (this.#reachesHost(virtual, ownerId))
+    for (const root of linkTargets(this.graph, ownerId, 'CONTAINS')) {
+      for (const virtual of linkSources(this.graph, root.id, 'EQUIVALENCE')) {
+        if (virtual === this.#selected || this.#reachesHost(virtual, ownerId))
           this.#addLine(drawnAs, this.#addResource(virtual, 'shared'), 'EQUIVALENCE');
       }
     }
@@ -162,7 +207,7 @@ class Drawing {
   #reachesHost(virtual: Row, mountId: string): boolean {
     const mount = this.graph.get(mountId);
     if (mount?.__typename === 'ContainerMount' && mount.mountType === 'BIND') return true;
-    return this.#linkTargets(virtual.id, 'EQUIVALENCE').some(({ origin }) => origin === 'REGISTERED');
+    return linkTargets(this.graph, virtual.id, 'EQUIVALENCE').some(({ origin }) => origin === 'REGISTERED');
   }
 
   /** The images, volumes or networks that no drawn container uses. */
@@ -208,7 +253,11 @@ class Drawing {
   }
 
   #hasPinned(rows: readonly Row[]): boolean {
-    return rows.some(({ id }) => this.#pinned.has(id));
+    return rows.some(({ id }) => this.pinned.has(id));
+  }
+
+  #holdsSelected(rows: readonly Row[]): boolean {
+    return rows.some(({ id }) => this.#ancestry.has(id));
   }
 
   #addResource(row: Row, column: Column): string {
@@ -218,17 +267,5 @@ class Drawing {
 
   #addLine(from: string, to: string, kind: LinkKind): void {
     this.lines.set(`${from} ${to}`, { from, to, kind });
-  }
-
-  #linkTargets(id: string, kind: LinkKind): Row[] {
-    return [...this.graph.linksFrom(id)].flatMap(
-      ({ linkKind, toId }) => (linkKind === kind && this.graph.get(toId)) || [],
-    );
-  }
-
-  #linkSources(id: string, kind: LinkKind): Row[] {
-    return [...this.graph.linksTo(id)].flatMap(
-      ({ linkKind, fromId }) => (linkKind === kind && this.graph.get(fromId)) || [],
-    );
   }
 }

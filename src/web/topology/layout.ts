@@ -35,8 +35,8 @@ const GAPS_AFTER: Readonly<Record<Column, number>> = {
 };
 
 function heightOf(block: Block): number {
-  if (block.kind !== 'project' || !block.isOpen) return CARD_HEIGHT;
-  const rows = block.members.length + Number(block.members.length < block.containers.length);
+  if (block.kind !== 'project') return CARD_HEIGHT;
+  const rows = block.members.length + Number(block.isOpen && block.members.length < block.containers.length);
   return CARD_HEIGHT + rows * (MEMBER_HEIGHT + PADDING);
 }
 
@@ -60,8 +60,11 @@ export function layOut(diagram: Diagram): Layout {
       ranks.set(id, columns.indexOf(block.column));
     }
   }
-  for (const { from, to } of diagram.lines)
+  const firstNodes = new Map(diagram.blocks.map((block) => [block.id, nodesOf(block)[0]]));
+  for (const line of diagram.lines) {
+    const [from, to] = [firstNodes.get(line.from) ?? line.from, firstNodes.get(line.to) ?? line.to];
     graph.setEdge(from, to, { minlen: (ranks.get(to) ?? 0) - (ranks.get(from) ?? 0) });
+  }
 
   // Projects stay in the order of their names, whichever are open.
   const projects = diagram.blocks.filter(({ column }) => column === 'projects');

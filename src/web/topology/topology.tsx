@@ -7,27 +7,24 @@ import {
   Position,
   ReactFlow,
   ReactFlowProvider,
-  useReactFlow,
   type Edge,
   type Node,
   type NodeProps,
 } from '@xyflow/react';
 import '@xyflow/react/dist/style.css';
 import { WandSparkles } from 'lucide-react';
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { useGraph } from '../api/session.js';
-import { isNarrow, useSelection } from '../parts/url-state.js';
+import { useSelection } from '../parts/url-state.js';
 import { BlockCard, MemberCard } from './cards.js';
 import type { Diagram } from './diagram.js';
 import type { Layout } from './layout.js';
 import './topology.css';
 import { useDrawing, type Controls as DrawingControls } from './use-drawing.js';
+import { useAutoViewport } from './use-auto-viewport.js';
 
 type CardNode = Node<{ card: ReactNode }>;
 
-/** Below this, names cannot be read, so the user pans instead. */
-const FIT = { minZoom: 0.7, maxZoom: 1.1, padding: { top: '56px', bottom: '24px', x: '24px' } } as const;
-const MARGIN = 24;
 const LEGEND = { contains: 'contains', references: 'uses', equivalence: 'equivalent' };
 
 const NODE_TYPES = {
@@ -67,7 +64,7 @@ function nodesOf({ blocks }: Diagram, layout: Layout, controls: DrawingControls)
 }
 
 /** A container's lines are highlighted through its mounts, to the volumes behind them. */
-function edgesOf({ lines, blocks }: Diagram, chosen: readonly (string | null)[]): Edge[] {
+function edgesOf({ lines, blocks }: Diagram, chosen: readonly (string | null | undefined)[]): Edge[] {
   const parts = new Set(blocks.flatMap(({ id, column }) => (column === 'parts' ? [id] : [])));
   const lit = [
     ...chosen,
@@ -83,11 +80,6 @@ function edgesOf({ lines, blocks }: Diagram, chosen: readonly (string | null)[])
   }));
 }
 
-/** The smallest shift that brings a span into the view, or at least its start. */
-function shiftInto(start: number, end: number, viewStart: number, viewEnd: number): number {
-  return Math.max(viewStart + MARGIN - start, Math.min(viewEnd - MARGIN - end, 0));
-}
-
 export function Topology(): ReactNode {
   return (
     <ReactFlowProvider>
@@ -99,46 +91,15 @@ export function Topology(): ReactNode {
 function Canvas(): ReactNode {
   const [selected] = useSelection();
   const graph = useGraph();
-  const { diagram, layout, generation, controls } = useDrawing(graph, selected);
+  const drawing = useDrawing(graph, selected);
+  const { diagram, layout, controls } = drawing;
+  const { onUserMove, show } = useAutoViewport(drawing);
   const [hovered, setHovered] = useState<string | null>(null);
   const nodes = useMemo(() => nodesOf(diagram, layout, controls), [diagram, layout, controls]);
-  const edges = useMemo(() => edgesOf(diagram, [selected, hovered]), [diagram, selected, hovered]);
-  const flow = useReactFlow();
-  const canvas = useRef<HTMLDivElement>(null);
-
-  const panTo = (element: Element | null | undefined, beside: Iterable<Element> = []): void => {
-    requestAnimationFrame(() => {
-      const view = canvas.current?.getBoundingClientRect();
-      if (!element || !view) return;
-      const { x, y, zoom } = flow.getViewport();
-      const it = element.getBoundingClientRect();
-      const right = Math.max(it.right, ...Array.from(beside, (each) => each.getBoundingClientRect().right));
-      const [dx, dy] = [
-        shiftInto(it.left, right, view.left, view.right),
-        shiftInto(it.top, it.bottom, view.top, view.bottom),
-      ];
-      if (dx || dy) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
-    });
-  };
-  // Also reveals the targets of its lines, which the detail panel would cover.
-  const showSelected = useEffectEvent(() => {
-    const ends = new Set(diagram.lines.flatMap(({ from, to }) => (from === selected ? [to] : [])));
-    const drawn = [...(canvas.current?.querySelectorAll<HTMLElement>('.react-flow__node') ?? [])];
-    panTo(
-      drawn.find(({ dataset }) => dataset.id === selected),
-      drawn.filter(({ dataset }) => ends.has(dataset.id ?? '')),
-    );
-  });
-  const fit = useEffectEvent(() => {
-    const projects = diagram.blocks.filter(({ column }) => column === 'projects');
-    return flow.fitView({ ...FIT, nodes: isNarrow() && projects.length > 0 ? projects : undefined });
-  });
-  useEffect(() => void fit().then(showSelected), [generation]);
-  useEffect(() => showSelected(), [selected]);
+  const edges = useMemo(() => edgesOf(diagram, [diagram.focus, hovered]), [diagram, hovered]);
 
   return (
     <ReactFlow
-      ref={canvas}
       aria-label="Topology"
       nodes={nodes}
       edges={edges}
@@ -155,10 +116,15 @@ function Canvas(): ReactNode {
       zoomOnDoubleClick={false}
       onNodeMouseEnter={(_, { id }) => setHovered(id)}
       onNodeMouseLeave={() => setHovered(null)}
-      onFocus={({ target }) => target.matches('.react-flow__node :focus-visible') && panTo(target)}
+      // A move that the page makes has no event.
+      onMove={(event) => event && onUserMove()}
+      onFocus={({ target }) => {
+        const id = target.closest<HTMLElement>('.react-flow__node')?.dataset.id;
+        if (id && target.matches(':focus-visible')) show(id);
+      }}
     >
       <Background gap={24} />
-      <Controls showInteractive={false}>
+      <Controls showInteractive={false} onZoomIn={onUserMove} onZoomOut={onUserMove} onFitView={onUserMove}>
         <ControlButton title="Lay out afresh" aria-label="Lay out afresh" onClick={controls.resetLayout}>
           <WandSparkles aria-hidden />
         </ControlButton>

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
 import type { Graph } from '../api/replica.js';
-import { diagramOf, memberIdsOf, type Choices, type Diagram } from './diagram.js';
+import { diagramOf, memberIdsOf, neighboursOf, type Choices, type Diagram } from './diagram.js';
 import { adjust, anchor, layOut, type Layout } from './layout.js';
 
 /** With more containers than this, projects start closed. */
@@ -12,29 +12,36 @@ export interface Controls {
   readonly resetLayout: () => void;
 }
 
-interface Drawing {
+export interface Drawing {
   readonly diagram: Diagram;
   readonly layout: Layout;
   /** Incremented after a full layout, and the view should be fitted to it. */
   readonly generation: number;
+  /** The nodes that the last click opened, the most important first. */
+  readonly opened: readonly string[];
 }
 
 interface ChoiceState extends Choices {
-  /** No runtime is syncing any more, so `startsOpen` is final. */
+  /** There are containers and no runtime is syncing any more, so `startsOpen` is final. */
   readonly isSettled: boolean;
   /** The id of the node whose button was clicked last. */
   readonly clicked?: string;
 }
 
-/** A container's mounts and ports have a column of their own, so nothing has to make room for them. */
-function afterClick(earlier: Layout, diagram: Diagram, id: string): Layout {
-  const isMember = diagram.blocks.some((block) => memberIdsOf(block).includes(id));
-  return isMember ? adjust(earlier, diagram) : anchor(layOut(diagram), earlier, id);
+function afterClick(earlier: Layout, diagram: Diagram, id: string): Pick<Drawing, 'layout' | 'opened'> {
+  const members = diagram.blocks.flatMap(memberIdsOf);
+  // A container's mounts and ports have a column of their own, so nothing has to make room for them.
+  if (members.includes(id))
+    return { layout: adjust(earlier, diagram), opened: [id, ...neighboursOf(diagram, id)] };
+  const layout = anchor(layOut(diagram), earlier, id);
+  const added = [...new Set([...members, ...layout.keys()])].filter((each) => !earlier.has(each));
+  return { layout, opened: added };
 }
 
 export function useDrawing(graph: Graph, selected: string | null): Drawing & { controls: Controls } {
   const isFew = graph.containers.length <= MAX_CONTAINERS_EXPANDED;
-  const isSettled = graph.runtimes.every(({ connection }) => connection !== 'SYNCING');
+  const isSettled =
+    graph.containers.length > 0 && graph.runtimes.every(({ connection }) => connection !== 'SYNCING');
   const [choices, choose] = useState<ChoiceState>({
     startsOpen: isFew,
     isSettled,
@@ -49,17 +56,23 @@ export function useDrawing(graph: Graph, selected: string | null): Drawing & { c
     choices,
     layout: layOut(diagram),
     generation: 0,
+    opened: [] as readonly string[],
+    blocksLaidOut: diagram.blocks.length,
   }));
 
   if (drawing.diagram !== diagram) {
-    const { layout: earlier, generation } = drawing;
+    const { layout: earlier, generation, blocksLaidOut } = drawing;
+    const next = { ...drawing, diagram, choices };
+    const blocks = diagram.blocks.length;
     const isChosen = drawing.choices !== choices;
-    const isMostlyNew = diagram.blocks.filter(({ id }) => earlier.has(id)).length * 3 < diagram.blocks.length;
+    const isMostlyNew = diagram.blocks.filter(({ id }) => earlier.has(id)).length * 3 < blocks;
+    // Blocks that came one by one were each placed without regard to the next.
+    const hasDoubled = blocks > 2 * blocksLaidOut && diagram.focus === drawing.diagram.focus;
     if (isChosen && choices.clicked)
-      setDrawing({ diagram, choices, generation, layout: afterClick(earlier, diagram, choices.clicked) });
-    else if (isChosen || isMostlyNew)
-      setDrawing({ diagram, choices, generation: generation + 1, layout: layOut(diagram) });
-    else setDrawing({ diagram, choices, generation, layout: adjust(earlier, diagram) });
+      setDrawing({ ...next, blocksLaidOut: blocks, ...afterClick(earlier, diagram, choices.clicked) });
+    else if (isChosen || isMostlyNew || hasDoubled)
+      setDrawing({ ...next, blocksLaidOut: blocks, generation: generation + 1, layout: layOut(diagram) });
+    else setDrawing({ ...next, layout: adjust(earlier, diagram) });
   }
 
   const controls = useMemo(
