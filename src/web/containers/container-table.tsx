@@ -1,29 +1,29 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { Box, SearchX } from 'lucide-react';
-import { useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { runtimeOf, type Container } from '../api/replica.js';
+import { useCallback, useMemo, useRef, useState, type ReactNode } from 'react';
+import type { Container } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
 import { useUrlState, useSelection } from '../parts/url-state.js';
 import { EmptyState } from '../parts/notes.js';
-import { Name } from '../parts/name.js';
-import { portsOf } from '../parts/ports.js';
-import { Badge, containerStatus } from '../parts/status.js';
-import { Time } from '../parts/time.js';
-import { runtimeName } from '../parts/words.js';
+import { useDebounced } from '../parts/use-debounced.js';
+import { useOnScreen } from '../parts/use-on-screen.js';
+import { useAttentionFilter } from '../problems/attention-toggle.js';
+import { useUsage } from '../usage/use-usage.js';
+import { ContainerRow, heightOf } from './container-row.js';
 import './containers.css';
 import { FilterBar } from './filter-bar.js';
 import { matcherOf } from './filter.js';
 
-const ROW_HEIGHT = 36;
-const COLUMNS = ['Name', 'State', 'Image', 'Project', 'Ports', 'Runtime', 'Started'];
+const COLUMNS = ['Name', 'State', 'Image', 'Project', 'Ports', 'CPU', 'Memory', 'Since', 'Runtime'];
 
 export function ContainerTable(): ReactNode {
   const graph = useGraph();
   const { containers } = graph;
   const [{ search, state, runtime, project }, set] = useUrlState();
+  const [attention, setAttention] = useAttentionFilter();
   const shown = useMemo(
-    () => graph.containers.filter(matcherOf(graph, { search, state, runtime, project })),
-    [graph, search, state, runtime, project],
+    () => graph.containers.filter(matcherOf(graph, { search, state, runtime, project, attention })),
+    [graph, search, state, runtime, project, attention],
   );
   if (containers.length === 0) {
     return (
@@ -41,7 +41,10 @@ export function ContainerTable(): ReactNode {
         <EmptyState icon={SearchX} title="No container matches">
           <button
             type="button"
-            onClick={() => void set({ search: null, state: null, runtime: null, project: null })}
+            onClick={() => {
+              void set({ search: null, state: null, runtime: null, project: null });
+              setAttention(false);
+            }}
           >
             Clear the filters
           </button>
@@ -51,28 +54,32 @@ export function ContainerTable(): ReactNode {
   );
 }
 
-function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): HTMLElement | null | undefined {
-  const row = currentTarget.closest('tr');
-  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[key];
-  const button = next?.querySelector('button');
-  button?.focus();
-  return button;
-}
-
 /** Only the visible rows are rendered. Two spacer rows take up the height of the rest. */
 function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
-  const graph = useGraph();
   const [selected, select] = useSelection();
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: containers.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    initialOffset: () => Math.max(0, containers.findIndex(({ id }) => id === selected) - 4) * ROW_HEIGHT,
+    estimateSize: (index) => heightOf(containers[index]),
+    // A new function makes it ask for the heights again.
+    getItemKey: useCallback((index: number) => containers[index]?.id ?? index, [containers]),
+    initialOffset: () =>
+      containers
+        .slice(0, Math.max(0, containers.findIndex(({ id }) => id === selected) - 4))
+        .reduce((sum, container) => sum + heightOf(container), 0),
     overscan: 10,
   });
   const items = virtualizer.getVirtualItems();
   const [first = 0, last = -1] = [items[0]?.index, items.at(-1)?.index];
+  const rendered = containers.slice(first, last + 1);
+
+  const [cpuHeading, hasUsage] = useOnScreen();
+  const ids = useDebounced(rendered.map(({ id }) => id).join());
+  const { data, error } = useUsage(hasUsage && ids ? ids.split(',') : []);
+  // The figures stay while the subscription for other rows starts.
+  const [usage, setUsage] = useState(data);
+  if (data && data !== usage) setUsage(data);
 
   return (
     <div className="scroller" ref={scroller}>
@@ -80,43 +87,26 @@ function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
         <thead>
           <tr aria-rowindex={1}>
             {COLUMNS.map((column) => (
-              <th key={column}>{column}</th>
+              <th key={column} ref={column === 'CPU' ? cpuHeading : undefined}>
+                {column}
+              </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          <tr aria-hidden style={{ height: first * ROW_HEIGHT }} />
-          {containers.slice(first, last + 1).map((container, offset) => {
-            const { id, displayName, imageRef, group, startedAt } = container;
-            return (
-              <tr
-                key={id}
-                aria-rowindex={first + offset + 2}
-                aria-current={id === selected}
-                style={{ height: ROW_HEIGHT }}
-                onClick={() => select(id)}
-              >
-                <td>
-                  <button
-                    type="button"
-                    className="link"
-                    onKeyDown={(event) => moveFocus(event) && event.preventDefault()}
-                  >
-                    <Name>{displayName}</Name>
-                  </button>
-                </td>
-                <td>
-                  <Badge {...containerStatus(container)} />
-                </td>
-                <td title={imageRef ?? undefined}>{imageRef}</td>
-                <td title={group ?? undefined}>{group}</td>
-                <td title={portsOf(container)}>{portsOf(container)}</td>
-                <td>{runtimeName(runtimeOf(graph, container.runtime.id))}</td>
-                <td>{startedAt && <Time at={startedAt} brief />}</td>
-              </tr>
-            );
-          })}
-          <tr aria-hidden style={{ height: (containers.length - last - 1) * ROW_HEIGHT }} />
+          <tr aria-hidden style={{ height: items[0]?.start }} />
+          {rendered.map((container, offset) => (
+            <ContainerRow
+              key={container.id}
+              container={container}
+              index={first + offset}
+              usage={error ? undefined : usage?.get(container.id)?.at(-1)}
+              usageProblem={error?.message}
+              isSelected={container.id === selected}
+              onSelect={() => select(container.id)}
+            />
+          ))}
+          <tr aria-hidden style={{ height: virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0) }} />
         </tbody>
       </table>
     </div>

@@ -3,6 +3,7 @@ import { compareNames } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
 import { useUrlState } from '../parts/url-state.js';
 import { counted, runtimeName } from '../parts/words.js';
+import { AttentionToggle } from '../problems/attention-toggle.js';
 import { stateOf } from './filter.js';
 
 type Choices = readonly (readonly [value: string, text: string])[];
@@ -24,6 +25,7 @@ export function FilterBar({ shown }: { shown: number }): ReactNode {
         value={search}
         onChange={({ target }) => void set({ search: target.value })}
       />
+      <AttentionToggle />
       <Choice name="state" choices={states} />
       <Choice name="project" choices={projects} />
       <Choice name="runtime" choices={runtimes.map((each) => [each.id, runtimeName(each)])} />

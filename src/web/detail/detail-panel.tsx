@@ -2,16 +2,18 @@ import { Camera, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import { DetailDocument, type DetailQuery } from '../api/generated.js';
 import { useGraphQLQuery } from '../api/hooks.js';
+import type { Row } from '../api/replica.js';
 import { useGraph, useIsAdmin } from '../api/session.js';
 import { useOpenView, useSelection } from '../parts/url-state.js';
 import { Failure, Note, Waiting } from '../parts/notes.js';
 import { Badge, statusOf } from '../parts/status.js';
+import { SuccessorNote } from '../parts/successor.js';
 import { TYPE_NAMES } from '../parts/words.js';
+import { ContainerOverview } from './container-overview.js';
 import './detail.css';
 import { Executables } from './executables.js';
 import { History } from './history.js';
-import { Mounts } from './mounts.js';
-import { Properties } from './properties.js';
+import { Properties, ValueLines } from './properties.js';
 import { Children, LinkedResources, Parents } from './relatives.js';
 import { Section } from './section.js';
 
@@ -23,6 +25,7 @@ export function DetailPanel({ id }: { id: string }): ReactNode {
   const { data, error } = useGraphQLQuery(DetailDocument, { id }, 'graph');
   const resource = data?.node && 'displayName' in data.node ? data.node : undefined;
   const known = row ?? resource;
+  const { labels, ...properties } = (resource?.properties ?? {}) as { labels?: object | null };
   const status = row && statusOf(row);
   const closeButton = useRef<HTMLButtonElement>(null);
 
@@ -56,46 +59,63 @@ export function DetailPanel({ id }: { id: string }): ReactNode {
       </header>
       <Failure error={error} />
       {!data && !error && <Waiting />}
-      {data && !resource && <Note tone="info">This resource no longer exists.</Note>}
-      {resource && <About resource={resource} />}
+      {data && !resource && (
+        <SuccessorNote id={id} onOpen={select} otherwise="This resource no longer exists." />
+      )}
+      {resource && <About resource={resource} row={row} properties={properties} />}
       {data && (
         <Section title="History" open={!resource}>
           <History id={id} />
+        </Section>
+      )}
+      {labels && Object.keys(labels).length > 0 && (
+        <Section title="Labels" open>
+          <div className="long">
+            <ValueLines value={labels} />
+          </div>
         </Section>
       )}
     </aside>
   );
 }
 
-function About({ resource }: { resource: Resource }): ReactNode {
-  const { id, name, description, presence, linkedProjects, canCheckpoint, properties, parents } = resource;
+interface AboutProps {
+  readonly resource: Resource;
+  readonly row: Row | undefined;
+  readonly properties: object;
+}
+
+function About({ resource, row, properties }: AboutProps): ReactNode {
+  const { id, name, description, presence, linkedProjects, canCheckpoint, parents } = resource;
   const openView = useOpenView();
   const isAdmin = useIsAdmin();
   const own = { registered_name: name, description, linked_projects: linkedProjects };
+  const snapshotButton = isAdmin && canCheckpoint && presence === 'PRESENT' && (
+    <button type="button" onClick={() => openView('snapshots', { keep: [id] })}>
+      <Camera aria-hidden /> Take a snapshot…
+    </button>
+  );
   return (
     <>
       {presence === 'STALE' && (
         <Note tone="warning">Its engine is unreachable. This is the last that was seen.</Note>
       )}
       {presence === 'MISSING' && <Note tone="warning">It is registered, but does not exist now.</Note>}
-      {isAdmin && canCheckpoint && presence === 'PRESENT' && (
-        <button type="button" onClick={() => openView('snapshots', { keep: [id] })}>
-          <Camera aria-hidden /> Take a snapshot…
-        </button>
-      )}
-      <Section title="Properties" open>
-        <Properties values={{ ...own, ...(properties as object), id }} />
-      </Section>
-      {resource.__typename === 'ContainerInstance' && (
+      {resource.__typename === 'ContainerInstance' && row?.__typename === 'ContainerInstance' ? (
         <>
-          <Section title="Mounts" open={resource.mounts.length > 0}>
-            <Mounts containerId={id} mounts={resource.mounts} />
-          </Section>
+          <ContainerOverview container={row} details={resource}>
+            {snapshotButton}
+          </ContainerOverview>
           <Section title="Executables">
             <Executables containerId={id} />
           </Section>
         </>
+      ) : (
+        snapshotButton
       )}
+      <Section title="Properties" open>
+        <Properties values={{ ...own, ...properties, id }} />
+      </Section>
       {parents.length > 0 && (
         <Section title="Parents" open>
           <Parents parents={parents} />

@@ -28,6 +28,11 @@ function Value({ name, value }: { name: string; value: unknown }): ReactNode {
   if (typeof value === 'string' && name.endsWith('_at')) return <Time at={value} />;
   if (typeof value === 'string' && /(^|_)(id|hash|digest)$/.test(name)) return <code>{value}</code>;
   if (typeof value !== 'object' || value === null) return textOf(value);
+  return <ValueLines value={value} />;
+}
+
+/** A line for each item of a list, or each key of a map. */
+export function ValueLines({ value }: { value: object }): ReactNode {
   const lines = Array.isArray(value)
     ? value.map(textOf)
     : Object.entries(value).map(([key, each]) =>

@@ -1,72 +1,64 @@
-import { Activity } from 'lucide-react';
+import { Activity, SearchX } from 'lucide-react';
+import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { execute, subscribe } from '../api/client.js';
-import {
-  EventsDocument,
-  RecentEventsDocument,
-  type ContainerAction,
-  type EventFragment,
-} from '../api/generated.js';
+import type { ContainerAction } from '../api/generated.js';
 import { runtimeOf } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
-import { useStream } from '../api/streams.js';
-import { ResourceLink } from '../parts/resource-link.js';
+import { Check } from '../parts/check.js';
 import { EmptyState, Failure, Waiting } from '../parts/notes.js';
-import { Badge, type BadgeStatus, type Tone } from '../parts/status.js';
-import { Time } from '../parts/time.js';
+import { useDebounced } from '../parts/use-debounced.js';
 import { runtimeName, wordsOf } from '../parts/words.js';
+import { ACTIONS, EventRow } from './event-row.js';
+import { useEvents } from './use-events.js';
 
-const SHOWN = 100;
-
-const TONES: Readonly<Record<ContainerAction, Tone>> = {
-  CREATED: 'idle',
-  STARTED: 'good',
-  PAUSED: 'paused',
-  UNPAUSED: 'good',
-  HEALTH_CHANGED: 'idle',
-  OUT_OF_MEMORY: 'bad',
-  EXITED: 'idle',
-  RENAMED: 'idle',
-  REMOVED: 'unknown',
+const URL_STATE = {
+  action: parseAsStringLiteral(ACTIONS),
+  name: parseAsString.withDefault(''),
+  helpers: parseAsBoolean.withDefault(false),
 };
-
-/** Newest first. Subscribing after the query's revision leaves no gap between the two. */
-async function* streamLatestEvents(signal: AbortSignal): AsyncGenerator<EventFragment[], void> {
-  const { revision, containerEvents: past } = await execute(RecentEventsDocument, {}, signal);
-  let events = past.nodes;
-  yield events;
-  for await (const { containerEvents: event } of subscribe(EventsDocument, { after: revision }, signal)) {
-    if (!events.some((each) => each.revision === event.revision))
-      yield (events = [event, ...events].slice(0, SHOWN));
-  }
-}
-
-function statusOf({ action, exitCode, health }: EventFragment): BadgeStatus {
-  if (action === 'EXITED' && exitCode) return { tone: 'bad', word: `exited (${exitCode})` };
-  if (action === 'HEALTH_CHANGED' && health && health !== 'STARTING')
-    return { tone: health === 'HEALTHY' ? 'good' : 'warning', word: wordsOf(health) };
-  return { tone: TONES[action], word: wordsOf(action) };
-}
 
 export function EventFeed(): ReactNode {
   const graph = useGraph();
-  const { data: events, error, reopen } = useStream('events', streamLatestEvents);
-  if (events?.length === 0) {
-    return (
-      <EmptyState icon={Activity} title="Nothing has happened yet">
-        <p>Each step in a container's life appears here as it happens.</p>
-      </EmptyState>
-    );
-  }
+  const [{ action, name, helpers }, set] = useQueryStates(URL_STATE);
+  const search = useDebounced(name.trim());
+  const { events, error, retry, more, isLoadingMore } = useEvents({ action, search, hasHelpers: helpers });
   return (
     <div className="page">
-      <header>
-        <h2>Events</h2>
-        <p className="muted">The latest steps in containers' lives, as they happen.</p>
-      </header>
-      <Failure error={error} onRetry={reopen} />
+      <search className="bar">
+        <input
+          type="search"
+          aria-label="Container name"
+          placeholder="Container name"
+          value={name}
+          onChange={({ target }) => void set({ name: target.value })}
+        />
+        <select
+          aria-label="Event"
+          value={action ?? ''}
+          onChange={({ target }) => void set({ action: (target.value as ContainerAction | '') || null })}
+        >
+          <option value="">Any event</option>
+          {ACTIONS.map((each) => (
+            <option key={each} value={each}>
+              {wordsOf(each)}
+            </option>
+          ))}
+        </select>
+        <Check checked={helpers} onChange={(checked) => void set({ helpers: checked })}>
+          Portolan's helpers
+        </Check>
+      </search>
+      <Failure error={error} onRetry={retry} />
       {!events && !error && <Waiting />}
-      {events && (
+      {events?.length === 0 &&
+        (action || search || more ? (
+          <EmptyState icon={SearchX} title="No event matches" />
+        ) : (
+          <EmptyState icon={Activity} title="Nothing has happened yet">
+            <p>Each step in a container's life appears here as it happens.</p>
+          </EmptyState>
+        ))}
+      {events && events.length > 0 && (
         <table aria-label="Events" className="card">
           <thead>
             <tr>
@@ -77,37 +69,20 @@ export function EventFeed(): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {events.map((event) => {
-              const container = graph.get(event.resourceId ?? '');
-              return (
-                <tr key={event.revision}>
-                  <td className="muted">
-                    <Time at={event.at} brief />
-                  </td>
-                  <td>
-                    <Badge {...statusOf(event)} />{' '}
-                    {event.inferred && (
-                      <span
-                        className="tag"
-                        title="Worked out from a difference. The engine did not report it."
-                      >
-                        inferred
-                      </span>
-                    )}
-                  </td>
-                  <td>
-                    {container ? (
-                      <ResourceLink {...container} displayName={event.containerName} />
-                    ) : (
-                      event.containerName
-                    )}
-                  </td>
-                  <td className="wide-only muted">{runtimeName(runtimeOf(graph, event.runtimeId))}</td>
-                </tr>
-              );
-            })}
+            {events.map((event) => (
+              <EventRow
+                key={event.revision}
+                event={event}
+                runtime={runtimeName(runtimeOf(graph, event.runtimeId))}
+              />
+            ))}
           </tbody>
         </table>
+      )}
+      {more && (
+        <button type="button" disabled={isLoadingMore} onClick={more}>
+          Show older events
+        </button>
       )}
     </div>
   );

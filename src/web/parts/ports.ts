@@ -8,3 +8,9 @@ export function portsOf({ ports }: Container): string {
   });
   return [...new Set(texts)].join(', ');
 }
+
+/** An engine also lists the ports that a container would publish if it ran. Undefined for one that runs. */
+export function inactivePortsNote({ presence, state }: Container): string | undefined {
+  if (presence !== 'PRESENT') return 'last seen';
+  return state === 'RUNNING' ? undefined : 'not listening';
+}

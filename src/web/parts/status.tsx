@@ -9,6 +9,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { ContainerProblem } from '../api/generated.js';
 import type { Container, Row } from '../api/replica.js';
 import { wordsOf } from './words.js';
 
@@ -39,16 +40,24 @@ const STATE_TONES: Readonly<Record<Container['state'], Tone>> = {
   UNKNOWN: 'unknown',
 };
 
+const PROBLEMS: Readonly<Record<ContainerProblem, BadgeStatus>> = {
+  START_FAILED: { tone: 'bad', word: 'failed to start' },
+  OUT_OF_MEMORY: { tone: 'bad', word: 'out of memory' },
+  CRASHED: { tone: 'bad', word: 'crashed' },
+  RESTART_LOOP: { tone: 'bad', word: 'restart loop' },
+  UNHEALTHY: { tone: 'warning', word: 'unhealthy' },
+};
+
 /** A stale container is not shown as running, since its state is unknown. */
 export function containerStatus(
-  { presence, state, health, exitCode }: Container,
+  { presence, state, containerProblem: problem, exitCode, restartCount }: Container,
   { withCode = true } = {},
 ): BadgeStatus {
   if (presence !== 'PRESENT') return { tone: 'unknown', word: wordsOf(presence) };
-  if (state === 'RUNNING' && health === 'UNHEALTHY') return { tone: 'warning', word: 'unhealthy' };
-  if (state === 'STOPPED' && exitCode)
-    return { tone: 'bad', word: withCode ? `stopped (${exitCode})` : 'stopped' };
-  return { tone: STATE_TONES[state], word: wordsOf(state) };
+  const { tone, word } = problem ? PROBLEMS[problem] : { tone: STATE_TONES[state], word: wordsOf(state) };
+  // The code of a kill for lack of memory is always 137.
+  const code = problem === 'RESTART_LOOP' ? `${restartCount}×` : problem !== 'OUT_OF_MEMORY' && exitCode;
+  return { tone, word: withCode && code ? `${word} (${code})` : word };
 }
 
 /** Undefined for a present resource that has no state. */

@@ -13,13 +13,16 @@ export function formatExpiry(at: string): string {
   return (date.getTime() - Date.now() < DAY_MS ? CALENDAR : DATE).format(date);
 }
 
-/** With `brief`, today's date is left out. */
-export function Time({ at, brief }: { at: string; brief?: boolean }): ReactNode {
+/** Today's date is left out. */
+export function formatBrief(at: string): string {
   const date = new Date(at);
-  const isToday = date.toDateString() === new Date().toDateString();
+  return (date.toDateString() === new Date().toDateString() ? CLOCK : CALENDAR).format(date);
+}
+
+export function Time({ at, brief }: { at: string; brief?: boolean }): ReactNode {
   return (
     <time dateTime={at} title={at}>
-      {(brief && isToday ? CLOCK : CALENDAR).format(date)}
+      {brief ? formatBrief(at) : formatDateTime(at)}
     </time>
   );
 }

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { Dialog } from '../parts/dialog.js';
 import { Warnings } from '../parts/notes.js';
 import { formatDateTime } from '../parts/time.js';
-import { Action } from './action.js';
+import { Action } from '../parts/action.js';
 import type { DialogProps } from './dialogs.js';
 import { Diff, sharedDomains } from './diff.js';
 import type { Part } from './selection.js';

@@ -14,7 +14,7 @@ import { Dialog } from '../parts/dialog.js';
 import { Failure, Waiting } from '../parts/notes.js';
 import { formatDateTime } from '../parts/time.js';
 import { formatBytes } from '../parts/words.js';
-import { Action } from './action.js';
+import { Action } from '../parts/action.js';
 import type { Catalog } from './catalog.js';
 import { ChangesDialog } from './changes-dialog.js';
 import { useCoveredNames } from './names.js';

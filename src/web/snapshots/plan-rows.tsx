@@ -13,7 +13,7 @@ import {
 import { useGraph, useIsAdmin } from '../api/session.js';
 import { Failure, Warnings } from '../parts/notes.js';
 import { Badge } from '../parts/status.js';
-import { Action } from './action.js';
+import { Action } from '../parts/action.js';
 import { domainNameOf, isKept } from './names.js';
 
 interface Props {

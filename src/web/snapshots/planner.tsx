@@ -11,7 +11,7 @@ import { useGraph, useIsAdmin } from '../api/session.js';
 import { useUrlState } from '../parts/url-state.js';
 import { Check } from '../parts/check.js';
 import { Failure, Waiting } from '../parts/notes.js';
-import { Action } from './action.js';
+import { Action } from '../parts/action.js';
 import { useCoveredNames } from './names.js';
 import { useStartOperation } from './operations.js';
 import { PlanRows } from './plan-rows.js';

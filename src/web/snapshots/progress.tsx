@@ -6,7 +6,7 @@ import { useSubscription } from '../api/streams.js';
 import { Failure, Warnings } from '../parts/notes.js';
 import { Badge } from '../parts/status.js';
 import { formatBytes } from '../parts/words.js';
-import { Action } from './action.js';
+import { Action } from '../parts/action.js';
 import { dismiss, markSucceeded, useOperations, watch, type WatchedOperation } from './operations.js';
 import type { Confirm } from './dialogs.js';
 

@@ -7,7 +7,7 @@ import { Check } from '../parts/check.js';
 import { Dialog } from '../parts/dialog.js';
 import { Failure, Waiting, Warnings } from '../parts/notes.js';
 import { formatDateTime } from '../parts/time.js';
-import { Action } from './action.js';
+import { Action } from '../parts/action.js';
 import type { DialogProps } from './dialogs.js';
 import { Diff } from './diff.js';
 import { useCoveredNames } from './names.js';

@@ -4,7 +4,7 @@ import { Failure, Waiting } from '../parts/notes.js';
 import { Badge } from '../parts/status.js';
 import { formatDateTime, formatExpiry, Time } from '../parts/time.js';
 import { counted, formatBytes } from '../parts/words.js';
-import { Action } from './action.js';
+import { Action } from '../parts/action.js';
 import { snapshotsOf, useCatalog } from './catalog.js';
 import { useCoveredNames } from './names.js';
 import { useStartOperation } from './operations.js';

@@ -1,13 +1,17 @@
 // The content of each node.
 import { ChevronDown, ChevronLeft, ChevronRight, Plus, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Container, Row } from '../api/replica.js';
+import type { Container, Graph, Row } from '../api/replica.js';
+import { useGraph } from '../api/session.js';
+import { linkSources } from '../parts/links.js';
 import { useSelection } from '../parts/url-state.js';
 import { TYPE_ICONS } from '../parts/resource-link.js';
 import { Name } from '../parts/name.js';
+import { inactivePortsNote } from '../parts/ports.js';
 import { ShowMore } from '../parts/show-more.js';
 import { Badge, containerStatus, statusOf } from '../parts/status.js';
 import { counted, ENGINE_NAMES, TYPE_NAMES, wordsOf } from '../parts/words.js';
+import { ReasonLine } from '../problems/reason-line.js';
 import type { Block, Member, Project } from './diagram.js';
 import type { Controls } from './use-drawing.js';
 
@@ -47,7 +51,12 @@ function Caption({ title, detail }: { title: string; detail: ReactNode }): React
   );
 }
 
-function captionOf(row: Row): { title: string; detail: string } {
+function captionOf(graph: Graph, row: Row): { title: string; detail: string } {
+  if (row.type === 'CONTAINER_PORT') {
+    const [owner] = linkSources(graph, row.id, 'CONTAINS');
+    const note = owner?.__typename === 'ContainerInstance' && inactivePortsNote(owner);
+    return { title: row.displayName, detail: note ? `port, ${note}` : 'port' };
+  }
   if (row.__typename === 'ContainerRuntime')
     return { title: ENGINE_NAMES[row.engineType], detail: row.version ?? 'runtime' };
   const detail =
@@ -61,7 +70,7 @@ function ResourceCard({ row }: { row: Row }): ReactNode {
   const [selected, select] = useSelection();
   const Icon = TYPE_ICONS[row.type];
   const status = statusOf(row);
-  const { title, detail } = captionOf(row);
+  const { title, detail } = captionOf(useGraph(), row);
   return (
     <button
       type="button"
@@ -138,7 +147,7 @@ export function MemberCard({ container, isOpen, controls }: Member & { controls:
         <span className="caption">
           <Name>{displayName}</Name>
         </span>{' '}
-        <Badge {...status} />
+        <Badge {...status} /> <ReasonLine container={container} />
       </button>
       {isOpen !== undefined && (
         <button

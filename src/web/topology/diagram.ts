@@ -4,6 +4,7 @@ import type { LinkKind } from '../api/generated.js';
 import { byName, compareNames, type Container, type Graph, type Row, type Runtime } from '../api/replica.js';
 import { linkSources, linkTargets, usersOf } from '../parts/links.js';
 import { counted, TYPE_NAMES } from '../parts/words.js';
+import { needsAttention } from '../problems/reason.js';
 
 /** From left to right. Every line points to the right. */
 export const COLUMNS = ['hosts', 'runtimes', 'images', 'projects', 'parts', 'shared'] as const;
@@ -61,6 +62,8 @@ export function neighboursOf({ blocks, lines }: Diagram, id: string): string[] {
 export interface Choices {
   /** For a project that a user has not opened or closed. */
   readonly startsOpen: boolean;
+  /** Only the containers that need attention are drawn, with what they use. */
+  readonly onlyProblems: boolean;
   readonly opened: ReadonlyMap<string, boolean>;
   /** How many times "Show more" was clicked, by the id of its project or fold. */
   readonly extended: ReadonlyMap<string, number>;
@@ -74,7 +77,10 @@ const UNUSED_TYPES = ['CONTAINER_IMAGE', 'CONTAINER_VOLUME', 'CONTAINER_NETWORK'
 
 export function diagramOf(graph: Graph, choices: Choices, selected: string | null): Diagram {
   const drawing = new Drawing(graph, choices, selected);
-  const byRuntime = Map.groupBy(graph.containers, ({ runtime }) => runtime.id);
+  const containers = choices.onlyProblems
+    ? graph.containers.filter((container) => needsAttention(container) || drawing.pinned.has(container.id))
+    : graph.containers;
+  const byRuntime = Map.groupBy(containers, ({ runtime }) => runtime.id);
   for (const runtime of graph.runtimes) drawing.addRuntime(runtime, byRuntime.get(runtime.id) ?? []);
   const blocks = [...drawing.blocks.values()];
   const nodes = new Set(blocks.flatMap((block) => [block.id, ...memberIdsOf(block)]));
@@ -143,7 +149,8 @@ class Drawing {
   #addProject(runtime: Runtime, name: string, containers: readonly Container[]): void {
     const id = `project:${runtime.id}:${name}`;
     const isOpen =
-      this.choices.opened.get(id) ?? (this.choices.startsOpen || this.#holdsSelected(containers));
+      this.choices.opened.get(id) ??
+      (this.choices.startsOpen || this.choices.onlyProblems || this.#holdsSelected(containers));
     const isPinned = (container: Container): boolean => this.#hasPinned([container]);
     const [shown, rest] = isOpen
       ? this.#truncate(containers, id, STEP, isPinned)
@@ -218,7 +225,7 @@ class Drawing {
     const [shown, rest] = this.#truncate(unused, fold, 0, (row) => this.#hasPinned([row]));
     for (const row of shown) this.#addLine(runtime.id, this.#addResource(row, 'images'), 'CONTAINS');
     const isAll = rest.length === all.length;
-    if (rest.length > 0)
+    if (rest.length > 0 && !this.choices.onlyProblems)
       this.#addFold(
         runtime,
         fold,

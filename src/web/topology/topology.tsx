@@ -16,6 +16,8 @@ import { WandSparkles } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { useGraph } from '../api/session.js';
 import { useSelection } from '../parts/url-state.js';
+import { AttentionToggle, useAttentionFilter } from '../problems/attention-toggle.js';
+import { needsAttention } from '../problems/reason.js';
 import { BlockCard, MemberCard } from './cards.js';
 import type { Diagram } from './diagram.js';
 import type { Layout } from './layout.js';
@@ -91,7 +93,8 @@ export function Topology(): ReactNode {
 function Canvas(): ReactNode {
   const [selected] = useSelection();
   const graph = useGraph();
-  const drawing = useDrawing(graph, selected);
+  const [onlyProblems] = useAttentionFilter();
+  const drawing = useDrawing(graph, selected, onlyProblems);
   const { diagram, layout, controls } = drawing;
   const { onUserMove, show } = useAutoViewport(drawing);
   const [hovered, setHovered] = useState<string | null>(null);
@@ -139,6 +142,14 @@ function Canvas(): ReactNode {
           </span>
         ))}
       </Panel>
+      <Panel position="top-right">
+        <AttentionToggle />
+      </Panel>
+      {onlyProblems && graph.containers.length > 0 && !graph.containers.some(needsAttention) && (
+        <Panel position="bottom-center" className="legend">
+          No container needs attention.
+        </Panel>
+      )}
       {graph.containers.length === 0 && (
         <Panel position="bottom-center" className="legend">
           No containers. Start one, and it appears here.

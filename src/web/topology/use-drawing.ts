@@ -38,17 +38,24 @@ function afterClick(earlier: Layout, diagram: Diagram, id: string): Pick<Drawing
   return { layout, opened: added };
 }
 
-export function useDrawing(graph: Graph, selected: string | null): Drawing & { controls: Controls } {
+export function useDrawing(
+  graph: Graph,
+  selected: string | null,
+  onlyProblems: boolean,
+): Drawing & { controls: Controls } {
   const isFew = graph.containers.length <= MAX_CONTAINERS_EXPANDED;
   const isSettled =
     graph.containers.length > 0 && graph.runtimes.every(({ connection }) => connection !== 'SYNCING');
   const [choices, choose] = useState<ChoiceState>({
     startsOpen: isFew,
+    onlyProblems,
     isSettled,
     opened: new Map(),
     extended: new Map(),
   });
-  if (!choices.isSettled && (isSettled || isFew !== choices.startsOpen))
+  if (choices.onlyProblems !== onlyProblems)
+    choose({ ...choices, onlyProblems, opened: new Map(), clicked: undefined });
+  else if (!choices.isSettled && (isSettled || isFew !== choices.startsOpen))
     choose({ ...choices, startsOpen: isFew, isSettled, clicked: undefined });
   const diagram = useMemo(() => diagramOf(graph, choices, selected), [graph, choices, selected]);
   const [drawing, setDrawing] = useState(() => ({

@@ -15,6 +15,8 @@ export interface Size {
 /** Below this, names cannot be read, so the user pans instead. */
 const MIN_ZOOM = 0.7;
 const MAX_ZOOM = 1.1;
+/** On a canvas narrower than this, only one column has room. */
+const NARROW = 560;
 const MARGIN = 24;
 /** The legend lies over the top of the canvas. */
 const TOP_MARGIN = 56;
@@ -56,7 +58,7 @@ export function isOnScreen(frame: Frame, { x, y, zoom }: Viewport, size: Size): 
 
 /** Centres the frames. Where they are too many to read, it makes sure of `main`, from its top. */
 export function fit(frames: readonly Frame[], main: readonly Frame[], size: Size): Viewport {
-  const bounds = boundsOf(frames);
+  const bounds = boundsOf(size.width < NARROW && main.length > 0 ? main : frames);
   const zoom = Math.min(MAX_ZOOM, Math.max(MIN_ZOOM, zoomToFit(bounds, size)));
   const centred = {
     x: size.width / 2 - (bounds.x + bounds.width / 2) * zoom,

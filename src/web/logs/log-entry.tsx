@@ -1,0 +1,53 @@
+import { memo, type CSSProperties, type ReactNode } from 'react';
+import { AnsiText } from '../parts/ansi-text.js';
+import { Name } from '../parts/name.js';
+import { counted } from '../parts/words.js';
+import type { Entry } from './log-buffer.js';
+
+const CLOCK = { hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' } as const;
+const TODAY = new Intl.DateTimeFormat(undefined, { ...CLOCK, fractionalSecondDigits: 3 });
+const EARLIER = new Intl.DateTimeFormat(undefined, { ...CLOCK, month: 'short', day: 'numeric' });
+/** Steps of the golden angle keep names that differ by one character, such as replicas', far apart. */
+const HUE_STEP = 137.5;
+
+const hueOf = (name: string): number =>
+  (Array.from(name).reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0) * HUE_STEP) % 360;
+
+function formatLogTime(at: string): string {
+  const date = new Date(at);
+  return (date.toDateString() === new Date().toDateString() ? TODAY : EARLIER).format(date);
+}
+
+interface Props {
+  readonly entry: Entry;
+  readonly hasName?: boolean;
+  readonly wanted?: string;
+}
+
+export const LogEntry = memo(function LogEntry({ entry, hasName, wanted }: Props): ReactNode {
+  if ('skipped' in entry)
+    return (
+      <div className="log-gap">
+        {counted(entry.skipped, 'line')} skipped: they came faster than this page could read them
+      </div>
+    );
+  const { at, containerName, stream, text, partial } = entry.line;
+  return (
+    <div className={stream === 'STDERR' ? 'log-line stderr' : 'log-line'}>
+      {at && (
+        <time dateTime={at} title={`${at}, ${stream.toLowerCase()}`}>
+          {formatLogTime(at)}
+        </time>
+      )}
+      {hasName && (
+        <span className="source" style={{ '--hue': hueOf(containerName) } as CSSProperties}>
+          <Name>{containerName}</Name>
+        </span>
+      )}
+      <samp>
+        <AnsiText wanted={wanted}>{text}</AnsiText>
+        {partial && <span className="tag">continues</span>}
+      </samp>
+    </div>
+  );
+});
