@@ -9,7 +9,7 @@ import {
   type UseQueryStatesReturn,
 } from 'nuqs';
 
-export const VIEWS = ['topology', 'containers', 'events', 'where', 'snapshots'] as const;
+export const VIEWS = ['topology', 'containers', 'logs', 'events', 'where', 'snapshots'] as const;
 export type View = (typeof VIEWS)[number];
 
 const text = parseAsString.withDefault('');

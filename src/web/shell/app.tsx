@@ -5,6 +5,7 @@ import { useSession } from '../api/session.js';
 import { ContainerTable } from '../containers/container-table.js';
 import { DetailPanel } from '../detail/detail-panel.js';
 import { EventFeed } from '../events/event-feed.js';
+import { Logs } from '../logs/logs.js';
 import { useUrlState, useSelection, type View } from '../parts/url-state.js';
 import { EmptyState, Failure, Waiting } from '../parts/notes.js';
 import { Snapshots } from '../snapshots/snapshots.js';
@@ -18,6 +19,7 @@ import { SignIn } from './sign-in.js';
 const CONTENTS: Readonly<Record<View, ComponentType>> = {
   topology: Topology,
   containers: ContainerTable,
+  logs: Logs,
   events: EventFeed,
   where: Where,
   snapshots: Snapshots,
@@ -38,7 +40,7 @@ export function App(): ReactNode {
   const [selected] = useSelection();
 
   if (status === 'refused') return <SignIn />;
-  if (!graph && status === 'lost') {
+  if (!graph && (status === 'lost' || status === 'failed')) {
     return (
       <EmptyState icon={Unplug} title="The server does not answer">
         <p>{problem ?? 'This page keeps trying. Behind a proxy, check that it passes WebSockets on.'}</p>
