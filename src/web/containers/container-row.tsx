@@ -51,8 +51,8 @@ export function ContainerRow({
   const since = state === 'RUNNING' || state === 'PAUSED' ? startedAt : finishedAt;
   const figure = (value: number | null | undefined, format: (value: number) => string): ReactNode => {
     const problem = usage?.problem ?? usageProblem;
-    if (!isUp(container)) return <td />;
-    return <td title={problem}>{typeof value === 'number' ? format(value) : problem && '–'}</td>;
+    const text = typeof value === 'number' ? format(value) : problem && '–';
+    return <td title={problem}>{isUp(container) && text}</td>;
   };
   return (
     // The name's button is the keyboard's way in, and its click comes here too.

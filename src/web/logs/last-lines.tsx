@@ -23,7 +23,9 @@ export function LastLines({ id }: { id: string }): ReactNode {
   });
   const entries = log.state?.entries;
   const lastKey = entries?.at(-1)?.key;
-  useLayoutEffect(() => void box.current?.scrollTo(0, box.current.scrollHeight), [lastKey]);
+  useLayoutEffect(() => {
+    box.current?.scrollTo(0, box.current.scrollHeight);
+  }, [lastKey]);
   if (mayRead === false) return <p className="muted">{NO_LOG_ACCESS}</p>;
   return (
     <div ref={ref} className="stack">

@@ -28,7 +28,7 @@ export const LogEntry = memo(function LogEntry({ entry, hasName, wanted }: Props
   if ('skipped' in entry)
     return (
       <div className="log-gap">
-        {counted(entry.skipped, 'line')} skipped: they came faster than this page could read them
+        {counted(entry.skipped, 'line')} skipped: the log grew faster than this page could read it
       </div>
     );
   const { at, containerName, stream, text, partial } = entry.line;

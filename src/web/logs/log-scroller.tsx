@@ -37,7 +37,7 @@ export function LogScroller({ state: { entries, unread }, hasNames, wanted, onHo
     if (!isFollowing || !scroller.current) return;
     // It would remember the height of every line that was ever rendered.
     for (const key of virtualizer.itemSizeCache.keys())
-      if (key < firstKey) virtualizer.itemSizeCache.delete(key);
+      if (Number(key) < firstKey) virtualizer.itemSizeCache.delete(key);
     scroller.current.scrollTop = scroller.current.scrollHeight;
     lastTop.current = scroller.current.scrollTop;
   }, [isFollowing, virtualizer, firstKey, height, virtualizer.scrollRect?.height]);
