@@ -121,7 +121,7 @@ describe('the dashboard', () => {
     await button('agent running').click();
     await detail.answered;
     world.stop('agent', 3);
-    await eventually(() => text('.detail header')).toContain('stopped (3)');
+    await eventually(() => text('.detail header')).toContain('crashed (3)');
     detail.release();
     await eventually(() => text('[aria-label=Properties]')).toContain('state stopped');
 

@@ -175,7 +175,7 @@ describe('the dashboard on real Docker', () => {
       peer: { HostConfig: { Binds: [`${bound}:/src:ro`] } },
     });
     await button('web running').click();
-    await eventually(() => text('[aria-label=Properties]')).toContain(`note=${html}`);
+    await eventually(() => text('[aria-label=Labels]')).toContain(`note=${html}`);
     expect(await text('.project')).toContain(html);
     expect(await page.locator('.workspace :is(img, b)').count()).toBe(0);
 
