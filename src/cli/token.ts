@@ -1,5 +1,5 @@
 // `portolan token`.
-import type { Role } from '../api/context.js';
+import type { Role } from '../model/vocabulary.js';
 import { ensureToken, findAddress, tokenVariable } from '../server/data-directory.js';
 import { print, printStderr } from './terminal.js';
 

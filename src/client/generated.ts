@@ -33,6 +33,7 @@ export type Presence =
   | 'STALE';
 
 export type ResourceFilter = {
+  group?: string | null | undefined;
   hosts?: Array<string> | null | undefined;
   ids?: Array<string | number> | null | undefined;
   labels?: Array<string> | null | undefined;

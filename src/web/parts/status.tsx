@@ -50,13 +50,13 @@ const PROBLEMS: Readonly<Record<ContainerProblem, BadgeStatus>> = {
 
 /** A stale container is not shown as running, since its state is unknown. */
 export function containerStatus(
-  { presence, state, containerProblem: problem, exitCode, restartCount }: Container,
+  { presence, state, attention, exitCode, restartCount }: Container,
   { withCode = true } = {},
 ): BadgeStatus {
   if (presence !== 'PRESENT') return { tone: 'unknown', word: wordsOf(presence) };
-  const { tone, word } = problem ? PROBLEMS[problem] : { tone: STATE_TONES[state], word: wordsOf(state) };
+  const { tone, word } = attention ? PROBLEMS[attention] : { tone: STATE_TONES[state], word: wordsOf(state) };
   // The code of a kill for lack of memory is always 137.
-  const code = problem === 'RESTART_LOOP' ? `${restartCount}×` : problem !== 'OUT_OF_MEMORY' && exitCode;
+  const code = attention === 'RESTART_LOOP' ? `${restartCount}×` : attention !== 'OUT_OF_MEMORY' && exitCode;
   return { tone, word: withCode && code ? `${word} (${code})` : word };
 }
 

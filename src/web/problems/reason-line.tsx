@@ -8,7 +8,7 @@ import { useHealthProbes } from './use-health-probes.js';
 export function ReasonLine({ container }: { container: Container }): ReactNode {
   const reason = reasonOf(container);
   if (!reason) return null;
-  if (container.containerProblem === 'UNHEALTHY') return <ProbeLine id={container.id} otherwise={reason} />;
+  if (container.attention === 'UNHEALTHY') return <ProbeLine id={container.id} otherwise={reason} />;
   return (
     <small className="reason" title={container.failure ?? reason}>
       {reason}

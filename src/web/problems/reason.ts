@@ -17,20 +17,12 @@ export function causeOf(failure: string): string {
 
 /** Undefined where it has no problem, or its state is not known. */
 export function reasonOf(container: Container): string | undefined {
-  const {
-    presence,
-    containerProblem: problem,
-    failure,
-    exitCode,
-    finishedAt,
-    restartCount,
-    oomKilled,
-    memoryLimitBytes,
-  } = container;
-  if (presence !== 'PRESENT' || !problem) return undefined;
+  const { presence, attention, failure, exitCode, finishedAt, restartCount, oomKilled, memoryLimitBytes } =
+    container;
+  if (presence !== 'PRESENT' || !attention) return undefined;
   const when = finishedAt ? ` at ${formatBrief(finishedAt)}` : '';
   const limit = memoryLimitBytes ? ` (limit ${formatBytes(memoryLimitBytes)})` : '';
-  switch (problem) {
+  switch (attention) {
     case 'START_FAILED':
       return failure ? causeOf(failure) : 'The engine gave no reason';
     case 'OUT_OF_MEMORY':
@@ -46,4 +38,4 @@ export function reasonOf(container: Container): string | undefined {
   }
 }
 
-export const needsAttention = ({ containerProblem }: Container): boolean => containerProblem !== null;
+export const needsAttention = ({ attention }: Container): boolean => attention !== null;
