@@ -114,9 +114,13 @@ describe("the dashboard's containers", () => {
     await eventually(lines).toEqual(['first <img src=x>', 'second', 'third']);
     expect([await text('.log-line .ansi'), await text('.log-line .source')]).toEqual([
       'first',
-      'shop-web-1 shop-db-1 shop-web-1',
+      'web-1 db-1 web-1',
     ]);
     await eventually(() => text('.log-notes')).toMatch(/^shop-mute-1: .*driver/);
+    const [download] = await Promise.all([page.waitForEvent('download'), button('Save').click()]);
+    expect(readFileSync(await download.path(), 'utf8')).toMatch(
+      /^\S+Z shop-web-1 \| first <img src=x>\n.*second\n/,
+    );
     await webSocket.cut();
     print(1, 2);
     await eventually(async () => (await lines()).slice(1)).toEqual(['second', 'third', 'line 1', 'line 2']);
@@ -140,6 +144,21 @@ describe("the dashboard's containers", () => {
     await eventually(() => engine.processes.followers.size).toBe(0);
     expect(pageErrors).toEqual([]);
   });
+
+  test(
+    'says how many lines the server skipped, and marks a line that goes on in the next',
+    FULL,
+    async () => {
+      const { world, link } = await serveShop();
+      // More than the first batch may hold.
+      for (let n = 0; n < 900; n++) world.print('shop-api-1', `${'long '.repeat(4000)}\n`);
+      world.print('shop-api-1', `${'longer '.repeat(15_000)}end\n`);
+      const { page, text, pageErrors } = await openDashboard(link('view=logs&log=project:shop'));
+      await eventually(() => text('.log-pane footer')).toMatch(/^The last \d+ lines \d+ skipped/);
+      await eventually(() => text('.log-line .tag')).toContain('continues');
+      expect([(await page.locator('samp').last().innerText()).slice(-3), pageErrors]).toEqual(['end', []]);
+    },
+  );
 
   test('lists events by time, in pages and filtered, and leads from a removed container to its successor', async () => {
     const { world, server, link } = await serveShop(['--page-size', '25']);
@@ -166,9 +185,9 @@ describe("the dashboard's containers", () => {
 
     await button('shop-cache-old').click();
     await eventually(() => text('.detail')).toContain('no longer exists');
-    world.run('shop-cache-1', { Labels: labelsOf('cache') });
-    await button('Go to the new shop-cache-1').click();
-    await eventually(() => text('.detail header')).toBe('shop-cache-1 container running');
+    world.run('shop-cache-old');
+    await button('Go to the new shop-cache-old').click();
+    await eventually(() => text('.detail header')).toBe('shop-cache-old container running');
     expect(pageErrors).toEqual([]);
   });
 

@@ -16,7 +16,7 @@ const REASON_HEIGHT = 20;
 export const heightOf = (container: Container | undefined): number =>
   ROW_HEIGHT + (container && reasonOf(container) ? REASON_HEIGHT : 0);
 
-const isUp = ({ presence, state }: Container): boolean =>
+export const isUp = ({ presence, state }: Container): boolean =>
   presence === 'PRESENT' && (state === 'RUNNING' || state === 'PAUSED');
 
 function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): HTMLElement | null | undefined {

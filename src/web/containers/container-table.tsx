@@ -9,7 +9,7 @@ import { useDebounced } from '../parts/use-debounced.js';
 import { useOnScreen } from '../parts/use-on-screen.js';
 import { useAttentionFilter } from '../problems/attention-toggle.js';
 import { useUsage } from '../usage/use-usage.js';
-import { ContainerRow, heightOf } from './container-row.js';
+import { ContainerRow, heightOf, isUp } from './container-row.js';
 import './containers.css';
 import { FilterBar } from './filter-bar.js';
 import { matcherOf } from './filter.js';
@@ -75,7 +75,12 @@ function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
   const rendered = containers.slice(first, last + 1);
 
   const [cpuHeading, hasUsage] = useOnScreen();
-  const ids = useDebounced(rendered.map(({ id }) => id).join());
+  const ids = useDebounced(
+    rendered
+      .filter(isUp)
+      .map(({ id }) => id)
+      .join(),
+  );
   const { data, error } = useUsage(hasUsage && ids ? ids.split(',') : []);
   // The figures stay while the subscription for other rows starts.
   const [usage, setUsage] = useState(data);

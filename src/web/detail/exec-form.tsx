@@ -45,7 +45,8 @@ export function ExecForm({ id, isRunning }: { id: string; isRunning: boolean }):
             type="number"
             min={1}
             aria-label="Timeout in seconds"
-            placeholder={`Timeout: ${DEFAULT_TIMEOUT_SECONDS} s`}
+            title="Timeout in seconds"
+            placeholder={`${DEFAULT_TIMEOUT_SECONDS} s`}
           />
         </div>
         <Check checked={usesShell} onChange={setUsesShell}>

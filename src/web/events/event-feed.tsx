@@ -9,6 +9,7 @@ import { EmptyState, Failure, Waiting } from '../parts/notes.js';
 import { useDebounced } from '../parts/use-debounced.js';
 import { runtimeName, wordsOf } from '../parts/words.js';
 import { ACTIONS, EventRow } from './event-row.js';
+import './events.css';
 import { useEvents } from './use-events.js';
 
 const URL_STATE = {
@@ -59,10 +60,10 @@ export function EventFeed(): ReactNode {
           </EmptyState>
         ))}
       {events && events.length > 0 && (
-        <table aria-label="Events" className="card">
+        <table aria-label="Events" className="card events">
           <thead>
             <tr>
-              <th>Time</th>
+              <th className="time">Time</th>
               <th>Event</th>
               <th>Container</th>
               <th className="wide-only">Runtime</th>

@@ -39,8 +39,8 @@ class EntryList {
     this.#characters += sizeOf(entry);
   }
 
-  isWithin({ entries, characters }: Limits): boolean {
-    return this.entries.length <= entries && this.#characters <= characters;
+  hasRoom({ entries, characters }: Limits): boolean {
+    return this.entries.length < entries && this.#characters < characters;
   }
 
   /** Drops the oldest entries, but never the last one. */
@@ -71,7 +71,7 @@ export class LogBuffer {
     const heldLimits = { entries: 2 * this.limits.entries, characters: 2 * this.limits.characters };
     const add = (entry: Entry): void => {
       this.#newest.push(entry);
-      if (this.#held?.isWithin(heldLimits)) this.#held.push(entry);
+      if (this.#held?.hasRoom(heldLimits)) this.#held.push(entry);
     };
     if (skipped > 0) add({ key: this.#nextKey++, skipped });
     for (const line of lines) add({ key: this.#nextKey++, line });

@@ -1,17 +1,11 @@
 import { memo, type CSSProperties, type ReactNode } from 'react';
 import { AnsiText } from '../parts/ansi-text.js';
-import { Name } from '../parts/name.js';
 import { counted } from '../parts/words.js';
 import type { Entry } from './log-buffer.js';
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' } as const;
 const TODAY = new Intl.DateTimeFormat(undefined, { ...CLOCK, fractionalSecondDigits: 3 });
 const EARLIER = new Intl.DateTimeFormat(undefined, { ...CLOCK, month: 'short', day: 'numeric' });
-/** Steps of the golden angle keep names that differ by one character, such as replicas', far apart. */
-const HUE_STEP = 137.5;
-
-const hueOf = (name: string): number =>
-  (Array.from(name).reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0) * HUE_STEP) % 360;
 
 function formatLogTime(at: string): string {
   const date = new Date(at);
@@ -20,11 +14,13 @@ function formatLogTime(at: string): string {
 
 interface Props {
   readonly entry: Entry;
-  readonly hasName?: boolean;
+  /** In a project's log, the short name of the line's container, and its colour. */
+  readonly label?: string;
+  readonly hue?: number;
   readonly wanted?: string;
 }
 
-export const LogEntry = memo(function LogEntry({ entry, hasName, wanted }: Props): ReactNode {
+export const LogEntry = memo(function LogEntry({ entry, label, hue, wanted }: Props): ReactNode {
   if ('skipped' in entry)
     return (
       <div className="log-gap">
@@ -39,9 +35,9 @@ export const LogEntry = memo(function LogEntry({ entry, hasName, wanted }: Props
           {formatLogTime(at)}
         </time>
       )}
-      {hasName && (
-        <span className="source" style={{ '--hue': hueOf(containerName) } as CSSProperties}>
-          <Name>{containerName}</Name>
+      {label && (
+        <span className="source name" title={containerName} style={{ '--hue': hue } as CSSProperties}>
+          <bdi>{label}</bdi>
         </span>
       )}
       <samp>

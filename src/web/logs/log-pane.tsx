@@ -7,6 +7,7 @@ import type { Limits } from './log-buffer.js';
 import { LogProblems } from './log-problems.js';
 import { LogScroller } from './log-scroller.js';
 import { filterOf, projectOf, type LogSource } from './log-source.js';
+import { saveLog } from './save-log.js';
 import { useLog } from './use-log.js';
 
 const FIRST_LINES = 1000;
@@ -15,8 +16,8 @@ const LIMITS: Limits = { entries: 10_000, characters: 4_000_000 };
 /** One source's log, for one text filter. */
 export function LogPane({ source, contains }: { source: LogSource; contains: string }): ReactNode {
   const [ref, isOnScreen] = useOnScreen();
-  const hasNames = projectOf(source) !== undefined;
-  const exists = useGraph().get(source) !== undefined || hasNames;
+  const project = projectOf(source);
+  const name = useGraph().get(source)?.displayName ?? project;
   const log = useLog({
     filter: { containers: filterOf(source), contains: contains || null },
     last: FIRST_LINES,
@@ -32,10 +33,10 @@ export function LogPane({ source, contains }: { source: LogSource; contains: str
       </div>
       <div className="log-body">
         {state && state.entries.length > 0 ? (
-          <LogScroller state={state} hasNames={hasNames} wanted={contains} onHold={log.setHeld} />
+          <LogScroller state={state} project={project} wanted={contains} onHold={log.setHeld} />
         ) : (
           !error &&
-          exists && (
+          name !== undefined && (
             <div className="blank muted">
               {state ? contains ? 'No line has that text yet.' : 'No lines yet.' : <Waiting />}
             </div>
@@ -48,6 +49,15 @@ export function LogPane({ source, contains }: { source: LogSource; contains: str
           {counted(lines, 'line')}
           {state.skipped > 0 && (
             <span className="badge warning">{state.skipped.toLocaleString('en')} skipped</span>
+          )}
+          {lines > 0 && (
+            <button
+              type="button"
+              className="link"
+              onClick={() => saveLog(name ?? 'container', state.entries)}
+            >
+              Save
+            </button>
           )}
         </footer>
       )}

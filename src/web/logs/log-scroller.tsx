@@ -2,22 +2,26 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { useCallback, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { counted } from '../parts/words.js';
-import type { LogState } from './log-buffer.js';
+import type { Entry, LogState } from './log-buffer.js';
 import { LogEntry } from './log-entry.js';
 
 const LINE_HEIGHT = 20;
 /** A scroll position may be a fraction of a pixel short of the end. */
 const END_TOLERANCE = 4;
 
+/** Steps of the golden angle keep each new colour far from those before it. */
+const HUE_STEP = 137.5;
+const FIRST_HUE = 250;
+
 interface Props {
   readonly state: LogState;
-  readonly hasNames: boolean;
+  readonly project: string | undefined;
   readonly wanted: string;
   readonly onHold: (isHeld: boolean) => void;
 }
 
 /** Renders the visible lines. It stays at the end until the user scrolls up, and again once they return there. */
-export function LogScroller({ state: { entries, unread }, hasNames, wanted, onHold }: Props): ReactNode {
+export function LogScroller({ state: { entries, unread }, project, wanted, onHold }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
   const [isFollowing, setFollowing] = useState(true);
@@ -42,6 +46,16 @@ export function LogScroller({ state: { entries, unread }, hasNames, wanted, onHo
     lastTop.current = scroller.current.scrollTop;
   }, [isFollowing, virtualizer, firstKey, height, virtualizer.scrollRect?.height]);
 
+  const [hues] = useState(() => new Map<string, number>());
+  const sourceOf = (entry: Entry): { label?: string; hue?: number } => {
+    if (project === undefined || !('line' in entry)) return {};
+    const name = entry.line.containerName;
+    if (!hues.has(name)) hues.set(name, FIRST_HUE + hues.size * HUE_STEP);
+    return {
+      label: name.startsWith(`${project}-`) ? name.slice(project.length + 1) : name,
+      hue: hues.get(name),
+    };
+  };
   const follow = (next: boolean): void => {
     if (next === isFollowing) return;
     setFollowing(next);
@@ -68,7 +82,9 @@ export function LogScroller({ state: { entries, unread }, hasNames, wanted, onHo
         <div style={{ height, paddingTop: items[0]?.start }}>
           {items.map(({ key, index }) => (
             <div key={key} ref={virtualizer.measureElement} data-index={index}>
-              {entries[index] && <LogEntry entry={entries[index]} hasName={hasNames} wanted={wanted} />}
+              {entries[index] && (
+                <LogEntry entry={entries[index]} {...sourceOf(entries[index])} wanted={wanted} />
+              )}
             </div>
           ))}
         </div>

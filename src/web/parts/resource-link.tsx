@@ -17,6 +17,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MentionFragment, ResourceType } from '../api/generated.js';
+import { Name } from './name.js';
 import { useSelection } from './url-state.js';
 import { TYPE_NAMES } from './words.js';
 
@@ -49,7 +50,7 @@ export function ResourceLink({ id, type, displayName }: MentionFragment): ReactN
       onClick={() => select(id)}
     >
       <Icon aria-hidden />
-      <span>{displayName}</span>
+      <Name>{displayName}</Name>
     </button>
   );
 }

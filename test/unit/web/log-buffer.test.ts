@@ -41,7 +41,7 @@ test('while held it drops nothing that is being read, stays bounded, and then re
   buffer.setHeld(true);
   append('c d e f g h');
   append('i');
-  expect([shown(), buffer.state().unread]).toEqual(['a b c d e', 7]);
+  expect([shown(), buffer.state().unread]).toEqual(['a b c d', 7]);
   buffer.setHeld(false);
   expect([shown(), buffer.state().unread]).toEqual(['h i', 0]);
 });
