@@ -57,7 +57,7 @@ export function App(): ReactNode {
   }
 
   const showsContainers = view === 'topology' || view === 'containers';
-  const Content = (showsContainers && engineStateOf(graph)) || CONTENTS[view];
+  const Content = CONTENTS[view];
   return (
     <>
       <Header />
@@ -65,7 +65,7 @@ export function App(): ReactNode {
       <div className={status === 'live' && !isSilent ? 'workspace' : 'workspace outdated'}>
         <main>
           <ErrorBoundary key={view} FallbackComponent={ErrorFallback}>
-            <Content />
+            {(showsContainers && engineStateOf(graph)) || <Content />}
           </ErrorBoundary>
         </main>
         {selected && (
