@@ -152,11 +152,11 @@ describe("the dashboard's containers", () => {
       const { world, link } = await serveShop();
       // More than the first batch may hold.
       for (let n = 0; n < 900; n++) world.print('shop-api-1', `${'long '.repeat(4000)}\n`);
-      world.print('shop-api-1', `${'longer '.repeat(40_000)}end\n`);
+      for (const record of ['longer '.repeat(40_000), 'end\n']) world.print('shop-api-1', record);
       const { page, text, pageErrors } = await openDashboard(link('view=logs&log=project:shop'));
       await eventually(() => text('.log-pane footer')).toMatch(/^The last \d+ lines \d+ skipped/);
       await eventually(() => text('.log-line .tag')).toContain('continues');
-      expect([(await page.locator('samp').last().innerText()).slice(-3), pageErrors]).toEqual(['end', []]);
+      expect([await page.locator('samp').last().innerText(), pageErrors]).toEqual(['end', []]);
     },
   );
 

@@ -183,7 +183,7 @@ describe('the dashboard on real Docker', () => {
       `Also seen by the host here ${bound} peer /src read-only`,
     );
     await page.getByText('Executables').click();
-    await page.getByLabel('Command').fill('sh');
+    await page.getByLabel('Command', { exact: true }).fill('sh');
     await button('Find').click();
     await eventually(() => text('[aria-label=Executables]')).toMatch(/Find \/bin\/sh$/);
     await page.getByText('History').click();
