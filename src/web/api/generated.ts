@@ -46,6 +46,13 @@ export type ContainerFilter = {
   states?: Array<ContainerState> | null | undefined;
 };
 
+export type ContainerProblem =
+  | 'CRASHED'
+  | 'OUT_OF_MEMORY'
+  | 'RESTART_LOOP'
+  | 'START_FAILED'
+  | 'UNHEALTHY';
+
 export type ContainerState =
   | 'CREATED'
   | 'DEAD'
@@ -56,6 +63,14 @@ export type ContainerState =
   | 'STOPPED'
   | 'UNKNOWN';
 
+export type ControlAction =
+  | 'EXEC'
+  | 'PAUSE'
+  | 'RESTART'
+  | 'START'
+  | 'STOP'
+  | 'UNPAUSE';
+
 export type EngineType =
   | 'CONTAINERD'
   | 'CRI_O'
@@ -64,6 +79,16 @@ export type EngineType =
   | 'LXD'
   | 'OTHER'
   | 'PODMAN';
+
+export type ExecInput = {
+  command: Array<string>;
+  container: string;
+  env?: Array<string> | null | undefined;
+  stdin?: string | null | undefined;
+  timeoutSeconds?: number | null | undefined;
+  user?: string | null | undefined;
+  workingDir?: string | null | undefined;
+};
 
 export type Health =
   | 'HEALTHY'
@@ -74,6 +99,17 @@ export type LinkKind =
   | 'CONTAINS'
   | 'EQUIVALENCE'
   | 'REFERENCES';
+
+export type LogFilter = {
+  containers: ContainerFilter;
+  contains?: string | null | undefined;
+  since?: string | null | undefined;
+  until?: string | null | undefined;
+};
+
+export type LogStream =
+  | 'STDERR'
+  | 'STDOUT';
 
 export type MountType =
   | 'BIND'
@@ -192,13 +228,13 @@ export type ServersQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type ServersQuery = { servers: Array<{ host: string }> };
 
-type Row_2FeBuPjRopSyeHmPzuRjl7WdzaHmyVtlCwSn5jAhpe_Fragment = (
+type Row_5pEu5Lq8zYaAlzoDyu0qCl7nHv1dXKg06HkYqWiqu_Fragment = (
   { id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
-  & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+  & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerPort' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
 );
 
 type Row_ContainerInstance_Fragment = (
-  { containerId: string | null, name: string | null, state: ContainerState, health: Health | null, exitCode: number | null, group: string | null, imageRef: string | null, startedAt: string | null, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin, runtime: { id: string }, ports: Array<{ hostPort: number | null, containerPort: number, protocol: Protocol }> }
+  { containerId: string | null, containerName: string, state: ContainerState, health: Health | null, exitCode: number | null, group: string | null, imageRef: string | null, startedAt: string | null, finishedAt: string | null, attention: ContainerProblem | null, failure: string | null, restartCount: number | null, oomKilled: boolean, memoryLimitBytes: number | null, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin, runtime: { id: string }, ports: Array<{ hostIp: string | null, hostPort: number | null, containerPort: number, protocol: Protocol }> }
   & { __typename: 'ContainerInstance' }
 );
 
@@ -207,16 +243,28 @@ type Row_ContainerMount_Fragment = (
   & { __typename: 'ContainerMount' }
 );
 
+type Row_ContainerNetwork_Fragment = (
+  { networkName: string, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+  & { __typename: 'ContainerNetwork' }
+);
+
 type Row_ContainerRuntime_Fragment = (
   { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
   & { __typename: 'ContainerRuntime' }
 );
 
+type Row_ContainerVolume_Fragment = (
+  { volumeName: string, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+  & { __typename: 'ContainerVolume' }
+);
+
 export type RowFragment =
-  | Row_2FeBuPjRopSyeHmPzuRjl7WdzaHmyVtlCwSn5jAhpe_Fragment
+  | Row_5pEu5Lq8zYaAlzoDyu0qCl7nHv1dXKg06HkYqWiqu_Fragment
   | Row_ContainerInstance_Fragment
   | Row_ContainerMount_Fragment
+  | Row_ContainerNetwork_Fragment
   | Row_ContainerRuntime_Fragment
+  | Row_ContainerVolume_Fragment
 ;
 
 export type MentionFragment = { id: string, type: ResourceType, displayName: string };
@@ -232,7 +280,7 @@ export type DetailQuery = { node:
       & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerMount' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerRuntime' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
     )
     | (
-      { name: string | null, description: string | null, presence: Presence, origin: Origin, linkedProjects: Array<string>, canCheckpoint: boolean, properties: unknown, id: string, type: ResourceType, displayName: string, parents: Array<{ id: string, type: ResourceType, displayName: string }>, mounts: Array<{ id: string, target: string, source: string, mountType: MountType, readOnly: boolean, volume: { id: string, type: ResourceType, displayName: string } | null }> }
+      { name: string | null, description: string | null, presence: Presence, origin: Origin, linkedProjects: Array<string>, canCheckpoint: boolean, properties: unknown, engineCreatedAt: string | null, restartPolicy: string | null, service: string | null, id: string, type: ResourceType, displayName: string, parents: Array<{ id: string, type: ResourceType, displayName: string }>, networkAttachments: Array<{ addresses: Array<string>, network: { id: string, type: ResourceType, displayName: string } }>, mounts: Array<{ id: string, target: string, source: string, mountType: MountType, readOnly: boolean, volume: { id: string, type: ResourceType, displayName: string } | null }> }
       & { __typename: 'ContainerInstance' }
     )
    | null };
@@ -289,19 +337,111 @@ export type HistoryQueryVariables = Exact<{
 
 export type HistoryQuery = { history: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ revision: string, at: string, kind: ChangeKind, fields: Array<{ field: string, before: unknown, after: unknown }> }> } };
 
-export type EventFragment = { revision: string, at: string, action: ContainerAction, inferred: boolean, runtimeId: string, resourceId: string | null, containerName: string, exitCode: number | null, health: Health | null };
+export type EventFragment = { revision: string, at: string, action: ContainerAction, inferred: boolean, runtimeId: string, resourceId: string | null, containerName: string, previousName: string | null, isHelper: boolean, exitCode: number | null, health: Health | null };
 
-export type RecentEventsQueryVariables = Exact<{ [key: string]: never; }>;
-
-
-export type RecentEventsQuery = { revision: string, containerEvents: { nodes: Array<{ revision: string, at: string, action: ContainerAction, inferred: boolean, runtimeId: string, resourceId: string | null, containerName: string, exitCode: number | null, health: Health | null }> } };
-
-export type EventsSubscriptionVariables = Exact<{
+export type PastEventsQueryVariables = Exact<{
+  actions?: Array<ContainerAction> | ContainerAction | null | undefined;
+  search?: string | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
-export type EventsSubscription = { containerEvents: { revision: string, at: string, action: ContainerAction, inferred: boolean, runtimeId: string, resourceId: string | null, containerName: string, exitCode: number | null, health: Health | null } };
+export type PastEventsQuery = { revision: string, containerEvents: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ revision: string, at: string, action: ContainerAction, inferred: boolean, runtimeId: string, resourceId: string | null, containerName: string, previousName: string | null, isHelper: boolean, exitCode: number | null, health: Health | null }> } };
+
+export type EventsSubscriptionVariables = Exact<{
+  actions?: Array<ContainerAction> | ContainerAction | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type EventsSubscription = { containerEvents: { revision: string, at: string, action: ContainerAction, inferred: boolean, runtimeId: string, resourceId: string | null, containerName: string, previousName: string | null, isHelper: boolean, exitCode: number | null, health: Health | null } };
+
+export type SuccessorQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type SuccessorQuery = { successor: { id: string, type: ResourceType, displayName: string } | null };
+
+export type ProbeFragment = { at: string | null, exitCode: number, output: string };
+
+export type HealthProbesQueryVariables = Exact<{
+  ref: string;
+}>;
+
+
+export type HealthProbesQuery = { container: { healthProbes: Array<{ at: string | null, exitCode: number, output: string }> } | null };
+
+export type LogAccessQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LogAccessQuery = { mayReadLogs: boolean };
+
+export type LogsSubscriptionVariables = Exact<{
+  filter: LogFilter;
+  last: number;
+  after?: string | null | undefined;
+}>;
+
+
+export type LogsSubscription = { logs: { cursor: string, skipped: number, lines: Array<{ containerName: string, at: string | null, stream: LogStream, text: string, partial: boolean }>, problems: Array<{ containerName: string, message: string }> } };
+
+export type UsageSubscriptionVariables = Exact<{
+  ids: Array<string | number> | string | number;
+}>;
+
+
+export type UsageSubscription = { usage: Array<{ at: string, problem: string | null, cpuPercent: number | null, memoryBytes: number | null, networkReceivedBytes: number | null, networkSentBytes: number | null, processes: number | null, container: { id: string } }> };
+
+export type ControlEventsQueryVariables = Exact<{
+  id: string | number;
+  after?: string | null | undefined;
+}>;
+
+
+export type ControlEventsQuery = { controlEvents: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ revision: string, at: string, action: ControlAction, role: Role }> } };
+
+export type StartMutationVariables = Exact<{
+  ref: string;
+}>;
+
+
+export type StartMutation = { containerStart: { revision: string } };
+
+export type StopMutationVariables = Exact<{
+  ref: string;
+}>;
+
+
+export type StopMutation = { containerStop: { revision: string } };
+
+export type RestartMutationVariables = Exact<{
+  ref: string;
+}>;
+
+
+export type RestartMutation = { containerRestart: { revision: string } };
+
+export type PauseMutationVariables = Exact<{
+  ref: string;
+}>;
+
+
+export type PauseMutation = { containerPause: { revision: string } };
+
+export type UnpauseMutationVariables = Exact<{
+  ref: string;
+}>;
+
+
+export type UnpauseMutation = { containerUnpause: { revision: string } };
+
+export type ExecMutationVariables = Exact<{
+  input: ExecInput;
+}>;
+
+
+export type ExecMutation = { containerExec: { exitCode: number | null, stdout: string, stderr: string, timedOut: boolean, stillRuns: boolean, truncated: boolean } };
 
 export type PlaceFragment = { host: string, satisfied: boolean, view: { path: string } | null, container: { id: string, type: ResourceType, displayName: string } | null, findings: Array<{ verdict: Verdict, reason: string | null, requirement: { command: string }, executable: { path: string, version: string | null } | null }> };
 
@@ -559,21 +699,34 @@ export const RowFragmentDoc = new TypedDocumentString(`
   }
   ... on ContainerInstance {
     containerId
-    name
+    containerName
     state
     health
     exitCode
     group
     imageRef
     startedAt
+    finishedAt
+    attention
+    failure
+    restartCount
+    oomKilled
+    memoryLimitBytes
     runtime {
       id
     }
     ports {
+      hostIp
       hostPort
       containerPort
       protocol
     }
+  }
+  ... on ContainerVolume {
+    volumeName
+  }
+  ... on ContainerNetwork {
+    networkName
   }
   ... on ContainerMount {
     mountType
@@ -604,10 +757,19 @@ export const EventFragmentDoc = new TypedDocumentString(`
   runtimeId
   resourceId
   containerName
+  previousName
+  isHelper
   exitCode
   health
 }
     `, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const ProbeFragmentDoc = new TypedDocumentString(`
+    fragment Probe on HealthProbe {
+  at
+  exitCode
+  output
+}
+    `, {"fragmentName":"Probe"}) as unknown as TypedDocumentString<ProbeFragment, unknown>;
 export const MentionFragmentDoc = new TypedDocumentString(`
     fragment Mention on Resource {
   id
@@ -765,6 +927,15 @@ export const DetailDocument = new TypedDocumentString(`
       }
     }
     ... on ContainerInstance {
+      engineCreatedAt
+      restartPolicy
+      service
+      networkAttachments {
+        addresses
+        network {
+          ...Mention
+        }
+      }
       mounts {
         id
         target
@@ -925,16 +1096,23 @@ export const HistoryDocument = new TypedDocumentString(`
   hasNextPage
   endCursor
 }`) as unknown as TypedDocumentString<HistoryQuery, HistoryQueryVariables>;
-export const RecentEventsDocument = new TypedDocumentString(`
-    query RecentEvents {
+export const PastEventsDocument = new TypedDocumentString(`
+    query PastEvents($actions: [ContainerAction!], $search: String, $after: String) {
   revision
-  containerEvents {
+  containerEvents(order: TIME, actions: $actions, search: $search, after: $after) {
+    pageInfo {
+      ...Paging
+    }
     nodes {
       ...Event
     }
   }
 }
-    fragment Event on ContainerEvent {
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Event on ContainerEvent {
   revision
   at
   action
@@ -942,12 +1120,14 @@ export const RecentEventsDocument = new TypedDocumentString(`
   runtimeId
   resourceId
   containerName
+  previousName
+  isHelper
   exitCode
   health
-}`) as unknown as TypedDocumentString<RecentEventsQuery, RecentEventsQueryVariables>;
+}`) as unknown as TypedDocumentString<PastEventsQuery, PastEventsQueryVariables>;
 export const EventsDocument = new TypedDocumentString(`
-    subscription Events($after: Revision) {
-  containerEvents(after: $after) {
+    subscription Events($actions: [ContainerAction!], $after: Revision) {
+  containerEvents(actions: $actions, after: $after) {
     ...Event
   }
 }
@@ -959,9 +1139,141 @@ export const EventsDocument = new TypedDocumentString(`
   runtimeId
   resourceId
   containerName
+  previousName
+  isHelper
   exitCode
   health
 }`) as unknown as TypedDocumentString<EventsSubscription, EventsSubscriptionVariables>;
+export const SuccessorDocument = new TypedDocumentString(`
+    query Successor($id: ID!) {
+  successor(id: $id) {
+    ...Mention
+  }
+}
+    fragment Mention on Resource {
+  id
+  type
+  displayName
+}`) as unknown as TypedDocumentString<SuccessorQuery, SuccessorQueryVariables>;
+export const HealthProbesDocument = new TypedDocumentString(`
+    query HealthProbes($ref: String!) {
+  container(ref: $ref) {
+    healthProbes {
+      ...Probe
+    }
+  }
+}
+    fragment Probe on HealthProbe {
+  at
+  exitCode
+  output
+}`) as unknown as TypedDocumentString<HealthProbesQuery, HealthProbesQueryVariables>;
+export const LogAccessDocument = new TypedDocumentString(`
+    query LogAccess {
+  mayReadLogs
+}
+    `) as unknown as TypedDocumentString<LogAccessQuery, LogAccessQueryVariables>;
+export const LogsDocument = new TypedDocumentString(`
+    subscription Logs($filter: LogFilter!, $last: Int!, $after: String) {
+  logs(filter: $filter, last: $last, after: $after) {
+    cursor
+    skipped
+    lines {
+      containerName
+      at
+      stream
+      text
+      partial
+    }
+    problems {
+      containerName
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LogsSubscription, LogsSubscriptionVariables>;
+export const UsageDocument = new TypedDocumentString(`
+    subscription Usage($ids: [ID!]!) {
+  usage(filter: {ids: $ids}) {
+    container {
+      id
+    }
+    at
+    problem
+    cpuPercent
+    memoryBytes
+    networkReceivedBytes
+    networkSentBytes
+    processes
+  }
+}
+    `) as unknown as TypedDocumentString<UsageSubscription, UsageSubscriptionVariables>;
+export const ControlEventsDocument = new TypedDocumentString(`
+    query ControlEvents($id: ID!, $after: String) {
+  controlEvents(resourceId: $id, first: 5, after: $after) {
+    totalCount
+    pageInfo {
+      ...Paging
+    }
+    nodes {
+      revision
+      at
+      action
+      role
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ControlEventsQuery, ControlEventsQueryVariables>;
+export const StartDocument = new TypedDocumentString(`
+    mutation Start($ref: String!) {
+  containerStart(ref: $ref) {
+    revision
+  }
+}
+    `) as unknown as TypedDocumentString<StartMutation, StartMutationVariables>;
+export const StopDocument = new TypedDocumentString(`
+    mutation Stop($ref: String!) {
+  containerStop(ref: $ref) {
+    revision
+  }
+}
+    `) as unknown as TypedDocumentString<StopMutation, StopMutationVariables>;
+export const RestartDocument = new TypedDocumentString(`
+    mutation Restart($ref: String!) {
+  containerRestart(ref: $ref) {
+    revision
+  }
+}
+    `) as unknown as TypedDocumentString<RestartMutation, RestartMutationVariables>;
+export const PauseDocument = new TypedDocumentString(`
+    mutation Pause($ref: String!) {
+  containerPause(ref: $ref) {
+    revision
+  }
+}
+    `) as unknown as TypedDocumentString<PauseMutation, PauseMutationVariables>;
+export const UnpauseDocument = new TypedDocumentString(`
+    mutation Unpause($ref: String!) {
+  containerUnpause(ref: $ref) {
+    revision
+  }
+}
+    `) as unknown as TypedDocumentString<UnpauseMutation, UnpauseMutationVariables>;
+export const ExecDocument = new TypedDocumentString(`
+    mutation Exec($input: ExecInput!) {
+  containerExec(input: $input) {
+    exitCode
+    stdout
+    stderr
+    timedOut
+    stillRuns
+    truncated
+  }
+}
+    `) as unknown as TypedDocumentString<ExecMutation, ExecMutationVariables>;
 export const PlacesDocument = new TypedDocumentString(`
     subscription Places($requirements: [RequirementInput!]!, $filter: PlacementFilter) {
   placements(requirements: $requirements, filter: $filter) {

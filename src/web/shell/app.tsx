@@ -5,6 +5,7 @@ import { useSession } from '../api/session.js';
 import { ContainerTable } from '../containers/container-table.js';
 import { DetailPanel } from '../detail/detail-panel.js';
 import { EventFeed } from '../events/event-feed.js';
+import { Logs } from '../logs/logs.js';
 import { useUrlState, useSelection, type View } from '../parts/url-state.js';
 import { EmptyState, Failure, Waiting } from '../parts/notes.js';
 import { Snapshots } from '../snapshots/snapshots.js';
@@ -19,6 +20,7 @@ import { SignIn } from './sign-in.js';
 const CONTENTS: Readonly<Record<View, ComponentType>> = {
   topology: Topology,
   containers: ContainerTable,
+  logs: Logs,
   events: EventFeed,
   where: Where,
   snapshots: Snapshots,

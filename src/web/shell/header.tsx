@@ -10,6 +10,7 @@ import { switchTheme } from './theme.js';
 const TITLES: Readonly<Record<View, string>> = {
   topology: 'Topology',
   containers: 'Containers',
+  logs: 'Logs',
   events: 'Events',
   where: 'Where can I run',
   snapshots: 'Snapshots',
