@@ -1,3 +1,4 @@
+import type { Moment, MomentSource } from '../changelog/moments.js';
 import type { CommandRunner } from '../containers/exec.js';
 import type { LogStreams } from '../containers/logs/log-streams.js';
 import type { UsageSampler } from '../containers/usage.js';
@@ -33,6 +34,8 @@ export interface ApiServices extends Services {
 export interface Context extends ApiServices {
   readonly role: Role;
   readonly budget: ObjectBudget;
+  /** Set where `graph` is that of an earlier moment. */
+  readonly past?: { readonly moment: Moment; readonly source: MomentSource };
 }
 
 export function requireAdmin({ role }: Context, what: string): void {

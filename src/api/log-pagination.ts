@@ -28,14 +28,22 @@ export async function readLogPage<Kind extends LogEntry['kind']>(
   kind: Kind,
   topics: readonly string[] | null | undefined,
   args: LogArgs,
-  { changelog: { store }, limits }: Context,
+  { changelog: { store }, limits, past }: Context,
 ): Promise<Page<Extract<LogEntry, { kind: Kind }>>> {
   const ordering = args.order === 'time' ? 'time' : 'sequence';
   const { size, afterKey } = parsePageArgs(args, ordering, limits);
   const [since, until] = [args.since ?? undefined, args.until ?? undefined];
   if (since && until && since > until) throw badInput('since', 'since is later than until.');
   const resourceId = args.resourceId == null ? undefined : parseId(args.resourceId, 'resourceId');
-  const query = { kind, topics: topics ?? undefined, resourceId, since, until, search: args.search?.trim() };
+  const query = {
+    kind,
+    topics: topics ?? undefined,
+    resourceId,
+    since,
+    until,
+    search: args.search?.trim(),
+    through: past?.moment.sequence,
+  };
 
   const [key, sequence = 0] = afterKey?.split(' ').map(Number) ?? [];
   const entries = await (ordering === 'time'

@@ -15,10 +15,11 @@ builder.queryField('node', (t) =>
   t.field({
     type: NodeRef,
     nullable: true,
-    description: 'Whatever has this id.',
+    description: 'Whatever has this id. With `@asOf`, only a resource.',
     args: { id: t.arg.id({ required: true, description: 'A ULID.' }) },
-    resolve(_, args, { graph, catalog }) {
+    resolve(_, args, { graph, catalog, past }) {
       const id = parseId(args.id, 'id');
+      if (past) return graph.get(id);
       return (
         graph.get(id) ??
         catalog.readySnapshot(id) ??

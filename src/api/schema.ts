@@ -1,5 +1,6 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.js';
+import { withAsOfDirective } from './past/as-of.js';
 
 import './containers/actions.js';
 import './containers/control-events.js';
@@ -21,6 +22,8 @@ import './node.js';
 import './snapshots/diff.js';
 import './snapshots/operation.js';
 import './executables/placement.js';
+import './past/changes-between.js';
+import './past/moment.js';
 import './graph/port.js';
 import './graph/registry.js';
 import './graph/resource-types.js';
@@ -35,4 +38,4 @@ import './snapshots/snapshot.js';
 import './graph/subgraph.js';
 import './graph/volume.js';
 
-export const schema: GraphQLSchema = builder.toSchema();
+export const schema: GraphQLSchema = withAsOfDirective(builder.toSchema());

@@ -5,8 +5,10 @@ import { hasCode, lastLineOf } from '../model/errors.js';
 import type { Store, StoredState } from '../store/store.js';
 import { DatabaseHealth } from './database-health.js';
 import { LiveGraph } from './live-graph.js';
+import { PastGraphs } from './past-graphs.js';
 import { Replicator } from './replicator.js';
 import { planWrites, type Deriver, type Edit } from './plan-log-entries.js';
+import { WatchLog } from './watch-log.js';
 import {
   leaseLostError,
   WriteQueue,
@@ -31,6 +33,8 @@ export class Changelog {
   readonly live: LiveGraph;
   readonly health = new DatabaseHealth(() => this.live.notify());
   readonly replicator: Replicator;
+  readonly pastGraphs: PastGraphs;
+  readonly watchLog: WatchLog;
   readonly #queue = new WriteQueue();
   /** Commits and catch-ups both move the head, so they run one at a time. */
   readonly #withCommitMutex = pLimit(1);
@@ -43,6 +47,8 @@ export class Changelog {
   ) {
     this.live = new LiveGraph(store.databaseId, state, options.maxBacklog);
     this.graph = this.live.graph;
+    this.pastGraphs = new PastGraphs(store, this.live);
+    this.watchLog = new WatchLog(store);
     this.replicator = new Replicator({
       store,
       live: this.live,
@@ -80,6 +86,7 @@ export class Changelog {
   /** Resolves when every write so far has ended. */
   async flush(): Promise<void> {
     await this.#draining;
+    await this.watchLog.flush();
     await this.#withCommitMutex(() => {});
   }
 

@@ -8,12 +8,15 @@ import { subjectOf, type LogEntry } from '../model/log.js';
 import { CONTAINER_PARTS } from '../model/resource-types.js';
 import type { Resource } from '../model/resource.js';
 import type { ChangeKind } from '../model/vocabulary.js';
+import type { FieldChange } from './field-changes.js';
 
 export interface Change {
   readonly kind: ChangeKind;
   /** As it is now or, once it is gone, as the subscriber last had it. */
   readonly resource: Resource;
   readonly gone: boolean;
+  /** Only in a net difference. */
+  readonly fields?: () => FieldChange[];
 }
 
 export interface LinkChange {

@@ -17,7 +17,7 @@ export interface ContainerStatus {
 }
 
 /** In the words of `docker ps`, with what that leaves out. */
-export function statusOf(container: ContainerStatus): Cell {
+export function statusOf(container: ContainerStatus, now = Date.now()): Cell {
   const { presence, state, health, attention, restartCount } = container;
   if (presence === 'MISSING') return { text: 'Missing', style: 'dim' };
   const notes = [
@@ -27,16 +27,19 @@ export function statusOf(container: ContainerStatus): Cell {
     attention === 'RESTART_LOOP' && 'restart loop',
     restartCount && `${restartCount} ${restartCount === 1 ? 'restart' : 'restarts'}`,
   ].filter(Boolean);
-  const text = describeState(container) + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
+  const text = describeState(container, now) + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
   if (presence === 'STALE') return { text: `Unreachable, was: ${text}`, style: 'dim' };
   return { text, style: attention ? 'red' : state === 'RUNNING' ? 'green' : undefined };
 }
 
-function describeState({ state, attention, exitCode, startedAt, finishedAt }: ContainerStatus): string {
+function describeState(
+  { state, attention, exitCode, startedAt, finishedAt }: ContainerStatus,
+  now: number,
+): string {
   const code = exitCode === null ? '' : ` (${exitCode})`;
-  const ago = finishedAt ? ` ${formatAge(finishedAt)} ago` : '';
+  const ago = finishedAt ? ` ${formatAge(finishedAt, now)} ago` : '';
   if (attention === 'START_FAILED') return `Failed to start${code}`;
-  if (state === 'RUNNING' || state === 'PAUSED') return startedAt ? `Up ${formatAge(startedAt)}` : 'Up';
+  if (state === 'RUNNING' || state === 'PAUSED') return startedAt ? `Up ${formatAge(startedAt, now)}` : 'Up';
   if (state === 'STOPPED') return `Exited${code}${ago}`;
   if (state === 'RESTARTING') return `Restarting${code}${ago}`;
   return state.charAt(0) + state.slice(1).toLowerCase();

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { absolute } from './arguments.js';
-import { addClientOptions, type ClientOptions } from './client.js';
+import type { ClientOptions } from './client.js';
+import { addListingOptions } from './past.js';
 import { printJson, printTable } from './terminal.js';
 
 interface View {
@@ -26,7 +27,7 @@ export function addPathCommand(program: Command): void {
       'A path on the host, or in a container. Start a host path that holds a colon with ./ or /',
     )
     .option('--host <NAME>', 'The host that the path is on, where there are several');
-  const connect = addClientOptions(command);
+  const connect = addListingOptions(command);
   command.action(async (text: string, { json, host }: ClientOptions & { host?: string }) => {
     const [, container, inside] = /^\s*([^/.~:][^:]*):(.*)$/s.exec(text) ?? [];
     const path = inside ?? (host ? text : absolute(text));

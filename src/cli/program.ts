@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import type { Command } from 'commander';
+import { addEventsCommand } from './events.js';
 import { addExecCommand } from './exec.js';
+import { addHistoryCommand } from './history.js';
 import { addLifecycleCommands } from './lifecycle.js';
 import { addLocalCommands } from './local-commands.js';
 import { addLogsCommand } from './logs.js';
@@ -46,6 +48,8 @@ export function addCommands(program: Command): Command {
   addExecCommand(program);
   addResourceCommands(program);
   addWatchCommand(program);
+  addHistoryCommand(program);
+  addEventsCommand(program);
   addWhereCommand(program);
   addPathCommand(program);
   addSnapshotCommands(program);

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { badInput } from '../model/errors.js';
 import { choose, collect, toEnum } from './arguments.js';
-import { addClientOptions, PAGE_INFO, type ClientOptions } from './client.js';
+import { PAGE_INFO, type ClientOptions } from './client.js';
 import { statusOf, STATUS_FIELDS, type ContainerStatus } from './container-status.js';
+import { addListingOptions, PastClient } from './past.js';
 import { print, printJson, printStderr, printTable, type Cell } from './terminal.js';
 
 interface PsOptions extends ClientOptions {
@@ -49,17 +50,18 @@ export function addPsCommand(program: Command): void {
     .option('--needs-attention', 'Only those that have failed, restart in a loop, or are unhealthy')
     .option('-f, --filter <KEY=VALUE>', `Only those with this ${FILTER_KEYS.join(', ')}`, collect)
     .option('-q, --quiet', 'Print only their ids');
-  const connect = addClientOptions(command);
+  const connect = addListingOptions(command);
   command.action(async (options: PsOptions) => {
     const filter = { ...parseFilters(options.filter ?? []), needsAttention: options.needsAttention };
-    const matching = await (await connect()).listAll<Row>(LIST, { filter });
+    const client = await connect();
+    const matching = await client.listAll<Row>(LIST, { filter });
     const showsAll = options.all || options.needsAttention || filter.states;
     const rows = matching
       .filter(({ state }) => showsAll || UP_STATES.includes(state))
       .toSorted((a, b) => a.containerName.localeCompare(b.containerName, 'en', { numeric: true }));
     if (options.json) return printJson(rows);
     if (options.quiet) return rows.forEach((row) => print(shortIdOf(row)));
-    printRows(rows);
+    printRows(rows, client instanceof PastClient ? Date.parse(client.time) : Date.now());
     const hidden =
       matching.filter(({ attention }) => attention).length - rows.filter(({ attention }) => attention).length;
     if (hidden > 0)
@@ -69,13 +71,13 @@ export function addPsCommand(program: Command): void {
   });
 }
 
-function printRows(rows: readonly Row[]): void {
+function printRows(rows: readonly Row[], now: number): void {
   const hasEngines = new Set(rows.map(({ runtime }) => runtime.id)).size > 1;
   const cellsOf = (row: Row): Cell[] => [
     shortIdOf(row),
     row.containerName,
     row.imageRef,
-    statusOf(row),
+    statusOf(row, now),
     // One that does not run listens on none.
     row.state === 'RUNNING' || row.state === 'PAUSED'
       ? row.ports.map(({ displayName }) => displayName).join(', ')

@@ -4,6 +4,7 @@ import { TYPE_TABLE } from '../model/resource-types.js';
 import { RESOURCE_TYPES } from '../model/vocabulary.js';
 import { collect, refOf } from './arguments.js';
 import { addClientOptions, PAGE_INFO, type ClientOptions } from './client.js';
+import { addListingOptions } from './past.js';
 import { addAddCommand, strategyOf } from './resource-add.js';
 import { addFilterOptions, lookUpId } from './resource-filter.js';
 import { printTree, readTree } from './resource-tree.js';
@@ -41,7 +42,7 @@ function addList(resource: Command): void {
     .alias('ls')
     .description('List resources')
     .option('--registered', 'Only what users have registered');
-  const [readFilter, connect] = [addFilterOptions(command), addClientOptions(command)];
+  const [readFilter, connect] = [addFilterOptions(command), addListingOptions(command)];
   command.action(async ({ json, registered }: ClientOptions & { registered?: true }) => {
     const client = await connect();
     const all = await client.listAll<ResourceSummary>(
@@ -56,7 +57,7 @@ function addList(resource: Command): void {
 
 function addShow(resource: Command): void {
   const command = resource.command('show').description('Show one resource').argument('<ref>', REF);
-  const connect = addClientOptions(command);
+  const connect = addListingOptions(command);
   command.action(async (ref: string, { json }: ClientOptions) => {
     const query = `query ($ref: String!) { lookup(ref: $ref) { ${DETAILS} } }`;
     const { lookup } = await (
@@ -71,7 +72,7 @@ function addTree(resource: Command): void {
     .command('tree')
     .description('Draw what contains what')
     .argument('[ref]', `Where to start. ${REF}`);
-  const [readFilter, connect] = [addFilterOptions(command), addClientOptions(command)];
+  const [readFilter, connect] = [addFilterOptions(command), addListingOptions(command)];
   command.action(async (ref: string | undefined, { json }: ClientOptions) => {
     const client = await connect();
     const filter = {

@@ -33,3 +33,12 @@ function millisecondsOf(text: string, now: number): number {
 export function formatAge(time: string, now = Date.now()): string {
   return ms(Math.max(1000, now - Date.parse(time)), { long: true });
 }
+
+/** In the local zone, in a form that `parseTime` takes. */
+export function formatTime(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 19)
+    .replace('T', ' ');
+}

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { viewsOfContainerPath, viewsOfHostPath, type PathView } from '../derive/path-views.js';
 import { checkPath } from '../derive/paths.js';
+import type { GraphReader } from '../graph/graph.js';
 import { findContainer, required } from '../graph/refs.js';
 import { containerOf, presenceOf } from '../graph/inherited-state.js';
 import { badInput } from '../model/errors.js';
@@ -39,10 +40,18 @@ async function prepareViewQuery(services: Services, query: ViewQuery): Promise<(
     const { host, path } = await resolveHostPath(services, query);
     return () => viewsOfHostPath(graph, host, path);
   }
-  if (query.host != null) throw badInput('host', 'Give either a container or a host.');
-  const container = required(findContainer(graph, query.container), 'container', query.container);
-  const path = posix.resolve(checkPath(query.path, 'path', container.facts.workingDir));
-  return () => viewsOfContainerPath(graph, container, path);
+  return () => viewsInContainer(graph, query);
+}
+
+/** From the graph alone, so it also answers for an earlier one. */
+export function viewsInContainer(graph: GraphReader, { container: ref, host, path }: ViewQuery): PathView[] {
+  if (host != null) throw badInput('host', 'Give either a container or a host.');
+  const container = required(findContainer(graph, ref ?? ''), 'container', ref ?? '');
+  return viewsOfContainerPath(
+    graph,
+    container,
+    posix.resolve(checkPath(path, 'path', container.facts.workingDir)),
+  );
 }
 
 /** Replacing a mount's source emits no event, so a query that depends on it checks the inode first. */

@@ -49,16 +49,18 @@ export type ChangeKind = 'added' | 'updated' | 'removed';
 export type ContainerState =
   'created' | 'running' | 'paused' | 'restarting' | 'stopped' | 'removing' | 'dead' | 'unknown';
 
-export type ContainerAction =
-  | 'created'
-  | 'started'
-  | 'paused'
-  | 'unpaused'
-  | 'exited'
-  | 'out_of_memory'
-  | 'health_changed'
-  | 'renamed'
-  | 'removed';
+export const CONTAINER_ACTIONS = [
+  'created',
+  'started',
+  'paused',
+  'unpaused',
+  'exited',
+  'out_of_memory',
+  'health_changed',
+  'renamed',
+  'removed',
+] as const;
+export type ContainerAction = (typeof CONTAINER_ACTIONS)[number];
 
 export type ContainerProblem = 'start_failed' | 'restart_loop' | 'out_of_memory' | 'crashed' | 'unhealthy';
 

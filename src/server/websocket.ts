@@ -88,8 +88,8 @@ export function serveWebSockets(
       execute: (args) => envelopedOf(args).execute(args),
       subscribe: (args) => envelopedOf(args).subscribe(args),
       onError: (_context, _id, _params, errors) => errors.map((error) => withoutHttp(mask(error))),
-      onNext: (_context, _id, _params, _args, { data, errors }) =>
-        errors && { data, errors: errors.map(withoutHttp) },
+      onNext: (_context, _id, _params, _args, { errors, ...result }) =>
+        errors && { ...result, errors: errors.map(withoutHttp) },
     },
     sockets,
   );

@@ -6,6 +6,7 @@ import { schema } from '../api/schema.js';
 import { requireRole, type Caller } from './caller.js';
 import { errorMasker } from './errors.js';
 import type { Metrics } from './metrics.js';
+import { useAsOf } from './plugins/use-as-of.js';
 import { useDepthLimit } from './plugins/use-depth-limit.js';
 import { useExecutionLimits } from './plugins/use-execution-limits.js';
 import { useHttpGuard } from './plugins/use-http-guard.js';
@@ -37,6 +38,7 @@ export function createGraphQLServer(
       useQueryTextLimits(settings),
       useDepthLimit(settings),
       useExecutionLimits,
+      useAsOf(errorMasker(logger)),
       useRequestMetrics(metrics, logger),
     ],
     maskedErrors: { maskError: errorMasker(logger) },

@@ -1,5 +1,5 @@
 // Log entries as rows of portolan_log, and back.
-import { happenedAtOf, subjectOf, type LogEntry, type RowChange } from '../model/log.js';
+import { happenedAtOf, subjectOf, type LogEntry, type Position, type RowChange } from '../model/log.js';
 import type { Resource } from '../model/resource.js';
 import type { Value } from './database.js';
 import type { LogEntry as LogRow } from './generated/sqlite/client.js';
@@ -15,6 +15,7 @@ export const LOG_COLUMNS = {
   logged_at: 'BIGINT',
   happened_at: 'BIGINT',
   container_name: 'TEXT',
+  is_addition: 'INTEGER',
   document: 'TEXT',
 } as const;
 
@@ -35,6 +36,7 @@ export function toLogRow(
     logged_at: Date.parse(entry.loggedAt),
     happened_at: happenedAtOf(entry),
     container_name: isEvent ? entry.event.containerName.toLowerCase() : null,
+    is_addition: !isEvent && entry.before === null ? 1 : null,
     document: isEvent
       ? JSON.stringify(entry.event)
       : `{"before":${documentOf(entry.before)},"after":${documentOf(entry.after)}}`,
@@ -53,4 +55,8 @@ export function fromLogRow(row: LogRow): LogEntry {
   return row.kind === 'change'
     ? { ...position, kind: 'change', ...(document as RowChange) }
     : ({ ...position, kind: row.kind, event: document } as LogEntry);
+}
+
+export function positionOf({ sequence, loggedAt }: Pick<LogRow, 'sequence' | 'loggedAt'>): Position {
+  return { sequence: Number(sequence), loggedAt: new Date(Number(loggedAt)).toISOString() };
 }

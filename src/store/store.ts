@@ -5,7 +5,8 @@ import type { Resource } from '../model/resource.js';
 import type { ClusterStore, LeaseToken } from './cluster-store.js';
 import type { Client, Database } from './database.js';
 import type { Head, Prisma } from './generated/sqlite/client.js';
-import { fromLogRow, LOG_COLUMNS, toLogRow } from './log-rows.js';
+import { HistoryStore } from './history-store.js';
+import { fromLogRow, LOG_COLUMNS, positionOf, toLogRow } from './log-rows.js';
 import { RecordStore } from './record-store.js';
 import { deleteByIds, Statements } from './sql.js';
 
@@ -45,6 +46,8 @@ export interface LogQuery<Kind extends LogEntry['kind']> {
   readonly until?: Date;
   /** Part of an event's container name, in any letter case. */
   readonly search?: string;
+  /** The last sequence to consider. */
+  readonly through?: number;
 }
 
 export interface LogRange {
@@ -57,6 +60,7 @@ export interface LogRange {
 /** Reads and writes the stored resources and the log of changes and events. */
 export class Store {
   readonly records: RecordStore;
+  readonly history: HistoryStore;
   /** Null where the database has one server. */
   readonly clusterStore: ClusterStore | null;
   readonly #database: Database;
@@ -67,6 +71,7 @@ export class Store {
   ) {
     this.#database = database;
     this.records = new RecordStore(database);
+    this.history = new HistoryStore(database);
     this.clusterStore = database.clusterStore;
   }
 
@@ -144,7 +149,7 @@ export class Store {
     const sequence = order === 'asc' ? { gt: beyond } : { lt: beyond };
     const rows = await this.#database.read((client) =>
       client.logEntry.findMany({
-        where: { ...whereOf(query), sequence },
+        where: { AND: [whereOf(query), { sequence }] },
         orderBy: { sequence: order },
         take: limit,
       }),
@@ -198,14 +203,16 @@ export class Store {
       const firstKept = oldest.findIndex(
         (row) => row.loggedAt >= olderThan.getTime() && head.sequence - row.sequence < maxEntries,
       );
-      const prunedThrough = (firstKept < 0 ? oldest.at(-1) : oldest[firstKept - 1])?.revision;
-      if (prunedThrough === undefined) return Number(head.prunedThrough);
+      const lastPruned = firstKept < 0 ? oldest.at(-1) : oldest[firstKept - 1];
+      if (!lastPruned) return Number(head.prunedThrough);
+      const { revision: prunedThrough, loggedAt: prunedLoggedAt } = lastPruned;
       // Another server may have pruned further meanwhile.
       await client.head.updateMany({
         where: { prunedThrough: { lt: prunedThrough } },
-        data: { prunedThrough },
+        data: { prunedThrough, prunedLoggedAt },
       });
       await client.logEntry.deleteMany({ where: { sequence: { lte: prunedThrough } } });
+      await client.watchSpan.deleteMany({ where: { until: { lt: prunedLoggedAt } } });
       return Number(prunedThrough);
     });
   }
@@ -225,10 +232,6 @@ export class Store {
       ? { entries: rows.filter(({ sequence }) => sequence > known.sequence), prunedThrough }
       : null;
   }
-}
-
-function positionOf({ sequence, loggedAt }: Pick<Head, 'sequence' | 'loggedAt'>): Position {
-  return { sequence: Number(sequence), loggedAt: new Date(Number(loggedAt)).toISOString() };
 }
 
 async function findLapsedLeases(client: Client, tokens: readonly LeaseToken[]): Promise<LeaseToken[]> {
@@ -279,10 +282,12 @@ function whereOf({
   since,
   until,
   search,
+  through,
 }: LogQuery<LogEntry['kind']>): Prisma.LogEntryWhereInput {
   return {
     kind,
     resourceId,
+    sequence: { lte: through },
     // Prisma does not escape LIKE's wildcards. Of those, a name can hold `_`, which then matches any character.
     containerName:
       search === undefined ? undefined : { contains: search.toLowerCase().replaceAll(/[%\\]/g, ' ') },

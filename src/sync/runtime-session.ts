@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Changelog, Writer } from '../changelog/changelog.js';
+import type { WatchLog } from '../changelog/watch-log.js';
 import type { Engine } from '../engines/engine.js';
 import type { LocalHost } from '../engines/local-host.js';
 import { hasCode } from '../model/errors.js';
@@ -32,6 +33,8 @@ export class RuntimeSession {
   readonly #connection: AbortController;
   readonly #writer: Writer;
   readonly #resyncIntervalMs: number;
+  readonly #watchLog: WatchLog;
+  #isListed = false;
   #pollingNotice: string | undefined;
   #isOpen = false;
 
@@ -44,6 +47,7 @@ export class RuntimeSession {
   ) {
     this.runtimeId = leased.runtimeId;
     this.#leased = leased;
+    this.#watchLog = changelog.watchLog;
     this.#connection = connection;
     this.#resyncIntervalMs = resyncIntervalMs;
     // While the database is unavailable the connection stays, and its writes wait.
@@ -71,7 +75,10 @@ export class RuntimeSession {
     const fail = (reason: unknown): void => this.#connection.abort(reason);
     const onLeaseEnded = (): void => fail(leaseEnded.reason);
     leaseEnded.addEventListener('abort', onLeaseEnded);
-    const pings = setInterval(() => void this.engine.ping().catch(fail), PING_INTERVAL_MS);
+    const pings = setInterval(
+      () => void this.engine.ping().then(() => this.#confirmWatch(), fail),
+      PING_INTERVAL_MS,
+    );
     try {
       // Events first: what changes during the list is then not missed.
       await this.#subscribe(fail);
@@ -81,6 +88,10 @@ export class RuntimeSession {
       fail(error);
       throw error;
     } finally {
+      // Without a failure, the server is stopping, and has watched until now.
+      const reason: unknown = this.#connection.signal.reason;
+      if (reason instanceof Error && reason.name === 'AbortError') this.#confirmWatch();
+      this.#watchLog.end(this.runtimeId);
       this.#isOpen = false;
       clearInterval(pings);
       leaseEnded.removeEventListener('abort', onLeaseEnded);
@@ -103,10 +114,17 @@ export class RuntimeSession {
     for (let infersEvents = !this.#leased.isNew; ; infersEvents = true) {
       const began = performance.now();
       await this.sync.readAll({ infersEvents });
+      this.#isListed = true;
+      this.#confirmWatch();
       await this.#writeRuntime(reachable('live'));
       onListed();
       await sleep(Math.max(interval, (performance.now() - began) * PAUSE_PER_LIST), undefined, { signal });
     }
+  }
+
+  #confirmWatch(): void {
+    if (this.#isOpen && this.#isListed)
+      this.#watchLog.confirm(this.runtimeId, Date.now() - Math.round(this.sync.lagMs));
   }
 
   /** Also writes the runtime's current notices. */

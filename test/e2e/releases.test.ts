@@ -77,6 +77,19 @@ describe.each(VERSIONS)('since %s', (version) => {
       expect(history.nodes).toEqual(expect.arrayContaining(past.nodes));
     });
 
+    test('answers as of a revision that it stored', async () => {
+      const { client } = await upgrade();
+      const fields = '{ revision containers { nodes { id updatedAt attention mounts { target } } } }';
+      const past = await client.query(`query @asOf(revision: "${halfway.revision}") ${fields}`);
+      const present = await client.query(fields);
+      expect(past.revision).toBe(halfway.revision);
+      const [changedId] = halfway.changedSince;
+      const [then, now] = [past, present].map(({ containers }) =>
+        containers.nodes.find(({ id }) => id === changedId),
+      );
+      expect(then.updatedAt < now.updatedAt).toBe(true);
+    });
+
     test('lets a subscriber resume', async () => {
       const replica = new Replica({ types: ['CONTAINER_INSTANCE'] });
       replica.revision = halfway.revision;

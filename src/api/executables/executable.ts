@@ -147,6 +147,7 @@ builder.queryFields((t) => ({
       ...maxAgeArg(t.arg),
       ...pageArgs(t.arg),
     },
+    extensions: callsEngine(),
     resolve(_, args, context) {
       const host = requireKnownHost(context, args.host ?? context.host.name);
       return readExecutablePage({ host, container: undefined }, args, context);

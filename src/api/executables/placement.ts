@@ -154,6 +154,7 @@ builder.queryField('whereCanRun', (t) =>
     type: [PlacementRef],
     description: 'Where all of these can run.',
     args: { ...placementArgs(t.arg), ...maxAgeArg(t.arg) },
+    extensions: callsEngine(),
     resolve: (_, args, { finder }) =>
       whereCanRun(finder, checkRequirements(args.requirements), args.filter, checkMaxAge(args.maxAgeSeconds)),
   }),

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { FieldMap } from '@pothos/core';
 import type { PathView } from '../../derive/path-views.js';
 import { readEntries } from '../../files/entries.js';
-import { readPathViews } from '../../files/views.js';
+import { readPathViews, viewsInContainer } from '../../files/views.js';
 import { containerOf, hostOf } from '../../graph/inherited-state.js';
 import { dependentsBy, dependentsOfType } from '../../graph/traversal.js';
 import { locationOf } from '../../model/presentation.js';
@@ -140,6 +140,9 @@ builder.queryField('pathViews', (t) =>
         description: "The host that the path is on. By default the servers', where they are all on one.",
       }),
     },
-    resolve: (_, args, context) => readPathViews(context, args),
+    // A host path is resolved on the host as it is now.
+    extensions: callsEngine((args) => args.container == null),
+    resolve: (_, args, context) =>
+      context.past ? viewsInContainer(context.graph, args) : readPathViews(context, args),
   }),
 );

@@ -7,7 +7,7 @@ import { ChangeKind, Coherence, LinkKind, ResourceType } from '../enums.js';
 import { ResourceFilterInput } from './filters.js';
 import { ResourceRef } from '../refs.js';
 
-const ChangeRef = builder.objectRef<Change>('Change').implement({
+export const ChangeRef = builder.objectRef<Change>('Change').implement({
   description: 'With a filter, a resource that starts to match is ADDED and one that ceases to is REMOVED.',
   fields: (t) => ({
     kind: t.expose('kind', { type: ChangeKind, description: 'What happened.' }),

@@ -57,7 +57,7 @@ const EventRef = builder.objectRef<EventEntry>('ContainerEvent').implement({
     container: t.field({
       type: ContainerRef,
       nullable: true,
-      description: 'The container as it is now. Null once it is gone.',
+      description: 'The container as it is now, or at the moment of `@asOf`. Null once it is gone.',
       resolve({ event }, _, { graph }) {
         const container = graph.get(event.resourceId ?? '');
         return isA(container, 'container-instance') ? container : null;

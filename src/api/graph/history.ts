@@ -6,7 +6,7 @@ import { ChangeKind, ResourceType } from '../enums.js';
 import { logArgs, readLogPage } from '../log-pagination.js';
 import { connectionOf } from '../pagination.js';
 
-const FieldChangeRef = builder.objectRef<FieldChange>('FieldChange').implement({
+export const FieldChangeRef = builder.objectRef<FieldChange>('FieldChange').implement({
   description: 'One value that changed. Enumerations are in lower case, as in `properties`.',
   fields: (t) => ({
     field: t.exposeString('field', { description: 'Its name, such as `state` or `containerName`.' }),

@@ -182,7 +182,7 @@ builder.queryFields((t) => ({
     type: 'Revision',
     description:
       'The revision that this response was read at. Fields that ask an engine may see a later one.',
-    resolve: (_root, _args, { changelog }) => changelog.live.revisionAt(),
+    resolve: (_root, _args, { changelog, past }) => past?.moment.revision ?? changelog.live.revisionAt(),
   }),
   resource: t.field({
     type: ResourceRef,

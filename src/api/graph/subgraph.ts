@@ -1,16 +1,16 @@
 import { resourceMatcher } from '../../graph/filters.js';
 import type { Graph } from '../../graph/graph.js';
-import { neighbourhoodOf } from '../../graph/traversal.js';
+import { byId, neighbourhoodOf } from '../../graph/traversal.js';
 import { badInput, PortolanError } from '../../model/errors.js';
 import { parseId } from '../../model/ids.js';
-import { ownLinks } from '../../model/link.js';
+import { ownLinks, type Link } from '../../model/link.js';
 import type { Resource } from '../../model/resource.js';
 import { builder } from '../builder.js';
 import { requirePresent } from '../context.js';
 import { Coherence, LinkKind } from '../enums.js';
 import { ResourceFilterInput } from './filters.js';
-import { checkSize } from '../pagination.js';
-import { LinkRef, ResourceRef } from '../refs.js';
+import { checkSize, pageArgs, pageOf } from '../pagination.js';
+import { LinkConnection, LinkRef, ResourceRef } from '../refs.js';
 
 LinkRef.implement({
   description: 'One edge of the DAG.',
@@ -37,6 +37,11 @@ LinkRef.implement({
   }),
 });
 
+function linksAmong(resources: readonly Resource[]): Link[] {
+  const ids = new Set(resources.map(({ id }) => id));
+  return resources.flatMap(ownLinks).filter(({ fromId, toId }) => ids.has(fromId) && ids.has(toId));
+}
+
 const SubgraphRef = builder
   .objectRef<{ revision: string; resources: Resource[]; truncated: boolean }>('Subgraph')
   .implement({
@@ -50,10 +55,7 @@ const SubgraphRef = builder
       links: t.field({
         type: [LinkRef],
         description: 'The links between them.',
-        resolve({ resources }) {
-          const ids = new Set(resources.map(({ id }) => id));
-          return resources.flatMap(ownLinks).filter(({ fromId, toId }) => ids.has(fromId) && ids.has(toId));
-        },
+        resolve: ({ resources }) => linksAmong(resources),
       }),
       truncated: t.exposeBoolean('truncated', { description: 'True where `limit` cut it short.' }),
     }),
@@ -78,16 +80,36 @@ builder.queryField('graph', (t) =>
         description: 'The most resources to return. By default as many as the largest page.',
       }),
     },
-    resolve(_, args, { graph, changelog, limits }) {
+    resolve(_, args, { graph, changelog, limits, past }) {
       const limit = checkSize(args.limit ?? limits.maxPageSize, 'limit', limits);
       const matches = resourceMatcher(args.filter);
       const scope = args.around == null ? graph.all() : resourcesAround(graph, args.around, args.depth ?? 1);
       const resources = scope.filter((resource) => matches(graph, resource));
       return {
-        revision: changelog.live.revisionAt(),
+        revision: past?.moment.revision ?? changelog.live.revisionAt(),
         resources: resources.slice(0, limit),
         truncated: resources.length > limit,
       };
+    },
+  }),
+);
+
+builder.queryField('links', (t) =>
+  t.field({
+    type: LinkConnection,
+    description:
+      'The links between resources. With `resources`, it gives in pages what is too large for `graph`.',
+    args: {
+      filter: t.arg({ type: ResourceFilterInput, description: 'Both ends have to match.' }),
+      ...pageArgs(t.arg),
+    },
+    resolve(_, args, { graph, limits }) {
+      const matches = resourceMatcher(args.filter);
+      return pageOf(
+        linksAmong(graph.all().filter((each) => matches(graph, each))).toSorted(byId),
+        args,
+        limits,
+      );
     },
   }),
 );

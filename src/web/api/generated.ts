@@ -154,6 +154,19 @@ export type RequirementInput = {
   version?: string | null | undefined;
 };
 
+export type ResourceFilter = {
+  group?: string | null | undefined;
+  hosts?: Array<string> | null | undefined;
+  ids?: Array<string | number> | null | undefined;
+  labels?: Array<string> | null | undefined;
+  presence?: Array<Presence> | null | undefined;
+  project?: string | null | undefined;
+  search?: string | null | undefined;
+  states?: Array<ContainerState> | null | undefined;
+  types?: Array<ResourceType> | null | undefined;
+  within?: string | number | null | undefined;
+};
+
 export type ResourceType =
   | 'CONTAINER_EXEC_ENV'
   | 'CONTAINER_IMAGE'
@@ -663,6 +676,63 @@ export type RollBackMutationVariables = Exact<{
 
 export type RollBackMutation = { operation: { id: string } };
 
+export type MomentFragment = { time: string, gaps: Array<{ runtimeId: string, runtimeName: string, since: string | null, until: string | null }> };
+
+export type MomentQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type MomentQuery = { moment: { time: string, gaps: Array<{ runtimeId: string, runtimeName: string, since: string | null, until: string | null }> } | null };
+
+export type PastRowsQueryVariables = Exact<{
+  filter?: ResourceFilter | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type PastRowsQuery = { resources: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<
+      | (
+        { id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+        & { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerPort' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+      )
+      | (
+        { containerId: string | null, containerName: string, state: ContainerState, health: Health | null, exitCode: number | null, group: string | null, imageRef: string | null, startedAt: string | null, finishedAt: string | null, attention: ContainerProblem | null, failure: string | null, restartCount: number | null, oomKilled: boolean, memoryLimitBytes: number | null, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin, runtime: { id: string }, ports: Array<{ hostIp: string | null, hostPort: number | null, containerPort: number, protocol: Protocol }> }
+        & { __typename: 'ContainerInstance' }
+      )
+      | (
+        { mountType: MountType, readOnly: boolean, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+        & { __typename: 'ContainerMount' }
+      )
+      | (
+        { networkName: string, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+        & { __typename: 'ContainerNetwork' }
+      )
+      | (
+        { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+        & { __typename: 'ContainerRuntime' }
+      )
+      | (
+        { volumeName: string, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+        & { __typename: 'ContainerVolume' }
+      )
+    > } };
+
+export type PastLinksQueryVariables = Exact<{
+  filter?: ResourceFilter | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type PastLinksQuery = { links: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ fromId: string, toId: string, coherence: Coherence | null, linkId: string, linkKind: LinkKind }> } };
+
+export type MarkedEventsFragment = { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> };
+
+export type TimelineQueryVariables = Exact<{
+  since: string;
+}>;
+
+
+export type TimelineQuery = { historyStart: string, exits: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> }, creations: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> }, snapshots: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ createdAt: string, label: string | null }> } };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -897,6 +967,31 @@ export const PlannedRestoreFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"PlannedRestore"}) as unknown as TypedDocumentString<PlannedRestoreFragment, unknown>;
+export const MomentFragmentDoc = new TypedDocumentString(`
+    fragment Moment on Moment {
+  time
+  gaps {
+    runtimeId
+    runtimeName
+    since
+    until
+  }
+}
+    `, {"fragmentName":"Moment"}) as unknown as TypedDocumentString<MomentFragment, unknown>;
+export const MarkedEventsFragmentDoc = new TypedDocumentString(`
+    fragment MarkedEvents on ContainerEventConnection {
+  pageInfo {
+    hasNextPage
+  }
+  nodes {
+    at
+    action
+    containerName
+    exitCode
+    isHelper
+  }
+}
+    `, {"fragmentName":"MarkedEvents"}) as unknown as TypedDocumentString<MarkedEventsFragment, unknown>;
 export const RoleDocument = new TypedDocumentString(`
     query Role {
   role
@@ -1682,3 +1777,144 @@ export const RollBackDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<RollBackMutation, RollBackMutationVariables>;
+export const MomentDocument = new TypedDocumentString(`
+    query Moment {
+  moment {
+    ...Moment
+  }
+}
+    fragment Moment on Moment {
+  time
+  gaps {
+    runtimeId
+    runtimeName
+    since
+    until
+  }
+}`) as unknown as TypedDocumentString<MomentQuery, MomentQueryVariables>;
+export const PastRowsDocument = new TypedDocumentString(`
+    query PastRows($filter: ResourceFilter, $after: String) {
+  resources(filter: $filter, first: 5000, after: $after) {
+    pageInfo {
+      ...Paging
+    }
+    nodes {
+      ...Row
+    }
+  }
+}
+    fragment Row on Resource {
+  __typename
+  id
+  type
+  displayName
+  presence
+  origin
+  ... on ContainerRuntime {
+    engineType
+    host
+    version
+    connection
+    problem
+    notices
+  }
+  ... on ContainerInstance {
+    containerId
+    containerName
+    state
+    health
+    exitCode
+    group
+    imageRef
+    startedAt
+    finishedAt
+    attention
+    failure
+    restartCount
+    oomKilled
+    memoryLimitBytes
+    runtime {
+      id
+    }
+    ports {
+      hostIp
+      hostPort
+      containerPort
+      protocol
+    }
+  }
+  ... on ContainerVolume {
+    volumeName
+  }
+  ... on ContainerNetwork {
+    networkName
+  }
+  ... on ContainerMount {
+    mountType
+    readOnly
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<PastRowsQuery, PastRowsQueryVariables>;
+export const PastLinksDocument = new TypedDocumentString(`
+    query PastLinks($filter: ResourceFilter, $after: String) {
+  links(filter: $filter, first: 10000, after: $after) {
+    pageInfo {
+      ...Paging
+    }
+    nodes {
+      linkId: id
+      linkKind: kind
+      fromId
+      toId
+      coherence
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<PastLinksQuery, PastLinksQueryVariables>;
+export const TimelineDocument = new TypedDocumentString(`
+    query Timeline($since: DateTime!) {
+  historyStart
+  exits: containerEvents(
+    actions: [EXITED, OUT_OF_MEMORY]
+    since: $since
+    order: TIME
+    first: 500
+  ) {
+    ...MarkedEvents
+  }
+  creations: containerEvents(
+    actions: [CREATED]
+    since: $since
+    order: TIME
+    first: 500
+  ) {
+    ...MarkedEvents
+  }
+  snapshots(first: 1000) {
+    pageInfo {
+      hasNextPage
+    }
+    nodes {
+      createdAt
+      label
+    }
+  }
+}
+    fragment MarkedEvents on ContainerEventConnection {
+  pageInfo {
+    hasNextPage
+  }
+  nodes {
+    at
+    action
+    containerName
+    exitCode
+    isHelper
+  }
+}`) as unknown as TypedDocumentString<TimelineQuery, TimelineQueryVariables>;

@@ -10,6 +10,7 @@ import {
 import { useMemo } from 'react';
 import { execute } from './client.js';
 import type { PagingFragment, TypedDocumentString } from './generated.js';
+import { asOf, useMoment } from './moment.js';
 import { useSession } from './session.js';
 
 /** When a query is refetched: on graph changes, on `snapshotChanges`, or only when its component mounts again. */
@@ -51,9 +52,10 @@ export function useGraphQLQuery<Data, Variables extends object>(
   variables: Variables,
   trigger: RefetchTrigger,
 ): UseQueryResult<Data> {
+  const time = useMoment()?.time;
   return useQuery({
-    queryKey: [trigger, document.toString(), variables],
-    queryFn: ({ signal }) => execute(document, variables, signal),
+    queryKey: [time ? 'never' : trigger, document.toString(), variables, time],
+    queryFn: ({ signal }) => execute(asOf(document, time), variables, signal),
   });
 }
 
@@ -84,11 +86,14 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
   selectConnection: (data: Data) => Connection<Item> | null | undefined,
   fetchPage: typeof execute<Data, Variables> = execute,
 ): Pages<Item> {
+  const time = useMoment()?.time;
   const { data, error, hasNextPage, fetchNextPage, isFetchingNextPage, isRefetching } = useInfiniteQuery({
-    queryKey: [trigger, document.toString(), variables],
+    queryKey: [time ? 'never' : trigger, document.toString(), variables, time],
     initialPageParam: null as string | null,
     async queryFn({ pageParam: after, signal }) {
-      const connection = selectConnection(await fetchPage(document, { ...variables, after }, signal));
+      const connection = selectConnection(
+        await fetchPage(asOf(document, time), { ...variables, after }, signal),
+      );
       if (!connection) throw new Error('It no longer exists.');
       return { ...connection, fetchedAt: new Date().toISOString() };
     },

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { ReplicaState, ResourceFilter } from '../../client/index.js';
 import { ApiError, client, ConnectionLost, execute } from './client.js';
 import { RoleDocument, RowFragmentDoc, type Role } from './generated.js';
+import { useMoment } from './moment.js';
 import { EMPTY_GRAPH, graphOf, type Graph, type Row } from './replica.js';
 
 export interface Session {
@@ -27,7 +28,7 @@ export interface Session {
 
 /** A burst of batches is rendered once. */
 const RENDER_DELAY_MS = 100;
-const FILTER: ResourceFilter = {
+export const FILTER: ResourceFilter = {
   types: [
     'CONTAINER_RUNTIME',
     'CONTAINER_IMAGE',
@@ -98,7 +99,12 @@ function publish(state: ReplicaState<Row>): void {
   });
 }
 
-export const useGraph = (): Graph => useSession(({ graph }) => graph ?? EMPTY_GRAPH);
+/** That of the moment which is shown. */
+export function useGraph(): Graph {
+  const past = useMoment()?.graph;
+  return useSession(({ graph }) => past ?? graph ?? EMPTY_GRAPH);
+}
+
 export const useIsLive = (): boolean => useSession(({ status }) => status === 'live');
 /** Whether the server is not answering. */
 export const useIsInterrupted = (): boolean =>

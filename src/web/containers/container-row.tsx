@@ -6,6 +6,7 @@ import { inactivePortsNote, portsOf } from '../parts/ports.js';
 import { Badge, containerStatus } from '../parts/status.js';
 import { Time } from '../parts/time.js';
 import { formatBytes, runtimeName } from '../parts/words.js';
+import { DifferenceTag, useDifference } from '../past/difference.js';
 import { ReasonLine } from '../problems/reason-line.js';
 import { reasonOf } from '../problems/reason.js';
 import { formatPercent, type Usage } from '../usage/use-usage.js';
@@ -49,6 +50,7 @@ export function ContainerRow({
   const runtime = runtimeName(runtimeOf(useGraph(), container.runtime.id));
   const [ports, note] = [portsOf(container), inactivePortsNote(container)];
   const since = state === 'RUNNING' || state === 'PAUSED' ? startedAt : finishedAt;
+  const difference = useDifference(container);
   const figure = (value: number | null | undefined, format: (value: number) => string): ReactNode => {
     const problem = usage?.problem ?? usageProblem;
     const text = typeof value === 'number' ? format(value) : problem && '–';
@@ -59,6 +61,7 @@ export function ContainerRow({
     <tr
       aria-rowindex={index + 2}
       aria-current={isSelected}
+      className={difference}
       style={{ height: heightOf(container) }}
       onClick={onSelect}
     >
@@ -72,7 +75,8 @@ export function ContainerRow({
         </button>
       </td>
       <td>
-        <Badge {...containerStatus(container)} /> <ReasonLine container={container} />
+        <Badge {...containerStatus(container)} /> <DifferenceTag difference={difference} />{' '}
+        <ReasonLine container={container} />
       </td>
       <Cell text={imageRef} />
       <Cell text={group} />

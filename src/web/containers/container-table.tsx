@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { Box, SearchX } from 'lucide-react';
 import { useCallback, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useMoment } from '../api/moment.js';
 import type { Container } from '../api/replica.js';
 import { useGraph } from '../api/session.js';
 import { useUrlState, useSelection } from '../parts/url-state.js';
@@ -25,10 +26,11 @@ export function ContainerTable(): ReactNode {
     () => graph.containers.filter(matcherOf(graph, { search, state, runtime, project, attention })),
     [graph, search, state, runtime, project, attention],
   );
+  const isPast = useMoment() !== undefined;
   if (containers.length === 0) {
     return (
       <EmptyState icon={Box} title="No containers">
-        <p>Start one, and it appears here.</p>
+        {!isPast && <p>Start one, and it appears here.</p>}
       </EmptyState>
     );
   }
@@ -81,7 +83,8 @@ function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
       .map(({ id }) => id)
       .join(),
   );
-  const { data, error } = useUsage(hasUsage && ids ? ids.split(',') : []);
+  const isPast = useMoment() !== undefined;
+  const { data, error } = useUsage(hasUsage && !isPast && ids ? ids.split(',') : []);
   // The figures stay while the subscription for other rows starts.
   const [usage, setUsage] = useState(data);
   if (data && data !== usage) setUsage(data);
@@ -105,8 +108,8 @@ function Rows({ containers }: { containers: readonly Container[] }): ReactNode {
               key={container.id}
               container={container}
               index={first + offset}
-              usage={error ? undefined : usage?.get(container.id)?.at(-1)}
-              usageProblem={error?.message}
+              usage={error || isPast ? undefined : usage?.get(container.id)?.at(-1)}
+              usageProblem={isPast ? 'Usage is not in the history.' : error?.message}
               isSelected={container.id === selected}
               onSelect={() => select(container.id)}
             />

@@ -2,6 +2,7 @@
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { DetailQuery } from '../api/generated.js';
+import { useMoment } from '../api/moment.js';
 import type { Container } from '../api/replica.js';
 import { useIsAdmin } from '../api/session.js';
 import { LastLines } from '../logs/last-lines.js';
@@ -32,18 +33,21 @@ interface Props {
 export function ContainerOverview({ container, details, children }: Props): ReactNode {
   const { id, state, presence, group } = container;
   const [isAdmin, mayReadLogs, openLog] = [useIsAdmin(), useMayReadLogs(), useOpenLog()];
-  const isPresent = presence === 'PRESENT';
+  const isPast = useMoment() !== undefined;
+  const isPresent = presence === 'PRESENT' && !isPast;
   return (
     <>
       <ProblemNote container={container} />
-      <Lifecycle container={container}>
-        {mayReadLogs && isPresent && (
-          <button type="button" onClick={() => openLog(id)}>
-            <ScrollText aria-hidden /> Logs
-          </button>
-        )}
-        {children}
-      </Lifecycle>
+      {!isPast && (
+        <Lifecycle container={container}>
+          {mayReadLogs && isPresent && (
+            <button type="button" onClick={() => openLog(id)}>
+              <ScrollText aria-hidden /> Logs
+            </button>
+          )}
+          {children}
+        </Lifecycle>
+      )}
       <Summary container={container} details={details} />
       {isPresent && (state === 'RUNNING' || state === 'PAUSED') && (
         <Section title="Usage" open>

@@ -2,6 +2,7 @@ import { Camera, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import { DetailDocument, type DetailQuery } from '../api/generated.js';
 import { useGraphQLQuery } from '../api/hooks.js';
+import { useMoment } from '../api/moment.js';
 import type { Row } from '../api/replica.js';
 import { useGraph, useIsAdmin } from '../api/session.js';
 import { useOpenView, useSelection } from '../parts/url-state.js';
@@ -9,6 +10,8 @@ import { Failure, Note, Waiting } from '../parts/notes.js';
 import { Badge, statusOf } from '../parts/status.js';
 import { SuccessorNote } from '../parts/successor.js';
 import { TYPE_NAMES } from '../parts/words.js';
+import { DifferenceTag, useDifference } from '../past/difference.js';
+import { LastMomentLink } from '../past/last-moment-link.js';
 import { ContainerOverview } from './container-overview.js';
 import './detail.css';
 import { Executables } from './executables.js';
@@ -27,6 +30,7 @@ export function DetailPanel({ id }: { id: string }): ReactNode {
   const known = row ?? resource;
   const { labels, ...properties } = (resource?.properties ?? {}) as { labels?: object | null };
   const status = row && statusOf(row);
+  const [isPast, difference] = [useMoment() !== undefined, useDifference(row)];
   const closeButton = useRef<HTMLButtonElement>(null);
 
   const closeOnEscape = useEffectEvent(({ key }: KeyboardEvent) => {
@@ -46,10 +50,11 @@ export function DetailPanel({ id }: { id: string }): ReactNode {
     <aside className="detail" aria-label="Details">
       <header>
         <div>
-          <h2>{known?.displayName ?? (data ? 'Gone' : 'Details')}</h2>
+          <h2>{known?.displayName ?? (data && !isPast ? 'Gone' : 'Details')}</h2>
           <div className="bar">
             {known && <span className="muted">{TYPE_NAMES[known.type]}</span>}
             {status && <Badge {...status} />}
+            <DifferenceTag difference={difference} />
             {known?.origin === 'REGISTERED' && <span className="tag">registered</span>}
           </div>
         </div>
@@ -59,8 +64,12 @@ export function DetailPanel({ id }: { id: string }): ReactNode {
       </header>
       <Failure error={error} />
       {!data && !error && <Waiting />}
-      {data && !resource && (
-        <SuccessorNote id={id} onOpen={select} otherwise="This resource no longer exists." />
+      {data && !resource && isPast && <Note tone="info">It did not exist at that moment.</Note>}
+      {data && !resource && !isPast && (
+        <>
+          <SuccessorNote id={id} onOpen={select} otherwise="This resource no longer exists." />
+          <LastMomentLink id={id} />
+        </>
       )}
       {resource && <About resource={resource} row={row} properties={properties} />}
       {data && (
@@ -88,9 +97,9 @@ interface AboutProps {
 function About({ resource, row, properties }: AboutProps): ReactNode {
   const { id, name, description, presence, linkedProjects, canCheckpoint, parents } = resource;
   const openView = useOpenView();
-  const isAdmin = useIsAdmin();
+  const [isAdmin, isPast] = [useIsAdmin(), useMoment() !== undefined];
   const own = { registered_name: name, description, linked_projects: linkedProjects };
-  const snapshotButton = isAdmin && canCheckpoint && presence === 'PRESENT' && (
+  const snapshotButton = isAdmin && !isPast && canCheckpoint && presence === 'PRESENT' && (
     <button type="button" onClick={() => openView('snapshots', { keep: [id] })}>
       <Camera aria-hidden /> Take a snapshot…
     </button>
@@ -98,7 +107,10 @@ function About({ resource, row, properties }: AboutProps): ReactNode {
   return (
     <>
       {presence === 'STALE' && (
-        <Note tone="warning">Its engine is unreachable. This is the last that was seen.</Note>
+        <Note tone="warning">
+          {isPast ? 'Its engine was not watched then.' : 'Its engine is unreachable.'} This is the last that
+          was seen.
+        </Note>
       )}
       {presence === 'MISSING' && <Note tone="warning">It is registered, but does not exist now.</Note>}
       {resource.__typename === 'ContainerInstance' && row?.__typename === 'ContainerInstance' ? (
@@ -106,9 +118,11 @@ function About({ resource, row, properties }: AboutProps): ReactNode {
           <ContainerOverview container={row} details={resource}>
             {snapshotButton}
           </ContainerOverview>
-          <Section title="Executables">
-            <Executables containerId={id} />
-          </Section>
+          {!isPast && (
+            <Section title="Executables">
+              <Executables containerId={id} />
+            </Section>
+          )}
         </>
       ) : (
         snapshotButton

@@ -2,6 +2,7 @@
 import {
   createSerializer,
   parseAsBoolean,
+  parseAsIsoDateTime,
   parseAsNativeArrayOf,
   parseAsString,
   parseAsStringLiteral,
@@ -9,9 +10,12 @@ import {
   useQueryStates,
   type UseQueryStatesReturn,
 } from 'nuqs';
+import { useCallback } from 'react';
 
 export const VIEWS = ['topology', 'containers', 'logs', 'events', 'where', 'snapshots'] as const;
 export type View = (typeof VIEWS)[number];
+/** The views that can show an earlier moment. */
+export const TIMELINE_VIEWS: readonly View[] = ['topology', 'containers'];
 
 const text = parseAsString.withDefault('');
 const URL_STATE = {
@@ -38,6 +42,21 @@ export function useSelection(): [string | null, (id: string | null) => void] {
   return [selected, (next) => void setId(next, { history: next === selected ? 'replace' : 'push' })];
 }
 
+/** The earlier moment that is shown, as RFC 3339. */
+export function useMomentInUrl(): [string | undefined, (time: string | null) => void] {
+  const [at, setAt] = useQueryState('at', parseAsIsoDateTime);
+  const isPast = at !== null;
+  const set = useCallback(
+    // Only the steps between the present and the past enter the browser's history, so a drag does not fill it.
+    (time: string | null) =>
+      void setAt(time === null ? null : new Date(time), {
+        history: isPast === (time === null) ? 'push' : 'replace',
+      }),
+    [setAt, isPast],
+  );
+  return [at?.toISOString(), set];
+}
+
 /** As in the style sheets: below this, the detail panel takes the place of the view. */
 export const isNarrow = (): boolean => matchMedia('(width < 900px)').matches;
 
@@ -50,10 +69,10 @@ export function useOpenView(): (view: View, more?: { keep: string[] }) => void {
   };
 }
 
-const serialize = createSerializer({ ...URL_STATE, id: parseAsString });
+const serialize = createSerializer({ ...URL_STATE, id: parseAsString, at: parseAsString });
 
 /** The URL that `useOpenView` would go to, for a link that is opened in a new tab. */
 export function useViewLink(): (view: View) => string {
-  const [[state], [selected]] = [useUrlState(), useSelection()];
-  return (view) => serialize({ ...state, view, id: isNarrow() ? null : selected }) || '?';
+  const [[state], [selected], [at]] = [useUrlState(), useSelection(), useMomentInUrl()];
+  return (view) => serialize({ ...state, view, at, id: isNarrow() ? null : selected }) || '?';
 }

@@ -1,18 +1,20 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { execute } from '../api/client.js';
 import { HealthProbesDocument, type ProbeFragment } from '../api/generated.js';
+import { useMoment } from '../api/moment.js';
 import { useMayReadLogs } from '../logs/use-may-read-logs.js';
 
 /** A probe that fails like the one before changes nothing in the graph. This is half of Docker's default interval. */
 const REFETCH_MS = 15_000;
 
-/** Oldest first. It has no data for a role that may not read logs. */
+/** Oldest first. It has no data for a role that may not read logs, or for a past moment. */
 export function useHealthProbes(id: string): UseQueryResult<readonly ProbeFragment[]> {
+  const isPast = useMoment() !== undefined;
   return useQuery({
-    queryKey: ['never', 'health probes', id],
+    queryKey: ['never', 'health probes', id, isPast],
     queryFn: async ({ signal }) =>
       (await execute(HealthProbesDocument, { ref: id }, signal)).container?.healthProbes ?? [],
-    enabled: useMayReadLogs() === true,
+    enabled: useMayReadLogs() === true && !isPast,
     refetchInterval: REFETCH_MS,
   });
 }

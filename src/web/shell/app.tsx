@@ -1,13 +1,17 @@
-import { Unplug } from 'lucide-react';
+import { History, Unplug } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
+import { MomentContext } from '../api/moment.js';
 import { useSession } from '../api/session.js';
 import { ContainerTable } from '../containers/container-table.js';
 import { DetailPanel } from '../detail/detail-panel.js';
 import { EventFeed } from '../events/event-feed.js';
 import { Logs } from '../logs/logs.js';
-import { useUrlState, useSelection, type View } from '../parts/url-state.js';
+import { TIMELINE_VIEWS, useMomentInUrl, useUrlState, useSelection, type View } from '../parts/url-state.js';
 import { EmptyState, Failure, Waiting } from '../parts/notes.js';
+import { BackToNow, PastNotice } from '../past/past-notice.js';
+import { Timeline } from '../past/timeline.js';
+import { usePastMoment } from '../past/use-past-moment.js';
 import { Snapshots } from '../snapshots/snapshots.js';
 import { Topology } from '../topology/topology.js';
 import { Where } from '../where/where.js';
@@ -39,6 +43,11 @@ export function App(): ReactNode {
   const { status, isSilent, graph, problem } = useSession();
   const [{ view }] = useUrlState();
   const [selected] = useSelection();
+  const [timeInUrl] = useMomentInUrl();
+  const showsContainers = TIMELINE_VIEWS.includes(view);
+  const at = showsContainers ? timeInUrl : undefined;
+  const { data, error } = usePastMoment(graph && at);
+  const moment = at && !error ? data : undefined;
 
   if (status === 'refused') return <SignIn />;
   if (!graph && (status === 'lost' || status === 'failed')) {
@@ -56,24 +65,48 @@ export function App(): ReactNode {
     );
   }
 
-  const showsContainers = view === 'topology' || view === 'containers';
   const Content = CONTENTS[view];
   return (
-    <>
+    <MomentContext value={moment}>
       <Header />
-      <Notices />
-      <div className={status === 'live' && !isSilent ? 'workspace' : 'workspace outdated'}>
-        <main>
-          <ErrorBoundary key={view} FallbackComponent={ErrorFallback}>
-            {(showsContainers && engineStateOf(graph)) || <Content />}
-          </ErrorBoundary>
-        </main>
-        {selected && (
-          <ErrorBoundary key={selected} FallbackComponent={ErrorFallback}>
-            <DetailPanel id={selected} />
-          </ErrorBoundary>
-        )}
+      <Notices>{moment && <PastNotice moment={moment} />}</Notices>
+      {at && !moment ? (
+        <div className="workspace">
+          <main>
+            <MomentPending error={error} />
+          </main>
+        </div>
+      ) : (
+        <div className={status === 'live' && !isSilent ? 'workspace' : 'workspace outdated'}>
+          <main>
+            <ErrorBoundary key={view} FallbackComponent={ErrorFallback}>
+              {(showsContainers && !moment && engineStateOf(graph)) || <Content />}
+            </ErrorBoundary>
+          </main>
+          {selected && (
+            <ErrorBoundary key={selected} FallbackComponent={ErrorFallback}>
+              <DetailPanel id={selected} />
+            </ErrorBoundary>
+          )}
+        </div>
+      )}
+      {showsContainers && <Timeline />}
+    </MomentContext>
+  );
+}
+
+/** The present is never shown in place of a moment that has not come. */
+function MomentPending({ error }: { error: Error | null }): ReactNode {
+  if (!error)
+    return (
+      <div className="blank">
+        <Waiting>Loading that moment…</Waiting>
       </div>
-    </>
+    );
+  return (
+    <EmptyState icon={History} title="That moment cannot be shown">
+      <p>{error.message}</p>
+      <BackToNow />
+    </EmptyState>
   );
 }

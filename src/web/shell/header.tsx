@@ -1,5 +1,6 @@
 import { Braces, LogOut, SunMoon } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
+import { useMoment } from '../api/moment.js';
 import { useIsAdmin, useSession } from '../api/session.js';
 import { savedToken, signOut } from '../api/token.js';
 import icon from '../icon.svg';
@@ -33,7 +34,7 @@ export function Header(): ReactNode {
   const isLive = useSession(
     ({ status, isSilent, databaseProblem }) => status === 'live' && !isSilent && !databaseProblem,
   );
-  const isAdmin = useIsAdmin();
+  const [isAdmin, isPast] = [useIsAdmin(), useMoment() !== undefined];
   const open = (event: MouseEvent, next: View): void => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
@@ -61,7 +62,11 @@ export function Header(): ReactNode {
       <div className="tools">
         {!isAdmin && <span className="tag">read only</span>}
         <output aria-label="Connection">
-          <Badge tone={isLive ? 'good' : 'warning'} word={isLive ? 'live' : 'not live'} />
+          {isPast ? (
+            <Badge tone="paused" word="past" />
+          ) : (
+            <Badge tone={isLive ? 'good' : 'warning'} word={isLive ? 'live' : 'not live'} />
+          )}
         </output>
         {/* A new tab that keeps its opener inherits sessionStorage, and so this tab's token. */}
         <a href="graphql" target="_blank" rel="opener" title="GraphiQL">

@@ -1,5 +1,6 @@
 // Banners that explain why the page may be stale or incomplete.
 import type { ReactNode } from 'react';
+import { useMoment } from '../api/moment.js';
 import { useGraph, useSession, type Session } from '../api/session.js';
 import { Note } from '../parts/notes.js';
 import { Time } from '../parts/time.js';
@@ -11,11 +12,13 @@ const HEADLINES: Readonly<Partial<Record<Session['status'], string>>> = {
   failed: 'The page is no longer updated.',
 };
 
-export function Notices(): ReactNode {
+export function Notices({ children }: { children: ReactNode }): ReactNode {
   const { status, isSilent, problem, asOf, databaseProblem } = useSession();
   const { runtimes } = useGraph();
+  const gaps = useMoment()?.gaps ?? [];
   return (
     <div className="notices" aria-live="polite">
+      {children}
       {(status !== 'live' || isSilent) && (
         <Note tone="warning">
           <strong>{HEADLINES[status] ?? 'The connection is lost.'}</strong> {problem} This is how things stood
@@ -31,6 +34,7 @@ export function Notices(): ReactNode {
       {runtimes.map((runtime) => {
         const { id, connection, notices } = runtime;
         const name = runtimeName(runtime);
+        if (gaps.some(({ runtimeId }) => runtimeId === id)) return null;
         if (connection === 'UNREACHABLE') {
           return (
             <Note key={id} tone="bad">

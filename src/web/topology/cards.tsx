@@ -11,6 +11,7 @@ import { inactivePortsNote } from '../parts/ports.js';
 import { ShowMore } from '../parts/show-more.js';
 import { Badge, containerStatus, statusOf } from '../parts/status.js';
 import { counted, ENGINE_NAMES, TYPE_NAMES, wordsOf } from '../parts/words.js';
+import { DifferenceTag, useDifference, useGroupDifference } from '../past/difference.js';
 import { ReasonLine } from '../problems/reason-line.js';
 import type { Block, Member, Project } from './diagram.js';
 import type { Controls } from './use-drawing.js';
@@ -71,10 +72,11 @@ function ResourceCard({ row }: { row: Row }): ReactNode {
   const Icon = TYPE_ICONS[row.type];
   const status = statusOf(row);
   const { title, detail } = captionOf(useGraph(), row);
+  const difference = useDifference(row);
   return (
     <button
       type="button"
-      className="node"
+      className={`node ${difference ?? ''}`}
       title={row.displayName}
       aria-current={row.id === selected}
       onClick={() => select(row.id)}
@@ -82,6 +84,7 @@ function ResourceCard({ row }: { row: Row }): ReactNode {
       <Icon aria-hidden />
       <Caption title={title} detail={status && status.tone !== 'good' ? <Badge {...status} /> : detail} />
       {status?.tone === 'good' && <Badge {...status} />}
+      <DifferenceTag difference={difference} />
     </button>
   );
 }
@@ -95,8 +98,10 @@ function ProjectCard({
   controls,
 }: Project & { id: string; controls: Controls }): ReactNode {
   const hidden = containers.length - members.length;
+  const difference = useGroupDifference(hidden > 0 ? containers : []);
   return (
-    <div className="project">
+    <div className={`project ${difference ?? ''}`}>
+      <DifferenceTag difference={difference} />
       <button
         type="button"
         className="node"
@@ -135,8 +140,9 @@ export function MemberCard({ container, isOpen, controls }: Member & { controls:
   const [selected, select] = useSelection();
   const { id, displayName } = container;
   const status = containerStatus(container);
+  const difference = useDifference(container);
   return (
-    <div className={`member ${status.tone}`}>
+    <div className={`member ${status.tone} ${difference ?? ''}`}>
       <button
         type="button"
         className="node"
@@ -160,6 +166,7 @@ export function MemberCard({ container, isOpen, controls }: Member & { controls:
           {isOpen ? <ChevronLeft aria-hidden /> : <ChevronRight aria-hidden />}
         </button>
       )}
+      <DifferenceTag difference={difference} />
     </div>
   );
 }

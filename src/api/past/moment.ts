@@ -1,0 +1,53 @@
+import { readHistoryStart, type Moment } from '../../changelog/moments.js';
+import type { WatchGap } from '../../changelog/watch-log.js';
+import { displayNameOf } from '../../model/presentation.js';
+import { builder } from '../builder.js';
+import { requirePresent } from '../context.js';
+
+const GapRef = builder.objectRef<WatchGap & { runtimeName: string }>('WatchGap').implement({
+  description:
+    'A time in which no server is known to have watched a runtime: the server was stopped, killed or asleep, or the engine did not answer.',
+  fields: (t) => ({
+    runtimeId: t.exposeID('runtimeId', { description: 'The runtime, which may be gone.' }),
+    runtimeName: t.exposeString('runtimeName', { description: 'Its display name then.' }),
+    since: t.expose('since', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When it was last watched. Null where no earlier watch is on record.',
+    }),
+    until: t.expose('until', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When it was watched again. Null where it has not been.',
+    }),
+  }),
+});
+
+export const MomentRef = builder.objectRef<Moment>('Moment').implement({
+  description: 'A point in the history.',
+  fields: (t) => ({
+    time: t.expose('time', { type: 'DateTime', description: 'The time asked for, or that of the revision.' }),
+    revision: t.expose('revision', { type: 'Revision', description: 'The latest revision then.' }),
+    gaps: t.field({
+      type: [GapRef],
+      description:
+        'The runtimes that were not watched then. Of these, the graph has what was last seen before.',
+      resolve: ({ gaps, graph }) =>
+        gaps.map((gap) => ({ ...gap, runtimeName: displayNameOf(requirePresent(graph.get(gap.runtimeId))) })),
+    }),
+  }),
+});
+
+builder.queryFields((t) => ({
+  historyStart: t.field({
+    type: 'DateTime',
+    description: 'The oldest moment that `@asOf` can answer.',
+    resolve: (_, __, { changelog }) => readHistoryStart(changelog),
+  }),
+  moment: t.field({
+    type: MomentRef,
+    nullable: true,
+    description: 'The moment that `@asOf` chose. Null without it.',
+    resolve: (_, __, { past }) => past?.moment,
+  }),
+}));

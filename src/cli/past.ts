@@ -1,0 +1,53 @@
+// `--at`, which makes a listing command answer from an earlier moment.
+import type { Command } from 'commander';
+import { addClientOptions, Client } from './client.js';
+import { printStderr } from './terminal.js';
+import { formatTime, parseTime } from './times.js';
+
+export const TIME_HELP = "such as 10m, '2 hours ago' or '2026-01-31 12:00'";
+export const MOMENT_FIELDS = 'time gaps { runtimeName since until }';
+
+export interface Moment {
+  readonly time: string;
+  readonly gaps: readonly {
+    readonly runtimeName: string;
+    readonly since: string | null;
+    readonly until: string | null;
+  }[];
+}
+
+/** Sends each query with `@asOf`. */
+export class PastClient extends Client {
+  constructor(
+    { url, token }: Client,
+    readonly time: string,
+  ) {
+    super(url, token);
+  }
+
+  override request<T>(query: string, variables?: object): Promise<T> {
+    return super.request(query.replace('{', `@asOf(time: "${this.time}") {`), variables);
+  }
+}
+
+/** Like `addClientOptions`, with `--at`. */
+export function addListingOptions(command: Command): () => Promise<Client> {
+  command.option('--at <TIME>', `As it was at this time, ${TIME_HELP}`);
+  const connect = addClientOptions(command);
+  return async () => {
+    const { at } = command.opts<{ at?: string }>();
+    if (at === undefined) return connect();
+    const time = parseTime(at, '--at');
+    const client = new PastClient(await connect(), time);
+    printGaps((await client.request<{ moment: Moment }>(`query { moment { ${MOMENT_FIELDS} } }`)).moment);
+    return client;
+  };
+}
+
+export function printGaps({ time, gaps }: Moment): void {
+  for (const { runtimeName, since, until } of gaps)
+    printStderr(
+      `${runtimeName} was not watched${since ? ` from ${formatTime(since)}` : ''} until ${until ? formatTime(until) : 'now'}. ` +
+        `For ${formatTime(time)}, only what was seen before that is known.`,
+    );
+}

@@ -1,0 +1,123 @@
+import type { Position, RowChange } from '../model/log.js';
+import type { Resource } from '../model/resource.js';
+import type { Database } from './database.js';
+import { positionOf } from './log-rows.js';
+
+/** A time in which a server followed a runtime without a break. Times are milliseconds since 1970. */
+export interface WatchSpan {
+  readonly id: string;
+  readonly runtimeId: string;
+  readonly since: number;
+  readonly until: number;
+  /** Its server meant to extend it. One that was killed leaves it so. */
+  readonly isOpen: boolean;
+}
+
+export interface FirstChange {
+  readonly resourceId: string;
+  readonly sequence: number;
+  /** If true, the resource did not exist before. If false, only the entry tells. */
+  readonly isAddition: boolean;
+}
+
+/** Reads what it takes to rebuild an earlier graph, and stores when each runtime was watched. */
+export class HistoryStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** The oldest position that can be rebuilt. Undefined while nothing was ever logged. */
+  readStart(): Promise<Position | undefined> {
+    return this.#database.read(async (client) => {
+      const head = await client.head.findFirstOrThrow();
+      if (head.prunedLoggedAt !== null)
+        return positionOf({ sequence: head.prunedThrough, loggedAt: head.prunedLoggedAt });
+      const first = await client.logEntry.findFirst({
+        select: { revision: true, loggedAt: true },
+        orderBy: { sequence: 'asc' },
+      });
+      if (first) return positionOf({ sequence: first.revision, loggedAt: first.loggedAt });
+      return head.sequence > 0 ? positionOf(head) : undefined;
+    });
+  }
+
+  /** The revision that was the latest at this time. Undefined where the log has none that old. */
+  readRevisionAt(timeMs: number): Promise<Position | undefined> {
+    return this.#readLastRevision({ loggedAt: { lte: timeMs } });
+  }
+
+  /** The revision in which this entry became visible. */
+  readRevisionOf(sequence: number): Promise<Position | undefined> {
+    return this.#readLastRevision({ sequence });
+  }
+
+  /** The first change of each resource among the entries after `after`, up to `through`. It reads only an index. */
+  async readFirstChanges(after: number, through: number): Promise<FirstChange[]> {
+    // Raw, and as one string: Prisma takes longer for each row than the database takes for the query.
+    const [{ list }] = await this.#database.read(
+      (client) => client.$queryRaw<[{ list: string | null }]>`
+        SELECT string_agg(resource_id || ' ' || CAST(code AS TEXT), ',') AS list FROM (
+          SELECT resource_id, min(sequence * 2 + coalesce(is_addition, 0)) AS code FROM portolan_log
+          WHERE kind = 'change' AND sequence > ${BigInt(after)} AND sequence <= ${BigInt(through)}
+          GROUP BY resource_id
+        ) AS firsts`,
+    );
+    return (list?.split(',') ?? []).map((item) => {
+      const [resourceId = '', code] = item.split(' ');
+      return { resourceId, sequence: Math.floor(Number(code) / 2), isAddition: Number(code) % 2 === 1 };
+    });
+  }
+
+  /** The rows as they were before these changes, without those that did not exist. */
+  async readBeforeImages(sequences: readonly number[]): Promise<Resource[]> {
+    const rows = await this.#database.read((client) =>
+      client.logEntry.findMany({ select: { document: true }, where: { sequence: { in: [...sequences] } } }),
+    );
+    return rows.flatMap(({ document }) => (JSON.parse(document) as RowChange).before ?? []);
+  }
+
+  /** For each runtime, its last span that began by this time and its first one after. */
+  readSpansAround(runtimeIds: readonly string[], timeMs: number): Promise<WatchSpan[]> {
+    return this.#database.read(async ({ watchSpan }) => {
+      const rows = [];
+      for (const runtimeId of runtimeIds) {
+        const last = await watchSpan.findFirst({
+          where: { runtimeId, since: { lte: timeMs } },
+          orderBy: { since: 'desc' },
+        });
+        rows.push(last);
+        if (last && last.until >= timeMs) continue;
+        rows.push(
+          await watchSpan.findFirst({
+            where: { runtimeId, since: { gt: timeMs } },
+            orderBy: { since: 'asc' },
+          }),
+        );
+      }
+      return rows.flatMap((row) =>
+        row ? { ...row, since: Number(row.since), until: Number(row.until) } : [],
+      );
+    });
+  }
+
+  async putSpan(span: WatchSpan): Promise<void> {
+    await this.#database.write(({ watchSpan }) =>
+      watchSpan.upsert({ where: { id: span.id }, create: span, update: span, select: { id: true } }),
+    );
+  }
+
+  async #readLastRevision(
+    where: { sequence: number } | { loggedAt: { lte: number } },
+  ): Promise<Position | undefined> {
+    const row = await this.#database.read((client) =>
+      client.logEntry.findFirst({
+        select: { revision: true, loggedAt: true },
+        where,
+        orderBy: [{ loggedAt: 'desc' }, { sequence: 'desc' }],
+      }),
+    );
+    return row ? positionOf({ sequence: row.revision, loggedAt: row.loggedAt }) : undefined;
+  }
+}

@@ -1,0 +1,53 @@
+/** @module-tag standard */
+import { afterAll, describe, expect, test } from 'vitest';
+import { closeBrowser, NO_BROWSER_REASON } from '../support/browser.js';
+import { linkTo, openDashboard } from '../support/dashboard.js';
+import { serveInProcess } from '../support/in-process.js';
+import { eventually } from '../support/portolan.js';
+import { skipIf } from '../support/prerequisites.js';
+import { simulate } from '../support/simulated/start.js';
+
+afterAll(closeBrowser);
+
+describe('the dashboard', () => {
+  skipIf(NO_BROWSER_REASON);
+
+  test('shows the moment before a crash, what differs from now, and a container that is gone', async () => {
+    const engine = await simulate();
+    const { world } = engine;
+    for (const name of ['api', 'db', 'old']) world.run(name);
+    const server = await serveInProcess(['--runtime', `docker=${engine.endpoint}`]);
+    const { page, open, button, rows, drawn, text, pageErrors } = await openDashboard(linkTo(server));
+    await eventually(drawn).toHaveLength(3);
+    world.stop('db', 1);
+    world.remove('old');
+    world.run('new');
+    await eventually(async () => (await drawn()).join()).toMatch(/^api running,db crashed.*,new running$/);
+    await page.reload();
+
+    await page.getByRole('button', { name: /db crashed \(1\)\s+Click/ }).click();
+    const then = ['api running', 'db running changed since', 'old running removed since'];
+    await eventually(drawn).toEqual(then);
+    expect(await text('.notices')).toContain('1 created (new), 1 changed (db), 1 removed (old)');
+    await page.reload();
+    await eventually(drawn).toEqual(then);
+
+    await open('Containers');
+    await button('old').click();
+    await eventually(() => text('.detail')).toMatch(/removed since.*Started.*Properties/);
+    expect(await text('.detail')).not.toMatch(/Stop|Usage|log lines|past moment/);
+    await button('Back to now').click();
+    await button('See it as it last was').click();
+    await eventually(() => text('.detail')).toContain('Properties');
+
+    await page.getByLabel('Moment').press('End');
+    await eventually(async () => (await rows()).map(([name]) => name)).toEqual(['api', 'db', 'new']);
+    expect(page.url()).not.toContain('at=');
+    await page.getByLabel('Moment').press('Home');
+    await eventually(() => text('main')).toBe('No containers');
+
+    await page.goto(`${server.url}/?at=2001-01-01T00:00:00Z`);
+    await eventually(() => text('main')).toContain('outside the history');
+    expect(pageErrors).toEqual([]);
+  });
+});
