@@ -81,8 +81,10 @@ onEachDatabase((newDatabase) => {
     const server = await startPortolan([engine], flags);
     const actions = fc.constantFrom('remove', 'toggle', 'rename', 'register', 'network');
     const steps = fc.sample(fc.tuple(fc.nat(3), actions), { seed: 19, numRuns: 40 });
+    const untilListed = (ref: string) => vi.waitUntil(() => server.container(ref), { timeout: 30_000, interval: 2 });
     const answers = new Map<string, object>();
     for (const [index, [slot, action]] of steps.entries()) {
+      const { revision } = await server.client.query('{ revision }');
       const found = [...world.containers.values()].find(({ name }) => name.startsWith(`c${slot}`));
       if (!found)
         world.run(`c${slot}`, { HostConfig: { Binds: [`v${index % 3}:/data`], PortBindings: port('') } });
@@ -90,20 +92,12 @@ onEachDatabase((newDatabase) => {
       else if (action === 'toggle') world[found.state.Pid ? 'stop' : 'start'](found.id);
       else if (action === 'rename') world.rename(found.id, `c${slot}-${index}`);
       else if (action === 'network') world.connect(world.createNetwork({ Name: `n${index}` }).Id, found.id);
-      else await server.update(found.name, { name: `n${index}`, linkProjects: ['shop'] });
-      // Registered containers stay as MISSING, so this waits for the others only.
-      await eventually(
-        async () =>
-          (await server.list('containers', 'containerName presence'))
-            .filter((c) => c.presence === 'PRESENT')
-            .map((c) => c.containerName)
-            .toSorted(),
-        { interval: 2 },
-      ).toEqual([...world.containers.values()].map(({ name }) => name).toSorted());
+      else await server.update((await untilListed(found.id)).id, { name: `n${index}`, linkProjects: ['shop'] });
+      await eventually(async () => (await server.client.query('{ revision }')).revision, { interval: 2 }).not.toBe(revision);
       const answer = await server.client.query(EVERYTHING);
       answers.set(answer.revision, answer);
     }
-    expect(answers.size).toBeGreaterThan(30);
+    expect(answers.size).toBe(steps.length);
 
     await server.stop();
     const restarted = await startPortolan([engine], { ...flags, dataDir: server.dataDir });

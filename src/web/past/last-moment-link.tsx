@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { HistoryDocument } from '../api/generated.js';
-import { useGraphQLQuery } from '../api/hooks.js';
+import { usePages } from '../api/hooks.js';
 import { TIMELINE_VIEWS, useMomentInUrl, useUrlState } from '../parts/url-state.js';
 
 /** Leads from a removed resource to the last moment at which it existed. */
 export function LastMomentLink({ id }: { id: string }): ReactNode {
   const [[, setAt], [{ view }, go]] = [useMomentInUrl(), useUrlState()];
-  const [last] = useGraphQLQuery(HistoryDocument, { id }, 'graph').data?.history.nodes ?? [];
+  const [last] = usePages(HistoryDocument, { id }, 'graph', ({ history }) => history).items ?? [];
   if (last?.kind !== 'REMOVED') return null;
   const open = (): void => {
     if (!TIMELINE_VIEWS.includes(view)) void go({ view: 'containers' });
