@@ -11,8 +11,9 @@ const MARK_VARIABLE = 'PORTOLAN_EXEC';
 const KILL_TIMEOUT_MS = 10_000;
 
 /**
- * Kills the group `$2`, and that of each process with `$1` in its environment, until none is left. It fails if it
- * finds none, or cannot end them. It uses only the shell's built-in commands, whose `read` drops the NULs.
+ * Kills the group `$2`, and that of each process with `$1` in its environment, until none is left. Under LXC the
+ * group lies outside the container, so there it kills each such process. It fails if it finds none, or cannot end them.
+ * It uses only the shell's built-in commands, whose `read` drops the NULs.
  */
 const KILL_SCRIPT = `
 is_marked() { while IFS= read -r line || [ -n "$line" ]; do case $line in *"$mark"*) return 0;; esac; done; return 1; }
@@ -22,10 +23,10 @@ while [ $((round += 1)) -le 50 ]; do
   for process in /proc/[0-9]*; do
     read -r stat <"$process/stat" || continue
     set -- \${stat##*) }
-    [ "$1" != Z ] && [ "$3" -gt 1 ] || continue
-    case $groups in *" $3 "*) ;; *) is_marked <"$process/environ" || continue; groups="$groups$3 ";; esac
+    [ "$1" != Z ] || continue
+    case $groups in *" $3 "*) ;; *) is_marked <"$process/environ" || continue;; esac
     found=1 status=0
-    kill -9 "-$3"
+    if [ "$3" -gt 1 ]; then groups="$groups$3 "; kill -9 "-$3"; else kill -9 "\${process#/proc/}"; fi
   done 2>/dev/null
   [ "$found" ] || exit $status
 done

@@ -205,7 +205,9 @@ test('a removed container leads to the one in its place, and a group filter cove
 
   await eventually(successor).toEqual({ containerName: 'shop-web-2', service: 'web' });
   await eventually(() =>
-    stream.items.flatMap(({ changes }) => changes.map(({ kind }) => kind)).toSorted(),
+    stream.items
+      .flatMap(({ changes }) => changes.map(({ kind }) => kind))
+      .toSorted((a, b) => a.localeCompare(b)),
   ).toEqual(['ADDED', 'ADDED', 'ADDED', 'REMOVED']);
 });
 

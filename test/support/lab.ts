@@ -58,7 +58,7 @@ export async function listenOnFreePort(server: Server) {
 /** A port on this loopback that is forwarded to one on the lab's. */
 export function relayIntoLab(port: number | string) {
   const [program, ...args] = labLauncher();
-  const relay = createServer({ noDelay: true }, (socket) => {
+  const relay = createServer({ noDelay: true, allowHalfOpen: true }, (socket) => {
     const pipe = spawn(program!, [...args, 'busybox', 'nc', '127.0.0.1', String(port)]);
     socket.pipe(pipe.stdin).on('error', () => socket.destroy());
     pipe.stdout.pipe(socket);

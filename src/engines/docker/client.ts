@@ -13,7 +13,7 @@ import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { parseJson } from '../reply-schemas.js';
 import { TimeLimits, type Deadline } from '../time-limits.js';
 import { createDockerode } from './dockerode.js';
-import { createTransport, type Transport } from './transport.js';
+import { createTransports, type Transports } from './transport.js';
 
 /** One call of a dockerode method. */
 export type Call = (docker: Dockerode) => Promise<unknown>;
@@ -41,18 +41,17 @@ export const Created = z.object({ id: z.string().regex(/^[\da-f]+$/) });
 
 /** Calls to one Docker or Podman, each of which ends in a validated reply or a descriptive error. */
 export class DockerApi {
-  readonly #transport: Transport;
+  readonly #transports: Transports;
   readonly #limits: TimeLimits;
   /** The agent forgets a socket that has been upgraded. */
   readonly #upgraded = new Set<Duplex>();
-  #longLivedTransport: Transport | undefined;
   #apiVersion: string | undefined;
 
   constructor(
     readonly address: EngineAddress,
     readonly timeoutMs: number,
   ) {
-    this.#transport = createTransport(address);
+    this.#transports = createTransports(address);
     this.#limits = new TimeLimits(address);
   }
 
@@ -125,8 +124,7 @@ export class DockerApi {
     this.#limits.close();
     for (const socket of this.#upgraded)
       socket.destroy(new EngineFailure('failed', `The connection to ${this.address.endpoint} is closed.`));
-    this.#transport.agent.destroy();
-    this.#longLivedTransport?.agent.destroy();
+    for (const { agent } of [this.#transports.short, this.#transports.longLived]) agent.destroy();
   }
 
   #run<T>(
@@ -147,9 +145,7 @@ export class DockerApi {
         if (dialed.file instanceof Readable) await finished(dialed.file, { readable: false });
         return parseJson(body);
       };
-      const transport = isLongLived
-        ? (this.#longLivedTransport ??= createTransport(this.address, { isLongLived }))
-        : this.#transport;
+      const transport = this.#transports[isLongLived ? 'longLived' : 'short'];
       const apiVersion = this.#apiVersion;
       const result = await call(createDockerode({ transport, apiVersion, deadline, readReply }));
       return use(result, path);

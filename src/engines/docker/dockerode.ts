@@ -1,5 +1,5 @@
 // dockerode, with the faults of its HTTP layer corrected. `buildRequest` is internal, so docker-modem is pinned.
-import type { Agent, ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
+import type { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders, RequestOptions } from 'node:http';
 import { Duplex } from 'node:stream';
 import Modem, { type DialOptions } from 'docker-modem';
 import Dockerode from 'dockerode';
@@ -53,7 +53,9 @@ export function createDockerode({ transport, apiVersion, deadline, readReply }: 
     version: apiVersion && `v${apiVersion}`,
     buildRequest: ((options, call, body, done) => {
       const streamed = { ...call, isStream: true, statusCodes: EVERY_STATUS };
-      const headers = call.hijack ? { ...(body ? options.headers : NO_BODY), ...UPGRADE } : options.headers;
+      const headers = call.hijack
+        ? { ...(body ? (options.headers as OutgoingHttpHeaders) : NO_BODY), ...UPGRADE }
+        : options.headers;
       buildRequest.call(modem, { ...options, headers, hostname, port }, streamed, body, (error, reply) => {
         if (error) return done(error);
         if (reply instanceof Duplex) return done(null, reply);

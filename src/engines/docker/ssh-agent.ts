@@ -1,7 +1,7 @@
 // Runs the user's ssh client, so that ~/.ssh/config applies. Requests share a login as far as sshd allows.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { Agent } from 'node:http';
+import { Agent, type AgentOptions } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Duplex } from 'node:stream';
@@ -10,23 +10,38 @@ import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure } from '../failures.js';
 
 /** sshd allows ten sessions on one connection by default. */
-const MAX_SESSIONS = 9;
+const SESSIONS_PER_LOGIN = 9;
+/** Leaves room in the first login for a few commands and logs. */
+export const MAX_SHORT_CALLS = 6;
+
+/** The logins to one endpoint. Each is a control socket of ssh. */
+export class SshLogins {
+  readonly #directory = mkdtempSync(join(tmpdir(), 'portolan-'));
+  readonly #sessionCounts: number[] = [];
+
+  /** In the first login that has room. */
+  reserveSession(): { controlPath: string; release: () => void } {
+    const counts = this.#sessionCounts;
+    const login = [...counts, 0].findIndex((count) => count < SESSIONS_PER_LOGIN);
+    const add = (count: number): void => void (counts[login] = (counts[login] ?? 0) + count);
+    add(1);
+    return { controlPath: join(this.#directory, String(login)), release: () => add(-1) };
+  }
+
+  remove(): void {
+    rmSync(this.#directory, { recursive: true, force: true });
+  }
+}
 
 export class SshAgent extends Agent {
-  readonly #controlDirectory = mkdtempSync(join(tmpdir(), 'portolan-'));
   readonly #address: EngineAddress;
-  /** The number of sessions on each login. */
-  readonly #sessionCounts: number[] = [];
+  readonly #logins: SshLogins;
   #destroyed = false;
 
-  /** Short calls wait for a session of the first login. Long-lived ones open further logins. */
-  constructor(address: EngineAddress, isLongLived: boolean) {
-    super({
-      keepAlive: true,
-      maxSockets: isLongLived ? Infinity : MAX_SESSIONS,
-      maxFreeSockets: MAX_SESSIONS,
-    });
+  constructor(address: EngineAddress, logins: SshLogins, options: AgentOptions) {
+    super(options);
     this.#address = address;
+    this.#logins = logins;
   }
 
   override createConnection(_: unknown, done?: (error: Error, socket: Duplex) => void): Duplex | undefined {
@@ -35,11 +50,8 @@ export class SshAgent extends Agent {
       done?.(new Error('The agent is destroyed.'), new Duplex().destroy());
       return undefined;
     }
-    const counts = this.#sessionCounts;
-    const login = [...counts, 0].findIndex((count) => count < MAX_SESSIONS);
-    const addSessions = (count: number): void => void (counts[login] = (counts[login] ?? 0) + count);
-    addSessions(1);
-    const ssh = spawn('ssh', this.#arguments(login)).on('close', () => addSessions(-1));
+    const { controlPath, release } = this.#logins.reserveSession();
+    const ssh = spawn('ssh', this.#arguments(controlPath)).on('close', release);
     let stderr = '';
     ssh.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-1000)));
 
@@ -76,17 +88,17 @@ export class SshAgent extends Agent {
   override destroy(): void {
     this.#destroyed = true;
     super.destroy();
-    rmSync(this.#controlDirectory, { recursive: true, force: true });
+    this.#logins.remove();
   }
 
-  #arguments(login: number): string[] {
+  #arguments(controlPath: string): string[] {
     const { endpoint, engineType, access } = this.#address;
     const { username, port, pathname } = new URL(endpoint);
     const [program, socketFlag] = engineType === 'podman' ? ['podman', '--url'] : ['docker', '--host'];
     const options = [
       'BatchMode=yes',
       'ControlMaster=auto',
-      `ControlPath=${join(this.#controlDirectory, String(login))}`,
+      `ControlPath=${controlPath}`,
       'ControlPersist=2',
       'ServerAliveInterval=10',
       ...(access?.skipHostKeyCheck ? ['StrictHostKeyChecking=no', 'UserKnownHostsFile=/dev/null'] : []),

@@ -4,7 +4,7 @@ import { remoteHostOf, socketPathOf } from '../endpoint.js';
 import type { EngineAddress } from '../endpoint.js';
 import { socketAgent } from '../http.js';
 import { readCertificates } from '../tls.js';
-import { SshAgent } from './ssh-agent.js';
+import { MAX_SHORT_CALLS, SshAgent, SshLogins } from './ssh-agent.js';
 
 export interface Transport {
   readonly protocol: 'http' | 'https';
@@ -14,12 +14,32 @@ export interface Transport {
   readonly port?: string;
 }
 
-/** The transport for an endpoint: a socket, SSH, or TCP with or without TLS. */
-export function createTransport(address: EngineAddress, { isLongLived = false } = {}): Transport {
+export interface Transports {
+  readonly short: Transport;
+  /** For calls that must never wait for a connection, nor make the short ones wait. */
+  readonly longLived: Transport;
+}
+
+/** The transports for an endpoint: a socket, SSH, or TCP with or without TLS. Only SSH limits its connections. */
+export function createTransports(address: EngineAddress): Transports {
+  if (!address.endpoint.startsWith('ssh:')) {
+    const transport = createDirectTransport(address);
+    return { short: transport, longLived: transport };
+  }
+  const logins = new SshLogins();
+  return {
+    short: {
+      protocol: 'http',
+      agent: new SshAgent(address, logins, { keepAlive: true, maxSockets: MAX_SHORT_CALLS }),
+    },
+    longLived: { protocol: 'http', agent: new SshAgent(address, logins, { keepAlive: false }) },
+  };
+}
+
+function createDirectTransport(address: EngineAddress): Transport {
   const { endpoint, tlsDirectory, access } = address;
   const socketPath = socketPathOf(endpoint);
   if (socketPath !== null) return { protocol: 'http', agent: socketAgent(socketPath) };
-  if (endpoint.startsWith('ssh:')) return { protocol: 'http', agent: new SshAgent(address, isLongLived) };
 
   const target = { hostname: remoteHostOf(endpoint), port: endpoint.split(':').at(-1) };
   if (endpoint.startsWith('tcp:') && tlsDirectory === null && !access?.skipTlsVerify && !access?.tlsFiles)

@@ -1,3 +1,4 @@
+// oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
 import { expect } from 'vitest';
 import { actionOf, controlLookups, numbered, textsOf } from '../../support/control.js';
 import { MAIN_LANES, onLanes, type Lane } from '../../support/lanes.js';
@@ -16,7 +17,7 @@ onLanes((test) => {
       await run('first', '--publish 18090:80');
       await expect(run('taken', '--publish 18090:80')).rejects.toThrow(/already/);
       await expect(
-        engine.cli('run', '--name', 'nope', '--network', 'none', 'lab/busybox:1', '/nope'),
+        engine.cli('run', '-d', '--name', 'nope', '--network', 'none', 'lab/busybox:1', '/nope'),
       ).rejects.toThrow('nope');
       await run('oom', '--network none --memory 8m --memory-swap 8m', {
         script: '[ -e /x ] && exec sleep 999; touch /x; x=a; while :; do x=$x$x; done',

@@ -6,6 +6,8 @@ import { FULL } from '../../support/prerequisites.js';
 
 /** What each engine's API lacks. */
 const LACKS = { CONTAINERD: ['logs'], CRI_O: ['stdin', 'kill', 'pause'], LXD: ['follow'], LXC: ['logs'] };
+/** In a pod, the first process is not the container's. */
+const MAIN_OUTPUT = `/proc/$(ps | awk '/sleep 8640[0]/ { print $1 }' | grep . || echo 1)/fd/1`;
 const WEB = { names: ['web'] };
 
 onEveryEngine((engine, watch) => {
@@ -52,13 +54,13 @@ onEveryEngine((engine, watch) => {
     };
     expect(isRootless ? [measured] : await usage(WEB)).toMatchObject([measured]);
 
-    await engine.sh('web', `echo one > ${engine.engineType === 'LXD' ? '/dev/console' : '/proc/1/fd/1'}`);
+    await engine.sh('web', `echo one > ${engine.engineType === 'LXD' ? '/dev/console' : MAIN_OUTPUT}`);
     const readLog = async () =>
       (await codeOf(LOGS, { filter: { containers: WEB } })) ?? (await logs(WEB)).lines.at(-1)?.text;
     await eventually(readLog).toBe(has('logs') ? 'one' : 'UNSUPPORTED');
     const stream = follow(WEB, { last: 0 });
     await eventually(() => stream.items.length + stream.errors.length).toBeGreaterThan(0);
-    await engine.sh('web', 'echo two > /proc/1/fd/1');
+    await engine.sh('web', `echo two > ${MAIN_OUTPUT}`);
     await eventually(
       () =>
         stream.errors[0]?.extensions.code ?? stream.items.at(-1).problems[0]?.code ?? stream.texts().join(),

@@ -6,6 +6,7 @@ import https from 'node:https';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { MAX_SHORT_CALLS } from '../../../src/engines/docker/ssh-agent.js';
 import { DockerApi } from '../../../src/engines/docker/client.js';
 import { connectTo } from '../../support/connect.js';
 import { listenOnFreePort } from '../../support/lab.js';
@@ -94,9 +95,9 @@ describe('over SSH', () => {
     await api.send((docker) => docker.ping());
     simulation.inject(/networks/, hang);
     const hung = Promise.allSettled(
-      Array.from({ length: 9 }, () => api.send((docker) => docker.listNetworks())),
+      Array.from({ length: MAX_SHORT_CALLS }, () => api.send((docker) => docker.listNetworks())),
     );
-    await eventually(() => simulation.count(/networks/)).toBe(9);
+    await eventually(() => simulation.count(/networks/)).toBe(MAX_SHORT_CALLS);
 
     await expect(api.send((docker) => docker.listVolumes(), { timeoutMs: 50 })).rejects.toThrow(
       /did not answer within/,
