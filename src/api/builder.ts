@@ -2,6 +2,7 @@ import SchemaBuilder from '@pothos/core';
 import type { Context } from './context.js';
 import { MUTATION_GUARD } from './plugins/mutation-guard.js';
 import { OBJECT_BUDGET } from './plugins/object-budget.js';
+import { SANDBOX_GUARD } from './plugins/sandbox-guard.js';
 
 interface Types {
   Context: Context;
@@ -20,5 +21,5 @@ export type SchemaTypes = PothosSchemaTypes.ExtendDefaultTypes<Types>;
 export const builder = new SchemaBuilder<Types>({
   defaultFieldNullability: false,
   // The first plugin wraps the others.
-  plugins: [OBJECT_BUDGET, MUTATION_GUARD],
+  plugins: [OBJECT_BUDGET, SANDBOX_GUARD, MUTATION_GUARD],
 });

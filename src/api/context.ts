@@ -1,3 +1,5 @@
+import type { Quotas } from '../agents/quotas.js';
+import type { SandboxScope } from '../agents/scope.js';
 import type { CommandRunner } from '../containers/exec.js';
 import type { LogStreams } from '../containers/logs/log-streams.js';
 import type { UsageSampler } from '../containers/usage.js';
@@ -19,6 +21,7 @@ export interface PageLimits {
 export interface ApiServices extends Services {
   readonly graph: Graph;
   readonly finder: Finder;
+  readonly quotas: Quotas;
   readonly commands: CommandRunner;
   readonly logStreams: LogStreams;
   readonly usage: UsageSampler;
@@ -32,12 +35,19 @@ export interface ApiServices extends Services {
 
 export interface Context extends ApiServices {
   readonly role: Role;
+  /** Set for a sandbox token. `graph` and `catalog` are then its own. */
+  readonly scope?: SandboxScope;
   readonly budget: ObjectBudget;
 }
 
 export function requireAdmin({ role }: Context, what: string): void {
   if (role !== 'admin')
     throw new PortolanError('FORBIDDEN', `${what} needs the admin token. Get it with \`portolan token\`.`);
+}
+
+/** For what a sandbox token may do too, within its scope. */
+export function refuseReadRole(context: Context, what: string): void {
+  if (context.role !== 'sandbox') requireAdmin(context, what);
 }
 
 /** For a link that the graph's rules guarantee. It is missing only if the resource was removed while a resolver awaited. */

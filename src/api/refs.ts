@@ -13,11 +13,11 @@ import type {
   Runtime,
   Volume,
 } from '../model/resource.js';
-import type { AnyRecord, Operation, Sandbox, Snapshot } from '../snapshots/records.js';
+import type { Operation, Sandbox, Snapshot } from '../snapshots/records.js';
 import { builder } from './builder.js';
 import { connectionOf } from './pagination.js';
 
-export const NodeRef = builder.interfaceRef<Resource | AnyRecord>('Node');
+export const NodeRef = builder.interfaceRef<Resource | Snapshot | Sandbox | Operation>('Node');
 export const ResourceRef = builder.interfaceRef<Resource>('Resource');
 export const LinkRef = builder.objectRef<Link>('Link');
 

@@ -5,6 +5,7 @@ import { defineEnum } from './enums.js';
 export const RoleEnum = defineEnum<Role>('Role', 'What a token allows.', {
   read: 'Queries and subscriptions.',
   admin: 'Also mutations, and revealing secrets.',
+  sandbox: 'Commands, logs, diffs, checkpoints, rollbacks and forks, in one sandbox and its forks.',
 });
 
 builder.queryField('role', (t) =>

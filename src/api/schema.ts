@@ -1,6 +1,7 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.js';
 
+import './agents/sandbox-token.js';
 import './containers/actions.js';
 import './containers/control-events.js';
 import './containers/logs.js';

@@ -3,22 +3,13 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { badInput, codeOf, messageOf, PortolanError, type ErrorCode } from '../model/errors.js';
-import { findAddress, findToken } from '../server/data-directory.js';
+import { badInput, codeOf, messageOf, PortolanError } from '../model/errors.js';
+import { dataOf, type Reply } from '../model/replies.js';
+import { findAddress, findToken, type ServerRole } from '../server/data-directory.js';
 import { isLoopback, readSetting } from '../server/settings.js';
 import { addSettingOptions } from './setting-options.js';
 
 const DEFAULT_URL = 'http://127.0.0.1:4000';
-
-interface ReplyError {
-  readonly message: string;
-  readonly extensions?: { readonly code?: string };
-}
-
-interface Reply<T> {
-  readonly data?: T | null;
-  readonly errors?: readonly ReplyError[];
-}
 
 interface PageReply<T> {
   readonly nodes: readonly T[];
@@ -27,18 +18,6 @@ interface PageReply<T> {
 }
 
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
-
-/** Throws the reply's first error. */
-function dataOf<T>({ data, errors }: Reply<T>): T {
-  const [error] = errors ?? [];
-  if (!error && data) return data;
-  throw errorOf(error ?? { message: 'The server sent no data.' });
-}
-
-export function errorOf({ message, extensions }: ReplyError): PortolanError {
-  const { code, ...details } = extensions ?? {};
-  return new PortolanError(code as ErrorCode, message, details);
-}
 
 export class Client {
   constructor(
@@ -107,10 +86,15 @@ export interface ClientOptions {
 }
 
 /** Adds the options that all client commands share, and returns a function that creates the client. */
-export function addClientOptions(command: Command): () => Promise<Client> {
-  command
-    .option('--json', 'Print JSON')
-    .option('--url <URL>', 'The server (default: the one that uses the data directory, env: PORTOLAN_URL)');
+export function addClientOptions(
+  command: Command,
+  { hasJson = true, localRole = (): ServerRole => 'admin' } = {},
+): () => Promise<Client> {
+  if (hasJson) command.option('--json', 'Print JSON');
+  command.option(
+    '--url <URL>',
+    'The server (default: the one that uses the data directory, env: PORTOLAN_URL)',
+  );
   const flags = addSettingOptions(command, ['dataDir']);
   async function locate(fallbackUrl: string): Promise<Client> {
     const { env } = process;
@@ -121,7 +105,8 @@ export function addClientOptions(command: Command): () => Promise<Client> {
     );
     // The local token is never sent to another machine.
     const isOwn = isLoopback(url.hostname.replace(/^\[|\]$/g, '')) || url.origin === published;
-    const token = env.PORTOLAN_TOKEN?.trim() || (isOwn ? await findToken(dataDir, 'admin', env) : undefined);
+    const token =
+      env.PORTOLAN_TOKEN?.trim() || (isOwn ? await findToken(dataDir, localRole(), env) : undefined);
     if (token && !/^[\x21-\x7e]+$/.test(token))
       throw badInput('PORTOLAN_TOKEN', 'PORTOLAN_TOKEN must hold one word of ASCII characters.');
     // A server that is down has published no address, and another one may be at the default.

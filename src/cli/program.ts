@@ -4,6 +4,7 @@ import { addExecCommand } from './exec.js';
 import { addLifecycleCommands } from './lifecycle.js';
 import { addLocalCommands } from './local-commands.js';
 import { addLogsCommand } from './logs.js';
+import { addMcpCommand } from './mcp.js';
 import { addPathCommand } from './path.js';
 import { addPsCommand } from './ps.js';
 import { addResourceCommands } from './resource.js';
@@ -50,6 +51,7 @@ export function addCommands(program: Command): Command {
   addPathCommand(program);
   addSnapshotCommands(program);
   addSandboxCommands(program);
+  addMcpCommand(program);
 
   return program;
 }

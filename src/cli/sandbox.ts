@@ -13,6 +13,7 @@ import {
   type SnapshotView,
 } from './operation.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
+import { addTokenCommand } from './sandbox-token.js';
 import { resolveSelections } from './selection.js';
 import { readSnapshot } from './snapshot-diff.js';
 import { printJson, printTable } from './terminal.js';
@@ -30,7 +31,8 @@ const SANDBOX = `id label sandboxState createdAt base { ${SNAPSHOT} } checkpoint
 
 export function addSandboxCommands(program: Command): void {
   const sandbox = program.command('sandbox').description('Let something loose in a container, and undo it');
-  for (const add of [addPlan, addOpen, addCheckpoint, addCommit, addRollback, addList]) add(sandbox);
+  for (const add of [addPlan, addOpen, addCheckpoint, addCommit, addRollback, addList, addTokenCommand])
+    add(sandbox);
 }
 
 function addPlan(sandbox: Command): void {

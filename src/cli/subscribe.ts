@@ -1,6 +1,7 @@
 // Subscriptions through `portolan/client`, with the CLI's errors and messages.
 import type { SubscribeOptions } from '../client/index.js';
-import { errorOf, type Client } from './client.js';
+import { errorOf } from '../model/replies.js';
+import type { Client } from './client.js';
 import { printStderr } from './terminal.js';
 
 /** The results of a subscription. It throws ENGINE_UNREACHABLE when the connection is lost. */

@@ -1,5 +1,5 @@
 // `portolan token`.
-import type { Role } from '../model/vocabulary.js';
+import type { ServerRole } from '../server/data-directory.js';
 import { ensureToken, findAddress, tokenVariable } from '../server/data-directory.js';
 import { print, printStderr } from './terminal.js';
 
@@ -10,7 +10,7 @@ const CHECK_TIMEOUT_MS = 3000;
  * A token that does not exist yet is created, because a script may ask for it while its server is still starting. So that
  * nobody is left with a token that does not work, it warns unless the data directory's server accepts it.
  */
-export async function printToken(dataDir: string, role: Role): Promise<void> {
+export async function printToken(dataDir: string, role: ServerRole): Promise<void> {
   const token = await ensureToken(dataDir, role, process.env);
   print(token);
   const url = await findAddress(dataDir);

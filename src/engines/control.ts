@@ -22,6 +22,8 @@ export interface ContainerControl {
   readUsage(containerId: string): Promise<UsageReading | null>;
   /** Oldest first. Left out by an engine that has no health checks. */
   readHealthProbes?(containerId: string): Promise<HealthProbe[]>;
+  /** Null where it is gone. Left out by an engine whose settings are not known well enough to vouch for a container. */
+  readPrivileges?(containerId: string): Promise<Privileges | null>;
 }
 
 export type OutputStream = 'stdout' | 'stderr';
@@ -60,6 +62,15 @@ export interface HealthProbe {
   readonly at: string | null;
   readonly exitCode: number;
   readonly output: string;
+}
+
+export interface Privileges {
+  /** The settings through which it could change its host, apart from its mounts. Each is a clause. */
+  readonly reasons: readonly string[];
+  /** The containers whose namespaces it shares. */
+  readonly providerIds: readonly string[];
+  /** Set for a pod's infra container: the pod's other containers. */
+  readonly podMemberIds?: readonly string[];
 }
 
 export function unsupported(reason: string): PortolanError {

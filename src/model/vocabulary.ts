@@ -65,7 +65,7 @@ export type ContainerProblem = 'start_failed' | 'restart_loop' | 'out_of_memory'
 export type StateChange = 'start' | 'stop' | 'restart' | 'pause' | 'unpause';
 export type ControlAction = StateChange | 'exec';
 
-export type Role = 'admin' | 'read';
+export type Role = 'admin' | 'read' | 'sandbox';
 
 export interface Capabilities {
   readonly readable: boolean;

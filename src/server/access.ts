@@ -2,11 +2,14 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { hostname, networkInterfaces } from 'node:os';
-import type { Role } from '../model/vocabulary.js';
+import { findToken, SANDBOX_TOKEN_PREFIX } from '../agents/tokens.js';
 import { badInput, PortolanError } from '../model/errors.js';
+import type { Catalog } from '../snapshots/catalog.js';
+import type { Identity } from './caller.js';
+import type { ServerRole } from './data-directory.js';
 import { isLoopback, type Settings } from './settings.js';
 
-export type Tokens = Readonly<Record<Role, string>>;
+export type Tokens = Readonly<Record<ServerRole, string>>;
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 const hostnameOf = (url: URL | null): string => url?.hostname.replace(/^\[|\]$/g, '') ?? '';
@@ -14,10 +17,14 @@ const hostnameOf = (url: URL | null): string => url?.hostname.replace(/^\[|\]$/g
 export class Access {
   readonly #settings: Pick<Settings, 'host' | 'allowHost' | 'allowOrigin'>;
   /** Digests, because those have one length and so can be compared in constant time. */
-  readonly #digests: readonly (readonly [Role, Buffer])[] | null;
+  readonly #digests: readonly (readonly [ServerRole, Buffer])[] | null;
 
   /** Without tokens, everybody is admin. */
-  constructor(settings: Pick<Settings, 'host' | 'allowHost' | 'allowOrigin'>, tokens: Tokens | null) {
+  constructor(
+    settings: Pick<Settings, 'host' | 'allowHost' | 'allowOrigin'>,
+    tokens: Tokens | null,
+    readonly catalog: Catalog,
+  ) {
     if (tokens && tokens.admin === tokens.read) {
       throw badInput('token', 'The admin token and the read token are the same. Make them differ.');
     }
@@ -45,12 +52,18 @@ export class Access {
       : new PortolanError('FORBIDDEN', 'This Origin may not call the server. Allow it with --allow-origin.');
   }
 
-  /** `authorization` has the header's format, `Bearer TOKEN`. */
-  roleOf(authorization: unknown): Role | undefined {
-    if (!this.#digests) return 'admin';
-    const token = typeof authorization === 'string' && /^\s*bearer\s+(\S+)\s*$/i.exec(authorization)?.[1];
-    const given = token ? digest(token) : undefined;
-    return this.#digests.find(([, expected]) => given && timingSafeEqual(given, expected))?.[0];
+  /** `authorization` has the header's format, `Bearer TOKEN`. A sandbox token has its own rights, even where none is needed. */
+  identify(authorization: unknown): Identity | undefined {
+    const text =
+      (typeof authorization === 'string' && /^\s*bearer\s+(\S+)\s*$/i.exec(authorization)?.[1]) || '';
+    if (text.startsWith(SANDBOX_TOKEN_PREFIX)) {
+      const token = findToken(this.catalog, text);
+      return token && { role: 'sandbox', token };
+    }
+    if (!this.#digests) return { role: 'admin' };
+    const given = digest(text);
+    const [role] = this.#digests.find(([, expected]) => timingSafeEqual(given, expected)) ?? [];
+    return role && { role };
   }
 
   #isOwnName(name: string): boolean {

@@ -1,16 +1,19 @@
-import type { Role } from '../model/vocabulary.js';
 import { PortolanError } from '../model/errors.js';
+import type { SandboxToken } from '../snapshots/records.js';
 import { toGraphQLError } from './errors.js';
 
-/** The transport has already checked the token. The role is undefined if the token was missing or wrong. */
+export type Identity =
+  { readonly role: 'admin' | 'read' } | { readonly role: 'sandbox'; readonly token: SandboxToken };
+
+/** The transport has already checked the token. The identity is undefined if the token was missing, wrong, or has ended. */
 export interface Caller {
-  readonly role: Role | undefined;
+  readonly identity: Identity | undefined;
 }
 
-export function requireRole(role: Role | undefined): Role {
-  if (role) return role;
+export function requireIdentity(identity: Identity | undefined): Identity {
+  if (identity) return identity;
   const message =
-    'Send the header "Authorization: Bearer TOKEN". `portolan token` prints the token, and the server a signed-in link.';
+    'Send the header "Authorization: Bearer TOKEN". `portolan token` prints the token, and the server a signed-in link. A sandbox token ends when it expires or its sandbox closes.';
   const error = toGraphQLError(new PortolanError('UNAUTHENTICATED', message));
   error.extensions.http = { status: 401, headers: { 'WWW-Authenticate': 'Bearer' } };
   throw error;

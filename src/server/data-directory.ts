@@ -2,22 +2,28 @@
 import { randomBytes } from 'node:crypto';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Role } from '../model/vocabulary.js';
 import { badInput, codeOf, messageOf, PortolanError } from '../model/errors.js';
 import { asId, newId } from '../model/ids.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const tokenFile = (dataDir: string, role: Role): string => join(dataDir, `${role}.token`);
+/** The roles whose tokens belong to the server as a whole. */
+export type ServerRole = 'admin' | 'read';
+
+const tokenFile = (dataDir: string, role: ServerRole): string => join(dataDir, `${role}.token`);
 const addressFile = (dataDir: string): string => join(dataDir, 'server.url');
-export const tokenVariable = (role: Role): string => `PORTOLAN_${role.toUpperCase()}_TOKEN`;
+export const tokenVariable = (role: ServerRole): string => `PORTOLAN_${role.toUpperCase()}_TOKEN`;
 
 export async function createDataDirectory(dataDir: string): Promise<void> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(throwUnusablePath(dataDir));
 }
 
 /** The role's token from the environment or the data directory. */
-export async function findToken(dataDir: string, role: Role, env: Environment): Promise<string | undefined> {
+export async function findToken(
+  dataDir: string,
+  role: ServerRole,
+  env: Environment,
+): Promise<string | undefined> {
   const given = env[tokenVariable(role)]?.trim();
   const token = given || (await readIfExists(tokenFile(dataDir, role)));
   if (token === undefined || /^[\x21-\x7e]+$/.test(token)) return token;
@@ -28,7 +34,7 @@ export async function findToken(dataDir: string, role: Role, env: Environment): 
   );
 }
 
-export async function ensureToken(dataDir: string, role: Role, env: Environment): Promise<string> {
+export async function ensureToken(dataDir: string, role: ServerRole, env: Environment): Promise<string> {
   const existing = await findToken(dataDir, role, env);
   if (existing !== undefined) return existing;
 

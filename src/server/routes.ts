@@ -3,6 +3,7 @@ import { messageOf } from '../model/errors.js';
 import type { Access } from './access.js';
 import { createDashboard } from './dashboard.js';
 import { serveGraphiQL } from './graphiql.js';
+import type { McpRoute } from './mcp-route.js';
 import type { Metrics } from './metrics.js';
 import type { Yoga } from './yoga.js';
 
@@ -17,10 +18,17 @@ interface RouterOptions {
   readonly yoga: Yoga;
   readonly access: Access;
   readonly metrics: Metrics;
+  readonly serveMcp: McpRoute;
   readonly whyNotReady: () => Promise<string | null>;
 }
 
-export function createRouter({ yoga, access, metrics, whyNotReady }: RouterOptions): RequestListener {
+export function createRouter({
+  yoga,
+  access,
+  metrics,
+  serveMcp,
+  whyNotReady,
+}: RouterOptions): RequestListener {
   const dashboard = createDashboard();
   const route: RequestListener = (request, response) => {
     response.setHeader('X-Content-Type-Options', 'nosniff');
@@ -32,17 +40,20 @@ export function createRouter({ yoga, access, metrics, whyNotReady }: RouterOptio
         .end(JSON.stringify({ errors }));
     }
 
+    const identity = access.identify(request.headers.authorization);
     switch (pathOf(request)) {
       case GRAPHQL_PATH:
         if (request.method === 'GET' && request.headers.accept?.includes('text/html'))
           return void serveGraphiQL(response);
-        return void yoga.handle(request, response, { role: access.roleOf(request.headers.authorization) });
+        return void yoga.handle(request, response, { identity });
+      case '/mcp':
+        return void serveMcp(request, response, identity);
       case '/healthz':
         return sendText(response, 200, 'ok');
       case '/readyz':
         return void whyNotReady().then((reason) => sendText(response, reason ? 503 : 200, reason ?? 'ready'));
       case '/metrics':
-        if (access.roleOf(request.headers.authorization)) return void sendMetrics(response, metrics);
+        if (identity && identity.role !== 'sandbox') return void sendMetrics(response, metrics);
         response.setHeader('WWW-Authenticate', 'Bearer');
         return sendText(
           response,

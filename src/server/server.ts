@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 
+import { Quotas } from '../agents/quotas.js';
 import { CommandRunner } from '../containers/exec.js';
 import { CHANGE_STATE } from '../containers/lifecycle.js';
 import { LogStreams } from '../containers/logs/log-streams.js';
@@ -37,6 +38,7 @@ import { runInBackground } from './background.js';
 import { createDataDirectory, ensureServerId, ensureToken, publishAddress } from './data-directory.js';
 import { openLocalHost } from './host-name.js';
 import { listen } from './listen.js';
+import { createMcpRoute } from './mcp-route.js';
 import { Metrics } from './metrics.js';
 import { createRouter } from './routes.js';
 import { limitSendBuffers } from './send-buffers.js';
@@ -94,7 +96,6 @@ async function assemble(
         admin: await ensureToken(dataDir, 'admin', machine.env),
         read: await ensureToken(dataDir, 'read', machine.env),
       };
-  const access = new Access(settings, tokens);
 
   const database = settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') };
   const store = await openStore(database);
@@ -108,6 +109,7 @@ async function assemble(
   const serverId = store.clusterStore ? await ensureServerId(dataDir) : SQLITE_SERVER_ID;
   const cluster = new Cluster(changelog, { id: serverId, name: host.name, host: host.name }, logger);
   const records = await Records.open(store.records, serverId);
+  const access = new Access(settings, tokens, records.allServers);
   const watchers = new WatcherPool({
     changelog,
     cluster,
@@ -148,6 +150,7 @@ async function assemble(
       ...services,
       graph: changelog.graph,
       finder,
+      quotas: new Quotas(settings),
       commands: new CommandRunner(services, settings.maxExecOutput),
       logStreams: new LogStreams(services, logger),
       usage: new UsageSampler(services),
@@ -164,7 +167,7 @@ async function assemble(
     (await changelog.probeDatabase()) ?? (watchers.ready ? null : 'reading the engines');
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS },
-    createRouter({ yoga, access, metrics, whyNotReady }),
+    createRouter({ yoga, access, metrics, serveMcp: createMcpRoute(yoga, settings), whyNotReady }),
   );
   limitSendBuffers(server, settings.maxSendBuffer, logger);
   const closeWebSockets = serveWebSockets(server, { yoga, access, settings, logger });

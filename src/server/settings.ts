@@ -134,6 +134,18 @@ export const SETTINGS = {
     '1mb',
     "The most that is kept of each of a command's two output streams",
   ),
+  maxTokenForks: single(
+    'N',
+    value.integer(0),
+    '8',
+    'The most open forks that a sandbox token may bring its sandbox to',
+  ),
+  maxTokenDisk: single(
+    'SIZE',
+    value.size,
+    '10gb',
+    "The disk for a sandbox token's forks, checkpoints and undos",
+  ),
   maxDepth: single('N', count, '15', 'The deepest query; introspection passes'),
   maxTokens: single('N', count, '10000', 'The most lexical tokens in a query'),
   maxObjects: single('N', count, '100000', 'The most objects in one response'),

@@ -3,9 +3,9 @@ import type { ExecutionArgs, GraphQLError } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
 import type { Logger } from 'pino';
 import { WebSocket, WebSocketServer } from 'ws';
-import type { Role } from '../model/vocabulary.js';
 import { PortolanError } from '../model/errors.js';
 import type { Access } from './access.js';
+import type { Caller } from './caller.js';
 import { errorMasker } from './errors.js';
 import { GRAPHQL_PATH, pathOf } from './routes.js';
 import type { Settings } from './settings.js';
@@ -52,14 +52,14 @@ export function serveWebSockets(
     );
   });
 
-  const { dispose } = useServer<Record<string, unknown>, { role: Role }>(
+  const { dispose } = useServer<Record<string, unknown>, { identity: Caller['identity'] }>(
     {
       onConnect({ connectionParams, extra }) {
         const given = Object.entries(connectionParams ?? {}).find(
           ([name]) => name.toLowerCase() === 'authorization',
         );
-        extra.role = access.roleOf(given?.[1] ?? extra.request.headers.authorization);
-        return extra.role !== undefined;
+        extra.identity = access.identify(given?.[1] ?? extra.request.headers.authorization);
+        return extra.identity !== undefined;
       },
       // Going through Yoga's envelope is what gives WebSocket the limits and the masking of HTTP.
       async onSubscribe(
@@ -72,7 +72,7 @@ export function serveWebSockets(
             const message = `A connection may have ${settings.maxSubscriptions} subscriptions. End one, or open another.`;
             throw new PortolanError('LIMIT_EXCEEDED', message);
           }
-          const enveloped = yoga.getEnveloped({ role: extra.role, params });
+          const enveloped = yoga.getEnveloped({ identity: extra.identity, params });
           const { schema, parse, validate, contextFactory } = enveloped;
           const document = parse(params.query) as ExecutionArgs['document'];
           const errors = validate(schema, document) as readonly GraphQLError[];

@@ -1,9 +1,10 @@
 // GraphQL over HTTP and server-sent events. The limits are plugins, so that they also apply over WebSocket.
 import { createYoga, type YogaServerInstance } from 'graphql-yoga';
 import type { Logger } from 'pino';
+import { SandboxScope } from '../agents/scope.js';
 import type { ApiServices, Context } from '../api/context.js';
 import { schema } from '../api/schema.js';
-import { requireRole, type Caller } from './caller.js';
+import { requireIdentity, type Caller } from './caller.js';
 import { errorMasker } from './errors.js';
 import type { Metrics } from './metrics.js';
 import { useDepthLimit } from './plugins/use-depth-limit.js';
@@ -26,11 +27,13 @@ export function createGraphQLServer(
 ): Yoga {
   return createYoga<Caller, Context>({
     schema,
-    context: ({ role }) => ({
-      ...services,
-      role: requireRole(role),
-      budget: new WorkBudget(settings),
-    }),
+    context({ identity }) {
+      const caller = requireIdentity(identity);
+      const scope =
+        caller.role === 'sandbox' ? new SandboxScope(services.sandboxes.context, caller.token) : undefined;
+      const { graph, catalog } = scope ?? services;
+      return { ...services, graph, catalog, scope, role: caller.role, budget: new WorkBudget(settings) };
+    },
     plugins: [
       useHttpGuard(settings),
       useSharedExecution,

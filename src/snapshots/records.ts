@@ -58,6 +58,7 @@ export interface Sandbox {
   readonly createdAt: string;
   readonly state: 'open' | 'committed' | 'rolled_back';
   readonly baseId: string;
+  readonly parentId?: string;
 }
 
 /** A container that an operation pauses or stops, with the state to return it to. */
@@ -124,7 +125,18 @@ export interface Operation {
   readonly journal: RestoreJournal | null;
 }
 
-export type AnyRecord = Snapshot | Sandbox | Operation;
+export interface SandboxToken {
+  readonly kind: 'token';
+  readonly id: string;
+  readonly sandboxId: string;
+  /** The SHA-256 of its text, in hex. */
+  readonly hash: string;
+  /** The containers whose settings were checked when it was made. */
+  readonly checkedIds: readonly string[];
+  readonly expiresAt: string;
+}
+
+export type AnyRecord = Snapshot | Sandbox | Operation | SandboxToken;
 
 export function isUnfinished({ status, paused, journal }: Operation): boolean {
   return status === 'running' || paused.length > 0 || journal !== null;

@@ -6,8 +6,10 @@ import { Client } from '../support/client.js';
 import { newCluster } from '../support/cluster.js';
 import { actionOf, controlLookups, EXEC, LOGS, USAGE } from '../support/control.js';
 import { NO_POSTGRES_REASON } from '../support/databases.js';
+import { example } from '../support/manual.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { STANDARD } from '../support/prerequisites.js';
+import { openShell } from '../support/shell.js';
 import { sendJson } from '../support/simulated/engine.js';
 import { labelsOf } from '../support/simulated/shop.js';
 import { simulate } from '../support/simulated/start.js';
@@ -235,6 +237,31 @@ test(
     expect(await other.list('controlEvents', 'action role')).toEqual([{ action: 'STOP', role: 'ADMIN' }]);
   },
 );
+
+test("the manual's examples work", STANDARD, async () => {
+  const { world, dataDir, container, client } = await start();
+  world.run('shop-api-1', { Labels: labelsOf('api') });
+  world.print('shop-api-1', 'listening\n');
+  world.stop('db', 1);
+  await eventually(() => container('db', 'exitCode')).toEqual({ exitCode: 1 });
+  const { run } = openShell({ env: { PORTOLAN_DATA_DIR: dataDir } });
+  const outputs = await Promise.all(
+    [
+      example('docs/containers.md', 'ps --needs-attention'),
+      example('docs/containers.md', 'logs --tail'),
+      example('docs/containers.md', 'top shop'),
+      example('docs/containers.md', 'exec shop-api-1'),
+    ].map((command) => run(command)),
+  );
+  expect(outputs).toEqual(
+    [/ db .*Exited \(1\)/, /^shop-api-1 \| listening$/m, /^shop-api-1 +[\d.]+%/m, /^hello$/m].map((each) =>
+      expect.stringMatching(each),
+    ),
+  );
+  expect((await run(example('docs/containers.md', 'restart shop-api-1'))).trim()).toBe('shop-api-1');
+  const stream = client.subscribe(example('docs/containers.md', 'problems {'));
+  await eventually(() => stream.items[0]?.lines).toMatchObject([{ text: 'listening' }]);
+});
 
 test("the commands take a project's name and Docker's flags", STANDARD, async () => {
   const { world, dataDir, container } = await start();

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { controlLookups } from '../support/control.js';
 import { startPortolan } from '../support/portolan.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { temporaryDirectory } from '../support/temporary.js';
@@ -42,6 +43,7 @@ async function start(driver: string, dependent = 'false') {
   const incus = createServer((request, response) => {
     const { pathname } = new URL(request.url!, 'http://incus');
     void text(request).then((body) => {
+      if (pathname.endsWith('/console')) return void response.end('init started\r\nlogin: ');
       if (request.method !== 'GET') changes.push(`${request.method} ${pathname}`);
       if (request.method === 'POST') (replies[pathname] ??= []).push(`${pathname}/${JSON.parse(body).name}`);
       response.end(JSON.stringify({ type: 'sync', metadata: replies[pathname] ?? [] }));
@@ -55,7 +57,7 @@ async function start(driver: string, dependent = 'false') {
     incus.close();
   });
   const server = await startPortolan([], { runtime: [`lxd=${socket}`] });
-  return { ...sandboxLookups(server), pool, volume, disk, changes };
+  return { ...sandboxLookups(server), ...controlLookups(server), pool, volume, disk, changes };
 }
 
 const notCovered = (name: string, reason: string) => ({
@@ -103,4 +105,14 @@ test('a dependent volume does not fail a snapshot, which warns that it and its i
     ]),
   });
   expect(changes).toEqual([]);
+});
+
+test("the log is the console's output, which has no times and cannot be followed", async () => {
+  const { logs, follow } = await start('dir');
+  expect((await logs({})).lines).toMatchObject([{ text: 'init started', at: null }, { text: 'login: ' }]);
+  await expect(logs({}, { since: '2026-01-01T00:00:00Z' })).rejects.toThrow('UNSUPPORTED');
+  const stream = follow({}, { last: 1 });
+  await expect
+    .poll(() => [stream.texts(), stream.items.at(-1)?.problems])
+    .toEqual([['login: '], [{ containerName: 'web', code: 'UNSUPPORTED' }]]);
 });

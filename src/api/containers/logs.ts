@@ -22,7 +22,7 @@ import { ContainerRef } from '../refs.js';
 
 const DEFAULT_LAST = 100;
 
-const mayReadLogs = ({ role, sharesLogs }: Context): boolean => role === 'admin' || sharesLogs;
+const mayReadLogs = ({ role, sharesLogs }: Context): boolean => role !== 'read' || sharesLogs;
 
 function requireLogAccess(context: Context, what: string): void {
   if (!mayReadLogs(context))

@@ -3,7 +3,7 @@ import type { FileChange } from '../../snapshots/diff/diff.js';
 import type { Diff } from '../../snapshots/diff/diffs.js';
 import { throwExplained } from '../../snapshots/queries.js';
 import { builder } from '../builder.js';
-import { requireAdmin } from '../context.js';
+import { refuseReadRole } from '../context.js';
 import { callsEngine } from '../engine-fields.js';
 import { ChangeKind } from '../enums.js';
 import { connectionOf, cursorAt, pageArgs, parsePageArgs } from '../pagination.js';
@@ -22,9 +22,9 @@ const FileChangeRef = builder.objectRef<FileChange & { readonly diff: Diff }>('F
     patch: t.string({
       nullable: true,
       description:
-        'A unified diff. Null for a directory, or a file that is binary or over 256 KB. It shows content, so it needs the admin token.',
+        'A unified diff. Null for a directory, or a file that is binary or over 256 KB. It shows content, so the read role may not have it.',
       resolve(change, _, context) {
-        requireAdmin(context, 'patch');
+        refuseReadRole(context, 'patch');
         return change.diff.readPatch(change).catch(throwExplained);
       },
     }),

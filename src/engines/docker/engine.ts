@@ -33,6 +33,7 @@ import { readHealthProbes, readLog } from './logs.js';
 import { confirmOutOfMemory } from './podman-inspect.js';
 import { PodIndex } from './pods.js';
 import { listOf, parseJson } from '../reply-schemas.js';
+import { readPrivileges } from './privileges.js';
 import { readUsage } from './usage.js';
 import { isLargerThanLayer, readFileOrigin } from './writable-layer.js';
 
@@ -84,6 +85,7 @@ class DockerEngine implements Engine {
       readLog: (...args) => readLog(api, dialect, ...args),
       readUsage: (id) => readUsage(api, id),
       readHealthProbes: (id) => readHealthProbes(api, id),
+      readPrivileges: (id) => readPrivileges(api, dialect, id),
     };
     this.#api = api;
     this.#dialect = dialect;

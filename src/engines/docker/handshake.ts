@@ -27,6 +27,7 @@ const Info = z.object({
   DockerRootDir: optionalText,
   OperatingSystem: optionalText,
   KernelVersion: optionalText,
+  CgroupVersion: optionalText,
   MemTotal: z.number().nullish(),
   SecurityOptions: listOf(z.string()),
   DriverStatus: listOf(z.tuple([z.string(), z.string()])).catch([]),
@@ -39,6 +40,8 @@ export interface Dialect {
   readonly isRootless: boolean;
   /** Its containers' users are by default not its own. Assumed where it does not tell. */
   readonly remapsUsers: boolean;
+  /** By default each container has a cgroup namespace of its own, as under cgroup v2. */
+  readonly hasCgroupNamespaces: boolean;
   /** Null where it does not tell. */
   readonly storage: { readonly root: string; readonly status: ReadonlyMap<string, string> } | null;
 }
@@ -89,6 +92,7 @@ export async function handshake(
       desktop,
       isRootless: info?.SecurityOptions.includes('name=rootless') ?? false,
       remapsUsers: info?.SecurityOptions.includes('name=userns') ?? true,
+      hasCgroupNamespaces: info?.CgroupVersion === '2',
       storage: info?.DockerRootDir ? { root: info.DockerRootDir, status: new Map(info.DriverStatus) } : null,
     },
   };

@@ -94,7 +94,7 @@ function prepareBudget(
   const error = checkVariables(
     document,
     variableValues ?? {},
-    role === 'admin' && runsOnlyCommands(document, operationName) ? Infinity : MAX_STRING_LENGTH,
+    role !== 'read' && runsOnlyCommands(document, operationName) ? Infinity : MAX_STRING_LENGTH,
   );
   if (error) refuse({ errors: [error] });
   if (budget instanceof WorkBudget) budget.weigh(document);

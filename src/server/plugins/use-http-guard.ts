@@ -1,6 +1,6 @@
 import type { Plugin } from 'graphql-yoga';
 import { badInput } from '../../model/errors.js';
-import { requireRole, type Caller } from '../caller.js';
+import { requireIdentity, type Caller } from '../caller.js';
 import { limitExceeded, toGraphQLError } from '../errors.js';
 import type { Settings } from '../settings.js';
 
@@ -8,7 +8,7 @@ import type { Settings } from '../settings.js';
 export function useHttpGuard({ maxRequestSize }: Settings): Plugin<object, Caller> {
   return {
     onRequestParse({ request, serverContext }) {
-      requireRole(serverContext.role);
+      requireIdentity(serverContext.identity);
       // Any page can make a browser post a form.
       if (request.headers.get('content-type')?.toLowerCase().includes('x-www-form-urlencoded')) {
         throw toGraphQLError(

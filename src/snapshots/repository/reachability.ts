@@ -59,12 +59,17 @@ export class Usage {
   /** Apart from the chunks, since a file may have the same bytes as a listing. */
   readonly #listings = new Map<BlobId, string>();
 
-  /** The result is incomplete if `mustStop` says so. */
-  static async read(packs: Packs, manifests: Manifests, mustStop = (): boolean => false): Promise<Usage> {
+  /** The result is incomplete if `mustStop` says so. Snapshots to which `userOf` gives one name count as one. */
+  static async read(
+    packs: Packs,
+    manifests: Manifests,
+    mustStop = (): boolean => false,
+    userOf = (snapshotId: string): string => snapshotId,
+  ): Promise<Usage> {
     const usage = new Usage();
     for (const snapshotId of await manifests.listSnapshots())
       for (const manifest of await manifests.readAll(snapshotId))
-        if (!mustStop()) await usage.#add(packs, manifests, snapshotId, manifest);
+        if (!mustStop()) await usage.#add(packs, manifests, userOf(snapshotId), manifest);
     return usage;
   }
 

@@ -74,6 +74,16 @@ export class Repository {
     return this.#ownBytes.sizes;
   }
 
+  /** What deleting all of these snapshots would free. */
+  readBytesOnlyIn(snapshotIds: ReadonlySet<string>): Promise<number> {
+    return this.use(async ({ packs }) => {
+      const usage = await Usage.read(packs, this.manifests, undefined, (id) =>
+        snapshotIds.has(id) ? 'these' : 'others',
+      );
+      return usage.ownBytes(packs).get('these') ?? 0;
+    });
+  }
+
   #openPacks(): Promise<Packs> {
     const open = async (): Promise<Packs> => {
       const version = (await this.files.read('version'))?.toString().trim();

@@ -177,7 +177,8 @@ export type RestoreSelection = {
 
 export type Role =
   | 'ADMIN'
-  | 'READ';
+  | 'READ'
+  | 'SANDBOX';
 
 export type SandboxState =
   | 'COMMITTED'

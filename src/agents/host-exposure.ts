@@ -1,0 +1,146 @@
+// Finds the ways in which a command in a sandbox could change something that a rollback would not undo.
+import { targetOf } from '../containers/targets.js';
+import { contains, overlap, placeOf } from '../derive/boundaries.js';
+import { hostSpace, mountsOf } from '../derive/mount-mappings.js';
+import { isWithin } from '../derive/paths.js';
+import { containerOf } from '../graph/inherited-state.js';
+import { dependentsOfType } from '../graph/traversal.js';
+import type { Place } from '../model/facts.js';
+import type { Container, Mount } from '../model/resource.js';
+import { helperNameOf } from '../snapshots/access/helpers.js';
+import { placesOf } from '../snapshots/affected-resources.js';
+import { findInnerMountWarnings } from '../snapshots/capture/warnings.js';
+import type { SnapshotContext } from '../snapshots/context.js';
+import type { Sandbox, Snapshot } from '../snapshots/records.js';
+import { findByLocalName } from '../sync/container-rows.js';
+import { containersOf, isInForkCopies } from './sandbox-parts.js';
+import { findSocket, listBoundSockets } from './sockets.js';
+
+/** Through these a process reaches the kernel, devices or services, whether or not it may write. */
+const SYSTEM_DIRECTORIES = ['/proc', '/sys', '/dev', '/run', '/var/run'];
+
+/** Each is a sentence. It asks the engine, and throws where that cannot answer. */
+export async function findHostExposures(context: SnapshotContext, sandbox: Sandbox): Promise<string[]> {
+  const { graph } = context.changelog;
+  const base = context.records.allServers.readySnapshot(sandbox.baseId);
+  if (!base) return ['Its base snapshot is gone.'];
+  const containers = containersOf(context, sandbox);
+  const mounts = containers.flatMap((container) => mountsOf(graph, container));
+  const engineSockets = graph
+    .ofType('container-runtime')
+    .flatMap(({ facts }) => (context.host.is(facts.host) && facts.socketPath) || []);
+  const check: MountCheck = {
+    context,
+    sandbox,
+    containers,
+    kept: placesOf(context, base.domains),
+    writable: mounts.flatMap((mount) => (!mount.facts.readOnly && placeOf(graph, mount)) || []),
+    boundSockets: await listBoundSockets(context.host, engineSockets),
+  };
+  const describeMount = async (mount: Mount): Promise<string[]> => {
+    const reason = await findMountExposure(check, mount);
+    return reason
+      ? [`${mount.facts.target} in ${containerOf(graph, mount)?.facts.containerName} ${reason}.`]
+      : [];
+  };
+  const found = await Promise.all([
+    findUnkeptParts(context, base),
+    ...containers.map((container) => findPrivileges(context, container, containers)),
+    ...mounts.map(describeMount),
+  ]);
+  return found.flat();
+}
+
+async function findUnkeptParts(
+  context: SnapshotContext,
+  { domains, exclude = [] }: Snapshot,
+): Promise<string[]> {
+  const innerMounts = await Promise.all(domains.map((domain) => findInnerMountWarnings(context, domain, [])));
+  return [
+    ...(exclude.length > 0 ? [`What matches ${exclude.join(', ')} is excluded, and so is not kept.`] : []),
+    ...innerMounts.flat().map(({ message }) => message),
+  ];
+}
+
+/** Those of the containers whose namespaces it shares count too. */
+async function findPrivileges(
+  context: SnapshotContext,
+  container: Container,
+  members: readonly Container[],
+): Promise<string[]> {
+  const { engine, containerId } = targetOf(context, container);
+  const name = container.facts.containerName;
+  if (!engine.control.readPrivileges)
+    return [`The privileges of ${name} are known only on Docker and Podman.`];
+  const { reasons = [], providerIds = [] } = (await engine.control.readPrivileges(containerId)) ?? {};
+  const sentences = reasons.map((reason) => `${name} ${reason}.`);
+  for (const providerId of providerIds) {
+    if (members.some(({ facts }) => facts.containerId === providerId)) continue;
+    const provider = await engine.control.readPrivileges(providerId);
+    const providerName =
+      findByLocalName(context.changelog.graph, container.runtimeId ?? '', 'container-instance', providerId)
+        ?.facts.containerName ?? providerId;
+    const isOwnPod = provider?.podMemberIds?.every((id) =>
+      members.some(({ facts }) => facts.containerId === id),
+    );
+    if (isOwnPod)
+      sentences.push(...(provider?.reasons ?? []).map((reason) => `The pod of ${name} ${reason}.`));
+    else sentences.push(`${name} shares a namespace with ${providerName}, which reaches beyond the sandbox.`);
+  }
+  return sentences;
+}
+
+interface MountCheck {
+  readonly context: SnapshotContext;
+  readonly sandbox: Sandbox;
+  readonly containers: readonly Container[];
+  readonly kept: readonly Place[];
+  readonly writable: readonly Place[];
+  readonly boundSockets: readonly string[];
+}
+
+/** A clause. */
+async function findMountExposure(
+  { context, sandbox, containers, kept, writable, boundSockets }: MountCheck,
+  mount: Mount,
+): Promise<string | undefined> {
+  const { host, ownPaths, changelog } = context;
+  const { mountType, readOnly, site, source } = mount.facts;
+  if (mountType === 'tmpfs' || (mountType === 'other' && readOnly)) return undefined;
+  const place = placeOf(changelog.graph, mount);
+  const isOnThisHost = place?.space === hostSpace(host.name);
+  const volume = changelog.graph.get(place?.space ?? '');
+  if (!place || site?.isRedirected || !(isOnThisHost || volume))
+    return `shows ${source}, which this server cannot examine`;
+
+  if (isOnThisHost) {
+    const local = host.toLocalPath(place.path);
+    const isOwnCopy = isInForkCopies(context, sandbox, local);
+    if (!isOwnCopy && ownPaths.some((own) => isWithin(own, local) || isWithin(local, own)))
+      return "shows Portolan's own data";
+    const socket = await findSocket(host, place.path, boundSockets);
+    if (socket) return `shows the socket ${socket}`;
+    if (
+      SYSTEM_DIRECTORIES.some(
+        (path) => overlap(place, { ...place, path }) && !/^\/(dev\/shm|run\/media)\/./.test(place.path),
+      )
+    )
+      return `shows the host's ${place.path}`;
+    // An engine follows links in a mount's source at each start.
+    if (writable.some((outer) => contains(outer, place) && outer.path !== place.path))
+      return `comes from inside a writable mount, where it could be replaced by a link to any path of the host`;
+  } else {
+    const outsider = dependentsOfType(changelog.graph, place.space, 'container-mount')
+      .map((each) => containerOf(changelog.graph, each))
+      .find(
+        (each) => each && !each.missing && each.facts.pid !== null && !isHelperOrMember(each, containers),
+      );
+    if (outsider)
+      return `is shared with ${outsider.facts.containerName}, which is outside the sandbox and may have a socket there`;
+  }
+  return readOnly || kept.some((each) => contains(each, place)) ? undefined : 'is writable, and is not kept';
+}
+
+function isHelperOrMember(container: Container, members: readonly Container[]): boolean {
+  return helperNameOf(container) !== null || members.some(({ id }) => id === container.id);
+}
