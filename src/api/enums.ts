@@ -43,7 +43,8 @@ export const SandboxStrategy = defineEnum<Word.SandboxStrategy>(
   'SandboxStrategy',
   'How a resource is kept for a rollback.',
   {
-    git_worktree: 'A Git worktree. No resource can do this, so it falls back to NONE.',
+    git_worktree:
+      'A copy of a directory, as with COPY_ON_WRITE. Its fork has its own repository, on a branch of its own.',
     copy_on_write: 'A copy of a directory.',
     transaction_rollback: 'A database transaction. No resource can do this, so it falls back to NONE.',
     snapshot: 'A snapshot by its engine.',

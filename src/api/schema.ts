@@ -19,6 +19,7 @@ import './graph/mount.js';
 import './graph/network.js';
 import './node.js';
 import './snapshots/diff.js';
+import './snapshots/fork.js';
 import './snapshots/operation.js';
 import './executables/placement.js';
 import './graph/port.js';

@@ -4,6 +4,7 @@ import { containerOf, enclosing, hostOf, strategyOf } from '../graph/inherited-s
 import { retainedOfType } from '../graph/traversal.js';
 import type { Place } from '../model/facts.js';
 import { isA, isFsEntry, type Directory, type Mount, type Resource } from '../model/resource.js';
+import type { SandboxStrategy } from '../model/vocabulary.js';
 import { isWithin } from './paths.js';
 import { hostSpace, isEngineOnly, isOnHost, mountMappingOf } from './mount-mappings.js';
 
@@ -15,13 +16,17 @@ export function overlap(a: Place, b: Place): boolean {
   return contains(a, b) || contains(b, a);
 }
 
-/** The host directories that a user has registered with `copy_on_write`. No other is ever written. */
+export function isKeptDirectoryStrategy(strategy: SandboxStrategy | null): boolean {
+  return strategy === 'copy_on_write' || strategy === 'git_worktree';
+}
+
+/** The host directories that a user has registered with such a strategy. No other is ever written. */
 export function writableDirectories(graph: GraphReader): Directory[] {
   return retainedOfType(graph, 'fs-directory').filter(
     (directory) =>
       directory.runtimeId === null &&
       !directory.missing &&
-      directory.sandboxStrategyOverride === 'copy_on_write',
+      isKeptDirectoryStrategy(directory.sandboxStrategyOverride),
   );
 }
 

@@ -49,6 +49,7 @@ export interface Rewinder {
 export interface Rebuilder {
   readonly kind: 'rebuild';
   readonly images: ImageAccess;
+  readonly forker: Forker;
   /** Null unless the container is known to be on the kernel's overlay file system. It never starts the container. */
   findLayer(
     config: ContainerConfig,
@@ -94,6 +95,56 @@ export interface Dependent {
   readonly providerId: string;
   /** True if it has to be restarted with its provider. Any dependent has to be recreated with it. */
   readonly sharesNamespaces: boolean;
+}
+
+export interface StorageMount {
+  /** A volume that is only a name for a host directory counts as a bind mount. */
+  readonly type: 'volume' | 'bind';
+  /** A volume's name, or a host path. */
+  readonly source: string;
+  readonly target: string;
+  readonly isReadOnly: boolean;
+  /** The part of a volume that is mounted, where it is not the whole. */
+  readonly subpath?: string;
+}
+
+export interface ForkMount extends StorageMount {
+  /** False for the original's own storage, which the engine must not fill, relabel or give another owner. */
+  readonly isCopy: boolean;
+}
+
+export interface ForkOptions {
+  readonly forkId: string;
+  /** The full configs of all containers that are forked together. */
+  readonly members: readonly ContainerConfig[];
+  /** They replace all its volumes and bind mounts. */
+  readonly mounts: readonly ForkMount[];
+  /** False to drop its restart policy. */
+  readonly mayRestart: boolean;
+  /** Where git is to accept a repository of another user. */
+  readonly gitDirectories: readonly string[];
+}
+
+/** What it takes to run copies of containers beside the originals. */
+export interface Forker {
+  /** `volumes` has the volumes' definitions, by name. */
+  listMounts(config: ContainerConfig, volumes?: Readonly<Record<string, object>>): StorageMount[];
+  /** Why a copy could not be kept apart from the original, and what a copy has to do without. Each is a clause. */
+  check(
+    saved: ContainerConfig,
+    members: readonly ContainerConfig[],
+  ): { blockers: string[]; warnings: string[] };
+  /** What `Rebuilder.build` takes to create the copy. It names no container, network or pod outside the fork. */
+  configOf(saved: ContainerConfig, options: ForkOptions): ContainerConfig;
+  createVolume(name: string, forkId: string): Promise<void>;
+  /** Waits until the members that Compose would wait for before it starts `saved` are healthy. Returns the others' names. */
+  waitForDependencies(
+    saved: ContainerConfig,
+    members: readonly ContainerConfig[],
+    forkId: string,
+  ): Promise<string[]>;
+  /** Removes the fork's containers, pods, networks and volumes. `containerIds` adds those that have been renamed. */
+  remove(forkId: string, containerIds: readonly string[]): Promise<void>;
 }
 
 export interface OverlayMount {

@@ -186,7 +186,7 @@ export const TYPE_TABLE: Readonly<Record<ResourceType, TypeDefinition>> = {
     ...PLAIN,
     description: 'A directory on a host, in a mount or in a volume.',
     strategy: null,
-    ownStrategies: ['copy_on_write'],
+    ownStrategies: ['copy_on_write', 'git_worktree'],
     capabilities: EVERYTHING,
     parents: [optional('container-mount'), optional('container-volume'), optional('fs-directory')],
     singleParent: true,

@@ -133,6 +133,7 @@ async function assemble(
       spareWorker,
       repository: new Repository(join(dataDir, 'repository')),
       oldCopiesDir: join(dataDir, 'snapshots'),
+      forksDir: join(await realpath(dataDir), 'forks'),
       retentionMs: settings.snapshotRetention,
       ownPaths: await Promise.all(ownPaths.map((path) => realpath(path))),
     },

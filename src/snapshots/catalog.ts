@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { abortableIterator } from '../changelog/abortable-iterator.js';
 import type { RecordStore } from '../store/record-store.js';
-import type { AnyRecord, Snapshot } from './records.js';
+import type { AnyRecord, Sandbox, Snapshot } from './records.js';
 
 type RecordOf<Kind> = Extract<AnyRecord, { kind: Kind }>;
 type RecordMap = ReadonlyMap<string, AnyRecord>;
@@ -30,6 +30,11 @@ export class Catalog {
   readySnapshot(id: string | null): Snapshot | undefined {
     const snapshot = this.get('snapshot', id);
     return snapshot?.status === 'ready' ? snapshot : undefined;
+  }
+
+  /** An open fork that came from the snapshot. It needs that to be applied. */
+  openForkOf(snapshotId: string): Sandbox | undefined {
+    return this.all('sandbox').find(({ state, forkOf }) => state === 'open' && forkOf === snapshotId);
   }
 
   referencesRuntime(runtimeId: string): boolean {

@@ -21,6 +21,8 @@ export interface SnapshotContext extends Services {
   readonly repository: Repository;
   /** Where version 0.1.0 stored its snapshots. */
   readonly oldCopiesDir: string;
+  /** Where forks have their copies of directories. It has no symbolic link in it. */
+  readonly forksDir: string;
   /** How long undos and a closed sandbox's snapshots stay. */
   readonly retentionMs: number;
   /** The paths of Portolan's own data, in this process's file system. */

@@ -5,10 +5,13 @@ import { parseId } from '../model/ids.js';
 import { withWorkers } from './access/workers.js';
 import type { SnapshotContext } from './context.js';
 import { Diffs, type Diff } from './diff/diffs.js';
+import { planApply, type ApplyPlan } from './forks/apply-plan.js';
+import type { OpenFork } from './forks/apply.js';
+import { readForkBytes } from './forks/disk-usage.js';
 import { checkStoredLocally, type LeaseReclaimer } from './operations/lease-handover.js';
 import { explainFailure } from './operations/task.js';
 import { QueryQueue } from './query-queue.js';
-import { isStoredByEngine, type Snapshot } from './records.js';
+import { isStoredByEngine, type Sandbox, type Snapshot } from './records.js';
 import { verifySnapshots, type SnapshotCheck } from './repository/verify.js';
 import { planRestore, type RestorePlan } from './restore/plan.js';
 import { parseSelection, type RestoreSelection } from './restore/selection.js';
@@ -69,6 +72,21 @@ export class SnapshotQueries {
     const plan = (): Promise<RestorePlan> =>
       withWorkers(this.context, (workers) => planRestore(workers, snapshot, selection));
     return this.#queue.run(['plan', snapshot.id, only], plan).catch(throwExplained);
+  }
+
+  async planApply(fork: OpenFork): Promise<ApplyPlan> {
+    await this.reclaimer.reclaimFor([...fork.origin.domains, ...fork.base.domains]);
+    return this.#queue
+      .run(['apply', fork.sandbox.id], () => planApply(this.context, fork))
+      .catch(throwExplained);
+  }
+
+  /** Null for a sandbox that is no fork, or that another server stores. */
+  async readForkBytes(sandbox: Sandbox): Promise<number | null> {
+    if (!sandbox.fork || this.context.records.ownerOf(sandbox.id) !== undefined) return null;
+    return this.#queue
+      .run(['disk', sandbox.id], () => readForkBytes(this.context, sandbox))
+      .catch(throwExplained);
   }
 
   /** Null for one that another server stores, or of which an engine stores a part. */

@@ -25,7 +25,7 @@ export type VolumeDomain = DomainBase & {
   /** True if the copy is an engine snapshot, and not a tree in the repository. */
   readonly isCaptured: boolean;
 };
-type DirectoryDomain = DomainBase & { readonly kind: 'directory'; readonly place: Place };
+export type DirectoryDomain = DomainBase & { readonly kind: 'directory'; readonly place: Place };
 export type StorageDomain = VolumeDomain | DirectoryDomain;
 type UnkeptDomain = DomainBase & { readonly kind: 'none'; readonly reason?: string };
 export type Domain = ContainerDomain | StorageDomain | UnkeptDomain;
@@ -56,8 +56,27 @@ export interface Sandbox {
   readonly id: string;
   readonly label: string | null;
   readonly createdAt: string;
-  readonly state: 'open' | 'committed' | 'rolled_back';
+  readonly state: 'open' | 'committed' | 'rolled_back' | 'discarded';
   readonly baseId: string;
+  /** For a fork: the id of the snapshot that it came from. */
+  readonly forkOf?: string;
+  /** For a fork: the id of the sandbox that this snapshot belongs to, if any. */
+  readonly parentId?: string;
+  readonly fork?: ForkDetails;
+}
+
+interface ForkDetails {
+  readonly runtimeId: string;
+  /** The boundary ids of each host directory in `forkOf`, and of its copy in the base. */
+  readonly directories: readonly { readonly originalId: string; readonly copyId: string }[];
+  /** The snapshot of the copies as they were last applied. */
+  readonly appliedId?: string;
+}
+
+export type Fork = Sandbox & { readonly forkOf: string; readonly fork: ForkDetails };
+
+export function isFork(sandbox: Sandbox): sandbox is Fork {
+  return sandbox.fork !== undefined;
 }
 
 /** A container that an operation pauses or stops, with the state to return it to. */
@@ -122,6 +141,10 @@ export interface Operation {
   /** The containers that a snapshot has paused, and the restore in progress. Both are recovered after a crash. */
   readonly paused: readonly Interrupted[];
   readonly journal: RestoreJournal | null;
+  /** The forks that it makes. If it fails, whatever has their labels is removed. */
+  readonly forks?: { readonly ids: readonly string[]; readonly runtimeId: string };
+  /** The git branches that an apply has added. */
+  readonly branches?: readonly string[];
 }
 
 export type AnyRecord = Snapshot | Sandbox | Operation;

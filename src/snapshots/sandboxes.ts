@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import { required } from '../graph/refs.js';
-import { PortolanError, type ErrorCode } from '../model/errors.js';
+import { badInput, PortolanError, type ErrorCode } from '../model/errors.js';
 import { newId, parseId } from '../model/ids.js';
 import { optionalText } from '../registry/registration.js';
 import { newSnapshot } from './capture/capture.js';
@@ -9,19 +9,28 @@ import { takeSnapshot } from './capture/take-snapshot.js';
 import { findCurrentBoundaries } from './capture/targets.js';
 import { checkNoOverlappingSandbox, closeSandbox } from './open-sandboxes.js';
 import type { SnapshotContext } from './context.js';
+import type { ApplyPlan } from './forks/apply-plan.js';
+import { applyFork, directoryPairsOf, type OpenFork } from './forks/apply.js';
+import { createForks } from './forks/create.js';
+import { forkRuntimeOf } from './forks/plan.js';
+import { discardedRecordsOf, removeFork } from './forks/remove.js';
 import { checkStoredLocally } from './operations/lease-handover.js';
 import { Maintenance } from './operations/maintenance.js';
 import { Operations } from './operations/operations.js';
 import { explainFailure, type Task } from './operations/task.js';
 import { requireSnapshot, SnapshotQueries } from './queries.js';
-import type { Domain, Operation, Sandbox, Snapshot } from './records.js';
+import { isFork, type Domain, type Fork, type Operation, type Sandbox, type Snapshot } from './records.js';
 import { runRestore } from './restore/restore.js';
 import { parseSelection, type RestoreSelection } from './restore/selection.js';
+import { containersOfSandbox } from './sandbox-containers.js';
 
 export interface RestoreInput {
   readonly only?: readonly RestoreSelection[] | null;
   readonly force?: boolean | null;
 }
+
+/** Each takes a subnet, of which Docker has about 30 by default. */
+export const MAX_FORKS_AT_ONCE = 16;
 
 const DONE = { status: 'succeeded', step: 'Done' } as const;
 
@@ -69,6 +78,9 @@ export class Sandboxes {
         'CONFLICT',
         `It is the base of the open sandbox ${sandbox.id}. Commit that, or roll it back.`,
       );
+    const fork = records.openForkOf(snapshot.id);
+    if (fork)
+      throw new PortolanError('CONFLICT', `The open fork ${fork.id} came from it. Discard that first.`);
     const dependent = records
       .all('operation')
       .find(
@@ -165,6 +177,58 @@ export class Sandboxes {
     });
   }
 
+  async fork(id: string, count: number, label: string | null | undefined, wait: boolean): Promise<Operation> {
+    if (count < 1) throw badInput('count', 'count must be at least 1.');
+    if (count > MAX_FORKS_AT_ONCE)
+      throw new PortolanError('LIMIT_EXCEEDED', `count can be at most ${MAX_FORKS_AT_ONCE}.`, {
+        field: 'count',
+      });
+    const [snapshot, text] = [requireSnapshot(this.context, id, 'id'), optionalText(label, 'label') ?? null];
+    await this.operations.reclaimer.reclaimFor(snapshot.domains);
+    const forks = {
+      runtimeId: forkRuntimeOf(this.context, snapshot),
+      ids: Array.from({ length: count }, () => newId()),
+    };
+    return this.#run({ snapshotId: snapshot.id, forks }, snapshot.domains, wait, async (task) =>
+      task.commit(
+        DONE,
+        ...(await createForks(this.context, task, requireSnapshot(this.context, id, 'id'), text)),
+      ),
+    );
+  }
+
+  async planApply(id: string): Promise<ApplyPlan> {
+    return this.queries.planApply(this.#requireOpenFork(id));
+  }
+
+  async apply(id: string, force: boolean, wait: boolean): Promise<Operation> {
+    const fork = this.#requireOpenFork(id);
+    const { sandbox, origin, base } = fork;
+    directoryPairsOf(this.context, fork);
+    return this.#run({ sandboxId: sandbox.id }, [...origin.domains, ...base.domains], wait, (task) =>
+      applyFork(this.context, task, this.#requireOpenFork(id), force),
+    );
+  }
+
+  /** Also for a fork that was committed or rolled back, whose containers are still there. */
+  async discard(id: string, wait: boolean): Promise<Operation> {
+    const { context } = this;
+    const { id: sandboxId, baseId } = this.#requireFork(id);
+    const domains = context.records.get('snapshot', baseId)?.domains ?? [];
+    return this.#run({ sandboxId }, domains, wait, async (task) => {
+      const sandbox = this.#requireFork(id);
+      const containers = containersOfSandbox(context.changelog.graph, context.records, sandbox);
+      await task.commit({ step: 'Removing' }, ...discardedRecordsOf(context, sandbox));
+      await removeFork(
+        context,
+        sandboxId,
+        sandbox.fork.runtimeId,
+        containers.flatMap(({ facts }) => facts.containerId ?? []),
+      );
+      await task.commit(DONE);
+    });
+  }
+
   checkpointsOf({ id, baseId }: Sandbox): Snapshot[] {
     return this.context.records.allServers
       .readySnapshots()
@@ -215,9 +279,27 @@ export class Sandboxes {
     );
   }
 
-  #requireOpenSandbox(id: string): { sandbox: Sandbox; base: Snapshot } {
+  #requireSandbox(id: string): Sandbox {
     checkStoredLocally(this.context, parseId(id, 'id'));
-    const sandbox = required(this.context.records.get('sandbox', parseId(id, 'id')), 'sandbox', id);
+    return required(this.context.records.get('sandbox', parseId(id, 'id')), 'sandbox', id);
+  }
+
+  #requireFork(id: string): Fork {
+    const sandbox = this.#requireSandbox(id);
+    if (!isFork(sandbox))
+      throw new PortolanError('UNSUPPORTED', 'The sandbox is not a fork. Commit it, or roll it back.');
+    if (sandbox.state === 'discarded')
+      throw new PortolanError('CONFLICT', 'The sandbox was discarded already.');
+    return sandbox;
+  }
+
+  #requireOpenFork(id: string): OpenFork {
+    const [sandbox, { base }] = [this.#requireFork(id), this.#requireOpenSandbox(id)];
+    return { sandbox, base, origin: requireSnapshot(this.context, sandbox.forkOf, 'id') };
+  }
+
+  #requireOpenSandbox(id: string): { sandbox: Sandbox; base: Snapshot } {
+    const sandbox = this.#requireSandbox(id);
     if (sandbox.state !== 'open')
       throw new PortolanError('CONFLICT', `The sandbox was ${sandbox.state.replace('_', ' ')} already.`);
     return { sandbox, base: requireSnapshot(this.context, sandbox.baseId, 'id') };

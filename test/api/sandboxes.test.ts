@@ -137,10 +137,10 @@ test('a directory is restored only while it is registered with copy_on_write', a
   const { take, update, write, read, mutationError, plan } = await start();
   const kept = await take('project');
   write('later');
-  await update('project', { sandboxStrategy: 'GIT_WORKTREE' });
+  await update('project', { sandboxStrategy: 'SNAPSHOT' });
   expect(await plan('project')).toMatchObject({
     domains: [{ strategy: 'NONE', mechanism: null }],
-    warnings: [{ code: 'STRATEGY_UNAVAILABLE', message: expect.stringContaining('git_worktree') }],
+    warnings: [{ code: 'STRATEGY_UNAVAILABLE', message: expect.stringContaining('cannot do snapshot') }],
   });
   for (const call of [
     `snapshotRestore(id: "${kept}")`,

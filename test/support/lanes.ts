@@ -68,8 +68,9 @@ function actionsOn(engine: LabEngine, lane: Lane, server: Server) {
 }
 
 async function deleteSnapshots({ list, operate, drop }: Server) {
-  for (const { id, sandboxState } of await list('sandboxes', 'id sandboxState'))
-    if (sandboxState === 'OPEN') await operate(`sandboxCommit(id: "${id}")`);
+  for (const { id, sandboxState, isFork } of await list('sandboxes', 'id sandboxState isFork'))
+    if (isFork && sandboxState !== 'DISCARDED') await operate(`sandboxDiscard(id: "${id}")`);
+    else if (sandboxState === 'OPEN') await operate(`sandboxCommit(id: "${id}")`);
   for (const { id } of await list('snapshots', 'id')) await drop(id);
 }
 

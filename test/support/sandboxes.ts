@@ -21,6 +21,8 @@ export function sandboxLookups({ client }: { client: Client }) {
   const inputOf = (refs: string[]) => `input: { resources: ${JSON.stringify(refs)} }`;
   const readSnapshot = async (id: string, fields: string) =>
     (await client.query(`{ node(id: "${id}") { ... on Snapshot { ${fields} } } }`)).node;
+  const readSandbox = async (id: string, fields: string) =>
+    (await client.query(`{ node(id: "${id}") { ... on Sandbox { ${fields} } } }`)).node;
   return {
     operate,
     mutationError: (call: string) => client.error(`mutation { ${call} { __typename } }`),
@@ -33,6 +35,21 @@ export function sandboxLookups({ client }: { client: Client }) {
     },
     rollBack: (id: string, more = '') => operate(`sandboxRollback(id: "${id}" ${more})`),
     readSnapshot,
+    readSandbox,
+    /** Each fork has `nameOf`, which gives the name of its copy of a container or volume. */
+    async fork(snapshotId: string, more = '') {
+      const { it } = await client.query(`mutation { it: snapshotFork(id: "${snapshotId}" ${more}) {
+        warnings { message } forks { id base { id domains { displayName } } }
+      } }`);
+      return (it.forks as { id: string; base: any }[]).map(({ id, base }) => ({
+        id,
+        base: base.id as string,
+        warnings: it.warnings.map(({ message }) => message) as string[],
+        directory: base.domains.find(({ displayName }) => displayName.startsWith('/'))?.displayName as string,
+        nameOf: (name: string) => `${name}-fork-${id.slice(-8).toLowerCase()}`,
+      }));
+    },
+    discard: (id: string) => operate(`sandboxDiscard(id: "${id}")`),
     readOperation: async (id: string) =>
       (await client.query(`{ node(id: "${id}") { ... on Operation { ${OPERATION} } } }`)).node,
     /** What is wrong with any of the server's snapshots. */

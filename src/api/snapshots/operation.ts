@@ -97,13 +97,13 @@ builder.subscriptionField('operation', (t) =>
 );
 
 type Arg = ArgBuilder<SchemaTypes>;
-const waitArg = (arg: Arg) => ({
+export const waitArg = (arg: Arg) => ({
   wait: arg.boolean({
     defaultValue: true,
     description: 'The answer comes when the operation has ended, and a failure is an error.',
   }),
 });
-const forceArg = (arg: Arg) => ({
+export const forceArg = (arg: Arg) => ({
   force: arg.boolean({
     defaultValue: false,
     description: 'Stops, and afterwards starts, other containers that use the storage being restored.',
@@ -112,7 +112,9 @@ const forceArg = (arg: Arg) => ({
 const inputArg = (arg: Arg) => ({
   input: arg({ type: SnapshotInputRef, required: true, description: 'What to keep.' }),
 });
-const sandboxArg = (arg: Arg) => ({ id: arg.id({ required: true, description: "The sandbox's id." }) });
+export const sandboxArg = (arg: Arg) => ({
+  id: arg.id({ required: true, description: "The sandbox's id." }),
+});
 
 builder.mutationFields((t) => ({
   snapshotCreate: t.field({

@@ -1,6 +1,7 @@
 import type { ArgBuilder } from '@pothos/core';
+import type { Container } from '../../model/resource.js';
 import { resourceOf } from '../../snapshots/container-configs.js';
-import { newExpiry } from '../../snapshots/context.js';
+import { newExpiry, type SnapshotContext } from '../../snapshots/context.js';
 import type { RestorePlan } from '../../snapshots/restore/plan.js';
 import type { RestoreSelection } from '../../snapshots/restore/selection.js';
 import { builder, type SchemaTypes } from '../builder.js';
@@ -22,6 +23,12 @@ export const onlyArg = (arg: ArgBuilder<SchemaTypes>) => ({
   only: arg({ type: [SelectionRef], description: 'The parts to restore. Left out, everything.' }),
 });
 
+export function restartsOf(context: SnapshotContext, { containers, bystanders }: RestorePlan): Container[] {
+  return [...containers.flatMap(({ swap }) => (swap.isInPlace && swap.old) || []), ...bystanders]
+    .filter(({ state }) => state !== 'stopped')
+    .flatMap((each) => resourceOf(context, each.runtimeId, each) ?? []);
+}
+
 const RestorePlanRef = builder.objectRef<RestorePlan>('RestorePlan').implement({
   description: 'What a restore would do now.',
   fields: (t) => ({
@@ -32,10 +39,7 @@ const RestorePlanRef = builder.objectRef<RestorePlan>('RestorePlan').implement({
     restarts: t.field({
       type: [ContainerRef],
       description: 'The containers that it stops and starts again.',
-      resolve: ({ containers, bystanders }, _, { sandboxes }) =>
-        [...containers.flatMap(({ swap }) => (swap.isInPlace && swap.old) || []), ...bystanders]
-          .filter(({ state }) => state !== 'stopped')
-          .flatMap((each) => resourceOf(sandboxes.context, each.runtimeId, each) ?? []),
+      resolve: (plan, _, { sandboxes }) => restartsOf(sandboxes.context, plan),
     }),
     replaces: t.field({
       type: [ContainerRef],

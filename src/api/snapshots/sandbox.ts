@@ -1,8 +1,9 @@
 import type { Sandbox } from '../../snapshots/records.js';
+import { containersOfSandbox } from '../../snapshots/sandbox-containers.js';
 import { builder } from '../builder.js';
 import { defineEnum } from '../enums.js';
 import { connectionOf, pageArgs, pageOf } from '../pagination.js';
-import { NodeRef, SandboxRef, SnapshotRef } from '../refs.js';
+import { ContainerRef, NodeRef, SandboxRef, SnapshotRef } from '../refs.js';
 
 const SandboxState = defineEnum<Sandbox['state']>(
   'SandboxState',
@@ -11,6 +12,7 @@ const SandboxState = defineEnum<Sandbox['state']>(
     open: 'It can.',
     committed: 'Its changes were kept.',
     rolled_back: 'Its changes were undone.',
+    discarded: 'It was a fork, and has been removed.',
   },
 );
 
@@ -26,6 +28,11 @@ SandboxRef.implement({
       nullable: true,
       description: 'Null once the sandbox is closed and its snapshots are gone.',
       resolve: ({ baseId }, _, { catalog }) => catalog.readySnapshot(baseId),
+    }),
+    containers: t.field({
+      type: [ContainerRef],
+      description: 'Its containers as they are now, with those that have taken the names of removed ones.',
+      resolve: (sandbox, _, { graph, catalog }) => containersOfSandbox(graph, catalog, sandbox),
     }),
     checkpoints: t.field({
       type: [SnapshotRef],

@@ -98,7 +98,10 @@ export async function listVolumes(api: DockerApi, dialect: Dialect): Promise<Vol
   });
 }
 
-function backingPathOf({ Driver, Options }: z.infer<typeof Volume>): string | null | undefined {
+export function backingPathOf({
+  Driver,
+  Options,
+}: Pick<z.infer<typeof Volume>, 'Driver' | 'Options'>): string | null | undefined {
   // This plugin keeps a volume in a host directory of the user's choice.
   if (Driver.startsWith('local-persist')) return Options?.mountpoint;
   const isBind = Options?.o?.split(',').some((option) => option === 'bind' || option === 'rbind');

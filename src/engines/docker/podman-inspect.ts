@@ -96,6 +96,16 @@ export function flagValues(inspect: PodmanInspect, ...names: string[]): string[]
   });
 }
 
+/** Its command line without these flags and their values. */
+export function withoutFlags(inspect: PodmanInspect, names: readonly string[]): string[] {
+  const words = argumentsOf(inspect);
+  const isFlag = (word = ''): boolean => names.some((name) => word === `--${name}`);
+  return [
+    ...words.filter((word, index) => !isFlag(splitAt(word, '=')[0]) && !isFlag(words[index - 1])),
+    ...inspect.Config.CreateCommand.slice(words.length),
+  ];
+}
+
 /** Podman reports 0000 for a container that was given none, as through Docker's API. That gets the runtime's default. */
 export function umaskOf(inspect: PodmanInspect): unknown {
   return inspect.Config.Umask === '0000' && flagValues(inspect, 'umask').length === 0

@@ -2,6 +2,7 @@ import type {
   BuildOptions,
   ContainerConfig,
   Dependent,
+  Forker,
   ImageAccess,
   OverlayMount,
   Rebuilder,
@@ -18,6 +19,7 @@ import {
   type Details,
 } from './container-config.js';
 import { DependentIndex, findSuccessor } from './dependents.js';
+import { DockerForker } from './forker.js';
 import type { Dialect } from './handshake.js';
 import { DockerImages } from './images.js';
 import { LayerFinder } from './layer-finder.js';
@@ -31,6 +33,7 @@ import { rebuildLossesOf } from './restore-blockers.js';
 export class DockerRebuilder implements Rebuilder {
   readonly kind = 'rebuild';
   readonly images: ImageAccess;
+  readonly forker: Forker;
   readonly #api: DockerApi;
   readonly #dialect: Dialect;
   readonly #layers: LayerFinder;
@@ -38,6 +41,7 @@ export class DockerRebuilder implements Rebuilder {
 
   constructor(api: DockerApi, dialect: Dialect) {
     this.images = new DockerImages(api);
+    this.forker = new DockerForker(api, dialect);
     this.#api = api;
     this.#dialect = dialect;
     this.#layers = new LayerFinder(api, dialect);

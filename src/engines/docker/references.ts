@@ -17,7 +17,7 @@ export function providersOf(hostConfig: Readonly<Record<string, unknown>>): stri
 }
 
 /** Docker shows a link as `/PROVIDER:/OWN_NAME/ALIAS`. */
-function parseLink(link: string): { ref: string; alias: string } {
+export function parseLink(link: string): { ref: string; alias: string } {
   const [ref, alias = ref] = splitAt(link, ':');
   return { ref: ref.replace(/^\//, ''), alias: alias.split('/').at(-1) ?? alias };
 }

@@ -25,19 +25,32 @@ export class LiveTree {
     return new LiveTree(workers, source, workers.reserve(await findRoute(workers.context, source)));
   }
 
-  async scan(options: Partial<ScanOptions> = {}, meter?: Meter): Promise<DirectoryEntry> {
+  scan(options: Partial<ScanOptions> = {}, meter?: Meter): Promise<DirectoryEntry> {
+    const request = { maxSentFileBytes: null, waitsForLargeFiles: true, ...options };
+    return this.#withAccess((client, index) => client.call('scan', { ...request, index }, { meter }));
+  }
+
+  /** The bytes that it takes on disk. */
+  measure(): Promise<number> {
+    return this.#withAccess((client, index) => client.call('measure', { index }));
+  }
+
+  /** Only for a fork's copy: nothing is saved. */
+  async removeEntries(): Promise<void> {
+    await this.#withAccess((client, index) => client.call('removeEntries', { index }), ['EACCES', 'EPERM']);
+  }
+
+  /** Repeats the call in a helper if this process is not permitted to make it. */
+  async #withAccess<T>(
+    call: (client: WorkerClient, index: number) => Promise<{ result: T }>,
+    refusals: readonly string[] = ['EACCES'],
+  ): Promise<T> {
     try {
-      const request = {
-        maxSentFileBytes: null,
-        waitsForLargeFiles: true,
-        ...options,
-        index: this.#slot.index,
-      };
-      return (await (await this.#connect()).call('scan', request, { meter })).result;
+      return (await call(await this.#connect(), this.#slot.index)).result;
     } catch (error) {
-      if (codeOf(error) !== 'EACCES' || this.#slot.isHelper) throw error;
+      if (!refusals.includes(codeOf(error) ?? '') || this.#slot.isHelper) throw error;
       await this.#switchToHelper();
-      return this.scan(options, meter);
+      return this.#withAccess(call);
     }
   }
 

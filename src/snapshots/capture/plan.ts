@@ -10,6 +10,7 @@ import { isA, type Container, type Mount, type Resource } from '../../model/reso
 import type { ResourceType } from '../../model/vocabulary.js';
 import { heldByOtherServerError } from '../../cluster/cluster.js';
 import { isOwnContainer, placesOf } from '../affected-resources.js';
+import { forkIdOfPath } from '../forks/paths.js';
 import type { Domain, Plan, StorageDomain, Warning } from '../records.js';
 import { findLocalPath, findRoute, storageSourceOf } from '../access/sources.js';
 import { parsePatterns } from '../trees/patterns.js';
@@ -132,8 +133,9 @@ export async function syncNewResources({ changelog, watchers }: SnapshotContext)
   );
 }
 
-/** Restoring Portolan's own data would overwrite the journal of that restore. */
+/** Restoring Portolan's own data would overwrite the journal of that restore. A fork's copies are not part of it. */
 export async function checkNotOwnData(context: SnapshotContext, domain: StorageDomain): Promise<void> {
+  if (domain.kind === 'directory' && forkIdOfPath(context, domain.place.path)) return;
   const path = await findLocalPath(context, storageSourceOf(domain));
   const isEverything = domain.kind === 'directory' && domain.place.path === '/';
   if (

@@ -6,16 +6,22 @@ import { findActiveUsers, interruptionOf, requireCurrentConfig } from '../contai
 import { snapshotDriverOf, type SnapshotContext } from '../context.js';
 import type { Task } from '../operations/task.js';
 import { isContainer, type Interrupted, type Snapshot } from '../records.js';
+import type { Owners } from '../repository/manifests.js';
 import { settleAll } from '../settle.js';
 import { Capture, type Configs } from './capture.js';
 
-/** The caller stores the returned snapshot as ready. */
-export function takeSnapshot(context: SnapshotContext, task: Task, snapshot: Snapshot): Promise<Snapshot> {
+/** The caller stores the returned snapshot as ready. `owners` is as for `Capture.copyAll`. */
+export function takeSnapshot(
+  context: SnapshotContext,
+  task: Task,
+  snapshot: Snapshot,
+  owners?: ReadonlyMap<string, Owners | undefined>,
+): Promise<Snapshot> {
   return withWorkers(context, async (workers) => {
     const before = await readContainers(context, snapshot);
     await task.commit({ step: 'Copying' }, snapshot);
     const capture = new Capture(workers, task, snapshot);
-    await capture.copyAll(before.configs);
+    await capture.copyAll(before.configs, owners);
 
     // The first pass can take long enough for containers to start and stop.
     const { configs, running: paused } = await readContainers(context, snapshot);

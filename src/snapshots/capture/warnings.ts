@@ -1,5 +1,11 @@
 // A plan's warnings: what a restore would not bring back, and whose writes it would undo.
-import { storageBoundaryOf, overlap, placeOf, unconfirmedPlaceOf } from '../../derive/boundaries.js';
+import {
+  isKeptDirectoryStrategy,
+  storageBoundaryOf,
+  overlap,
+  placeOf,
+  unconfirmedPlaceOf,
+} from '../../derive/boundaries.js';
 import { hostSpace, isOnHost, mountsOf } from '../../derive/mount-mappings.js';
 import type { ContainerConfig, SnapshotDriver } from '../../engines/snapshot-driver.js';
 import { snapshotBlockerOf } from '../../graph/inherited-state.js';
@@ -18,7 +24,7 @@ import { snapshotDriverOf, type SnapshotContext } from '../context.js';
 export function unkeptReasonOf({ changelog: { graph } }: SnapshotContext, boundary: Resource): string {
   const [wanted, place] = [boundary.sandboxStrategyOverride, placeOf(graph, boundary)];
   const advice =
-    place && isOnHost(place) && wanted !== 'copy_on_write'
+    place && isOnHost(place) && !isKeptDirectoryStrategy(wanted)
       ? `. Register ${place.path} with the strategy copy_on_write`
       : '';
   const reason =

@@ -2,6 +2,7 @@
 import { nullIfPortolanError } from '../../model/errors.js';
 import { helperNameOf } from '../access/helpers.js';
 import { engineSnapshotName, rebuilderOf, snapshotDriverOf, type SnapshotContext } from '../context.js';
+import { removeLeftoverForks } from '../forks/remove.js';
 import { isStoredByEngine, isUnfinished, type Snapshot } from '../records.js';
 import { removeOldCopy } from '../repository/migration.js';
 
@@ -23,7 +24,9 @@ export class GarbageCollector {
     const needed = new Set(unfinished.flatMap(({ snapshotId, undoId }) => [snapshotId, undoId]));
     const isObsolete = ({ status, expiresAt }: Snapshot): boolean =>
       status === 'making' ? isIdle() : status === 'ready' && Date.parse(expiresAt ?? '') <= Date.now();
-    const obsolete = records.all('snapshot').filter((each) => isObsolete(each) && !needed.has(each.id));
+    const obsolete = records
+      .all('snapshot')
+      .filter((each) => isObsolete(each) && !needed.has(each.id) && !records.openForkOf(each.id));
     // In memory first, so that no restore starts from one, and since the write would fail while the disk is full.
     for (const snapshot of obsolete) records.setInMemory({ ...snapshot, status: 'deleted' });
 
@@ -41,6 +44,7 @@ export class GarbageCollector {
         await records.put(...obsolete.map((each) => ({ ...each, status: 'deleted' }) as const));
       await removeOrphanedHelpers(this.context);
     }
+    await removeLeftoverForks(this.context, isIdle);
     repository.dropIndexIfIdle();
     await this.#removeUnusedImages(isIdle);
 

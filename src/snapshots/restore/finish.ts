@@ -3,7 +3,7 @@ import { refreshEntry } from '../../files/refresh.js';
 import { PortolanError } from '../../model/errors.js';
 import { isA } from '../../model/resource.js';
 import { closeSandbox } from '../open-sandboxes.js';
-import { rebuilderOf, snapshotDriverOf, type SnapshotContext } from '../context.js';
+import { rebuilderOf, type SnapshotContext } from '../context.js';
 import type { Task } from '../operations/task.js';
 import type { RestoreJournal, Swap } from '../records.js';
 import { inStartOrder, Journal } from './journal.js';
@@ -25,8 +25,7 @@ export async function finishRestore(context: SnapshotContext, task: Task): Promi
     for (const { runtimeId, containerId, isEphemeral } of replaced)
       if (isEphemeral) await rebuilderOf(context, runtimeId).remove(containerId);
     for (const each of inStartOrder([...swaps, ...bystanders]))
-      if ('domain' in each)
-        await snapshotDriverOf(context, each.domain.runtimeId).setRunState(each.newId ?? '', each.newState);
+      if ('domain' in each) await journal.start(each.domain.runtimeId, each.newId ?? '', each.newState);
       else await journal.resume(each);
     await journal.update({ phase: 'finishing' });
   }

@@ -1,6 +1,8 @@
 // A restore's journal, and the steps that running, finishing and reverting it share.
+import type { RunState } from '../../engines/snapshot-driver.js';
 import { messageOf } from '../../model/errors.js';
 import { snapshotDriverOf, type SnapshotContext } from '../context.js';
+import { checkForkMounts } from '../forks/mount-guard.js';
 import type { Task } from '../operations/task.js';
 import type { AnyRecord, Interrupted, Operation, RestoreJournal, Swap } from '../records.js';
 import { settleAll } from '../settle.js';
@@ -54,10 +56,16 @@ export class Journal {
     );
   }
 
+  /** Brings a stopped container into this state. */
+  async start(runtimeId: string, containerId: string, state: RunState): Promise<void> {
+    if (state !== 'stopped') await checkForkMounts(this.context, runtimeId, containerId);
+    await snapshotDriverOf(this.context, runtimeId).setRunState(containerId, state);
+  }
+
   /** A container that fails to start only causes a warning. Retrying could leave the restore unfinished for ever. */
   async resume({ runtimeId, containerId, state }: Interrupted): Promise<void> {
     const driver = snapshotDriverOf(this.context, runtimeId);
-    await driver.setRunState(containerId, state).catch(async (error: unknown) => {
+    await this.start(runtimeId, containerId, state).catch(async (error: unknown) => {
       const name = (await driver.readContainerConfig(containerId))?.name;
       if (name) this.task.warn('shared_storage', `${name} could not be started again: ${messageOf(error)}`);
     });

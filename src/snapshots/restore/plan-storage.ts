@@ -1,7 +1,7 @@
 // Checks that volumes and directories can be restored, and creates those that have been removed.
 import { mkdir } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { contains } from '../../derive/boundaries.js';
+import { contains, isKeptDirectoryStrategy } from '../../derive/boundaries.js';
 import { resolveLinks } from '../../engines/files.js';
 import { retainedOfType } from '../../graph/traversal.js';
 import { PortolanError } from '../../model/errors.js';
@@ -83,7 +83,7 @@ async function checkWritable(context: SnapshotContext, domain: StorageDomain): P
   const isRegistered = retainedOfType(context.changelog.graph, 'fs-directory').some(
     ({ runtimeId, sandboxStrategyOverride, facts }) =>
       runtimeId === null &&
-      sandboxStrategyOverride === 'copy_on_write' &&
+      isKeptDirectoryStrategy(sandboxStrategyOverride) &&
       contains(facts.storage, domain.place),
   );
   if (!isRegistered)

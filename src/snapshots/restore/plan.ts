@@ -39,6 +39,7 @@ export async function planRestore(
   workers: Workers,
   snapshot: Snapshot,
   selection: Selection | null,
+  { isMerge = false } = {},
 ): Promise<RestorePlan> {
   const { context } = workers;
   await syncNewResources(context);
@@ -48,6 +49,8 @@ export async function planRestore(
     const paths = selection ? selection.get(domain.boundaryId) : null;
     const stays = (message: string): unknown =>
       warnings.push({ code: 'not_restored', message, resourceId: domain.boundaryId });
+    // Nobody expects a merge to bring the other domains back.
+    if (isMerge && paths === undefined) continue;
     if (domain.kind === 'none')
       stays(`${domain.title} was not kept, and stays as it is: ${domain.reason ?? 'its strategy is none'}.`);
     else if (paths === undefined) stays(`${domain.title} was not selected, and stays as it is.`);
@@ -61,7 +64,7 @@ export async function planRestore(
         if (container !== null) domains.push(domain);
         if (paths) stays(`Of ${domain.title}, all but the selected paths stays as it is.`);
       } catch (error) {
-        throw withAdvice(error, snapshot, domain);
+        throw isMerge ? error : withAdvice(error, snapshot, domain);
       }
   }
   if (domains.length === 0)

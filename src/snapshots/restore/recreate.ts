@@ -23,6 +23,8 @@ export interface Recreation {
   readonly manifest: Manifest<ContainerConfig>;
   /** Its files, as it is to see them. */
   readonly merged: DirectoryEntry;
+  /** True for a fork's container, which replaces nothing. */
+  readonly isCopy?: boolean;
 }
 
 export class Recreator {
@@ -45,7 +47,7 @@ export class Recreator {
 
   /** Returns the id of the new container, which has never run. Later ones refer to it in place of `replacedIds`. */
   async create(recreation: Recreation, name: string, replacedIds: readonly string[]): Promise<string> {
-    const { runtimeId, manifest } = recreation;
+    const { runtimeId, manifest, isCopy } = recreation;
     const rebuilder = rebuilderOf(this.workers.context, runtimeId);
     const build = (image: string) => rebuilder.build(manifest.config, { name, image, newIds: this.#newIds });
     await rebuilder.createDependencies(manifest.config);
@@ -55,14 +57,22 @@ export class Recreator {
       if (built) await rebuilder.remove(built.containerId);
       built = await build(await this.#importImage(recreation));
     }
-    const { containerId, lostSettings } = built;
+    const { containerId } = built;
+    // Podman reports the ports and the cgroup that it chose for a copy as if they had been asked for.
+    const lostSettings = built.lostSettings.filter(
+      (name) => !isCopy || !['PortBindings', 'CgroupParent'].includes(name),
+    );
     const losses = [
       ...rebuilder.findRebuildLosses(manifest.config),
       ...(lostSettings.length > 0 ? [`its engine changed these settings: ${lostSettings.join(', ')}`] : []),
     ];
     for (const loss of losses)
-      this.task.warn('not_restored', `${manifest.config.name} was recreated, but not exactly: ${loss}.`);
-    for (const id of [manifest.config.containerId, ...replacedIds]) this.#newIds.set(id, containerId);
+      this.task.warn(
+        'not_restored',
+        `${manifest.config.name} was ${isCopy ? 'created' : 'recreated'}, but not exactly: ${loss}.`,
+      );
+    for (const id of isCopy ? [] : [manifest.config.containerId, ...replacedIds])
+      this.#newIds.set(id, containerId);
     return containerId;
   }
 

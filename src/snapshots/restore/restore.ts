@@ -8,7 +8,7 @@ import { Capture, newSnapshot, type Configs } from '../capture/capture.js';
 import { findActiveUsers } from '../container-configs.js';
 import { newExpiry, rebuilderOf, snapshotDriverOf, type SnapshotContext } from '../context.js';
 import type { Task } from '../operations/task.js';
-import type { Domain, Plan, Snapshot } from '../records.js';
+import type { AnyRecord, Domain, Plan, Snapshot } from '../records.js';
 import type { Owners } from '../repository/manifests.js';
 import { checkDifferences } from '../trees/differences.js';
 import { finishRestore } from './finish.js';
@@ -18,7 +18,7 @@ import { createMissingStorage } from './plan-storage.js';
 import { planRestore, type RestorePlan } from './plan.js';
 import { Recreator } from './recreate.js';
 import type { Selection } from './selection.js';
-import { buildRecreation, buildWrites } from './targets.js';
+import { buildRecreation, buildWrites, type TreeMerger } from './targets.js';
 import { findMountedLayer, waitUntilUnmounted } from './unmounted.js';
 import { revertWrites, saveFoundState, writeDomains, type DomainWrite } from './writes.js';
 
@@ -30,17 +30,26 @@ export interface RestoreOptions {
   readonly force: boolean;
   /** The id of the sandbox to close when the restore is done. */
   readonly closes: string | null;
+  /** Set to write trees that are built from the present ones, in place of the snapshot's. */
+  readonly merge?: {
+    /** Called before the containers stop, and again after. If it rejects, nothing is written. */
+    readonly buildTree: TreeMerger;
+    readonly undoLabel: string;
+    /** Gives the records to store at the point from which the restore is no longer reverted after a crash. */
+    readonly recordsOfSuccess: () => AnyRecord[];
+  };
 }
 
 export async function runRestore(
   context: SnapshotContext,
   task: Task,
   snapshot: Snapshot,
-  { selection, force, closes }: RestoreOptions,
+  options: RestoreOptions,
 ): Promise<void> {
+  const { selection, force, closes, merge } = options;
   await withWorkers(context, async (workers) => {
     task.step('Checking');
-    const plan = await planRestore(workers, snapshot, selection);
+    const plan = await planRestore(workers, snapshot, selection, { isMerge: merge !== undefined });
     if (plan.forcedUsers.length > 0 && !force)
       throw new PortolanError(
         'CONFLICT',
@@ -48,13 +57,14 @@ export async function runRestore(
       );
     for (const { code, message, resourceId } of plan.warnings) task.warn(code, message, resourceId);
     const undo = newSnapshot(planUndo(snapshot, plan), {
-      label: `Before restoring ${snapshot.label ?? snapshot.id}`,
+      label: merge?.undoLabel ?? `Before restoring ${snapshot.label ?? snapshot.id}`,
       isUndo: true,
-      sandboxId: closes ? null : snapshot.sandboxId,
+      // A fork's undos go when it is discarded.
+      sandboxId: closes && !context.records.get('sandbox', closes)?.fork ? null : snapshot.sandboxId,
       exclude: snapshot.exclude,
       expiresAt: newExpiry(context),
     });
-    await new Restore(workers, task, snapshot, plan, undo).run(closes);
+    await new Restore(workers, task, snapshot, plan, options, undo).run();
     // The helpers are removed while the containers start.
     const stopped = workers.stop();
     await finishRestore(context, task).finally(() => stopped);
@@ -98,6 +108,7 @@ class Restore {
     readonly task: Task,
     readonly snapshot: Snapshot,
     readonly plan: RestorePlan,
+    readonly options: RestoreOptions,
     undo: Snapshot,
   ) {
     this.#journal = new Journal(workers.context, task);
@@ -112,7 +123,7 @@ class Restore {
   }
 
   /** Up to the point from which a crash is finished, and not reverted. */
-  async run(closes: string | null): Promise<void> {
+  async run(): Promise<void> {
     const [journal, undo, { containers, bystanders }] = [this.#journal, this.#undo, this.plan];
     const swaps = containers.map(({ swap }) => swap);
     await journal.write(
@@ -123,7 +134,7 @@ class Restore {
         undoId: undo.snapshot.id,
         swaps,
         bystanders,
-        closes,
+        closes: this.options.closes,
       },
       undo.snapshot,
     );
@@ -133,7 +144,10 @@ class Restore {
     await this.#stopContainers();
     this.task.step('Saving what has changed meanwhile');
     await undo.copyChanges(this.#configs);
-    const [saved, writes] = [await undo.save(), await buildWrites(this.plan, undo)];
+    const [saved, writes] = [
+      await undo.save(),
+      await buildWrites(this.plan, undo, this.options.merge?.buildTree),
+    ];
     await this.#checkNoNewWriter();
 
     await journal.update({ phase: 'writing' }, saved);
@@ -148,7 +162,7 @@ class Restore {
         await rebuilder.rename(swap.old.containerId, temporaryName(this.task.operation, swap, 'old'));
       await rebuilder.rename(swap.newId ?? '', swap.name);
     }
-    await journal.update({ phase: 'starting' });
+    await journal.update({ phase: 'starting' }, ...(this.options.merge?.recordsOfSuccess() ?? []));
   }
 
   /** Everything that is slow or may fail, and can be done while the containers run: above all, most of the undo. */
@@ -162,7 +176,7 @@ class Restore {
     await undo.copyAll(this.#configs, this.#owners);
     await blobs.flush();
     this.task.step('Checking the snapshot');
-    for (const { presentId, tree } of await buildWrites(plan, undo)) {
+    for (const { presentId, tree } of await buildWrites(plan, undo, this.options.merge?.buildTree)) {
       if (!tree) continue;
       await checkDifferences(blobs, undo.treeOf(presentId), tree);
       await undo.liveTrees.get(presentId)?.stage(undo.treeOf(presentId), tree);

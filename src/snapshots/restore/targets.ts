@@ -1,6 +1,7 @@
 // Works out, from a restore's plan and the present state, the trees that each domain is to have.
 import type { ContainerConfig } from '../../engines/snapshot-driver.js';
 import { PortolanError } from '../../model/errors.js';
+import type { Workers } from '../access/workers.js';
 import type { Capture } from '../capture/capture.js';
 import { buildLayer, readMergedTree } from '../container-files.js';
 import type { Manifest } from '../repository/manifests.js';
@@ -11,17 +12,25 @@ import type { RestorePlan } from './plan.js';
 import type { Recreation } from './recreate.js';
 import type { DomainWrite } from './writes.js';
 
+export type TreeMerger = (
+  workers: Workers,
+  boundaryId: string,
+  present: DirectoryEntry,
+) => Promise<DirectoryEntry>;
+
 /** What is restored in place. */
 export async function buildWrites(
   { storage, containers }: RestorePlan,
   present: Capture,
+  merge?: TreeMerger,
 ): Promise<DomainWrite[]> {
   const { workers } = present;
   const writes: DomainWrite[] = [];
   for (const { domain, saved, paths } of storage) {
     const presentId = domain.boundaryId;
-    const tree =
-      paths && saved?.tree
+    const tree = merge
+      ? await merge(workers, presentId, present.treeOf(presentId))
+      : paths && saved?.tree
         ? await graft(workers.blobs, present.treeOf(presentId), saved.tree, paths)
         : saved?.tree;
     const mayBeFilled =

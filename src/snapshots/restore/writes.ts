@@ -9,11 +9,9 @@ import type { Owners } from '../repository/manifests.js';
 import { settleAll } from '../settle.js';
 import { visitDifferences } from '../trees/differences.js';
 import { storedSizeOf, type Bytes, type DirectoryEntry, type Entry } from '../trees/entry.js';
-import { formatPath } from '../trees/paths.js';
+import { formatPaths } from '../trees/paths.js';
 import { Journal } from './journal.js';
 import { waitUntilUnmounted } from './unmounted.js';
-
-const MAX_NAMED_PATHS = 5;
 
 export interface DomainWrite {
   /** The domain as the snapshot that is written has it. */
@@ -51,10 +49,7 @@ export async function writeDomains(
       const onSave = (path: Bytes, entry: Entry): Promise<void> => present.addEntry(presentId, path, entry);
       const skipped = await live.write({ from, to, onUnknown: 'save' }, { meter, onSave });
       if (skipped.length === 0) return;
-      const names =
-        skipped.slice(0, MAX_NAMED_PATHS).map(formatPath).join(', ') +
-        (skipped.length > MAX_NAMED_PATHS ? ', …' : '');
-      const message = `In ${domain.title}, a mount or a directory with new files is in the way of ${names}, and stays.`;
+      const message = `In ${domain.title}, a mount or a directory with new files is in the way of ${formatPaths(skipped)}, and stays.`;
       task.warn('not_restored', message, domain.boundaryId);
     }),
   );

@@ -23,3 +23,11 @@ export function formatPath(path: Bytes): string {
 export function parsePath(text: string): Bytes {
   return toBytes(text).replaceAll(ESCAPE, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
 }
+
+const MAX_NAMED_PATHS = 5;
+
+/** The first few, for a message. */
+export function formatPaths(paths: readonly Bytes[]): string {
+  const names = paths.slice(0, MAX_NAMED_PATHS).map((path) => formatPath(path) || '.');
+  return names.join(', ') + (paths.length > MAX_NAMED_PATHS ? ', …' : '');
+}

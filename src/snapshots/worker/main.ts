@@ -9,6 +9,7 @@ import type { Request, ServerMessage, WorkerMessage } from './protocol.js';
 import { decodeCache, encodeCache } from './scan-cache.js';
 import { Scan } from './scan.js';
 import { ServerLink } from './server-link.js';
+import { measureEntries, removeEntries } from './whole-tree.js';
 import { Write } from './write.js';
 
 const channel = new WorkerChannel<ServerMessage, WorkerMessage>(process.stdin, process.stdout);
@@ -34,6 +35,8 @@ async function answer(request: Request, payload: Buffer, server: ServerLink): Pr
   return tree.walk(server, async (walk) => {
     if (request.type === 'write') return [await new Write(walk, request).run()];
     if (request.type === 'stage') return [await new Write(walk, request).stage().then(() => null)];
+    if (request.type === 'measure') return [await measureEntries(walk)];
+    if (request.type === 'removeEntries') return [await removeEntries(walk).then(() => null)];
     const scan = new Scan(walk, request);
     const root = await scan.readDirectory();
     tree.cache = walk.hasReliableTimes ? scan.cache : new Map();

@@ -44,6 +44,10 @@ export interface Requests {
   stage: { request: WriteOptions & { readonly index: number }; result: null };
   /** The result's payload is the scan cache. */
   exportCache: { request: { readonly index: number }; result: null };
+  /** The bytes that the tree takes on disk. */
+  measure: { request: { readonly index: number }; result: number };
+  /** Deletes all that is in the tree, and saves nothing. */
+  removeEntries: { request: { readonly index: number }; result: null };
   /** Forgets all trees. */
   reset: { request: object; result: null };
   listMounts: { request: { readonly procPath: string }; result: OverlayMount[] };

@@ -145,6 +145,7 @@ export type Role =
 
 export type SandboxState =
   | 'COMMITTED'
+  | 'DISCARDED'
   | 'OPEN'
   | 'ROLLED_BACK';
 

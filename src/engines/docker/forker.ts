@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { serviceOf } from '../../model/compose.js';
+import { FORK_LABEL, forkNameOf, forkSuffixOf } from '../../model/forks.js';
+import { nullIfMissing, route } from '../http.js';
+import { listOf } from '../reply-schemas.js';
+import type { ContainerConfig, ForkOptions, Forker, StorageMount } from '../snapshot-driver.js';
+import { libpod, LONG_CALL, nullIfRefused, type DockerApi } from './client.js';
+import { detailsOf, toContainerConfig } from './container-config.js';
+import { withBody } from './dockerode.js';
+import { checkFork, forkDetailsOf } from './fork-config.js';
+import { listMounts } from './fork-mounts.js';
+import type { Dialect } from './handshake.js';
+import { removeContainer } from './lifecycle.js';
+import { volumeHelperOf } from './podman-volumes.js';
+
+const Containers = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
+const Named = listOf(z.object({ Name: z.string() }));
+const Health = z.object({
+  State: z.object({ Running: z.boolean(), Health: z.object({ Status: z.string() }).nullish() }),
+});
+
+const HEALTH_TIMEOUT_MS = 60_000;
+const POLL_MS = 250;
+
+export class DockerForker implements Forker {
+  readonly #api: DockerApi;
+  readonly #dialect: Dialect;
+
+  constructor(api: DockerApi, dialect: Dialect) {
+    this.#api = api;
+    this.#dialect = dialect;
+  }
+
+  listMounts(config: ContainerConfig, volumes: Readonly<Record<string, object>> = {}): StorageMount[] {
+    return listMounts(detailsOf(config), this.#dialect, volumes);
+  }
+
+  check(
+    saved: ContainerConfig,
+    members: readonly ContainerConfig[],
+  ): { blockers: string[]; warnings: string[] } {
+    return checkFork(detailsOf(saved), members.map(detailsOf));
+  }
+
+  configOf(saved: ContainerConfig, options: ForkOptions): ContainerConfig {
+    return { ...toContainerConfig(forkDetailsOf(detailsOf(saved), options)), image: saved.image };
+  }
+
+  createVolume(name: string, forkId: string): Promise<void> {
+    const volume = { Name: name, Driver: 'local', Labels: { [FORK_LABEL]: forkId } };
+    return this.#api.send((docker) => docker.createVolume(withBody(volume)));
+  }
+
+  async waitForDependencies(
+    saved: ContainerConfig,
+    members: readonly ContainerConfig[],
+    forkId: string,
+  ): Promise<string[]> {
+    const labelsOf = (config: ContainerConfig): Record<string, string> =>
+      detailsOf(config).inspect.Config.Labels ?? {};
+    // Such as `db:service_healthy:false,cache:service_started:false`.
+    const conditions = labelsOf(saved)['com.docker.compose.depends_on']?.split(',') ?? [];
+    const unhealthy: string[] = [];
+    for (const member of members) {
+      const isAwaited = conditions.some((each) =>
+        each.startsWith(`${serviceOf(labelsOf(member))}:service_healthy`),
+      );
+      const name = forkNameOf(member.name, forkId);
+      if (isAwaited && !(await this.#waitUntilHealthy(name))) unhealthy.push(name);
+    }
+    return unhealthy;
+  }
+
+  async remove(forkId: string, containerIds: readonly string[]): Promise<void> {
+    const [api, { podman }] = [this.#api, this.#dialect];
+    const filters = JSON.stringify({ label: [`${FORK_LABEL}=${forkId}`] });
+    // A container of an image that was committed from the fork has the label too.
+    const isOwn = (name: string): boolean => name.includes(forkSuffixOf(forkId));
+    const ownNames = (all: z.infer<typeof Named>): string[] => all.map(({ Name }) => Name).filter(isOwn);
+
+    for (const pod of podman
+      ? ownNames(await api.requestJson(Named, libpod('GET', '/pods/json', { filters })))
+      : [])
+      await nullIfMissing(
+        api.send(libpod('DELETE', route`/pods/${pod}`, { force: true, timeout: 0 }), LONG_CALL),
+      );
+    const containers = await api.requestJson(Containers, (docker) =>
+      docker.listContainers({ all: true, filters }),
+    );
+    const ids = containers
+      .filter(({ Id, Names }) => containerIds.includes(Id) || Names.some(isOwn))
+      .map(({ Id }) => Id);
+    const removeOne = async (id: string): Promise<void> => {
+      if (podman) await removeContainer(api, this.#dialect, volumeHelperOf(id));
+      // Podman would also remove an anonymous volume of the original that the copy has mounted.
+      await removeContainer(api, this.#dialect, id, { withAnonymousVolumes: !podman });
+    };
+    // Podman does not remove a container before those that depend on it.
+    for (let left = ids; left.length > 0;) {
+      const results = await Promise.allSettled(left.map(removeOne));
+      const failed = left.filter((_, index) => results[index]?.status === 'rejected');
+      if (failed.length === left.length) throw (results[0] as PromiseRejectedResult).reason;
+      left = failed;
+    }
+
+    for (const name of ownNames(await api.requestJson(Named, (docker) => docker.listNetworks({ filters }))))
+      await nullIfMissing(api.send((docker) => docker.getNetwork(name).remove(), LONG_CALL));
+    const { Volumes } = await api.requestJson(z.object({ Volumes: Named }), (docker) =>
+      docker.listVolumes({ filters }),
+    );
+    for (const name of ownNames(Volumes))
+      await nullIfMissing(api.send((docker) => docker.getVolume(name).remove(), LONG_CALL));
+  }
+
+  async #waitUntilHealthy(name: string): Promise<boolean> {
+    for (
+      const deadline = performance.now() + HEALTH_TIMEOUT_MS;
+      performance.now() < deadline;
+      await sleep(POLL_MS)
+    ) {
+      // Without systemd, Podman runs no check by itself.
+      if (this.#dialect.podman)
+        await nullIfRefused(this.#api.send(libpod('GET', route`/containers/${name}/healthcheck`), LONG_CALL));
+      const { State } = await this.#api.requestJson(Health, (docker) => docker.getContainer(name).inspect());
+      if (!State.Running || !State.Health?.Status || State.Health.Status === 'healthy') return State.Running;
+    }
+    return false;
+  }
+}

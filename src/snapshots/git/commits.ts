@@ -1,0 +1,134 @@
+// Brings a fork's commits into the original's stored tree. The fork's repository is untrusted: only its object files are
+// read, and what the original gets is a new pack that git has checked.
+import { createReadStream } from 'node:fs';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { Workers } from '../access/workers.js';
+import { lookUp, type BlobStore } from '../trees/blobs.js';
+import { streamChunks } from '../trees/chunks.js';
+import { listChanges } from '../trees/compare.js';
+import type { DirectoryEntry, Entry } from '../trees/entry.js';
+import { withEntry } from '../trees/with-entry.js';
+import { checkGitRepository, withGitFile } from './branch.js';
+import { readGitFile, resolveRef } from './refs.js';
+import { ScratchRepository } from './scratch-repository.js';
+
+const OBJECT_FILE = /^([\da-f]{2}\/([\da-f]{38}|[\da-f]{62})|pack\/[\w-]{1,100}\.(pack|idx))$/;
+/** A pack's header ends with the number of its objects. */
+const PACK_COUNT_OFFSET = 8;
+
+export interface CommitTransfer {
+  /** The original when it was forked, and the fork now. */
+  readonly base: DirectoryEntry;
+  readonly fork: DirectoryEntry;
+  /** The fork's own branch. */
+  readonly branch: string;
+  /** The original's path on the host. */
+  readonly path: string;
+}
+
+/** `present` with a new branch for the fork's branch, and one for its HEAD if that is elsewhere. No ref is moved. */
+export async function withForkCommits(
+  workers: Workers,
+  present: DirectoryEntry,
+  { base, fork, branch, path }: CommitTransfer,
+): Promise<{ tree: DirectoryEntry; branches: string[] }> {
+  const { blobs } = workers;
+  const [baseDir, forkDir] = [await lookUp(blobs, base, '.git'), await lookUp(blobs, fork, '.git')];
+  const start = baseDir && (await resolveRef(blobs, baseDir, 'HEAD'));
+  const tips = new Set<string>();
+  for (const ref of [`refs/heads/${branch}`, 'HEAD']) {
+    const tip = forkDir && (await resolveRef(blobs, forkDir, ref));
+    if (tip && tip !== start) tips.add(tip);
+  }
+  if (!forkDir || tips.size === 0) return { tree: present, branches: [] };
+
+  let gitDir = await checkGitRepository(blobs, present, path);
+  const branches: string[] = [];
+  for (const tip of tips) {
+    const name = await findBranchName(blobs, gitDir, branch, tip);
+    if (!name) continue;
+    gitDir = await withGitFile(blobs, gitDir, `refs/heads/${name}`, `${tip}\n`);
+    branches.push(name);
+  }
+  if (branches.length === 0) return { tree: present, branches };
+  gitDir = await withPack(workers, gitDir, forkDir, [...tips], path);
+  return { tree: await withEntry(blobs, present, '.git', gitDir), branches };
+}
+
+/** The first of NAME, NAME-2 and so on that is free. Undefined if an earlier one is at the commit already. */
+async function findBranchName(
+  blobs: BlobStore,
+  gitDir: Entry,
+  branch: string,
+  tip: string,
+): Promise<string | undefined> {
+  const head = (await readGitFile(blobs, gitDir, 'HEAD'))?.trim();
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? branch : `${branch}-${count}`;
+    const ref = `refs/heads/${name}`;
+    const commit = await resolveRef(blobs, gitDir, ref);
+    if (commit === tip) return undefined;
+    if (!commit && head !== `ref: ${ref}` && !(await lookUp(blobs, gitDir, ref))) return name;
+  }
+}
+
+async function withPack(
+  { context, blobs }: Workers,
+  gitDir: DirectoryEntry,
+  forkDir: Entry,
+  tips: readonly string[],
+  path: string,
+): Promise<DirectoryEntry> {
+  const directory = await mkdtemp(join(await context.repository.files.createDirectory('tmp'), 'git-'));
+  try {
+    const options = {
+      alternate: context.host.toLocalPath(`${path}/.git/objects`),
+      isSha256: tips[0]?.length === 64,
+      shallow: await readGitFile(blobs, gitDir, 'shallow'),
+    };
+    const [untrusted, checked] = [
+      await ScratchRepository.create(join(directory, 'untrusted'), options),
+      await ScratchRepository.create(join(directory, 'checked'), options),
+    ];
+    await writeNewObjects(blobs, gitDir, forkDir, join(untrusted.directory, 'objects'));
+    const known = await resolveRef(blobs, gitDir, 'HEAD');
+    const revisions = [...tips, ...(known ? [`^${known}`] : []), ''].join('\n');
+    const prefix = join(directory, 'new');
+    const pack = `${prefix}-${await untrusted.run(['pack-objects', '--quiet', '--revs', '--local', prefix], revisions)}.pack`;
+
+    // This hashes each object again, and refuses a tree with a `.git` in it.
+    const id = (await checked.run(['index-pack', '--strict', '--stdin'], createReadStream(pack))).split(
+      '\t',
+    )[1];
+    await checked.run(['rev-list', '--objects', '--quiet', '--stdin'], revisions);
+    for (const tip of tips) await checked.run(['merge-base', '--is-ancestor', tip, tip]);
+
+    const header = await buffer(createReadStream(pack, { end: PACK_COUNT_OFFSET + 3 }));
+    let result = gitDir;
+    for (const extension of header.readUInt32BE(PACK_COUNT_OFFSET) > 0 ? ['pack', 'idx'] : []) {
+      const file = `objects/pack/pack-${id}.${extension}`;
+      if (!(await lookUp(blobs, result, file)))
+        result = await withGitFile(blobs, result, file, createReadStream(join(checked.directory, file)));
+    }
+    return result;
+  } finally {
+    await rm(directory, { recursive: true, force: true });
+  }
+}
+
+/** The fork's object files that the original lacks. Links, alternates and all else stay behind. */
+async function writeNewObjects(
+  blobs: BlobStore,
+  gitDir: Entry,
+  forkDir: Entry,
+  target: string,
+): Promise<void> {
+  const [ours, theirs] = [await lookUp(blobs, gitDir, 'objects'), await lookUp(blobs, forkDir, 'objects')];
+  for (const { kind, path, after } of await listChanges(blobs, ours, theirs)) {
+    if (kind !== 'added' || after?.type !== 'file' || !OBJECT_FILE.test(path)) continue;
+    await mkdir(dirname(join(target, path)), { recursive: true });
+    await writeFile(join(target, path), streamChunks(blobs, after.chunks));
+  }
+}

@@ -1,0 +1,306 @@
+// Forks: what they get, what they cannot reach, and what is left of them.
+// oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { inLabDirectory, run } from '../../support/lab.js';
+import { ALL_LANES, DOCKER, MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
+import { FILL, listContainerStates } from '../../support/restores.js';
+import { describeTree, TREE } from '../../support/sandboxes.js';
+import { IMAGE } from '../../support/simulated/world.js';
+
+const SERVE_DATA = 'exec httpd -f -p 80 -h /data';
+const fetchFrom = (host: string) => `wget -qO- http://${host}/row`;
+
+/** `app` has the directory bound, whole and one file of it, and reaches `db` by its name. */
+async function startShop({ engine, createDirectory, register }: LaneContext) {
+  const common = { image: IMAGE, stop_signal: 'SIGKILL', restart: 'always' };
+  const healthcheck = { test: ['CMD', 'true'], interval: '200ms' };
+  const services = {
+    db: {
+      ...common,
+      command: ['sh', '-c', SERVE_DATA],
+      volumes: ['data:/data'],
+      ports: ['18080:80'],
+      healthcheck,
+    },
+    app: {
+      ...common,
+      volumes: ['.:/src', './settings:/settings', '/cache'],
+      depends_on: { db: { condition: engine.name === 'docker' ? 'service_healthy' : 'service_started' } },
+    },
+  };
+  const project = createDirectory({
+    'compose.yml': JSON.stringify({ services, volumes: { data: {} } }),
+    code: 'base',
+    settings: 'base',
+    notes: 'base',
+  });
+  await register(project);
+  const compose = (...args: string[]) =>
+    run(
+      'env',
+      `DOCKER_HOST=${engine.endpoint}`,
+      inLabDirectory('bin/docker-compose'),
+      ...['-p', 'shop', '-f', `${project}/compose.yml`, ...args],
+    );
+  await compose('up', '--detach');
+  await engine.sh('shop-db-1', `cd /data; ${FILL}; echo base > row`);
+  await engine.sh('shop-app-1', 'echo base | tee /own /cache/file');
+  return { project, compose };
+}
+
+onLanes((test) => {
+  test(
+    'a Compose project forks as a whole, apart from the original, and one fork is applied',
+    { on: ALL_LANES, standard: 'docker, as a user' },
+    async (lane) => {
+      const { engine, openSandbox, fork, discard, operate, readSandbox, mutationError, diff, list } = lane;
+      const { project, compose } = await startShop(lane);
+      const sandbox = await openSandbox(['shop']);
+      const [before, files] = [await engine.listing(), describeTree(project)];
+      const data = await engine.sh('shop-db-1', `cd /data; ${TREE}`);
+      const [one, two] = await fork(sandbox.base, 'count: 2');
+      const app = one.nameOf('shop-app-1');
+      const read = (container: string) =>
+        engine.sh(
+          container,
+          `echo $(cat /own /cache/file) $(cat /src/code) $(cat /settings) $(${fetchFrom('db')}) $(${fetchFrom('shop-db-1')})`,
+        );
+
+      expect(one.warnings).toEqual([]);
+      expect(await engine.sh(one.nameOf('shop-db-1'), `cd /data; ${TREE}`)).toBe(data);
+      expect(await diff(one.base)).toEqual([]);
+      await engine.sh(one.nameOf('shop-db-1'), 'echo one > /data/row');
+      await engine.sh(
+        app,
+        'echo one | tee /own /cache/file /src/code /settings; mkdir /src/new; touch /src/new/file',
+      );
+      expect([await read(app), await read(two.nameOf('shop-app-1')), await read('shop-app-1')]).toEqual([
+        'one one one one one one',
+        'base base base base base base',
+        'base base base base base base',
+      ]);
+      expect(describeTree(project)).toBe(files);
+      expect((await compose('ps', '--all', '--quiet')).split('\n')).toHaveLength(2);
+
+      const shown = await readSandbox(
+        one.id,
+        'forkOf { id } diskBytes containers { containerName ports { hostPort } }',
+      );
+      expect(shown).toMatchObject({ forkOf: { id: sandbox.base }, containers: { length: 2 } });
+      expect(shown.diskBytes).toBeGreaterThan(2_000_000);
+      const ports = shown.containers.flatMap((each) => each.ports.map(({ hostPort }) => hostPort));
+      expect(ports).toContainEqual(expect.any(Number));
+      expect(ports).not.toContain(18080);
+
+      const checkpoint = (await operate(`sandboxCheckpoint(id: "${one.id}")`)).snapshot.id;
+      await engine.sh(app, 'echo broken | tee /own /cache/file /src/code');
+      await lane.rollBack(one.id, `checkpoint: "${checkpoint}"`);
+      expect(await read(app)).toBe('one one one one one one');
+
+      lane.shOnHost(project, 'echo mine > notes');
+      const plan = 'applyPlan { changes { kind path } conflicts { path } restarts { containerName } }';
+      expect((await readSandbox(one.id, plan)).applyPlan).toEqual({
+        changes: [
+          { kind: 'UPDATED', path: 'code' },
+          { kind: 'ADDED', path: 'new' },
+          { kind: 'ADDED', path: 'new/file' },
+          { kind: 'UPDATED', path: 'settings' },
+        ],
+        conflicts: [],
+        restarts: [{ containerName: 'shop-app-1' }],
+      });
+      const unapplied = describeTree(project);
+      const { undo, warnings } = await operate(`sandboxApply(id: "${one.id}")`);
+      expect([warnings, await read('shop-app-1')]).toEqual([[], 'base base one one base base']);
+      expect(readFileSync(`${project}/notes`, 'utf8')).toBe('mine\n');
+
+      await engine.sh(two.nameOf('shop-app-1'), 'echo two | tee /src/code /src/other');
+      const applied = describeTree(project);
+      expect(await mutationError(`sandboxApply(id: "${two.id}")`)).toMatchObject({
+        code: 'CONFLICT',
+        message: expect.stringContaining('changed code'),
+      });
+      expect(describeTree(project)).toBe(applied);
+
+      await operate(`sandboxCommit(id: "${sandbox.id}")`);
+      expect(await mutationError(`snapshotDelete(id: "${sandbox.base}")`)).toMatchObject({
+        code: 'CONFLICT',
+      });
+      for (const { id } of [one, two]) expect((await discard(id)).sandbox.sandboxState).toBe('DISCARDED');
+      expect(await engine.listing()).toEqual(before);
+      expect(readdirSync(`${lane.dataDir}/forks`)).toEqual([]);
+      expect(await list('snapshots', 'id')).toEqual([{ id: sandbox.base }, undo]);
+      expect(JSON.stringify(await list('resources', 'displayName'))).not.toMatch(/fork/);
+      await lane.restore(undo.id);
+      expect(describeTree(project)).toBe(unapplied);
+    },
+  );
+
+  test(
+    "a fork writes to none of the original's storage, however that is mounted",
+    { on: MAIN_LANES, standard: 'podman' },
+    async ({ engine, run: start, createDirectory, register, take, fork, discard, dataDir }) => {
+      const project = createDirectory({ 'kept/backing/file': 'base', 'other/file': 'base' });
+      await register(`${project}/kept`);
+      const backing = ['type=none', 'o=bind', `device=${project}/kept/backing`];
+      await engine.cli('volume', 'create', ...backing.flatMap((option) => ['--opt', option]), 'backed');
+      await engine.cli('network', 'create', '--subnet', '10.77.0.0/24', 'outer');
+      await start('outsider', '--network outer', { script: SERVE_DATA.replace('/data', '/etc') });
+      const mounts = `-v /anonymous -v backed:/backed -v ${project}:/project -v ${dataDir}:/portolan:ro -v ${engine.socketPath}:/socket:ro`;
+      await start('first', `--network outer --ip 10.77.0.9 --mac-address 00:11:22:33:44:55 ${mounts}`);
+      await start('second', '--rm --network container:first --volumes-from first');
+      await engine.sh('first', 'echo base > /anonymous/file');
+      const [snapshot, files] = [await take('first', 'second'), describeTree(project)];
+      const before = await engine.listing();
+      const [{ id, nameOf, warnings }] = await fork(snapshot);
+
+      await engine.sh(nameOf('second'), 'echo fork | tee /anonymous/file /backed/file');
+      const read = 'echo $(cat /anonymous/file) $(cat /backed/file) $(cat /project/kept/backing/file)';
+      expect([await engine.sh(nameOf('first'), read), await engine.sh('first', read)]).toEqual([
+        'fork fork fork',
+        'base base base',
+      ]);
+      await expect(engine.sh(nameOf('first'), 'echo fork > /project/other/file')).rejects.toThrow(
+        /Read-only/,
+      );
+      expect(describeTree(project)).toBe(files);
+      expect(await engine.sh(nameOf('first'), 'cat /proc/mounts')).not.toMatch(/ \/(portolan|socket) /);
+      expect(warnings.filter((each) => each.includes('of first'))).toEqual(
+        expect.arrayContaining([
+          expect.stringMatching(/at \/project was not kept, so it is the original's, read-only/),
+          expect.stringMatching(/at \/portolan is left out/),
+          expect.stringMatching(/at \/socket is left out/),
+        ]),
+      );
+
+      const addresses = await engine.sh(nameOf('first'), 'ip address show eth0');
+      expect(addresses).not.toMatch(/10\.77\.0\.|00:11:22:33:44:55/);
+      expect(await engine.sh(nameOf('second'), 'ip address show eth0')).toBe(addresses);
+      const reachOutsider = 'timeout 1 wget -qO /dev/null http://outsider/passwd && echo reached || echo no';
+      expect([
+        await engine.sh('first', reachOutsider),
+        await engine.sh(nameOf('first'), reachOutsider),
+      ]).toEqual(['reached', 'no']);
+      await discard(id);
+      expect(await engine.listing()).toEqual(before);
+    },
+  );
+
+  test(
+    'what could not be kept apart is refused, and a fork that cannot start leaves nothing',
+    { on: ['docker', 'podman'] },
+    async ({ engine, run: start, take, mutationError, openSandbox, dataDir, list }) => {
+      await start('plain', '-v data:/data');
+      const refused = {
+        '--network host': /no network/,
+        '--pid host': /process namespace/,
+        '--network container:plain': /with plain/,
+      };
+      for (const [flags, message] of Object.entries(refused)) {
+        await start('odd', flags);
+        expect(await mutationError(`snapshotFork(id: "${await take('odd')}")`)).toMatchObject({
+          code: 'UNSUPPORTED',
+          message: expect.stringMatching(message),
+        });
+        await engine.remove('odd');
+      }
+      await engine.sh('plain', 'rm /bin/sleep');
+      const [{ id, base }, before] = [await openSandbox(['plain']), await engine.listing()];
+      const snapshots = await list('snapshots', 'id');
+      const codeOf = async (call: string) => (await mutationError(call)).code;
+      expect(await codeOf(`snapshotFork(id: "${base}", count: 0)`)).toBe('BAD_INPUT');
+      expect(await codeOf(`snapshotFork(id: "${base}", count: 17)`)).toBe('LIMIT_EXCEEDED');
+      expect(await codeOf(`snapshotFork(id: "${id}")`)).toBe('NOT_FOUND');
+      for (const call of ['sandboxApply', 'sandboxDiscard'])
+        expect(await codeOf(`${call}(id: "${id}")`)).toBe('UNSUPPORTED');
+      expect((await mutationError(`snapshotFork(id: "${base}", count: 2)`)).message).toMatch(/sleep/);
+      expect([await engine.listing(), await list('snapshots', 'id')]).toEqual([before, snapshots]);
+      expect(readdirSync(`${dataDir}/forks`)).toEqual([]);
+    },
+  );
+
+  test(
+    'a fork of a fork is applied to that fork, and nothing is applied under another sandbox',
+    { on: ['docker', 'podman, as a user'] },
+    async (lane) => {
+      const { engine, createDirectory, register, take, fork, operate, mutationError, discard } = lane;
+      const project = createDirectory({ 'inner/file': 'base' });
+      await register(project);
+      await lane.run('web', `-v ${project}:/src -v ${project}/inner:/inner`);
+      const snapshot = await take('web');
+      await engine.remove('web');
+      const [parent] = await fork(snapshot);
+      const [child] = await fork(parent.base);
+      await engine.sh(child.nameOf('web'), 'echo child > /inner/file');
+      await operate(`sandboxApply(id: "${child.id}")`);
+      expect(await engine.sh(parent.nameOf('web'), 'cat /inner/file')).toBe('child');
+      expect(readFileSync(`${project}/inner/file`, 'utf8')).toBe('base');
+
+      const other = await lane.openSandbox([project]);
+      expect(await mutationError(`sandboxApply(id: "${parent.id}")`)).toMatchObject({
+        code: 'CONFLICT',
+        sandboxId: other.id,
+      });
+      await operate(`sandboxCommit(id: "${other.id}")`);
+      for (const content of ['first', 'second']) {
+        await engine.sh(parent.nameOf('web'), `echo ${content} > /inner/file`);
+        await operate(`sandboxApply(id: "${parent.id}")`);
+        expect(readFileSync(`${project}/inner/file`, 'utf8')).toBe(`${content}\n`);
+      }
+
+      // The engine would mount what the link leads to.
+      await engine.sh(child.nameOf('web'), `mv /src/inner /src/moved; ln -s ${project}/inner /src/inner`);
+      const linked = (await operate(`sandboxCheckpoint(id: "${child.id}")`)).snapshot.id;
+      expect(
+        await mutationError(`sandboxRollback(id: "${child.id}", checkpoint: "${linked}")`),
+      ).toMatchObject({
+        message: expect.stringContaining('leads out of its fork'),
+      });
+      expect(await listContainerStates(engine)).toContain(`${child.nameOf('web')} exited`);
+
+      await discard(parent.id);
+      expect(await lane.readSandbox(child.id, 'forkOf { id }')).toEqual({ forkOf: { id: parent.base } });
+      await lane.rollBack(child.id);
+      await discard(child.id);
+      expect([await lane.readSnapshot(parent.base, 'id'), existsSync(child.directory)]).toEqual([
+        null,
+        false,
+      ]);
+    },
+  );
+
+  test('a pod forks into a pod of its own', { on: [...PODMAN, 'rootless podman'] }, async (lane) => {
+    const { engine, take, fork, discard } = lane;
+    await engine.cli('pod', 'create', '--name', 'shop', '--publish', '18081:80');
+    await lane.run('db', '--pod shop -v data:/data', { script: SERVE_DATA });
+    await lane.run('app', '--pod shop');
+    await engine.sh('db', 'echo base > /data/row');
+    const [snapshot, before] = [await take('shop'), await engine.listing()];
+    const [{ id, nameOf, warnings }] = await fork(snapshot);
+    await engine.sh(nameOf('db'), 'echo fork > /data/row');
+    const read = fetchFrom('127.0.0.1');
+    expect([warnings, await engine.sh(nameOf('app'), read), await engine.sh('app', read)]).toEqual([
+      [],
+      'fork',
+      'base',
+    ]);
+    await discard(id);
+    expect([await engine.listing(), await engine.cli('pod', 'ps', '--format', '{{.Name}}')]).toEqual([
+      before,
+      'shop',
+    ]);
+  });
+
+  test('a link and an added host lead to the copy', { on: DOCKER }, async (lane) => {
+    const { engine, take, fork } = lane;
+    await lane.run('db', '-v data:/data', { script: SERVE_DATA });
+    const { IPAddress } = (await engine.inspect('db')).NetworkSettings.Networks.bridge;
+    await lane.run('app', `--link db:linked --add-host added:${IPAddress}`);
+    const [{ nameOf }] = await fork(await take('db', 'app'));
+    await engine.sh(nameOf('db'), 'echo fork > /data/row');
+    expect(await engine.sh(nameOf('app'), `${fetchFrom('linked')}; ${fetchFrom('added')}`)).toBe(
+      'fork\nfork',
+    );
+  });
+});
