@@ -182,6 +182,7 @@ export type Role =
 
 export type SandboxState =
   | 'COMMITTED'
+  | 'DISCARDED'
   | 'OPEN'
   | 'ROLLED_BACK';
 
