@@ -2,6 +2,7 @@ import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.js';
 import { withAsOfDirective } from './past/as-of.js';
 
+import './agents/sandbox-token.js';
 import './containers/actions.js';
 import './containers/control-events.js';
 import './containers/logs.js';
@@ -20,6 +21,7 @@ import './graph/mount.js';
 import './graph/network.js';
 import './node.js';
 import './snapshots/diff.js';
+import './snapshots/fork.js';
 import './snapshots/operation.js';
 import './executables/placement.js';
 import './past/changes-between.js';

@@ -12,7 +12,7 @@ const PAST_ROOT_FIELDS = new Set(
   volume volumes`.split(/\s+/),
 );
 /** These are not in the log, so only their present is known. */
-const UNLOGGED_TYPES = /^\[*(Operation|Sandbox|Server|Snapshot)(Connection)?[\]!]*$/;
+const UNLOGGED_TYPES = /^\[*(Fork|Operation|Sandbox|Server|Snapshot)(Connection)?[\]!]*$/;
 
 /** Stands in for a service, so that a field which nobody marked fails, and does not answer from the present. */
 const PRESENT_ONLY = new Proxy(
@@ -33,6 +33,7 @@ const WITHHELD: Readonly<Record<PresentServices, never>> = {
   finder: PRESENT_ONLY,
   host: PRESENT_ONLY,
   logStreams: PRESENT_ONLY,
+  quotas: PRESENT_ONLY,
   sandboxes: PRESENT_ONLY,
   usage: PRESENT_ONLY,
   watchers: PRESENT_ONLY,

@@ -2,6 +2,7 @@
 import { getDirectiveValues, getOperationAST, getVariableValues, Kind } from 'graphql';
 import type { ExecutionArgs, GraphQLError, OperationDefinitionNode } from 'graphql';
 import type { Plugin } from 'graphql-yoga';
+import { closedToSandbox } from '../../api/agents/restrictions.js';
 import type { Context } from '../../api/context.js';
 import { pastContextOf, refusePresentFields } from '../../api/past/past-context.js';
 import { readMomentAt, readMomentOf, type Moment } from '../../changelog/moments.js';
@@ -38,6 +39,8 @@ function readChosenMoment(
   { schema, document, variableValues: given, contextValue }: Args,
   operation: OperationDefinitionNode,
 ): Promise<Moment> {
+  // An earlier graph is the whole one, not the token's part of it.
+  if (contextValue.scope) throw closedToSandbox('@asOf');
   const { coerced: variableValues, errors } = getVariableValues(
     schema,
     operation.variableDefinitions ?? [],

@@ -190,10 +190,12 @@ export type RestoreSelection = {
 
 export type Role =
   | 'ADMIN'
-  | 'READ';
+  | 'READ'
+  | 'SANDBOX';
 
 export type SandboxState =
   | 'COMMITTED'
+  | 'DISCARDED'
   | 'OPEN'
   | 'ROLLED_BACK';
 
