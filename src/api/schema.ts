@@ -23,6 +23,7 @@ import './node.js';
 import './snapshots/diff.js';
 import './snapshots/fork.js';
 import './snapshots/operation.js';
+import './executables/packages.js';
 import './executables/placement.js';
 import './past/changes-between.js';
 import './past/moment.js';

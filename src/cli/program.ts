@@ -7,6 +7,7 @@ import { addLifecycleCommands } from './lifecycle.js';
 import { addLocalCommands } from './local-commands.js';
 import { addLogsCommand } from './logs.js';
 import { addMcpCommand } from './mcp.js';
+import { addPackagesCommand } from './packages.js';
 import { addPathCommand } from './path.js';
 import { addPsCommand } from './ps.js';
 import { addResourceCommands } from './resource.js';
@@ -52,6 +53,7 @@ export function addCommands(program: Command): Command {
   addHistoryCommand(program);
   addEventsCommand(program);
   addWhereCommand(program);
+  addPackagesCommand(program);
   addPathCommand(program);
   addSnapshotCommands(program);
   addSandboxCommands(program);

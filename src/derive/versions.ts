@@ -60,6 +60,10 @@ export function checkRequirements(
   });
 }
 
+export function isRange(text: string): boolean {
+  return semverRangeOf(text) !== null;
+}
+
 /** An unknown version satisfies no range. */
 export function satisfies(version: string | null, range: string | null): boolean {
   if (range === null) return true;

@@ -11,6 +11,7 @@ import { PromiseCache } from './promise-cache.js';
 import { Describer, type Description } from './describer.js';
 import { ExecTargets, type ExecTarget } from './exec-targets.js';
 import { LookupSession, type Hit, type PathEntry } from './lookup-session.js';
+import { Inventories, type Inventory } from './packages/inventory.js';
 import type { ProbeOptions } from './prober.js';
 import { executablesIn, putExecutable } from './rows.js';
 
@@ -40,6 +41,7 @@ export function checkMaxAge(seconds: number | null | undefined): number {
 export class Finder {
   readonly #targets: ExecTargets;
   readonly #describer: Describer;
+  readonly #inventories = new Inventories();
   readonly #answers = new PromiseCache<LookupResult>(100_000);
   readonly #listings = new PromiseCache<PathEntry[]>(100);
 
@@ -117,6 +119,10 @@ export class Finder {
     if (!hit || 'reason' in hit) return { reason: hit?.reason ?? null };
     const { write, startFailure } = await this.#describe(session, hit, await isShadowed(session, path), true);
     return startFailure ? { reason: startFailure } : { write };
+  }
+
+  readInventory(container: Container | undefined): Promise<Inventory> {
+    return this.#inventories.read(new LookupSession(this.#targets.open(container)));
   }
 
   async refresh(executable: Executable): Promise<void> {

@@ -15,6 +15,7 @@ import { EXECUTABLE_DERIVERS } from '../executables/derivers.js';
 import { Finder } from '../executables/finder.js';
 import { runToolLinking } from '../executables/tool-links.js';
 import { LOOKUP_CALLS } from '../executables/lookups.js';
+import { FIND_PACKAGES } from '../executables/package-search.js';
 import { ADD_EXECUTABLE } from '../executables/registration.js';
 import { FILE_DERIVERS } from '../files/derivers.js';
 import { FILE_CALLS } from '../files/remote-calls.js';
@@ -142,7 +143,7 @@ async function assemble(
     logger,
   );
   cluster.serve(services, [...RUNTIME_CALLS, ...REFRESH_CALLS, ...FILE_CALLS, CHANGE_STATE]);
-  cluster.serve(finder, [...LOOKUP_CALLS, ADD_EXECUTABLE]);
+  cluster.serve(finder, [...LOOKUP_CALLS, ADD_EXECUTABLE, FIND_PACKAGES]);
   cluster.serve(sandboxes.operations.reclaimer, [HAND_OVER]);
 
   const metrics = new Metrics(services);

@@ -81,6 +81,12 @@ const requiredArgsOf = (args: readonly any[]) =>
     )
     .join(' ');
 
+test('the past is closed to the token, since an earlier graph is not limited to its sandbox', async () => {
+  const { agent } = await start();
+  const query = `query @asOf(time: "${new Date().toISOString()}") { containers { totalCount } }`;
+  expect(await agent.client.error(query)).toMatchObject({ code: 'FORBIDDEN' });
+});
+
 test('every field of the schema is closed to the token, but for those that were opened', async () => {
   const { agent } = await start();
   for (const [typeName, names] of Object.entries(OPEN_ROOT_FIELDS)) {

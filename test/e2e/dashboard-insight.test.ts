@@ -40,10 +40,10 @@ describe('the dashboard', () => {
     await button('See it as it last was').click();
     await eventually(() => text('.detail')).toContain('Properties');
 
-    await page.getByLabel('Moment').press('End');
+    await page.getByRole('slider').press('End');
     await eventually(async () => (await rows()).map(([name]) => name)).toEqual(['api', 'db', 'new']);
     expect(page.url()).not.toContain('at=');
-    await page.getByLabel('Moment').press('Home');
+    await page.getByRole('slider').press('Home');
     await eventually(() => text('main')).toBe('No containers');
 
     await page.goto(`${server.url}/?at=2001-01-01T00:00:00Z`);

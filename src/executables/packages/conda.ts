@@ -2,13 +2,17 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { parentsOf } from '../../derive/paths.js';
+import type { DirectoryEntry } from '../../engines/files.js';
 import { parseJson } from '../../engines/reply-schemas.js';
+import { PortolanError } from '../../model/errors.js';
 import type { LookupSession } from '../lookup-session.js';
 import { PromiseCache } from '../promise-cache.js';
+import type { Installed } from './installed.js';
 import { PackageIndex, type Claim } from './package-index.js';
 
 /** From an environment to its command, as in `lib/jvm/bin/java`. */
 const MAX_DEPTH = 4;
+const MAX_ENVIRONMENTS = 100;
 
 const PackageRecord = z.object({
   name: z.string(),
@@ -52,4 +56,28 @@ async function readIndex({ target }: LookupSession, directory: string): Promise<
       });
   });
   return index;
+}
+
+/** Where a `conda-meta` may be: in the environments on the PATH, the usual one, and those that conda has noted. */
+export async function findCondaDirectories(session: LookupSession): Promise<string[]> {
+  const { pathDirs, home } = session.target;
+  const noted = await session.readText(posix.join(home ?? '/root', '.conda/environments.txt'));
+  const prefixes = new Set([
+    ...pathDirs.flatMap((each) => /^(?!\/usr\/bin$)(.+)\/(conda)?bin$/.exec(each)?.[1] ?? []),
+    '/opt/conda',
+    ...(noted?.match(/^\/[^\0\r\n]*$/gm) ?? []),
+  ]);
+  if (prefixes.size > MAX_ENVIRONMENTS)
+    throw new PortolanError('LIMIT_EXCEEDED', `It has more than ${MAX_ENVIRONMENTS} conda environments.`);
+  return [...prefixes].map((prefix) => posix.join(prefix, 'conda-meta'));
+}
+
+/** Each record is named `name-version-build.json`. */
+export function* installedByConda(entries: readonly DirectoryEntry[]): Generator<Installed, void> {
+  for (const { name } of entries) {
+    if (!name.endsWith('.json')) continue;
+    const parts = name.split('-');
+    const [version = ''] = parts.splice(-2);
+    yield { ecosystem: 'conda', packageName: parts.join('-'), version, architecture: null, sourceName: null, sourceVersion: null };
+  }
 }

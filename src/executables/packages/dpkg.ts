@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FileReader } from '../../engines/files.js';
+import { paragraphsOf, type Installed } from './installed.js';
 import type { PackageIndex } from './package-index.js';
 
 /** By the package's name. */
@@ -8,7 +9,7 @@ type Versions = Map<string, string>;
 /** More than Debian has. */
 const MAX_PACKAGES = 100_000;
 const SUMS = /\.md5sums$/;
-const NOT_SUMS = /(?<!\.md5sums)$/;
+export const NOT_SUMS = /(?<!\.md5sums)$/;
 
 /** `status` lists the packages, and `info` beside it has the sums of each one's files. */
 export function readDpkg(
@@ -34,19 +35,19 @@ export async function readStatusDirectory(
 }
 
 /** Field by field, since a list of the stanzas could be larger than an array may be. */
-function addVersions(versions: Versions, status: string): void {
-  let stanza: Record<string, string> = {};
-  const close = (): void => {
-    const { Package, Version, Status = '' } = stanza;
-    if (Package && Version && !/config-files|not-installed/.test(Status) && versions.size < MAX_PACKAGES)
-      versions.set(Package, Version);
-    stanza = {};
-  };
-  for (const [, name, value = ''] of status.matchAll(/^(Package|Version|Status):(.*)|\n\n+/gm)) {
-    if (name) stanza[name] ??= value.trim();
-    else close();
+export function* installedByDpkg(status: string): Generator<Installed, void> {
+  for (const stanza of paragraphsOf(status, /^(Package|Version|Status|Source|Architecture):(.*)|\n\n+/gm)) {
+    const { Package = '', Version = '', Status = '', Source = Package, Architecture = null } = stanza;
+    if (/config-files|not-installed/.test(Status)) continue;
+    // `util-linux (2.38.1-5)` where the source's version differs.
+    const [sourceName = Package, sourceVersion = null] = Source.split(/[ ()]+/, 2);
+    yield { ecosystem: 'deb', packageName: Package, version: Version, architecture: Architecture, sourceName, sourceVersion };
   }
-  close();
+}
+
+function addVersions(versions: Versions, status: string): void {
+  for (const { packageName, version } of installedByDpkg(status))
+    if (packageName && version && versions.size < MAX_PACKAGES) versions.set(packageName, version);
 }
 
 function addSums(

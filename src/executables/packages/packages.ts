@@ -7,7 +7,8 @@ import { readDpkg, readStatusDirectory } from './dpkg.js';
 import { PackageIndex } from './package-index.js';
 import { readRpm } from './rpm.js';
 
-const MAX_DATABASE_BYTES = 256 * 1024 * 1024;
+export const MAX_DATABASE_BYTES = 256 * 1024 * 1024;
+export const RPM_DIRECTORIES = ['/var/lib/rpm', '/usr/lib/sysimage/rpm'];
 
 type Reader = (index: PackageIndex, session: LookupSession, realPath: string) => Promise<void>;
 
@@ -29,7 +30,7 @@ const DATABASES: readonly (readonly [string, Reader])[] = [
   ['/var/lib/dpkg/status', dpkg],
   ['/lib/apk/db/installed', apk],
   ['/var/lib/dpkg/status.d', distroless],
-  ...['/var/lib/rpm', '/usr/lib/sysimage/rpm'].flatMap((directory) =>
+  ...RPM_DIRECTORIES.flatMap((directory) =>
     ['rpmdb.sqlite', 'Packages'].map((name) => [`${directory}/${name}`, rpm] as const),
   ),
 ];

@@ -1,12 +1,17 @@
 // rpm keeps one header for each package, in SQLite or in Berkeley DB.
 import { largeValuesIn } from './berkeley-db.js';
+import type { Installed } from './installed.js';
 import type { PackageIndex } from './package-index.js';
 import { rowsOf } from './sqlite-file.js';
 
 const TAGS = {
   name: 1000,
   version: 1001,
+  release: 1002,
+  epoch: 1003,
+  architecture: 1022,
   digests: 1035,
+  sourceFile: 1044,
   dirIndexes: 1116,
   baseNames: 1117,
   dirNames: 1118,
@@ -25,20 +30,46 @@ const MAX_ENTRIES = 0xffff;
 /** The largest real packages have about 100,000 files. */
 const MAX_STRINGS = 1_000_000;
 
-/** Fedora, and RHEL from 9, use SQLite. A corrupt database throws, after the entries before the corruption are added. */
+/** A corrupt database throws, after the entries before the corruption are added. */
 export function readRpm(index: PackageIndex, database: Buffer): void {
-  const isSqlite = database.toString('latin1', 0, 6) === 'SQLite';
-  for (const header of isSqlite ? inSqlite(database) : largeValuesIn(database)) {
+  for (const header of headersIn(database)) {
     if (index.isFull) return;
     addHeader(index, header);
   }
 }
 
-function* inSqlite(database: Buffer): Generator<Buffer, void> {
+export function* installedByRpm(database: Buffer): Generator<Installed, void> {
+  for (const header of headersIn(database)) {
+    const { text, number } = parseHeader(header);
+    const [epoch, build] = [number(TAGS.epoch, 0), `${text(TAGS.version)}-${text(TAGS.release)}`];
+    const prefix = epoch ? `${epoch}:` : '';
+    // `name-version-release.src.rpm`, which has no epoch.
+    const source = text(TAGS.sourceFile).replace(/\.(no)?src\.rpm$/, '').split('-');
+    const sourceBuild = source.splice(-2).join('-');
+    yield {
+      ecosystem: 'rpm',
+      packageName: text(TAGS.name),
+      version: prefix + build,
+      architecture: text(TAGS.architecture) || null,
+      sourceName: source.join('-') || null,
+      sourceVersion: source.length > 0 && sourceBuild !== build ? sourceBuild : null,
+    };
+  }
+}
+
+/** Fedora, and RHEL from 9, use SQLite. */
+function* headersIn(database: Buffer): Generator<Buffer, void> {
+  if (database.toString('latin1', 0, 6) !== 'SQLite') return yield* largeValuesIn(database);
   for (const [, header] of rowsOf(database, 'Packages')) if (header) yield header;
 }
 
-function addHeader(index: PackageIndex, header: Buffer): void {
+interface Header {
+  readonly text: (tag: number) => string;
+  readonly strings: (tag: number) => string[];
+  readonly number: (tag: number, position: number) => number | undefined;
+}
+
+function parseHeader(header: Buffer): Header {
   const dataStart = 8 + Math.min(header.readUInt32BE(0), MAX_ENTRIES) * ENTRY_BYTES;
   const entries = new Map<number, { data: Buffer; count: number }>();
   for (let at = 8; at < dataStart; at += ENTRY_BYTES) {
@@ -51,8 +82,16 @@ function addHeader(index: PackageIndex, header: Buffer): void {
     entries.get(tag)?.data.toString().split('\0', entries.get(tag)?.count) ?? [];
   const number = (tag: number, position: number): number | undefined =>
     entries.get(tag)?.data.readUInt32BE(position * 4);
+  const text = (tag: number): string => {
+    const data = entries.get(tag)?.data;
+    return data?.toString('utf8', 0, data.indexOf(0)) ?? '';
+  };
+  return { text, strings, number };
+}
 
-  const [[packageName = ''], [version = '']] = [strings(TAGS.name), strings(TAGS.version)];
+function addHeader(index: PackageIndex, header: Buffer): void {
+  const { text, strings, number } = parseHeader(header);
+  const [packageName, version] = [text(TAGS.name), text(TAGS.version)];
   const [digests, directories] = [strings(TAGS.digests), strings(TAGS.dirNames)];
   const algorithm = ALGORITHMS[number(TAGS.algorithm, 0) ?? 1];
   for (const [position, name] of strings(TAGS.baseNames).entries()) {
