@@ -1,6 +1,7 @@
 import type { Quotas } from '../agents/quotas.js';
 import type { SandboxScope } from '../agents/scope.js';
 import type { Moment, MomentSource } from '../changelog/moments.js';
+import type { DiskMeter } from '../containers/disk-meter.js';
 import type { CommandRunner } from '../containers/exec.js';
 import type { LogStreams } from '../containers/logs/log-streams.js';
 import type { UsageSampler } from '../containers/usage.js';
@@ -26,6 +27,7 @@ export interface ApiServices extends Services {
   readonly commands: CommandRunner;
   readonly logStreams: LogStreams;
   readonly usage: UsageSampler;
+  readonly disk: DiskMeter;
   /** Whether the read role may read logs. */
   readonly sharesLogs: boolean;
   readonly sandboxes: Sandboxes;

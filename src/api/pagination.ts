@@ -17,10 +17,11 @@ export interface Page<T> {
 }
 
 /** What a list is sorted by. A cursor holds such a key, so it stays valid when its item is removed. */
-export type Ordering = 'id' | 'sequence' | 'time' | 'name';
+export type Ordering = 'id' | 'sequence' | 'time' | 'name' | 'size';
 
 const KEY_FORMS: Partial<Record<Ordering, RegExp>> = {
   sequence: /^\d{1,15}$/,
+  size: /^\d{16} \w{26}$/,
   time: /^-?\d{1,15} \d{1,15}$/,
 };
 

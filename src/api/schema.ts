@@ -5,6 +5,7 @@ import { withAsOfDirective } from './past/as-of.js';
 import './agents/sandbox-token.js';
 import './containers/actions.js';
 import './containers/control-events.js';
+import './containers/disk-usage.js';
 import './containers/logs.js';
 import './containers/successor.js';
 import './containers/usage.js';

@@ -10,7 +10,9 @@ interface Named {
 
 interface Search {
   readonly searchedCount: number;
-  readonly matches: readonly (Named & Record<'ecosystem' | 'packageName' | 'version', string> & Record<'sourceName' | 'sourceVersion', string | null>)[];
+  readonly matches: readonly (Named &
+    Record<'ecosystem' | 'packageName' | 'version', string> &
+    Record<'sourceName' | 'sourceVersion', string | null>)[];
   readonly unknown: readonly (Named & { readonly reason: string })[];
 }
 
@@ -30,37 +32,53 @@ export function addPackagesCommand(program: Command): void {
   const command = program
     .command('packages')
     .description('Say which containers have a package, and of which that is not known')
-    .argument('<package>', "Its name or its source's, perhaps with a range: zlib 'openssl<3.1' 'git<1:2.39.5-0+deb12u2'")
+    .argument(
+      '<package>',
+      "Its name or its source's, perhaps with a range: zlib 'openssl<3.1' 'git<1:2.39.5-0+deb12u2'",
+    )
     .option('--running', 'Only containers that run')
     .option('--group <NAME>', 'Only the containers of this Compose project or pod')
     .option('--project <NAME>', 'Only the containers that are linked to this project');
   const connect = addClientOptions(command);
-  command.action(async (typed: string, options: ClientOptions & { running?: true; group?: string; project?: string }) => {
-    const { command: name, version } = parseRequirement(typed);
-    const filter = { states: options.running && ['RUNNING'], group: options.group, project: options.project };
-    const { packages } = await (await connect()).request<{ packages: Search }>(SEARCH, { name, version, filter });
-    // 1 is a plain no, which cannot be said while something is unknown.
-    if (packages.matches.length === 0)
-      process.exitCode = packages.unknown.length > 0 ? exitCodeOf({ code: 'UNSUPPORTED' }) : 1;
-    if (options.json) printJson(packages);
-    else printSearch(packages, typed.trim());
-  });
+  command.action(
+    async (typed: string, options: ClientOptions & { running?: true; group?: string; project?: string }) => {
+      const { command: name, version } = parseRequirement(typed);
+      const filter = {
+        states: options.running && ['RUNNING'],
+        group: options.group,
+        project: options.project,
+      };
+      const { packages } = await (
+        await connect()
+      ).request<{ packages: Search }>(SEARCH, { name, version, filter });
+      // 1 is a plain no, which cannot be said while something is unknown.
+      if (packages.matches.length === 0)
+        process.exitCode = packages.unknown.length > 0 ? exitCodeOf({ code: 'UNSUPPORTED' }) : 1;
+      if (options.json) printJson(packages);
+      else printSearch(packages, typed.trim());
+    },
+  );
 }
 
 function printSearch({ matches, unknown, searchedCount }: Search, typed: string): void {
   if (matches.length > 0)
     printTable(
       ['CONTAINER', 'STATE', 'PACKAGE', 'VERSION', 'SOURCE', 'ECOSYSTEM'],
-      matches.toSorted(byContainer).map(({ container, packageName, version, sourceName, sourceVersion, ecosystem }) => [
-        container.containerName,
-        container.state.toLowerCase(),
-        packageName,
-        version,
-        [sourceName, sourceVersion].filter(Boolean).join(' '),
-        ecosystem,
-      ]),
+      matches
+        .toSorted(byContainer)
+        .map(({ container, packageName, version, sourceName, sourceVersion, ecosystem }) => [
+          container.containerName,
+          container.state.toLowerCase(),
+          packageName,
+          version,
+          [sourceName, sourceVersion].filter(Boolean).join(' '),
+          ecosystem,
+        ]),
     );
-  else printStderr(`No match for ${typed}. Containers read in full: ${searchedCount - unknown.length} of ${searchedCount}.`);
+  else
+    printStderr(
+      `No match for ${typed}. Containers read in full: ${searchedCount - unknown.length} of ${searchedCount}.`,
+    );
   for (const { container, reason } of unknown.toSorted(byContainer))
     printStderr(`Not known for ${container.containerName}: ${reason}`);
 }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Command } from 'commander';
+import { addDfCommand } from './df.js';
 import { addEventsCommand } from './events.js';
 import { addExecCommand } from './exec.js';
 import { addHistoryCommand } from './history.js';
@@ -46,6 +47,7 @@ export function addCommands(program: Command): Command {
   addPsCommand(program);
   addLogsCommand(program);
   addTopCommand(program);
+  addDfCommand(program);
   addLifecycleCommands(program);
   addExecCommand(program);
   addResourceCommands(program);

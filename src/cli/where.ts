@@ -62,7 +62,9 @@ export function addWhereCommand(program: Command): void {
     );
     if (nowhere) printStderr(`Nothing can run ${typed.join(' and ')}.`);
     if (nowhere && typed.some((each) => parseRequirement(each).version?.startsWith('<')))
-      printStderr('This looked only for commands. For libraries and other packages, use `portolan packages`.');
+      printStderr(
+        'This looked only for commands. For libraries and other packages, use `portolan packages`.',
+      );
   });
 }
 

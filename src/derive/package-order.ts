@@ -44,7 +44,10 @@ function compareAsDpkg(a: string, b: string): number {
   };
   const [left, right] = [[...a.matchAll(/(\D*)(\d*)/g)], [...b.matchAll(/(\D*)(\d*)/g)]];
   for (let index = 0; index < Math.max(left.length, right.length); index++) {
-    const [[, textA = '', numberA = ''] = [], [, textB = '', numberB = ''] = []] = [left[index], right[index]];
+    const [[, textA = '', numberA = ''] = [], [, textB = '', numberB = ''] = []] = [
+      left[index],
+      right[index],
+    ];
     for (let at = 0; at < Math.max(textA.length, textB.length); at++)
       if (textA[at] !== textB[at]) return weightOf(textA[at]) - weightOf(textB[at]);
     const order = compareNumbers(numberA, numberB);
@@ -72,10 +75,15 @@ const APK_LATER_SUFFIXES = ['cvs', 'svn', 'git', 'hg', 'p'];
 const apkAsDpkg = (text: string): string =>
   text
     .replaceAll(/_(?=alpha|beta|pre|rc)/g, '~')
-    .replaceAll(/_(cvs|svn|git|hg|p)/g, (_, suffix: string) => 'ABCDE'.charAt(APK_LATER_SUFFIXES.indexOf(suffix)));
+    .replaceAll(/_(cvs|svn|git|hg|p)/g, (_, suffix: string) =>
+      'ABCDE'.charAt(APK_LATER_SUFFIXES.indexOf(suffix)),
+    );
 
 const condaAsRpm = (text: string): string =>
-  text.toLowerCase().replaceAll(/[._]?dev/g, '~~').replaceAll(/(?<=\d)\.?(?=(a|b|rc|alpha|beta)\d)/g, '~');
+  text
+    .toLowerCase()
+    .replaceAll(/[._]?dev/g, '~~')
+    .replaceAll(/(?<=\d)\.?(?=(a|b|rc|alpha|beta)\d)/g, '~');
 
 const COMPARISONS: Readonly<Record<Ecosystem, (a: string, b: string) => number>> = {
   deb: compareAsDpkg,

@@ -12,6 +12,7 @@ import type {
 import type { ContainerAction, EngineType, Health } from '../model/vocabulary.js';
 import type { Command, CommandResult } from './commands.js';
 import type { ContainerControl } from './control.js';
+import type { DiskMeasurer } from './disk.js';
 import type { FileReader } from './files.js';
 import type { SnapshotDriver } from './snapshot-driver.js';
 import type { LocalHost } from './local-host.js';
@@ -33,6 +34,8 @@ export interface Engine {
   readonly control: ContainerControl;
   /** Left out by an engine that takes no snapshots. */
   readonly snapshotDriver?: SnapshotDriver;
+  /** Left out by an engine that measures nothing. */
+  readonly disk?: DiskMeasurer;
   /** Resolves once events flow. `onEnd` is called, once, when they stop. */
   watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void>;
   ping(): Promise<void>;

@@ -31,7 +31,10 @@ const isNamed = (name: string | null, wanted: string): boolean => name?.toLowerC
 
 export const FIND_PACKAGES = defineRemoteCall(
   'findPackages',
-  async (finder: Finder, { containerId, name }: { containerId: string; name: string }): Promise<Inventory> => {
+  async (
+    finder: Finder,
+    { containerId, name }: { containerId: string; name: string },
+  ): Promise<Inventory> => {
     const { packages, problem } = await finder.readInventory(requireContainer(finder, containerId));
     return {
       packages: packages.filter((each) => isNamed(each.packageName, name) || isNamed(each.sourceName, name)),
@@ -47,7 +50,10 @@ export async function searchPackages(
 ): Promise<PackageSearch> {
   const name = query.name.trim().toLowerCase();
   if (!NAME.test(name))
-    throw badInput('name', "name must be a package's whole name, such as openssl, without a version or wildcards.");
+    throw badInput(
+      'name',
+      "name must be a package's whole name, such as openssl, without a version or wildcards.",
+    );
   const isInRange = query.version?.trim() ? parsePackageRange(query.version) : () => true;
 
   const hangDetector = new HangDetector((runtimeId) => ping(finder, runtimeId));
@@ -73,7 +79,8 @@ export async function searchPackages(
       const version = isNamed(each.packageName, name) ? each.version : (each.sourceVersion ?? each.version);
       const verdict = isInRange(each.ecosystem, version);
       if (verdict) matches.push({ ...each, container });
-      else if (verdict === null) reason ??= `The version ${version} of ${each.packageName} cannot be compared with that range.`;
+      else if (verdict === null)
+        reason ??= `The version ${version} of ${each.packageName} cannot be compared with that range.`;
     }
     if (reason) problems.push({ container, reason });
   }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 
 import { Quotas } from '../agents/quotas.js';
+import { DiskMeter, MEASURE_DISK } from '../containers/disk-meter.js';
 import { CommandRunner } from '../containers/exec.js';
 import { CHANGE_STATE } from '../containers/lifecycle.js';
 import { LogStreams } from '../containers/logs/log-streams.js';
@@ -143,6 +144,8 @@ async function assemble(
     logger,
   );
   cluster.serve(services, [...RUNTIME_CALLS, ...REFRESH_CALLS, ...FILE_CALLS, CHANGE_STATE]);
+  const disk = new DiskMeter(services);
+  cluster.serve(disk, [MEASURE_DISK]);
   cluster.serve(finder, [...LOOKUP_CALLS, ADD_EXECUTABLE, FIND_PACKAGES]);
   cluster.serve(sandboxes.operations.reclaimer, [HAND_OVER]);
 
@@ -156,6 +159,7 @@ async function assemble(
       commands: new CommandRunner(services, settings.maxExecOutput),
       logStreams: new LogStreams(services, logger),
       usage: new UsageSampler(services),
+      disk,
       sharesLogs: settings.shareLogs,
       sandboxes,
       catalog: records.allServers,

@@ -81,7 +81,8 @@ onEachDatabase((newDatabase) => {
     const server = await startPortolan([engine], flags);
     const actions = fc.constantFrom('remove', 'toggle', 'rename', 'register', 'network');
     const steps = fc.sample(fc.tuple(fc.nat(3), actions), { seed: 19, numRuns: 40 });
-    const untilListed = (ref: string) => vi.waitUntil(() => server.container(ref), { timeout: 30_000, interval: 2 });
+    const untilListed = (ref: string) =>
+      vi.waitUntil(() => server.container(ref), { timeout: 30_000, interval: 2 });
     const answers = new Map<string, object>();
     for (const [index, [slot, action]] of steps.entries()) {
       const { revision } = await server.client.query('{ revision }');
@@ -92,8 +93,11 @@ onEachDatabase((newDatabase) => {
       else if (action === 'toggle') world[found.state.Pid ? 'stop' : 'start'](found.id);
       else if (action === 'rename') world.rename(found.id, `c${slot}-${index}`);
       else if (action === 'network') world.connect(world.createNetwork({ Name: `n${index}` }).Id, found.id);
-      else await server.update((await untilListed(found.id)).id, { name: `n${index}`, linkProjects: ['shop'] });
-      await eventually(async () => (await server.client.query('{ revision }')).revision, { interval: 2 }).not.toBe(revision);
+      else
+        await server.update((await untilListed(found.id)).id, { name: `n${index}`, linkProjects: ['shop'] });
+      await eventually(async () => (await server.client.query('{ revision }')).revision, {
+        interval: 2,
+      }).not.toBe(revision);
       const answer = await server.client.query(EVERYTHING);
       answers.set(answer.revision, answer);
     }

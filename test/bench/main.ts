@@ -3,6 +3,7 @@ import { benchLogs, benchUsage } from './control.js';
 import { benchDocker } from './docker.js';
 import { benchFanOut } from './fan-out.js';
 import type { Result } from './harness.js';
+import { benchPackages } from './packages.js';
 import { benchPast } from './past.js';
 import { benchHuge, benchScale } from './scale.js';
 import { benchServers, benchTakeover } from './servers.js';
@@ -15,6 +16,7 @@ const BENCHES: Record<string, () => Promise<Result[]>> = {
   docker: benchDocker,
   'fan-out': benchFanOut,
   where: benchWhere,
+  packages: benchPackages,
   past: benchPast,
   logs: benchLogs,
   usage: benchUsage,

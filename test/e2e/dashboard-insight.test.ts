@@ -5,6 +5,8 @@ import { linkTo, openDashboard } from '../support/dashboard.js';
 import { serveInProcess } from '../support/in-process.js';
 import { eventually } from '../support/portolan.js';
 import { skipIf } from '../support/prerequisites.js';
+import { Disks } from '../support/simulated/disks.js';
+import { serveSizes } from '../support/simulated/sizes.js';
 import { simulate } from '../support/simulated/start.js';
 
 afterAll(closeBrowser);
@@ -48,6 +50,34 @@ describe('the dashboard', () => {
 
     await page.goto(`${server.url}/?at=2001-01-01T00:00:00Z`);
     await eventually(() => text('main')).toContain('outside the history');
+    expect(pageErrors).toEqual([]);
+  });
+
+  test('finds a package, and draws what takes the disk', async () => {
+    const engine = await simulate();
+    serveSizes(engine);
+    engine.world.run('web', { HostConfig: { Binds: ['data:/data'] } });
+    engine.world.run('bare');
+    new Disks(engine).ofContainer('web').set('/lib/apk/db/installed', 'P:libssl3\nV:3.0.8-r3\no:openssl\n');
+    const server = await serveInProcess(['--runtime', `docker=${engine.endpoint}`]);
+    const { page, open, button, text, pageErrors } = await openDashboard(
+      linkTo(server).replace('#', '?view=packages#'),
+    );
+    await page.getByLabel('Package', { exact: true }).fill('openssl < 3.1');
+    await button('Search').click();
+    await eventually(() => text('[aria-label=Matches]')).toBe('web libssl3 3.0.8-r3 apk from openssl');
+    expect(await text('[aria-label="Not known"]')).toContain('bare It has no package database');
+
+    await open('Disk');
+    await eventually(() => text('.disk-item')).toMatch(
+      /50 MB used by web bare 40 MB its own, 10 MB shared data 5 MB used by web/,
+    );
+    engine.world.remove('bare');
+    await eventually(() => server.container('bare')).toBeNull();
+    await button('Measure again').click();
+    await eventually(() => text('.disk')).toMatch(
+      /containers \(1\) 1 MB.*used by web 40 MB.*snapshots \(0\)/,
+    );
     expect(pageErrors).toEqual([]);
   });
 });

@@ -1,4 +1,9 @@
-import { searchPackages, type PackageMatch, type PackageProblem, type PackageSearch } from '../../executables/package-search.js';
+import {
+  searchPackages,
+  type PackageMatch,
+  type PackageProblem,
+  type PackageSearch,
+} from '../../executables/package-search.js';
 import { containerMatcher } from '../../graph/filters.js';
 import { builder } from '../builder.js';
 import { callsEngine } from '../engine-fields.js';
@@ -18,9 +23,13 @@ const MatchRef = builder.objectRef<PackageMatch>('InstalledPackage').implement({
     version: t.exposeString('version', { description: 'With any epoch and revision: `1:2.39.5-0+deb12u2`.' }),
     sourceVersion: t.exposeString('sourceVersion', {
       nullable: true,
-      description: "Set where its source has another version. A search by the source's name compares this one.",
+      description:
+        "Set where its source has another version. A search by the source's name compares this one.",
     }),
-    architecture: t.exposeString('architecture', { nullable: true, description: 'As its package manager spells it.' }),
+    architecture: t.exposeString('architecture', {
+      nullable: true,
+      description: 'As its package manager spells it.',
+    }),
   }),
 });
 
@@ -35,7 +44,10 @@ const ProblemRef = builder.objectRef<PackageProblem>('PackageProblem').implement
 const SearchRef = builder.objectRef<PackageSearch>('PackageSearch').implement({
   description: 'The result of a search for a package.',
   fields: (t) => ({
-    matches: t.expose('matches', { type: [MatchRef], description: 'One for each package in each container.' }),
+    matches: t.expose('matches', {
+      type: [MatchRef],
+      description: 'One for each package in each container.',
+    }),
     unknown: t.field({
       type: [ContainerRef],
       description:
@@ -50,7 +62,8 @@ const SearchRef = builder.objectRef<PackageSearch>('PackageSearch').implement({
 builder.queryField('packages', (t) =>
   t.field({
     type: SearchRef,
-    description: "Searches the package databases of running and stopped containers, by a package's name or its source's.",
+    description:
+      "Searches the package databases of running and stopped containers, by a package's name or its source's.",
     args: {
       name: t.arg.string({ required: true, description: 'The whole name, in any letter case.' }),
       version: t.arg.string({

@@ -30,6 +30,7 @@ const WITHHELD: Readonly<Record<PresentServices, never>> = {
   catalog: PRESENT_ONLY,
   cluster: PRESENT_ONLY,
   commands: PRESENT_ONLY,
+  disk: PRESENT_ONLY,
   finder: PRESENT_ONLY,
   host: PRESENT_ONLY,
   logStreams: PRESENT_ONLY,

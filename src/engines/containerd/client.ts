@@ -108,6 +108,12 @@ export class ContainerdClient {
       .parent;
   }
 
+  /** Null for a container that is gone, or whose files containerd does not keep. */
+  async readLayerBytes(id: string): Promise<number | null> {
+    const { snapshotter, snapshotKey: key } = (await this.findContainer(id)) ?? {};
+    return key ? (await this.call<{ size: number }>('Snapshots.Usage', { snapshotter, key })).size : null;
+  }
+
   async *readContent(digest: string, timeoutMs?: number): AsyncGenerator<Buffer, void> {
     for await (const { data } of this.stream<{ data: Buffer }>('Content.Read', { id: digest }, timeoutMs))
       yield data;

@@ -11,6 +11,7 @@ import type {
   NetworkReading,
 } from '../engine.js';
 import { unsupported, type ContainerControl } from '../control.js';
+import type { DiskMeasurer } from '../disk.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
@@ -64,6 +65,7 @@ async function readVersion(channel: Channel): Promise<string> {
 class ContainerdEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
   readonly control: ContainerControl;
+  readonly disk: DiskMeasurer;
   readonly run: Engine['run'];
   readonly #channel: Channel;
   readonly #resolvedEndpoint: string;
@@ -85,6 +87,12 @@ class ContainerdEngine implements Engine {
         throw unsupported('containerd keeps no logs. Its client, such as nerdctl, has them.');
       },
       readUsage: (id) => readUsage(...ContainerdClient.of(channel, id)),
+    };
+    this.disk = {
+      readContainerBytes(containerId) {
+        const [namespace, id] = ContainerdClient.of(channel, containerId);
+        return namespace.readLayerBytes(id);
+      },
     };
     // A server that runs in a container cannot create a FIFO that containerd could open.
     if (sharesHostFiles && channel.options.host.root === '/')

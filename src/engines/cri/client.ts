@@ -80,6 +80,15 @@ export class CriClient {
     };
   }
 
+  /** Null until the engine has first measured it, which it does at intervals. */
+  async readLayerBytes(id: string): Promise<number | null> {
+    type Layer = { usedBytes: { value: number } | null } | null;
+    const reply = await this.#call<{ stats: { writableLayer: Layer } | null }>('ContainerStats', {
+      id,
+    }).catch(nullIfNotFound);
+    return reply?.stats?.writableLayer?.usedBytes?.value || null;
+  }
+
   execSync(
     containerId: string,
     cmd: readonly string[],

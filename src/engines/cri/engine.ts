@@ -12,6 +12,7 @@ import type {
   NetworkReading,
 } from '../engine.js';
 import { unsupported, type ContainerControl } from '../control.js';
+import type { DiskMeasurer } from '../disk.js';
 import type { EngineAddress } from '../endpoint.js';
 import type { FileReader } from '../files.js';
 import { Channel, rethrowAsWrongService } from '../grpc.js';
@@ -43,6 +44,7 @@ export async function connectCri(address: EngineAddress, options: ConnectOptions
 /** CRI-O, and any other runtime that serves the Kubernetes Container Runtime Interface. */
 class CriEngine implements Engine {
   readonly control: ContainerControl;
+  readonly disk: DiskMeasurer;
   readonly #client: CriClient;
   readonly #images: Images;
 
@@ -60,6 +62,7 @@ class CriEngine implements Engine {
       },
       readUsage: (id) => client.readUsage(id),
     };
+    this.disk = { readContainerBytes: (id) => client.readLayerBytes(id) };
     this.#client = client;
     this.#images = new Images(client);
   }

@@ -14,6 +14,7 @@ import type {
   NetworkReading,
 } from '../engine.js';
 import type { ContainerControl } from '../control.js';
+import type { DiskMeasurer } from '../disk.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, LIVENESS_TIMEOUT_MS } from '../failures.js';
 import type { FileReader } from '../files.js';
@@ -24,6 +25,7 @@ import { nullIfMissing } from '../http.js';
 import { DockerApi, nullIfRefused } from './client.js';
 import { ContainerInspect, environmentOf, readContainer } from './containers.js';
 import { DockerSnapshotDriver } from './snapshots.js';
+import { readDisk } from './disk.js';
 import { DockerEvent, translateEvent } from './events.js';
 import { exec } from './exec.js';
 import { handshake, type Dialect } from './handshake.js';
@@ -65,6 +67,7 @@ export async function connectDocker(
 class DockerEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
   readonly control: ContainerControl;
+  readonly disk: DiskMeasurer;
   readonly #api: DockerApi;
   readonly #dialect: Dialect;
   readonly #images: ImageLister;
@@ -87,6 +90,7 @@ class DockerEngine implements Engine {
       readHealthProbes: (id) => readHealthProbes(api, id),
       readPrivileges: (id) => readPrivileges(api, dialect, id),
     };
+    this.disk = { readAll: () => readDisk(api, identity.apiVersion) };
     this.#api = api;
     this.#dialect = dialect;
     this.#images = new ImageLister(api);

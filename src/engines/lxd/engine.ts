@@ -12,6 +12,7 @@ import type {
   NetworkReading,
 } from '../engine.js';
 import type { ContainerControl } from '../control.js';
+import type { DiskMeasurer } from '../disk.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, LIVENESS_TIMEOUT_MS, containerGone } from '../failures.js';
 import type { FileReader } from '../files.js';
@@ -21,6 +22,7 @@ import { createTreeReader, unreadable, withMounts } from '../trees/tree.js';
 import { LxdClient } from './client.js';
 import { environmentOf, mountsOf, readContainer } from './containers.js';
 import { watch } from './events.js';
+import { diskMeasurerOf } from './disk.js';
 import { exec } from './exec.js';
 import { InstanceTree } from './files.js';
 import { Instances } from './instances.js';
@@ -70,6 +72,7 @@ export async function connectLxd(address: EngineAddress, options: ConnectOptions
 class LxdEngine implements Engine {
   readonly snapshotDriver: SnapshotDriver;
   readonly control: ContainerControl;
+  readonly disk: DiskMeasurer;
   readonly #client: LxdClient;
   readonly #instances: Instances;
   readonly #inventory: Inventory;
@@ -89,6 +92,7 @@ class LxdEngine implements Engine {
       readLog: (id, range) => readLog(this.#instances, id, range),
       readUsage: (id) => readUsage(this.#instances, id),
     };
+    this.disk = diskMeasurerOf(this.#instances);
     this.snapshotDriver = new LxdSnapshotDriver(client, this.#instances, this.#inventory);
   }
 

@@ -19,5 +19,12 @@ export function readApk(index: PackageIndex, installed: string): void {
 /** A is the architecture, and o the origin, which is the source package. */
 export function* installedByApk(installed: string): Generator<Installed, void> {
   for (const { P = '', V = '', A = null, o = null } of paragraphsOf(installed, /^([PVAo]):(.*)|\n\n+/gm))
-    yield { ecosystem: 'apk', packageName: P, version: V, architecture: A, sourceName: o, sourceVersion: null };
+    yield {
+      ecosystem: 'apk',
+      packageName: P,
+      version: V,
+      architecture: A,
+      sourceName: o,
+      sourceVersion: null,
+    };
 }

@@ -78,6 +78,13 @@ export function* installedByConda(entries: readonly DirectoryEntry[]): Generator
     if (!name.endsWith('.json')) continue;
     const parts = name.split('-');
     const [version = ''] = parts.splice(-2);
-    yield { ecosystem: 'conda', packageName: parts.join('-'), version, architecture: null, sourceName: null, sourceVersion: null };
+    yield {
+      ecosystem: 'conda',
+      packageName: parts.join('-'),
+      version,
+      architecture: null,
+      sourceName: null,
+      sourceVersion: null,
+    };
   }
 }

@@ -41,7 +41,14 @@ export function* installedByDpkg(status: string): Generator<Installed, void> {
     if (/config-files|not-installed/.test(Status)) continue;
     // `util-linux (2.38.1-5)` where the source's version differs.
     const [sourceName = Package, sourceVersion = null] = Source.split(/[ ()]+/, 2);
-    yield { ecosystem: 'deb', packageName: Package, version: Version, architecture: Architecture, sourceName, sourceVersion };
+    yield {
+      ecosystem: 'deb',
+      packageName: Package,
+      version: Version,
+      architecture: Architecture,
+      sourceName,
+      sourceVersion,
+    };
   }
 }
 

@@ -19,8 +19,11 @@ const MAX_FIELD_LENGTH = 256;
 export function collectInstalled(packages: Iterable<Installed>): Installed[] {
   const all: Installed[] = [];
   for (const each of packages) {
-    const isTooLong = Object.values(each).some((text: string | null) => (text?.length ?? 0) > MAX_FIELD_LENGTH);
-    if (!each.packageName || !each.version || isTooLong) throw new Error('A package has no proper name or version.');
+    const isTooLong = Object.values(each).some(
+      (text: string | null) => (text?.length ?? 0) > MAX_FIELD_LENGTH,
+    );
+    if (!each.packageName || !each.version || isTooLong)
+      throw new Error('A package has no proper name or version.');
     // Copied, since a slice of a string keeps the whole database in memory.
     if (all.push(structuredClone(each)) > MAX_PACKAGES) throw new Error('It has too many packages.');
   }
@@ -28,7 +31,10 @@ export function collectInstalled(packages: Iterable<Installed>): Installed[] {
 }
 
 /** The fields of each paragraph, of which `pattern` captures the name and the value, and matches the end. */
-export function* paragraphsOf(text: string, pattern: RegExp): Generator<Record<string, string | undefined>, void> {
+export function* paragraphsOf(
+  text: string,
+  pattern: RegExp,
+): Generator<Record<string, string | undefined>, void> {
   let fields: Record<string, string> | undefined;
   for (const [, name, value = ''] of text.matchAll(pattern)) {
     if (name) (fields ??= {})[name] ??= value.trim();

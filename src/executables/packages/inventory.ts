@@ -23,7 +23,8 @@ type Reader = (session: LookupSession, path: string) => Promise<Iterable<Install
 /** Over all images, at about 200 bytes each. */
 const MAX_CACHED_PACKAGES = 200_000;
 
-const unreadable = (path: string, why: string): PortolanError => new PortolanError('UNSUPPORTED', `${path} ${why}.`);
+const unreadable = (path: string, why: string): PortolanError =>
+  new PortolanError('UNSUPPORTED', `${path} ${why}.`);
 
 async function readFile({ target }: LookupSession, path: string): Promise<Buffer> {
   const content = await readWhole(target.files, path, MAX_DATABASE_BYTES);
@@ -34,7 +35,8 @@ async function readFile({ target }: LookupSession, path: string): Promise<Buffer
 const dpkg: Reader = async (session, path) => installedByDpkg((await readFile(session, path)).toString());
 const apk: Reader = async (session, path) => installedByApk((await readFile(session, path)).toString());
 const rpm: Reader = async (session, path) => installedByRpm(await readFile(session, path));
-const ndb: Reader = (_, path) => Promise.reject(unreadable(path, "is in SUSE's ndb format, which is not read"));
+const ndb: Reader = (_, path) =>
+  Promise.reject(unreadable(path, "is in SUSE's ndb format, which is not read"));
 const conda: Reader = async ({ target }, path) => installedByConda((await target.files.list(path)) ?? []);
 const distroless: Reader = async ({ target }, path) => {
   const packages: string[] = [];
@@ -51,7 +53,9 @@ const DATABASES: readonly (readonly [directory: string, files: Readonly<Record<s
   ['/var/lib/dpkg', { status: dpkg, 'status.d': distroless }],
   ['/lib/apk/db', { installed: apk }],
   ['/usr/lib/apk/db', { installed: apk }],
-  ...RPM_DIRECTORIES.map((each) => [each, { 'rpmdb.sqlite': rpm, Packages: rpm, 'Packages.db': ndb }] as const),
+  ...RPM_DIRECTORIES.map(
+    (each) => [each, { 'rpmdb.sqlite': rpm, Packages: rpm, 'Packages.db': ndb }] as const,
+  ),
 ];
 
 export class Inventories {
@@ -86,7 +90,12 @@ export class Inventories {
     return { packages, problem: [...new Set(problems)].join(' ') || null };
   }
 
-  async #readDatabase(session: LookupSession, path: string, stat: FileStat, reader: Reader): Promise<Installed[]> {
+  async #readDatabase(
+    session: LookupSession,
+    path: string,
+    stat: FileStat,
+    reader: Reader,
+  ): Promise<Installed[]> {
     const read = async (): Promise<Installed[]> => parse(path, stat, await reader(session, path));
     if (!(await isFromImage(session, path, stat))) return read();
     const key = [session.target.cacheScope.shared, path, stat.stamp].join(' ');
@@ -104,7 +113,8 @@ async function listCandidates(session: LookupSession): Promise<(readonly [string
   const candidates: (readonly [string, Reader])[] = [];
   for (const [directory, files] of DATABASES)
     if (await session.stat(directory))
-      for (const [name, reader] of Object.entries(files)) candidates.push([posix.join(directory, name), reader]);
+      for (const [name, reader] of Object.entries(files))
+        candidates.push([posix.join(directory, name), reader]);
   return [...candidates, ...(await findCondaDirectories(session)).map((each) => [each, conda] as const)];
 }
 
@@ -125,6 +135,7 @@ function parse(path: string, { kind }: FileStat, packages: Iterable<Installed>):
     throw unreadable(path, 'is damaged');
   }
   // rpm makes an empty database wherever it is installed.
-  if (all.length === 0 && kind === 'file' && !path.includes('/rpm/')) throw unreadable(path, 'lists no package');
+  if (all.length === 0 && kind === 'file' && !path.includes('/rpm/'))
+    throw unreadable(path, 'lists no package');
   return all;
 }

@@ -44,7 +44,9 @@ export function* installedByRpm(database: Buffer): Generator<Installed, void> {
     const [epoch, build] = [number(TAGS.epoch, 0), `${text(TAGS.version)}-${text(TAGS.release)}`];
     const prefix = epoch ? `${epoch}:` : '';
     // `name-version-release.src.rpm`, which has no epoch.
-    const source = text(TAGS.sourceFile).replace(/\.(no)?src\.rpm$/, '').split('-');
+    const source = text(TAGS.sourceFile)
+      .replace(/\.(no)?src\.rpm$/, '')
+      .split('-');
     const sourceBuild = source.splice(-2).join('-');
     yield {
       ecosystem: 'rpm',

@@ -71,6 +71,13 @@ export type ControlAction =
   | 'STOP'
   | 'UNPAUSE';
 
+export type DiskCategory =
+  | 'BUILD_CACHE'
+  | 'CONTAINERS'
+  | 'IMAGES'
+  | 'SNAPSHOTS'
+  | 'VOLUMES';
+
 export type EngineType =
   | 'CONTAINERD'
   | 'CRI_O'
@@ -735,6 +742,33 @@ export type TimelineQueryVariables = Exact<{
 
 export type TimelineQuery = { historyStart: string, exits: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> }, creations: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> }, snapshots: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ createdAt: string, label: string | null }> } };
 
+export type PackagesQueryVariables = Exact<{
+  name: string;
+  version?: string | null | undefined;
+}>;
+
+
+export type PackagesQuery = { packages: { searchedCount: number, matches: Array<{ ecosystem: string, packageName: string, version: string, architecture: string | null, sourceName: string | null, container: { id: string, type: ResourceType, displayName: string } }>, problems: Array<{ reason: string, container: { id: string, type: ResourceType, displayName: string } }> } };
+
+export type DiskTotalFragment = { category: DiskCategory, count: number, totalBytes: number | null, reclaimableBytes: number | null, measuredAt: string | null, problem: string | null, runtime: { id: string } | null };
+
+export type DiskTotalsQueryVariables = Exact<{
+  maxAgeSeconds?: number | null | undefined;
+}>;
+
+
+export type DiskTotalsQuery = { diskUsage: { totals: Array<{ category: DiskCategory, count: number, totalBytes: number | null, reclaimableBytes: number | null, measuredAt: string | null, problem: string | null, runtime: { id: string } | null }> } };
+
+export type DiskItemFragment = { totalBytes: number | null, ownBytes: number | null, inUse: boolean, problem: string | null, resource: { id: string, type: ResourceType, displayName: string }, usedBy: Array<{ id: string, type: ResourceType, displayName: string }> };
+
+export type DiskItemsQueryVariables = Exact<{
+  runtimeId: string | number;
+  after?: string | null | undefined;
+}>;
+
+
+export type DiskItemsQuery = { diskUsage: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ totalBytes: number | null, ownBytes: number | null, inUse: boolean, problem: string | null, resource: { id: string, type: ResourceType, displayName: string }, usedBy: Array<{ id: string, type: ResourceType, displayName: string }> }> } };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -994,6 +1028,37 @@ export const MarkedEventsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"MarkedEvents"}) as unknown as TypedDocumentString<MarkedEventsFragment, unknown>;
+export const DiskTotalFragmentDoc = new TypedDocumentString(`
+    fragment DiskTotal on DiskTotal {
+  category
+  runtime {
+    id
+  }
+  count
+  totalBytes
+  reclaimableBytes
+  measuredAt
+  problem
+}
+    `, {"fragmentName":"DiskTotal"}) as unknown as TypedDocumentString<DiskTotalFragment, unknown>;
+export const DiskItemFragmentDoc = new TypedDocumentString(`
+    fragment DiskItem on DiskUsage {
+  resource {
+    ...Mention
+  }
+  totalBytes
+  ownBytes
+  inUse
+  problem
+  usedBy {
+    ...Mention
+  }
+}
+    fragment Mention on Resource {
+  id
+  type
+  displayName
+}`, {"fragmentName":"DiskItem"}) as unknown as TypedDocumentString<DiskItemFragment, unknown>;
 export const RoleDocument = new TypedDocumentString(`
     query Role {
   role
@@ -1920,3 +1985,82 @@ export const TimelineDocument = new TypedDocumentString(`
     isHelper
   }
 }`) as unknown as TypedDocumentString<TimelineQuery, TimelineQueryVariables>;
+export const PackagesDocument = new TypedDocumentString(`
+    query Packages($name: String!, $version: String) {
+  packages(name: $name, version: $version) {
+    searchedCount
+    matches {
+      container {
+        ...Mention
+      }
+      ecosystem
+      packageName
+      version
+      architecture
+      sourceName
+    }
+    problems {
+      container {
+        ...Mention
+      }
+      reason
+    }
+  }
+}
+    fragment Mention on Resource {
+  id
+  type
+  displayName
+}`) as unknown as TypedDocumentString<PackagesQuery, PackagesQueryVariables>;
+export const DiskTotalsDocument = new TypedDocumentString(`
+    query DiskTotals($maxAgeSeconds: Int) {
+  diskUsage(first: 0, maxAgeSeconds: $maxAgeSeconds) {
+    totals {
+      ...DiskTotal
+    }
+  }
+}
+    fragment DiskTotal on DiskTotal {
+  category
+  runtime {
+    id
+  }
+  count
+  totalBytes
+  reclaimableBytes
+  measuredAt
+  problem
+}`) as unknown as TypedDocumentString<DiskTotalsQuery, DiskTotalsQueryVariables>;
+export const DiskItemsDocument = new TypedDocumentString(`
+    query DiskItems($runtimeId: ID!, $after: String) {
+  diskUsage(runtimeId: $runtimeId, first: 20, after: $after) {
+    totalCount
+    pageInfo {
+      ...Paging
+    }
+    nodes {
+      ...DiskItem
+    }
+  }
+}
+    fragment Mention on Resource {
+  id
+  type
+  displayName
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DiskItem on DiskUsage {
+  resource {
+    ...Mention
+  }
+  totalBytes
+  ownBytes
+  inUse
+  problem
+  usedBy {
+    ...Mention
+  }
+}`) as unknown as TypedDocumentString<DiskItemsQuery, DiskItemsQueryVariables>;

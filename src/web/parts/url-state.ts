@@ -12,7 +12,16 @@ import {
 } from 'nuqs';
 import { useCallback } from 'react';
 
-export const VIEWS = ['topology', 'containers', 'logs', 'events', 'where', 'snapshots'] as const;
+export const VIEWS = [
+  'topology',
+  'containers',
+  'logs',
+  'events',
+  'where',
+  'packages',
+  'disk',
+  'snapshots',
+] as const;
 export type View = (typeof VIEWS)[number];
 /** The views that can show an earlier moment. */
 export const TIMELINE_VIEWS: readonly View[] = ['topology', 'containers'];

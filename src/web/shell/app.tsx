@@ -5,10 +5,12 @@ import { MomentContext } from '../api/moment.js';
 import { useSession } from '../api/session.js';
 import { ContainerTable } from '../containers/container-table.js';
 import { DetailPanel } from '../detail/detail-panel.js';
+import { Disk } from '../disk/disk.js';
 import { EventFeed } from '../events/event-feed.js';
 import { Logs } from '../logs/logs.js';
 import { TIMELINE_VIEWS, useMomentInUrl, useUrlState, useSelection, type View } from '../parts/url-state.js';
 import { EmptyState, Failure, Waiting } from '../parts/notes.js';
+import { Packages } from '../packages/packages.js';
 import { BackToNow, PastNotice } from '../past/past-notice.js';
 import { Timeline } from '../past/timeline.js';
 import { usePastMoment } from '../past/use-past-moment.js';
@@ -27,6 +29,8 @@ const CONTENTS: Readonly<Record<View, ComponentType>> = {
   logs: Logs,
   events: EventFeed,
   where: Where,
+  packages: Packages,
+  disk: Disk,
   snapshots: Snapshots,
 };
 

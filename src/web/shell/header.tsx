@@ -14,6 +14,8 @@ const TITLES: Readonly<Record<View, string>> = {
   logs: 'Logs',
   events: 'Events',
   where: 'Where can I run',
+  packages: 'Packages',
+  disk: 'Disk',
   snapshots: 'Snapshots',
 };
 

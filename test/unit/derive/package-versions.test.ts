@@ -12,9 +12,13 @@ const orderOf = (ecosystem: Ecosystem, a: string, b: string) =>
 function samplePairs(pieces: string[], numRuns: number) {
   const part = fc.array(fc.constantFrom(...pieces), { maxLength: 3 }).map((each) => `1${each.join('')}`);
   const version = fc.tuple(fc.constantFrom('', '', '', '0:', '2:', '10:'), part, part);
-  return fc.sample(fc.tuple(version, version, fc.nat(2)), { seed: 19, numRuns }).map(([a, b, shared]) =>
-    [a, [...a.slice(0, shared), ...b.slice(shared)]].map(([epoch, upstream, revision]) => `${epoch}${upstream}-${revision}`),
-  );
+  return fc
+    .sample(fc.tuple(version, version, fc.nat(2)), { seed: 19, numRuns })
+    .map(([a, b, shared]) =>
+      [a, [...a.slice(0, shared), ...b.slice(shared)]].map(
+        ([epoch, upstream, revision]) => `${epoch}${upstream}-${revision}`,
+      ),
+    );
 }
 
 const PIECES = ['.', '.0', '.9', '.10', '01', 'a', 'Z', 'rc1', '~', '+'];
@@ -27,7 +31,9 @@ describe('beside dpkg', () => {
     const script = `while read a b; do dpkg --compare-versions $a lt $b && echo -1 || { dpkg --compare-versions $a eq $b; echo $?; }; done`;
     const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
     const theirs = execFileSync('sh', ['-c', script], { input, encoding: 'utf8' }).trim().split('\n');
-    expect(pairs.map(([a, b]) => `${a} ${b} ${orderOf('deb', a, b)}`)).toEqual(pairs.map(([a, b], n) => `${a} ${b} ${theirs[n]}`));
+    expect(pairs.map(([a, b]) => `${a} ${b} ${orderOf('deb', a, b)}`)).toEqual(
+      pairs.map(([a, b], n) => `${a} ${b} ${theirs[n]}`),
+    );
   });
 });
 
@@ -37,13 +43,20 @@ describe('beside rpm', () => {
   test('1,000 pairs of versions have the same order', () => {
     const pairs = samplePairs([...PIECES, '^', '_'], 1000);
     const lua = `for a, b in ("${pairs.flat().join(' ')}"):gmatch("(%S+) (%S+)") do print(rpm.vercmp(a, b) .. " ") end`;
-    const theirs = execFileSync('rpm', ['--eval', `%{lua: ${lua}}`], { encoding: 'utf8' }).trim().split(/\s+/);
-    expect(pairs.map(([a, b]) => `${a} ${b} ${orderOf('rpm', a, b)}`)).toEqual(pairs.map(([a, b], n) => `${a} ${b} ${theirs[n]}`));
+    const theirs = execFileSync('rpm', ['--eval', `%{lua: ${lua}}`], { encoding: 'utf8' })
+      .trim()
+      .split(/\s+/);
+    expect(pairs.map(([a, b]) => `${a} ${b} ${orderOf('rpm', a, b)}`)).toEqual(
+      pairs.map(([a, b], n) => `${a} ${b} ${theirs[n]}`),
+    );
   });
 });
 
 test.each([
-  ['apk', '1.2_alpha1-r0 1.2_pre1-r0 1.2_rc1-r0 1.2-r2 1.2-r10 1.2_git20240101-r0 1.2_p1-r0 1.2a-r0 1.2.1-r0 1.10-r0'],
+  [
+    'apk',
+    '1.2_alpha1-r0 1.2_pre1-r0 1.2_rc1-r0 1.2-r2 1.2-r10 1.2_git20240101-r0 1.2_p1-r0 1.2a-r0 1.2.1-r0 1.10-r0',
+  ],
   ['conda', '1.2.dev1 1.2a1 1.2rc1 1.2 1.2.1 1.2.1w 1.10 1!0.1'],
 ] as const)('versions of %s are in order', (ecosystem, text) => {
   const versions = text.split(' ');
