@@ -11,7 +11,7 @@ import type { LiveGraph } from './live-graph.js';
 import type { WatchGap } from './watch-log.js';
 
 /** Each step takes a few milliseconds. Between steps, writes and subscribers have their turn. */
-const STEP = { entries: 5000, documents: 250, rows: 2000 };
+const STEP = { entries: 5000, documents: 500, rows: 2000 };
 /** A graph with more resources than this is kept alone. */
 const CACHE = { graphs: 8, resources: 100_000, idleMs: 5 * 60_000 };
 const MAX_WAITING = 32;
@@ -87,10 +87,8 @@ export class PastGraphs {
     const changedIds = new Set<string>();
     const needed: number[] = [];
     for (let after = sequence; after < base.sequence; after += STEP.entries) {
-      for (const change of await history.readFirstChanges(
-        after,
-        Math.min(after + STEP.entries, base.sequence),
-      )) {
+      const changes = await history.readChangeKeys(after, Math.min(after + STEP.entries, base.sequence));
+      for (const change of changes.toSorted((a, b) => a.sequence - b.sequence)) {
         if (!changedIds.has(change.resourceId) && !change.isAddition) needed.push(change.sequence);
         changedIds.add(change.resourceId);
       }

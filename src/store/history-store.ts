@@ -13,7 +13,7 @@ export interface WatchSpan {
   readonly isOpen: boolean;
 }
 
-export interface FirstChange {
+export interface ChangeKey {
   readonly resourceId: string;
   readonly sequence: number;
   /** If true, the resource did not exist before. If false, only the entry tells. */
@@ -53,29 +53,23 @@ export class HistoryStore {
     return this.#readLastRevision({ sequence });
   }
 
-  /** The first change of each resource among the entries after `after`, up to `through`. It reads only an index. */
-  async readFirstChanges(after: number, through: number): Promise<FirstChange[]> {
-    // Raw, and as one string: Prisma takes longer for each row than the database takes for the query.
-    const [{ list }] = await this.#database.read(
-      (client) => client.$queryRaw<[{ list: string | null }]>`
-        SELECT string_agg(resource_id || ' ' || CAST(code AS TEXT), ',') AS list FROM (
-          SELECT resource_id, min(sequence * 2 + coalesce(is_addition, 0)) AS code FROM portolan_log
-          WHERE kind = 'change' AND sequence > ${BigInt(after)} AND sequence <= ${BigInt(through)}
-          GROUP BY resource_id
-        ) AS firsts`,
+  /** The changes after `after`, up to `through`, in any order. It reads only an index. */
+  async readChangeKeys(after: number, through: number): Promise<ChangeKey[]> {
+    const list = await this.#readJoined(
+      "resource_id || ' ' || CAST(sequence * 2 + coalesce(is_addition, 0) AS TEXT)",
+      `kind = 'change' AND sequence > ${BigInt(after)} AND sequence <= ${BigInt(through)}`,
     );
     return (list?.split(',') ?? []).map((item) => {
-      const [resourceId = '', code] = item.split(' ');
-      return { resourceId, sequence: Math.floor(Number(code) / 2), isAddition: Number(code) % 2 === 1 };
+      const space = item.indexOf(' ');
+      const code = Number(item.slice(space + 1));
+      return { resourceId: item.slice(0, space), sequence: Math.floor(code / 2), isAddition: code % 2 === 1 };
     });
   }
 
   /** The rows as they were before these changes, without those that did not exist. */
   async readBeforeImages(sequences: readonly number[]): Promise<Resource[]> {
-    const rows = await this.#database.read((client) =>
-      client.logEntry.findMany({ select: { document: true }, where: { sequence: { in: [...sequences] } } }),
-    );
-    return rows.flatMap(({ document }) => (JSON.parse(document) as RowChange).before ?? []);
+    const list = await this.#readJoined('document', `sequence IN (${sequences.map(BigInt).join()})`);
+    return (JSON.parse(`[${list ?? ''}]`) as RowChange[]).flatMap(({ before }) => before ?? []);
   }
 
   /** For each runtime, its last span that began by this time and its first one after. */
@@ -106,6 +100,16 @@ export class HistoryStore {
     await this.#database.write(({ watchSpan }) =>
       watchSpan.upsert({ where: { id: span.id }, create: span, update: span, select: { id: true } }),
     );
+  }
+
+  /** Raw, and as one string with commas: Prisma takes longer for each row than the database for the whole query. */
+  async #readJoined(expression: string, condition: string): Promise<string | null> {
+    const [{ list }] = await this.#database.read((client) =>
+      client.$queryRawUnsafe<[{ list: string | null }]>(
+        `SELECT string_agg(${expression}, ',') AS list FROM portolan_log WHERE ${condition}`,
+      ),
+    );
+    return list;
   }
 
   async #readLastRevision(

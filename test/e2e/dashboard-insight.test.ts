@@ -70,7 +70,7 @@ describe('the dashboard', () => {
 
     await open('Disk');
     await eventually(() => text('.disk-item')).toMatch(
-      /50 MB used by web bare 40 MB its own, 10 MB shared data 5 MB used by web/,
+      /50 MB used by bare web 40 MB its own, 10 MB shared data 5 MB used by web/,
     );
     engine.world.remove('bare');
     await eventually(() => server.container('bare')).toBeNull();

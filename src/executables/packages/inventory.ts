@@ -1,7 +1,7 @@
 // Lists the packages that are installed in a container, from all its package databases.
 import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { readWhole, type FileStat } from '../../engines/files.js';
+import { readWhole, type FileStat, type Resolution } from '../../engines/files.js';
 import { PortolanError } from '../../model/errors.js';
 import type { LookupSession } from '../lookup-session.js';
 import { installedByApk } from './apk.js';
@@ -71,8 +71,8 @@ export class Inventories {
     const visited = new Set<string>();
     for (const [place, reader] of await listCandidates(session)) {
       try {
-        const { path, stat } = (await session.locate(place)) ?? {};
-        if (!path || !stat || visited.has(path) || (stat.kind === 'file' && stat.size === 0)) continue;
+        const { path, stat } = await locate(session, place);
+        if (!stat || visited.has(path) || (stat.kind === 'file' && stat.size === 0)) continue;
         visited.add(path);
         if (path.endsWith('.sqlite') && (await session.stat(`${path}-wal`))?.size)
           throw unreadable(path, 'has changes that rpm has not finished writing');
@@ -107,6 +107,12 @@ export class Inventories {
     this.#shared.set(key, await pending);
     return pending;
   }
+}
+
+async function locate(session: LookupSession, path: string): Promise<Resolution> {
+  const found = await session.locate(path);
+  // In a container that has never run, Podman shows a mount, but not the directories that would be made above it.
+  return found?.stat ? found : { path, stat: await session.stat(path) };
 }
 
 async function listCandidates(session: LookupSession): Promise<(readonly [string, Reader])[]> {
