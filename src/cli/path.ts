@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { badInput } from '../model/errors.js';
 import { absolute } from './arguments.js';
 import type { ClientOptions } from './client.js';
 import { addListingOptions } from './past.js';
@@ -28,8 +29,10 @@ export function addPathCommand(program: Command): void {
     )
     .option('--host <NAME>', 'The host that the path is on, where there are several');
   const connect = addListingOptions(command);
-  command.action(async (text: string, { json, host }: ClientOptions & { host?: string }) => {
+  command.action(async (text: string, { json, host, at }: ClientOptions & { host?: string; at?: string }) => {
     const [, container, inside] = /^\s*([^/.~:][^:]*):(.*)$/s.exec(text) ?? [];
+    if (at !== undefined && container === undefined)
+      throw badInput('--at', "--at needs CONTAINER:PATH. The history does not have a host's symbolic links.");
     const path = inside ?? (host ? text : absolute(text));
     const { pathViews } = await (
       await connect()

@@ -86,7 +86,9 @@ function usersOf(graph: GraphReader, { id, type }: Stored): Container[] {
     type === 'container-volume'
       ? dependentsOfType(graph, id, 'container-mount').flatMap((mount) => containerOf(graph, mount) ?? [])
       : dependentsOfType(graph, id, 'container-instance');
-  return [...new Set(users)].filter(({ missing }) => !missing).toSorted((a, b) => (a.facts.containerName < b.facts.containerName ? -1 : 1));
+  return [...new Set(users)]
+    .filter(({ missing }) => !missing)
+    .toSorted((a, b) => (a.facts.containerName < b.facts.containerName ? -1 : 1));
 }
 
 /** Images share layers, so only their engine knows their sum. */

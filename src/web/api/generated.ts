@@ -2033,7 +2033,7 @@ export const DiskTotalsDocument = new TypedDocumentString(`
 }`) as unknown as TypedDocumentString<DiskTotalsQuery, DiskTotalsQueryVariables>;
 export const DiskItemsDocument = new TypedDocumentString(`
     query DiskItems($runtimeId: ID!, $after: String) {
-  diskUsage(runtimeId: $runtimeId, first: 20, after: $after) {
+  diskUsage(runtimeId: $runtimeId, first: 10, after: $after) {
     totalCount
     pageInfo {
       ...Paging

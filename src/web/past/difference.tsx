@@ -28,6 +28,19 @@ export function useGroupDifference(rows: readonly Row[]): Difference | undefined
   );
 }
 
-export function DifferenceTag({ difference }: { difference: Difference | undefined }): ReactNode {
-  return difference && <span className={`difference ${difference}`}>{difference} since</span>;
+export function DifferenceTag({
+  difference,
+  brief,
+}: {
+  difference: Difference | undefined;
+  brief?: boolean;
+}): ReactNode {
+  return (
+    difference && (
+      <span className={`difference ${difference}`} title={`It has been ${difference} since that moment`}>
+        {difference}
+        {!brief && ' since'}
+      </span>
+    )
+  );
 }
