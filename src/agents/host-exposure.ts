@@ -11,9 +11,10 @@ import { helperNameOf } from '../snapshots/access/helpers.js';
 import { placesOf } from '../snapshots/affected-resources.js';
 import { findInnerMountWarnings } from '../snapshots/capture/warnings.js';
 import type { SnapshotContext } from '../snapshots/context.js';
+import { isInForkCopies } from '../snapshots/forks/paths.js';
 import type { Sandbox, Snapshot } from '../snapshots/records.js';
+import { containersOfSandbox } from '../snapshots/sandbox-containers.js';
 import { findByLocalName } from '../sync/container-rows.js';
-import { containersOf, isInForkCopies } from './sandbox-parts.js';
 import { findSocket, listBoundSockets } from './sockets.js';
 
 /** Through these a process reaches the kernel, devices or services, whether or not it may write. */
@@ -24,7 +25,7 @@ export async function findHostExposures(context: SnapshotContext, sandbox: Sandb
   const { graph } = context.changelog;
   const base = context.records.allServers.readySnapshot(sandbox.baseId);
   if (!base) return ['Its base snapshot is gone.'];
-  const containers = containersOf(context, sandbox);
+  const containers = containersOfSandbox(graph, context.records.allServers, sandbox);
   const mounts = containers.flatMap((container) => mountsOf(graph, container));
   const engineSockets = graph
     .ofType('container-runtime')
@@ -115,7 +116,7 @@ async function findMountExposure(
 
   if (isOnThisHost) {
     const local = host.toLocalPath(place.path);
-    const isOwnCopy = isInForkCopies(context, sandbox, local);
+    const isOwnCopy = isInForkCopies(context, sandbox.id, place.path);
     if (!isOwnCopy && ownPaths.some((own) => isWithin(own, local) || isWithin(local, own)))
       return "shows Portolan's own data";
     const socket = await findSocket(host, place.path, boundSockets);

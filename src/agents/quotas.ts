@@ -2,6 +2,7 @@
 import bytes from 'bytes';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { PortolanError } from '../model/errors.js';
+import type { SnapshotQueries } from '../snapshots/queries.js';
 import type { Snapshot } from '../snapshots/records.js';
 import type { SandboxScope } from './scope.js';
 
@@ -20,7 +21,10 @@ export interface Demand {
 export class Quotas {
   readonly #queues = new Map<string, LimitFunction>();
 
-  constructor(readonly settings: QuotaSettings) {}
+  constructor(
+    readonly settings: QuotaSettings,
+    readonly queries: SnapshotQueries,
+  ) {}
 
   /** One sandbox's operations run in turn, so that each is checked against what the last has taken. */
   async run<T>(scope: SandboxScope, demand: Demand, work: () => Promise<T>): Promise<T> {
@@ -48,11 +52,13 @@ export class Quotas {
         `A sandbox token may have ${maxTokenForks} forks, and has ${openForks.length}. The admin can discard one, or raise --max-token-forks.`,
       );
 
-    const sizeOf = (snapshots: readonly (Snapshot | undefined)[]): number =>
-      snapshots.reduce((sum, each) => sum + (each?.sizeBytes ?? 0), 0);
-    const copies =
-      sizeOf(openForks.map(({ baseId }) => catalog.readySnapshot(baseId))) +
-      (forks ? forks.count * sizeOf([forks.of]) : 0);
+    const sizeOf = (snapshots: readonly Snapshot[]): number =>
+      snapshots.reduce((sum, each) => sum + (each.sizeBytes ?? 0), 0);
+    const forkBytes = await Promise.all(openForks.map((fork) => this.queries.readForkBytes(fork)));
+    const copies = forkBytes.reduce(
+      (sum: number, each) => sum + (each ?? 0),
+      forks ? forks.count * sizeOf([forks.of]) : 0,
+    );
     const baseId = catalog.get('sandbox', token.sandboxId)?.baseId;
     const added = catalog.readySnapshots().filter(({ id }) => id !== baseId);
     const limit = maxTokenDisk * (isRollback ? 2 : 1);

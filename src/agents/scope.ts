@@ -7,9 +7,9 @@ import { volumeOf } from '../snapshots/affected-resources.js';
 import { Catalog } from '../snapshots/catalog.js';
 import type { SnapshotContext } from '../snapshots/context.js';
 import type { AnyRecord, Sandbox, SandboxToken, Snapshot } from '../snapshots/records.js';
+import { containersOfSandbox } from '../snapshots/sandbox-containers.js';
 import { FilteredGraph } from './filtered-graph.js';
 import { findHostExposures } from './host-exposure.js';
-import { containersOf } from './sandbox-parts.js';
 import { isValid } from './tokens.js';
 
 const MAX_REASONS_SHOWN = 5;
@@ -74,16 +74,22 @@ export class SandboxScope {
     const sandboxIds = new Set([this.token.sandboxId]);
     for (const { id, parentId } of allServers.all('sandbox'))
       if (parentId && sandboxIds.has(parentId)) sandboxIds.add(id);
+    const snapshots = allServers.all('snapshot').filter(({ sandboxId }) => sandboxIds.has(sandboxId ?? ''));
     const records = [
       ...allServers.all('sandbox').filter(({ id }) => sandboxIds.has(id)),
-      ...[...allServers.all('snapshot'), ...allServers.all('operation')].filter(({ sandboxId }) =>
-        sandboxIds.has(sandboxId ?? ''),
-      ),
+      ...snapshots,
+      ...allServers
+        .all('operation')
+        .filter(({ sandboxId, snapshotId, forks }) =>
+          forks ? snapshots.some(({ id }) => id === snapshotId) : sandboxIds.has(sandboxId ?? ''),
+        ),
     ];
     this.#records = new Map(records.map((record) => [record.id, record]));
 
     const { graph } = this.context.changelog;
-    const containers = this.openSandboxes.flatMap((sandbox) => containersOf(this.context, sandbox));
+    const containers = this.openSandboxes.flatMap((sandbox) =>
+      containersOfSandbox(graph, allServers, sandbox),
+    );
     const storage = this.openSandboxes
       .flatMap(({ baseId }) => this.catalog.readySnapshot(baseId)?.domains ?? [])
       .flatMap((domain) =>

@@ -40,6 +40,7 @@ export interface OperationView {
   readonly snapshot: SnapshotView | null;
   readonly sandbox: { readonly id: string } | null;
   readonly undo: { readonly id: string } | null;
+  readonly forks: readonly { readonly id: string }[];
   readonly warnings: PlanView['warnings'];
 }
 
@@ -48,7 +49,7 @@ export const WARNINGS = 'warnings { code message resourceId }';
 export const PLAN = `domains { ${DOMAIN} } ${WARNINGS}`;
 export const SNAPSHOT = `id label createdAt sizeBytes isUndo expiresAt exclude ${PLAN}`;
 const OPERATION = `id status step bytesDone bytesTotal error { code message } ${WARNINGS}
-  snapshot { ${SNAPSHOT} } sandbox { id sandboxState } undo { id }`;
+  snapshot { ${SNAPSHOT} } sandbox { id sandboxState } undo { id } forks { id }`;
 
 export const isKept = ({ strategy }: DomainView): boolean => strategy !== 'NONE';
 
@@ -80,13 +81,31 @@ export function addInputOptions(command: Command): () => object {
   };
 }
 
-/** Starts an operation, shows its progress, and prints its result. `call` is the mutation's field, without `wait`. */
+interface OperationRequest {
+  readonly parameters: string;
+  /** The mutation's field, without `wait`. */
+  readonly call: string;
+  readonly variables: object;
+}
+
+/** Runs an operation, and prints its result. */
 export async function runOperation(
   client: Client,
-  { parameters, call, variables }: { parameters: string; call: string; variables: object },
+  request: OperationRequest,
   json: boolean | undefined,
   summarise: (operation: OperationView) => string,
 ): Promise<void> {
+  const operation = await waitForOperation(client, request);
+  if (json) return printJson(operation);
+  printWarnings(operation);
+  print(summarise(operation));
+}
+
+/** Starts an operation, and shows its progress until it ends. */
+export async function waitForOperation(
+  client: Client,
+  { parameters, call, variables }: OperationRequest,
+): Promise<OperationView> {
   const { started } = await client.request<{ started: { id: string } }>(
     `mutation (${parameters}) { started: ${call.replace(/\)$/, ', wait: false)')} { id } }`,
     variables,
@@ -107,9 +126,7 @@ export async function runOperation(
   }
   if (!last || last.status === 'RUNNING') throw client.unreachable('the connection was lost');
   if (last.error) throw new PortolanError(last.error.code, last.error.message);
-  if (json) return printJson(last);
-  printWarnings(last);
-  print(summarise(last));
+  return last;
 }
 
 export function printWarnings({ warnings }: Pick<PlanView, 'warnings'>): void {

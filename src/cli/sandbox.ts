@@ -13,6 +13,7 @@ import {
   type SnapshotView,
 } from './operation.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
+import { addOpenCommand } from './sandbox-open.js';
 import { addTokenCommand } from './sandbox-token.js';
 import { resolveSelections } from './selection.js';
 import { readSnapshot } from './snapshot-diff.js';
@@ -31,7 +32,15 @@ const SANDBOX = `id label sandboxState createdAt base { ${SNAPSHOT} } checkpoint
 
 export function addSandboxCommands(program: Command): void {
   const sandbox = program.command('sandbox').description('Let something loose in a container, and undo it');
-  for (const add of [addPlan, addOpen, addCheckpoint, addCommit, addRollback, addList, addTokenCommand])
+  for (const add of [
+    addPlan,
+    addOpenCommand,
+    addCheckpoint,
+    addCommit,
+    addRollback,
+    addList,
+    addTokenCommand,
+  ])
     add(sandbox);
 }
 
@@ -55,27 +64,6 @@ function addPlan(sandbox: Command): void {
       ]),
     );
     printWarnings(sandboxPlan);
-  });
-}
-
-function addOpen(sandbox: Command): void {
-  const command = sandbox
-    .command('open')
-    .description('Take a snapshot and claim its storage')
-    .option('--allow-uncovered', 'Open it although a rollback would not bring everything back');
-  const [readInput, connect] = [addInputOptions(command), addClientOptions(command)];
-  command.action(async (_: string[], { json, allowUncovered }: ClientOptions & { allowUncovered?: true }) => {
-    const request = {
-      parameters: '$input: SnapshotInput!, $allowUncovered: Boolean',
-      call: 'sandboxOpen(input: $input, allowUncovered: $allowUncovered)',
-      variables: { input: readInput(), allowUncovered },
-    };
-    await runOperation(
-      await connect(),
-      request,
-      json,
-      ({ sandbox: opened, snapshot }) => `Opened the sandbox ${opened?.id} on the snapshot ${snapshot?.id}`,
-    );
   });
 }
 

@@ -13,11 +13,11 @@ const MAX_CONTAINERS = 50;
 const MAX_CHECKPOINTS = 10;
 
 function describeSandbox(
-  { id, label, forkOf, base, checkpoints, containers }: Sandbox,
+  { id, label, isFork, base, checkpoints, containers }: Sandbox,
   ownId: string | undefined,
 ): string {
   return joinParts([
-    `${forkOf ? 'Fork' : 'Sandbox'} ${id}${label ? ` (${label})` : ''}${id === ownId ? ', yours' : ''}`,
+    `${isFork ? 'Fork' : 'Sandbox'} ${id}${label ? ` (${label})` : ''}${id === ownId ? ', yours' : ''}`,
     `  containers: ${containers.map(({ containerName }) => containerName).join(', ')}`,
     `  a rollback restores: ${base?.domains.flatMap(({ displayName, strategy }) => (strategy === 'NONE' ? [] : displayName)).join(', ')}`,
     checkpoints.length > MAX_CHECKPOINTS && `  ${checkpoints.length - MAX_CHECKPOINTS} older checkpoints`,

@@ -218,7 +218,11 @@ const applyFork = defineTool({
     const operation = await runOperation(request, '$id: ID!', 'sandboxApply(id: $id)', { id });
     return withWarnings(
       joinParts(
-        ['Applied.', operation.undo && `The snapshot ${operation.undo.id} has what it replaced.`],
+        [
+          'Applied.',
+          ...operation.branches.map((branch) => `Its commits are on the new branch ${branch}.`),
+          operation.undo && `The snapshot ${operation.undo.id} has what it replaced.`,
+        ],
         ' ',
       ),
       operation,

@@ -17,7 +17,7 @@ export interface Domain {
 export interface Sandbox {
   readonly id: string;
   readonly label: string | null;
-  readonly forkOf: { readonly id: string } | null;
+  readonly isFork: boolean;
   readonly base: { readonly id: string; readonly domains: readonly Domain[] } | null;
   readonly checkpoints: readonly {
     readonly id: string;
@@ -31,7 +31,7 @@ export interface Sandbox {
   }[];
 }
 
-const SANDBOX = `id label forkOf { id } base { id domains { boundaryId displayName strategy } }
+const SANDBOX = `id label isFork base { id domains { boundaryId displayName strategy } }
   checkpoints { id label createdAt } containers { id containerName service }`;
 
 export async function readOpenSandboxes(
@@ -47,7 +47,7 @@ export async function readOpenSandboxes(
 export async function findSandbox(request: Request, typedId: string | undefined): Promise<Sandbox> {
   const { all, ownId } = await readOpenSandboxes(request);
   const id = typedId?.trim().toUpperCase() || ownId;
-  const [sandbox, another] = all.filter((each) => (id ? each.id === id : !each.forkOf));
+  const [sandbox, another] = all.filter((each) => (id ? each.id === id : !each.isFork));
   if (sandbox && !another) return sandbox;
   const choices =
     all.length > 0 ? `The open ones are ${all.map((each) => each.id).join(', ')}.` : 'None is open.';
@@ -60,6 +60,7 @@ export async function findSandbox(request: Request, typedId: string | undefined)
 export interface Operation {
   readonly snapshot: { readonly id: string } | null;
   readonly sandbox: { readonly id: string } | null;
+  readonly branches: readonly string[];
   readonly undo: { readonly id: string } | null;
   readonly forks: readonly { readonly id: string; readonly containers: readonly ContainerView[] }[];
   readonly warnings: readonly { readonly message: string }[];
@@ -93,7 +94,7 @@ export async function runOperation(
   call: string,
   variables: object,
 ): Promise<Operation> {
-  const fields = `snapshot { id } sandbox { id } undo { id } forks { id containers { ${CONTAINER} } } warnings { message }`;
+  const fields = `snapshot { id } sandbox { id } undo { id } branches forks { id containers { ${CONTAINER} } } warnings { message }`;
   return (
     await request<{ operation: Operation }>(
       `mutation (${parameters}) { operation: ${call} { ${fields} } }`,

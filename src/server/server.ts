@@ -151,7 +151,7 @@ async function assemble(
       ...services,
       graph: changelog.graph,
       finder,
-      quotas: new Quotas(settings),
+      quotas: new Quotas(settings, sandboxes.queries),
       commands: new CommandRunner(services, settings.maxExecOutput),
       logStreams: new LogStreams(services, logger),
       usage: new UsageSampler(services),

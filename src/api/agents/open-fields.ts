@@ -91,10 +91,7 @@ const OPEN_FIELDS: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
   ExecResult: open('exitCode stdout stdoutBase64 stderr timedOut stillRuns truncated'),
   ResourcePayload: open('resource revision'),
 
-  Sandbox: {
-    ...open('id label sandboxState createdAt base checkpoints forkOf'),
-    containers: onlyOwnContainers,
-  },
+  Sandbox: open('id label sandboxState createdAt base checkpoints forkOf isFork containers diskBytes'),
   Snapshot: {
     ...open('id label createdAt sizeBytes isUndo expiresAt exclude hasMemory domains warnings restorePlan'),
     diff: diffWithinScope,
@@ -106,7 +103,7 @@ const OPEN_FIELDS: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
     restarts: onlyOwnContainers,
     replaces: onlyOwnContainers,
   },
-  Operation: open('id status step bytesDone bytesTotal error snapshot sandbox undo forks warnings'),
+  Operation: open('id status step bytesDone bytesTotal error snapshot sandbox undo forks branches warnings'),
   OperationError: open('code message'),
   Warning: open('code message resourceId'),
 

@@ -1,10 +1,10 @@
-import { containersOf } from '../../agents/sandbox-parts.js';
 import { requireContained } from '../../agents/scope.js';
 import { checkTtl, createToken } from '../../agents/tokens.js';
 import { required } from '../../graph/refs.js';
 import { PortolanError } from '../../model/errors.js';
 import { parseId } from '../../model/ids.js';
 import { checkStoredLocally } from '../../snapshots/operations/lease-handover.js';
+import { containersOfSandbox } from '../../snapshots/sandbox-containers.js';
 import { builder } from '../builder.js';
 import { SandboxRef } from '../refs.js';
 
@@ -26,12 +26,12 @@ builder.mutationField('sandboxTokenCreate', (t) =>
       id: t.arg.id({ required: true, description: "The sandbox's id." }),
       ttlSeconds: t.arg.int({ description: 'By default a day, and at most 30 days.' }),
     },
-    async resolve(_, args, { sandboxes: { context }, catalog }) {
+    async resolve(_, args, { sandboxes: { context }, graph, catalog }) {
       const [id, ttlSeconds] = [parseId(args.id, 'id'), checkTtl(args.ttlSeconds)];
       const sandbox = required(catalog.get('sandbox', id), 'sandbox', id);
       checkStoredLocally(context, id);
       if (sandbox.state !== 'open') throw new PortolanError('CONFLICT', 'The sandbox is closed.');
-      const containerIds = containersOf(context, sandbox).map((each) => each.id);
+      const containerIds = containersOfSandbox(graph, catalog, sandbox).map((each) => each.id);
       await requireContained(context, [sandbox]);
       return createToken(context.records, id, containerIds, ttlSeconds);
     },
