@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import pLimit from 'p-limit';
 import { PortolanError } from '../model/errors.js';
 import type { StateChange } from '../model/vocabulary.js';
 import { parseSeconds } from './arguments.js';
@@ -7,6 +8,8 @@ import { NAME_HELP, resolveName, type Named, type NamedContainer } from './conta
 import { STATUS_FIELDS } from './container-status.js';
 import { exitCodeOf } from './failures.js';
 import { print, printJson, printStderr } from './terminal.js';
+
+const NAMES_AT_ONCE = 50;
 
 const COMMANDS: Readonly<Record<StateChange, { mutation: string; description: string }>> = {
   start: { mutation: 'containerStart', description: 'Start containers' },
@@ -31,29 +34,41 @@ export function addLifecycleCommands(program: Command): void {
     command.action(
       async (names: string[], { json, timeout }: ClientOptions & { readonly timeout?: string }) => {
         const seconds = parseSeconds(timeout, '--timeout');
-        const client = await connect();
-        // A misspelt name ends it before anything is changed.
-        const named = await Promise.all(names.map((name) => resolveName(client, name)));
-        const results: unknown[] = [];
-        for (const container of new Map(
-          named.flatMap((each) => inOrder(each, change)).map((each) => [each.id, each]),
-        ).values()) {
-          try {
-            results.push(await changeState(client, change, container, seconds));
-            if (!json) print(container.containerName);
-          } catch (error) {
-            if (!(error instanceof PortolanError)) throw error;
-            const { containerName } = container;
-            printStderr(
-              error.message.startsWith(containerName) ? error.message : `${containerName}: ${error.message}`,
-            );
-            process.exitCode = exitCodeOf(error);
-          }
-        }
-        if (json) printJson(results);
+        await changeAll(await connect(), change, names, { seconds, json });
       },
     );
   }
+}
+
+/** The names are worked on at once, as by Docker, and the containers of a project in turn. */
+async function changeAll(
+  client: Client,
+  change: StateChange,
+  names: readonly string[],
+  { seconds, json }: { seconds: number | undefined; json: true | undefined },
+): Promise<void> {
+  // A misspelt name ends it before anything is changed.
+  const named = await Promise.all(names.map((name) => resolveName(client, name)));
+  const [results, begun]: [unknown[], Set<string>] = [[], new Set()];
+  const changeOne = async (container: NamedContainer): Promise<void> => {
+    const { id, containerName } = container;
+    if (begun.has(id)) return;
+    begun.add(id);
+    try {
+      results.push(await changeState(client, change, container, seconds));
+      if (!json) print(containerName);
+    } catch (error) {
+      if (!(error instanceof PortolanError)) throw error;
+      printStderr(
+        error.message.startsWith(containerName) ? error.message : `${containerName}: ${error.message}`,
+      );
+      process.exitCode = exitCodeOf(error);
+    }
+  };
+  await pLimit(NAMES_AT_ONCE).map(named, async (each) => {
+    for (const container of inOrder(each, change)) await changeOne(container);
+  });
+  if (json) printJson(results);
 }
 
 /** A project stops from its newest container to its oldest. Its pause leaves out those that do not run. */

@@ -1,10 +1,11 @@
+import { once } from 'node:events';
 import type { Command } from 'commander';
 import { badInput, type ErrorCode } from '../model/errors.js';
 import { addClientOptions, type ClientOptions } from './client.js';
 import { NAME_HELP, resolveFilter } from './container-refs.js';
 import { exitCodeOf } from './failures.js';
 import { safeOutput, showsColours } from './program-output.js';
-import { subscribe, subscribeResuming } from './subscribe.js';
+import { subscribeResuming } from './subscribe.js';
 import { printJson, printStderr, render } from './terminal.js';
 import { parseTime } from './times.js';
 
@@ -42,7 +43,10 @@ export function addLogsCommand(program: Command): void {
     .description('Print the logs of containers or of a whole project, merged by time')
     .argument('<name...>', NAME_HELP)
     .option('-f, --follow', 'Go on with new lines, also after a restart')
-    .option('-n, --tail <N>', 'Start with the last N lines (default: all)')
+    .option(
+      '-n, --tail <N>',
+      "Start with the last N lines, up to the server's --max-page-size (default: all)",
+    )
     .option('--since <TIME>', "Only lines from then on: 10m, '2 hours ago', '2026-01-31 12:00'")
     .option('--until <TIME>', 'Only lines up to then')
     .option('--grep <TEXT>', 'Only lines with this plain text, in any letter case')
@@ -68,18 +72,18 @@ export function addLogsCommand(program: Command): void {
       last,
       follow: options.follow ?? false,
     };
-    const batches = options.follow
-      ? subscribeResuming<{ logs: Batch }>(client, query, variables, ({ logs }) => ({
-          ...variables,
-          after: logs.cursor,
-        }))
-      : subscribe<{ logs: Batch }>(client, query, variables);
+    const batches = subscribeResuming<{ logs: Batch }>(client, query, variables, ({ logs }) => ({
+      ...variables,
+      after: logs.cursor,
+    }));
 
     let reported: string[] = [];
     for await (const { logs } of batches) {
       if (logs.skipped > 0) printStderr(`${logs.skipped} lines were skipped.`);
       if (options.json) for (const line of logs.lines) printJson(line, 0);
       else printLines(logs.lines, isSingle);
+      for (const output of [process.stdout, process.stderr])
+        if (output.writableNeedDrain) await once(output, 'drain');
       const problems = logs.problems.map(({ containerName, message }) => `${containerName}: ${message}`);
       for (const problem of problems) if (!reported.includes(problem)) printStderr(problem);
       reported = problems;

@@ -51,8 +51,13 @@ export function addPsCommand(program: Command): void {
     .option('-q, --quiet', 'Print only their ids');
   const connect = addClientOptions(command);
   command.action(async (options: PsOptions) => {
-    const filter = { ...parseFilters(options.filter ?? []), needsAttention: options.needsAttention };
-    const matching = await (await connect()).listAll<Row>(LIST, { filter });
+    const { names, ids, ...rest } = parseFilters(options.filter ?? []);
+    const filter = { ...rest, needsAttention: options.needsAttention };
+    const matching = (await (await connect()).listAll<Row>(LIST, { filter })).filter(
+      ({ containerName, containerId }) =>
+        (names?.some((part) => containerName.toLowerCase().includes(part.toLowerCase())) ?? true) &&
+        (ids?.some((start) => containerId?.startsWith(start.toLowerCase())) ?? true),
+    );
     const showsAll = options.all || options.needsAttention || filter.states;
     const rows = matching
       .filter(({ state }) => showsAll || UP_STATES.includes(state))
@@ -96,27 +101,30 @@ function shortIdOf({ containerId, containerName }: Row): string {
   return containerId?.replace(/^([\da-f]{12})[\da-f]{52}$/, '$1') ?? containerName;
 }
 
-function parseFilters(texts: readonly string[]): Record<string, unknown> & { states?: string[] } {
+function parseFilters(
+  texts: readonly string[],
+): Record<string, unknown> & Record<'names' | 'ids' | 'states', string[] | undefined> {
   const pairs = texts.map((text) => {
     const [key = '', ...rest] = text.split('=');
     if (rest.length === 0)
       throw badInput('--filter', `--filter must be KEY=VALUE, not ${JSON.stringify(text)}.`);
     return { key: choose(key, FILTER_KEYS, 'The key of --filter'), value: rest.join('=').trim() };
   });
-  const all = (...keys: (typeof FILTER_KEYS)[number][]): string[] | undefined => {
-    const values = pairs.filter(({ key }) => keys.includes(key)).map(({ value }) => value);
+  const all = (wanted: (typeof FILTER_KEYS)[number]): string[] | undefined => {
+    const values = pairs.filter(({ key }) => key === wanted).map(({ value }) => value);
     return values.length > 0 ? values : undefined;
   };
-  const one = (...keys: (typeof FILTER_KEYS)[number][]): string | undefined => {
-    const [value, another] = all(...keys) ?? [];
-    if (another !== undefined) throw badInput('--filter', `--filter takes only one ${keys.join(' or ')}.`);
+  const one = (wanted: (typeof FILTER_KEYS)[number]): string | undefined => {
+    const [value, another] = all(wanted) ?? [];
+    if (another !== undefined) throw badInput('--filter', `--filter takes only one ${wanted}.`);
     return value;
   };
   const port = one('publish');
   if (port !== undefined && !/^\d{1,5}$/.test(port))
     throw badInput('--filter', '--filter publish takes the number of a host port.');
   return {
-    search: one('name', 'id'),
+    names: all('name'),
+    ids: all('id'),
     group: one('group'),
     hostPort: port && Number(port),
     labels: all('label'),

@@ -32,7 +32,12 @@ export class Connection {
     this.#options = options;
   }
 
-  async *run<Data>(query: string, variables: object, signal?: AbortSignal): AsyncGenerator<Data, void> {
+  async *run<Data>(
+    query: string,
+    variables: object,
+    signal?: AbortSignal,
+    canResume?: boolean,
+  ): AsyncGenerator<Data, void> {
     if (signal?.aborted) return;
     this.#operations++;
     clearTimeout(this.#idleTimer);
@@ -41,7 +46,7 @@ export class Connection {
         this.#socket = undefined;
         throw error;
       }));
-      if (!signal?.aborted) yield* socket.run<Data>(query, variables, signal);
+      if (!signal?.aborted) yield* socket.run<Data>(query, variables, signal, canResume);
     } finally {
       // Not at once, so that operations that follow each other share the socket.
       if (--this.#operations === 0) this.#idleTimer = setTimeout(() => this.#close(), 0);

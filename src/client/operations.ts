@@ -1,6 +1,7 @@
 // Queries, mutations and subscriptions.
 import { waitBeforeRetry } from './backoff.js';
 import { ApiError, ConnectionLost } from './errors.js';
+import { FellBehind } from './result-queue.js';
 
 /** GraphQL text: a string, or GraphQL Code Generator's `TypedDocumentString`, from which the types are inferred. */
 export interface TypedDocument<Data, Variables> {
@@ -16,7 +17,7 @@ export interface RequestOptions {
 
 export interface SubscribeOptions<Data, Variables> extends RequestOptions {
   /**
-   * With this, the subscription survives a lost connection. It is called with each result, and returns the variables that
+   * With this, the subscription survives a lost connection, and a slow reader costs bounded memory. It is called with each result, and returns the variables that
    * continue after that result.
    */
   readonly resume?: (data: Data, variables: Variables) => Variables;
@@ -25,7 +26,12 @@ export interface SubscribeOptions<Data, Variables> extends RequestOptions {
 }
 
 export interface Transport {
-  run<Data>(query: string, variables: object, signal?: AbortSignal): AsyncGenerator<Data, void>;
+  run<Data>(
+    query: string,
+    variables: object,
+    signal?: AbortSignal,
+    canResume?: boolean,
+  ): AsyncGenerator<Data, void>;
 }
 
 /** The failures that pass without any change to the request. */
@@ -54,13 +60,14 @@ export async function* subscribe<Data, Variables extends object>(
   let variables = firstVariables;
   for (let failures = 0; ; failures++) {
     try {
-      for await (const data of transport.run<Data>(query, variables, signal)) {
+      for await (const data of transport.run<Data>(query, variables, signal, resume !== undefined)) {
         failures = 0;
         if (resume) variables = resume(data, variables);
         yield data;
       }
       return;
     } catch (error) {
+      if (error instanceof FellBehind) continue;
       if (!resume || !isTemporary(error)) throw error;
       onRetry?.(error);
     }

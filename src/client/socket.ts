@@ -1,8 +1,9 @@
 // One WebSocket, from its opening to its end. graphql-ws never gets to reconnect it, since it would send each operation
 // again: a mutation would run twice, and a subscription would restart from its first variables.
-import { CloseCode, createClient, type Client } from 'graphql-ws/client';
+import { CloseCode, createClient, type Client, type FormattedExecutionResult } from 'graphql-ws/client';
 import WebSocket from 'isomorphic-ws';
 import { ApiError, ConnectionLost, type ResponseError } from './errors.js';
+import { FellBehind, MAX_QUEUED_LENGTH, ResultQueue } from './result-queue.js';
 
 /** A frozen server, or a cable that is pulled, closes no socket. Only a ping without an answer shows it. */
 const PING_MS = 2000;
@@ -25,13 +26,18 @@ export class Socket {
   #webSocket: WebSocket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #awaitsPong = false;
+  /** Of the message that graphql-ws is handling. */
+  #messageLength = 0;
   /** Set once the socket has ended. */
   #failure: ApiError | undefined;
 
   constructor(url: string, token: string | null | undefined, listener: SocketListener) {
     this.#listener = listener;
     // graphql-ws hands the socket out only once it is open, which is too late to end one that never opens.
-    const keep = (webSocket: WebSocket): void => void (this.#webSocket = webSocket);
+    const keep = (webSocket: WebSocket): void => {
+      this.#webSocket = webSocket;
+      webSocket.addEventListener('message', ({ data }) => (this.#messageLength = (data as string).length));
+    };
     this.#protocol = createClient({
       url,
       webSocketImpl: class extends WebSocket {
@@ -57,26 +63,44 @@ export class Socket {
   }
 
   /** The data of each result, until `signal` is aborted. A result with an error is thrown: partial data would look complete. */
-  async *run<Data>(query: string, variables: object, signal?: AbortSignal): AsyncGenerator<Data, void> {
+  async *run<Data>(
+    query: string,
+    variables: object,
+    signal?: AbortSignal,
+    canResume = false,
+  ): AsyncGenerator<Data, void> {
     if (this.#failure) throw this.#failure;
-    const results = this.#protocol.iterate<Data>({ query, variables: { ...variables } });
-    // The results that have already come are still delivered.
-    const end = (): void => void results.throw?.(this.#failure ?? signal?.reason);
+    const results = new ResultQueue<FormattedExecutionResult<Data, unknown>>();
+    const unsubscribe = this.#protocol.subscribe<Data>(
+      { query, variables: { ...variables } },
+      {
+        next: (result) => {
+          if (!canResume || results.length < MAX_QUEUED_LENGTH)
+            return results.push(result, this.#messageLength);
+          results.end(new FellBehind());
+          unsubscribe();
+        },
+        error: (failure) => results.end(failure),
+        complete: () => results.end(),
+      },
+    );
+    const end = (): void => results.end(this.#failure ?? signal?.reason);
     this.#running.add(end);
     signal?.addEventListener('abort', end);
     try {
-      for await (const { data, errors } of results) {
+      for await (const { data, errors } of results.read()) {
         if (signal?.aborted) return;
         if (errors) throw errors;
         if (data) yield data;
       }
     } catch (failure) {
       if (signal?.aborted) return;
+      if (failure instanceof FellBehind) throw failure;
       throw Array.isArray(failure) ? new ApiError(failure[0] as ResponseError) : (this.#failure ?? failure);
     } finally {
       this.#running.delete(end);
       signal?.removeEventListener('abort', end);
-      void results.return?.();
+      unsubscribe();
     }
   }
 

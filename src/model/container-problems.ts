@@ -33,3 +33,14 @@ export function isRestartLooping(before: Runs | undefined, after: Runs, now: str
   if (restarts === 0) return before.isRestartLooping ?? false;
   return restarts < 0 || msBetween(before.startedAt, finishedAt) < restarts * STABLE_RUN_MS;
 }
+
+/** What tells a stop from a lack of memory is not kept across a restart of the server, so the stored verdict on an exit stands. */
+export function wasKnownAsStop(
+  before: ContainerFacts | undefined,
+  after: Pick<ContainerFacts, 'state' | 'finishedAt'>,
+): boolean {
+  const isSameExit =
+    before?.state === 'stopped' && after.state === 'stopped' && before.finishedAt === after.finishedAt;
+  // Version 0.1.0 stored neither the count nor a verdict.
+  return isSameExit && before.exitCode === 137 && before.restartCount !== undefined && !before.oomKilled;
+}

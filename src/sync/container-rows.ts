@@ -4,7 +4,7 @@ import type { GraphReader } from '../graph/graph.js';
 import { dependentsBy, dependentsOfType } from '../graph/traversal.js';
 import type { Draft } from '../changelog/draft.js';
 import { removeOrMarkMissing } from '../changelog/resource-removal.js';
-import { isRestartLooping } from '../model/container-problems.js';
+import { isRestartLooping, wasKnownAsStop } from '../model/container-problems.js';
 import { withholdCredentials } from '../model/credentials.js';
 import type { FactsByType, MountFacts, PortFacts } from '../model/facts.js';
 import { containedIn, refersTo } from '../model/link.js';
@@ -51,13 +51,15 @@ export function upsertOrRemoveContainer(
   });
   const networkIds = new Set(networkAttachments.flatMap(({ networkId }) => networkId ?? []));
   const before = findByLocalName(draft, runtimeId, 'container-instance', containerId);
+  const { oomKilled, ...facts } = reading.facts;
   const container = draft.upsert(
     {
       type: 'container-instance',
       key: naturalKey(runtimeId, 'container-instance', containerId),
       runtimeId,
       facts: {
-        ...reading.facts,
+        ...facts,
+        ...(oomKilled && !wasKnownAsStop(before?.facts, facts) && { oomKilled }),
         labels: withholdCredentials(reading.facts.labels),
         networkAttachments,
         ...(isRestartLooping(before?.facts, reading.facts, draft.now) && { isRestartLooping: true }),

@@ -271,9 +271,10 @@ test("the commands take a project's name and Docker's flags", STANDARD, async ()
   world.run('crash', { Cmd: ['exit 3'] });
   await eventually(() => container('crash', 'exitCode')).toEqual({ exitCode: 3 });
 
-  const [ps, failed, logs, top, exec, missing] = await Promise.all([
+  const [ps, failed, byName, logs, top, exec, missing] = await Promise.all([
     run('ps'),
     run('ps', '--needs-attention'),
+    run('ps', '-aq', '-f', `name=${world.container('web').id.slice(0, 8)}`, '-f', 'name=DB'),
     run('logs', 'shop'),
     run('top', 'web'),
     run('exec', '-t', '-e', 'A=b', 'web', 'ls', '-l'),
@@ -284,6 +285,7 @@ test("the commands take a project's name and Docker's flags", STANDARD, async ()
     stderr: expect.stringContaining('1 more has failed'),
   });
   expect(failed.stdout).toMatch(/\n\w{12} +crash .*Exited \(3\) \d+ seconds? ago\n$/);
+  expect(byName.stdout).toBe(`${world.container('db').id.slice(0, 12)}\n`);
   expect(logs).toEqual({ code: 0, stdout: 'db | ready\\u001b[2J\n', stderr: 'web | oops\n' });
   expect(top.stdout).toMatch(/\nweb +2\.0% +19\.1 MB /);
   expect(exec).toEqual({ code: 127, stdout: '', stderr: 'ls: not found\n' });

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { createClient } from '../../src/client/index.js';
 import { Client, TRANSPORTS } from '../support/client.js';
 import { controlLookups, FOLLOW_LOGS, LOGS, numbered, textsOf } from '../support/control.js';
 import { eventually, startPortolan } from '../support/portolan.js';
@@ -126,6 +127,64 @@ test('subscribers that join a busy log share one stream, and each gets every lin
   for (const { texts } of streams)
     await eventually(texts).toEqual(numbered(count).slice(Number(texts()[0]) - 1));
   expect([streams[3].texts().length, engine.processes.followers.size]).toEqual([count, 1]);
+});
+
+test('a subscriber joins beside one that began after the last line, without reading the log again and again', async () => {
+  const { follow, printAt, world, engine } = await start();
+  printAt('web', 1);
+  const recent = follow(WEB, { since: new Date().toISOString() });
+  await eventually(() => engine.processes.followers.size).toBe(1);
+  const all = follow(WEB);
+  await eventually(() => engine.processes.followers.size).toBe(2);
+  world.rename('web', 'renamed');
+  await eventually(
+    async () => (world.print('renamed', 'new\n'), all.items.at(-1).lines.at(-1)?.containerName),
+    { interval: 200 },
+  ).toBe('renamed');
+  await eventually(recent.texts).toEqual(all.texts().slice(1));
+  expect(engine.count(/\/logs$/)).toBeLessThan(12);
+});
+
+test('the last lines are whole, however long', async () => {
+  const { logs, world } = await start();
+  for (const letter of 'abc')
+    for (let piece = 0; piece <= 40; piece++) world.print('web', piece < 40 ? letter.repeat(16_384) : '\n');
+  const { lines, skipped } = await logs(WEB, { last: 2 });
+  const text = lines.map((line) => line.text + (line.partial ? '' : '\n')).join('');
+  expect([text.split('\n').map((line) => `${line[0]} ${line.length}`), skipped]).toEqual([
+    ['b 655360', 'c 655360', 'undefined 0'],
+    0,
+  ]);
+});
+
+test('`portolan/client` holds little for a reader that waits, and then resumes with nothing missed', async () => {
+  const { url, tokens, world, engine } = await start();
+  world.print(
+    'web',
+    numbered(4000)
+      .map((number) => `${number} ${'x'.repeat(10_000)}\n`)
+      .join(''),
+  );
+  const variables = { filter: { containers: WEB }, last: null };
+  const batches = createClient({ url, token: tokens!.admin }).subscribe<any, object>(FOLLOW_LOGS, variables, {
+    resume: ({ logs }) => ({ ...variables, after: logs.cursor }),
+  });
+  const numbers: string[] = [];
+  for await (const { logs } of batches) {
+    // The subscription has ended on the server while this reader waits.
+    if (numbers.length === 0)
+      await eventually(
+        async () =>
+          /^portolan_subscri\w+ (\d+)/m.exec(
+            await (
+              await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${tokens!.read}` } })
+            ).text(),
+          )![1],
+      ).toBe('0');
+    if (numbers.push(...textsOf(logs).map((text) => text.split(' ')[0])) >= 4000) break;
+  }
+  expect(numbers).toEqual(numbered(4000));
+  await eventually(() => engine.processes.followers.size).toBe(0);
 });
 
 test('a subscriber that stops reading is told how many lines it lost, and costs another none', async () => {

@@ -251,10 +251,9 @@ test('it is refused for each way to the host, and at the next call where one app
   for (const [index, [HostConfig, reason]] of cases.entries()) {
     world.run(`case-${index}`, { HostConfig });
     const { id } = await openSandbox([`case-${index}`], 'allowUncovered: true');
-    expect(await client.error(createToken(id))).toEqual(
-      reason
-        ? { code: 'FORBIDDEN', message: expect.stringMatching(reason), reasons: [expect.any(String)] }
-        : undefined,
+    const { code, reasons = [] } = (await client.error(createToken(id))) ?? {};
+    expect([code, reasons.map((each) => reason?.test(each) || each)]).toEqual(
+      reason ? ['FORBIDDEN', [true]] : [undefined, []],
     );
     await operate(`sandboxCommit(id: "${id}")`);
     world.remove(`case-${index}`);

@@ -32,6 +32,12 @@ function requireLogAccess(context: Context, what: string): void {
     );
 }
 
+function checkLast(last: number, { limits }: Context): number {
+  if (last <= limits.maxPageSize) return checkSize(last, 'last', limits);
+  const message = `At most the last ${limits.maxPageSize} lines can be asked for. Ask for all, or for those since a time.`;
+  throw new PortolanError('LIMIT_EXCEEDED', message, { field: 'last' });
+}
+
 const LogStream = defineEnum<OutputStream>('LogStream', 'Where a program wrote a line.', {
   stdout: 'Standard output. With a TTY, every line.',
   stderr: 'Standard error.',
@@ -146,7 +152,7 @@ builder.queryFields((t) => ({
     extensions: callsEngine(),
     async resolve(_, { filter, last }, context) {
       requireLogAccess(context, 'Logs');
-      const count = checkSize(last ?? DEFAULT_LAST, 'last', context.limits);
+      const count = checkLast(last ?? DEFAULT_LAST, context);
       const containers = containersFor(context, filter);
       const batch = await readLastLines(context, containers, filter, count);
       requireAnyLog(batch.problems, containers.length);
@@ -177,7 +183,7 @@ builder.subscriptionField('logs', (t) =>
       requireLogAccess(context, 'Logs');
       return subscribeToLogs(context.logStreams, {
         filter,
-        last: last == null ? null : checkSize(last, 'last', context.limits),
+        last: last == null ? null : checkLast(last, context),
         after: after ?? null,
         follows: follow ?? true,
       });

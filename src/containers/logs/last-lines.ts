@@ -5,9 +5,9 @@ import type { Container } from '../../model/resource.js';
 import type { Services } from '../../registry/services.js';
 import { errorAbout, existingContainers, isAlive, targetOf } from '../targets.js';
 import { keyOf, type Cursor, type CursorEntry } from './cursor.js';
-import { sizeOf } from './line-assembler.js';
 import type { ContainerLine } from './merge.js';
-import { LastLines, lineFilterOf, readTail } from './read-lines.js';
+import { lineFilterOf, readTail } from './read-lines.js';
+import { TailWindow } from './tail-window.js';
 
 /** Following takes a connection for each. */
 export const MAX_LOG_CONTAINERS = 500;
@@ -75,8 +75,8 @@ export async function readLastLines(
         signal,
       });
       entries.set(keyOf(container), { position: tail.position, isActive: true });
-      total += tail.lines.length + tail.skipped;
-      const merged = new LastLines<ContainerLine>(last, ({ line }) => sizeOf(line));
+      total += tail.count;
+      const merged = new TailWindow<ContainerLine>(last, ({ line }) => line);
       for (const each of [...lines, ...tail.lines.map((line) => ({ container, line }))].toSorted(byTime))
         merged.push(each);
       lines = merged.items;
@@ -93,7 +93,7 @@ export async function readLastLines(
   return {
     lines,
     cursor: { beganAtMs, entries },
-    skipped: Math.min(total, last) - lines.length,
+    skipped: Math.min(total, last) - lines.filter(({ line }) => !line.partial).length,
     problems: containers.flatMap((container) => {
       const error = problems.get(container);
       return error ? { container, error } : [];

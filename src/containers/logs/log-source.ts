@@ -63,17 +63,19 @@ export class LogSource {
 
   /** Changes to the next stream, once the present one has nothing more. */
   update(now: number): void {
+    let isLogEnd = false;
     if (this.reader) {
       const { buffer } = this.reader;
       if (buffer.problem !== undefined) this.problem = buffer.problem;
       const leaves = this.#isShared && now >= (this.#leaveAt ?? Infinity);
       if (this.reader.peek() || !(buffer.isEnded || leaves)) return;
+      isLogEnd = !this.#isShared && !buffer.problem && this.reader.position === this.#position;
       this.#closeReader();
       this.#needsCatchUp = this.#isShared && !buffer.isEnded;
       if (buffer.isEnded && (this.#isShared || buffer.problem)) this.#retryAt = now + RETRY_MS;
     }
     if (this.hasLeft || now < this.#retryAt) return;
-    const shared = this.#needsCatchUp ? null : this.streams.follow(this.container, this.#position);
+    const shared = this.#needsCatchUp ? null : this.streams.follow(this.container, this.#position, isLogEnd);
     [this.#isShared, this.#needsCatchUp] = [shared !== null, false];
     this.reader = (shared ?? this.streams.catchUp(this.container, this.#position)).openReader(
       this.#position,

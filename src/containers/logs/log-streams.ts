@@ -22,11 +22,17 @@ export class LogStreams {
     readonly logger: Logger,
   ) {}
 
-  /** The lines from `position` on, until the container is gone. Null where the shared stream is past that already. */
-  follow(container: Container, position: LogPosition): LineBuffer | null {
+  /**
+   * The lines from `position` on, until the container is gone. Null where the shared stream is past that already, unless
+   * `isLogEnd`: that stream then began at a later time than any line has, and a new one takes its place for those who join.
+   */
+  follow(container: Container, position: LogPosition, isLogEnd: boolean): LineBuffer | null {
     const key = keyOf(container);
     const shared = this.#shared.get(key);
-    if (shared && !shared.signal.aborted) return isAfter(shared.start, position) ? null : shared;
+    if (shared && !shared.signal.aborted) {
+      if (!isAfter(shared.start, position)) return shared;
+      if (!isLogEnd) return null;
+    }
     const buffer = new LineBuffer(position);
     this.#shared.set(key, buffer);
     void this.#followAcrossRuns(container, buffer).finally(() => {

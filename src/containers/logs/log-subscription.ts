@@ -1,4 +1,5 @@
 // Follows the logs of the containers that match a filter, as one stream of batches.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { abortableIterator } from '../../changelog/abortable-iterator.js';
 import type { Container } from '../../model/resource.js';
 import { existingContainers } from '../targets.js';
@@ -22,6 +23,7 @@ import { lineFilterOf, type LineFilter } from './read-lines.js';
 
 /** Keeps the wait for a distant `until` within a timer's range. */
 const MAX_WAIT_MS = 60_000;
+const START_WAIT_MS = 10_000;
 
 export interface LogRequest {
   readonly filter: LogFilter;
@@ -37,6 +39,12 @@ export async function subscribeToLogs(
   request: LogRequest,
 ): Promise<AsyncIterableIterator<LogBatch>> {
   const { filter, last, after } = request;
+  // Clients resume as soon as a restarted server listens. An engine that connects later would have its lines sent late.
+  for (
+    const deadline = performance.now() + START_WAIT_MS;
+    !streams.services.watchers.ready && performance.now() < deadline;
+  )
+    await sleep(50);
   const containers = containersFor(streams.services, filter);
   const resumed = after === null ? null : parseCursor(after);
   const tail =
@@ -126,6 +134,7 @@ class LogSubscription {
       health: null,
       needsAttention: null,
       hostPort: null,
+      names: null,
     };
     for (const container of existingContainers(graph, lasting))
       if (this.start.entries.get(keyOf(container))?.isActive) this.#addSource(container, this.tail === null);
@@ -166,8 +175,13 @@ class LogSubscription {
   #matchContainers(now: number): void {
     const { graph, live } = this.streams.services.changelog;
     this.#graphHead = live.head;
+    const { containers: filter } = this.request.filter;
+    // A container is followed on under its new name.
+    const renamed = filter.names
+      ? existingContainers(graph, { ...filter, names: null }).filter((each) => this.#sources.has(keyOf(each)))
+      : [];
     const matching = new Map(
-      existingContainers(graph, this.request.filter.containers).map((each) => [keyOf(each), each]),
+      [...existingContainers(graph, filter), ...renamed].map((each) => [keyOf(each), each]),
     );
     if (matching.size > MAX_LOG_CONTAINERS) throw tooManyContainers(matching.size);
     for (const [key, container] of matching) if (!this.#sources.has(key)) this.#addSource(container, true);

@@ -2,12 +2,11 @@
 // time. So both reads try longer and longer tails first.
 import { unsupported } from '../../engines/control.js';
 import type { Target } from '../targets.js';
-import { LineAssembler, sizeOf, type Line } from './line-assembler.js';
+import { LineAssembler, type Line } from './line-assembler.js';
 import { isAfter, LOG_START, OVERLAP_US, positionAt, type LogPosition } from './position.js';
+import { TailWindow } from './tail-window.js';
 
 const TAILS = [200, 2000, 20_000, 200_000];
-/** For the last lines of one container, and of all together. */
-export const MAX_TAIL_BYTES = 16 * 1024 * 1024;
 
 export interface ReadOptions {
   readonly follows: boolean;
@@ -77,8 +76,8 @@ export function requireTimes({ timeUs }: LogPosition, { since, untilUs }: LineFi
 
 export interface Tail {
   readonly lines: readonly Line[];
-  /** How many more would be among the last, but for the limit on their size. */
-  readonly skipped: number;
+  /** How many would be the last, without the limit on their size. */
+  readonly count: number;
   /** Where the log goes on. */
   readonly position: LogPosition;
 }
@@ -94,7 +93,7 @@ export async function readTail(
 
   for (let attempt = 0; ; attempt++) {
     const tail = tails[attempt];
-    const [assembler, kept] = [new LineAssembler(LOG_START), new LastLines<Line>(last, sizeOf)];
+    const [assembler, kept] = [new LineAssembler(LOG_START), new TailWindow<Line>(last, (line) => line)];
     let [position, pieceCount, startUs] = [filter.since, 0, Infinity];
     const take = (lines: readonly Line[]): void => {
       for (const line of lines) {
@@ -120,38 +119,8 @@ export async function readTail(
     if (!tail || pieceCount < tail || startUs < (sinceUs ?? 0) || hasEnough)
       return {
         lines: kept.items,
-        skipped: kept.skipped,
+        count: Math.min(kept.total, last),
         position: { timeUs: position.timeUs, count: position.count },
       };
-  }
-}
-
-/** The last `limit` items that were pushed, as far as they fit MAX_TAIL_BYTES. */
-export class LastLines<T> {
-  total = 0;
-  #items: T[] = [];
-  #first = 0;
-  #bytes = 0;
-
-  constructor(
-    readonly limit: number,
-    readonly bytesOf: (item: T) => number,
-  ) {}
-
-  get items(): T[] {
-    return this.#items.slice(this.#first);
-  }
-
-  get skipped(): number {
-    return Math.min(this.total, this.limit) - (this.#items.length - this.#first);
-  }
-
-  push(item: T): void {
-    this.total++;
-    this.#items.push(item);
-    this.#bytes += this.bytesOf(item);
-    while (this.#items.length - this.#first > this.limit || this.#bytes > MAX_TAIL_BYTES)
-      this.#bytes -= this.bytesOf(this.#items[this.#first++] as T);
-    if (this.#first > this.#items.length / 2) [this.#items, this.#first] = [this.items, 0];
   }
 }

@@ -1,4 +1,5 @@
 import { pipeline } from 'node:stream';
+import { LRUCache } from 'lru-cache';
 import split from 'split2';
 import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
@@ -24,7 +25,7 @@ import { nullIfMissing } from '../http.js';
 import { DockerApi, nullIfRefused } from './client.js';
 import { ContainerInspect, environmentOf, readContainer } from './containers.js';
 import { DockerSnapshotDriver } from './snapshots.js';
-import { DockerEvent, translateEvent } from './events.js';
+import { DockerEvent, timeOf, translateEvent } from './events.js';
 import { exec } from './exec.js';
 import { handshake, type Dialect } from './handshake.js';
 import { ImageLister, listNetworks, listVolumes } from './inventory.js';
@@ -39,6 +40,9 @@ import { isLargerThanLayer, readFileOrigin } from './writable-layer.js';
 
 /** Far above any real event, whose size is that of its container's labels. */
 const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
+
+/** An exit this soon after a signal counts as its result. */
+const STOP_DELAY_MS = 15_000;
 
 const ContainerIds = listOf(z.object({ Id: z.string() }).transform(({ Id }) => Id));
 
@@ -69,6 +73,8 @@ class DockerEngine implements Engine {
   readonly #dialect: Dialect;
   readonly #images: ImageLister;
   readonly #pods: PodIndex | null;
+  /** When each container last got a signal from a user. */
+  readonly #killedAt = new LRUCache<string, number>({ max: 10_000 });
 
   constructor(
     api: DockerApi,
@@ -103,6 +109,8 @@ class DockerEngine implements Engine {
       const { data } = DockerEvent.safeParse(parseJson(line));
       // It may have been an event that mattered. Ending the stream makes the caller relist.
       if (!data) return void lines.destroy(new Error('unreadable event'));
+      if (data.Type === 'container' && data.Action === 'kill' && data.Actor.ID)
+        this.#killedAt.set(data.Actor.ID, timeOf(data));
       const event = translateEvent(data);
       if (event) onEvent(event);
     });
@@ -125,8 +133,10 @@ class DockerEngine implements Engine {
   async inspectContainer(containerId: string): Promise<ContainerReading | null> {
     const inspect = await this.#inspect(containerId);
     if (!inspect) return null;
-    if (this.#dialect.podman && inspect.State.OOMKilled)
-      inspect.State.OOMKilled = await confirmOutOfMemory(this.#api, containerId);
+    if (inspect.State.OOMKilled)
+      inspect.State.OOMKilled = this.#dialect.podman
+        ? await confirmOutOfMemory(this.#api, containerId)
+        : !this.#wasStopped(inspect);
     return readContainer(inspect, this.#dialect, (await this.#pods?.findPod(containerId)) ?? null);
   }
 
@@ -160,6 +170,16 @@ class DockerEngine implements Engine {
 
   run(containerId: string, command: Command): Promise<CommandResult> {
     return exec(this.#api, containerId, command);
+  }
+
+  /** Docker's flag stays set for the whole run once any of its processes was killed, also where a user then ends it. */
+  #wasStopped({ Id, State }: ContainerInspect): boolean {
+    const delayMs = Date.parse(State.FinishedAt ?? '') - (this.#killedAt.get(Id) ?? 0);
+    return (
+      !State.Pid &&
+      Math.abs(delayMs) < STOP_DELAY_MS &&
+      (this.#killedAt.get(Id) ?? 0) > Date.parse(State.StartedAt ?? '')
+    );
   }
 
   async #inspect(containerId: string): Promise<ContainerInspect | null> {

@@ -70,6 +70,10 @@ export function translateEvent(event: DockerEvent): EngineEvent | null {
   };
 }
 
+export function timeOf({ timeNano = 0, time = 0 }: DockerEvent): number {
+  return timeNano / 1e6 || time * 1000 || Date.now();
+}
+
 function toLifecycleEvent(
   event: DockerEvent,
   action: ContainerAction,
@@ -77,9 +81,8 @@ function toLifecycleEvent(
 ): LifecycleEvent {
   const { Attributes } = event.Actor;
   const exitCode = Number.parseInt(Attributes.exitCode ?? Attributes.containerExitCode ?? '', 10);
-  const time = (event.timeNano ?? 0) / 1e6 || (event.time ?? 0) * 1000 || Date.now();
   return {
-    at: new Date(time).toISOString(),
+    at: new Date(timeOf(event)).toISOString(),
     action,
     containerName: Attributes.name ?? '',
     exitCode: action === 'exited' && !Number.isNaN(exitCode) ? exitCode : null,

@@ -1,8 +1,10 @@
-import type { Readable } from 'node:stream';
+import { Duplex, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { codeOf } from '../../model/errors.js';
 import { CommandOutput, variablesFor, waitAtMost, type Command, type CommandResult } from '../commands.js';
 import { explainConnectionError } from '../failures.js';
+import { nullIfMissing } from '../http.js';
 import { assignmentsOf } from '../readings.js';
 import { Created, type DockerApi } from './client.js';
 import { withBody } from './dockerode.js';
@@ -18,6 +20,8 @@ type ExecInspect = z.infer<typeof ExecInspect>;
 const POLL_MS = { first: 10, last: 250 };
 /** How long the engine may take to notice that a killed command has ended. */
 const KILL_WAIT_MS = 3000;
+/** An engine forgets a command when its container is removed. */
+const KILLED_BY_REMOVAL: ExecInspect = { Running: false, ExitCode: 137 };
 const ATTACHED = { Detach: false, Tty: false };
 
 export async function exec(api: DockerApi, containerId: string, command: Command): Promise<CommandResult> {
@@ -63,6 +67,9 @@ async function startExec(api: DockerApi, id: string, stdin: string | undefined):
     (docker) => docker.getExec(id).start({ ...ATTACHED, hijack: true }),
     options,
   );
+  // A command need not read its input. The failed write would destroy the socket, and with it the unread output.
+  const write = socket._write.bind(socket);
+  socket._write = (chunk, encoding, done) => write(chunk, encoding, () => done());
   return socket.end(stdin);
 }
 
@@ -71,6 +78,8 @@ async function readOutput(api: DockerApi, frames: Readable, output: CommandOutpu
     for await (const piece of demultiplex(frames, (error) => output.append('stderr', error)))
       output.append('stdout', piece);
   } catch (error) {
+    // So it ends where the engine has closed it with input unread.
+    if (codeOf(error) === 'ECONNRESET' && frames instanceof Duplex) return;
     throw explainConnectionError(error, api.address);
   }
 }
@@ -78,7 +87,9 @@ async function readOutput(api: DockerApi, frames: Readable, output: CommandOutpu
 /** The last state that was read, once the command has ended or the deadline has passed. */
 async function waitForExit(api: DockerApi, id: string, deadline: number): Promise<ExecInspect> {
   for (let pauseMs = POLL_MS.first; ; pauseMs = Math.min(2 * pauseMs, POLL_MS.last)) {
-    const state = await api.requestJson(ExecInspect, (docker) => docker.getExec(id).inspect());
+    const state =
+      (await nullIfMissing(api.requestJson(ExecInspect, (docker) => docker.getExec(id).inspect()))) ??
+      KILLED_BY_REMOVAL;
     if ((!state.Running && state.ExitCode != null) || performance.now() >= deadline) return state;
     await sleep(pauseMs);
   }

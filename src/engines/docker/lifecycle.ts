@@ -1,6 +1,7 @@
 // Starting, stopping, pausing and removing a container.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Container } from 'dockerode';
+import { z } from 'zod';
 import type { StateChange } from '../../model/vocabulary.js';
 import { transitionsFor } from '../control.js';
 import { nullIfMissing, route, StatusFailure } from '../http.js';
@@ -11,6 +12,7 @@ import type { Dialect } from './handshake.js';
 import { inspectWithLibpod } from './podman-inspect.js';
 
 const POLL_MS = 50;
+const StopTimeout = z.number().catch(10);
 
 const ACTIONS: Record<Transition, (container: Container) => Promise<unknown>> = {
   start: (container) => container.start(),
@@ -67,15 +69,18 @@ export async function changeState(
     if (change !== 'restart' || !from) return transitionsFor(containerId, from, change);
     return from === 'paused' ? ['unpause', 'restart'] : ['restart'];
   };
-  const query = stopTimeoutSeconds === undefined ? {} : { t: stopTimeoutSeconds };
-  // Podman's Docker API restarts with a timeout of its own, in place of the container's.
+  // Without a timeout, Podman restarts with one of its own, in place of the container's.
+  const ownSeconds = async (): Promise<number> =>
+    StopTimeout.parse((await inspectContainer(api, containerId))?.Config.StopTimeout);
+  const seconds =
+    stopTimeoutSeconds ?? (dialect.podman && change === 'restart' ? await ownSeconds() : undefined);
   const callOf =
     (step: StateChange): Call =>
     (docker) => {
-      if (step === 'restart' && dialect.podman)
-        return libpod('POST', route`/containers/${containerId}/restart`, query)(docker);
       const container = docker.getContainer(containerId);
-      return step === 'stop' || step === 'restart' ? container[step](query) : ACTIONS[step](container);
+      return step === 'stop' || step === 'restart'
+        ? container[step](seconds === undefined ? {} : { t: seconds })
+        : ACTIONS[step](container);
     };
   try {
     for (const step of await plan()) await api.send(callOf(step), { ...LONG_CALL, isLongLived: true });

@@ -129,6 +129,9 @@ onLanes((test) => {
         truncated: true,
       });
 
+      const unread = await exec('web', ['sh', '-c', 'head -1; exit 3'], { stdin: 'line\n'.repeat(150_000) });
+      expect(unread).toMatchObject({ exitCode: 3, stdout: 'line\n' });
+
       // Only root can kill from the host.
       await lane.engine.sh('web', 'rm /bin/sh');
       expect(await exec('web', ['sleep', '775'], { timeoutSeconds: 1 })).toMatchObject({
@@ -136,6 +139,41 @@ onLanes((test) => {
         stillRuns: lane.asUser,
       });
       expect((await exec('web', ['ps'])).stdout.includes('sleep 775')).toBe(lane.asUser);
+    },
+  );
+
+  test(
+    'a restart lets the container end in order, and a stop is no lack of memory where only a command had one',
+    onBoth('podman'),
+    async (lane) => {
+      const script = 'trap "sleep 0.5; echo ended; exit 0" TERM; echo ready; while :; do sleep 0.1; done';
+      await lane.engine.cli(
+        'run',
+        '-d',
+        '--name',
+        'db',
+        '--network',
+        'none',
+        '--memory',
+        '20m',
+        '--memory-swap',
+        '20m',
+        'lab/busybox:1',
+        'sh',
+        '-c',
+        script,
+      );
+      const { act, logs, exec } = controlLookups(lane);
+      await eventually(async () => textsOf(await logs({}))).toEqual(['ready']);
+      await act('Restart', 'db');
+      await eventually(async () => textsOf(await logs({}))).toEqual(['ready', 'ended', 'ready']);
+
+      expect((await exec('db', ['sh', '-c', 'x=a; while :; do x=$x$x; done'])).exitCode).toBe(137);
+      await act('Stop', 'db', 'timeoutSeconds: 0');
+      await eventually(() => lane.container('db', 'state attention')).toEqual({
+        state: 'STOPPED',
+        attention: null,
+      });
     },
   );
 
