@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Disks } from './simulated/disks.js';
 import { SimulatedEngine } from './simulated/engine.js';
 import { HOST_DIRECTORIES, keepBusy, openDemo } from './simulated/demo-stack.js';
+import { serveSizes } from './simulated/sizes.js';
 import { IMAGE } from './simulated/world.js';
 
 const directory = mkdtempSync(join(tmpdir(), 'portolan-demo-'));
@@ -12,6 +13,7 @@ process.on('exit', () => rmSync(directory, { recursive: true, force: true }));
 
 const engine = await new SimulatedEngine(join(directory, 'simulated.sock')).start();
 const disks = new Disks(engine);
+serveSizes(engine);
 openDemo(engine.world, disks);
 const stopShop = keepBusy(engine.world, disks);
 // A temporary host root, so that the demo neither reads nor restores a real file.

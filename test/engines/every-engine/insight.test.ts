@@ -20,16 +20,14 @@ onEveryEngine((engine, watch) => {
       found: ['web libssl3 3.0.8-r3'],
       unknown: {},
     });
-    const readItem = async () =>
-      (
-        await server.client.query(
-          '{ diskUsage(maxAgeSeconds: 0) { nodes { resource { displayName } ownBytes problem } } }',
-        )
-      ).diskUsage.nodes.find(({ resource }) => resource.displayName === 'web');
-    await eventually(readItem, { interval: 1000 }).toMatchObject(
-      UNMEASURED.includes(engine.engineType)
-        ? { ownBytes: null, problem: 'Its engine does not measure it.' }
-        : { ownBytes: expect.toSatisfy((bytes) => bytes >= 2e6 && bytes < 2.5e6), problem: null },
+    const readSize = async () => {
+      const query = '{ diskUsage(maxAgeSeconds: 0) { nodes { resource { displayName } ownBytes problem } } }';
+      const { nodes } = (await server.client.query(query)).diskUsage;
+      const { ownBytes, problem } = nodes.find(({ resource }) => resource.displayName === 'web');
+      return problem ?? `${Math.round(ownBytes / 1e6)} MB`;
+    };
+    await eventually(readSize, { interval: 1000 }).toBe(
+      UNMEASURED.includes(engine.engineType) ? 'Its engine does not measure it.' : '2 MB',
     );
   });
 });

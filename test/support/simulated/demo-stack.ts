@@ -5,14 +5,18 @@ import { Refusal, type World } from './world.js';
 
 const GIT = { '/usr/bin/git': 'git version 2.39.5' };
 
-/** Each command, and what it prints when it is asked for its version. */
+const withOpenssl = (version: string) => ({
+  '/var/lib/dpkg/status': `Package: libssl3\nSource: openssl\nVersion: ${version}`,
+});
+
+/** Each file. A command's has what it prints when it is asked for its version. */
 const IMAGES = {
-  'nginx:1.27': {},
+  'nginx:1.27': withOpenssl('3.0.15-1~deb12u1'),
   'node:22': { '/usr/local/bin/node': 'v22.11.0', '/usr/bin/python3': 'Python 3.11.2', ...GIT },
   'node:16': { '/usr/local/bin/node': 'v16.20.2', '/usr/bin/python3': 'Python 3.7.3', ...GIT },
   'python:3.12': { '/usr/local/bin/python3': 'Python 3.12.7', ...GIT },
   'postgres:16': { '/usr/bin/psql': 'psql (PostgreSQL) 16.4' },
-  'redis:7': {},
+  'redis:7': withOpenssl('3.5.1-1'),
 };
 
 export const HOST_DIRECTORIES = ['/srv/shop/web', '/srv/shop/api', '/srv/docs'];

@@ -10,6 +10,7 @@ import { createTreeReader } from '../../../src/engines/trees/tree.js';
 import { readFingerprint } from '../../../src/executables/fingerprint.js';
 import { LookupSession } from '../../../src/executables/lookup-session.js';
 import { Metadata } from '../../../src/executables/metadata.js';
+import { Inventories } from '../../../src/executables/packages/inventory.js';
 import { PackageIndex } from '../../../src/executables/packages/package-index.js';
 import { Packages } from '../../../src/executables/packages/packages.js';
 import { rowsOf } from '../../../src/executables/packages/sqlite-file.js';
@@ -35,7 +36,12 @@ function lookAt(contents: Record<string, string | Buffer>) {
     list: async (directory) => [...new Set(namesIn(directory))].map((name) => ({ name })),
     read: (path, consume) => consume(inChunks(Buffer.from(contents[path]), [1 << 20])),
   }));
-  return new LookupSession({ files, mountTargets: [], cacheScope: { shared: '', own: '' } } as any);
+  return new LookupSession({
+    files,
+    pathDirs: [],
+    mountTargets: [],
+    cacheScope: { shared: '', own: '' },
+  } as any);
 }
 
 const indexOf = (contents: Record<string, string | Buffer>) => new Packages().readIndex(lookAt(contents));
@@ -136,6 +142,22 @@ test.each(Object.keys(DATABASES))(
         expect(`${algorithm} ${version}`).toMatch(/^(md5|sha\d+) \d.{0,127}$/s);
     });
     await fc.assert(property, runs(0.5));
+  },
+);
+
+test.each(Object.keys(DATABASES))(
+  'a corrupt database of %s lists packages, or gives a problem',
+  async (kind) => {
+    const whole = DATABASES[kind]('git', '2.39.5', ['git']);
+    const read = (contents: typeof whole) => new Inventories().read(lookAt(contents));
+    expect(await read(whole)).toMatchObject({ packages: [{ packageName: 'git' }], problem: null });
+    const [[path, content]] = Object.entries(whole);
+    const property = fc.asyncProperty(damagedBytes(Buffer.from(content)), async (bytes) => {
+      const { packages, problem } = await read({ ...whole, [path]: bytes });
+      expect(problem !== null || packages.length > 0).toBe(true);
+      expect(packages.filter(({ packageName, version }) => !packageName || !version)).toEqual([]);
+    });
+    await fc.assert(property, runs(0.2));
   },
 );
 
