@@ -111,7 +111,7 @@ test('bad input is refused, and the command never exits as if unknown were clean
 
   const { run } = cliRunner(server);
   const [found, unsure, none] = await Promise.all([
-    run(...example('docs/insight.md', "portolan packages 'openssl").replaceAll("'", '').split(' ').slice(1)),
+    run(...example('docs/insight.md', 'portolan packages ').replaceAll("'", '').split(' ').slice(1)),
     run('packages', 'openssl<3'),
     run('packages', 'openssl', '--running'),
   ]);

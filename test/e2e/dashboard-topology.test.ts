@@ -32,7 +32,7 @@ describe('the topology', () => {
     await engine.stop();
     const server = await serveInProcess(['--runtime', `docker=${engine.endpoint}`, '--host-name', 'here']);
     const { page, button, drawn, pageErrors } = await openDashboard(linkTo(server), {
-      viewport: { width: 1100, height: 720 },
+      viewport: { width: 1100, height: 812 },
     });
     const nodes = page.locator('.react-flow__node');
     await page.getByRole('navigation').waitFor();

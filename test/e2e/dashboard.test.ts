@@ -367,7 +367,7 @@ describe('the dashboard', () => {
   });
 
   test('works by keyboard, in dark mode, and in a narrow window', async () => {
-    const options = { viewport: { width: 360, height: 700 }, colorScheme: 'dark' } as const;
+    const options = { viewport: { width: 360, height: 840 }, colorScheme: 'dark' } as const;
     const { page, open, button, text } = await openDashboard((await serveDemoStack()).link, options);
     const focused = () => text(':focus');
     const tabTo = async (target: string) => {

@@ -75,7 +75,7 @@ export function ContainerRow({
         </button>
       </td>
       <td>
-        <Badge {...containerStatus(container)} /> <DifferenceTag difference={difference} brief />{' '}
+        <Badge {...containerStatus(container)} /> <DifferenceTag difference={difference} brief />
         <ReasonLine container={container} />
       </td>
       <Cell text={imageRef} />

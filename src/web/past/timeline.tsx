@@ -55,7 +55,13 @@ export function Timeline(): ReactNode {
     return () => clearTimeout(timer);
   }, [dragged, setAt]);
 
-  if (!data) return <Failure error={error} />;
+  // It takes its place at once, so that the view above is not resized after its first layout.
+  if (!data)
+    return (
+      <section className="timeline" aria-label="Timeline">
+        <Failure error={error} />
+      </section>
+    );
   const { marks, startMs, endMs, isCut } = data;
   const shownMs = dragged ?? (at ? Date.parse(at) : Infinity);
   const shareOf = (timeMs: number): number =>
