@@ -13,6 +13,8 @@ import {
 } from './harness.js';
 
 const NAMES = Array.from({ length: 50 }, (_, n) => `bench-packages-${n}`);
+/** All 50 would take many minutes. */
+const SYFT_SAMPLES = 3;
 const IMAGE = 'lab/debian:1';
 const QUERY = `{ packages(name: "openssl", version: "<4", filter: { search: "bench-packages-" }) {
   matches { packageName version container { id } }
@@ -73,25 +75,23 @@ export async function benchPackages(): Promise<Result[]> {
     if (!findProgram('syft')) return results;
 
     // Syft takes no container, so what a container has changed is seen only in its export.
-    const eachContainer = await withDirectory((directory) =>
-      timed(async () => {
-        for (const name of NAMES) {
-          await run(
-            'sh',
-            '-ec',
-            `rm -rf $2; mkdir $2; docker --host unix://$0 export $1 | tar -xC $2`,
-            DOCKER_SOCKET,
-            name,
-            `${directory}/root`,
-          );
-          check(await runSyft(`dir:${directory}/root`));
-        }
-      }),
-    );
+    const scans: number[] = [];
+    for (const name of NAMES.slice(0, SYFT_SAMPLES))
+      await withDirectory(async (root) => {
+        await run('sh', '-ec', 'docker --host unix://$0 export $1 | tar -xC $2', DOCKER_SOCKET, name, root);
+        scans.push(await timed(async () => check(await runSyft(`dir:${root}`))));
+      });
     const imageOnce = await timed(async () => check(await runSyft(`docker:${IMAGE}`)));
     return [
       ...results,
-      { work, baseline: ["Syft on each container's export", eachContainer], target: 1 / 10 },
+      {
+        work,
+        baseline: [
+          `50 times Syft's median on ${SYFT_SAMPLES} containers, not counting their export`,
+          median(scans) * NAMES.length,
+        ],
+        target: 1 / 10,
+      },
       { work, baseline: ['Syft once on their image, blind to what they changed', imageOnce] },
     ];
   } finally {
