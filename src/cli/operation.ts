@@ -27,8 +27,21 @@ export interface SnapshotView extends PlanView {
   readonly createdAt: string;
   readonly sizeBytes: number | null;
   readonly isUndo: boolean;
+  readonly hasMemory: boolean;
   readonly expiresAt: string | null;
   readonly exclude: readonly string[];
+}
+
+export interface ContainersView {
+  readonly containers: readonly {
+    readonly containerName: string;
+    readonly ports: readonly { readonly hostPort: number | null; readonly containerPort: number }[];
+  }[];
+}
+
+export interface ForkView extends ContainersView {
+  readonly id: string;
+  readonly base: PlanView | null;
 }
 
 export interface OperationView {
@@ -39,6 +52,8 @@ export interface OperationView {
   readonly error: { readonly code: ErrorCode; readonly message: string } | null;
   readonly snapshot: SnapshotView | null;
   readonly sandbox: { readonly id: string } | null;
+  readonly forks: readonly ForkView[];
+  readonly branches: readonly string[];
   readonly undo: { readonly id: string } | null;
   readonly warnings: PlanView['warnings'];
 }
@@ -46,9 +61,11 @@ export interface OperationView {
 export const DOMAIN = 'boundaryId displayName strategy mechanism reason';
 export const WARNINGS = 'warnings { code message resourceId }';
 export const PLAN = `domains { ${DOMAIN} } ${WARNINGS}`;
-export const SNAPSHOT = `id label createdAt sizeBytes isUndo expiresAt exclude ${PLAN}`;
+export const SNAPSHOT = `id label createdAt sizeBytes isUndo hasMemory expiresAt exclude ${PLAN}`;
+export const CONTAINERS = 'containers { containerName ports { hostPort containerPort } }';
 const OPERATION = `id status step bytesDone bytesTotal error { code message } ${WARNINGS}
-  snapshot { ${SNAPSHOT} } sandbox { id sandboxState } undo { id }`;
+  snapshot { ${SNAPSHOT} } sandbox { id sandboxState } undo { id }
+  forks { id base { ${PLAN} } ${CONTAINERS} } branches`;
 
 export const isKept = ({ strategy }: DomainView): boolean => strategy !== 'NONE';
 
@@ -64,6 +81,7 @@ export function addInputOptions(command: Command): () => object {
   command
     .argument('<ref...>', 'Containers, volumes, directories, or names of Compose projects or pods')
     .option('--label <TEXT>', 'A few words to know it by')
+    .option('--memory', 'Also keep the running processes, where the engine can')
     .option('--no-mounts', "Leave out the containers' volumes and bound directories")
     .option(
       '--exclude <PATTERN>',
@@ -71,22 +89,41 @@ export function addInputOptions(command: Command): () => object {
       collect,
     );
   return () => {
-    const { label, mounts, exclude } = command.opts<{
+    const { label, memory, mounts, exclude } = command.opts<{
       label?: string;
+      memory?: true;
       mounts: boolean;
       exclude?: string[];
     }>();
-    return { resources: command.args.map(refOf), label, includeMounts: mounts, exclude };
+    return { resources: command.args.map(refOf), label, memory, includeMounts: mounts, exclude };
   };
 }
 
-/** Starts an operation, shows its progress, and prints its result. `call` is the mutation's field, without `wait`. */
+export interface OperationRequest {
+  readonly parameters: string;
+  /** The mutation's field, without `wait`. */
+  readonly call: string;
+  readonly variables: object;
+}
+
+/** Starts an operation, shows its progress, and prints its result. */
 export async function runOperation(
   client: Client,
-  { parameters, call, variables }: { parameters: string; call: string; variables: object },
+  request: OperationRequest,
   json: boolean | undefined,
   summarise: (operation: OperationView) => string,
 ): Promise<void> {
+  const operation = await followOperation(client, request);
+  if (json) return printJson(operation);
+  printWarnings(operation);
+  for (const line of summarise(operation).split('\n')) print(line);
+}
+
+/** Starts an operation, shows its progress, and returns it once it has succeeded. */
+export async function followOperation(
+  client: Client,
+  { parameters, call, variables }: OperationRequest,
+): Promise<OperationView> {
   const { started } = await client.request<{ started: { id: string } }>(
     `mutation (${parameters}) { started: ${call.replace(/\)$/, ', wait: false)')} { id } }`,
     variables,
@@ -107,9 +144,7 @@ export async function runOperation(
   }
   if (!last || last.status === 'RUNNING') throw client.unreachable('the connection was lost');
   if (last.error) throw new PortolanError(last.error.code, last.error.message);
-  if (json) return printJson(last);
-  printWarnings(last);
-  print(summarise(last));
+  return last;
 }
 
 export function printWarnings({ warnings }: Pick<PlanView, 'warnings'>): void {

@@ -16,7 +16,7 @@ export interface RestoreOptions extends ClientOptions {
 }
 
 /** The most changes listed above the prompt, so that all of it fits on the screen. */
-const CHANGES_SHOWN = 40;
+export const CHANGES_SHOWN = 40;
 
 export function addRestoreOptions(command: Command): Command {
   return command
@@ -47,22 +47,23 @@ export async function confirmRestore(
       'CONFLICT',
       'Containers outside the snapshot use the same storage. Pass --force to stop them, and start them again afterwards.',
     );
-  return !dryRun && askToRestore();
+  return !dryRun && askToConfirm('Restore', 'restored');
 }
 
-async function askToRestore(): Promise<boolean> {
-  process.stderr.write('Restore? [y/N] ');
+/** `verb` asks, as in "Restore", and `done` is its participle. Declining sets the exit code to 1. */
+export async function askToConfirm(verb: string, done: string): Promise<boolean> {
+  process.stderr.write(`${verb}? [y/N] `);
   const answer = await readLine();
   if (answer !== undefined) {
     if (/^y(es)?$/i.test(answer.trim())) return true;
-    printStderr('Nothing was restored.');
+    printStderr(`Nothing was ${done}.`);
     process.exitCode = 1;
     return false;
   }
   process.stderr.write('\n');
   throw badInput(
     '--yes',
-    'Nobody answered, so nothing was restored. Pass --yes to restore without being asked.',
+    `Nobody answered, so nothing was ${done}. Pass --yes to ${verb.toLowerCase()} without being asked.`,
   );
 }
 

@@ -2,13 +2,16 @@ import type { Command } from 'commander';
 import { PortolanError } from '../model/errors.js';
 import { asId } from '../model/ids.js';
 import { addClientOptions, PAGE_INFO, type Client, type ClientOptions } from './client.js';
+import { addApply, addDiscard, addSandboxFork, portsOf } from './fork.js';
 import {
   addInputOptions,
   keptNamesOf,
   runOperation,
+  CONTAINERS,
   PLAN,
   SNAPSHOT,
   printWarnings,
+  type ContainersView,
   type PlanView,
   type SnapshotView,
 } from './operation.js';
@@ -17,20 +20,34 @@ import { resolveSelections } from './selection.js';
 import { readSnapshot } from './snapshot-diff.js';
 import { printJson, printTable } from './terminal.js';
 
-interface SandboxView {
+interface SandboxView extends ContainersView {
   readonly id: string;
   readonly label: string | null;
   readonly sandboxState: string;
   readonly createdAt: string;
+  readonly isFork: boolean;
+  readonly forkOf: { readonly id: string } | null;
   readonly base: SnapshotView | null;
   readonly checkpoints: readonly SnapshotView[];
 }
 
-const SANDBOX = `id label sandboxState createdAt base { ${SNAPSHOT} } checkpoints { ${SNAPSHOT} }`;
+const SANDBOX = `id label sandboxState createdAt isFork forkOf { id } ${CONTAINERS}
+  base { ${SNAPSHOT} } checkpoints { ${SNAPSHOT} }`;
 
 export function addSandboxCommands(program: Command): void {
   const sandbox = program.command('sandbox').description('Let something loose in a container, and undo it');
-  for (const add of [addPlan, addOpen, addCheckpoint, addCommit, addRollback, addList]) add(sandbox);
+  for (const add of [
+    addPlan,
+    addOpen,
+    addCheckpoint,
+    addCommit,
+    addRollback,
+    addSandboxFork,
+    addApply,
+    addDiscard,
+    addList,
+  ])
+    add(sandbox);
 }
 
 function addPlan(sandbox: Command): void {
@@ -82,21 +99,25 @@ function addCheckpoint(sandbox: Command): void {
     .command('checkpoint')
     .description('Take another snapshot to come back to')
     .argument('<id>', 'The sandbox')
-    .option('--label <TEXT>', 'A few words to know it by');
+    .option('--label <TEXT>', 'A few words to know it by')
+    .option('--memory', 'Also keep the running processes (default: as when it was opened)')
+    .option('--no-memory', 'Keep only the files');
   const connect = addClientOptions(command);
-  command.action(async (id: string, { json, label }: ClientOptions & { label?: string }) => {
-    const request = {
-      parameters: '$id: ID!, $label: String',
-      call: 'sandboxCheckpoint(id: $id, label: $label)',
-      variables: { id, label },
-    };
-    await runOperation(
-      await connect(),
-      request,
-      json,
-      ({ snapshot }) => `Took the checkpoint ${snapshot?.id}`,
-    );
-  });
+  command.action(
+    async (id: string, { json, label, memory }: ClientOptions & { label?: string; memory?: boolean }) => {
+      const request = {
+        parameters: '$id: ID!, $label: String, $memory: Boolean',
+        call: 'sandboxCheckpoint(id: $id, label: $label, memory: $memory)',
+        variables: { id, label, memory },
+      };
+      await runOperation(
+        await connect(),
+        request,
+        json,
+        ({ snapshot }) => `Took the checkpoint ${snapshot?.id}`,
+      );
+    },
+  );
 }
 
 function addCommit(sandbox: Command): void {
@@ -163,24 +184,27 @@ function addList(sandbox: Command): void {
   const command = sandbox
     .command('list')
     .alias('ls')
-    .description('List the open sandboxes')
+    .description('List the open sandboxes, and the forks that have not been discarded')
     .option('--all', 'Also the closed ones');
   const connect = addClientOptions(command);
   command.action(async ({ json, all }: ClientOptions & { all?: true }) => {
-    const found = await (
+    const listed = await (
       await connect()
     ).listAll<SandboxView>(
       `query ($states: [SandboxState!], $after: String) { page: sandboxes(states: $states, after: $after) { nodes { ${SANDBOX} } ${PAGE_INFO} } }`,
-      { states: all ? undefined : ['OPEN'] },
+      { states: all ? undefined : ['OPEN', 'COMMITTED', 'ROLLED_BACK'] },
     );
+    const found = listed.filter(({ sandboxState, isFork }) => all || isFork || sandboxState === 'OPEN');
     if (json) return printJson(found);
     printTable(
-      ['ID', 'STATE', 'OPENED', 'LABEL', 'COVERS', 'CHECKPOINTS'],
+      ['ID', 'STATE', 'OPENED', 'LABEL', 'FORK OF', 'PORTS', 'COVERS', 'CHECKPOINTS'],
       found.map((each) => [
         each.id,
         each.sandboxState.toLowerCase(),
         each.createdAt,
         each.label,
+        each.forkOf?.id ?? null,
+        each.isFork ? each.containers.flatMap(portsOf).join(', ') : null,
         each.base && keptNamesOf(each.base),
         each.checkpoints.map(({ id, label }) => (label ? `${id} (${label})` : id)).join(', '),
       ]),

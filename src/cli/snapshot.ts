@@ -2,6 +2,7 @@ import bytes from 'bytes';
 import type { Command } from 'commander';
 import { collect } from './arguments.js';
 import { addClientOptions, PAGE_INFO, type ClientOptions } from './client.js';
+import { addSnapshotFork } from './fork.js';
 import { addInputOptions, keptNamesOf, runOperation, SNAPSHOT, type SnapshotView } from './operation.js';
 import { printPatch } from './patch.js';
 import { Progress } from './progress.js';
@@ -27,7 +28,8 @@ export function addSnapshotCommands(program: Command): void {
   const snapshot = program
     .command('snapshot')
     .description('Keep containers with their data, and bring them back');
-  for (const add of [addCreate, addList, addDiff, addRestore, addVerify, addDelete]) add(snapshot);
+  for (const add of [addCreate, addList, addDiff, addRestore, addSnapshotFork, addVerify, addDelete])
+    add(snapshot);
 }
 
 function addCreate(snapshot: Command): void {
@@ -71,7 +73,7 @@ function addList(snapshot: Command): void {
         each.ownBytes === null ? null : bytes(each.ownBytes),
         each.expiresAt ?? 'never',
         each.label,
-        keptNamesOf(each),
+        keptNamesOf(each) + (each.hasMemory ? ', with memory' : ''),
       ]),
     );
   });

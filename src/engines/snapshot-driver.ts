@@ -18,6 +18,7 @@ export interface SnapshotDriver {
   /** An engine with volumes has one of these two: it lets the caller copy them, or snapshots them itself. */
   readonly volumes?: VolumeAccess;
   readonly volumeSnapshots?: VolumeSnapshots;
+  readonly memory?: MemoryCheckpoints;
 
   /** Null where there is no such container. */
   readContainerConfig(containerId: string): Promise<ContainerConfig | null>;
@@ -214,6 +215,24 @@ export interface VolumeSnapshots {
   rewind(volume: string, snapshotName: string): Promise<void>;
   exportVolume(volume: string): AsyncIterable<TarEntry>;
   exportSnapshot(volume: string, snapshotName: string, helper: string): AsyncIterable<TarEntry>;
+}
+
+/** Some entries of a directory on the engine's host. */
+export interface MemoryFiles {
+  readonly path: string;
+  readonly names: readonly string[];
+}
+
+/** Saves a container's processes as image files, and resumes them. Neither call can be repeated. */
+export interface MemoryCheckpoints {
+  /** Why its processes could not be saved and resumed, as a clause. */
+  findBlocker(config: ContainerConfig): Promise<string | undefined>;
+  /** Where the images are written and read. */
+  locate(containerId: string): Promise<MemoryFiles | null>;
+  /** The container is stopped afterwards. If the engine refuses, it still runs. */
+  checkpoint(containerId: string): Promise<void>;
+  /** For a stopped container. */
+  resume(containerId: string): Promise<void>;
 }
 
 export type RunState = 'running' | 'paused' | 'stopped';

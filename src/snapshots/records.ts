@@ -47,6 +47,8 @@ export interface Snapshot extends Plan {
   readonly sizeBytes: number | null;
   /** What matches in a volume or directory is neither kept nor restored. */
   readonly exclude?: readonly string[];
+  /** True if it has the processes of at least one container. */
+  readonly hasMemory?: boolean;
   /** Left out for never. */
   readonly expiresAt?: string;
 }
@@ -88,6 +90,8 @@ export interface Interrupted {
   readonly createdAt?: string;
   /** True if a stop would delete it. A restore pauses it, and removes it when its replacement is ready. */
   readonly isEphemeral?: boolean;
+  /** True if a snapshot checkpoints it. If it is stopped then, it is resumed from that checkpoint. */
+  readonly isCheckpointed?: boolean;
 }
 
 /** The replacement of one container during a restore. */
@@ -101,6 +105,8 @@ export interface Swap {
   readonly isInPlace: boolean;
   readonly newId: string | null;
   readonly newState: RunState;
+  /** True if it goes on from its saved memory. */
+  readonly resumesMemory?: boolean;
   /** That of the saved container. */
   readonly createdAt?: string;
   /** The old container's id in the undo, if it is not the saved one but its successor. */

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { required } from '../graph/refs.js';
 import { badInput, PortolanError, type ErrorCode } from '../model/errors.js';
+import { MAX_FORKS_AT_ONCE } from '../model/forks.js';
 import { newId, parseId } from '../model/ids.js';
 import { optionalText } from '../registry/registration.js';
 import { newSnapshot } from './capture/capture.js';
@@ -29,9 +30,6 @@ export interface RestoreInput {
   readonly force?: boolean | null;
 }
 
-/** Each takes a subnet, of which Docker has about 30 by default. */
-export const MAX_FORKS_AT_ONCE = 16;
-
 const DONE = { status: 'succeeded', step: 'Done' } as const;
 
 /** The snapshot and sandbox commands. With `wait`, a call returns when its operation ends, and throws its error. */
@@ -59,7 +57,11 @@ export class Sandboxes {
       { snapshotId: snapshot.id, warnings: snapshot.warnings },
       snapshot.domains,
       wait,
-      async (task) => task.commit(DONE, await takeSnapshot(this.context, task, snapshot)),
+      async (task) =>
+        task.commit(
+          DONE,
+          await takeSnapshot(this.context, task, snapshot, { withMemory: input.memory ?? false }),
+        ),
     );
   }
 
@@ -124,12 +126,21 @@ export class Sandboxes {
       wait,
       async (task) => {
         checkNoOverlappingSandbox(this.context, plan.domains, null);
-        await task.commit(DONE, await takeSnapshot(this.context, task, base), sandbox);
+        await task.commit(
+          DONE,
+          await takeSnapshot(this.context, task, base, { withMemory: input.memory ?? false }),
+          sandbox,
+        );
       },
     );
   }
 
-  async checkpoint(id: string, label: string | null | undefined, wait: boolean): Promise<Operation> {
+  async checkpoint(
+    id: string,
+    label: string | null | undefined,
+    wait: boolean,
+    memory?: boolean | null,
+  ): Promise<Operation> {
     const { sandbox, base } = this.#requireOpenSandbox(id);
     await this.operations.reclaimer.reclaimFor(base.domains);
     await syncNewResources(this.context);
@@ -149,7 +160,10 @@ export class Sandboxes {
       wait,
       async (task) => {
         this.#requireOpenSandbox(id);
-        await task.commit(DONE, await takeSnapshot(this.context, task, snapshot));
+        await task.commit(
+          DONE,
+          await takeSnapshot(this.context, task, snapshot, { withMemory: memory ?? base.hasMemory }),
+        );
       },
     );
   }

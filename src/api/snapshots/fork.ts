@@ -1,5 +1,5 @@
+import { MAX_FORKS_AT_ONCE } from '../../model/forks.js';
 import type { ApplyPlan } from '../../snapshots/forks/apply-plan.js';
-import { MAX_FORKS_AT_ONCE } from '../../snapshots/sandboxes.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { callsEngine } from '../engine-fields.js';
 import { ChangeKind } from '../enums.js';

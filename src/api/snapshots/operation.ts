@@ -156,9 +156,11 @@ builder.mutationFields((t) => ({
     args: {
       ...sandboxArg(t.arg),
       label: t.arg.string({ description: 'A few words to know it by.' }),
+      memory: t.arg.boolean({ description: 'Also keep the running processes. Left out, as the base does.' }),
       ...waitArg(t.arg),
     },
-    resolve: (_, { id, label, wait }, { sandboxes }) => sandboxes.checkpoint(id, label, wait ?? true),
+    resolve: (_, { id, label, memory, wait }, { sandboxes }) =>
+      sandboxes.checkpoint(id, label, wait ?? true, memory),
   }),
   sandboxCommit: t.field({
     type: OperationRef,

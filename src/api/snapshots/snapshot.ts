@@ -14,7 +14,8 @@ import { callsEngine } from '../engine-fields.js';
 const WarningCode = defineEnum<Warning['code']>('WarningCode', 'What a plan warns of.', {
   strategy_unavailable:
     'The engine or the resource cannot do the strategy, so it fell back to NONE, or a restore will leave it out.',
-  not_covered: 'Writable storage that no domain covers, such as a bind mount or a tmpfs.',
+  not_covered:
+    'Writable storage that no domain covers, such as a bind mount or a tmpfs; or memory that is not kept.',
   shared_storage: 'Something outside the plan writes to the same storage.',
   not_restored: "The restore brings back less than the snapshot's whole, and the message says what stays.",
   image_moved:
@@ -72,6 +73,10 @@ SnapshotRef.implement({
     label: t.exposeString('label', { nullable: true, description: 'What a user called it.' }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was taken.' }),
     isUndo: t.exposeBoolean('isUndo', { description: 'A restore took it of what it replaced.' }),
+    hasMemory: t.boolean({
+      description: 'It has the running processes of at least one container. The warnings name the others.',
+      resolve: ({ hasMemory }) => hasMemory ?? false,
+    }),
     exclude: t.stringList({
       description: 'The patterns of what it leaves out in its volumes and directories.',
       resolve: ({ exclude }) => exclude ?? [],
@@ -111,6 +116,11 @@ export const SnapshotInputRef = builder.inputRef<SnapshotInput>('SnapshotInput')
         "Also cover the containers' writable volumes, and bound host directories registered with COPY_ON_WRITE.",
     }),
     label: t.string({ description: 'A few words to know it by.' }),
+    memory: t.boolean({
+      defaultValue: false,
+      description:
+        'Also keep the running processes. Where the engine cannot, the files are kept, with a warning.',
+    }),
     exclude: t.stringList({
       description:
         'Patterns as in .gitignore. What matches in a volume or directory is neither kept nor touched by a restore.',

@@ -4,6 +4,7 @@ import type {
   ContainerConfig,
   HelperProcess,
   HelperSpec,
+  MemoryCheckpoints,
   Rebuilder,
   RunState,
   SnapshotDriver,
@@ -18,6 +19,7 @@ import { removeHelper } from './helper-container.js';
 import { startHelper } from './helper.js';
 import { deleteSnapshots, exportSnapshot } from './legacy-commits.js';
 import { setRunState } from './lifecycle.js';
+import { DockerMemory } from './memory.js';
 import { DockerRebuilder } from './rebuilder.js';
 import { restoreBlockersOf } from './restore-blockers.js';
 
@@ -27,6 +29,7 @@ export class DockerSnapshotDriver implements SnapshotDriver, VolumeAccess {
   readonly mechanism = 'writable layer';
   readonly restorer: Rebuilder;
   readonly volumes: VolumeAccess = this;
+  readonly memory: MemoryCheckpoints;
   readonly isRootless: boolean;
   readonly remapsUsers: boolean;
   readonly #api: DockerApi;
@@ -34,6 +37,7 @@ export class DockerSnapshotDriver implements SnapshotDriver, VolumeAccess {
 
   constructor(api: DockerApi, dialect: Dialect) {
     this.restorer = new DockerRebuilder(api, dialect);
+    this.memory = new DockerMemory(api, dialect);
     this.isRootless = dialect.isRootless;
     this.remapsUsers = dialect.remapsUsers;
     this.#api = api;

@@ -35,9 +35,12 @@ export class LiveTree {
     return this.#withAccess((client, index) => client.call('measure', { index }));
   }
 
-  /** Only for a fork's copy: nothing is saved. */
-  async removeEntries(): Promise<void> {
-    await this.#withAccess((client, index) => client.call('removeEntries', { index }), ['EACCES', 'EPERM']);
+  /** These, or all. Only for files that are Portolan's own: nothing is saved. */
+  async removeEntries(names?: readonly Bytes[]): Promise<void> {
+    await this.#withAccess(
+      (client, index) => client.call('removeEntries', { index, names }),
+      ['EACCES', 'EPERM'],
+    );
   }
 
   /** Repeats the call in a helper if this process is not permitted to make it. */

@@ -23,7 +23,8 @@ export type TreeSource = {
       readonly kind: 'layer';
       readonly runtimeId: string;
       readonly path: string;
-      readonly xattrPrefix: string;
+      /** Null for another directory of the engine's than an overlay's. */
+      readonly xattrPrefix: string | null;
     }
 );
 

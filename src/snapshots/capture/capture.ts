@@ -119,7 +119,10 @@ export class Capture {
         ? { ...domain, mechanism: CONTAINER_MECHANISMS[layer ? 'layer' : 'export'] }
         : domain;
     });
-    const treeBytes = [...this.manifests.values()].reduce((sum, { tree }) => sum + (tree?.size ?? 0), 0);
+    const treeBytes = [...this.manifests.values()].reduce(
+      (sum, { tree, memory }) => sum + (tree?.size ?? 0) + (memory?.size ?? 0),
+      0,
+    );
     return { ...this.snapshot, domains, status: 'ready', sizeBytes: treeBytes + this.#engineBytes };
   }
 

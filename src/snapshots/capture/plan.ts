@@ -19,6 +19,7 @@ import {
   fallbackWarning,
   findContainerWarnings,
   findInnerMountWarnings,
+  findMemoryWarnings,
   findUnstoppableUserWarnings,
   sharingWarnings,
   uncoveredWarning,
@@ -30,6 +31,7 @@ export interface SnapshotInput {
   readonly resources: readonly string[];
   readonly includeMounts?: boolean | null;
   readonly label?: string | null;
+  readonly memory?: boolean | null;
   readonly exclude?: readonly string[] | null;
 }
 
@@ -49,7 +51,9 @@ export async function buildPlan(context: SnapshotContext, input: SnapshotInput):
     input.includeMounts === false
       ? []
       : allMountsOf(context, named).flatMap((mount) => coveringBoundariesOf(context, mount));
-  return buildPlanForDomains(context, [...named, ...mounted], exclude);
+  const plan = await buildPlanForDomains(context, [...named, ...mounted], exclude);
+  if (!input.memory) return plan;
+  return { ...plan, warnings: [...plan.warnings, ...(await findMemoryWarnings(context, plan.domains))] };
 }
 
 export async function buildPlanForDomains(

@@ -4,18 +4,26 @@ import { PortolanError } from '../../model/errors.js';
 import { withWorkers } from '../access/workers.js';
 import { findActiveUsers, interruptionOf, requireCurrentConfig } from '../container-configs.js';
 import { snapshotDriverOf, type SnapshotContext } from '../context.js';
+import { removeMemoryImages, resumeProcesses } from '../memory.js';
 import type { Task } from '../operations/task.js';
-import { isContainer, type Interrupted, type Snapshot } from '../records.js';
+import { isContainer, type Interrupted, type Snapshot, type Warning } from '../records.js';
 import type { Owners } from '../repository/manifests.js';
 import { settleAll } from '../settle.js';
 import { Capture, type Configs } from './capture.js';
+import { MemoryCapture } from './memory-capture.js';
 
-/** The caller stores the returned snapshot as ready. `owners` is as for `Capture.copyAll`. */
+export interface SnapshotOptions {
+  readonly withMemory?: boolean;
+  /** As for `Capture.copyAll`. */
+  readonly owners?: ReadonlyMap<string, Owners | undefined>;
+}
+
+/** The caller stores the returned snapshot as ready. */
 export function takeSnapshot(
   context: SnapshotContext,
   task: Task,
   snapshot: Snapshot,
-  owners?: ReadonlyMap<string, Owners | undefined>,
+  { withMemory, owners }: SnapshotOptions = {},
 ): Promise<Snapshot> {
   return withWorkers(context, async (workers) => {
     const before = await readContainers(context, snapshot);
@@ -28,22 +36,36 @@ export function takeSnapshot(
     for (const [boundaryId, config] of before.configs)
       if (!isSameContainer(config, configs.get(boundaryId) ?? null))
         throw new PortolanError('CONFLICT', `${config.name} was replaced while it was copied. Try again.`);
-    await task.commit({ step: 'Pausing', paused });
+    const memory = new MemoryCapture(capture);
+    if (withMemory) await memory.prepare(configs);
+    await task.commit({
+      step: 'Pausing',
+      paused: paused.map((each) => (memory.has(each.containerId) ? { ...each, isCheckpointed: true } : each)),
+    });
+    let hasMemory = false;
     try {
       await settleAll(
-        paused.map(({ runtimeId, containerId }) =>
-          snapshotDriverOf(context, runtimeId).setRunState(containerId, 'paused', 'running'),
-        ),
+        paused.map(async ({ runtimeId, containerId }) => {
+          if (!(await memory.checkpoint(containerId)))
+            await snapshotDriverOf(context, runtimeId).setRunState(containerId, 'paused', 'running');
+        }),
       );
       task.step('Copying what has changed meanwhile');
       await capture.copyChanges(configs, {
         isPaused: true,
         hadWriters: before.running.length + paused.length > 0,
       });
+      hasMemory = await memory.copyImages();
     } finally {
       await unpause(context, task);
     }
-    return capture.save();
+    const isNew = ({ message }: Warning): boolean =>
+      !snapshot.warnings.some((each) => each.message === message);
+    return {
+      ...(await capture.save()),
+      hasMemory,
+      warnings: [...snapshot.warnings, ...memory.warnings.filter(isNew)],
+    };
   });
 }
 
@@ -66,14 +88,20 @@ async function readContainers(
   };
 }
 
-/** Resumes only containers that are still paused: one that has stopped since is not started. */
+/** Resumes only containers that are still paused: one that has stopped since is not started, unless a checkpoint stopped it. */
 export async function unpause(context: SnapshotContext, task: Task): Promise<void> {
+  const { paused } = task.operation;
   await settleAll(
-    task.operation.paused.map(async ({ runtimeId, containerId }) => {
+    paused.map(async ({ runtimeId, containerId, isCheckpointed }) => {
       const driver = snapshotDriverOf(context, runtimeId);
       if ((await driver.readContainerConfig(containerId))?.state === 'paused')
         await driver.setRunState(containerId, 'running', 'paused');
+      else if (isCheckpointed) await resumeProcesses(context, task, runtimeId, containerId);
     }),
   );
   task.setInMemory({ paused: [] });
+  await removeMemoryImages(
+    context,
+    paused.filter(({ isCheckpointed }) => isCheckpointed),
+  );
 }

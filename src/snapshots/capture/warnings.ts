@@ -14,6 +14,7 @@ import { isA, type Mount, type Resource } from '../../model/resource.js';
 import { outsideUsers } from '../affected-resources.js';
 import { findLocalPath, storageSourceOf } from '../access/sources.js';
 import { findActiveUsers, requireCurrentConfig } from '../container-configs.js';
+import { findMemoryBlocker, memoryWarning } from '../memory.js';
 import { isContainer, isStorage, usesEngineSnapshot, type Domain, type Warning } from '../records.js';
 import { formatPath } from '../trees/paths.js';
 import { createMatcher } from '../trees/patterns.js';
@@ -78,6 +79,20 @@ export async function findContainerWarnings(
       }),
     ),
   };
+}
+
+export async function findMemoryWarnings(
+  context: SnapshotContext,
+  domains: readonly Domain[],
+): Promise<Warning[]> {
+  const warnings: Warning[] = [];
+  for (const domain of domains.filter(isContainer)) {
+    const config = await requireCurrentConfig(context, domain);
+    const blocker =
+      config.state !== 'stopped' && (await findMemoryBlocker(context, domain.runtimeId, config));
+    if (blocker) warnings.push(memoryWarning(domain, blocker));
+  }
+  return warnings;
 }
 
 /** A copy does not cross into another mount. */

@@ -9,6 +9,7 @@ import { branchNameOf } from '../git/branch.js';
 import { withForkCommits } from '../git/commits.js';
 import type { Task } from '../operations/task.js';
 import { checkNoOverlappingSandbox } from '../open-sandboxes.js';
+import type { Owners } from '../repository/manifests.js';
 import { formatPaths } from '../trees/paths.js';
 import type { DirectoryDomain, Fork, Snapshot } from '../records.js';
 import { readManifest } from '../repository/read-manifest.js';
@@ -97,6 +98,9 @@ export async function applyFork(
 ): Promise<void> {
   const { sandbox, origin, base } = fork;
   const pairs = directoryPairsOf(context, fork);
+  const owners = new Map<string, Owners | undefined>();
+  for (const { copy } of pairs)
+    owners.set(copy.boundaryId, (await readManifest(context, base.id, copy)).owners);
   // It is garbage unless the apply succeeds.
   const applied = await takeSnapshot(
     context,
@@ -109,13 +113,7 @@ export async function applyFork(
         expiresAt: newExpiry(context),
       },
     ),
-    new Map(
-      await Promise.all(
-        pairs.map(
-          async ({ copy }) => [copy.boundaryId, (await readManifest(context, base.id, copy)).owners] as const,
-        ),
-      ),
-    ),
+    { owners },
   );
 
   const branches = new Map<string, readonly string[]>();

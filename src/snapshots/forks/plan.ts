@@ -105,6 +105,7 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
   for (const { kind, boundaryId, title } of snapshot.domains)
     if (kind === 'none' && context.changelog.graph.get(boundaryId)?.type === 'container-instance')
       warn(`${title} was not kept, so the fork has no copy of it.`, boundaryId);
+  if (snapshot.hasMemory) warn("The fork's containers start afresh, without the snapshot's memory.");
   if (snapshot.exclude?.length)
     warn(`The fork lacks what the snapshot excludes: ${snapshot.exclude.join(', ')}.`);
   const createdAtOf = ({ manifest }: ForkMember): string => manifest.config.createdAt ?? '';

@@ -18,6 +18,8 @@ export interface Manifest<Config = object> {
   /** For a host directory: what was mounted on it, or null if nothing was. */
   readonly mountedRoot?: string | null;
   readonly layer?: WritableLayer;
+  /** The images of a container's processes. */
+  readonly memory?: DirectoryEntry;
   /** The saved image below the layer. */
   readonly imageId?: string;
   /** True if the container's tag named that image. */

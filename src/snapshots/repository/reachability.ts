@@ -84,7 +84,7 @@ export class Usage {
     packs: Packs,
     manifests: Manifests,
     snapshotId: string,
-    { tree, imageId }: Manifest,
+    { tree, memory, imageId }: Manifest,
   ): Promise<void> {
     const claim = (users: Map<string, string>, id: string): boolean => {
       const user = users.get(id);
@@ -97,7 +97,7 @@ export class Usage {
       listing: (id) => packs.packOf(id) !== undefined && claim(this.#listings, id),
       chunk: (id) => void claim(this.#chunks, id),
     };
-    if (tree) await visitTree(packs, tree, visitor);
+    for (const root of [tree, memory]) if (root) await visitTree(packs, root, visitor);
     const image = imageId && claim(this.imageIds, imageId) && (await manifests.readImage(imageId));
     if (image) await visitImage(packs, image, visitor);
   }

@@ -44,7 +44,7 @@ async function verifyDomain(
   { listings, chunks }: Record<'listings' | 'chunks', Set<BlobId>>,
 ): Promise<void> {
   if (usesEngineSnapshot(domain)) return checkEngineSnapshot(context, snapshotId, domain);
-  const { tree, imageId } = await readManifest<ContainerConfig>(context, snapshotId, domain);
+  const { tree, memory, imageId } = await readManifest<ContainerConfig>(context, snapshotId, domain);
   if (!tree) return checkEngineSnapshot(context, snapshotId, domain);
   const visited = new Set<BlobId>();
   const visitor: BlobVisitor = {
@@ -55,6 +55,7 @@ async function verifyDomain(
     },
   };
   await visitTree(packs, tree, visitor);
+  if (memory) await visitTree(packs, memory, visitor);
   if (imageId) await visitImage(packs, await context.repository.manifests.requireImage(imageId), visitor);
   for (const id of visited) listings.add(id);
 }

@@ -2,6 +2,8 @@
 import { refreshEntry } from '../../files/refresh.js';
 import { PortolanError } from '../../model/errors.js';
 import { isA } from '../../model/resource.js';
+import { checkForkMounts } from '../forks/mount-guard.js';
+import { resumeProcesses } from '../memory.js';
 import { closeSandbox } from '../open-sandboxes.js';
 import { rebuilderOf, type SnapshotContext } from '../context.js';
 import type { Task } from '../operations/task.js';
@@ -25,8 +27,13 @@ export async function finishRestore(context: SnapshotContext, task: Task): Promi
     for (const { runtimeId, containerId, isEphemeral } of replaced)
       if (isEphemeral) await rebuilderOf(context, runtimeId).remove(containerId);
     for (const each of inStartOrder([...swaps, ...bystanders]))
-      if ('domain' in each) await journal.start(each.domain.runtimeId, each.newId ?? '', each.newState);
-      else await journal.resume(each);
+      if (!('domain' in each)) await journal.resume(each);
+      else if (!each.resumesMemory)
+        await journal.start(each.domain.runtimeId, each.newId ?? '', each.newState);
+      else {
+        await checkForkMounts(context, each.domain.runtimeId, each.newId ?? '');
+        await resumeProcesses(context, task, each.domain.runtimeId, each.newId ?? '');
+      }
     await journal.update({ phase: 'finishing' });
   }
 

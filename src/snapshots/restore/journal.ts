@@ -3,6 +3,7 @@ import type { RunState } from '../../engines/snapshot-driver.js';
 import { messageOf } from '../../model/errors.js';
 import { snapshotDriverOf, type SnapshotContext } from '../context.js';
 import { checkForkMounts } from '../forks/mount-guard.js';
+import { removeMemoryImages } from '../memory.js';
 import type { Task } from '../operations/task.js';
 import type { AnyRecord, Interrupted, Operation, RestoreJournal, Swap } from '../records.js';
 import { settleAll } from '../settle.js';
@@ -40,6 +41,8 @@ export class Journal {
   }
 
   async close(changes: Partial<Operation>, ...others: AnyRecord[]): Promise<void> {
+    const resumed = this.state.swaps.flatMap(({ resumesMemory, old }) => (resumesMemory && old) || []);
+    await removeMemoryImages(this.context, resumed);
     await releaseHolds(this.context, this.task.operation);
     await this.task.commit({ ...changes, journal: null }, ...others);
   }

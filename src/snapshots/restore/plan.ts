@@ -13,6 +13,7 @@ import {
   type Warning,
 } from '../records.js';
 import { checkNoOverlappingSandbox } from '../open-sandboxes.js';
+import { planMemory } from './memory.js';
 import { planContainer, type ContainerRestore } from './plan-containers.js';
 import { addDependents } from './plan-dependents.js';
 import { findMissingVolumes, planStorage, type MissingVolume, type StorageRestore } from './plan-storage.js';
@@ -89,7 +90,9 @@ export async function planRestore(
     presentDomains: presentDomains(),
     storage,
     missingVolumes: await findMissingVolumes(context, storage, containers, warnings),
-    containers: containers.toSorted((a, b) => (a.swap.createdAt ?? '').localeCompare(b.swap.createdAt ?? '')),
+    containers: planMemory(containers, selection === null, warnings).toSorted((a, b) =>
+      (a.swap.createdAt ?? '').localeCompare(b.swap.createdAt ?? ''),
+    ),
     bystanders,
     forcedUsers: users.forced,
     leftRunning: users.leftRunning,

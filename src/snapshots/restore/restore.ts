@@ -14,6 +14,7 @@ import { checkDifferences } from '../trees/differences.js';
 import { finishRestore } from './finish.js';
 import { temporaryName } from './holds.js';
 import { Journal } from './journal.js';
+import { writeMemoryImages } from './memory.js';
 import { createMissingStorage } from './plan-storage.js';
 import { planRestore, type RestorePlan } from './plan.js';
 import { Recreator } from './recreate.js';
@@ -185,6 +186,7 @@ class Restore {
       this.task.step(`Preparing to recreate ${container.swap.name}`);
       await this.#recreator.prepare(await buildRecreation(container, undo));
     }
+    await writeMemoryImages(this.workers, plan.containers);
   }
 
   async #stopContainers(): Promise<void> {

@@ -36,7 +36,7 @@ async function answer(request: Request, payload: Buffer, server: ServerLink): Pr
     if (request.type === 'write') return [await new Write(walk, request).run()];
     if (request.type === 'stage') return [await new Write(walk, request).stage().then(() => null)];
     if (request.type === 'measure') return [await measureEntries(walk)];
-    if (request.type === 'removeEntries') return [await removeEntries(walk).then(() => null)];
+    if (request.type === 'removeEntries') return [await removeEntries(walk, request.names).then(() => null)];
     const scan = new Scan(walk, request);
     const root = await scan.readDirectory();
     tree.cache = walk.hasReliableTimes ? scan.cache : new Map();

@@ -46,8 +46,8 @@ export interface Requests {
   exportCache: { request: { readonly index: number }; result: null };
   /** The bytes that the tree takes on disk. */
   measure: { request: { readonly index: number }; result: number };
-  /** Deletes all that is in the tree, and saves nothing. */
-  removeEntries: { request: { readonly index: number }; result: null };
+  /** Deletes these entries of the root, or all, and saves nothing. */
+  removeEntries: { request: { readonly index: number; readonly names?: readonly Bytes[] }; result: null };
   /** Forgets all trees. */
   reset: { request: object; result: null };
   listMounts: { request: { readonly procPath: string }; result: OverlayMount[] };

@@ -1,5 +1,6 @@
 // Measures or empties a tree without reading its files.
 import * as fs from 'node:fs';
+import type { Bytes } from '../trees/entry.js';
 import { lstat, nameArgument, unlessGone } from './cursor.js';
 import type { Walk } from './local-tree.js';
 
@@ -19,9 +20,9 @@ export async function measureEntries(walk: Walk, seen = new Set<bigint>()): Prom
 }
 
 /** Only for a tree that is Portolan's own: nothing is saved. It does not enter a mount. */
-export async function removeEntries(walk: Walk): Promise<void> {
-  fs.fchmodSync(walk.cursor.fd, 0o700);
-  for (const name of walk.cursor.listNames()) {
+export async function removeEntries(walk: Walk, names?: readonly Bytes[]): Promise<void> {
+  if (!names) fs.fchmodSync(walk.cursor.fd, 0o700);
+  for (const name of names ?? walk.cursor.listNames()) {
     if (walk.isMountPoint(name)) continue;
     const isDirectory = lstat(name)?.isDirectory();
     if (isDirectory) await walk.cursor.enter(name, () => removeEntries(walk));

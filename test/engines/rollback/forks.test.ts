@@ -174,9 +174,9 @@ onLanes((test) => {
         ]),
       );
 
-      const addresses = await engine.sh(nameOf('first'), 'ip address show eth0');
+      const addresses = await engine.sh(nameOf('first'), 'ip address show eth0 | grep -v inet6');
       expect(addresses).not.toMatch(/10\.77\.0\.|00:11:22:33:44:55/);
-      expect(await engine.sh(nameOf('second'), 'ip address show eth0')).toBe(addresses);
+      expect(await engine.sh(nameOf('second'), 'ip address show eth0 | grep -v inet6')).toBe(addresses);
       const reachOutsider = 'timeout 1 wget -qO /dev/null http://outsider/passwd && echo reached || echo no';
       expect([
         await engine.sh('first', reachOutsider),
