@@ -16,6 +16,7 @@ import {
   type SnapshotView,
 } from './operation.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
+import { addTokenCommand } from './sandbox-token.js';
 import { resolveSelections } from './selection.js';
 import { readSnapshot } from './snapshot-diff.js';
 import { printJson, printTable } from './terminal.js';
@@ -46,6 +47,7 @@ export function addSandboxCommands(program: Command): void {
     addApply,
     addDiscard,
     addList,
+    addTokenCommand,
   ])
     add(sandbox);
 }

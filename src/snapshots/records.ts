@@ -153,7 +153,18 @@ export interface Operation {
   readonly branches?: readonly string[];
 }
 
-export type AnyRecord = Snapshot | Sandbox | Operation;
+export interface SandboxToken {
+  readonly kind: 'token';
+  readonly id: string;
+  readonly sandboxId: string;
+  /** The SHA-256 of its text, in hex. */
+  readonly hash: string;
+  /** The containers whose settings were checked when it was made. */
+  readonly checkedIds: readonly string[];
+  readonly expiresAt: string;
+}
+
+export type AnyRecord = Snapshot | Sandbox | Operation | SandboxToken;
 
 export function isUnfinished({ status, paused, journal }: Operation): boolean {
   return status === 'running' || paused.length > 0 || journal !== null;

@@ -1,5 +1,6 @@
 // Checkpoints of a container's processes, which both engines leave to CRIU.
 import { posix } from 'node:path';
+import type { Container } from 'dockerode';
 import { z } from 'zod';
 import { route } from '../http.js';
 import type { ContainerConfig, MemoryCheckpoints, MemoryFiles } from '../snapshot-driver.js';
@@ -15,6 +16,11 @@ const PODMAN_OPTIONS = { keep: true, tcpEstablished: true, fileLocks: true };
 
 const Info = z.object({ ExperimentalBuild: z.boolean().optional() });
 const RestartPolicy = z.object({ Name: z.string().default('') }).nullish();
+
+/** dockerode has it, but its types do not. */
+interface Checkpoints {
+  createCheckpoint(options: object): Promise<unknown>;
+}
 
 export class DockerMemory implements MemoryCheckpoints {
   readonly #api: DockerApi;
@@ -65,7 +71,10 @@ export class DockerMemory implements MemoryCheckpoints {
         LONG_CALL,
       );
     const request = withBody({ CheckpointID: DOCKER_CHECKPOINT, Exit: true });
-    await this.#api.send((docker) => docker.getContainer(containerId).createCheckpoint(request), LONG_CALL);
+    await this.#api.send(
+      (docker) => (docker.getContainer(containerId) as Container & Checkpoints).createCheckpoint(request),
+      LONG_CALL,
+    );
   }
 
   resume(containerId: string): Promise<void> {

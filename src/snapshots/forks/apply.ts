@@ -10,12 +10,12 @@ import { withForkCommits } from '../git/commits.js';
 import type { Task } from '../operations/task.js';
 import { checkNoOverlappingSandbox } from '../open-sandboxes.js';
 import type { Owners } from '../repository/manifests.js';
-import { formatPaths } from '../trees/paths.js';
+import { formatPaths, toBytes } from '../trees/paths.js';
 import type { DirectoryDomain, Fork, Snapshot } from '../records.js';
 import { readManifest } from '../repository/read-manifest.js';
 import { runRestore } from '../restore/restore.js';
 import type { DirectoryEntry } from '../trees/entry.js';
-import { mergeTrees, type Merge } from '../trees/merge.js';
+import { isGitName, mergeTrees, type Merge } from '../trees/merge.js';
 
 export interface DirectoryPair {
   readonly original: DirectoryDomain;
@@ -43,6 +43,12 @@ export function directoryPairsOf(
     throw new PortolanError(
       'UNSUPPORTED',
       'The fork has no copy of a host directory, and only those are applied.',
+    );
+  const inGit = pairs.find(({ original }) => toBytes(original.place.path).split('/').some(isGitName));
+  if (inGit)
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `${inGit.original.title} is in a .git, to which nothing is applied.`,
     );
   if (context.records.get('sandbox', origin.sandboxId)?.state === 'discarded')
     throw new PortolanError(

@@ -175,7 +175,7 @@ describe('the dashboard on real Docker', () => {
       peer: { HostConfig: { Binds: [`${bound}:/src:ro`] } },
     });
     await button('web running').click();
-    await eventually(() => text('[aria-label=Properties]')).toContain(`note=${html}`);
+    await eventually(() => text('[aria-label=Labels]')).toContain(`note=${html}`);
     expect(await text('.project')).toContain(html);
     expect(await page.locator('.workspace :is(img, b)').count()).toBe(0);
 
@@ -183,7 +183,7 @@ describe('the dashboard on real Docker', () => {
       `Also seen by the host here ${bound} peer /src read-only`,
     );
     await page.getByText('Executables').click();
-    await page.getByLabel('Command').fill('sh');
+    await page.getByLabel('Command', { exact: true }).fill('sh');
     await button('Find').click();
     await eventually(() => text('[aria-label=Executables]')).toMatch(/Find \/bin\/sh$/);
     await page.getByText('History').click();
