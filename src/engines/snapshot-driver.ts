@@ -226,7 +226,7 @@ export interface MemoryFiles {
 /** Saves a container's processes as image files, and resumes them. Neither call can be repeated. */
 export interface MemoryCheckpoints {
   /** Why its processes could not be saved and resumed, as a clause. */
-  findBlocker(config: ContainerConfig): Promise<string | undefined>;
+  findBlocker(config: ContainerConfig): string | undefined;
   /** Where the images are written and read. */
   locate(containerId: string): Promise<MemoryFiles | null>;
   /** The container is stopped afterwards. If the engine refuses, it still runs. */

@@ -20,10 +20,9 @@ export async function findMemoryBlocker(
   config: ContainerConfig,
 ): Promise<string | undefined> {
   const { memory, restorer } = snapshotDriverOf(context, runtimeId);
-  if (!memory || restorer.kind !== 'rebuild')
-    return 'Portolan checkpoints processes only on Docker and Podman';
+  if (!memory || restorer.kind !== 'rebuild') return 'Portolan checkpoints processes only on Podman';
   if (config.state === 'paused') return 'it is paused';
-  const blocker = await memory.findBlocker(config);
+  const blocker = memory.findBlocker(config);
   if (blocker) return blocker;
   const sharer = (await restorer.listDependents([config.containerId])).find((each) => each.sharesNamespaces);
   return sharer && `${sharer.config.name} shares its namespaces`;

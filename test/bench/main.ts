@@ -2,6 +2,7 @@
 import { benchLogs, benchUsage } from './control.js';
 import { benchDocker } from './docker.js';
 import { benchFanOut } from './fan-out.js';
+import { benchFork } from './fork.js';
 import type { Result } from './harness.js';
 import { benchHuge, benchScale } from './scale.js';
 import { benchServers, benchTakeover } from './servers.js';
@@ -20,6 +21,7 @@ const BENCHES: Record<string, () => Promise<Result[]>> = {
   huge: benchHuge,
   snapshot: benchSnapshot,
   'snapshot-scale': benchSnapshotScale,
+  fork: benchFork,
   table: benchTable,
   takeover: benchTakeover,
   servers: benchServers,

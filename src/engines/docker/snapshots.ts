@@ -19,7 +19,7 @@ import { removeHelper } from './helper-container.js';
 import { startHelper } from './helper.js';
 import { deleteSnapshots, exportSnapshot } from './legacy-commits.js';
 import { setRunState } from './lifecycle.js';
-import { DockerMemory } from './memory.js';
+import { PodmanMemory } from './memory.js';
 import { DockerRebuilder } from './rebuilder.js';
 import { restoreBlockersOf } from './restore-blockers.js';
 
@@ -37,7 +37,7 @@ export class DockerSnapshotDriver implements SnapshotDriver, VolumeAccess {
 
   constructor(api: DockerApi, dialect: Dialect) {
     this.restorer = new DockerRebuilder(api, dialect);
-    this.memory = new DockerMemory(api, dialect);
+    this.memory = new PodmanMemory(api, dialect);
     this.isRootless = dialect.isRootless;
     this.remapsUsers = dialect.remapsUsers;
     this.#api = api;

@@ -504,30 +504,30 @@ export type SetCopyOnWriteMutationVariables = Exact<{
 
 export type SetCopyOnWriteMutation = { resourceUpdate: { __typename: 'ResourcePayload' } };
 
-export type SnapshotFragment = { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> };
+export type SnapshotFragment = { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, hasMemory: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> };
 
 export type SnapshotsQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type SnapshotsQuery = { snapshots: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> } };
+export type SnapshotsQuery = { snapshots: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, hasMemory: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> } };
 
-export type SandboxFragment = { id: string, label: string | null, base: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> };
+export type SandboxFragment = { id: string, label: string | null, isFork: boolean, containers: Array<{ id: string }>, base: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, hasMemory: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, hasMemory: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> };
 
 export type OpenSandboxesQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type OpenSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, base: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> }> } };
+export type OpenSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, isFork: boolean, containers: Array<{ id: string }>, base: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, hasMemory: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null, checkpoints: Array<{ id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, hasMemory: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> }> }> } };
 
 export type ClosedSandboxesQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type ClosedSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ label: string | null, sandboxState: SandboxState, base: { id: string } | null, checkpoints: Array<{ id: string }> }> } };
+export type ClosedSandboxesQuery = { sandboxes: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, label: string | null, isFork: boolean, sandboxState: SandboxState, containers: Array<{ id: string }>, base: { id: string } | null, checkpoints: Array<{ id: string }> }> } };
 
 export type SnapshotChangesSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -609,7 +609,7 @@ export type ProgressSubscriptionVariables = Exact<{
 }>;
 
 
-export type ProgressSubscription = { operation: { status: OperationStatus, step: string, bytesDone: number | null, bytesTotal: number | null, error: { message: string } | null, warnings: Array<{ message: string }>, undo: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null } };
+export type ProgressSubscription = { operation: { status: OperationStatus, step: string, bytesDone: number | null, bytesTotal: number | null, branches: Array<string>, error: { message: string } | null, warnings: Array<{ message: string }>, undo: { id: string, label: string | null, createdAt: string, expiresAt: string | null, isUndo: boolean, hasMemory: boolean, sizeBytes: number | null, exclude: Array<string>, domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }>, warnings: Array<{ message: string }> } | null } };
 
 export type TakeSnapshotMutationVariables = Exact<{
   input: SnapshotInput;
@@ -655,6 +655,45 @@ export type CommitMutationVariables = Exact<{
 
 
 export type CommitMutation = { operation: { id: string } };
+
+export type ForkMutationVariables = Exact<{
+  id: string | number;
+  count?: number | null | undefined;
+  label?: string | null | undefined;
+}>;
+
+
+export type ForkMutation = { operation: { id: string } };
+
+export type PlannedApplyFragment = { changeCount: number, branches: Array<string>, needsForce: boolean, changes: Array<{ boundaryId: string, kind: ChangeKind, path: string, isDirectory: boolean }>, conflicts: Array<{ boundaryId: string, path: string }>, restarts: Array<{ displayName: string }> };
+
+export type ApplyPlanQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type ApplyPlanQuery = { node:
+    | { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerInstance' | 'ContainerMount' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerRuntime' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Operation' | 'Snapshot' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
+    | (
+      { forkOf: { domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }> } | null, applyPlan: { changeCount: number, branches: Array<string>, needsForce: boolean, changes: Array<{ boundaryId: string, kind: ChangeKind, path: string, isDirectory: boolean }>, conflicts: Array<{ boundaryId: string, path: string }>, restarts: Array<{ displayName: string }> } | null }
+      & { __typename: 'Sandbox' }
+    )
+   | null };
+
+export type ApplyMutationVariables = Exact<{
+  id: string | number;
+  force?: boolean | null | undefined;
+}>;
+
+
+export type ApplyMutation = { operation: { id: string } };
+
+export type DiscardMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type DiscardMutation = { operation: { id: string } };
 
 export type RollBackMutationVariables = Exact<{
   id: string | number;
@@ -823,6 +862,7 @@ export const SnapshotFragmentDoc = new TypedDocumentString(`
   createdAt
   expiresAt
   isUndo
+  hasMemory
   sizeBytes
   exclude
   domains {
@@ -843,6 +883,10 @@ export const SandboxFragmentDoc = new TypedDocumentString(`
     fragment Sandbox on Sandbox {
   id
   label
+  isFork
+  containers {
+    id
+  }
   base {
     ...Snapshot
   }
@@ -863,6 +907,7 @@ fragment Snapshot on Snapshot {
   createdAt
   expiresAt
   isUndo
+  hasMemory
   sizeBytes
   exclude
   domains {
@@ -900,6 +945,26 @@ export const PlannedRestoreFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"PlannedRestore"}) as unknown as TypedDocumentString<PlannedRestoreFragment, unknown>;
+export const PlannedApplyFragmentDoc = new TypedDocumentString(`
+    fragment PlannedApply on ApplyPlan {
+  changes {
+    boundaryId
+    kind
+    path
+    isDirectory
+  }
+  changeCount
+  conflicts {
+    boundaryId
+    path
+  }
+  branches
+  restarts {
+    displayName
+  }
+  needsForce
+}
+    `, {"fragmentName":"PlannedApply"}) as unknown as TypedDocumentString<PlannedApplyFragment, unknown>;
 export const RoleDocument = new TypedDocumentString(`
     query Role {
   role
@@ -1405,6 +1470,7 @@ fragment Snapshot on Snapshot {
   createdAt
   expiresAt
   isUndo
+  hasMemory
   sizeBytes
   exclude
   domains {
@@ -1442,6 +1508,7 @@ fragment Snapshot on Snapshot {
   createdAt
   expiresAt
   isUndo
+  hasMemory
   sizeBytes
   exclude
   domains {
@@ -1454,6 +1521,10 @@ fragment Snapshot on Snapshot {
 fragment Sandbox on Sandbox {
   id
   label
+  isFork
+  containers {
+    id
+  }
   base {
     ...Snapshot
   }
@@ -1468,7 +1539,12 @@ export const ClosedSandboxesDocument = new TypedDocumentString(`
       ...Paging
     }
     nodes {
+      id
       label
+      isFork
+      containers {
+        id
+      }
       sandboxState
       base {
         id
@@ -1602,6 +1678,7 @@ export const ProgressDocument = new TypedDocumentString(`
     undo {
       ...Snapshot
     }
+    branches
   }
 }
     fragment Domain on SandboxDomain {
@@ -1617,6 +1694,7 @@ fragment Snapshot on Snapshot {
   createdAt
   expiresAt
   isUndo
+  hasMemory
   sizeBytes
   exclude
   domains {
@@ -1672,6 +1750,68 @@ export const CommitDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<CommitMutation, CommitMutationVariables>;
+export const ForkDocument = new TypedDocumentString(`
+    mutation Fork($id: ID!, $count: Int, $label: String) {
+  operation: snapshotFork(id: $id, count: $count, label: $label, wait: false) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<ForkMutation, ForkMutationVariables>;
+export const ApplyPlanDocument = new TypedDocumentString(`
+    query ApplyPlan($id: ID!) {
+  node(id: $id) {
+    __typename
+    ... on Sandbox {
+      forkOf {
+        domains {
+          ...Domain
+        }
+      }
+      applyPlan {
+        ...PlannedApply
+      }
+    }
+  }
+}
+    fragment Domain on SandboxDomain {
+  boundaryId
+  displayName
+  strategy
+  mechanism
+  reason
+}
+fragment PlannedApply on ApplyPlan {
+  changes {
+    boundaryId
+    kind
+    path
+    isDirectory
+  }
+  changeCount
+  conflicts {
+    boundaryId
+    path
+  }
+  branches
+  restarts {
+    displayName
+  }
+  needsForce
+}`) as unknown as TypedDocumentString<ApplyPlanQuery, ApplyPlanQueryVariables>;
+export const ApplyDocument = new TypedDocumentString(`
+    mutation Apply($id: ID!, $force: Boolean) {
+  operation: sandboxApply(id: $id, force: $force, wait: false) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<ApplyMutation, ApplyMutationVariables>;
+export const DiscardDocument = new TypedDocumentString(`
+    mutation Discard($id: ID!) {
+  operation: sandboxDiscard(id: $id, wait: false) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<DiscardMutation, DiscardMutationVariables>;
 export const RollBackDocument = new TypedDocumentString(`
     mutation RollBack($id: ID!, $checkpoint: ID, $only: [RestoreSelection!], $force: Boolean) {
   operation: sandboxRollback(

@@ -19,6 +19,8 @@ import { useOperations } from './operations.js';
 export interface Catalog {
   readonly snapshots: readonly SnapshotFragment[];
   readonly openSandboxes: readonly SandboxFragment[];
+  /** Those that were committed or rolled back. Their containers stay until they are discarded. */
+  readonly closedForks: readonly ClosedSandbox[];
   /** The snapshots of no open sandbox. Undefined until they are known. */
   readonly standalone: readonly SnapshotFragment[] | undefined;
   /** It names the sandbox that a snapshot is from. */
@@ -27,7 +29,8 @@ export interface Catalog {
   readonly retry: () => void;
 }
 
-type SandboxIds = Omit<ClosedSandboxesQuery['sandboxes']['nodes'][number], 'sandboxState'>;
+type ClosedSandbox = ClosedSandboxesQuery['sandboxes']['nodes'][number];
+type SandboxIds = Omit<ClosedSandbox, 'sandboxState'>;
 
 export const snapshotsOf = <T>({ base, checkpoints }: { base: T | null; checkpoints: readonly T[] }): T[] => [
   ...checkpoints.toReversed(),
@@ -66,6 +69,7 @@ export function useCatalog(): Catalog {
   return {
     snapshots: snapshots ?? [],
     openSandboxes: open.data?.toReversed() ?? [],
+    closedForks: closed.data?.filter(({ isFork }) => isFork).toReversed() ?? [],
     standalone: open.data && snapshots?.filter(({ id }) => !claimed.has(id)),
     titleOf(snapshot) {
       const origin = origins.get(snapshot.id);

@@ -11,7 +11,7 @@ import type { Selection } from './selection.js';
 
 const ROWS_AT_ONCE = 50;
 const KINDS: readonly ChangeKind[] = ['ADDED', 'UPDATED', 'REMOVED'];
-const WORDS: Readonly<Record<ChangeKind, string>> = {
+export const WORDS: Readonly<Record<ChangeKind, string>> = {
   ADDED: 'added',
   UPDATED: 'changed',
   REMOVED: 'removed',

@@ -17,13 +17,14 @@ import { formatBytes } from '../parts/words.js';
 import { Action } from '../parts/action.js';
 import type { Catalog } from './catalog.js';
 import { ChangesDialog } from './changes-dialog.js';
+import { ApplyDialog, ForkDialog } from './fork-dialogs.js';
 import { useCoveredNames } from './names.js';
 import { useStartOperation } from './operations.js';
 import { RestoreDialog } from './restore-dialog.js';
 import type { Part } from './selection.js';
 
 export interface DialogRequest {
-  readonly kind: 'diff' | 'restore' | 'commit' | 'delete';
+  readonly kind: 'diff' | 'restore' | 'commit' | 'delete' | 'fork' | 'apply';
   readonly snapshot: SnapshotFragment;
   /** Set if the snapshot is an open sandbox's base or checkpoint. */
   readonly sandbox?: SandboxFragment;
@@ -39,7 +40,14 @@ export interface DialogProps extends DialogRequest {
   readonly onClose: () => void;
 }
 
-const DIALOGS = { diff: ChangesDialog, restore: RestoreDialog, commit: CommitDialog, delete: DeleteDialog };
+const DIALOGS = {
+  diff: ChangesDialog,
+  restore: RestoreDialog,
+  commit: CommitDialog,
+  delete: DeleteDialog,
+  fork: ForkDialog,
+  apply: ApplyDialog,
+};
 
 export function SnapshotDialog(props: DialogProps): ReactNode {
   const Shown = DIALOGS[props.kind];

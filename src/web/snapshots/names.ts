@@ -12,6 +12,12 @@ const UNDO_PREFIX = 'Before restoring ';
 
 export const isKept = ({ strategy }: DomainFragment): boolean => strategy !== 'NONE';
 
+export const isHostDirectory = (domain: DomainFragment): boolean =>
+  isKept(domain) && domain.displayName.startsWith('/');
+
+/** With the ending that its containers' names have. */
+export const forkTitleOf = (id: string): string => `Fork ${id.slice(-8).toLowerCase()}`;
+
 function findReferrer(graph: Graph, id: string, type: Row['type']): Row | undefined {
   return [...graph.linksTo(id)].map(({ fromId }) => graph.get(fromId)).find((row) => row?.type === type);
 }

@@ -83,12 +83,13 @@ export function Planner(): ReactNode {
 function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => void }): ReactNode {
   const isAdmin = useIsAdmin();
   const [includeMounts, setIncludeMounts] = useState(true);
+  const [memory, setMemory] = useState(false);
   const [label, setLabel] = useState('');
   const [patterns, setPatterns] = useState('');
   const [accepted, setAccepted] = useState<string>();
   const { data, error, refetch, isFetching } = useGraphQLQuery(
     PlanDocument,
-    { input: { resources, includeMounts } },
+    { input: { resources, includeMounts, memory } },
     'never',
   );
   const { domains = [], warnings = [] } = data?.sandboxPlan ?? {};
@@ -96,7 +97,7 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
   const take = useStartOperation(TakeSnapshotDocument, `Take a snapshot of ${names}`, onStarted);
   const open = useStartOperation(OpenSandboxDocument, `Open a sandbox of ${names}`, onStarted);
   const exclude = patterns.split('\n').filter((line) => line.trim() !== '');
-  const input: SnapshotInput = { resources, includeMounts, exclude, label: label.trim() || null };
+  const input: SnapshotInput = { resources, includeMounts, memory, exclude, label: label.trim() || null };
   // Consent covers only the warnings that were shown, so the plan is fetched again on click.
   const warningsKey = JSON.stringify(warnings);
   const isBusy = isFetching || take.isPending || open.isPending;
@@ -110,6 +111,9 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
     <>
       <Check checked={includeMounts} onChange={setIncludeMounts}>
         With the volumes and registered directories that are mounted
+      </Check>
+      <Check checked={memory} onChange={setMemory}>
+        With the running processes, where the engine can checkpoint them
       </Check>
       <Failure error={error} />
       {!data && !error && <Waiting>Planning…</Waiting>}

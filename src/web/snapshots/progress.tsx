@@ -24,7 +24,15 @@ export function Operations({ confirm }: { confirm: Confirm }): ReactNode {
 
 function Progress({ id, title, isOwn, confirm }: WatchedOperation & { confirm: Confirm }): ReactNode {
   const { data, error } = useSubscription(ProgressDocument, { id });
-  const { status = 'RUNNING', step, bytesDone, bytesTotal, undo, warnings = [] } = data?.operation ?? {};
+  const {
+    status = 'RUNNING',
+    step,
+    bytesDone,
+    bytesTotal,
+    undo,
+    branches = [],
+    warnings = [],
+  } = data?.operation ?? {};
   const isRunning = status === 'RUNNING' && !error;
   const isInterrupted = useIsInterrupted();
   const card = useRef<HTMLElement>(null);
@@ -71,6 +79,7 @@ function Progress({ id, title, isOwn, confirm }: WatchedOperation & { confirm: C
           </span>
         </>
       )}
+      {status === 'SUCCEEDED' && branches.length > 0 && <p>Its commits are on {branches.join(', ')}.</p>}
       <Failure error={error ?? data?.operation.error} />
       <Warnings warnings={warnings} />
     </section>

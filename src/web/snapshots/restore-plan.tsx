@@ -48,7 +48,15 @@ export function RestorePlan({ snapshot, parts, plan }: Props): ReactNode {
   );
 }
 
-function Entry({ term, items, none }: { term: string; items: string[]; none?: string }): ReactNode {
+export function Entry({
+  term,
+  items,
+  none,
+}: {
+  term: string;
+  items: readonly string[];
+  none?: string;
+}): ReactNode {
   const text = items.join(items.some((item) => item.includes(', ')) ? '; ' : ', ') || none;
   return (
     text && (

@@ -6,17 +6,21 @@ import { formatDateTime, formatExpiry, Time } from '../parts/time.js';
 import { counted, formatBytes } from '../parts/words.js';
 import { Action } from '../parts/action.js';
 import { snapshotsOf, useCatalog } from './catalog.js';
-import { useCoveredNames } from './names.js';
+import { DiscardButton, ForkContainers } from './fork-parts.js';
+import { forkTitleOf, isHostDirectory, useCoveredNames } from './names.js';
 import { useStartOperation } from './operations.js';
 import { Planner } from './planner.js';
 import { Operations } from './progress.js';
 import { SnapshotDialog, type Confirm, type DialogRequest } from './dialogs.js';
 import './snapshots.css';
 
+/** Those of Docker's and Podman's containers. */
+const FORKABLE_MECHANISMS = ['writable layer', 'export', 'docker commit', 'podman commit'];
+
 export function Snapshots(): ReactNode {
   const [dialog, setDialog] = useState<DialogRequest>();
   const catalog = useCatalog();
-  const { openSandboxes, standalone, error, retry } = catalog;
+  const { openSandboxes, closedForks, standalone, error, retry } = catalog;
 
   return (
     <div className="page">
@@ -33,6 +37,22 @@ export function Snapshots(): ReactNode {
       {openSandboxes.map((sandbox) => (
         <Sandbox key={sandbox.id} sandbox={sandbox} confirm={setDialog} />
       ))}
+      {closedForks.length > 0 && (
+        <>
+          <h3>Closed forks</h3>
+          <ul className="card kept" aria-label="Closed forks">
+            {closedForks.map(({ id, label, containers }) => (
+              <li key={id}>
+                <div>
+                  <span>{label ?? forkTitleOf(id)}</span>
+                  <ForkContainers containers={containers} />
+                </div>
+                <DiscardButton sandboxId={id} title={label ?? forkTitleOf(id)} />
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
       <h3>Snapshots</h3>
       {!standalone && !error && <Waiting />}
       {standalone?.length === 0 && <p className="muted">None yet.</p>}
@@ -64,19 +84,29 @@ export function Snapshots(): ReactNode {
 }
 
 function Sandbox({ sandbox, confirm }: { sandbox: SandboxFragment; confirm: Confirm }): ReactNode {
-  const { id, label, base } = sandbox;
+  const { id, label, base, isFork, containers } = sandbox;
   const names = useCoveredNames(base?.domains ?? []);
-  const title = label ?? `Sandbox of ${names || id}`;
+  const title = label ?? (isFork ? forkTitleOf(id) : `Sandbox of ${names || id}`);
   const checkpoint = useStartOperation(CheckpointDocument, `Take a checkpoint of “${title}”`);
   return (
     <ul className="card kept" aria-label={title}>
       <li className="heading">
-        <strong>{title}</strong>
+        <div>
+          <div className="bar">
+            <strong>{title}</strong>
+            {isFork && <span className="tag">fork</span>}
+          </div>
+          {isFork && <ForkContainers containers={containers} />}
+        </div>
         <div className="bar">
           <Action disabled={checkpoint.isPending} onClick={() => checkpoint.mutate({ id })}>
             Take a checkpoint
           </Action>
-          {base && (
+          {base && isFork && base.domains.some(isHostDirectory) && (
+            <Action onClick={() => confirm({ kind: 'apply', snapshot: base, sandbox })}>Apply…</Action>
+          )}
+          {isFork && <DiscardButton sandboxId={id} title={title} />}
+          {base && !isFork && (
             <Action onClick={() => confirm({ kind: 'commit', snapshot: base, sandbox })}>Commit…</Action>
           )}
         </div>
@@ -106,7 +136,7 @@ interface SnapshotItemProps {
 }
 
 function SnapshotItem({ title, snapshot, sandbox, confirm, children }: SnapshotItemProps): ReactNode {
-  const { createdAt, expiresAt, sizeBytes, isUndo, exclude, warnings } = snapshot;
+  const { createdAt, expiresAt, sizeBytes, isUndo, hasMemory, exclude, warnings } = snapshot;
   const names = useCoveredNames(snapshot.domains);
   return (
     <li>
@@ -114,6 +144,7 @@ function SnapshotItem({ title, snapshot, sandbox, confirm, children }: SnapshotI
         <div className="bar">
           <span>{title}</span>
           {isUndo && <span className="tag">undo</span>}
+          {hasMemory && <span className="tag">memory</span>}
           {expiresAt && (
             <time className="tag" dateTime={expiresAt} title={formatDateTime(expiresAt)}>
               expires {formatExpiry(expiresAt)}
@@ -131,6 +162,9 @@ function SnapshotItem({ title, snapshot, sandbox, confirm, children }: SnapshotI
         <button type="button" onClick={() => confirm({ kind: 'diff', snapshot, sandbox })}>
           Changes
         </button>
+        {snapshot.domains.some(({ mechanism }) => FORKABLE_MECHANISMS.includes(mechanism ?? '')) && (
+          <Action onClick={() => confirm({ kind: 'fork', snapshot })}>Fork…</Action>
+        )}
         {children}
       </div>
     </li>

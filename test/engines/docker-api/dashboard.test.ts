@@ -147,6 +147,48 @@ describe('the dashboard on real Docker', () => {
     expect([await files(), pageErrors]).toEqual(['junk\nsecond', []]);
   });
 
+  test('a fork shows its ports, is applied after a preview, and is discarded', FULL, async () => {
+    const project = temporaryTree({ code: 'base', notes: 'base' });
+    const { docker, server, page, open, plan, button, text, pageErrors } = await start({
+      app: {
+        ExposedPorts: { '80/tcp': {} },
+        HostConfig: { Binds: [`${project}:/src`], PortBindings: { '80/tcp': [{ HostPort: '18083' }] } },
+      },
+    });
+    await server.add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+    await open('Snapshots');
+    await plan('app');
+    await page.getByLabel('With the running processes').check();
+    await eventually(() => text('[aria-label=Plan]')).toContain('The memory of app is not kept');
+    await button('Take a snapshot').click();
+    await button('Fork…').click();
+    await page.getByLabel('Label of the fork').fill('try');
+    await button('Fork').click();
+    await eventually(() => text('[aria-label=try] .heading')).toMatch(/app-fork-\w+ \(.*\d{5}.*80/);
+    const [copy] = /app-fork-\w+/.exec(await text('[aria-label=try]'))!;
+    await docker.sh(copy, 'echo fork | tee /src/code /src/notes');
+    await docker.sh('app', 'echo mine > /src/notes');
+
+    await button('Apply…').click();
+    await eventually(() => text('dialog')).toMatch(/1 conflict notes conflict/);
+    expect(await button('Apply').isDisabled()).toBe(true);
+    await button('Cancel').click();
+    await docker.sh(copy, 'printf base > /src/notes');
+    await button('Apply…').click();
+    await eventually(() => text('dialog')).toMatch(/1 change code changed Restarts app/);
+    await page.screenshot({ path: '/var/tmp/forks-read/apply.png' });
+    await button('Apply').click();
+    await button('Undo…').waitFor();
+    await page.screenshot({ path: '/var/tmp/forks-read/page.png', fullPage: true });
+    expect(await docker.sh('app', 'cat /src/code /src/notes')).toBe('fork\nmine');
+
+    await button('Discard…').click();
+    await button('Discard').click();
+    await eventually(async () => (await docker.listing()).containers).toHaveLength(1);
+    await eventually(text).not.toContain('Open sandboxes');
+    expect(pageErrors).toEqual([]);
+  });
+
   test('the restore plan names the container that took the place of the saved one', FULL, async () => {
     const { docker, open, plan, button, text, pageErrors } = await start({ app: {} });
     await docker.sh('app', 'echo old > /note');

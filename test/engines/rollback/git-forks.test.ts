@@ -34,7 +34,9 @@ onLanes((test) => {
         HostConfig: { Binds: [`${project}:/src`] },
       });
       const status = sh('git status --short --ignored');
-      const { run } = cliRunner(lane, { env: { PORTOLAN_URL: lane.url } });
+      const { run } = cliRunner(lane, {
+        env: { PORTOLAN_URL: lane.url, PORTOLAN_TOKEN: lane.client.token! },
+      });
       const { stdout } = await run('sandbox', 'fork', (await openSandbox(['dev'])).id, '--label', 'try');
       const [, id, container] =
         /^Opened the fork (\w+)\n {2}(dev-fork-\w+)\n {2}\/.*\/forks\//.exec(stdout) ?? [];

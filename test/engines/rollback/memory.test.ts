@@ -1,7 +1,7 @@
 // Snapshots of running processes, with CRIU.
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
 import { existsSync } from 'node:fs';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect } from 'vitest';
 import type { LabEngine } from '../../support/engines.js';
 import { HAS_CURRENT_ENGINES } from '../../support/lab.js';
 import { onLanes, PODMAN, type Lane, type LaneContext } from '../../support/lanes.js';
@@ -30,25 +30,6 @@ async function takeWithMemory({ operate, readSnapshot }: LaneContext, ...names: 
   return { id: snapshot.id as string, hasMemory, messages: warnings.map(({ message }) => message) };
 }
 
-async function expectRewind(lane: LaneContext, flags: string) {
-  const { engine, operate } = lane;
-  await lane.run('counter', `-v data:/data ${flags}`, { script: COUNTER });
-  expect(await count(engine)).toBe('1');
-  const snapshot = await takeWithMemory(lane, 'counter');
-  expect(snapshot).toMatchObject({ hasMemory: true, messages: [] });
-  expect([await count(engine), await count(engine)]).toEqual(['2', '3']);
-  // It also collects garbage, which must spare the images.
-  await lane.drop(await lane.take('counter'));
-  for (let round = 0; round < 2; round++) {
-    expect((await operate(`snapshotRestore(id: "${snapshot.id}")`)).warnings).toEqual([]);
-    expect([await engine.sh('counter', 'cat /data/count'), await count(engine)]).toEqual(['1', '2']);
-  }
-  await eventually(() => lane.list('resources', '... on ContainerInstance { state }')).toContainEqual({
-    state: 'RUNNING',
-  });
-  return snapshot.id;
-}
-
 onLanes((test) => {
   test(
     'a process goes on from the snapshot, or else starts afresh and says so',
@@ -56,7 +37,22 @@ onLanes((test) => {
     async (lane) => {
       const { engine, operate } = lane;
       await engine.cli('network', 'create', 'own');
-      const id = await expectRewind(lane, '--network own --publish 18082:80 --restart always');
+      await lane.run('counter', '-v data:/data --network own --publish 18082:80 --restart always', {
+        script: COUNTER,
+      });
+      expect(await count(engine)).toBe('1');
+      const { id, ...taken } = await takeWithMemory(lane, 'counter');
+      expect(taken).toEqual({ hasMemory: true, messages: [] });
+      expect([await count(engine), await count(engine)]).toEqual(['2', '3']);
+      // It also collects garbage, which must spare the images.
+      await lane.drop(await lane.take('counter'));
+      for (let round = 0; round < 2; round++) {
+        expect((await operate(`snapshotRestore(id: "${id}")`)).warnings).toEqual([]);
+        expect([await engine.sh('counter', 'cat /data/count'), await count(engine)]).toEqual(['1', '2']);
+      }
+      await eventually(() => lane.list('resources', '... on ContainerInstance { state }')).toContainEqual({
+        state: 'RUNNING',
+      });
       expect(
         existsSync(`${await engine.cli('inspect', '--format', '{{.StaticDir}}', 'counter')}/checkpoint`),
       ).toBe(false);
@@ -100,43 +96,19 @@ onLanes((test) => {
     { on: withCriu(['docker', 'podman', 'rootless podman']), standard: 'docker' },
     async (lane) => {
       const { engine } = lane;
-      // CRIU refuses a socket of this kind.
-      const script = `${engine.daemon === 'podman' ? 'uevent >/dev/null & ' : ''}${COUNTER}`;
-      await lane.run('counter', '-v data:/data --cap-add NET_ADMIN', { script });
+      // CRIU refuses a nested process namespace.
+      await lane.run('counter', '-v data:/data --cap-add SYS_ADMIN', {
+        script: `unshare -pf sleep 999 & ${COUNTER}`,
+      });
       await count(engine);
-      if (engine.daemon === 'podman')
-        await engine.sh('counter', 'ip link add odd type dummy || ip link add odd type bridge');
       const reason =
-        { docker: 'experimental mode', podman: 'its checkpoint failed' }[engine.daemon as string] ??
-        'rootless';
+        { docker: 'experimental', podman: 'its checkpoint failed' }[engine.daemon as string] ?? 'rootless';
       const { id, ...taken } = await takeWithMemory(lane, 'counter');
       expect(taken).toEqual({ hasMemory: false, messages: [expect.stringContaining(reason)] });
       expect(await count(engine)).toBe('2');
       await engine.sh('counter', 'touch /data/later');
       await lane.restore(id);
       expect(await engine.sh('counter', 'ls /data')).toBe('count');
-    },
-  );
-
-  test(
-    "experimental Docker keeps the processes of a container on the host's network",
-    { on: withCriu(['docker']) },
-    async (lane) => {
-      const { engine } = lane;
-      const restart = async (flags: string) => {
-        await engine.stop();
-        vi.stubEnv('DOCKERD_FLAGS', flags);
-        await engine.start();
-        vi.unstubAllEnvs();
-        await eventually(() => lane.runtimes('connection')).toEqual([{ connection: 'LIVE' }]);
-      };
-      await restart('--experimental');
-      onTestFinished(() => engine.clear().then(() => restart('')));
-      await expectRewind(lane, '--network host');
-      await lane.run('bridged');
-      expect((await takeWithMemory(lane, 'bridged')).messages).toEqual([
-        expect.stringContaining("only on the host's network"),
-      ]);
     },
   );
 });
