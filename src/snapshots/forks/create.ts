@@ -139,7 +139,7 @@ class NewFork {
     );
     await settleAll(
       opened.map(async ({ live, to }) =>
-        live.write({ from: await live.scan(), to, onUnknown: 'save' }, { meter }),
+        live.write({ from: await live.scan(), to, onUnknown: 'save', isNew: true }, { meter }),
       ),
     );
   }

@@ -4,7 +4,7 @@ import { isZero, streamChunks } from '../trees/chunks.js';
 import { lengthOf, type Bytes, type Entry, type FileEntry } from '../trees/entry.js';
 import { toBuffer } from '../trees/paths.js';
 import { setAttributes } from './attributes.js';
-import { DIRECTORY_FLAGS, READ_FLAGS, unlessGone } from './cursor.js';
+import { DIRECTORY_FLAGS, nameArgument, READ_FLAGS, unlessGone } from './cursor.js';
 import { copyRange, linkFrom, makeDevice, makeFifo, openAt, startWriteBack } from './libc.js';
 import type { Walk } from './local-tree.js';
 
@@ -20,7 +20,7 @@ export interface KnownFile {
 export async function createEntry(walk: Walk, name: Bytes, entry: Entry, known?: KnownFile): Promise<void> {
   if (entry.type === 'file')
     return createLink(walk, name, entry) ? undefined : createFile(walk, name, entry, known);
-  if ('target' in entry) fs.symlinkSync(toBuffer(entry.target), name);
+  if ('target' in entry) fs.symlinkSync(toBuffer(entry.target), nameArgument(name));
   else if ('device' in entry) makeDevice(name, entry.type === 'block-device', entry.device);
   else makeFifo(name);
   setAttributes(name, undefined, entry, walk.idMap);
@@ -28,7 +28,7 @@ export async function createEntry(walk: Walk, name: Bytes, entry: Entry, known?:
 
 async function createFile(walk: Walk, name: Bytes, entry: FileEntry, known?: KnownFile): Promise<void> {
   const staged = walk.staged.take(entry, name);
-  const fd = staged ?? fs.openSync(name, 'wx', 0o600);
+  const fd = staged ?? fs.openSync(nameArgument(name), 'wx', 0o600);
   try {
     if (staged === undefined) await fillFile(walk, fd, entry, known);
     setAttributes(name, fd, entry, walk.idMap);

@@ -32,6 +32,8 @@ export interface WriteOptions {
   readonly to: DirectoryEntry;
   /** What to do with a file that is neither as in `from` nor as in `to`: save and replace it, or leave it. */
   readonly onUnknown: 'save' | 'leave';
+  /** True for a tree that nothing else uses yet, and that is deleted after a crash. Files are created under their own names. */
+  readonly isNew?: boolean;
 }
 
 export interface Requests {

@@ -13,6 +13,7 @@ import {
 } from '../trees/entry.js';
 import { joinPath } from '../trees/paths.js';
 import { setAttributes } from './attributes.js';
+import { createEntry } from './create-entry.js';
 import { lstat, nameArgument } from './cursor.js';
 import { withPath, type Walk } from './local-tree.js';
 import type { WriteOptions } from './protocol.js';
@@ -116,6 +117,8 @@ export class Write {
     const { name, from, to } = change;
     if (!to || to.type === 'socket' || to.type === 'mount') return true;
     if (this.#isMountPoint(change)) return false;
+    if (!isDirectory(to) && !from && this.options.isNew)
+      return createEntry(this.walk, name, to).then(() => true);
     if (!isDirectory(to)) return this.#replace(change);
     if (!lstat(name)?.isDirectory()) {
       await this.#replace({ ...change, to: undefined });

@@ -2,6 +2,7 @@
 import { useState, type ReactNode } from 'react';
 import { useGraph } from '../api/session.js';
 import { Action } from '../parts/action.js';
+import { portsOf } from '../parts/ports.js';
 import { DiscardDialog } from './fork-dialogs.js';
 
 export function DiscardButton({ sandboxId, title }: { sandboxId: string; title: string }): ReactNode {
@@ -22,12 +23,9 @@ export function ForkContainers({
 }): ReactNode {
   const graph = useGraph();
   const lines = containers.flatMap(({ id }) => {
-    const ports = [...graph.linksTo(id)].flatMap(({ fromId }) => {
-      const row = graph.get(fromId);
-      return row?.type === 'CONTAINER_PORT' ? row.displayName : [];
-    });
-    const name = graph.get(id)?.displayName;
-    return name ? name + (ports.length > 0 ? ` (${ports.join(', ')})` : '') : [];
+    const row = graph.get(id);
+    if (row?.__typename !== 'ContainerInstance') return [];
+    return row.ports.length > 0 ? `${row.displayName} (${portsOf(row)})` : row.displayName;
   });
   return <div className="muted">{lines.join(' · ')}</div>;
 }
