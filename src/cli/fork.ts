@@ -4,9 +4,9 @@ import { badInput, PortolanError } from '../model/errors.js';
 import { MAX_FORKS_AT_ONCE } from '../model/forks.js';
 import { addClientOptions, type Client, type ClientOptions } from './client.js';
 import {
-  followOperation,
   PLAN,
   runOperation,
+  waitForOperation,
   type ContainersView,
   type ForkView,
   type PlanView,
@@ -99,7 +99,7 @@ export function addSandboxFork(sandbox: Command): void {
   const connect = addClientOptions(command);
   command.action(async (id: string, options: ForkOptions) => {
     const client = await connect();
-    const { snapshot } = await followOperation(client, {
+    const { snapshot } = await waitForOperation(client, {
       parameters: '$id: ID!, $label: String',
       call: 'sandboxCheckpoint(id: $id, label: $label, memory: false)',
       variables: { id, label: options.label },
@@ -188,7 +188,7 @@ export function addDiscard(sandbox: Command): void {
     const [client, operations] = [await connect(), [] as object[]];
     for (const id of ids) {
       const request = { parameters: '$id: ID!', call: 'sandboxDiscard(id: $id)', variables: { id } };
-      const operation = await followOperation(client, request);
+      const operation = await waitForOperation(client, request);
       operations.push(operation);
       if (!json) print(`Discarded ${operation.sandbox?.id}`);
     }

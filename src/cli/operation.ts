@@ -99,28 +99,28 @@ export function addInputOptions(command: Command): () => object {
   };
 }
 
-export interface OperationRequest {
+interface OperationRequest {
   readonly parameters: string;
   /** The mutation's field, without `wait`. */
   readonly call: string;
   readonly variables: object;
 }
 
-/** Starts an operation, shows its progress, and prints its result. */
+/** Runs an operation, and prints its result. */
 export async function runOperation(
   client: Client,
   request: OperationRequest,
   json: boolean | undefined,
   summarise: (operation: OperationView) => string,
 ): Promise<void> {
-  const operation = await followOperation(client, request);
+  const operation = await waitForOperation(client, request);
   if (json) return printJson(operation);
   printWarnings(operation);
   for (const line of summarise(operation).split('\n')) print(line);
 }
 
 /** Starts an operation, shows its progress, and returns it once it has succeeded. */
-export async function followOperation(
+export async function waitForOperation(
   client: Client,
   { parameters, call, variables }: OperationRequest,
 ): Promise<OperationView> {

@@ -16,6 +16,7 @@ import {
   type SnapshotView,
 } from './operation.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
+import { addOpenCommand } from './sandbox-open.js';
 import { addTokenCommand } from './sandbox-token.js';
 import { resolveSelections } from './selection.js';
 import { readSnapshot } from './snapshot-diff.js';
@@ -39,7 +40,7 @@ export function addSandboxCommands(program: Command): void {
   const sandbox = program.command('sandbox').description('Let something loose in a container, and undo it');
   for (const add of [
     addPlan,
-    addOpen,
+    addOpenCommand,
     addCheckpoint,
     addCommit,
     addRollback,
@@ -72,27 +73,6 @@ function addPlan(sandbox: Command): void {
       ]),
     );
     printWarnings(sandboxPlan);
-  });
-}
-
-function addOpen(sandbox: Command): void {
-  const command = sandbox
-    .command('open')
-    .description('Take a snapshot and claim its storage')
-    .option('--allow-uncovered', 'Open it although a rollback would not bring everything back');
-  const [readInput, connect] = [addInputOptions(command), addClientOptions(command)];
-  command.action(async (_: string[], { json, allowUncovered }: ClientOptions & { allowUncovered?: true }) => {
-    const request = {
-      parameters: '$input: SnapshotInput!, $allowUncovered: Boolean',
-      call: 'sandboxOpen(input: $input, allowUncovered: $allowUncovered)',
-      variables: { input: readInput(), allowUncovered },
-    };
-    await runOperation(
-      await connect(),
-      request,
-      json,
-      ({ sandbox: opened, snapshot }) => `Opened the sandbox ${opened?.id} on the snapshot ${snapshot?.id}`,
-    );
   });
 }
 

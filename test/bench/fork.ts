@@ -47,7 +47,6 @@ export function benchFork(): Promise<Result[]> {
         theirs.push(await copyByHand(fixture));
         ours.push(await fork(ask, it.snapshot.id));
       }
-      console.error(ours, theirs);
       return [
         {
           work: ['One fork', median(ours)],

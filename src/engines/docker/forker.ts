@@ -79,23 +79,23 @@ export class DockerForker implements Forker {
     const isOwn = (name: string): boolean => name.includes(forkSuffixOf(forkId));
     const ownNames = (all: z.infer<typeof Named>): string[] => all.map(({ Name }) => Name).filter(isOwn);
 
-    for (const pod of podman
-      ? ownNames(await api.requestJson(Named, libpod('GET', '/pods/json', { filters })))
-      : [])
-      await nullIfMissing(
-        api.send(libpod('DELETE', route`/pods/${pod}`, { force: true, timeout: 0 }), LONG_CALL),
-      );
     const containers = await api.requestJson(Containers, (docker) =>
       docker.listContainers({ all: true, filters }),
     );
     const ids = containers
       .filter(({ Id, Names }) => containerIds.includes(Id) || Names.some(isOwn))
       .map(({ Id }) => Id);
-    const removeOne = async (id: string): Promise<void> => {
-      if (podman) await removeContainer(api, this.#dialect, volumeHelperOf(id));
-      // Podman would also remove an anonymous volume of the original that the copy has mounted.
-      await removeContainer(api, this.#dialect, id, { withAnonymousVolumes: !podman });
-    };
+    // A crash may have left one, which would keep the volumes in use.
+    for (const id of podman ? ids : []) await removeContainer(api, this.#dialect, volumeHelperOf(id));
+    for (const pod of podman
+      ? ownNames(await api.requestJson(Named, libpod('GET', '/pods/json', { filters })))
+      : [])
+      await nullIfMissing(
+        api.send(libpod('DELETE', route`/pods/${pod}`, { force: true, timeout: 0 }), LONG_CALL),
+      );
+    // Podman would also remove an anonymous volume of the original that the copy has mounted.
+    const removeOne = (id: string): Promise<void> =>
+      removeContainer(api, this.#dialect, id, { withAnonymousVolumes: !podman });
     // Podman does not remove a container before those that depend on it.
     for (let left = ids; left.length > 0;) {
       const results = await Promise.allSettled(left.map(removeOne));

@@ -8,7 +8,7 @@ import { Capture, newSnapshot, type Configs } from '../capture/capture.js';
 import { findActiveUsers } from '../container-configs.js';
 import { newExpiry, rebuilderOf, snapshotDriverOf, type SnapshotContext } from '../context.js';
 import type { Task } from '../operations/task.js';
-import type { AnyRecord, Domain, Plan, Snapshot } from '../records.js';
+import type { AnyRecord, Domain, Plan, Snapshot, Warning } from '../records.js';
 import type { Owners } from '../repository/manifests.js';
 import { checkDifferences } from '../trees/differences.js';
 import { finishRestore } from './finish.js';
@@ -89,8 +89,13 @@ function planUndo({ domains, warnings }: Snapshot, { presentDomains, leftRunning
     }));
   return {
     domains: [...presentDomains, ...others, ...domains.filter(({ kind }) => kind === 'none')],
-    warnings: warnings.filter(
-      ({ code, resourceId }) => code === 'strategy_unavailable' && leftRunning.includes(resourceId ?? ''),
+    warnings: leftRunning.map(
+      (resourceId): Warning =>
+        warnings.find((each) => each.code === 'strategy_unavailable' && each.resourceId === resourceId) ?? {
+          code: 'strategy_unavailable',
+          message: 'A container that a stop would delete goes on running during a restore.',
+          resourceId,
+        },
     ),
   };
 }

@@ -41,7 +41,9 @@ async function startShop({ engine, createDirectory, register }: LaneContext) {
       'env',
       `DOCKER_HOST=${engine.endpoint}`,
       inLabDirectory('bin/docker-compose'),
-      ...['-p', 'shop', '-f', `${project}/compose.yml`, ...args],
+      '--project-name=shop',
+      `--file=${project}/compose.yml`,
+      ...args,
     );
   await compose('up', '--detach');
   await engine.sh('shop-db-1', `cd /data; ${FILL}; echo base > row`);

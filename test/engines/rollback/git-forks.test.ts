@@ -77,7 +77,7 @@ onLanes((test) => {
     async (lane) => {
       const { take, fork, operate, mutationError, shOnHost } = lane;
       const { project, sh } = await createRepository(lane);
-      await lane.run('dev', `-v ${project}:/src`);
+      await lane.run('dev', `--rm -v ${project}:/src`);
       const [{ id, directory }] = await fork(await take('dev'));
       const inFork = (script: string) => shOnHost(directory, `export HOME=/nonexistent; ${script}`);
       const [before, marker] = [describeTree(project), `${lane.createDirectory()}/ran`];
