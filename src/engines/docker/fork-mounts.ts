@@ -17,12 +17,17 @@ const HARMLESS_OPTIONS = new Set(['nosuid', 'nodev', 'noexec', 'exec']);
 const isStorage = ({ Type }: { Type: string }): boolean => Type === 'volume' || Type === 'bind';
 const isSameTarget = (a: string, b: string): boolean => posix.resolve('/', a) === posix.resolve('/', b);
 
+/** The parts of its `-v` flag. Version 0.1.0 stored a bind mount's source only there. */
+function bindAt({ HostConfig }: Details['inspect'], target: string): string[] | undefined {
+  return HostConfig.Binds?.map((bind) => bind.split(':')).find(([, at = '']) => isSameTarget(at, target));
+}
+
 export function listMounts(
   { inspect, native }: Details,
   dialect: Dialect,
   volumes: Readonly<Record<string, object>>,
 ): StorageMount[] {
-  return inspect.Mounts.filter(isStorage).map(({ Type, Name, Source = '', Destination: target, RW }) => {
+  return inspect.Mounts.filter(isStorage).map(({ Type, Name, Source, Destination: target, RW }) => {
     const setting = inspect.HostConfig.Mounts?.find(({ Target }) => isSameTarget(Target, target));
     const subpath =
       native?.Mounts.find(({ Destination }) => Destination === target)?.SubPath ||
@@ -30,7 +35,9 @@ export function listMounts(
       undefined;
     const volume = volumes[Name ?? ''] as VolumeDefinition | undefined;
     const path =
-      Type === 'bind' ? Source : volume && backingPathOf({ ...volume, Options: volume.DriverOpts });
+      Type === 'bind'
+        ? (Source ?? setting?.Source ?? bindAt(inspect, target)?.[0])
+        : volume && backingPathOf({ ...volume, Options: volume.DriverOpts });
     const common = { target, isReadOnly: !RW };
     return path
       ? { ...common, type: 'bind', source: posix.join(parseSource(path, dialect).path, subpath ?? '') }
@@ -49,12 +56,7 @@ export function withForkMounts(details: Details, mounts: readonly ForkMount[]): 
   });
   // The copy is new, so it lacks the SELinux label that the original may have been given.
   const isRelabelled = ({ type, target, isCopy }: ForkMount): boolean =>
-    isCopy &&
-    type === 'bind' &&
-    (inspect.HostConfig.Binds ?? []).some((bind) => {
-      const [, at = '', options = ''] = bind.split(':');
-      return isSameTarget(at, target) && /(^|,)z(,|$)/i.test(options);
-    });
+    isCopy && type === 'bind' && /(^|,)z(,|$)/i.test(bindAt(inspect, target)?.[2] ?? '');
   const podmanOptionsOf = ({ type, target, isCopy }: ForkMount): string[] => [
     ...(native?.Mounts.find(({ Destination }) => Destination === target)?.Options ?? []).filter((option) =>
       HARMLESS_OPTIONS.has(option),

@@ -48,6 +48,9 @@ export async function fillFile(walk: Walk, fd: number, entry: FileEntry, known?:
   offset = 0;
   for (const [index, chunk] of entry.chunks.entries()) {
     const [size, id] = chunk;
+    // With a known file, most chunks come from that. Otherwise the server reads the next while this one is written.
+    const nextId = entry.chunks[index + 1]?.[1];
+    if (id && !known && entry.chunks.length > 1) await walk.server.prefetch([id], nextId ? [nextId] : []);
     const isDone = entry.sparse
       ? !id
       : known && id && knownChunks.get(offset) === id && copyRange(known.fd, fd, offset, size);

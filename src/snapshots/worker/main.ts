@@ -49,9 +49,11 @@ async function serve(): Promise<void> {
     const server = new ServerLink(channel);
     try {
       const [result, payload] = await answer(next.message as Request, next.payload, server);
+      await server.receivePending();
       await server.flush();
       await channel.send({ type: 'done', result }, payload);
     } catch (error) {
+      await server.receivePending().catch(() => {});
       await channel.send({ type: 'failed', code: codeOf(error), message: messageOf(error) });
     }
   }

@@ -13,6 +13,9 @@ export class ServerLink implements BlobStore {
   #unsent: { ids: BlobId[]; sizes: number[]; bytes: number } = { ids: [], sizes: [], bytes: 0 };
   #unreportedBytes = 0;
   #prefetched = new Map<BlobId, Buffer | undefined>();
+  /** The blobs that were asked for in advance: before the reply is read, and after. */
+  #pendingIds: readonly BlobId[] | undefined;
+  #ahead = new Map<BlobId, Buffer | undefined>();
 
   constructor(readonly channel: WorkerChannel<ServerMessage, WorkerMessage>) {}
 
@@ -32,10 +35,26 @@ export class ServerLink implements BlobStore {
     return this.#prefetched.get(id) ?? (await this.#ask({ type: 'get', ids: [id] }))[0] ?? Buffer.alloc(0);
   }
 
-  /** Fetches these in one round trip, and forgets the last ones. */
-  async prefetch(ids: readonly BlobId[]): Promise<void> {
-    const blobs = ids.length > 0 ? await this.#ask({ type: 'get', ids }) : [];
+  /** Fetches these in one round trip, and forgets the last ones. The server reads the `next` ones while these are used. */
+  async prefetch(ids: readonly BlobId[], next: readonly BlobId[] = []): Promise<void> {
+    await this.receivePending();
+    const ahead = this.#ahead;
+    const blobs = ids.every((id) => ahead.has(id))
+      ? ids.map((id) => ahead.get(id))
+      : await this.#ask({ type: 'get', ids });
     this.#prefetched = new Map(ids.map((id, index) => [id, blobs[index]]));
+    if (next.length === 0) return;
+    await this.#send({ type: 'get', ids: next });
+    this.#pendingIds = next;
+  }
+
+  /** Replies come in order, so this has to precede any other question, and the end of the request. */
+  async receivePending(): Promise<void> {
+    const ids = this.#pendingIds;
+    if (!ids) return;
+    this.#pendingIds = undefined;
+    const blobs = await this.#receive();
+    this.#ahead = new Map(ids.map((id, index) => [id, blobs[index]]));
   }
 
   /** Resolves once the entry is flushed to disk. */
@@ -62,8 +81,17 @@ export class ServerLink implements BlobStore {
   }
 
   async #ask(message: WorkerMessage): Promise<Buffer[]> {
+    await this.receivePending();
+    await this.#send(message);
+    return this.#receive();
+  }
+
+  async #send(message: WorkerMessage): Promise<void> {
     await this.#sendBlobs();
     await this.channel.send(message);
+  }
+
+  async #receive(): Promise<Buffer[]> {
     const reply = await this.channel.receive();
     if (reply?.message.type !== 'reply') throw new Error('The server did not answer.');
     return splitPayload(Buffer.from(reply.payload), reply.message.sizes);

@@ -7,6 +7,7 @@ import {
   isDirectory,
   isSame,
   storedSizeOf,
+  type BlobId,
   type Bytes,
   type DirectoryEntry,
   type Entry,
@@ -92,16 +93,15 @@ export class Write {
     const { cursor, server, idMap } = this.walk;
     const changes = await this.#listChanges(from, to, 'to');
     if (changes.length > 0) this.#makeWritable();
+    const batchAt = (start: number): BlobId[] =>
+      changes
+        .slice(start, start + PREFETCH_FILES)
+        .flatMap(
+          (each) => (each.to?.type === 'file' && each.to.chunks.length === 1 && each.to.chunks[0]?.[1]) || [],
+        );
     for (const [index, change] of changes.entries()) {
       if (index % PREFETCH_FILES === 0)
-        await server.prefetch(
-          changes
-            .slice(index, index + PREFETCH_FILES)
-            .flatMap(
-              (each) =>
-                (each.to?.type === 'file' && each.to.chunks.length === 1 && each.to.chunks[0]?.[1]) || [],
-            ),
-        );
+        await server.prefetch(batchAt(index), batchAt(index + PREFETCH_FILES));
       try {
         if (!(await this.#create(change))) this.#skipped.push(joinPath(cursor.path, change.name));
       } catch (error) {

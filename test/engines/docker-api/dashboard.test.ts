@@ -176,10 +176,8 @@ describe('the dashboard on real Docker', () => {
     await docker.sh(copy, 'printf base > /src/notes');
     await button('Apply…').click();
     await eventually(() => text('dialog')).toMatch(/1 change code changed Restarts app/);
-    await page.screenshot({ path: '/var/tmp/forks-read/apply.png' });
     await button('Apply').click();
     await button('Undo…').waitFor();
-    await page.screenshot({ path: '/var/tmp/forks-read/page.png', fullPage: true });
     expect(await docker.sh('app', 'cat /src/code /src/notes')).toBe('fork\nmine');
 
     await button('Discard…').click();

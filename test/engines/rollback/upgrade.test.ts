@@ -35,43 +35,55 @@ async function buildOldVersion() {
 test.each([
   ['as root', false],
   ['as a user', true],
-])('a sandbox that 0.1.0 opened %s is rolled back, and that can be undone', FULL, async (_, asUser) => {
-  const [main, engine] = [await buildOldVersion(), await labEngine('docker')];
-  const project = createProject({ asUser }, { 'src/main.js': 'early' });
-  await engine.run('web', {
-    ...FAST_STOP,
-    Env: ['SETTING=kept'],
-    HostConfig: { Binds: ['data:/data', `${project}:/project`] },
-  });
-  const everywhere = (script: string) =>
-    engine.sh('web', `mkdir -p /own; for d in /own /data; do cd $d; ${script}; done`);
-  const state = async () => [await everywhere(`${TREE}; ls /bin; echo $SETTING`), describeTree(project)];
-  await everywhere(`${FILL}; rm -f /bin/vi`);
+])(
+  'a sandbox that 0.1.0 opened %s is forked and rolled back, and that can be undone',
+  FULL,
+  async (_, asUser) => {
+    const [main, engine] = [await buildOldVersion(), await labEngine('docker')];
+    const project = createProject({ asUser }, { 'src/main.js': 'early' });
+    await engine.run('web', {
+      ...FAST_STOP,
+      Env: ['SETTING=kept'],
+      HostConfig: { Binds: ['data:/data', `${project}:/project`] },
+    });
+    const everywhere = (script: string) =>
+      engine.sh('web', `mkdir -p /own; for d in /own /data; do cd $d; ${script}; done`);
+    const state = async () => [await everywhere(`${TREE}; ls /bin; echo $SETTING`), describeTree(project)];
+    await everywhere(`${FILL}; rm -f /bin/vi`);
 
-  const old = await serveInLab(['--runtime', DRIVERS.docker.runtime, '--helper-image', IMAGE], {
-    asUser,
-    main,
-  });
-  const { dataDir } = old;
-  await old.add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
-  const [before, { id }] = [await state(), await sandboxLookups(old).openSandbox(['web'])];
-  await everywhere(MODIFY_ALL);
-  writeFileSync(`${project}/src/main.js`, 'later');
-  const later = await state();
-  await old.kill('SIGTERM');
-  // A volume that it read through a helper container is in another format.
-  const stored = readdirSync(`${dataDir}/snapshots`, { recursive: true, encoding: 'utf8' });
-  expect(stored.some((path) => path.endsWith('archive.tar'))).toBe(asUser);
+    const old = await serveInLab(['--runtime', DRIVERS.docker.runtime, '--helper-image', IMAGE], {
+      asUser,
+      main,
+    });
+    const { dataDir } = old;
+    await old.add({ fsDirectory: { path: project } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+    const [before, { id, base }] = [await state(), await sandboxLookups(old).openSandbox(['web'])];
+    await everywhere(MODIFY_ALL);
+    writeFileSync(`${project}/src/main.js`, 'later');
+    const later = await state();
+    await old.kill('SIGTERM');
+    // A volume that it read through a helper container is in another format.
+    const stored = readdirSync(`${dataDir}/snapshots`, { recursive: true, encoding: 'utf8' });
+    expect(stored.some((path) => path.endsWith('archive.tar'))).toBe(asUser);
 
-  if (asUser) await engine.importHelper();
-  const { verifySnapshots, rollBack, restore } = await serveEngines([{ ...DRIVERS.docker, asUser }], {
-    dataDir,
-  });
-  await eventually(() => existsSync(`${dataDir}/snapshots`)).toBe(false);
-  expect(await verifySnapshots()).toEqual([]);
-  const { undo } = await rollBack(id);
-  expect(await state()).toEqual(before);
-  await restore(undo.id);
-  expect(await state()).toEqual(later);
-  await eventually(() => listContainerStates(engine)).toEqual(['web running']);
-});
+    if (asUser) await engine.importHelper();
+    const { verifySnapshots, rollBack, restore, fork, discard } = await serveEngines(
+      [{ ...DRIVERS.docker, asUser }],
+      {
+        dataDir,
+      },
+    );
+    await eventually(() => existsSync(`${dataDir}/snapshots`)).toBe(false);
+    expect(await verifySnapshots()).toEqual([]);
+    const [copy] = await fork(base);
+    expect(await engine.sh(copy.nameOf('web'), 'cat /own/file /data/file /project/src/main.js')).toBe(
+      'one\none\nearly',
+    );
+    await discard(copy.id);
+    const { undo } = await rollBack(id);
+    expect(await state()).toEqual(before);
+    await restore(undo.id);
+    expect(await state()).toEqual(later);
+    await eventually(() => listContainerStates(engine)).toEqual(['web running']);
+  },
+);
