@@ -7,6 +7,7 @@ import { example } from '../../support/manual.js';
 import { skipIf, FULL } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { FAST_STOP } from '../../support/restores.js';
+import { sandboxLookups } from '../../support/sandboxes.js';
 import { openShell, rowsOf } from '../../support/shell.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
@@ -45,6 +46,31 @@ describe('executables.md', () => {
       ]);
     },
   );
+});
+
+test('snapshots.md: a snapshot is forked, and a fork is applied and discarded', FULL, async () => {
+  const [engine, home] = [await labEngine('docker'), temporaryTree({ 'shop/main.js': 'early' })];
+  await engine.run('web', { ...FAST_STOP, HostConfig: { Binds: [`${home}/shop:/app`] } });
+  const server = await startPortolan([engine]);
+  await server.add({ fsDirectory: { path: `${home}/shop` } }, { sandboxStrategy: 'COPY_ON_WRITE' });
+  const { run, start } = openShell({ home, env: { PORTOLAN_DATA_DIR: server.dataDir } });
+
+  const ID = await sandboxLookups(server).take('web');
+  const printed = await run(example('docs/snapshots.md', 'snapshot fork', { ID }));
+  const forks = [...printed.matchAll(/the fork (\w{26})\n +(\S+)/g)];
+  expect(forks).toHaveLength(2);
+  const [, FORK, container] = forks[0]!;
+  await engine.sh(container!, 'printf later > /app/main.js');
+
+  const apply = start(example('docs/snapshots.md', 'sandbox apply', { FORK: FORK! }));
+  await eventually(() => apply.output.stderr).toContain(
+    `changed  ${home}/shop: main.js\nRestarts web.\nApply? [y/N]`,
+  );
+  apply.child.stdin!.write('y\n');
+  expect(await apply.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('Applied.') });
+  expect(readFileSync(`${home}/shop/main.js`, 'utf8')).toBe('later');
+  await run(example('docs/snapshots.md', 'sandbox discard', { FORK: FORK! }));
+  expect((await engine.listing()).containers).toHaveLength(2);
 });
 
 test('snapshots.md: a sandbox is planned, opened and rolled back', async () => {

@@ -54,7 +54,7 @@ async function startShop({ engine, createDirectory, register }: LaneContext) {
 onLanes((test) => {
   test(
     'a Compose project forks as a whole, apart from the original, and one fork is applied',
-    { on: ALL_LANES, standard: 'docker, as a user' },
+    { on: ALL_LANES, standard: 'docker' },
     async (lane) => {
       const { engine, openSandbox, fork, discard, operate, readSandbox, mutationError, diff, list } = lane;
       const { project, compose } = await startShop(lane);
@@ -141,7 +141,7 @@ onLanes((test) => {
 
   test(
     "a fork writes to none of the original's storage, however that is mounted",
-    { on: MAIN_LANES, standard: 'podman' },
+    { on: MAIN_LANES, standard: 'podman, as a user' },
     async ({ engine, run: start, createDirectory, register, take, fork, discard, dataDir }) => {
       const project = createDirectory({ 'kept/backing/file': 'base', 'other/file': 'base' });
       await register(`${project}/kept`);
