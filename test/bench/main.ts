@@ -2,6 +2,7 @@
 import { benchLogs, benchUsage } from './control.js';
 import { benchDocker } from './docker.js';
 import { benchFanOut } from './fan-out.js';
+import { benchFork } from './fork.js';
 import type { Result } from './harness.js';
 import { benchPackages } from './packages.js';
 import { benchPast } from './past.js';
@@ -24,6 +25,7 @@ const BENCHES: Record<string, () => Promise<Result[]>> = {
   huge: benchHuge,
   snapshot: benchSnapshot,
   'snapshot-scale': benchSnapshotScale,
+  fork: benchFork,
   table: benchTable,
   takeover: benchTakeover,
   servers: benchServers,

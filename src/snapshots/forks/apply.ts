@@ -9,12 +9,13 @@ import { branchNameOf } from '../git/branch.js';
 import { withForkCommits } from '../git/commits.js';
 import type { Task } from '../operations/task.js';
 import { checkNoOverlappingSandbox } from '../open-sandboxes.js';
-import { formatPaths } from '../trees/paths.js';
+import type { Owners } from '../repository/manifests.js';
+import { formatPaths, toBytes } from '../trees/paths.js';
 import type { DirectoryDomain, Fork, Snapshot } from '../records.js';
 import { readManifest } from '../repository/read-manifest.js';
 import { runRestore } from '../restore/restore.js';
 import type { DirectoryEntry } from '../trees/entry.js';
-import { mergeTrees, type Merge } from '../trees/merge.js';
+import { isGitName, mergeTrees, type Merge } from '../trees/merge.js';
 
 export interface DirectoryPair {
   readonly original: DirectoryDomain;
@@ -42,6 +43,12 @@ export function directoryPairsOf(
     throw new PortolanError(
       'UNSUPPORTED',
       'The fork has no copy of a host directory, and only those are applied.',
+    );
+  const inGit = pairs.find(({ original }) => toBytes(original.place.path).split('/').some(isGitName));
+  if (inGit)
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `${inGit.original.title} is in a .git, to which nothing is applied.`,
     );
   if (context.records.get('sandbox', origin.sandboxId)?.state === 'discarded')
     throw new PortolanError(
@@ -97,6 +104,9 @@ export async function applyFork(
 ): Promise<void> {
   const { sandbox, origin, base } = fork;
   const pairs = directoryPairsOf(context, fork);
+  const owners = new Map<string, Owners | undefined>();
+  for (const { copy } of pairs)
+    owners.set(copy.boundaryId, (await readManifest(context, base.id, copy)).owners);
   // It is garbage unless the apply succeeds.
   const applied = await takeSnapshot(
     context,
@@ -109,13 +119,7 @@ export async function applyFork(
         expiresAt: newExpiry(context),
       },
     ),
-    new Map(
-      await Promise.all(
-        pairs.map(
-          async ({ copy }) => [copy.boundaryId, (await readManifest(context, base.id, copy)).owners] as const,
-        ),
-      ),
-    ),
+    { owners },
   );
 
   const branches = new Map<string, readonly string[]>();

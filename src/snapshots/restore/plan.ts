@@ -13,6 +13,7 @@ import {
   type Warning,
 } from '../records.js';
 import { checkNoOverlappingSandbox } from '../open-sandboxes.js';
+import { planMemory } from './memory.js';
 import { planContainer, type ContainerRestore } from './plan-containers.js';
 import { addDependents } from './plan-dependents.js';
 import { findMissingVolumes, planStorage, type MissingVolume, type StorageRestore } from './plan-storage.js';
@@ -80,7 +81,7 @@ export async function planRestore(
   ];
   const dependents: Interrupted[] = [];
   await addDependents(context, { containers, bystanders: dependents, warnings });
-  const users = await planUsers(workers, snapshot, presentDomains(), dependents, warnings);
+  const users = await planUsers(workers, snapshot, presentDomains(), dependents, warnings, isMerge);
   const bystanders = [...dependents, ...users.stopped];
   if (users.stopped.length > 0) await addDependents(context, { containers, bystanders, warnings });
   checkNoOverlappingSandbox(context, [...domains, ...presentDomains()], snapshot.sandboxId);
@@ -89,7 +90,9 @@ export async function planRestore(
     presentDomains: presentDomains(),
     storage,
     missingVolumes: await findMissingVolumes(context, storage, containers, warnings),
-    containers: containers.toSorted((a, b) => (a.swap.createdAt ?? '').localeCompare(b.swap.createdAt ?? '')),
+    containers: planMemory(containers, selection === null, warnings).toSorted((a, b) =>
+      (a.swap.createdAt ?? '').localeCompare(b.swap.createdAt ?? ''),
+    ),
     bystanders,
     forcedUsers: users.forced,
     leftRunning: users.leftRunning,
@@ -104,6 +107,7 @@ async function planUsers(
   present: readonly Domain[],
   dependents: readonly Interrupted[],
   warnings: Warning[],
+  isMerge: boolean,
 ): Promise<{ stopped: Interrupted[]; forced: string[]; leftRunning: string[] }> {
   const [stopped, forced, leftRunning]: [Interrupted[], string[], string[]] = [[], [], []];
   const unkept = snapshot.domains.filter(({ kind }) => kind === 'none');
@@ -113,11 +117,15 @@ async function planUsers(
     false,
   )) {
     if (dependents.some(({ containerId }) => containerId === config.containerId)) continue;
-    const isMember = snapshot.domains.some(({ boundaryId }) => boundaryId === resourceId);
+    const isMember = snapshot.domains.some(
+      ({ kind, boundaryId, title }) =>
+        boundaryId === resourceId || (isMerge && kind === 'container' && title === config.name),
+    );
     const wasKnown = snapshot.warnings.some(
       (each) => each.code === 'strategy_unavailable' && each.resourceId === resourceId,
     );
-    if (wasKnown && config.whyNotStopped) {
+    // A merge cannot recreate a container, as a restore of it would.
+    if ((wasKnown || (isMerge && isMember)) && config.whyNotStopped) {
       warnings.push({
         code: 'shared_storage',
         message: `${config.name} goes on running while its storage is restored.`,

@@ -8,12 +8,13 @@ import { Capture, newSnapshot, type Configs } from '../capture/capture.js';
 import { findActiveUsers } from '../container-configs.js';
 import { newExpiry, rebuilderOf, snapshotDriverOf, type SnapshotContext } from '../context.js';
 import type { Task } from '../operations/task.js';
-import type { AnyRecord, Domain, Plan, Snapshot } from '../records.js';
+import type { AnyRecord, Domain, Plan, Snapshot, Warning } from '../records.js';
 import type { Owners } from '../repository/manifests.js';
 import { checkDifferences } from '../trees/differences.js';
 import { finishRestore } from './finish.js';
 import { temporaryName } from './holds.js';
 import { Journal } from './journal.js';
+import { writeMemoryImages } from './memory.js';
 import { createMissingStorage } from './plan-storage.js';
 import { planRestore, type RestorePlan } from './plan.js';
 import { Recreator } from './recreate.js';
@@ -88,8 +89,13 @@ function planUndo({ domains, warnings }: Snapshot, { presentDomains, leftRunning
     }));
   return {
     domains: [...presentDomains, ...others, ...domains.filter(({ kind }) => kind === 'none')],
-    warnings: warnings.filter(
-      ({ code, resourceId }) => code === 'strategy_unavailable' && leftRunning.includes(resourceId ?? ''),
+    warnings: leftRunning.map(
+      (resourceId): Warning =>
+        warnings.find((each) => each.code === 'strategy_unavailable' && each.resourceId === resourceId) ?? {
+          code: 'strategy_unavailable',
+          message: 'A container that a stop would delete goes on running during a restore.',
+          resourceId,
+        },
     ),
   };
 }
@@ -185,6 +191,7 @@ class Restore {
       this.task.step(`Preparing to recreate ${container.swap.name}`);
       await this.#recreator.prepare(await buildRecreation(container, undo));
     }
+    await writeMemoryImages(this.workers, plan.containers);
   }
 
   async #stopContainers(): Promise<void> {

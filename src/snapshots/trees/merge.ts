@@ -1,7 +1,6 @@
 // Merges one tree's changes since a common base into another, path by path.
 import { namesOf, readListing, writeDirectory, type BlobStore } from './blobs.js';
 import { isDirectory, looksSame, type Bytes, type DirectoryEntry, type Entry } from './entry.js';
-import { repairLinks } from './hard-links.js';
 import { joinPath, toBuffer } from './paths.js';
 import { yieldIfDue } from './yield-if-due.js';
 
@@ -75,7 +74,9 @@ export async function mergeTrees(blobs: BlobStore, sides: MergeSides): Promise<M
     const wanted = isChanged ? disarm(theirs) : ours;
     if (isChanged && start === base && !isAlike(ours, base) && !isAlike(ours, wanted)) return conflict();
     if (isChanged && wanted !== theirs && theirs?.type !== 'socket') disarmed.push(path);
-    if (![base, theirs, ours].some(isDirectory)) return wanted;
+    // A hard link could be to a file in a `.git`.
+    const placed = isChanged && wanted?.type === 'file' ? { ...wanted, link: undefined } : wanted;
+    if (![base, theirs, ours].some(isDirectory)) return placed;
 
     const [before, after, present, last] = [
       await readListing(blobs, base),
@@ -97,7 +98,7 @@ export async function mergeTrees(blobs: BlobStore, sides: MergeSides): Promise<M
       else listing.delete(name);
     }
     if (isDirectory(wanted)) return writeDirectory(blobs, wanted, listing);
-    if (listing.size === 0) return wanted;
+    if (listing.size === 0) return placed;
     // One side has removed or replaced a directory that has to stay for what is in it.
     if (!wanted && isDirectory(ours) && (await hasOnlyGit(listing)))
       return writeDirectory(blobs, ours, listing);
@@ -112,6 +113,6 @@ export async function mergeTrees(blobs: BlobStore, sides: MergeSides): Promise<M
   }
 
   const root = await merge(sides, '');
-  const tree = isDirectory(root) && root !== sides.ours ? await repairLinks(blobs, root) : sides.ours;
+  const tree = isDirectory(root) ? root : sides.ours;
   return { tree, conflicts, disarmed };
 }

@@ -36,7 +36,7 @@ async function answer(request: Request, payload: Buffer, server: ServerLink): Pr
     if (request.type === 'write') return [await new Write(walk, request).run()];
     if (request.type === 'stage') return [await new Write(walk, request).stage().then(() => null)];
     if (request.type === 'measure') return [await measureEntries(walk)];
-    if (request.type === 'removeEntries') return [await removeEntries(walk).then(() => null)];
+    if (request.type === 'removeEntries') return [await removeEntries(walk, request.names).then(() => null)];
     const scan = new Scan(walk, request);
     const root = await scan.readDirectory();
     tree.cache = walk.hasReliableTimes ? scan.cache : new Map();
@@ -49,9 +49,11 @@ async function serve(): Promise<void> {
     const server = new ServerLink(channel);
     try {
       const [result, payload] = await answer(next.message as Request, next.payload, server);
+      await server.receivePending();
       await server.flush();
       await channel.send({ type: 'done', result }, payload);
     } catch (error) {
+      await server.receivePending().catch(() => {});
       await channel.send({ type: 'failed', code: codeOf(error), message: messageOf(error) });
     }
   }

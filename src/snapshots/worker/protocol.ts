@@ -32,6 +32,8 @@ export interface WriteOptions {
   readonly to: DirectoryEntry;
   /** What to do with a file that is neither as in `from` nor as in `to`: save and replace it, or leave it. */
   readonly onUnknown: 'save' | 'leave';
+  /** True for a tree that nothing else uses yet, and that is deleted after a crash. Files are created under their own names. */
+  readonly isNew?: boolean;
 }
 
 export interface Requests {
@@ -46,8 +48,8 @@ export interface Requests {
   exportCache: { request: { readonly index: number }; result: null };
   /** The bytes that the tree takes on disk. */
   measure: { request: { readonly index: number }; result: number };
-  /** Deletes all that is in the tree, and saves nothing. */
-  removeEntries: { request: { readonly index: number }; result: null };
+  /** Deletes these entries of the root, or all, and saves nothing. */
+  removeEntries: { request: { readonly index: number; readonly names?: readonly Bytes[] }; result: null };
   /** Forgets all trees. */
   reset: { request: object; result: null };
   listMounts: { request: { readonly procPath: string }; result: OverlayMount[] };

@@ -7,12 +7,14 @@ import {
   isDirectory,
   isSame,
   storedSizeOf,
+  type BlobId,
   type Bytes,
   type DirectoryEntry,
   type Entry,
 } from '../trees/entry.js';
 import { joinPath } from '../trees/paths.js';
 import { setAttributes } from './attributes.js';
+import { createEntry } from './create-entry.js';
 import { lstat, nameArgument } from './cursor.js';
 import { withPath, type Walk } from './local-tree.js';
 import type { WriteOptions } from './protocol.js';
@@ -91,16 +93,15 @@ export class Write {
     const { cursor, server, idMap } = this.walk;
     const changes = await this.#listChanges(from, to, 'to');
     if (changes.length > 0) this.#makeWritable();
+    const batchAt = (start: number): BlobId[] =>
+      changes
+        .slice(start, start + PREFETCH_FILES)
+        .flatMap(
+          (each) => (each.to?.type === 'file' && each.to.chunks.length === 1 && each.to.chunks[0]?.[1]) || [],
+        );
     for (const [index, change] of changes.entries()) {
       if (index % PREFETCH_FILES === 0)
-        await server.prefetch(
-          changes
-            .slice(index, index + PREFETCH_FILES)
-            .flatMap(
-              (each) =>
-                (each.to?.type === 'file' && each.to.chunks.length === 1 && each.to.chunks[0]?.[1]) || [],
-            ),
-        );
+        await server.prefetch(batchAt(index), batchAt(index + PREFETCH_FILES));
       try {
         if (!(await this.#create(change))) this.#skipped.push(joinPath(cursor.path, change.name));
       } catch (error) {
@@ -116,6 +117,8 @@ export class Write {
     const { name, from, to } = change;
     if (!to || to.type === 'socket' || to.type === 'mount') return true;
     if (this.#isMountPoint(change)) return false;
+    if (!isDirectory(to) && !from && this.options.isNew)
+      return createEntry(this.walk, name, to).then(() => true);
     if (!isDirectory(to)) return this.#replace(change);
     if (!lstat(name)?.isDirectory()) {
       await this.#replace({ ...change, to: undefined });

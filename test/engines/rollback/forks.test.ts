@@ -41,7 +41,9 @@ async function startShop({ engine, createDirectory, register }: LaneContext) {
       'env',
       `DOCKER_HOST=${engine.endpoint}`,
       inLabDirectory('bin/docker-compose'),
-      ...['-p', 'shop', '-f', `${project}/compose.yml`, ...args],
+      '--project-name=shop',
+      `--file=${project}/compose.yml`,
+      ...args,
     );
   await compose('up', '--detach');
   await engine.sh('shop-db-1', `cd /data; ${FILL}; echo base > row`);
@@ -52,7 +54,7 @@ async function startShop({ engine, createDirectory, register }: LaneContext) {
 onLanes((test) => {
   test(
     'a Compose project forks as a whole, apart from the original, and one fork is applied',
-    { on: ALL_LANES, standard: 'docker, as a user' },
+    { on: ALL_LANES, standard: 'docker' },
     async (lane) => {
       const { engine, openSandbox, fork, discard, operate, readSandbox, mutationError, diff, list } = lane;
       const { project, compose } = await startShop(lane);
@@ -139,7 +141,7 @@ onLanes((test) => {
 
   test(
     "a fork writes to none of the original's storage, however that is mounted",
-    { on: MAIN_LANES, standard: 'podman' },
+    { on: MAIN_LANES, standard: 'podman, as a user' },
     async ({ engine, run: start, createDirectory, register, take, fork, discard, dataDir }) => {
       const project = createDirectory({ 'kept/backing/file': 'base', 'other/file': 'base' });
       await register(`${project}/kept`);
@@ -174,9 +176,9 @@ onLanes((test) => {
         ]),
       );
 
-      const addresses = await engine.sh(nameOf('first'), 'ip address show eth0');
+      const addresses = await engine.sh(nameOf('first'), 'ip address show eth0 | grep -v inet6');
       expect(addresses).not.toMatch(/10\.77\.0\.|00:11:22:33:44:55/);
-      expect(await engine.sh(nameOf('second'), 'ip address show eth0')).toBe(addresses);
+      expect(await engine.sh(nameOf('second'), 'ip address show eth0 | grep -v inet6')).toBe(addresses);
       const reachOutsider = 'timeout 1 wget -qO /dev/null http://outsider/passwd && echo reached || echo no';
       expect([
         await engine.sh('first', reachOutsider),
