@@ -6,12 +6,13 @@ import { Graph } from '../graph/graph.js';
 import { byId } from '../graph/traversal.js';
 import { PortolanError } from '../model/errors.js';
 import { isA, type Resource } from '../model/resource.js';
+import type { ChangeVisitor } from '../store/history-store.js';
 import type { Store } from '../store/store.js';
 import type { LiveGraph } from './live-graph.js';
 import type { WatchGap } from './watch-log.js';
 
 /** Each step takes a few milliseconds. Between steps, writes and subscribers have their turn. */
-const STEP = { entries: 5000, documents: 500, rows: 2000 };
+const STEP = { entries: 10_000, documents: 500, rows: 2000 };
 /** A graph with more resources than this is kept alone. */
 const CACHE = { graphs: 8, resources: 100_000, idleMs: 5 * 60_000 };
 const MAX_WAITING = 32;
@@ -84,17 +85,17 @@ export class PastGraphs {
     const base = this.#nearestGraphFrom(sequence);
     // Copied before the first wait, since the live graph moves on.
     const laterRows = base.graph.all();
-    const changedIds = new Set<string>();
-    const needed: number[] = [];
+    /** Each resource's first change since then, negative for an addition, which has no before-image. */
+    const firsts = new Map<string, number>();
+    const noteChange: ChangeVisitor = (id, at, isAddition) => {
+      if (at < Math.abs(firsts.get(id) ?? Infinity)) firsts.set(id, isAddition ? -at : at);
+    };
     for (let after = sequence; after < base.sequence; after += STEP.entries) {
-      const changes = await history.readChangeKeys(after, Math.min(after + STEP.entries, base.sequence));
-      for (const change of changes.toSorted((a, b) => a.sequence - b.sequence)) {
-        if (!changedIds.has(change.resourceId) && !change.isAddition) needed.push(change.sequence);
-        changedIds.add(change.resourceId);
-      }
+      await history.visitChanges(after, Math.min(after + STEP.entries, base.sequence), noteChange);
       await setImmediate();
     }
-    const rows = laterRows.filter(({ id }) => !changedIds.has(id));
+    const needed = [...firsts.values()].filter((at) => at > 0);
+    const rows = laterRows.filter(({ id }) => !firsts.has(id));
     for (let start = 0; start < needed.length; start += STEP.documents) {
       rows.push(...(await history.readBeforeImages(needed.slice(start, start + STEP.documents))));
       await setImmediate();

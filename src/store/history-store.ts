@@ -13,12 +13,8 @@ export interface WatchSpan {
   readonly isOpen: boolean;
 }
 
-export interface ChangeKey {
-  readonly resourceId: string;
-  readonly sequence: number;
-  /** If true, the resource did not exist before. If false, only the entry tells. */
-  readonly isAddition: boolean;
-}
+/** If `isAddition`, the resource did not exist before. If not, only the entry tells. */
+export type ChangeVisitor = (resourceId: string, sequence: number, isAddition: boolean) => void;
 
 /** Reads what it takes to rebuild an earlier graph, and stores when each runtime was watched. */
 export class HistoryStore {
@@ -53,17 +49,17 @@ export class HistoryStore {
     return this.#readLastRevision({ sequence });
   }
 
-  /** The changes after `after`, up to `through`, in any order. It reads only an index. */
-  async readChangeKeys(after: number, through: number): Promise<ChangeKey[]> {
+  /** Visits the changes after `after`, up to `through`, in any order. It reads only an index. */
+  async visitChanges(after: number, through: number, visit: ChangeVisitor): Promise<void> {
     const list = await this.#readJoined(
       "resource_id || ' ' || CAST(sequence * 2 + coalesce(is_addition, 0) AS TEXT)",
       `kind = 'change' AND sequence > ${BigInt(after)} AND sequence <= ${BigInt(through)}`,
     );
-    return (list?.split(',') ?? []).map((item) => {
+    for (const item of list?.split(',') ?? []) {
       const space = item.indexOf(' ');
       const code = Number(item.slice(space + 1));
-      return { resourceId: item.slice(0, space), sequence: Math.floor(code / 2), isAddition: code % 2 === 1 };
-    });
+      visit(item.slice(0, space), Math.floor(code / 2), code % 2 === 1);
+    }
   }
 
   /** The rows as they were before these changes, without those that did not exist. */
