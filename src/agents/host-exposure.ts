@@ -1,8 +1,10 @@
 // Finds the ways in which a command in a sandbox could change something that a rollback would not undo.
 import { targetOf } from '../containers/targets.js';
+import { sourcesBelow } from '../derive/bind-sources.js';
 import { contains, overlap, placeOf } from '../derive/boundaries.js';
 import { hostSpace, mountsOf } from '../derive/mount-mappings.js';
 import { isWithin } from '../derive/paths.js';
+import type { GraphReader } from '../graph/graph.js';
 import { containerOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Place } from '../model/facts.js';
@@ -20,8 +22,12 @@ import { findSocket, listBoundSockets } from './sockets.js';
 /** Through these a process reaches the kernel, devices or services, whether or not it may write. */
 const SYSTEM_DIRECTORIES = ['/proc', '/sys', '/dev', '/run', '/var/run'];
 
-/** Each is a sentence. It asks the engine, and throws where that cannot answer. */
-export async function findHostExposures(context: SnapshotContext, sandbox: Sandbox): Promise<string[]> {
+/** Each is a sentence. `peers` are all sandboxes of the token. It asks the engine, and throws where that cannot answer. */
+export async function findHostExposures(
+  context: SnapshotContext,
+  sandbox: Sandbox,
+  peers: readonly Sandbox[],
+): Promise<string[]> {
   const { graph } = context.changelog;
   const base = context.records.allServers.readySnapshot(sandbox.baseId);
   if (!base) return ['Its base snapshot is gone.'];
@@ -33,9 +39,8 @@ export async function findHostExposures(context: SnapshotContext, sandbox: Sandb
   const check: MountCheck = {
     context,
     sandbox,
-    containers,
+    members: peers.flatMap((each) => containersOfSandbox(graph, context.records.allServers, each)),
     kept: placesOf(context, base.domains),
-    writable: mounts.flatMap((mount) => (!mount.facts.readOnly && placeOf(graph, mount)) || []),
     boundSockets: await listBoundSockets(context.host, engineSockets),
   };
   const describeMount = async (mount: Mount): Promise<string[]> => {
@@ -49,7 +54,18 @@ export async function findHostExposures(context: SnapshotContext, sandbox: Sandb
     ...containers.map((container) => findPrivileges(context, container, containers)),
     ...mounts.map(describeMount),
   ]);
-  return found.flat();
+  return [...found.flat(), ...describeNestedSources(graph, mounts)];
+}
+
+/** An engine follows links in a mount's source at each start, also for a container outside the sandbox. */
+function describeNestedSources(graph: GraphReader, mounts: readonly Mount[]): string[] {
+  return mounts
+    .flatMap((mount) => (!mount.facts.readOnly && placeOf(graph, mount)) || [])
+    .flatMap((writable) => sourcesBelow(graph, writable))
+    .map(
+      ({ container, mount }) =>
+        `${mount.facts.target} in ${container.facts.containerName} comes from inside a writable mount, where it could be replaced by a link to any path of the host. Keep it in a directory outside that mount.`,
+    );
 }
 
 async function findUnkeptParts(
@@ -94,15 +110,14 @@ async function findPrivileges(
 interface MountCheck {
   readonly context: SnapshotContext;
   readonly sandbox: Sandbox;
-  readonly containers: readonly Container[];
+  readonly members: readonly Container[];
   readonly kept: readonly Place[];
-  readonly writable: readonly Place[];
   readonly boundSockets: readonly string[];
 }
 
 /** A clause. */
 async function findMountExposure(
-  { context, sandbox, containers, kept, writable, boundSockets }: MountCheck,
+  { context, sandbox, members, kept, boundSockets }: MountCheck,
   mount: Mount,
 ): Promise<string | undefined> {
   const { host, ownPaths, changelog } = context;
@@ -119,7 +134,10 @@ async function findMountExposure(
     const isOwnCopy = isInForkCopies(context, sandbox.id, place.path);
     if (!isOwnCopy && ownPaths.some((own) => isWithin(own, local) || isWithin(local, own)))
       return "shows Portolan's own data";
-    const socket = await findSocket(host, place.path, boundSockets);
+    // A socket in a fork's own copy is the fork's, unless a process of the host has bound it.
+    const socket = isOwnCopy
+      ? boundSockets.find((each) => isWithin(place.path, each))
+      : await findSocket(host, place.path, boundSockets);
     if (socket) return `shows the socket ${socket}`;
     if (
       SYSTEM_DIRECTORIES.some(
@@ -127,15 +145,11 @@ async function findMountExposure(
       )
     )
       return `shows the host's ${place.path}`;
-    // An engine follows links in a mount's source at each start.
-    if (writable.some((outer) => contains(outer, place) && outer.path !== place.path))
-      return `comes from inside a writable mount, where it could be replaced by a link to any path of the host`;
   } else {
     const outsider = dependentsOfType(changelog.graph, place.space, 'container-mount')
+      .filter(({ facts }) => !facts.readOnly)
       .map((each) => containerOf(changelog.graph, each))
-      .find(
-        (each) => each && !each.missing && each.facts.pid !== null && !isHelperOrMember(each, containers),
-      );
+      .find((each) => each && !each.missing && each.facts.pid !== null && !isHelperOrMember(each, members));
     if (outsider)
       return `is shared with ${outsider.facts.containerName}, which is outside the sandbox and may have a socket there`;
   }

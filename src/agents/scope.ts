@@ -10,6 +10,7 @@ import type { AnyRecord, Sandbox, SandboxToken, Snapshot } from '../snapshots/re
 import { containersOfSandbox } from '../snapshots/sandbox-containers.js';
 import { FilteredGraph } from './filtered-graph.js';
 import { findHostExposures } from './host-exposure.js';
+import { mountedPartsOf, type MountedParts } from './mounted-parts.js';
 import { isValid } from './tokens.js';
 
 const MAX_REASONS_SHOWN = 5;
@@ -19,7 +20,9 @@ export async function requireContained(
   sandboxes: readonly Sandbox[],
 ): Promise<void> {
   const reasons = [
-    ...new Set((await Promise.all(sandboxes.map((each) => findHostExposures(context, each)))).flat()),
+    ...new Set(
+      (await Promise.all(sandboxes.map((each) => findHostExposures(context, each, sandboxes)))).flat(),
+    ),
   ];
   if (reasons.length === 0) return;
   const shown = reasons.slice(0, MAX_REASONS_SHOWN).join(' ');
@@ -78,11 +81,12 @@ export class SandboxScope {
     const records = [
       ...allServers.all('sandbox').filter(({ id }) => sandboxIds.has(id)),
       ...snapshots,
-      ...allServers
-        .all('operation')
-        .filter(({ sandboxId, snapshotId, forks }) =>
-          forks ? snapshots.some(({ id }) => id === snapshotId) : sandboxIds.has(sandboxId ?? ''),
-        ),
+      ...allServers.all('operation').filter(({ sandboxId, snapshotId, forks }) =>
+        // An apply, a commit and a discard have no snapshot, and are the admin's.
+        forks
+          ? snapshots.some(({ id }) => id === snapshotId)
+          : snapshotId !== null && sandboxIds.has(sandboxId ?? ''),
+      ),
     ];
     this.#records = new Map(records.map((record) => [record.id, record]));
 
@@ -120,6 +124,12 @@ export class SandboxScope {
         'FORBIDDEN',
         `${unchecked.title} has been removed or replaced since that snapshot, so only the admin can bring it back.`,
       );
+  }
+
+  mountedPartsOf(snapshot: Snapshot): MountedParts {
+    const { graph } = this.context.changelog;
+    const containers = this.openSandboxes.flatMap((each) => containersOfSandbox(graph, this.catalog, each));
+    return mountedPartsOf(graph, containers, snapshot);
   }
 
   #shows(resource: Resource): boolean {

@@ -2,6 +2,7 @@
 import type { Command } from 'commander';
 import { badInput, PortolanError } from '../model/errors.js';
 import { MAX_FORKS_AT_ONCE } from '../model/forks.js';
+import { collect } from './arguments.js';
 import { addClientOptions, type Client, type ClientOptions } from './client.js';
 import {
   PLAN,
@@ -20,6 +21,10 @@ interface ForkOptions extends ClientOptions {
   readonly label?: string;
 }
 
+interface ApplyOptions extends RestoreOptions {
+  readonly exclude?: readonly string[];
+}
+
 interface ApplyView {
   readonly forkOf: PlanView;
   readonly applyPlan: {
@@ -32,9 +37,9 @@ interface ApplyView {
   };
 }
 
-const APPLY_PLAN = `query ($id: ID!) { node(id: $id) { ... on Sandbox {
+const APPLY_PLAN = `query ($id: ID!, $exclude: [String!]) { node(id: $id) { ... on Sandbox {
   forkOf { ${PLAN} }
-  applyPlan {
+  applyPlan(exclude: $exclude) {
     changes { boundaryId kind path isDirectory } changeCount conflicts { boundaryId path }
     branches restarts { containerName } needsForce
   }
@@ -132,10 +137,10 @@ function describeApply({ forkOf, applyPlan }: ApplyView, limit: number): string[
 async function confirmApply(
   client: Client,
   id: string,
-  { dryRun, force, json, yes }: RestoreOptions,
+  { dryRun, exclude, force, json, yes }: ApplyOptions,
 ): Promise<boolean> {
   if (yes && !dryRun) return true;
-  const { node } = await client.request<{ node: ApplyView | null }>(APPLY_PLAN, { id });
+  const { node } = await client.request<{ node: ApplyView | null }>(APPLY_PLAN, { id, exclude });
   if (!node?.applyPlan) throw new PortolanError('NOT_FOUND', `There is no sandbox ${id}.`);
   if (!dryRun) process.stderr.write(`${describeApply(node, CHANGES_SHOWN).map(printable).join('\n')}\n`);
   else if (json) printJson(node.applyPlan);
@@ -143,7 +148,7 @@ async function confirmApply(
   if (node.applyPlan.conflicts.length > 0)
     throw new PortolanError(
       'CONFLICT',
-      'Both the fork and the original have changed these paths. Make them alike, or undo the change on one side.',
+      'Both the fork and the original have changed these paths. Make them alike, or leave them out with --exclude.',
     );
   if (node.applyPlan.needsForce && !force)
     throw new PortolanError(
@@ -158,22 +163,25 @@ export function addApply(sandbox: Command): void {
     .command('apply')
     .description('Write what a fork changed in its directories into the originals')
     .argument('<id>', 'The fork')
+    .option('--exclude <PATTERN>', 'Leave paths that match as the original has them (repeatable)', collect)
     .option('--dry-run', 'Say what it would do, and change nothing')
     .option('--force', 'Stop, and start again, other containers that use the same directories')
     .option('-y, --yes', 'Do not ask');
   const connect = addClientOptions(command);
-  command.action(async (id: string, options: RestoreOptions) => {
+  command.action(async (id: string, options: ApplyOptions) => {
     const client = await connect();
     if (!(await confirmApply(client, id, options))) return;
     const request = {
-      parameters: '$id: ID!, $force: Boolean',
-      call: 'sandboxApply(id: $id, force: $force)',
-      variables: { id, force: options.force },
+      parameters: '$id: ID!, $exclude: [String!], $force: Boolean',
+      call: 'sandboxApply(id: $id, exclude: $exclude, force: $force)',
+      variables: { id, exclude: options.exclude, force: options.force },
     };
     await runOperation(client, request, options.json, (operation) => {
       const commits =
         operation.branches.length > 0 ? ` Its commits are on ${operation.branches.join(', ')}.` : '';
-      return `Applied.${commits}${undoHint(operation)}`;
+      const parent = operation.sandbox?.parent;
+      const target = parent?.isFork ? ` to the fork ${parent.id}, which it came from` : '';
+      return `Applied${target}.${commits}${undoHint(operation)}`;
     });
   });
 }

@@ -51,7 +51,10 @@ export interface OperationView {
   readonly bytesTotal: number | null;
   readonly error: { readonly code: ErrorCode; readonly message: string } | null;
   readonly snapshot: SnapshotView | null;
-  readonly sandbox: { readonly id: string } | null;
+  readonly sandbox: {
+    readonly id: string;
+    readonly parent: { readonly id: string; readonly isFork: boolean } | null;
+  } | null;
   readonly forks: readonly ForkView[];
   readonly branches: readonly string[];
   readonly undo: { readonly id: string } | null;
@@ -64,7 +67,7 @@ export const PLAN = `domains { ${DOMAIN} } ${WARNINGS}`;
 export const SNAPSHOT = `id label createdAt sizeBytes isUndo hasMemory expiresAt exclude ${PLAN}`;
 export const CONTAINERS = 'containers { containerName ports { hostPort containerPort } }';
 const OPERATION = `id status step bytesDone bytesTotal error { code message } ${WARNINGS}
-  snapshot { ${SNAPSHOT} } sandbox { id sandboxState } undo { id }
+  snapshot { ${SNAPSHOT} } sandbox { id sandboxState parent { id isFork } } undo { id }
   forks { id base { ${PLAN} } ${CONTAINERS} } branches`;
 
 export const isKept = ({ strategy }: DomainView): boolean => strategy !== 'NONE';

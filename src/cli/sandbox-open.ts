@@ -39,13 +39,26 @@ export function addOpenCommand(sandbox: Command): void {
     const client = await connect();
     if (!mcp) return runOperation(client, request, json, describe);
 
-    // Standard output has only the configuration. The ids are needed also if a later step fails.
+    // Standard output has only the configuration.
     const opened = await waitForOperation(client, request);
     printWarnings(opened);
     printStderr(describe(opened));
-    const id = fork ? await startFork(client, opened) : opened.sandbox?.id;
-    printMcpConfiguration(client, await createToken(client, id ?? ''));
+    const sandboxId = opened.sandbox?.id ?? '';
+    let forkId: string | undefined;
+    try {
+      forkId = fork && (await startFork(client, opened));
+      printMcpConfiguration(client, await createToken(client, forkId ?? sandboxId));
+    } catch (error) {
+      if (forkId) await close(client, 'sandboxDiscard', forkId);
+      await close(client, 'sandboxCommit', sandboxId);
+      printStderr('Closed it again.');
+      throw error;
+    }
   });
+}
+
+async function close(client: Client, mutation: string, id: string): Promise<void> {
+  await waitForOperation(client, { parameters: '$id: ID!', call: `${mutation}(id: $id)`, variables: { id } });
 }
 
 async function startFork(client: Client, { snapshot }: OperationView): Promise<string | undefined> {

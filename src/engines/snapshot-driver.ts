@@ -138,12 +138,10 @@ export interface Forker {
   /** What `Rebuilder.build` takes to create the copy. It names no container, network or pod outside the fork. */
   configOf(saved: ContainerConfig, options: ForkOptions): ContainerConfig;
   createVolume(name: string, forkId: string): Promise<void>;
-  /** Waits until the members that Compose would wait for before it starts `saved` are healthy. Returns the others' names. */
-  waitForDependencies(
-    saved: ContainerConfig,
-    members: readonly ContainerConfig[],
-    forkId: string,
-  ): Promise<string[]>;
+  /** Whether Compose would start `other` before `saved`, and wait until it runs or is healthy. */
+  dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined;
+  /** False if it has stopped, or is not healthy within a minute. */
+  waitUntilHealthy(containerId: string): Promise<boolean>;
   /** Removes the fork's containers, pods, networks and volumes. `containerIds` adds those that have been renamed. */
   remove(forkId: string, containerIds: readonly string[]): Promise<void>;
 }

@@ -3,7 +3,9 @@ import { z } from 'zod';
 import {
   CONTAINER,
   describeContainer,
+  findContainerRef,
   readOpenSandboxes,
+  sandboxInput,
   type ContainerView,
   type Sandbox,
 } from './sandboxes.js';
@@ -13,11 +15,12 @@ const MAX_CONTAINERS = 50;
 const MAX_CHECKPOINTS = 10;
 
 function describeSandbox(
-  { id, label, isFork, base, checkpoints, containers }: Sandbox,
+  { id, label, isFork, parent, base, checkpoints, containers }: Sandbox,
   ownId: string | undefined,
 ): string {
   return joinParts([
     `${isFork ? 'Fork' : 'Sandbox'} ${id}${label ? ` (${label})` : ''}${id === ownId ? ', yours' : ''}`,
+    parent && `  forked from: ${parent.id}`,
     `  containers: ${containers.map(({ containerName }) => containerName).join(', ')}`,
     `  a rollback restores: ${base?.domains.flatMap(({ displayName, strategy }) => (strategy === 'NONE' ? [] : displayName)).join(', ')}`,
     checkpoints.length > MAX_CHECKPOINTS && `  ${checkpoints.length - MAX_CHECKPOINTS} older checkpoints`,
@@ -115,11 +118,15 @@ const translatePath = defineTool({
     container: z
       .string()
       .optional()
-      .describe('The name of the container that the path is in. Leave it out for a path on the host.'),
+      .describe(
+        'The container, or Compose service, that the path is in. Leave it out for a path on the host.',
+      ),
+    sandbox: sandboxInput,
   }),
   effect: 'reads',
   isOffered: toAll,
-  async run(variables, request) {
+  async run({ path: typed, container: name, sandbox }, request) {
+    const variables = { path: typed, container: name && (await findContainerRef(request, name, sandbox)) };
     const { pathViews } = await request<{ pathViews: View[] }>(
       'query ($path: String!, $container: String) { pathViews(path: $path, container: $container) { container { containerName } path writable coherence } }',
       variables,

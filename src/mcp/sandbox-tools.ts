@@ -94,15 +94,16 @@ const diff = defineTool({
       .array(z.string())
       .optional()
       .describe('Only what matches one of these patterns, as in .gitignore.'),
-    exclude: z.array(z.string()).optional(),
+    exclude: z.array(z.string()).default(['.git']),
     patches: z.boolean().default(false).describe('Also show how each text file changed.'),
   }),
   effect: 'reads',
   isOffered: toAll,
-  async run({ sandbox, since, patches, ...patterns }, request) {
+  async run({ sandbox: id, since, patches, ...patterns }, request) {
+    const sandbox = await findSandbox(request, id);
     const { domains, diff: changes } = await readSnapshot<{ diff: { totalCount: number; nodes: Change[] } }>(
       request,
-      snapshotIdOf(await findSandbox(request, sandbox), since),
+      snapshotIdOf(sandbox, since),
       `diff(include: $include, exclude: $exclude, first: ${MAX_CHANGES}) { totalCount nodes { boundaryId kind path isDirectory ${patches ? 'patch' : ''} } }`,
       '$include: [String!], $exclude: [String!]',
       patterns,
@@ -110,7 +111,7 @@ const diff = defineTool({
     const entries = changes.nodes.map(({ boundaryId, kind, path, isDirectory, patch }) => {
       const domain = domains.find((each) => each.boundaryId === boundaryId) ?? { displayName: boundaryId };
       return joinParts([
-        `${kind.toLowerCase()} ${formatPath(domain, path)}${isDirectory ? '/' : ''}`,
+        `${kind.toLowerCase()} ${formatPath(sandbox, domain, path)}${isDirectory ? '/' : ''}`,
         patch && shorten(patch.trimEnd(), MAX_PATCH_LENGTH),
       ]);
     });
@@ -169,7 +170,14 @@ const rollback = defineTool({
       'sandboxRollback(id: $id, checkpoint: $checkpoint, only: $only)',
       { id: sandbox.id, checkpoint: snapshotId, only },
     );
-    return withWarnings(`Rolled back. To undo that, roll back to ${operation.undo?.id}.`, operation);
+    // That the rest stays is what was asked for.
+    const warnings = operation.warnings.filter(
+      ({ message }) => !/ selected.* stays as it is\.$/.test(message),
+    );
+    return withWarnings(`Rolled back. To undo that, roll back to ${operation.undo?.id}.`, {
+      ...operation,
+      warnings,
+    });
   },
 });
 
@@ -211,15 +219,23 @@ const applyFork = defineTool({
   name: 'apply_fork',
   description:
     "Writes what a fork changed in its directories into the original's. Its volumes and containers are not applied. If both changed a file, nothing is written.",
-  input: forkInput,
+  input: forkInput.extend({
+    exclude: z.array(z.string()).optional().describe('What to leave as it is. Patterns as in .gitignore.'),
+  }),
   effect: 'changes',
   isOffered: toAdmin,
-  async run({ fork: id }, request) {
-    const operation = await runOperation(request, '$id: ID!', 'sandboxApply(id: $id)', { id });
+  async run({ fork: id, exclude }, request) {
+    const operation = await runOperation(
+      request,
+      '$id: ID!, $exclude: [String!]',
+      'sandboxApply(id: $id, exclude: $exclude)',
+      { id, exclude },
+    );
+    const parent = operation.sandbox?.parent;
     return withWarnings(
       joinParts(
         [
-          'Applied.',
+          parent?.isFork ? `Applied to the fork ${parent.id}, which it came from.` : 'Applied.',
           ...operation.branches.map((branch) => `Its commits are on the new branch ${branch}.`),
           operation.undo && `The snapshot ${operation.undo.id} has what it replaced.`,
         ],

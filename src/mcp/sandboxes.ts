@@ -14,10 +14,16 @@ export interface Domain {
   readonly strategy: string;
 }
 
+interface Parent {
+  readonly id: string;
+  readonly isFork: boolean;
+}
+
 export interface Sandbox {
   readonly id: string;
   readonly label: string | null;
   readonly isFork: boolean;
+  readonly parent: Parent | null;
   readonly base: { readonly id: string; readonly domains: readonly Domain[] } | null;
   readonly checkpoints: readonly {
     readonly id: string;
@@ -28,11 +34,12 @@ export interface Sandbox {
     readonly id: string;
     readonly containerName: string;
     readonly service: string | null;
+    readonly mounts: readonly { readonly source: string; readonly target: string }[];
   }[];
 }
 
-const SANDBOX = `id label isFork base { id domains { boundaryId displayName strategy } }
-  checkpoints { id label createdAt } containers { id containerName service }`;
+const SANDBOX = `id label isFork parent { id isFork } base { id domains { boundaryId displayName strategy } }
+  checkpoints { id label createdAt } containers { id containerName service mounts { source target } }`;
 
 export async function readOpenSandboxes(
   request: Request,
@@ -59,7 +66,7 @@ export async function findSandbox(request: Request, typedId: string | undefined)
 
 export interface Operation {
   readonly snapshot: { readonly id: string } | null;
-  readonly sandbox: { readonly id: string } | null;
+  readonly sandbox: { readonly id: string; readonly parent: Parent | null } | null;
   readonly branches: readonly string[];
   readonly undo: { readonly id: string } | null;
   readonly forks: readonly { readonly id: string; readonly containers: readonly ContainerView[] }[];
@@ -94,7 +101,7 @@ export async function runOperation(
   call: string,
   variables: object,
 ): Promise<Operation> {
-  const fields = `snapshot { id } sandbox { id } undo { id } branches forks { id containers { ${CONTAINER} } } warnings { message }`;
+  const fields = `snapshot { id } sandbox { id parent { id isFork } } undo { id } branches forks { id containers { ${CONTAINER} } } warnings { message }`;
   return (
     await request<{ operation: Operation }>(
       `mutation (${parameters}) { operation: ${call} { ${fields} } }`,

@@ -20,9 +20,21 @@ interface View {
   } | null;
 }
 
-/** As `diff` shows a change. */
-export function formatPath({ displayName }: Pick<Domain, 'displayName'>, path: string): string {
-  return displayName.startsWith('/') ? posix.join(displayName, path) : `${displayName}:${path}`;
+/** As `diff` shows a change. A fork's copy of a directory has a host path that tells a model nothing. */
+export function formatPath(
+  { isFork, containers }: Sandbox,
+  { displayName }: Pick<Domain, 'displayName'>,
+  path: string,
+): string {
+  if (!displayName.startsWith('/')) return `${displayName}:${path}`;
+  const hostPath = posix.join(displayName, path);
+  for (const { containerName, service, mounts } of isFork ? containers : [])
+    for (const { source, target } of mounts) {
+      const rest = relativeWithin(source, hostPath);
+      const isOnlyReplica = containers.filter((each) => each.service === service).length === 1;
+      if (rest !== null) return `${(isOnlyReplica && service) || containerName}:${posix.join(target, rest)}`;
+    }
+  return hostPath;
 }
 
 /** Each text is a host path, `NAME` or `NAME:PATH`. One in a container may lie in a volume or directory that is mounted there. */

@@ -74,10 +74,10 @@ export class SnapshotQueries {
     return this.#queue.run(['plan', snapshot.id, only], plan).catch(throwExplained);
   }
 
-  async planApply(fork: OpenFork): Promise<ApplyPlan> {
+  async planApply(fork: OpenFork, exclude: readonly string[]): Promise<ApplyPlan> {
     await this.reclaimer.reclaimFor([...fork.origin.domains, ...fork.base.domains]);
     return this.#queue
-      .run(['apply', fork.sandbox.id], () => planApply(this.context, fork))
+      .run(['apply', fork.sandbox.id, exclude], () => planApply(this.context, fork, exclude))
       .catch(throwExplained);
   }
 

@@ -73,6 +73,8 @@ interface ForkDetails {
   readonly directories: readonly { readonly originalId: string; readonly copyId: string }[];
   /** The snapshot of the copies as they were last applied. */
   readonly appliedId?: string;
+  /** True if an original has been restored since, which may have undone that apply. */
+  readonly wasRestored?: boolean;
 }
 
 export type Fork = Sandbox & { readonly forkOf: string; readonly fork: ForkDetails };

@@ -11,10 +11,16 @@ import { findCurrentBoundaries } from './capture/targets.js';
 import { checkNoOverlappingSandbox, closeSandbox } from './open-sandboxes.js';
 import type { SnapshotContext } from './context.js';
 import type { ApplyPlan } from './forks/apply-plan.js';
-import { applyFork, directoryPairsOf, type OpenFork } from './forks/apply.js';
+import {
+  applyFork,
+  directoryPairsOf,
+  excludeOf,
+  markRestoredOriginals,
+  type OpenFork,
+} from './forks/apply.js';
 import { createForks } from './forks/create.js';
 import { forkRuntimeOf } from './forks/plan.js';
-import { discardedRecordsOf, removeFork } from './forks/remove.js';
+import { checkNoOpenChild, discardedRecordsOf, removeFork } from './forks/remove.js';
 import { checkStoredLocally } from './operations/lease-handover.js';
 import { Maintenance } from './operations/maintenance.js';
 import { Operations } from './operations/operations.js';
@@ -27,6 +33,11 @@ import { containersOfSandbox } from './sandbox-containers.js';
 
 export interface RestoreInput {
   readonly only?: readonly RestoreSelection[] | null;
+  readonly force?: boolean | null;
+}
+
+export interface ApplyInput {
+  readonly exclude?: readonly string[] | null;
   readonly force?: boolean | null;
 }
 
@@ -211,16 +222,18 @@ export class Sandboxes {
     );
   }
 
-  async planApply(id: string): Promise<ApplyPlan> {
-    return this.queries.planApply(this.#requireOpenFork(id));
+  async planApply(id: string, patterns: ApplyInput['exclude']): Promise<ApplyPlan> {
+    const fork = this.#requireOpenFork(id);
+    return this.queries.planApply(fork, excludeOf(fork, patterns));
   }
 
-  async apply(id: string, force: boolean, wait: boolean): Promise<Operation> {
+  async apply(id: string, input: ApplyInput, wait: boolean): Promise<Operation> {
     const fork = this.#requireOpenFork(id);
     const { sandbox, origin, base } = fork;
+    const options = { force: input.force ?? false, exclude: excludeOf(fork, input.exclude) };
     directoryPairsOf(this.context, fork);
     return this.#run({ sandboxId: sandbox.id }, [...origin.domains, ...base.domains], wait, (task) =>
-      applyFork(this.context, task, this.#requireOpenFork(id), force),
+      applyFork(this.context, task, this.#requireOpenFork(id), options),
     );
   }
 
@@ -231,6 +244,7 @@ export class Sandboxes {
     const domains = context.records.get('snapshot', baseId)?.domains ?? [];
     return this.#run({ sandboxId }, domains, wait, async (task) => {
       const sandbox = this.#requireFork(id);
+      checkNoOpenChild(context, sandbox);
       const containers = containersOfSandbox(context.changelog.graph, context.records, sandbox);
       await task.commit({ step: 'Removing' }, ...discardedRecordsOf(context, sandbox));
       await removeFork(
@@ -282,8 +296,9 @@ export class Sandboxes {
       { snapshotId: snapshot.id, sandboxId, warnings: snapshot.warnings },
       snapshot.domains,
       wait,
-      (task) => {
+      async (task) => {
         if (sandboxId) this.#requireOpenSandbox(sandboxId);
+        await markRestoredOriginals(this.context, snapshot);
         return runRestore(this.context, task, requireSnapshot(this.context, snapshot.id, 'id'), {
           selection,
           force: force ?? false,

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, renameSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import {
@@ -268,11 +268,40 @@ test('it is refused for each way to the host, and at the next call where one app
   const { sandbox } = await operate('sandboxOpen(input: { resources: ["kept"], exclude: ["inner"] })');
   expect((await client.error(createToken(sandbox.id))).message).toContain('inner is excluded');
 
+  world.run('stopped', { HostConfig: { Binds: [`${root}/src:/src:ro`] } });
+  world.stop('stopped');
+  await eventually(async () => (await agent.client.error('{ role }'))?.message).toMatch(
+    /in stopped comes from inside/,
+  );
+  world.remove('stopped');
+  await eventually(() => agent.client.error('{ role }')).toBeFalsy();
+
   await listen(`${root}/src/later.sock`);
   expect(await agent.client.error('{ role }')).toMatchObject({
     code: 'FORBIDDEN',
     message: expect.stringContaining('later.sock'),
   });
+});
+
+test('of a directory it has only the part that its containers mount', async () => {
+  const { world, client, url, openSandbox, addDirectory } = await start();
+  const { root } = await addDirectory('site', { 'public/page': 'base', secret: 'base' });
+  world.run('site-web', { HostConfig: { Binds: [`${root}/public:/www`] } });
+  const { id, base } = await openSandbox(['site-web']);
+  const agent = sandboxLookups({
+    client: new Client(url, (await client.query(createToken(id))).sandboxTokenCreate.token),
+  });
+  for (const path of ['public/page', 'secret']) writeFileSync(join(root, path), 'changed');
+
+  const { nodes } = (await agent.readSnapshot(base, 'diff { nodes { boundaryId path } }')).diff;
+  expect(nodes).toMatchObject([{ path: 'public/page' }]);
+  const only = `only: [{ boundaryId: "${nodes[0].boundaryId}", paths: ["secret"] }]`;
+  expect((await agent.mutationError(`sandboxRollback(id: "${id}", ${only})`)).code).toBe('FORBIDDEN');
+  await agent.operate(`sandboxRollback(id: "${id}")`);
+  expect(['public/page', 'secret'].map((path) => readFileSync(join(root, path), 'utf8'))).toEqual([
+    'base',
+    'changed',
+  ]);
 });
 
 test('its checkpoints stop at the limit on disk, which counts shared content once, and a rollback still works', async () => {

@@ -20,6 +20,14 @@ export const run = async (program: string, ...args: string[]) =>
   (await promisify(execFile)(program, args)).stdout.trim();
 export const docker = (...args: string[]) => run('docker', '--host', endpoint, ...args);
 
+export async function requireImage(name: 'debian' | 'helper') {
+  await docker('image', 'inspect', `lab/${name}:1`).catch((cause: unknown) => {
+    throw new Error(`This part needs the image lab/${name}:1. Run \`npm run lab -- ${name} docker\`.`, {
+      cause,
+    });
+  });
+}
+
 export async function timed(work: () => Promise<unknown>) {
   const began = performance.now();
   await work();

@@ -4,6 +4,7 @@ import {
   docker,
   DOCKER_SOCKET,
   median,
+  requireImage,
   run,
   timed,
   withDirectory,
@@ -38,6 +39,7 @@ async function runSyft(source: string): Promise<string[]> {
 export async function benchPackages(): Promise<Result[]> {
   const [loops, colds, warms, distants]: number[][] = [[], [], [], []];
   let found: string[] = [];
+  await requireImage('debian');
   const timedSearch = (ask: Ask) =>
     timed(async () => {
       const { matches } = (await ask(QUERY)).packages;

@@ -6,6 +6,7 @@ import {
   docker,
   DOCKER_SOCKET,
   median,
+  requireImage,
   run,
   timed,
   withDirectory,
@@ -31,19 +32,13 @@ const ALLOWED_MEGABYTES = 10;
 const engine = new BareClient(DOCKER_SOCKET);
 
 async function checkPrerequisites() {
-  const failWith = (message: string) => (cause: unknown) => Promise.reject(new Error(message, { cause }));
-  await run('restic', 'version').catch(
-    failWith(
-      'The part snapshot needs restic on the PATH. Debian and conda-forge have a package of that name.',
-    ),
-  );
-  for (const [image, command] of [
-    [HELPER_IMAGE, 'helper'],
-    [DEBIAN_IMAGE, 'debian'],
-  ])
-    await docker('image', 'inspect', image).catch(
-      failWith(`The part snapshot needs the image ${image}. Run \`npm run lab -- ${command} docker\`.`),
+  await run('restic', 'version').catch((cause: unknown) => {
+    throw new Error(
+      'This part needs restic on the PATH. Debian and conda-forge have a package of that name.',
+      { cause },
     );
+  });
+  for (const name of ['helper', 'debian'] as const) await requireImage(name);
 }
 
 /** The two ways in which a server reaches files, each with its own figures and baselines. */

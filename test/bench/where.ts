@@ -1,4 +1,13 @@
-import { docker, median, timed, withDirectory, withServer, type Ask, type Result } from './harness.js';
+import {
+  docker,
+  median,
+  requireImage,
+  timed,
+  withDirectory,
+  withServer,
+  type Ask,
+  type Result,
+} from './harness.js';
 
 const NAMES = Array.from({ length: 50 }, (_, n) => `bench-where-${n}`);
 const QUERY =
@@ -11,6 +20,7 @@ const timedSearch = (ask: Ask) =>
 
 export async function benchWhere(): Promise<Result[]> {
   const [loops, colds, warms, distants]: number[][] = [[], [], [], []];
+  await requireImage('debian');
   try {
     for (const name of NAMES)
       await docker('run', '--detach', '--network', 'none', '--name', name, 'lab/debian:1');

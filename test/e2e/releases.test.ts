@@ -9,7 +9,7 @@ import { ROOT } from '../support/cli.js';
 import { commandLines } from '../support/commands.js';
 import { NO_POSTGRES_REASON, newPostgres } from '../support/databases.js';
 import { skipIf } from '../support/prerequisites.js';
-import { eventually, startPortolan } from '../support/portolan.js';
+import { eventually, startPortolan, type TestServer } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { sendJson } from '../support/simulated/engine.js';
@@ -70,10 +70,31 @@ describe.each(VERSIONS)('since %s', (version) => {
       return { ...server, ...sandboxLookups(server), hostRoot };
     }
 
+    /** The resources for which the first sync has read fields that the release lacked. It may change nothing else. */
+    async function listCompleted({ list }: TestServer): Promise<string[]> {
+      const stored = new Set(answer.history.nodes.map(({ revision }) => revision));
+      const entries = (await list('history', 'revision type kind resourceId fields { before }')).filter(
+        ({ revision, type }) => !stored.has(revision) && type !== 'CONTAINER_RUNTIME',
+      );
+      expect(
+        entries.filter(
+          ({ kind, fields }) => kind !== 'UPDATED' || fields.some(({ before }) => before !== null),
+        ),
+      ).toEqual([]);
+      return entries.map(({ resourceId }) => resourceId);
+    }
+
     test("opens with all its data, and its engine's resources keep their ids", async () => {
-      const { history, ...state } = await (await upgrade()).client.query(query);
+      const server = await upgrade();
+      const [{ history, ...state }, completed] = [
+        await server.client.query(query),
+        await listCompleted(server),
+      ];
       const { history: past, ...before } = answer;
-      expect(state).toMatchObject(before);
+      const nodes = before.resources.nodes.map((each) =>
+        completed.includes(each.id) ? { ...each, updatedAt: expect.any(String) } : each,
+      );
+      expect(state).toMatchObject({ ...before, resources: { nodes } });
       expect(history.nodes).toEqual(expect.arrayContaining(past.nodes));
     });
 
@@ -93,11 +114,13 @@ describe.each(VERSIONS)('since %s', (version) => {
     test('lets a subscriber resume', async () => {
       const replica = new Replica({ types: ['CONTAINER_INSTANCE'] });
       replica.revision = halfway.revision;
-      replica.follow((await upgrade()).client);
+      const server = await upgrade();
+      const changed = new Set([...halfway.changedSince, ...(await listCompleted(server))]);
+      replica.follow(server.client);
       await eventually(() => replica.revision).not.toBe(halfway.revision);
       expect(replica.resets).toBe(0);
       expect(replica.changes).toMatchObject(
-        halfway.changedSince.map((resourceId) => ({ kind: 'UPDATED', resourceId })),
+        [...changed].map((resourceId) => ({ kind: 'UPDATED', resourceId })),
       );
     });
 

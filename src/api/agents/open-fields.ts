@@ -7,6 +7,7 @@ import {
   onlyOwnContainers,
   pathViewsWithinScope,
   placementsWithinScope,
+  planWithinScope,
   restoreWithinQuota,
   rollbackWithinQuota,
   withOwnContainerFilter,
@@ -91,10 +92,11 @@ const OPEN_FIELDS: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
   ExecResult: open('exitCode stdout stdoutBase64 stderr timedOut stillRuns truncated'),
   ResourcePayload: open('resource revision'),
 
-  Sandbox: open('id label sandboxState createdAt base checkpoints forkOf isFork containers diskBytes'),
+  Sandbox: open('id label sandboxState createdAt base checkpoints forkOf isFork parent containers diskBytes'),
   Snapshot: {
-    ...open('id label createdAt sizeBytes isUndo expiresAt exclude hasMemory domains warnings restorePlan'),
+    ...open('id label createdAt sizeBytes isUndo expiresAt exclude hasMemory domains warnings'),
     diff: diffWithinScope,
+    restorePlan: planWithinScope,
   },
   SandboxDomain: open('boundaryId boundary displayName strategy mechanism reason'),
   FileChange: open('boundaryId kind path isDirectory patch'),

@@ -1,5 +1,6 @@
 // Holds the fields whose resolvers see the whole server to a sandbox token's scope.
 import { posix } from 'node:path';
+import { limitSelection } from '../../agents/mounted-parts.js';
 import type { SandboxScope } from '../../agents/scope.js';
 import { hostSpace, transparentStorage } from '../../derive/mount-mappings.js';
 import { hostView, mountViews, viewsOfContainerPath } from '../../derive/path-views.js';
@@ -11,6 +12,7 @@ import { badInput, PortolanError } from '../../model/errors.js';
 import { parseId } from '../../model/ids.js';
 import type { Container, Resource } from '../../model/resource.js';
 import type { Sandbox, Snapshot } from '../../snapshots/records.js';
+import type { RestoreSelection } from '../../snapshots/restore/selection.js';
 import type { Context } from '../context.js';
 
 export interface Call<Args = Record<string, unknown>, Source = unknown> {
@@ -111,6 +113,8 @@ export function diffWithinScope({ args: { to }, scope, resolve }: Call<{ to?: st
   return resolve();
 }
 
+type Only = readonly RestoreSelection[] | null;
+
 /** The limits apply to finished operations, so each of a token's is waited for. */
 const WAIT = { wait: true };
 
@@ -119,17 +123,24 @@ export function checkpointWithinQuota({ args, scope, context, resolve }: Call<{ 
   return context.quotas.run(scope, {}, async () => resolve(WAIT));
 }
 
+export function planWithinScope({ source, args, scope, resolve }: Call<{ only?: Only }, Snapshot>): unknown {
+  return resolve({ only: limitSelection(scope.mountedPartsOf(source), source, args.only) });
+}
+
 export function rollbackWithinQuota({
   args,
   scope,
   context,
   resolve,
-}: Call<{ id: string; checkpoint?: string | null; force?: boolean | null }>): unknown {
+}: Call<{ id: string; checkpoint?: string | null; force?: boolean | null; only?: Only }>): unknown {
   if (args.force) throw closedToSandbox('`force`');
   // Naming the base as a checkpoint leaves the sandbox open.
   const { baseId } = requireSandbox(scope, args.id);
-  const { id: checkpoint } = requireCheckedSnapshot(scope, args.checkpoint ?? baseId, 'checkpoint');
-  return context.quotas.run(scope, { isRollback: true }, async () => resolve({ ...WAIT, checkpoint }));
+  const snapshot = requireCheckedSnapshot(scope, args.checkpoint ?? baseId, 'checkpoint');
+  const only = limitSelection(scope.mountedPartsOf(snapshot), snapshot, args.only);
+  return context.quotas.run(scope, { isRollback: true }, async () =>
+    resolve({ ...WAIT, checkpoint: snapshot.id, only }),
+  );
 }
 
 /** As a rollback, so that the operation belongs to the sandbox, which has to be open. */
@@ -137,11 +148,12 @@ export function restoreWithinQuota({
   args,
   scope,
   context,
-}: Call<{ id: string; force?: boolean | null; only?: never }>): unknown {
+}: Call<{ id: string; force?: boolean | null; only?: Only }>): unknown {
   if (args.force) throw closedToSandbox('`force`');
-  const { id, sandboxId } = requireCheckedSnapshot(scope, args.id, 'id');
+  const snapshot = requireCheckedSnapshot(scope, args.id, 'id');
+  const only = limitSelection(scope.mountedPartsOf(snapshot), snapshot, args.only);
   return context.quotas.run(scope, { isRollback: true }, () =>
-    context.sandboxes.rollback(sandboxId ?? '', id, { only: args.only }, true),
+    context.sandboxes.rollback(snapshot.sandboxId ?? '', snapshot.id, { only }, true),
   );
 }
 

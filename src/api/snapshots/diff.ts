@@ -1,3 +1,4 @@
+import { isInParts } from '../../agents/mounted-parts.js';
 import { badInput } from '../../model/errors.js';
 import type { FileChange } from '../../snapshots/diff/diff.js';
 import type { Diff } from '../../snapshots/diff/diffs.js';
@@ -50,10 +51,13 @@ builder.objectField(SnapshotRef, 'diff', (t) =>
       ...pageArgs(t.arg),
     },
     extensions: callsEngine(),
-    async resolve(snapshot, args, { sandboxes, limits }) {
+    async resolve(snapshot, args, { sandboxes, limits, scope }) {
       const { size, afterKey } = parsePageArgs(args, 'name', limits);
       const diff = await sandboxes.queries.diff(snapshot, args, afterKey === undefined);
-      const all = diff.changes;
+      const parts = scope?.mountedPartsOf(snapshot);
+      const all = parts
+        ? diff.changes.filter(({ boundaryId, path }) => isInParts(parts, boundaryId, path))
+        : diff.changes;
       const start = afterKey === undefined ? 0 : all.findIndex((change) => keyOf(change) === afterKey) + 1;
       if (afterKey !== undefined && start === 0)
         throw badInput('after', 'The diff has changed since that cursor. Start from its first page.');

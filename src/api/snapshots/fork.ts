@@ -1,3 +1,4 @@
+import type { ArgBuilder } from '@pothos/core';
 import { MAX_FORKS_AT_ONCE } from '../../model/forks.js';
 import type { ApplyPlan } from '../../snapshots/forks/apply-plan.js';
 import { builder, type SchemaTypes } from '../builder.js';
@@ -18,6 +19,13 @@ const pathFields = <T extends Conflict>(t: PothosSchemaTypes.ObjectFieldBuilder<
     resolve: ({ boundaryId }) => boundaryId,
   }),
   path: t.string({ description: 'Written as in `FileChange.path`.', resolve: ({ path }) => path }),
+});
+
+const excludeArg = (arg: ArgBuilder<SchemaTypes>) => ({
+  exclude: arg.stringList({
+    description:
+      'What stays as the original has it, such as a log that both have written. Patterns as in .gitignore.',
+  }),
 });
 
 const ConflictRef = builder.objectRef<Conflict>('ApplyConflict').implement({
@@ -71,6 +79,13 @@ builder.objectFields(SandboxRef, (t) => ({
     description: 'Set for a fork. The snapshot stays for as long as the fork is open.',
     resolve: ({ forkOf }, _, { catalog }) => catalog.readySnapshot(forkOf ?? null),
   }),
+  parent: t.field({
+    type: SandboxRef,
+    nullable: true,
+    description:
+      'The sandbox that `forkOf` belongs to. If that is a fork too, an apply writes to its copies.',
+    resolve: ({ parentId }, _, { catalog }) => catalog.get('sandbox', parentId ?? null),
+  }),
   isFork: t.boolean({
     description: 'Also true once `forkOf` is gone.',
     resolve: ({ fork }) => fork !== undefined,
@@ -88,8 +103,9 @@ builder.objectFields(SandboxRef, (t) => ({
     nullable: true,
     description:
       'What `sandboxApply` would do now. Null, with an error, where it would be refused for more than a conflict or lack of `force`.',
+    args: excludeArg(t.arg),
     extensions: callsEngine(),
-    resolve: ({ id }, _, { sandboxes }) => sandboxes.planApply(id),
+    resolve: ({ id }, { exclude }, { sandboxes }) => sandboxes.planApply(id, exclude),
   }),
 }));
 
@@ -127,12 +143,13 @@ builder.mutationFields((t) => ({
     type: OperationRef,
     description:
       'Writes what a fork changed in its directories into the originals, undoably. A path that both changed is a CONFLICT, and nothing is written.',
-    args: { ...sandboxArg(t.arg), ...forceArg(t.arg), ...waitArg(t.arg) },
-    resolve: (_, { id, force, wait }, { sandboxes }) => sandboxes.apply(id, force ?? false, wait ?? true),
+    args: { ...sandboxArg(t.arg), ...excludeArg(t.arg), ...forceArg(t.arg), ...waitArg(t.arg) },
+    resolve: (_, { id, wait, ...input }, { sandboxes }) => sandboxes.apply(id, input, wait ?? true),
   }),
   sandboxDiscard: t.field({
     type: OperationRef,
-    description: 'Closes a fork, and removes its containers, networks, storage and snapshots.',
+    description:
+      'Closes a fork, and removes its containers, networks, storage and snapshots. It is a CONFLICT while a fork of it is open.',
     args: { ...sandboxArg(t.arg), ...waitArg(t.arg) },
     resolve: (_, { id, wait }, { sandboxes }) => sandboxes.discard(id, wait ?? true),
   }),

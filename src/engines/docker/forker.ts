@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { serviceOf } from '../../model/compose.js';
-import { FORK_LABEL, forkNameOf, forkSuffixOf } from '../../model/forks.js';
+import { FORK_LABEL, forkSuffixOf } from '../../model/forks.js';
 import { nullIfMissing, route } from '../http.js';
 import { listOf } from '../reply-schemas.js';
 import type { ContainerConfig, ForkOptions, Forker, StorageMount } from '../snapshot-driver.js';
@@ -52,24 +52,15 @@ export class DockerForker implements Forker {
     return this.#api.send((docker) => docker.createVolume(withBody(volume)));
   }
 
-  async waitForDependencies(
-    saved: ContainerConfig,
-    members: readonly ContainerConfig[],
-    forkId: string,
-  ): Promise<string[]> {
+  dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined {
     const labelsOf = (config: ContainerConfig): Record<string, string> =>
       detailsOf(config).inspect.Config.Labels ?? {};
     // Such as `db:service_healthy:false,cache:service_started:false`.
-    const conditions = labelsOf(saved)['com.docker.compose.depends_on']?.split(',') ?? [];
-    const unhealthy: string[] = [];
-    for (const member of members) {
-      const isAwaited = conditions.some((each) =>
-        each.startsWith(`${serviceOf(labelsOf(member))}:service_healthy`),
-      );
-      const name = forkNameOf(member.name, forkId);
-      if (isAwaited && !(await this.#waitUntilHealthy(name))) unhealthy.push(name);
-    }
-    return unhealthy;
+    const condition = labelsOf(saved)
+      ['com.docker.compose.depends_on']?.split(',')
+      .map((each) => each.split(':'))
+      .find(([service]) => service === serviceOf(labelsOf(other)));
+    return condition && (condition[1] === 'service_healthy' ? 'healthy' : 'started');
   }
 
   async remove(forkId: string, containerIds: readonly string[]): Promise<void> {
@@ -113,7 +104,7 @@ export class DockerForker implements Forker {
       await nullIfMissing(api.send((docker) => docker.getVolume(name).remove(), LONG_CALL));
   }
 
-  async #waitUntilHealthy(name: string): Promise<boolean> {
+  async waitUntilHealthy(containerId: string): Promise<boolean> {
     for (
       const deadline = performance.now() + HEALTH_TIMEOUT_MS;
       performance.now() < deadline;
@@ -121,8 +112,12 @@ export class DockerForker implements Forker {
     ) {
       // Without systemd, Podman runs no check by itself.
       if (this.#dialect.podman)
-        await nullIfRefused(this.#api.send(libpod('GET', route`/containers/${name}/healthcheck`), LONG_CALL));
-      const { State } = await this.#api.requestJson(Health, (docker) => docker.getContainer(name).inspect());
+        await nullIfRefused(
+          this.#api.send(libpod('GET', route`/containers/${containerId}/healthcheck`), LONG_CALL),
+        );
+      const { State } = await this.#api.requestJson(Health, (docker) =>
+        docker.getContainer(containerId).inspect(),
+      );
       if (!State.Running || !State.Health?.Status || State.Health.Status === 'healthy') return State.Running;
     }
     return false;

@@ -19,7 +19,11 @@ export interface ApplyPlan {
   readonly restore: RestorePlan;
 }
 
-export function planApply(context: SnapshotContext, fork: OpenFork): Promise<ApplyPlan> {
+export function planApply(
+  context: SnapshotContext,
+  fork: OpenFork,
+  exclude: readonly string[],
+): Promise<ApplyPlan> {
   const [pairs, { origin }] = [directoryPairsOf(context, fork), fork];
   return withWorkers(context, async (workers) => {
     const selection = new Map(pairs.map(({ original }) => [original.boundaryId, null]));
@@ -30,10 +34,17 @@ export function planApply(context: SnapshotContext, fork: OpenFork): Promise<App
         const { boundaryId } = pair.original;
         const { owners } = await readManifest(context, origin.id, pair.original);
         const original = await LiveTree.open(workers, storageSourceOf(pair.original, origin.exclude, owners));
-        const copy = await LiveTree.open(workers, storageSourceOf(pair.copy, origin.exclude, owners));
+        const copy = await LiveTree.open(workers, storageSourceOf(pair.copy, exclude, owners));
         const present = await original.scan({ waitsForLargeFiles: false });
         const theirs = await copy.scan({ waitsForLargeFiles: false });
-        const { tree, conflicts, branches } = await mergeDirectory(workers, fork, pair, present, theirs);
+        const { tree, conflicts, branches } = await mergeDirectory(
+          workers,
+          fork,
+          pair,
+          present,
+          theirs,
+          exclude,
+        );
         const changes = await listChanges(workers.blobs, present, tree, { exclude: ['/.git'] });
         plans.push({
           changes: changes.map((change) => ({

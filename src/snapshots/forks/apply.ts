@@ -1,5 +1,6 @@
 // Brings what a fork changed in its directories to the originals. It is a restore whose trees are merged from the present
 // ones, so it has the same journal and undo.
+import { isDeepStrictEqual } from 'node:util';
 import { PortolanError } from '../../model/errors.js';
 import type { Workers } from '../access/workers.js';
 import { newSnapshot } from '../capture/capture.js';
@@ -11,11 +12,13 @@ import type { Task } from '../operations/task.js';
 import { checkNoOverlappingSandbox } from '../open-sandboxes.js';
 import type { Owners } from '../repository/manifests.js';
 import { formatPaths, toBytes } from '../trees/paths.js';
-import type { DirectoryDomain, Fork, Snapshot } from '../records.js';
+import { isFork, type DirectoryDomain, type Fork, type Snapshot } from '../records.js';
 import { readManifest } from '../repository/read-manifest.js';
 import { runRestore } from '../restore/restore.js';
 import type { DirectoryEntry } from '../trees/entry.js';
 import { isGitName, mergeTrees, type Merge } from '../trees/merge.js';
+import { parsePatterns } from '../trees/patterns.js';
+import { checkSourceLinks } from './source-links.js';
 
 export interface DirectoryPair {
   readonly original: DirectoryDomain;
@@ -75,13 +78,21 @@ export async function mergeDirectory(
   { original, copy }: DirectoryPair,
   present: DirectoryEntry,
   theirs: DirectoryEntry,
+  exclude: readonly string[],
 ): Promise<ForkMerge> {
   const { context, blobs } = workers;
   const base = await readTree(context, origin.id, original);
   const applied = context.records.readySnapshot(sandbox.fork.appliedId ?? null);
   const merged = applied && (await readTree(context, applied.id, copy));
-  const merge = await mergeTrees(blobs, { base, theirs, ours: present, merged });
-  if (original.strategy !== 'git_worktree' || merge.conflicts.length > 0) return { ...merge, branches: [] };
+  // Whoever applies an unchanged fork again wants all of it.
+  const onlyNewChanges =
+    !sandbox.fork.wasRestored &&
+    merged?.listing !== theirs.listing &&
+    isDeepStrictEqual(applied?.exclude ?? [], exclude);
+  const merge = await mergeTrees(blobs, { base, theirs, ours: present, merged }, { exclude, onlyNewChanges });
+  if (merge.conflicts.length > 0) return { ...merge, branches: [] };
+  await checkSourceLinks(workers, original, present, merge.tree);
+  if (original.strategy !== 'git_worktree') return { ...merge, branches: [] };
   const transfer = { base, fork: theirs, branch: branchNameOf(sandbox.id), path: original.place.path };
   return { ...merge, ...(await withForkCommits(workers, merge.tree, transfer)) };
 }
@@ -96,11 +107,42 @@ async function readTree(
   throw new PortolanError('NOT_FOUND', `The snapshot has no files of ${domain.title}.`);
 }
 
+/** Call it before a restore. */
+export async function markRestoredOriginals(
+  { records }: SnapshotContext,
+  { domains }: Snapshot,
+): Promise<void> {
+  const isRestored = (originalId: string): boolean =>
+    domains.some(({ boundaryId }) => boundaryId === originalId);
+  const forks = records
+    .all('sandbox')
+    .filter(isFork)
+    .filter(
+      ({ state, fork }) =>
+        state === 'open' &&
+        fork.appliedId &&
+        !fork.wasRestored &&
+        fork.directories.some(({ originalId }) => isRestored(originalId)),
+    );
+  if (forks.length > 0)
+    await records.put(...forks.map((each) => ({ ...each, fork: { ...each.fork, wasRestored: true } })));
+}
+
+export interface ApplyOptions {
+  readonly force: boolean;
+  /** Also has the patterns of the fork's base. */
+  readonly exclude: readonly string[];
+}
+
+export function excludeOf({ base }: OpenFork, patterns: readonly string[] | null | undefined): string[] {
+  return [...(base.exclude ?? []), ...parsePatterns(patterns, 'exclude')];
+}
+
 export async function applyFork(
   context: SnapshotContext,
   task: Task,
   fork: OpenFork,
-  force: boolean,
+  { force, exclude }: ApplyOptions,
 ): Promise<void> {
   const { sandbox, origin, base } = fork;
   const pairs = directoryPairsOf(context, fork);
@@ -115,7 +157,7 @@ export async function applyFork(
       { domains: pairs.map(({ copy }) => copy), warnings: [] },
       {
         label: `What ${sandbox.label ?? sandbox.id} last applied`,
-        exclude: base.exclude,
+        exclude,
         expiresAt: newExpiry(context),
       },
     ),
@@ -137,11 +179,12 @@ export async function applyFork(
       pair,
       present,
       await readTree(context, applied.id, pair.copy),
+      exclude,
     );
     if (merge.conflicts.length > 0)
       throw new PortolanError(
         'CONFLICT',
-        `Both the fork and ${title} have changed ${formatPaths(merge.conflicts)}, so nothing was written.`,
+        `Both the fork and ${title} have changed ${formatPaths(merge.conflicts)}, so nothing was written. Make them alike, or exclude them.`,
       );
     if (merge.disarmed.length > 0)
       task.warn(
@@ -164,7 +207,7 @@ export async function applyFork(
         const earlier = context.records.readySnapshot(sandbox.fork.appliedId ?? null);
         return [
           applied,
-          { ...sandbox, fork: { ...sandbox.fork, appliedId: applied.id } },
+          { ...sandbox, fork: { ...sandbox.fork, appliedId: applied.id, wasRestored: false } },
           ...(earlier ? [{ ...earlier, status: 'deleted' } as const] : []),
         ];
       },

@@ -55,10 +55,15 @@ interface Copy extends SavedStorage {
   readonly original: SavedStorage;
 }
 
+interface CreatedContainer {
+  readonly member: ForkMember;
+  readonly containerId: string;
+}
+
 class NewFork {
   readonly #context: SnapshotContext;
   readonly #copies: Copy[] = [];
-  readonly #containers: { readonly member: ForkMember; readonly containerId: string }[] = [];
+  readonly #containers: CreatedContainer[] = [];
 
   constructor(
     readonly workers: Workers,
@@ -248,18 +253,26 @@ class NewFork {
 
   async #start(): Promise<void> {
     const [context, { runtimeId, members }] = [this.#context, this.plan];
-    const [{ forker }, started] = [rebuilderOf(context, runtimeId), [] as ContainerConfig[]];
-    for (const { member, containerId } of this.#containers) {
-      if (this.#stateOf(member) === 'stopped') continue;
-      const { config } = member.manifest;
-      const name = forkNameOf(config.name, this.id);
-      this.task.step(`Starting ${name}`);
-      for (const other of await forker.waitForDependencies(config, started, this.id))
-        this.task.warn('not_restored', `${name} was started although ${other} is not healthy.`);
+    const [{ forker }, visited] = [rebuilderOf(context, runtimeId), new Set<string>()];
+    const toStart = this.#containers.filter(({ member }) => this.#stateOf(member) === 'running');
+    const nameOf = ({ manifest }: ForkMember): string => forkNameOf(manifest.config.name, this.id);
+    const start = async ({ member, containerId }: CreatedContainer): Promise<void> => {
+      if (visited.has(containerId)) return;
+      visited.add(containerId);
+      for (const other of toStart) {
+        const dependency = forker.dependencyOn(member.manifest.config, other.member.manifest.config);
+        if (dependency) await start(other);
+        if (dependency === 'healthy' && !(await forker.waitUntilHealthy(other.containerId)))
+          this.task.warn(
+            'not_restored',
+            `${nameOf(member)} was started although ${nameOf(other.member)} is not healthy.`,
+          );
+      }
+      this.task.step(`Starting ${nameOf(member)}`);
       if (members.length > 1) await checkForkMounts(context, runtimeId, containerId);
       await snapshotDriverOf(context, runtimeId).setRunState(containerId, 'running', 'stopped');
-      started.push(config);
-    }
+    };
+    for (const container of toStart) await start(container);
     const { sync } = context.watchers.connectionTo(runtimeId);
     await Promise.all(this.#containers.map(({ containerId }) => sync.readContainer(containerId)));
   }

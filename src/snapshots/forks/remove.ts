@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import { hostSpace } from '../../derive/mount-mappings.js';
 import { nullIfNotThere } from '../../engines/local-host.js';
 import { dependentsOfType, retainedOfType } from '../../graph/traversal.js';
+import { PortolanError } from '../../model/errors.js';
 import { FORK_LABEL } from '../../model/forks.js';
 import { labelValue } from '../../model/resource.js';
 import { unregister } from '../../registry/registration.js';
@@ -14,7 +15,19 @@ import { explainFailure } from '../operations/task.js';
 import type { AnyRecord, Sandbox } from '../records.js';
 import { hostForksDirOf, isInForkCopies } from './paths.js';
 
-/** The records that close it. Its snapshots expire at once, but one that an open fork came from outlasts that. */
+/** A fork's changes reach the original only through its parent. */
+export function checkNoOpenChild({ records }: SnapshotContext, { id }: Sandbox): void {
+  const children = records
+    .all('sandbox')
+    .filter(({ state, parentId }) => state === 'open' && parentId === id);
+  if (children.length > 0)
+    throw new PortolanError(
+      'CONFLICT',
+      `Its own forks could then not be applied. Discard them first: ${children.map((each) => each.id).join(' ')}.`,
+    );
+}
+
+/** The records that close it. Its snapshots expire at once. */
 export function discardedRecordsOf({ records }: SnapshotContext, sandbox: Sandbox): AnyRecord[] {
   const own = records
     .readySnapshots()

@@ -4,6 +4,7 @@ import { createReadStream } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { PortolanError } from '../../model/errors.js';
 import type { Workers } from '../access/workers.js';
 import { lookUp, type BlobStore } from '../trees/blobs.js';
 import { streamChunks } from '../trees/chunks.js';
@@ -11,10 +12,12 @@ import { listChanges } from '../trees/compare.js';
 import type { DirectoryEntry, Entry } from '../trees/entry.js';
 import { withEntry } from '../trees/with-entry.js';
 import { checkGitRepository, withGitFile } from './branch.js';
-import { readGitFile, resolveRef } from './refs.js';
+import { listBranches, readGitFile, resolveRef } from './refs.js';
 import { ScratchRepository } from './scratch-repository.js';
 
 const OBJECT_FILE = /^([\da-f]{2}\/([\da-f]{38}|[\da-f]{62})|pack\/[\w-]{1,100}\.(pack|idx))$/;
+const FORK_BRANCH = /^portolan-fork-[\da-z]{8}(-\d{1,9}){0,9}$/;
+const MAX_APPLIED_BRANCHES = 100;
 /** A pack's header ends with the number of its objects. */
 const PACK_COUNT_OFFSET = 8;
 
@@ -28,7 +31,7 @@ export interface CommitTransfer {
   readonly path: string;
 }
 
-/** `present` with a new branch for the fork's branch, and one for its HEAD if that is elsewhere. No ref is moved. */
+/** `present` with a new branch for the fork's branch, for its HEAD if that is elsewhere, and for each that its own forks have applied to it. No ref is moved. */
 export async function withForkCommits(
   workers: Workers,
   present: DirectoryEntry,
@@ -37,24 +40,46 @@ export async function withForkCommits(
   const { blobs } = workers;
   const [baseDir, forkDir] = [await lookUp(blobs, base, '.git'), await lookUp(blobs, fork, '.git')];
   const start = baseDir && (await resolveRef(blobs, baseDir, 'HEAD'));
-  const tips = new Set<string>();
+  if (!forkDir) return { tree: present, branches: [] };
+  // By commit, the name of its branch.
+  const tips = new Map<string, string>();
   for (const ref of [`refs/heads/${branch}`, 'HEAD']) {
-    const tip = forkDir && (await resolveRef(blobs, forkDir, ref));
-    if (tip && tip !== start) tips.add(tip);
+    const tip = await resolveRef(blobs, forkDir, ref);
+    if (tip && tip !== start) tips.set(tip, branch);
   }
-  if (!forkDir || tips.size === 0) return { tree: present, branches: [] };
+  for (const name of await listAppliedBranches(blobs, baseDir, forkDir)) {
+    const tip = await resolveRef(blobs, forkDir, `refs/heads/${name}`);
+    if (tip && tip !== start && !tips.has(tip)) tips.set(tip, name);
+  }
+  if (tips.size === 0) return { tree: present, branches: [] };
 
   let gitDir = await checkGitRepository(blobs, present, path);
   const branches: string[] = [];
-  for (const tip of tips) {
-    const name = await findBranchName(blobs, gitDir, branch, tip);
+  for (const [tip, wanted] of tips) {
+    const name = await findBranchName(blobs, gitDir, wanted, tip);
     if (!name) continue;
     gitDir = await withGitFile(blobs, gitDir, `refs/heads/${name}`, `${tip}\n`);
     branches.push(name);
   }
   if (branches.length === 0) return { tree: present, branches };
-  gitDir = await withPack(workers, gitDir, forkDir, [...tips], path);
+  gitDir = await withPack(workers, gitDir, forkDir, [...tips.keys()], path);
   return { tree: await withEntry(blobs, present, '.git', gitDir), branches };
+}
+
+async function listAppliedBranches(
+  blobs: BlobStore,
+  baseDir: Entry | undefined,
+  forkDir: Entry,
+): Promise<string[]> {
+  const inherited = new Set(baseDir ? await listBranches(blobs, baseDir) : []);
+  const names = (await listBranches(blobs, forkDir)).filter(
+    (name) => FORK_BRANCH.test(name) && !inherited.has(name),
+  );
+  if (names.length <= MAX_APPLIED_BRANCHES) return names;
+  throw new PortolanError(
+    'LIMIT_EXCEEDED',
+    `The fork has more than ${MAX_APPLIED_BRANCHES} new branches named portolan-fork-*. Delete some there.`,
+  );
 }
 
 /** The first of NAME, NAME-2 and so on that is free. Undefined if an earlier one is at the commit already. */

@@ -1,6 +1,6 @@
 // Reads a stored `.git` directory without running git, so that none of its configuration or hooks has an effect.
 import { buffer } from 'node:stream/consumers';
-import { lookUp, type BlobReader } from '../trees/blobs.js';
+import { lookUp, readListing, type BlobReader } from '../trees/blobs.js';
 import { streamChunks } from '../trees/chunks.js';
 import { lengthOf, type Bytes, type Entry } from '../trees/entry.js';
 
@@ -14,6 +14,15 @@ export async function readGitFile(blobs: BlobReader, gitDir: Entry, path: Bytes)
   const file = await lookUp(blobs, gitDir, path);
   if (file?.type !== 'file' || lengthOf(file) > MAX_FILE_BYTES) return undefined;
   return (await buffer(streamChunks(blobs, file.chunks))).toString('latin1');
+}
+
+/** Those at the top of `refs/heads`, loose or packed. */
+export async function listBranches(blobs: BlobReader, gitDir: Entry): Promise<Bytes[]> {
+  const loose = (await readListing(blobs, await lookUp(blobs, gitDir, 'refs/heads'))).keys();
+  const packed = ((await readGitFile(blobs, gitDir, 'packed-refs')) ?? '').matchAll(
+    / refs\/heads\/([^/\n]+)$/gm,
+  );
+  return [...new Set([...loose, ...[...packed].map(([, name = '']) => name)])];
 }
 
 /** The id that a ref such as `HEAD` leads to. Undefined if there is none, as on a branch without commits. */

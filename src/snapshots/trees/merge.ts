@@ -2,6 +2,7 @@
 import { namesOf, readListing, writeDirectory, type BlobStore } from './blobs.js';
 import { isDirectory, looksSame, type Bytes, type DirectoryEntry, type Entry } from './entry.js';
 import { joinPath, toBuffer } from './paths.js';
+import { createMatcher } from './patterns.js';
 import { yieldIfDue } from './yield-if-due.js';
 
 type Side = Entry | undefined;
@@ -14,6 +15,13 @@ export interface MergeSides<T = DirectoryEntry> {
   readonly ours: T;
   /** `theirs` at an earlier merge. What `ours` has from it does not count as a change of its own. */
   readonly merged?: T;
+}
+
+export interface MergeOptions {
+  /** Patterns for what stays as `ours` has it. */
+  readonly exclude?: readonly string[];
+  /** Brings only what `theirs` has changed since `merged`, so that what `ours` has since made of the rest stays. */
+  readonly onlyNewChanges?: boolean;
 }
 
 export interface Merge {
@@ -49,13 +57,20 @@ function disarm(entry: Side): Side {
   return { ...entry, mode, xattrs: xattrs?.length ? xattrs : undefined };
 }
 
-/** Whatever is named `.git` stays as `ours` has it, with the directories above it. */
-export async function mergeTrees(blobs: BlobStore, sides: MergeSides): Promise<Merge> {
+/** Whatever is named `.git` or is excluded stays as `ours` has it, with the directories above it. */
+export async function mergeTrees(
+  blobs: BlobStore,
+  sides: MergeSides,
+  { exclude = [], onlyNewChanges }: MergeOptions = {},
+): Promise<Merge> {
   const [conflicts, disarmed]: [Bytes[], Bytes[]] = [[], []];
+  const isExcluded = createMatcher(exclude);
 
   async function merge({ base, theirs, ours, merged }: MergeSides<Side>, path: Bytes): Promise<Side> {
     await yieldIfDue();
     const earlier = sides.merged ? merged : base;
+    const hasDirectory = [base, theirs, ours].some(isDirectory);
+    if (isExcluded?.(path, hasDirectory) || (onlyNewChanges && isEqual(earlier, theirs))) return ours;
     // What a mount hides is unknown, which is not the same as absent.
     if (
       (isEqual(base, theirs) && isEqual(base, earlier)) ||
@@ -76,7 +91,7 @@ export async function mergeTrees(blobs: BlobStore, sides: MergeSides): Promise<M
     if (isChanged && wanted !== theirs && theirs?.type !== 'socket') disarmed.push(path);
     // A hard link could be to a file in a `.git`.
     const placed = isChanged && wanted?.type === 'file' ? { ...wanted, link: undefined } : wanted;
-    if (![base, theirs, ours].some(isDirectory)) return placed;
+    if (!hasDirectory) return placed;
 
     const [before, after, present, last] = [
       await readListing(blobs, base),
@@ -100,15 +115,18 @@ export async function mergeTrees(blobs: BlobStore, sides: MergeSides): Promise<M
     if (isDirectory(wanted)) return writeDirectory(blobs, wanted, listing);
     if (listing.size === 0) return placed;
     // One side has removed or replaced a directory that has to stay for what is in it.
-    if (!wanted && isDirectory(ours) && (await hasOnlyGit(listing)))
+    if (!wanted && isDirectory(ours) && (await hasOnlyUnmerged(listing, path)))
       return writeDirectory(blobs, ours, listing);
     return conflicts.at(-1)?.startsWith(`${path}/`) ? ours : conflict();
   }
 
-  async function hasOnlyGit(listing: ReadonlyMap<Bytes, Entry>): Promise<boolean> {
-    for (const [name, entry] of listing)
-      if (!isGitName(name) && !(isDirectory(entry) && (await hasOnlyGit(await readListing(blobs, entry)))))
+  async function hasOnlyUnmerged(listing: ReadonlyMap<Bytes, Entry>, parent: Bytes): Promise<boolean> {
+    for (const [name, entry] of listing) {
+      const path = joinPath(parent, name);
+      if (isGitName(name) || isExcluded?.(path, isDirectory(entry))) continue;
+      if (!isDirectory(entry) || !(await hasOnlyUnmerged(await readListing(blobs, entry), path)))
         return false;
+    }
     return listing.size > 0;
   }
 

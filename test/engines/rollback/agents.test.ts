@@ -120,7 +120,7 @@ onLanes((test) => {
         expect(diff).toMatch(new RegExp(`updated ${project}/total.sh\n.*\\+wget.*total = 0`, 's'));
         expect(diff).toMatch(/updated shop_data:(orders|shop\.db)/);
 
-        await agent.call('rollback', { paths: ['app:/src/total.sh'] });
+        expect(await agent.call('rollback', { paths: ['app:/src/total.sh'] })).not.toContain('Warning');
         await eventually(() => totalIn(agent)).toBe('3');
         await agent.call('rollback', { paths: ['db:/data'] });
         await eventually(() => totalIn(agent)).toBe('7');
@@ -163,8 +163,11 @@ onLanes((test) => {
       );
       expect([read('notes'), await agent.call('diff')]).toEqual([
         'base\n',
-        expect.stringMatching(/^updated .*\/notes$/m),
+        expect.stringMatching(/^updated app:\/src\/notes$/m),
       ]);
+      expect(await agent.call('translate_path', { container: 'app', path: '/src/notes' })).toMatch(
+        /^the host: .*\/forks\/.*\/notes$/m,
+      );
 
       for (const { id, isFork } of (await lane.list('sandboxes', 'id isFork sandboxState'))
         .filter(({ sandboxState }) => sandboxState === 'OPEN')

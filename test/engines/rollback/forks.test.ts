@@ -251,7 +251,34 @@ onLanes((test) => {
         expect(readFileSync(`${project}/inner/file`, 'utf8')).toBe(`${content}\n`);
       }
 
+      const applyParent = async (script: string, args = '') => {
+        await engine.sh(parent.nameOf('web'), `cd /src; ${script}`);
+        return (await mutationError(`sandboxApply(id: "${parent.id}" ${args})`))?.message;
+      };
+      const read = (path: string) => readFileSync(`${project}/${path}`, 'utf8').trim();
+      lane.shOnHost(project, 'echo mine | tee inner/file log');
+      expect(await applyParent('echo fork | tee log one')).toMatch(/have changed log, /);
+      expect([await applyParent('rm log'), read('inner/file'), read('one')]).toEqual([
+        undefined,
+        'mine',
+        'fork',
+      ]);
+      lane.shOnHost(project, 'echo second > inner/file');
+      expect([
+        await applyParent('echo fork | tee log two', 'exclude: ["log"]'),
+        read('log'),
+        read('two'),
+      ]).toEqual([undefined, 'mine', 'fork']);
+      await engine.sh(parent.nameOf('web'), 'cd /src; rm log; touch three');
+      await lane.restore((await operate(`sandboxApply(id: "${parent.id}")`)).undo.id);
+      expect([await applyParent('touch four'), read('three')]).toEqual([undefined, '']);
+
       // The engine would mount what the link leads to.
+      await lane.run('outsider', `-v ${project}/one:/one`);
+      await engine.cli('kill', 'outsider');
+      expect(await applyParent('ln -sf /etc/passwd one')).toMatch(
+        /made one in .* a symbolic link.* in outsider/,
+      );
       await engine.sh(child.nameOf('web'), `mv /src/inner /src/moved; ln -s ${project}/inner /src/inner`);
       const linked = (await operate(`sandboxCheckpoint(id: "${child.id}")`)).snapshot.id;
       expect(
@@ -261,14 +288,26 @@ onLanes((test) => {
       });
       expect(await listContainerStates(engine)).toContain(`${child.nameOf('web')} exited`);
 
-      await discard(parent.id);
-      expect(await lane.readSandbox(child.id, 'forkOf { id }')).toEqual({ forkOf: { id: parent.base } });
+      expect((await mutationError(`sandboxDiscard(id: "${parent.id}")`)).message).toContain(child.id);
       await lane.rollBack(child.id);
-      await discard(child.id);
+      for (const { id } of [child, parent]) await discard(id);
       expect([await lane.readSnapshot(parent.base, 'id'), existsSync(child.directory)]).toEqual([
         null,
         false,
       ]);
+    },
+  );
+
+  test(
+    'containers start after those that they depend on, whichever is older',
+    { on: ['docker'] },
+    async (lane) => {
+      const { compose } = await startShop(lane);
+      await compose('up', '--detach', '--no-deps', '--force-recreate', 'db');
+      const [{ nameOf }] = await lane.fork(await lane.take('shop'));
+      const startOf = async (name: string) =>
+        Date.parse((await lane.engine.inspect(nameOf(name))).State.StartedAt);
+      expect(await startOf('shop-db-1')).toBeLessThan(await startOf('shop-app-1'));
     },
   );
 

@@ -66,7 +66,19 @@ onLanes((test) => {
       await engine.sh(container, `${GIT} commit -q --allow-empty -m more`);
       await run('sandbox', 'apply', id, '--yes');
       expect(sh(`git rev-parse ${branch} ${branch}-2^`)).toBe(`${commit}\n${commit}`);
-      expect((await run('sandbox', 'discard', id)).stdout).toBe(`Discarded ${id}\n`);
+
+      const [, childId, child] =
+        /^Opened the fork (\w+)\n {2}(\S+)/.exec((await run('sandbox', 'fork', id)).stdout) ?? [];
+      const nested = await engine.sh(child, `${GIT} commit -q --allow-empty -m nested; git rev-parse HEAD`);
+      expect((await run('sandbox', 'apply', childId, '--yes')).stdout).toContain(`Applied to the fork ${id}`);
+      await engine.sh(container, 'git pack-refs --all');
+      await run('sandbox', 'apply', id, '--yes');
+      expect(sh(`git fsck --strict --no-dangling; git rev-parse ${child.replace('dev', 'portolan')}`)).toBe(
+        nested,
+      );
+      expect((await run('sandbox', 'discard', childId, id)).stdout).toBe(
+        `Discarded ${childId}\nDiscarded ${id}\n`,
+      );
       expect(await list('sandboxes', 'sandboxState')).toContainEqual({ sandboxState: 'DISCARDED' });
     },
   );

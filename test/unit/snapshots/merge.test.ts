@@ -6,15 +6,19 @@ import { toBytes } from '../../../src/snapshots/trees/paths.js';
 import { MemoryBlobs, readAllEntries, readFiles, writeTree, type TreeSpec } from '../../support/blobs.js';
 import { runs } from '../../support/fuzz.js';
 
-async function merge(base: TreeSpec, theirs: TreeSpec, ours: TreeSpec, merged?: TreeSpec) {
+async function merge(base: TreeSpec, theirs: TreeSpec, ours: TreeSpec, merged?: TreeSpec, options = {}) {
   const blobs = new MemoryBlobs();
   const write = (spec: TreeSpec) => writeTree(blobs, spec);
-  const { tree, conflicts, disarmed } = await mergeTrees(blobs, {
-    base: await write(base),
-    theirs: await write(theirs),
-    ours: await write(ours),
-    merged: merged && (await write(merged)),
-  });
+  const { tree, conflicts, disarmed } = await mergeTrees(
+    blobs,
+    {
+      base: await write(base),
+      theirs: await write(theirs),
+      ours: await write(ours),
+      merged: merged && (await write(merged)),
+    },
+    options,
+  );
   return {
     conflicts,
     disarmed,
@@ -114,6 +118,34 @@ test('what an earlier merge brought is not taken for a change of the original', 
   expect((await merge(base, second, first, first)).files).not.toHaveProperty('gone');
   expect((await merge(base, second, { ...first, kept: 'mine' }, first)).conflicts).toEqual(['kept']);
   expect((await merge(base, first, base, first)).files).toEqual(first);
+});
+
+test('what the original has since made of an earlier merge stays', async () => {
+  const [base, first] = [
+    { edited: '1', reverted: '1' },
+    { edited: '2', reverted: '2', deleted: '2' },
+  ];
+  const ours = { edited: 'mine', reverted: '1' };
+  const { conflicts, files } = await merge(base, { ...first, added: '3' }, ours, first, {
+    onlyNewChanges: true,
+  });
+  expect([conflicts, files]).toEqual([[], { ...ours, added: '3' }]);
+  expect(
+    (await merge(base, { ...first, edited: '3' }, ours, first, { onlyNewChanges: true })).conflicts,
+  ).toEqual(['edited']);
+});
+
+test('what is excluded stays, with the directories above it', async () => {
+  const base = { 'app.log': '1', code: '1', 'old/a.log': '1', 'old/code': '1' };
+  const ours = { ...base, 'app.log': 'mine' };
+  const { conflicts, files } = await merge(
+    base,
+    { 'app.log': '2', code: '2', 'new.log': '2' },
+    ours,
+    undefined,
+    { exclude: ['*.log'] },
+  );
+  expect([conflicts, files]).toEqual([[], { 'app.log': 'mine', code: '2', 'old/a.log': '1' }]);
 });
 
 test.each(['.GIT', '.git. ', 'GIT~1', '.g\u200cit', '.git::$INDEX_ALLOCATION'])(
