@@ -91,8 +91,9 @@ describe.each(VERSIONS)('since %s', (version) => {
         await listCompleted(server),
       ];
       const { history: past, ...before } = answer;
+      const updatedAt = expect.any(String);
       const nodes = before.resources.nodes.map((each) =>
-        completed.includes(each.id) ? { ...each, updatedAt: expect.any(String) } : each,
+        completed.includes(each.id) ? { ...each, updatedAt } : each,
       );
       expect(state).toMatchObject({ ...before, resources: { nodes } });
       expect(history.nodes).toEqual(expect.arrayContaining(past.nodes));
