@@ -45,16 +45,9 @@ async function crashRestores(name: 'containerd' | 'lxd' | 'lxc', phases?: string
   return outcomes.join();
 }
 
-test.each([
-  ['containerd', ['building', 'starting']],
-  ['lxd', ['writing', 'starting']],
-  ['lxc', ['saving', 'swapping', 'finishing']],
-] as const)(
-  'on %s, a server that is killed in the phases %j leaves a restore fully applied or fully reverted',
-  async (name, phases) => {
-    expect(await crashRestores(name, [...phases])).toMatch(/^(FAILED,)+SUCCEEDED$/);
-  },
-);
+test('on containerd, a server that is killed early or late leaves a restore fully reverted or fully applied', async () => {
+  expect(await crashRestores('containerd', ['building', 'starting'])).toMatch(/^(FAILED,)+SUCCEEDED$/);
+});
 
 test.each(['containerd', 'lxd', 'lxc'] as const)(
   'on %s, a server that is killed at any step of a restore leaves it fully applied or fully reverted',

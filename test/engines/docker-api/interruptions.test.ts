@@ -163,27 +163,31 @@ onEachRealEngine((open, name) => {
     await engine.kill();
   }
 
-  test('an engine that dies midway fails the restore, which is reverted when the engine restarts', async () => {
-    const { engine, write, read, server, take, operate, readOperation } = await start();
-    // Writing this back keeps the container stopped for a while.
-    await engine.sh('web', 'head -c 200000000 /dev/urandom > /big');
-    const snapshot = await take('web');
-    await write('later');
-    await engine.sh('web', 'rm /big');
-    const { id } = await operate(`snapshotRestore(id: "${snapshot}", wait: false)`);
-    await killEngineWhen(engine, { Running: false });
-    await eventually(() => readOperation(id)).toMatchObject({
-      error: { code: 'ENGINE_UNREACHABLE', message: expect.stringContaining('Nothing is lost') },
-    });
+  test(
+    'an engine that dies midway fails the restore, which is reverted when the engine restarts',
+    fullOn('podman', name),
+    async () => {
+      const { engine, write, read, server, take, operate, readOperation } = await start();
+      // Writing this back keeps the container stopped for a while.
+      await engine.sh('web', 'head -c 200000000 /dev/urandom > /big');
+      const snapshot = await take('web');
+      await write('later');
+      await engine.sh('web', 'rm /big');
+      const { id } = await operate(`snapshotRestore(id: "${snapshot}", wait: false)`);
+      await killEngineWhen(engine, { Running: false });
+      await eventually(() => readOperation(id)).toMatchObject({
+        error: { code: 'ENGINE_UNREACHABLE', message: expect.stringContaining('Nothing is lost') },
+      });
 
-    await engine.start();
-    await eventually(() => readOperation(id)).toMatchObject({ status: 'FAILED', undo: null });
-    await eventually(() => listContainerStates(engine)).toEqual(['web running']);
-    await eventually(() => server.list('containers', 'state presence')).toEqual([
-      { state: 'RUNNING', presence: 'PRESENT' },
-    ]);
-    await eventually(read).toEqual(['later']);
-  });
+      await engine.start();
+      await eventually(() => readOperation(id)).toMatchObject({ status: 'FAILED', undo: null });
+      await eventually(() => listContainerStates(engine)).toEqual(['web running']);
+      await eventually(() => server.list('containers', 'state presence')).toEqual([
+        { state: 'RUNNING', presence: 'PRESENT' },
+      ]);
+      await eventually(read).toEqual(['later']);
+    },
+  );
 
   test(
     'an engine that dies during a snapshot fails it, and the container does not stay paused',

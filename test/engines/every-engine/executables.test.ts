@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { resetEngine, onEveryEngine, createProject, serveEngines } from '../../support/drivers/all.js';
 import { eventually } from '../../support/portolan.js';
+import { FULL } from '../../support/prerequisites.js';
 import { sha256 } from '../../support/temporary.js';
 
 const install = (path: string, body: string) =>
@@ -47,19 +48,26 @@ onEveryEngine((engine) => {
     expect(stopped).toMatchObject({ executable: { contentHash: sha256('#!/bin/sh\ntrue\n') } });
   });
 
-  test('a probe that hangs or floods its output ends within its timeout, and the result says so', async () => {
-    await resetEngine(engine);
-    await engine.run('web');
-    await engine.sh(
-      'web',
-      `${install('/usr/local/bin/node', 'sleep 600')}; ${install('/usr/local/bin/git', 'yes')}`,
-    );
-    const { where } = await serveEngines([engine], { flags: ['--probe-timeout', '2s'] });
-    for (const typed of ['node>=1', 'git>=1'])
-      expect((await where(typed)).web).toMatchObject({
-        verdict: 'VERSION_UNKNOWN',
-        reason: expect.stringContaining('did not finish'),
-      });
-    expect((await where('sh')).web.satisfied).toBe(true);
-  });
+  // It waits for the timeout. test/engines/docker-api has the same for Docker and Podman.
+  const level = engine.engineType === 'containerd' ? {} : FULL;
+
+  test(
+    'a probe that hangs or floods its output ends within its timeout, and the result says so',
+    level,
+    async () => {
+      await resetEngine(engine);
+      await engine.run('web');
+      await engine.sh(
+        'web',
+        `${install('/usr/local/bin/node', 'sleep 600')}; ${install('/usr/local/bin/git', 'yes')}`,
+      );
+      const { where } = await serveEngines([engine], { flags: ['--probe-timeout', '2s'] });
+      for (const typed of ['node>=1', 'git>=1'])
+        expect((await where(typed)).web).toMatchObject({
+          verdict: 'VERSION_UNKNOWN',
+          reason: expect.stringContaining('did not finish'),
+        });
+      expect((await where('sh')).web.satisfied).toBe(true);
+    },
+  );
 });

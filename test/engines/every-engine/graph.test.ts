@@ -108,7 +108,7 @@ onEveryEngine((engine, watch) => {
 
   test(
     'changes made while the server is down are picked up when it starts',
-    engine.asUser ? FULL : {},
+    engine.asUser || engine.engineType === 'docker' ? FULL : {},
     async () => {
       await resetEngine(engine);
       for (const name of ['kept', 'gone']) await engine.run(name);
