@@ -1,6 +1,7 @@
 // Turns a time or a revision into the graph as it was then.
 import type { Graph } from '../graph/graph.js';
 import type { Position } from '../model/log.js';
+import type { Runtime } from '../model/resource.js';
 import type { Changelog } from './changelog.js';
 import { expiredError } from './past-graphs.js';
 import { findResumePoint } from './resume-point.js';
@@ -59,15 +60,30 @@ export async function readMomentOf(source: MomentSource, revision: string): Prom
   return readMoment(source, position, Date.parse(position.loggedAt));
 }
 
+const watchableIn = (graph: Graph): Runtime[] =>
+  graph.ofType('container-runtime').filter(({ facts }) => facts.connection !== 'unmanaged');
+
+/** Of the runtimes that there are now. */
+export async function readWatchGaps(
+  { changelog, cluster }: MomentSource,
+  since: Date | null | undefined,
+  until: Date | null | undefined,
+): Promise<WatchGap[]> {
+  const sinceMs = Math.max(since?.getTime() ?? 0, Date.parse(await readHistoryStart(changelog)));
+  const untilMs = Math.min(until?.getTime() ?? Infinity, Date.now());
+  if (sinceMs > untilMs) return [];
+  const isHeldElsewhere = (runtimeId: string): boolean => cluster.otherHolderOf({ runtimeId }) !== undefined;
+  return changelog.watchLog.readGapsBetween(watchableIn(changelog.graph), sinceMs, untilMs, isHeldElsewhere);
+}
+
 async function readMoment(
   { changelog, cluster }: MomentSource,
   position: Position,
   timeMs: number,
 ): Promise<Moment> {
   const graph = await changelog.pastGraphs.read(position.sequence);
-  const watchable = graph.ofType('container-runtime').filter(({ facts }) => facts.connection !== 'unmanaged');
   const gaps = await changelog.watchLog.readGaps(
-    watchable.map(({ id }) => id),
+    watchableIn(graph).map(({ id }) => id),
     timeMs,
     (runtimeId) => cluster.otherHolderOf({ runtimeId }) !== undefined,
   );

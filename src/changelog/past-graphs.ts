@@ -38,6 +38,7 @@ export class PastGraphs {
   readonly #store: Store;
   readonly #live: LiveGraph;
   readonly #builds = pLimit(1);
+  readonly #pending = new Map<string, Promise<Graph>>();
   readonly #cache = new LRUCache<string, PastGraph>({
     max: CACHE.graphs,
     maxSize: CACHE.resources,
@@ -57,16 +58,20 @@ export class PastGraphs {
     const key = JSON.stringify([sequence, gaps]);
     const cached = this.#cache.get(key);
     if (cached) return cached.graph;
-    if (this.#builds.pendingCount >= MAX_WAITING)
+    const pending = this.#pending.get(key);
+    if (pending) return pending;
+    if (this.#pending.size > MAX_WAITING)
       throw new PortolanError(
         'LIMIT_EXCEEDED',
-        `${MAX_WAITING} queries wait for a past moment. Ask for fewer at once.`,
+        `Queries wait for ${MAX_WAITING} past moments. Ask for fewer at once.`,
       );
-    return this.#builds(async () => {
-      const past = this.#cache.get(key) ?? (await this.#build(sequence, gaps));
+    const building = this.#builds(async () => {
+      const past = await this.#build(sequence, gaps);
       this.#cache.set(key, past);
       return past.graph;
-    });
+    }).finally(() => this.#pending.delete(key));
+    this.#pending.set(key, building);
+    return building;
   }
 
   async #build(sequence: number, gaps: readonly WatchGap[]): Promise<PastGraph> {

@@ -20,6 +20,8 @@ export interface WatchGap {
   readonly until: string | null;
 }
 
+const format = (ms: number | undefined): string | null => (ms ? new Date(ms).toISOString() : null);
+
 export class WatchLog {
   readonly #store: Store;
   /** This server's, by runtime. */
@@ -76,7 +78,6 @@ export class WatchLog {
     if (doubtful.length === 0) return [];
     await this.flush();
     const stored = await this.#store.history.readSpansAround(doubtful, timeMs);
-    const format = (ms: number | undefined): string | null => (ms ? new Date(ms).toISOString() : null);
     return doubtful.flatMap((runtimeId) => {
       const spans = stored.filter((span) => span.runtimeId === runtimeId);
       const [last, next] = [
@@ -86,6 +87,32 @@ export class WatchLog {
       if (last && covers(last, last.isOpen && !next && isHeldElsewhere(runtimeId))) return [];
       return { runtimeId, since: format(last?.until), until: format(next?.since) };
     });
+  }
+
+  /** The gaps that overlap this time, oldest first. A runtime has none before it was added and first read. */
+  async readGapsBetween(
+    runtimes: readonly { readonly id: string; readonly createdAt: string }[],
+    sinceMs: number,
+    untilMs: number,
+    isHeldElsewhere: (runtimeId: string) => boolean,
+  ): Promise<WatchGap[]> {
+    const ids = runtimes.map(({ id }) => id);
+    const atEnd = await this.readGaps(ids, untilMs, isHeldElsewhere);
+    await this.flush();
+    const { history } = this.#store;
+    const earlier = (await history.readSpansAround(ids, sinceMs)).filter(({ since }) => since <= sinceMs);
+    const lastWatched = new Map(earlier.map(({ runtimeId, until }) => [runtimeId, until]));
+    const addedAt = new Map(runtimes.map(({ id, createdAt }) => [id, Date.parse(createdAt)]));
+    const ended: WatchGap[] = [];
+    for (const { runtimeId, since, until } of await history.readSpansBetween(ids, sinceMs, untilMs)) {
+      const last = lastWatched.get(runtimeId);
+      if (since > (last ?? (addedAt.get(runtimeId) ?? 0) + MAX_UNCONFIRMED_MS))
+        ended.push({ runtimeId, since: format(last), until: format(since) });
+      lastWatched.set(runtimeId, Math.max(last ?? 0, until));
+    }
+    return [...ended, ...atEnd.filter(({ runtimeId }) => (addedAt.get(runtimeId) ?? 0) <= untilMs)].toSorted(
+      (a, b) => (a.since ?? '').localeCompare(b.since ?? ''),
+    );
   }
 
   #tick(): void {

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { CONTAINER_ACTIONS } from '../model/vocabulary.js';
 import { choose, collect, toEnum } from './arguments.js';
 import { addClientOptions, PAGE_INFO, type ClientOptions } from './client.js';
-import { addRangeOptions, earlierOnesNote, readLatest } from './log-range.js';
-import { printJson, printStderr, printTable, type Cell } from './terminal.js';
+import { addRangeOptions, printOmissions, readLatest } from './log-range.js';
+import { printJson, printTable, type Cell } from './terminal.js';
 import { formatTime } from './times.js';
 
 export interface EventRow {
@@ -33,22 +33,18 @@ export function addEventsCommand(program: Command): void {
     .option('--action <ACTION>', `Only these (repeatable): ${CONTAINER_ACTIONS.join(', ')}`, collect);
   const [readRange, connect] = [addRangeOptions(command), addClientOptions(command)];
   command.action(async (search: string | undefined, options: ClientOptions & { action?: string[] }) => {
-    const { last, ...times } = readRange();
+    const range = readRange();
+    const { last, ...times } = range;
     const actions = options.action
       ?.flatMap((each) => each.split(','))
       .map((each) => toEnum(choose(each, CONTAINER_ACTIONS, '--action')));
     const variables = { search, actions, ...times };
-    const latest = await readLatest<EventRow>(
-      await connect(),
-      EVENTS,
-      variables,
-      last,
-      ({ isHelper }) => !isHelper,
-    );
+    const client = await connect();
+    const latest = await readLatest<EventRow>(client, EVENTS, variables, last, ({ isHelper }) => !isHelper);
     const events = latest.slice(0, last).toReversed();
     if (options.json) printJson(events);
     else printTable(['TIME', 'CONTAINER', 'EVENT', 'DETAILS'], events.map(cellsOf));
-    if (latest.length > last) printStderr(earlierOnesNote(last));
+    await printOmissions(client, range, latest);
   });
 }
 

@@ -4,10 +4,10 @@ import { asId } from '../model/ids.js';
 import { chooseType, collect, toEnum } from './arguments.js';
 import { addClientOptions, PAGE_INFO, type Client, type ClientOptions } from './client.js';
 import { EVENTS, type EventRow } from './events.js';
-import { addRangeOptions, earlierOnesNote, readLatest, type LogRange } from './log-range.js';
+import { addRangeOptions, limitToHistory, printOmissions, readLatest, type LogRange } from './log-range.js';
 import { MOMENT_FIELDS, PastClient, printGaps, type Moment } from './past.js';
 import { lookUpId } from './resource-filter.js';
-import { CHANGE_STYLES, printJson, printStderr, printTable, type Cell } from './terminal.js';
+import { CHANGE_STYLES, printJson, printTable, type Cell } from './terminal.js';
 import { formatTime } from './times.js';
 
 interface HistoryOptions extends ClientOptions {
@@ -69,7 +69,7 @@ export function addHistoryCommand(program: Command): void {
         ['TIME', ...HEAD],
         entries.map((entry) => [formatTime(entry.at), ...cellsOf(entry)]),
       );
-    if (latest.length > range.last) printStderr(earlierOnesNote(range.last));
+    await printOmissions(client, range, latest);
   });
 }
 
@@ -106,7 +106,11 @@ async function readNetChanges(client: Client, { ids, types, since, until }: Scop
   const changes: Change[] = [];
   let moments: (Moment | null)[] | undefined;
   // With a fixed end, all pages are of one difference.
-  const variables = { since, until: until ?? new Date().toISOString(), filter: { ids, types } };
+  const variables = {
+    since: since && (await limitToHistory(client, since)),
+    until: until ?? new Date().toISOString(),
+    filter: { ids, types },
+  };
   for await (const page of client.readPages<Change>(NET, variables)) {
     const ends = page as typeof page & Record<'since' | 'until', Moment | null>;
     moments ??= [ends.since, ends.until];

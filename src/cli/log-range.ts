@@ -2,10 +2,12 @@
 import type { Command } from 'commander';
 import { badInput } from '../model/errors.js';
 import type { Client } from './client.js';
-import { TIME_HELP } from './past.js';
-import { parseTime } from './times.js';
+import { describeGap, GAP_FIELDS, TIME_HELP, type Gap } from './past.js';
+import { printStderr } from './terminal.js';
+import { formatTime, parseTime } from './times.js';
 
 const DEFAULT_LAST = 100;
+const GAPS_SHOWN = 5;
 
 export interface LogRange {
   readonly since: string | undefined;
@@ -45,5 +47,27 @@ export async function readLatest<T>(
   return items.slice(0, count + 1);
 }
 
-export const earlierOnesNote = (last: number): string =>
-  `These are the last ${last}. For earlier ones, give --since or --last.`;
+/** Returns `since`, or the start of the history if that is later, which it then says. */
+export async function limitToHistory(client: Client, since: string): Promise<string> {
+  const { historyStart } = await client.request<{ historyStart: string }>('query { historyStart }');
+  if (since >= historyStart) return since;
+  printStderr(`The history begins at ${formatTime(historyStart)}. Nothing earlier is known.`);
+  return historyStart;
+}
+
+/** Says what a list from `readLatest` may lack. */
+export async function printOmissions(
+  client: Client,
+  { since, until, last }: LogRange,
+  latest: readonly { readonly at: string }[],
+): Promise<void> {
+  const cutAt = latest[last]?.at;
+  if (cutAt) printStderr(`These are the last ${last}. For earlier ones, give --since or --last.`);
+  const { watchGaps } = await client.request<{ watchGaps: Gap[] }>(
+    `query ($since: DateTime, $until: DateTime) { watchGaps(since: $since, until: $until) { ${GAP_FIELDS} } }`,
+    { since: cutAt ?? (since && (await limitToHistory(client, since))), until },
+  );
+  for (const gap of watchGaps.slice(-GAPS_SHOWN))
+    printStderr(`${describeGap(gap)} What happened then may be missing.`);
+  if (watchGaps.length > GAPS_SHOWN) printStderr(`There are ${watchGaps.length - GAPS_SHOWN} earlier gaps.`);
+}

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { PortolanError } from '../model/errors.js';
 import { parseRequirement } from './arguments.js';
 import { addClientOptions, type ClientOptions } from './client.js';
 import { exitCodeOf } from './failures.js';
@@ -10,6 +11,9 @@ interface Named {
 
 interface Search {
   readonly searchedCount: number;
+  readonly installedCount: number;
+  readonly similarNames: readonly string[];
+  readonly unreadRuntimes: readonly { readonly displayName: string }[];
   readonly matches: readonly (Named &
     Record<'ecosystem' | 'packageName' | 'version', string> &
     Record<'sourceName' | 'sourceVersion', string | null>)[];
@@ -19,7 +23,7 @@ interface Search {
 const CONTAINER = 'container { id containerName state imageRef }';
 const SEARCH = `query ($name: String!, $version: String, $filter: ContainerFilter) {
   packages(name: $name, version: $version, filter: $filter) {
-    searchedCount
+    searchedCount installedCount similarNames unreadRuntimes { id displayName }
     matches { ${CONTAINER} ecosystem packageName version architecture sourceName sourceVersion }
     unknown: problems { ${CONTAINER} reason }
   }
@@ -51,16 +55,25 @@ export function addPackagesCommand(program: Command): void {
       const { packages } = await (
         await connect()
       ).request<{ packages: Search }>(SEARCH, { name, version, filter });
+      const isKnown = packages.unknown.length + packages.unreadRuntimes.length === 0;
+      const selected = options.group ?? options.project;
+      if (isKnown && packages.searchedCount === 0 && selected !== undefined)
+        throw new PortolanError(
+          'NOT_FOUND',
+          `No ${options.running ? 'running ' : ''}container belongs to ${JSON.stringify(selected)}.`,
+        );
       // 1 is a plain no, which cannot be said while something is unknown.
-      if (packages.matches.length === 0)
-        process.exitCode = packages.unknown.length > 0 ? exitCodeOf({ code: 'UNSUPPORTED' }) : 1;
+      if (packages.matches.length === 0) process.exitCode = isKnown ? 1 : exitCodeOf({ code: 'UNSUPPORTED' });
       if (options.json) printJson(packages);
       else printSearch(packages, typed.trim());
     },
   );
 }
 
-function printSearch({ matches, unknown, searchedCount }: Search, typed: string): void {
+function printSearch(
+  { matches, unknown, searchedCount, installedCount, similarNames, unreadRuntimes }: Search,
+  typed: string,
+): void {
   if (matches.length > 0)
     printTable(
       ['CONTAINER', 'STATE', 'PACKAGE', 'VERSION', 'SOURCE', 'ECOSYSTEM'],
@@ -77,8 +90,14 @@ function printSearch({ matches, unknown, searchedCount }: Search, typed: string)
     );
   else
     printStderr(
-      `No match for ${typed}. Containers read in full: ${searchedCount - unknown.length} of ${searchedCount}.`,
+      `No match for ${typed}. Containers read in full: ${searchedCount - unknown.length} of ${searchedCount}. ` +
+        (installedCount > 0
+          ? `With another version: ${installedCount}.`
+          : 'None has a package of that name.'),
     );
+  if (similarNames.length > 0) printStderr(`Similar names: ${similarNames.join(', ')}`);
+  for (const { displayName } of unreadRuntimes)
+    printStderr(`Not known for ${displayName}: it is not live, and may have more containers.`);
   for (const { container, reason } of unknown.toSorted(byContainer))
     printStderr(`Not known for ${container.containerName}: ${reason}`);
 }

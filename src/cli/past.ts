@@ -5,15 +5,18 @@ import { printStderr } from './terminal.js';
 import { formatTime, parseTime } from './times.js';
 
 export const TIME_HELP = "such as 10m, '2 hours ago' or '2026-01-31 12:00'";
-export const MOMENT_FIELDS = 'time gaps { runtimeName since until }';
+export const GAP_FIELDS = 'runtimeName since until';
+export const MOMENT_FIELDS = `time gaps { ${GAP_FIELDS} }`;
+
+export interface Gap {
+  readonly runtimeName: string;
+  readonly since: string | null;
+  readonly until: string | null;
+}
 
 export interface Moment {
   readonly time: string;
-  readonly gaps: readonly {
-    readonly runtimeName: string;
-    readonly since: string | null;
-    readonly until: string | null;
-  }[];
+  readonly gaps: readonly Gap[];
 }
 
 /** Sends each query with `@asOf`. */
@@ -44,10 +47,11 @@ export function addListingOptions(command: Command): () => Promise<Client> {
   };
 }
 
+export function describeGap({ runtimeName, since, until }: Gap): string {
+  return `${runtimeName} was not watched${since ? ` from ${formatTime(since)}` : ''} until ${until ? formatTime(until) : 'now'}.`;
+}
+
 export function printGaps({ time, gaps }: Moment): void {
-  for (const { runtimeName, since, until } of gaps)
-    printStderr(
-      `${runtimeName} was not watched${since ? ` from ${formatTime(since)}` : ''} until ${until ? formatTime(until) : 'now'}. ` +
-        `For ${formatTime(time)}, only what was seen before that is known.`,
-    );
+  for (const gap of gaps)
+    printStderr(`${describeGap(gap)} For ${formatTime(time)}, only what was seen before that is known.`);
 }

@@ -2,10 +2,13 @@
 import ms, { type StringValue } from 'ms';
 import { badInput } from '../model/errors.js';
 
-const DATE = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(z|[+-]\d\d:\d\d)?)?$/;
+/** A day, a time of day with perhaps a zone, or both. */
+const DATE =
+  /^(\d{4}-\d\d-\d\d|today|yesterday)?(?:(?:^|[t ])(\d\d?:\d\d)(:\d\d(?:\.\d+)?)? ?(z|utc|gmt|[+-]\d\d:?\d\d)?)?$/;
+const DAY_MS = 86_400_000;
 const DURATIONS = /^(?:\d+(?:\.\d+)? ?[a-z]+ ?){1,6}$/;
 
-/** `10m`, `1h30m`, `2 days ago`, a date with or without a time, or Unix seconds. Without a zone, it is the local one. */
+/** `10m`, `1h30m`, `2 days ago`, a day, a time of day or both, or Unix time. Without a zone, it is the local one. */
 export function parseTime(typed: string, flag: string, now = Date.now()): string {
   const time = new Date(millisecondsOf(typed.trim().toLowerCase().replaceAll(/\s+/g, ' '), now));
   if (time.getTime() >= 0 && time.getUTCFullYear() < 10_000) return time.toISOString();
@@ -18,15 +21,27 @@ export function parseTime(typed: string, flag: string, now = Date.now()): string
 function millisecondsOf(text: string, now: number): number {
   if (text === 'now') return now;
   if (/^\d{9,10}(\.\d+)?$/.test(text)) return Number(text) * 1000;
-  const [, date, time = '00:00', zone = ''] = DATE.exec(text) ?? [];
-  // Date.parse would take 30 February for a day in March.
-  if (date)
+  if (/^\d{13}$/.test(text)) return Number(text);
+  const [whole, day = 'today', time = '0:00', seconds = '', typedZone = ''] = DATE.exec(text) ?? [];
+  if (whole) {
+    const zone = typedZone.replace(/^(z|utc|gmt)$/, '+0000').replace(/(?<=^.\d\d):?/, ':');
+    const date = /^\d/.test(day) ? day : dateOf(now, zone, day === 'yesterday' ? 1 : 0);
+    // Date.parse would take 30 February for a day in March.
     return new Date(date).toJSON()?.startsWith(date)
-      ? Date.parse(`${date}T${time}${zone.toUpperCase()}`)
+      ? Date.parse(`${date}T${time.padStart(5, '0')}${seconds}${zone}`)
       : Number.NaN;
-  const span = text.replace(/ ago$/, '');
+  }
+  const span = text.replace(/ ago$/, '').replace(/^an? /, '1 ');
   const parts = span.length <= 50 && DURATIONS.test(span) ? span.match(/[\d.]+ ?[a-z]+/g) : null;
   return parts?.reduce((at, part) => at - ms(part as StringValue), now) ?? Number.NaN;
+}
+
+/** In that zone, or the local one. */
+function dateOf(now: number, zone: string, daysBack: number): string {
+  const offsetMs = zone
+    ? -Date.parse(`1970-01-01T00:00${zone}`)
+    : -new Date(now).getTimezoneOffset() * 60_000;
+  return new Date(now + offsetMs - daysBack * DAY_MS).toJSON()?.slice(0, 10) ?? '';
 }
 
 /** Such as `5 minutes`. */

@@ -74,6 +74,8 @@ const APK_LATER_SUFFIXES = ['cvs', 'svn', 'git', 'hg', 'p'];
 /** In dpkg's order, capitals come after the end and before a version's own letter, as apk's later suffixes do. */
 const apkAsDpkg = (text: string): string =>
   text
+    // Upstream writes 9.8p1 for Alpine's 9.8_p1.
+    .replaceAll(/(?<=\d)p(?=\d)/g, '_p')
     .replaceAll(/_(?=alpha|beta|pre|rc)/g, '~')
     .replaceAll(/_(cvs|svn|git|hg|p)/g, (_, suffix: string) =>
       'ABCDE'.charAt(APK_LATER_SUFFIXES.indexOf(suffix)),

@@ -21,24 +21,45 @@ export interface PackageSearch {
   readonly matches: readonly PackageMatch[];
   readonly problems: readonly PackageProblem[];
   readonly searchedCount: number;
+  /** The containers that have it in any version. */
+  readonly installedCount: number;
+  /** Only where none has it. */
+  readonly similarNames: readonly string[];
+}
+
+interface Found extends Inventory {
+  readonly similarNames: readonly string[];
 }
 
 const NAME = /^[^\s\p{Cc}<>=*?]{1,256}$/u;
 /** Enough to keep each engine's limit on reads filled. */
 const CONTAINERS_AT_ONCE = 32;
 
+const MAX_MATCHES_PER_CONTAINER = 1000;
+const MAX_SIMILAR_NAMES = 5;
+const MAX_REASON_LENGTH = 500;
+
 const isNamed = (name: string | null, wanted: string): boolean => name?.toLowerCase() === wanted;
+
+const shortestOf = (names: readonly string[]): string[] =>
+  [...new Set(names)].toSorted((a, b) => a.length - b.length).slice(0, MAX_SIMILAR_NAMES);
 
 export const FIND_PACKAGES = defineRemoteCall(
   'findPackages',
-  async (
-    finder: Finder,
-    { containerId, name }: { containerId: string; name: string },
-  ): Promise<Inventory> => {
+  async (finder: Finder, { containerId, name }: { containerId: string; name: string }): Promise<Found> => {
     const { packages, problem } = await finder.readInventory(requireContainer(finder, containerId));
+    const named = packages.filter(
+      (each) => isNamed(each.packageName, name) || isNamed(each.sourceName, name),
+    );
+    const isCut = named.length > MAX_MATCHES_PER_CONTAINER;
     return {
-      packages: packages.filter((each) => isNamed(each.packageName, name) || isNamed(each.sourceName, name)),
-      problem,
+      packages: named.slice(0, MAX_MATCHES_PER_CONTAINER),
+      problem: isCut
+        ? `Only the first ${MAX_MATCHES_PER_CONTAINER} of its ${named.length} such packages were compared.`
+        : problem,
+      similarNames: shortestOf(
+        packages.map(({ packageName }) => packageName).filter((each) => each.toLowerCase().includes(name)),
+      ),
     };
   },
 );
@@ -48,7 +69,8 @@ export async function searchPackages(
   containers: readonly Container[],
   query: { readonly name: string; readonly version?: string | null },
 ): Promise<PackageSearch> {
-  const name = query.name.trim().toLowerCase();
+  // dpkg-query prints `libssl3:amd64`.
+  const name = query.name.trim().toLowerCase().replace(/:\w+$/, '');
   if (!NAME.test(name))
     throw badInput(
       'name',
@@ -57,14 +79,14 @@ export async function searchPackages(
   const isInRange = query.version?.trim() ? parsePackageRange(query.version) : () => true;
 
   const hangDetector = new HangDetector((runtimeId) => ping(finder, runtimeId));
-  const read = ({ id, runtimeId }: Container): Promise<Inventory> =>
+  const read = ({ id, runtimeId }: Container): Promise<Found> =>
     hangDetector
       .race(
         runtimeId ?? '',
         finder.services.cluster.runOnHolder({ runtimeId }, FIND_PACKAGES, finder, { containerId: id, name }),
       )
       .catch((error: unknown) => {
-        if (error instanceof PortolanError) return { packages: [], problem: error.message };
+        if (error instanceof PortolanError) return { packages: [], problem: error.message, similarNames: [] };
         throw error;
       });
   const results = await pLimit(CONTAINERS_AT_ONCE)
@@ -82,7 +104,9 @@ export async function searchPackages(
       else if (verdict === null)
         reason ??= `The version ${version} of ${each.packageName} cannot be compared with that range.`;
     }
-    if (reason) problems.push({ container, reason });
+    if (reason) problems.push({ container, reason: reason.slice(0, MAX_REASON_LENGTH) });
   }
-  return { matches, problems, searchedCount: containers.length };
+  const installedCount = results.filter(({ packages }) => packages.length > 0).length;
+  const similarNames = installedCount > 0 ? [] : shortestOf(results.flatMap((each) => each.similarNames));
+  return { matches, problems, searchedCount: containers.length, installedCount, similarNames };
 }

@@ -3,7 +3,7 @@ import { badInput, PortolanError } from '../model/errors.js';
 import type { StoredLabels } from '../model/facts.js';
 import { parseId } from '../model/ids.js';
 import { displayNameOf } from '../model/presentation.js';
-import { labelsOf, labelValue, type Container, type Resource } from '../model/resource.js';
+import { labelsOf, labelValue, type Container, type Resource, type Runtime } from '../model/resource.js';
 import type { ContainerState, EngineType, Health, Presence, ResourceType } from '../model/vocabulary.js';
 import type { GraphReader, Lookup } from './graph.js';
 import { containerOf, hostOf, presenceOf, runtimeOf } from './inherited-state.js';
@@ -146,4 +146,20 @@ function searchable(resource: Resource): (string | null)[] {
 
 function normalize(text: string): string {
   return text.trim().toLowerCase();
+}
+
+/** The engines that are not live, and may have containers which match the filter and which the graph lacks. */
+export function unreadRuntimesOf(graph: GraphReader, filter: ContainerFilter | null | undefined): Runtime[] {
+  const { ids, hosts, runtimeId, engineTypes } = filter ?? {};
+  const isOnHost = resourceMatcher({ hosts });
+  return graph
+    .ofType('container-runtime')
+    .filter(
+      (runtime) =>
+        !ids &&
+        !['live', 'unmanaged'].includes(runtime.facts.connection) &&
+        isOnHost(graph, runtime) &&
+        (runtimeId == null || runtime.id === parseId(runtimeId, 'filter.runtimeId')) &&
+        (!engineTypes || engineTypes.includes(runtime.facts.engineType)),
+    );
 }

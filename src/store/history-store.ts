@@ -13,6 +13,12 @@ export interface WatchSpan {
   readonly isOpen: boolean;
 }
 
+const spanOf = (row: Omit<WatchSpan, 'since' | 'until'> & { since: bigint; until: bigint }): WatchSpan => ({
+  ...row,
+  since: Number(row.since),
+  until: Number(row.until),
+});
+
 /** If `isAddition`, the resource did not exist before. If not, only the entry tells. */
 export type ChangeVisitor = (resourceId: string, sequence: number, isAddition: boolean) => void;
 
@@ -86,10 +92,23 @@ export class HistoryStore {
           }),
         );
       }
-      return rows.flatMap((row) =>
-        row ? { ...row, since: Number(row.since), until: Number(row.until) } : [],
-      );
+      return rows.flatMap((row) => (row ? spanOf(row) : []));
     });
+  }
+
+  /** Those that begin in this time, oldest first. */
+  async readSpansBetween(
+    runtimeIds: readonly string[],
+    sinceMs: number,
+    untilMs: number,
+  ): Promise<WatchSpan[]> {
+    const rows = await this.#database.read(({ watchSpan }) =>
+      watchSpan.findMany({
+        where: { runtimeId: { in: [...runtimeIds] }, since: { gt: sinceMs, lte: untilMs } },
+        orderBy: { since: 'asc' },
+      }),
+    );
+    return rows.map(spanOf);
   }
 
   async putSpan(span: WatchSpan): Promise<void> {

@@ -44,7 +44,10 @@ test('a package is found by its source in each kind of database, and what is not
       '/envs/old/conda-meta/history': '',
     },
     scratch: { '/app': '' },
-    damaged: { [STATUS]: 'noise' },
+    damaged: { [STATUS]: 'noise\n' },
+    truncated: { [STATUS]: 'Package: zlib1g\nVersion: 1' },
+    endless: { [STATUS]: `Package: a\nVersion: 1\n${'Source:\n'.repeat(700_000)}` },
+    conda: { [STATUS]: '', '/opt/conda/envs/app/conda-meta/openssl-1.1.1k-h0.json': '{}' },
     cut: { [STATUS]: 'Package: zlib1g\nVersion: 1\n\nPackage: libssl3\n' },
     partly: { [STATUS]: statusWith('3.0.2-1'), '/var/lib/rpm/rpmdb.sqlite': 'SQLite noise' },
     suse: { '/usr/lib/sysimage/rpm/Packages.db': 'RpmP' },
@@ -54,6 +57,7 @@ test('a package is found by its source in each kind of database, and what is not
     found: [
       'alpine libssl3 3.0.8-r3',
       'both openssl 1.1.1w',
+      'conda openssl 1.1.1k',
       'debian libssl3 3.0.20-1~deb12u1',
       'distroless libssl3 3.0.1-1',
       'partly libssl3 3.0.2-1',
@@ -61,6 +65,9 @@ test('a package is found by its source in each kind of database, and what is not
     unknown: {
       scratch: expect.stringContaining('no package database'),
       damaged: expect.stringContaining('lists no package'),
+      truncated: expect.stringContaining('cut off'),
+      endless: expect.stringContaining('damaged'),
+      conda: expect.stringContaining('only its conda'),
       cut: expect.stringContaining('damaged'),
       partly: expect.stringContaining('rpmdb.sqlite is damaged'),
       suse: expect.stringContaining('ndb'),
@@ -72,7 +79,7 @@ test('a package is found by its source in each kind of database, and what is not
   expect([
     await inDebian('lvm2', '2.3'),
     await inDebian('lvm2', '<2'),
-    await inDebian('libdevmapper1.02.1', '<2'),
+    await inDebian('libdevmapper1.02.1:amd64', '<2'),
   ]).toEqual([1, 0, 1]);
 });
 
@@ -95,6 +102,37 @@ test("an image's database is read once, on request, and a changed one by itself"
   await eventually(runtimes).toEqual([{ connection: 'UNREACHABLE' }]);
   const { found, unknown } = await search('openssl');
   expect([found, Object.keys(unknown).toSorted()]).toEqual([[], ['a', 'b', 'c', 'patched']]);
+});
+
+test('an engine that is not live, or a name that nothing has, does not read as clean', async () => {
+  const many = Array.from({ length: 1001 }, (_, n) => `Package: m${n}\nSource: many\nVersion: 1\n\n`).join(
+    '',
+  );
+  const server = await start({ debian: { [STATUS]: many + statusWith('3.0.20-1') } });
+  const { run } = cliRunner(server);
+  const [similar, newer, group] = await Promise.all([
+    run('packages', 'ssl<3.1'),
+    run('packages', 'openssl<3'),
+    run('packages', 'openssl', '--group', 'none'),
+  ]);
+  expect([similar.stderr, newer.stderr, group.code]).toEqual([
+    expect.stringMatching(/None has.*\n.*Similar names: libssl3/),
+    expect.stringContaining('With another version: 1.'),
+    3,
+  ]);
+  expect(await server.search('many')).toMatchObject({
+    found: { length: 1000 },
+    unknown: { debian: expect.stringContaining('first 1000') },
+  });
+
+  server.world.remove('debian');
+  await eventually(() => server.list('containers', 'id')).toEqual([]);
+  await server.engine.stop();
+  await eventually(server.runtimes).toEqual([{ connection: 'UNREACHABLE' }]);
+  expect(await run('packages', 'openssl')).toMatchObject({
+    code: 6,
+    stderr: expect.stringContaining('is not live'),
+  });
 });
 
 test('bad input is refused, and the command never exits as if unknown were clean', async () => {

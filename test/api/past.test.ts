@@ -253,6 +253,20 @@ describe('a time at which no server was watching', () => {
     expect(await asOf(second, at(up), WATCH)).toEqual(watched);
     expect((await expectGap(second, down)).until).not.toBeNull();
     expect(await asOf(second, at(await markTime()), WATCH)).toEqual(watched);
+    const gapsOf = async (range: string) =>
+      (await second.client.query(`{ watchGaps${range} { since until } }`)).watchGaps;
+    const [gap, after] = [await expectGap(second, down), await markTime()];
+    for (const range of [
+      '',
+      `(since: "${down}")`,
+      `(until: "${down}")`,
+      `(since: "${up}", until: "${after}")`,
+    ])
+      expect(await gapsOf(range)).toEqual([gap]);
+    expect([await gapsOf(`(until: "${up}")`), await gapsOf(`(since: "${after}")`)]).toEqual([[], []]);
+    expect((await cliRunner(second).run('events', '--since', '1d')).stderr).toMatch(
+      /^portolan: The history begins at .*\n.* was not watched from .* may be missing\.\n$/,
+    );
     const { stdout, stderr } = await cliRunner(second).run('ps', '--at', down);
     expect([stdout, stderr]).toEqual([
       expect.stringContaining('Unreachable, was: Up'),

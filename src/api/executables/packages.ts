@@ -4,11 +4,12 @@ import {
   type PackageProblem,
   type PackageSearch,
 } from '../../executables/package-search.js';
-import { containerMatcher } from '../../graph/filters.js';
+import { containerMatcher, unreadRuntimesOf } from '../../graph/filters.js';
+import type { Runtime } from '../../model/resource.js';
 import { builder } from '../builder.js';
 import { callsEngine } from '../engine-fields.js';
 import { ContainerFilterInput } from '../graph/filters.js';
-import { ContainerRef } from '../refs.js';
+import { ContainerRef, RuntimeRef } from '../refs.js';
 
 const MatchRef = builder.objectRef<PackageMatch>('InstalledPackage').implement({
   description: "A package that a container's package database lists.",
@@ -41,23 +42,40 @@ const ProblemRef = builder.objectRef<PackageProblem>('PackageProblem').implement
   }),
 });
 
-const SearchRef = builder.objectRef<PackageSearch>('PackageSearch').implement({
-  description: 'The result of a search for a package.',
-  fields: (t) => ({
-    matches: t.expose('matches', {
-      type: [MatchRef],
-      description: 'One for each package in each container.',
+const SearchRef = builder
+  .objectRef<PackageSearch & { unreadRuntimes: readonly Runtime[] }>('PackageSearch')
+  .implement({
+    description: 'The result of a search for a package.',
+    fields: (t) => ({
+      matches: t.expose('matches', {
+        type: [MatchRef],
+        description: 'One for each package in each container.',
+      }),
+      unknown: t.field({
+        type: [ContainerRef],
+        description:
+          'Containers with no package database that could be read, or with one among several that could not. Never count these as clean.',
+        resolve: ({ problems }) => problems.map(({ container }) => container),
+      }),
+      problems: t.expose('problems', {
+        type: [ProblemRef],
+        description: 'The reason for each of `unknown`.',
+      }),
+      searchedCount: t.exposeInt('searchedCount', { description: 'How many containers matched the filter.' }),
+      installedCount: t.exposeInt('installedCount', {
+        description: 'How many of them have the package in any version. If none has, the name may be wrong.',
+      }),
+      similarNames: t.exposeStringList('similarNames', {
+        description:
+          'Where none has it: a few installed names that contain this one, such as `python3` for `python`.',
+      }),
+      unreadRuntimes: t.expose('unreadRuntimes', {
+        type: [RuntimeRef],
+        description:
+          'The engines that are not live. They may have containers that the graph lacks, and that were not searched.',
+      }),
     }),
-    unknown: t.field({
-      type: [ContainerRef],
-      description:
-        'Containers with no package database that could be read, or with one among several that could not. Never count these as clean.',
-      resolve: ({ problems }) => problems.map(({ container }) => container),
-    }),
-    problems: t.expose('problems', { type: [ProblemRef], description: 'The reason for each of `unknown`.' }),
-    searchedCount: t.exposeInt('searchedCount', { description: 'How many containers matched the filter.' }),
-  }),
-});
+  });
 
 builder.queryField('packages', (t) =>
   t.field({
@@ -73,10 +91,11 @@ builder.queryField('packages', (t) =>
       filter: t.arg({ type: ContainerFilterInput, description: 'Which containers to search.' }),
     },
     extensions: callsEngine(),
-    resolve(_, args, { graph, finder }) {
+    async resolve(_, args, { graph, finder }) {
       const matches = containerMatcher(graph, args.filter);
       const containers = graph.ofType('container-instance').filter((each) => !each.missing && matches(each));
-      return searchPackages(finder, containers, args);
+      const unreadRuntimes = unreadRuntimesOf(graph, args.filter);
+      return { ...(await searchPackages(finder, containers, args)), unreadRuntimes };
     },
   }),
 );

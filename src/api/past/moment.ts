@@ -1,10 +1,18 @@
-import { readHistoryStart, type Moment } from '../../changelog/moments.js';
+import { readHistoryStart, readWatchGaps, type Moment } from '../../changelog/moments.js';
 import type { WatchGap } from '../../changelog/watch-log.js';
+import type { GraphReader } from '../../graph/graph.js';
 import { displayNameOf } from '../../model/presentation.js';
 import { builder } from '../builder.js';
 import { requirePresent } from '../context.js';
 
-const GapRef = builder.objectRef<WatchGap & { runtimeName: string }>('WatchGap').implement({
+type NamedGap = WatchGap & { readonly runtimeName: string };
+
+const MAX_GAPS = 1000;
+
+const named = (graph: GraphReader, gaps: readonly WatchGap[]): NamedGap[] =>
+  gaps.map((gap) => ({ ...gap, runtimeName: displayNameOf(requirePresent(graph.get(gap.runtimeId))) }));
+
+const GapRef = builder.objectRef<NamedGap>('WatchGap').implement({
   description:
     'A time in which no server is known to have watched a runtime: the server was stopped, killed or asleep, or the engine did not answer.',
   fields: (t) => ({
@@ -32,8 +40,7 @@ export const MomentRef = builder.objectRef<Moment>('Moment').implement({
       type: [GapRef],
       description:
         'The runtimes that were not watched then. Of these, the graph has what was last seen before.',
-      resolve: ({ gaps, graph }) =>
-        gaps.map((gap) => ({ ...gap, runtimeName: displayNameOf(requirePresent(graph.get(gap.runtimeId))) })),
+      resolve: ({ gaps, graph }) => named(graph, gaps),
     }),
   }),
 });
@@ -43,6 +50,16 @@ builder.queryFields((t) => ({
     type: 'DateTime',
     description: 'The oldest moment that `@asOf` can answer.',
     resolve: (_, __, { changelog }) => readHistoryStart(changelog),
+  }),
+  watchGaps: t.field({
+    type: [GapRef],
+    description: `When the present runtimes were not watched, so that \`history\` and \`containerEvents\` may lack something. The last ${MAX_GAPS}, oldest first.`,
+    args: {
+      since: t.arg({ type: 'DateTime', description: 'By default `historyStart`.' }),
+      until: t.arg({ type: 'DateTime', description: 'By default now.' }),
+    },
+    resolve: async (_, { since, until }, context) =>
+      named(context.graph, (await readWatchGaps(context, since, until)).slice(-MAX_GAPS)),
   }),
   moment: t.field({
     type: MomentRef,

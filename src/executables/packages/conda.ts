@@ -58,17 +58,22 @@ async function readIndex({ target }: LookupSession, directory: string): Promise<
   return index;
 }
 
-/** Where a `conda-meta` may be: in the environments on the PATH, the usual one, and those that conda has noted. */
+/** Where a `conda-meta` may be: in the environments on the PATH, the usual one, those that conda has noted, and the `envs` of each. */
 export async function findCondaDirectories(session: LookupSession): Promise<string[]> {
-  const { pathDirs, home } = session.target;
+  const { pathDirs, home, files } = session.target;
   const noted = await session.readText(posix.join(home ?? '/root', '.conda/environments.txt'));
   const prefixes = new Set([
     ...pathDirs.flatMap((each) => /^(?!\/usr\/bin$)(.+)\/(conda)?bin$/.exec(each)?.[1] ?? []),
     '/opt/conda',
-    ...(noted?.match(/^\/[^\0\r\n]*$/gm) ?? []),
+    ...(noted?.match(/^\/[^\0\r\n]{0,1000}$/gm) ?? []),
   ]);
-  if (prefixes.size > MAX_ENVIRONMENTS)
-    throw new PortolanError('LIMIT_EXCEEDED', `It has more than ${MAX_ENVIRONMENTS} conda environments.`);
+  for (const prefix of prefixes) {
+    if (prefixes.size > MAX_ENVIRONMENTS)
+      throw new PortolanError('LIMIT_EXCEEDED', `It has more than ${MAX_ENVIRONMENTS} conda environments.`);
+    const envs = await session.locate(posix.join(prefix, 'envs'));
+    for (const { name, kind } of (envs?.stat?.kind === 'directory' && (await files.list(envs.path))) || [])
+      if (kind !== 'file') prefixes.add(posix.join(envs?.path ?? '', name));
+  }
   return [...prefixes].map((prefix) => posix.join(prefix, 'conda-meta'));
 }
 

@@ -13,6 +13,7 @@ export interface Installed {
 
 /** Package databases are untrusted. Real ones have a few thousand packages, with names and versions of under 100 characters. */
 const MAX_PACKAGES = 100_000;
+const MAX_FIELDS = 6 * MAX_PACKAGES;
 const MAX_FIELD_LENGTH = 256;
 
 /** Throws where the database is not a plausible one, so that it is never taken for a complete list. */
@@ -35,8 +36,9 @@ export function* paragraphsOf(
   text: string,
   pattern: RegExp,
 ): Generator<Record<string, string | undefined>, void> {
-  let fields: Record<string, string> | undefined;
+  let [fields, count]: [Record<string, string> | undefined, number] = [undefined, 0];
   for (const [, name, value = ''] of text.matchAll(pattern)) {
+    if (++count > MAX_FIELDS) throw new Error('It has too many fields.');
     if (name) (fields ??= {})[name] ??= value.trim();
     else if (fields) {
       yield fields;

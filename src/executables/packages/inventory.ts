@@ -1,6 +1,7 @@
 // Lists the packages that are installed in a container, from all its package databases.
 import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
 import { readWhole, type FileStat, type Resolution } from '../../engines/files.js';
 import { PortolanError } from '../../model/errors.js';
 import type { LookupSession } from '../lookup-session.js';
@@ -8,7 +9,7 @@ import { installedByApk } from './apk.js';
 import { findCondaDirectories, installedByConda } from './conda.js';
 import { installedByDpkg, NOT_SUMS } from './dpkg.js';
 import { collectInstalled, type Installed } from './installed.js';
-import { MAX_DATABASE_BYTES, RPM_DIRECTORIES } from './packages.js';
+import { MAX_DATABASE_BYTES, MAX_TEXT_DATABASE_BYTES, RPM_DIRECTORIES } from './packages.js';
 import { installedByRpm } from './rpm.js';
 
 export interface Inventory {
@@ -23,18 +24,28 @@ type Reader = (session: LookupSession, path: string) => Promise<Iterable<Install
 /** Over all images, at about 200 bytes each. */
 const MAX_CACHED_PACKAGES = 200_000;
 
+/** Databases above this are read one at a time. */
+const LARGE_BYTES = 8 * 1024 * 1024;
+
 const unreadable = (path: string, why: string): PortolanError =>
   new PortolanError('UNSUPPORTED', `${path} ${why}.`);
 
-async function readFile({ target }: LookupSession, path: string): Promise<Buffer> {
-  const content = await readWhole(target.files, path, MAX_DATABASE_BYTES);
+async function readFile({ target }: LookupSession, path: string, maxBytes: number): Promise<Buffer> {
+  const content = await readWhole(target.files, path, maxBytes);
   if (!content) throw unreadable(path, 'is too large, or no file');
   return content;
 }
 
-const dpkg: Reader = async (session, path) => installedByDpkg((await readFile(session, path)).toString());
-const apk: Reader = async (session, path) => installedByApk((await readFile(session, path)).toString());
-const rpm: Reader = async (session, path) => installedByRpm(await readFile(session, path));
+async function readLines(session: LookupSession, path: string): Promise<string> {
+  const text = (await readFile(session, path, MAX_TEXT_DATABASE_BYTES)).toString();
+  if (!text.endsWith('\n')) throw unreadable(path, 'is cut off');
+  return text;
+}
+
+const dpkg: Reader = async (session, path) => installedByDpkg(await readLines(session, path));
+const apk: Reader = async (session, path) => installedByApk(await readLines(session, path));
+const rpm: Reader = async (session, path) =>
+  installedByRpm(await readFile(session, path, MAX_DATABASE_BYTES));
 const ndb: Reader = (_, path) =>
   Promise.reject(unreadable(path, "is in SUSE's ndb format, which is not read"));
 const conda: Reader = async ({ target }, path) => installedByConda((await target.files.list(path)) ?? []);
@@ -42,9 +53,9 @@ const distroless: Reader = async ({ target }, path) => {
   const packages: string[] = [];
   let length = 0;
   await target.files.readMatching(path, [NOT_SUMS], (_, text) => {
-    if ((length += text.length) <= MAX_DATABASE_BYTES) packages.push(text);
+    if ((length += text.length) <= MAX_TEXT_DATABASE_BYTES) packages.push(text);
   });
-  if (length > MAX_DATABASE_BYTES) throw unreadable(path, 'is too large');
+  if (length > MAX_TEXT_DATABASE_BYTES) throw unreadable(path, 'is too large');
   return installedByDpkg(packages.join('\n\n'));
 };
 
@@ -64,6 +75,7 @@ export class Inventories {
     sizeCalculation: ({ length }) => length + 1,
   });
   readonly #pending = new Map<string, Promise<Installed[]>>();
+  readonly #largeReads = pLimit(1);
 
   async read(session: LookupSession): Promise<Inventory> {
     const lists: Installed[][] = [];
@@ -83,9 +95,13 @@ export class Inventories {
       }
     }
     const packages = lists.flat();
-    if (packages.length + problems.length === 0) {
+    if (problems.length === 0 && packages.every(({ ecosystem }) => ecosystem === 'conda')) {
       await session.checkReadable();
-      problems.push('It has no package database of dpkg, apk, rpm or conda.');
+      problems.push(
+        packages.length === 0
+          ? 'It has no package database of dpkg, apk, rpm or conda.'
+          : 'It has no package database of dpkg, apk or rpm, so only its conda packages are known.',
+      );
     }
     return { packages, problem: [...new Set(problems)].join(' ') || null };
   }
@@ -96,7 +112,9 @@ export class Inventories {
     stat: FileStat,
     reader: Reader,
   ): Promise<Installed[]> {
-    const read = async (): Promise<Installed[]> => parse(path, stat, await reader(session, path));
+    const readNow = async (): Promise<Installed[]> => parse(path, stat, await reader(session, path));
+    const read = (): Promise<Installed[]> =>
+      stat.size > LARGE_BYTES ? this.#largeReads(readNow) : readNow();
     if (!(await isFromImage(session, path, stat))) return read();
     const key = [session.target.cacheScope.shared, path, stat.stamp].join(' ');
     // If another container's read fails, perhaps because that was removed, this one's is tried.

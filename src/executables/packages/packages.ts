@@ -8,12 +8,17 @@ import { PackageIndex } from './package-index.js';
 import { readRpm } from './rpm.js';
 
 export const MAX_DATABASE_BYTES = 256 * 1024 * 1024;
+/** Real ones have a few megabytes. */
+export const MAX_TEXT_DATABASE_BYTES = 64 * 1024 * 1024;
 export const RPM_DIRECTORIES = ['/var/lib/rpm', '/usr/lib/sysimage/rpm'];
 
 type Reader = (index: PackageIndex, session: LookupSession, realPath: string) => Promise<void>;
 
-const readDatabase = async (session: LookupSession, path: string): Promise<Buffer> =>
-  (await readWhole(session.target.files, path, MAX_DATABASE_BYTES)) ?? Buffer.alloc(0);
+const readDatabase = async (
+  session: LookupSession,
+  path: string,
+  maxBytes = MAX_TEXT_DATABASE_BYTES,
+): Promise<Buffer> => (await readWhole(session.target.files, path, maxBytes)) ?? Buffer.alloc(0);
 
 const dpkg: Reader = async (index, session, path) => {
   const info = await session.locate('/var/lib/dpkg/info');
@@ -23,7 +28,8 @@ const dpkg: Reader = async (index, session, path) => {
 const distroless: Reader = (index, session, path) => readStatusDirectory(index, session.target.files, path);
 const apk: Reader = async (index, session, path) =>
   readApk(index, (await readDatabase(session, path)).toString());
-const rpm: Reader = async (index, session, path) => readRpm(index, await readDatabase(session, path));
+const rpm: Reader = async (index, session, path) =>
+  readRpm(index, await readDatabase(session, path, MAX_DATABASE_BYTES));
 
 /** Each path is written at every install. The first that exists and is not empty is used. */
 const DATABASES: readonly (readonly [string, Reader])[] = [

@@ -780,7 +780,7 @@ export type TimelineQueryVariables = Exact<{
 }>;
 
 
-export type TimelineQuery = { historyStart: string, exits: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> }, creations: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> }, snapshots: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ createdAt: string, label: string | null }> } };
+export type TimelineQuery = { historyStart: string, watchGaps: Array<{ runtimeName: string, since: string | null, until: string | null }>, exits: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> }, creations: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ at: string, action: ContainerAction, containerName: string, exitCode: number | null, isHelper: boolean }> }, snapshots: { pageInfo: { hasNextPage: boolean }, nodes: Array<{ createdAt: string, label: string | null }> } };
 
 export type PackagesQueryVariables = Exact<{
   name: string;
@@ -788,7 +788,7 @@ export type PackagesQueryVariables = Exact<{
 }>;
 
 
-export type PackagesQuery = { packages: { searchedCount: number, matches: Array<{ ecosystem: string, packageName: string, version: string, architecture: string | null, sourceName: string | null, container: { id: string, type: ResourceType, displayName: string } }>, problems: Array<{ reason: string, container: { id: string, type: ResourceType, displayName: string } }> } };
+export type PackagesQuery = { packages: { searchedCount: number, installedCount: number, similarNames: Array<string>, unreadRuntimes: Array<{ id: string, displayName: string }>, matches: Array<{ ecosystem: string, packageName: string, version: string, architecture: string | null, sourceName: string | null, container: { id: string, type: ResourceType, displayName: string } }>, problems: Array<{ reason: string, container: { id: string, type: ResourceType, displayName: string } }> } };
 
 export type DiskTotalFragment = { category: DiskCategory, count: number, totalBytes: number | null, reclaimableBytes: number | null, measuredAt: string | null, problem: string | null, runtime: { id: string } | null };
 
@@ -2088,6 +2088,11 @@ export const PastLinksDocument = new TypedDocumentString(`
 export const TimelineDocument = new TypedDocumentString(`
     query Timeline($since: DateTime!) {
   historyStart
+  watchGaps(since: $since) {
+    runtimeName
+    since
+    until
+  }
   exits: containerEvents(
     actions: [EXITED, OUT_OF_MEMORY]
     since: $since
@@ -2130,6 +2135,12 @@ export const PackagesDocument = new TypedDocumentString(`
     query Packages($name: String!, $version: String) {
   packages(name: $name, version: $version) {
     searchedCount
+    installedCount
+    similarNames
+    unreadRuntimes {
+      id
+      displayName
+    }
     matches {
       container {
         ...Mention

@@ -49,7 +49,7 @@ function Results({ asked }: { asked: string }): ReactNode {
   const [, name = '', version] = /^([^\s<>=^~@]*)@?(.*)$/s.exec(asked) ?? [];
   const { data, error, dataUpdatedAt } = useGraphQLQuery(PackagesDocument, { name, version }, 'never');
   if (!data) return error ? <Failure error={error} /> : <Waiting>Reading the package databases…</Waiting>;
-  const { matches, problems, searchedCount } = data.packages;
+  const { matches, problems, searchedCount, installedCount, similarNames, unreadRuntimes } = data.packages;
   const found = new Set(matches.map(({ container }) => container.id)).size;
   return (
     <>
@@ -59,6 +59,17 @@ function Results({ asked }: { asked: string }): ReactNode {
           at <Time at={new Date(dataUpdatedAt).toISOString()} brief />
         </small>
       </h3>
+      {installedCount === 0 && (
+        <p className="muted">
+          None has a package named {name}, in any version.
+          {similarNames.length > 0 && ` Similar names: ${similarNames.join(', ')}.`}
+        </p>
+      )}
+      {unreadRuntimes.map(({ id, displayName }) => (
+        <Note key={id} tone="warning">
+          {displayName} is not live, and may have more containers.
+        </Note>
+      ))}
       <Rows label="Matches">
         {matches.map(
           ({ container, ecosystem, packageName, version: installed, architecture, sourceName }, index) => (

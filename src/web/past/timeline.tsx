@@ -39,7 +39,13 @@ export function Timeline(): ReactNode {
       const isCut = [timeline.exits, timeline.creations, timeline.snapshots].some(
         ({ pageInfo }) => pageInfo.hasNextPage,
       );
-      return { marks: marksOf(timeline), startMs, endMs: Math.max(Date.now(), startMs + STEPS), isCut };
+      return {
+        marks: marksOf(timeline),
+        gaps: timeline.watchGaps,
+        startMs,
+        endMs: Math.max(Date.now(), startMs + STEPS),
+        isCut,
+      };
     },
     refetchInterval: REFETCH_MS,
     placeholderData: keepPreviousData,
@@ -62,7 +68,7 @@ export function Timeline(): ReactNode {
         <Failure error={error} />
       </section>
     );
-  const { marks, startMs, endMs, isCut } = data;
+  const { marks, gaps, startMs, endMs, isCut } = data;
   const shownMs = dragged ?? (at ? Date.parse(at) : Infinity);
   const shareOf = (timeMs: number): number =>
     Math.min(1, Math.max(0, (timeMs - startMs) / (endMs - startMs)));
@@ -71,6 +77,17 @@ export function Timeline(): ReactNode {
     <section className="timeline" aria-label="Timeline">
       <div className="track">
         <div className="marks">
+          {gaps.map(({ runtimeName, since, until }, index) => (
+            <span
+              key={index}
+              className="gap"
+              title={`${runtimeName} was not watched`}
+              style={{
+                left: `${100 * shareOf(since ? Date.parse(since) : startMs)}%`,
+                right: `${100 - 100 * shareOf(until ? Date.parse(until) : endMs)}%`,
+              }}
+            />
+          ))}
           {groupMarks(marks, startMs, endMs, SLOTS).map((group) => {
             const { kind, timeMs } = group[0] as Mark;
             const title = titleOf(group);
@@ -112,6 +129,11 @@ export function Timeline(): ReactNode {
             <span className={`mark ${kind}`} /> {kind}
           </span>
         ))}
+        {gaps.length > 0 && (
+          <span className="muted key">
+            <span className="mark gap" /> not watched
+          </span>
+        )}
         {isCut && <span className="muted">Too many to mark them all.</span>}
         <output>{shownText}</output>
       </div>

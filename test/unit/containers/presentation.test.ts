@@ -19,12 +19,32 @@ test.each([
   expect(parseTime(typed, '--since', NOW)).toBe(time);
 });
 
-test.each(['', '10', 'soon', '5 parsecs', '2026-02-30', '2026-01-31 25:00', '9999 years'])(
-  'the time %j is refused',
-  (typed) => {
-    expect(() => parseTime(typed, '--since', NOW)).toThrow('--since must be a time');
-  },
-);
+test.each([
+  ['an hour ago', '1h'],
+  ['2026-01-31 7:30 UTC', '2026-01-31T07:30:00Z'],
+  ['2026-01-31 08:30+0100', '2026-01-31T07:30:00Z'],
+  ['1769844600000', '2026-01-31T07:30:00Z'],
+  ['Yesterday 17:00 +14:00', '2026-01-31T03:00:00Z'],
+  ['9:05 utc', '2026-01-31T09:05:00Z'],
+  ['today', '0:00'],
+])('the time %j is %j', (typed, same) => {
+  const now = Date.parse('2026-01-31T12:00:00Z');
+  expect(parseTime(typed, '--since', now)).toBe(parseTime(same, '--since', now));
+});
+
+test.each([
+  '',
+  '25:00',
+  '12:00+9999',
+  '10',
+  'soon',
+  '5 parsecs',
+  '2026-02-30',
+  '2026-01-31 25:00',
+  '9999 years',
+])('the time %j is refused', (typed) => {
+  expect(() => parseTime(typed, '--since', NOW)).toThrow('--since must be a time');
+});
 
 test("a program's output keeps its tabs, and its colours where they show, but cannot control the terminal", () => {
   const text = '\u001b[31mred\u001b]0;title\u0007\tok\r\n\u001b[2J\u009b\rover';

@@ -80,11 +80,33 @@ test.each([
   ['1.1.1w-1', '<1.1.1w || >=3,<3.0.7', false],
   ['1:9.2p1-2', '>=8.5p1 <9.8p1', true],
   ['1.2.3.4-1', '<1.2.3.5', true],
+  ['3.1.0~git2020-1', '<3.1.0', true],
+  ['5.6.1-1', '5.6.0, 5.6.1', true],
+  ['5.6.2-1', '=5.6.0,5.6.1', false],
+  ['1.1.1n-1', '<1.1.1W', true],
+  ['3.0.7-1.1', '=3.0.7-1.1', true],
+  ['3.2-1', '3.1+, <4', true],
   ['git20240101-1', '<3', null],
 ])('%s against %s is %s', (version, range, expected) => {
   expect(parsePackageRange(range)('deb', version)).toBe(expected);
 });
 
-test.each(['<', 'new', '<3 ||', '=>3', '^1.1.1w', '1'.repeat(300)])('bad range %# is refused', (range) => {
+test("a bound in upstream's form applies to Alpine's", () => {
+  const isAffected = parsePackageRange('>=8.5p1,<9.8p1');
+  expect([isAffected('apk', '8.5_p1-r0'), isAffected('apk', '9.8_p1-r0')]).toEqual([true, false]);
+});
+
+test.each([
+  '3.0..3.1',
+  '3.0.20.',
+  '<3,1',
+  '3.0.0-3.0.30',
+  '<',
+  'new',
+  '<3 ||',
+  '=>3',
+  '^1.1.1w',
+  '1'.repeat(300),
+])('bad range %# is refused', (range) => {
   expect(() => parsePackageRange(range)).toThrow('not a version range');
 });
