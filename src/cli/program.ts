@@ -1,5 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Command } from 'commander';
+import { withoutCredentials } from '../model/secrets.js';
+import { addDbCommands } from './db.js';
 import { addDfCommand } from './df.js';
 import { addEventsCommand } from './events.js';
 import { addExecCommand } from './exec.js';
@@ -34,11 +36,12 @@ export function addCommands(program: Command): Command {
     .exitOverride()
     .configureOutput({
       outputError(text) {
-        // The value of a misspelt `--flag=value` may be a URL with a password.
+        // The value of a misspelt `--flag=value`, or a word in place of a command, may be a URL with a password.
         const line = text
           .trim()
           .replace(/^error: /, '')
           .replace(/('--[\w-]+)=.*'/, "$1'")
+          .replace(/(?<=')\w+:\/\/.*(?=')/, withoutCredentials)
           .replaceAll('\n', ' ');
         printStderr(`${line.replace(/\.$/, '')}. See --help.`);
       },
@@ -60,6 +63,7 @@ export function addCommands(program: Command): Command {
   addSnapshotCommands(program);
   addSandboxCommands(program);
   addMcpCommand(program);
+  addDbCommands(program);
 
   return program;
 }

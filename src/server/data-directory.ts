@@ -12,6 +12,8 @@ export type ServerRole = 'admin' | 'read';
 
 const tokenFile = (dataDir: string, role: ServerRole): string => join(dataDir, `${role}.token`);
 const addressFile = (dataDir: string): string => join(dataDir, 'server.url');
+export const serverIdFile = (dataDir: string): string => join(dataDir, 'server.id');
+export const defaultDatabaseFile = (dataDir: string): string => join(dataDir, 'portolan.db');
 export const tokenVariable = (role: ServerRole): string => `PORTOLAN_${role.toUpperCase()}_TOKEN`;
 
 export async function createDataDirectory(dataDir: string): Promise<void> {
@@ -44,10 +46,16 @@ export async function ensureToken(dataDir: string, role: ServerRole, env: Enviro
 
 /** The id marks this server's snapshots and leases in the database, across restarts. */
 export async function ensureServerId(dataDir: string): Promise<string> {
-  const file = join(dataDir, 'server.id');
+  return (
+    (await findServerId(dataDir)) ??
+    createOnce(dataDir, 'server.id', newId()).then(() => ensureServerId(dataDir))
+  );
+}
+
+export async function findServerId(dataDir: string): Promise<string | undefined> {
+  const file = serverIdFile(dataDir);
   const text = await readIfExists(file);
-  if (text === undefined)
-    return createOnce(dataDir, 'server.id', newId()).then(() => ensureServerId(dataDir));
+  if (text === undefined) return undefined;
   const id = asId(text);
   if (id) return id;
   throw badInput(

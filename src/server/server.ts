@@ -37,7 +37,13 @@ import { openStore } from '../store/open.js';
 import { WatcherPool } from '../sync/watcher-pool.js';
 import { Access, type Tokens } from './access.js';
 import { runInBackground } from './background.js';
-import { createDataDirectory, ensureServerId, ensureToken, publishAddress } from './data-directory.js';
+import {
+  createDataDirectory,
+  defaultDatabaseFile,
+  ensureServerId,
+  ensureToken,
+  publishAddress,
+} from './data-directory.js';
 import { openLocalHost } from './host-name.js';
 import { listen } from './listen.js';
 import { createMcpRoute } from './mcp-route.js';
@@ -99,7 +105,7 @@ async function assemble(
         read: await ensureToken(dataDir, 'read', machine.env),
       };
 
-  const database = settings.databaseUrl ?? { provider: 'sqlite', file: join(dataDir, 'portolan.db') };
+  const database = settings.databaseUrl ?? { provider: 'sqlite', file: defaultDatabaseFile(dataDir) };
   const store = await openStore(database);
   onStop(() => store.close());
   const changelog = await Changelog.open(store, {

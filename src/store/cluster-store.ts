@@ -7,7 +7,7 @@ import { Jobs } from './jobs.js';
 import { CHANNEL, type Notification } from './notifications.js';
 
 /** PostgreSQL's clock, which all its servers share. */
-const NOW_MS = '(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
+export const NOW_MS = '(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
 /** A server that has not renewed a lease for this long is taken to be gone. */
 const LEASE_MS = 8000;
 /** A transaction takes milliseconds. One that has waited this long for its server must not hold up the others. */

@@ -9,27 +9,37 @@ const MIGRATIONS = new URL('../../prisma/migrations/', import.meta.url);
 /** These come after the SQL files, and are repeated if they are interrupted. */
 const DOCUMENT_MIGRATIONS = new Map([['withhold_credentials', withholdStoredCredentials]]);
 
-/** Applies the missing migrations. An SQL file is one transaction with its row in portolan_migration. */
-export async function migrate(database: Database, label: string): Promise<void> {
-  const folder = new URL(`${database.provider}/`, MIGRATIONS);
-  const known = (await readdir(folder)).filter((name) => /^\w+\.sql$/.test(name)).toSorted();
+const folderOf = ({ provider }: Database): URL => new URL(`${provider}/`, MIGRATIONS);
+
+/** In the order in which they apply. It rejects a database of a newer version. */
+export async function findMissingMigrations(database: Database, label: string): Promise<string[]> {
+  const files = (await readdir(folderOf(database))).filter((name) => /^\w+\.sql$/.test(name)).toSorted();
+  const known = [...files, ...DOCUMENT_MIGRATIONS.keys()];
   const records = (await database.hasTable('portolan_migration'))
     ? await database.read((client) => client.migration.findMany())
     : [];
   const applied = records.map((record) => record.name);
 
-  if (applied.some((name) => !known.includes(name) && !DOCUMENT_MIGRATIONS.has(name))) {
+  if (applied.some((name) => !known.includes(name))) {
     throw new PortolanError(
       'UNSUPPORTED',
       `The database ${label} was written by a newer Portolan. Upgrade Portolan, or use another database.`,
     );
   }
-  for (const name of known.filter((each) => !applied.includes(each))) {
-    const sql = await readFile(new URL(name, folder), 'utf8');
-    await database.runScript(`${sql}\nINSERT INTO portolan_migration (name) VALUES ('${name}')`);
-  }
-  for (const [name, run] of [...DOCUMENT_MIGRATIONS].filter(([each]) => !applied.includes(each))) {
-    if (applied.length > 0) await run(database);
-    await database.write((client) => client.migration.create({ data: { name } }));
+  return known.filter((name) => !applied.includes(name));
+}
+
+/** Applies the missing migrations. An SQL file is one transaction with its row in portolan_migration. */
+export async function migrate(database: Database, label: string): Promise<void> {
+  const isNew = !(await database.hasTable('portolan_migration'));
+  for (const name of await findMissingMigrations(database, label)) {
+    const rewriteDocuments = DOCUMENT_MIGRATIONS.get(name);
+    if (rewriteDocuments) {
+      if (!isNew) await rewriteDocuments(database);
+      await database.write((client) => client.migration.create({ data: { name } }));
+    } else {
+      const sql = await readFile(new URL(name, folderOf(database)), 'utf8');
+      await database.runScript(`${sql}\nINSERT INTO portolan_migration (name) VALUES ('${name}')`);
+    }
   }
 }

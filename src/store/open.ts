@@ -5,9 +5,9 @@ import type { Database } from './database.js';
 import { migrate } from './migrations.js';
 import { Store } from './store.js';
 
-export type DatabaseAddress =
-  | { readonly provider: 'sqlite'; readonly file: string }
-  | { readonly provider: 'postgresql'; readonly url: string };
+export type SqliteAddress = { readonly provider: 'sqlite'; readonly file: string };
+export type PostgresqlAddress = { readonly provider: 'postgresql'; readonly url: string };
+export type DatabaseAddress = SqliteAddress | PostgresqlAddress;
 
 const ADVICE = {
   sqlite: 'Check its permissions, restore it from a backup, or move it away to start afresh.',
@@ -21,18 +21,30 @@ export async function connect(address: DatabaseAddress): Promise<Database> {
     : (await import('./postgresql.js')).openPostgresql(address.url);
 }
 
-/** Opens the database, and brings it to this version's format. */
-export async function openStore(address: DatabaseAddress): Promise<Store> {
-  const label = address.provider === 'sqlite' ? address.file : withoutCredentials(address.url);
-  const throwOpenError = (error: unknown): never => {
-    if (error instanceof PortolanError && error.code !== 'DATABASE_UNAVAILABLE') throw error;
-    const reason = error instanceof PortolanError ? String(error.extensions.reason) : lastLineOf(error);
+/** How messages name it: without its password. */
+export function labelOf(address: DatabaseAddress): string {
+  return address.provider === 'sqlite' ? address.file : withoutCredentials(address.url);
+}
+
+export function throwOpenError(
+  address: DatabaseAddress,
+  advice = ADVICE[address.provider],
+): (error: unknown) => never {
+  return (error) => {
+    const reason = error instanceof PortolanError ? error.extensions.reason : lastLineOf(error);
+    // Only an outage has a reason. Any other error of ours already says what to do.
+    if (typeof reason !== 'string') throw error;
     throw new PortolanError(
       'BAD_INPUT',
-      `Cannot open the database ${label} (${reason}). ${ADVICE[address.provider]}`,
+      `Cannot open the database ${labelOf(address)} (${reason}). ${advice}`,
     );
   };
-  const database = await connect(address).catch(throwOpenError);
+}
+
+/** Opens the database, and brings it to this version's format. */
+export async function openStore(address: DatabaseAddress): Promise<Store> {
+  const label = labelOf(address);
+  const database = await connect(address).catch(throwOpenError(address));
   try {
     const store = await database.withSetUpLock(async () => {
       await migrate(database, label);
@@ -46,6 +58,6 @@ export async function openStore(address: DatabaseAddress): Promise<Store> {
     );
   } catch (error) {
     await database.close();
-    return throwOpenError(error);
+    return throwOpenError(address)(error);
   }
 }

@@ -15,7 +15,7 @@ const UNTYPED_ARG = { scalarType: 'unknown', arity: 'scalar' } as const;
 const statement = (sql: string, args: Value[] = []) => ({ sql, args, argTypes: args.map(() => UNTYPED_ARG) });
 const adapterFor = (path: string): PrismaLibSql => new PrismaLibSql({ url: pathToFileURL(path).href });
 
-export async function openSqlite(file: string): Promise<Database> {
+export async function openSqlite(file: string, { isReadOnly = false } = {}): Promise<Database> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   // SQLite would make the file readable by all, and would not say why it cannot open one.
   await (await open(file, 'a', 0o600)).close();
@@ -75,7 +75,8 @@ export async function openSqlite(file: string): Promise<Database> {
         if (/SQLITE_BUSY|SocketTimeout/.test(messageOf(error))) return null;
         throw error;
       }
-      await connection.executeScript('PRAGMA journal_mode=WAL; PRAGMA busy_timeout=2000;');
+      const mode = isReadOnly ? 'query_only=ON' : 'journal_mode=WAL';
+      await connection.executeScript(`PRAGMA ${mode}; PRAGMA busy_timeout=2000;`);
       return setUp();
     },
     close: () =>
