@@ -91,7 +91,7 @@ export const EngineType = defineEnum<Word.EngineType>(
     containerd: 'containerd.',
     lxc: 'LXC.',
     lxd: 'LXD or Incus.',
-    'cri-o': 'CRI-O.',
+    'cri-o': "CRI-O, or any other runtime that is watched through CRI. A runtime's `engineName` says which.",
     other: 'Any other.',
   },
 );

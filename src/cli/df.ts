@@ -4,8 +4,7 @@ import { lookUpId } from './resource-filter.js';
 import { print, printJson, printStderr, printTable, type Cell } from './terminal.js';
 
 interface Runtime {
-  readonly engineType: string;
-  readonly host: string;
+  readonly displayName: string;
 }
 
 interface Item {
@@ -28,7 +27,7 @@ interface Total {
 const LARGEST = 15;
 const MAX_USERS_NAMED = 3;
 const UNITS = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
-const RUNTIME = 'runtime { id engineType host }';
+const RUNTIME = 'runtime { id engineType host displayName }';
 const USAGE = `query ($runtimeId: ID, $maxAgeSeconds: Int, $first: Int, $after: String) {
   page: diskUsage(runtimeId: $runtimeId, maxAgeSeconds: $maxAgeSeconds, first: $first, after: $after) {
     totals { category ${RUNTIME} count totalBytes reclaimableBytes measuredAt problem }
@@ -123,7 +122,7 @@ function usersOf({ resource, inUse, usedBy }: Item): Cell {
 }
 
 function whereOf(runtime: Runtime | null): string {
-  return runtime ? `${runtime.engineType.toLowerCase().replace('_', '-')} on ${runtime.host}` : 'portolan';
+  return runtime?.displayName ?? 'portolan';
 }
 
 /** In powers of 1,000 and with four digits, as the engines' own `system df` has them. */

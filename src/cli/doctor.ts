@@ -17,7 +17,7 @@ export async function runDoctor(
   process.exitCode = healthy ? 0 : 1;
   if (json) return printJson(report);
 
-  const rows = report.engines.map((each) => [statusCell(each), each.engineType, each.endpoint, each.source]);
+  const rows = report.engines.map((each) => [statusCell(each), each.engineName, each.endpoint, each.source]);
   if (rows.length > 0) printTable(['STATUS', 'ENGINE', 'ENDPOINT', 'FROM'], rows);
   const findings = report.engines.flatMap(({ status, detail }) => (status === 'absent' ? [] : [detail]));
   print();

@@ -32,7 +32,7 @@ export function printFailure(error: PortolanError): void {
 /** One line for each resource that an ambiguous ref matches. */
 function candidatesOf({ extensions }: PortolanError): string[] {
   const candidates = (extensions.candidates ?? []) as Record<string, string | null>[];
-  return candidates.map(({ id, type, displayName, engineType }) =>
-    [id, type, displayName, engineType].filter(Boolean).join('  '),
+  return candidates.map(({ id, type, displayName, engineName }) =>
+    [id, type, displayName, engineName].filter(Boolean).join('  '),
   );
 }

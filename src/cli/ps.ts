@@ -17,13 +17,13 @@ interface Row extends ContainerStatus {
   readonly containerId: string | null;
   readonly containerName: string;
   readonly imageRef: string | null;
-  readonly runtime: { readonly id: string; readonly engineType: string; readonly host: string };
+  readonly runtime: { readonly id: string; readonly displayName: string };
   readonly ports: readonly { readonly displayName: string }[];
 }
 
 const LIST = `query ($filter: ContainerFilter, $after: String) {
   page: containers(filter: $filter, after: $after, first: 1000) {
-    nodes { id containerId containerName group service imageRef runtime { id engineType host } ports { displayName } ${STATUS_FIELDS} }
+    nodes { id containerId containerName group service imageRef runtime { id engineType host displayName } ports { displayName } ${STATUS_FIELDS} }
     ${PAGE_INFO}
   }
 }`;
@@ -87,9 +87,7 @@ function printRows(rows: readonly Row[], now: number): void {
     row.state === 'RUNNING' || row.state === 'PAUSED'
       ? row.ports.map(({ displayName }) => displayName).join(', ')
       : '',
-    ...(hasEngines
-      ? [`${row.runtime.engineType.toLowerCase().replace('_', '-')} on ${row.runtime.host}`]
-      : []),
+    ...(hasEngines ? [row.runtime.displayName] : []),
   ];
   printTable(
     ['CONTAINER ID', 'NAME', 'IMAGE', 'STATUS', 'PORTS', ...(hasEngines ? ['ENGINE'] : [])],

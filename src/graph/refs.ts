@@ -1,4 +1,5 @@
 // Resolves a user's reference (an id or a name) to one resource.
+import { engineNameOf } from '../model/engine-names.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { asId, hasIdPrefix, parseId } from '../model/ids.js';
 import { isImageOf, sameImageRef } from '../model/image-refs.js';
@@ -57,7 +58,7 @@ export function findAnything(graph: Graph, ref: string): Resource {
 export function matchesNativeName({ type, facts, runtimeId, declared }: Resource, text: string): boolean {
   switch (type) {
     case 'container-runtime':
-      return [facts.engineType, facts.endpoint, facts.socketPath].some(
+      return [facts.engineType, engineNameOf(facts), facts.endpoint, facts.socketPath].some(
         (each) => each?.toLowerCase() === text.toLowerCase(),
       );
     case 'container-image':
@@ -92,14 +93,18 @@ export function atMostOne<R extends Resource>(
   advice = 'Give the id of one.',
 ): R | undefined {
   if (candidates.length < 2) return candidates[0];
-  const listed = candidates.slice(0, MAX_CANDIDATES).map((candidate) => ({
-    id: candidate.id,
-    type: candidate.type,
-    name: candidate.name,
-    displayName: displayNameOf(candidate),
-    runtimeId: candidate.runtimeId,
-    engineType: runtimeOf(graph, candidate)?.facts.engineType ?? null,
-  }));
+  const listed = candidates.slice(0, MAX_CANDIDATES).map((candidate) => {
+    const engine = runtimeOf(graph, candidate)?.facts;
+    return {
+      id: candidate.id,
+      type: candidate.type,
+      name: candidate.name,
+      displayName: displayNameOf(candidate),
+      runtimeId: candidate.runtimeId,
+      engineType: engine?.engineType ?? null,
+      engineName: engine ? engineNameOf(engine) : null,
+    };
+  });
   const message = `${JSON.stringify(ref)} could mean ${candidates.length} things. ${advice}`;
   throw new PortolanError('AMBIGUOUS', message, { candidates: listed });
 }

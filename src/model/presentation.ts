@@ -1,4 +1,5 @@
 // How each type is presented: its display name, its location and its `properties`.
+import { engineNameOf } from './engine-names.js';
 import type { FactsByType, PortFacts } from './facts.js';
 import { engineIdOf } from './ids.js';
 import type { Resource, ResourceOf } from './resource.js';
@@ -30,7 +31,7 @@ function describePort({ hostIp, hostPort, containerPort, protocol }: PortFacts):
 
 const PRESENTATIONS: { readonly [T in ResourceType]: Presentation<FactsByType[T]> } = {
   'container-runtime': {
-    displayName: (facts) => `${facts.engineType} on ${facts.host}`,
+    displayName: (facts) => `${engineNameOf(facts)} on ${facts.host}`,
     location: (facts) => facts.endpoint,
     properties: {
       engine_type: 'engineType',

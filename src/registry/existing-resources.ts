@@ -4,6 +4,7 @@ import { atMostOne, findResource, matchesNativeName, required } from '../graph/r
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Draft } from '../changelog/draft.js';
 import { removeOrMarkMissing } from '../changelog/resource-removal.js';
+import { engineNameOf } from '../model/engine-names.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import { displayNameOf } from '../model/presentation.js';
 import { isA, type Declared, type Resource, type Runtime } from '../model/resource.js';
@@ -84,7 +85,7 @@ function candidateRuntimes(graph: GraphReader, { engineType, runtime: ref }: Run
     : all.filter((each) => matchesNativeName(each, ref.trim()));
   const runtime = required(atMostOne(graph, ref, candidates), 'runtime', ref);
   if (engineType && runtime.facts.engineType !== engineType) {
-    throw badInput('engineType', `The runtime ${ref} is ${runtime.facts.engineType}, not ${engineType}.`);
+    throw badInput('engineType', `The runtime ${ref} is ${engineNameOf(runtime.facts)}, not ${engineType}.`);
   }
   return [runtime];
 }

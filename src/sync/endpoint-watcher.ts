@@ -6,6 +6,7 @@ import { connectEngine } from '../engines/connect.js';
 import type { Engine, OtherEngine } from '../engines/engine.js';
 import type { Candidate } from '../engines/discovery/locate.js';
 import { REGISTRY } from '../engines/discovery/locations.js';
+import { engineNameOf } from '../model/engine-names.js';
 import { hasCode, messageOf, PortolanError } from '../model/errors.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { recordFailure } from './connection-failures.js';
@@ -186,7 +187,7 @@ export class EndpointWatcher {
         if (!this.#wasLive)
           this.#options.logger.info(
             { runtimeId },
-            `Watching ${engine.identity.engineType} at ${this.location.endpoint}`,
+            `Watching ${engineNameOf(engine.identity)} at ${this.location.endpoint}`,
           );
         this.#wasLive = true;
         this.#lastLogged = '';

@@ -1,5 +1,6 @@
 // Behaviour specific to containerd and CRI.
 import { expect, onTestFinished, test } from 'vitest';
+import { cliRunner } from '../support/cli.js';
 import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { ctr, CTR_IMAGE } from '../support/drivers/containerd.js';
 import { inLabDirectory, NO_LAB_REASON } from '../support/lab.js';
@@ -33,6 +34,28 @@ test('containers that Kubernetes owns are shown but not snapshotted, and move to
   await eventually(() => list('containers', 'containerName engineType')).toEqual([
     { containerName: 'web', engineType: 'CRI_O' },
   ]);
+});
+
+test("containerd's CRI is shown under containerd's name, and keeps the type of every CRI runtime", async () => {
+  await (await resetEngine(containerd)).run('web');
+  await (await resetEngine(cri)).run('web', { labels: { 'io.kubernetes.container.name': 'web' } });
+  const server = await serveEngines([containerd, cri]);
+  const { displayName, host, ...rest } = await server.resource(
+    'cri-o',
+    'displayName ... on ContainerRuntime { host engineType engineName version }',
+  );
+  expect(displayName).toBe(`containerd (CRI) on ${host}`);
+  expect(rest).toEqual({
+    engineType: 'CRI_O',
+    engineName: 'containerd (CRI)',
+    version: expect.stringMatching(/^containerd v?\d/),
+  });
+  const { run } = cliRunner(server, { env: { PORTOLAN_URL: server.url } });
+  for (const command of [['ps'], ['doctor', `--runtime=${cri.runtime}`]]) {
+    const { stdout } = await run(...command);
+    expect(stdout).toContain('containerd (CRI)');
+    expect(stdout).not.toMatch(/cri-o/i);
+  }
 });
 
 test('a namespace that is created later is watched, and may reuse a name', async () => {

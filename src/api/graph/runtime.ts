@@ -1,5 +1,6 @@
 import { containerMatcher } from '../../graph/filters.js';
 import { dependentsOfType } from '../../graph/traversal.js';
+import { engineNameOf } from '../../model/engine-names.js';
 import { builder } from '../builder.js';
 import { ConnectionState, EngineType } from '../enums.js';
 import { ContainerFilterInput } from './filters.js';
@@ -17,6 +18,11 @@ implementResource(RuntimeRef, 'container-runtime', (t) => ({
   engineType: t.field({
     type: EngineType,
     ...fact('engineType', 'Which engine it is, by its own word once it has answered.'),
+  }),
+  engineName: t.string({
+    description:
+      'Its engine as people call it, such as `docker`, or `containerd (CRI)` for a CRI runtime. For display only.',
+    resolve: ({ facts }) => engineNameOf(facts),
   }),
   socketPath: t.string({ nullable: true, ...fact('socketPath', 'Its socket, where that is local.') }),
   endpoint: t.string({ nullable: true, ...fact('endpoint', 'The URL that it is reached at.') }),

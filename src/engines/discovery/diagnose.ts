@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { engineNameOf } from '../../model/engine-names.js';
 import { messageOf } from '../../model/errors.js';
 import type { EngineType } from '../../model/vocabulary.js';
 import { connectEngine } from '../connect.js';
@@ -10,6 +11,7 @@ export interface Diagnosis {
   readonly endpoint: string;
   readonly source: string;
   readonly engineType: EngineType;
+  readonly engineName: string;
   /** `absent` means that a default location has no socket, which is not an error. */
   readonly status: 'ok' | 'duplicate' | 'absent' | 'failed';
   readonly detail: string;
@@ -39,7 +41,12 @@ async function tryEngine(
   { address, source, expected, exists }: Candidate,
   timeoutMs: number,
 ): Promise<{ diagnosis: Diagnosis; fingerprint?: string }> {
-  const place = { endpoint: address.endpoint, source, engineType: address.engineType };
+  const place = {
+    endpoint: address.endpoint,
+    source,
+    engineType: address.engineType,
+    engineName: engineNameOf({ ...address, version: null }),
+  };
   const connection = new AbortController();
   try {
     const engine = await connectEngine(address, {
@@ -49,8 +56,11 @@ async function tryEngine(
     });
     const { engineType, version, apiVersion, fingerprint } = engine.identity;
     const { length } = await engine.listContainerIds();
-    const detail = `${address.endpoint} is ${engineType} ${version} (API ${apiVersion}). Containers: ${length}.`;
-    return { diagnosis: { ...place, engineType, status: 'ok', detail }, fingerprint };
+    const engineName = engineNameOf(engine.identity);
+    // The version of a CRI runtime other than CRI-O starts with its name.
+    const release = engineName === engineType ? `${engineType} ${version} (API` : `${version} (CRI`;
+    const detail = `${address.endpoint} is ${release} ${apiVersion}). Containers: ${length}.`;
+    return { diagnosis: { ...place, engineType, engineName, status: 'ok', detail }, fingerprint };
   } catch (error) {
     return {
       diagnosis: { ...place, status: expected || exists ? 'failed' : 'absent', detail: messageOf(error) },

@@ -272,7 +272,7 @@ type Row_ContainerNetwork_Fragment = (
 );
 
 type Row_ContainerRuntime_Fragment = (
-  { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+  { engineType: EngineType, engineName: string, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
   & { __typename: 'ContainerRuntime' }
 );
 
@@ -756,7 +756,7 @@ export type PastRowsQuery = { resources: { pageInfo: { hasNextPage: boolean, end
         & { __typename: 'ContainerNetwork' }
       )
       | (
-        { engineType: EngineType, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
+        { engineType: EngineType, engineName: string, host: string, version: string | null, connection: ConnectionState, problem: string | null, notices: Array<string>, id: string, type: ResourceType, displayName: string, presence: Presence, origin: Origin }
         & { __typename: 'ContainerRuntime' }
       )
       | (
@@ -837,6 +837,7 @@ export const RowFragmentDoc = new TypedDocumentString(`
   origin
   ... on ContainerRuntime {
     engineType
+    engineName
     host
     version
     connection
@@ -2020,6 +2021,7 @@ export const PastRowsDocument = new TypedDocumentString(`
   origin
   ... on ContainerRuntime {
     engineType
+    engineName
     host
     version
     connection

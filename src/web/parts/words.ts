@@ -19,18 +19,22 @@ export const TYPE_NAMES: Readonly<Record<ResourceType, string>> = {
   TOOL: 'tool',
 };
 
-export const ENGINE_NAMES: Readonly<Record<EngineType, string>> = {
+const ENGINE_NAMES: Readonly<Record<EngineType, string>> = {
   DOCKER: 'Docker',
   PODMAN: 'Podman',
   CONTAINERD: 'containerd',
-  CRI_O: 'CRI',
+  CRI_O: 'CRI-O',
   LXD: 'LXD',
   LXC: 'LXC',
   OTHER: 'Other engine',
 };
 
+export function engineNameOf({ engineType, engineName }: Runtime): string {
+  return engineType === 'CRI_O' && engineName !== 'cri-o' ? engineName : ENGINE_NAMES[engineType];
+}
+
 export function runtimeName(runtime: Runtime | undefined): string {
-  return runtime ? `${ENGINE_NAMES[runtime.engineType]} on ${runtime.host}` : '';
+  return runtime ? `${engineNameOf(runtime)} on ${runtime.host}` : '';
 }
 
 /** `OUT_OF_MEMORY` and `engine_type` as plain words. */

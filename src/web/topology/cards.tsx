@@ -10,7 +10,7 @@ import { Name } from '../parts/name.js';
 import { inactivePortsNote } from '../parts/ports.js';
 import { ShowMore } from '../parts/show-more.js';
 import { Badge, containerStatus, statusOf } from '../parts/status.js';
-import { counted, ENGINE_NAMES, TYPE_NAMES, wordsOf } from '../parts/words.js';
+import { counted, engineNameOf, TYPE_NAMES, wordsOf } from '../parts/words.js';
 import { DifferenceTag, useDifference, useGroupDifference } from '../past/difference.js';
 import { ReasonLine } from '../problems/reason-line.js';
 import type { Block, Member, Project } from './diagram.js';
@@ -59,7 +59,7 @@ function captionOf(graph: Graph, row: Row): { title: string; detail: string } {
     return { title: row.displayName, detail: note ? `port, ${note}` : 'port' };
   }
   if (row.__typename === 'ContainerRuntime')
-    return { title: ENGINE_NAMES[row.engineType], detail: row.version ?? 'runtime' };
+    return { title: engineNameOf(row), detail: row.version?.split(' ').at(-1) ?? 'runtime' };
   const detail =
     row.__typename === 'ContainerMount'
       ? `${wordsOf(row.mountType)} mount${row.readOnly ? ', read-only' : ''}`
