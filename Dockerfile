@@ -17,6 +17,10 @@ RUN npm pkg delete devDependencies && npm prune --legacy-peer-deps --ignore-scri
   && find node_modules -type f \( -name '*.map' -o -name '*.d.ts' -o -name '*.d.mts' -o -name '*.d.cts' \) -delete
 
 FROM ${NODE_IMAGE}
+# Applying a fork's commits needs git. An image without apt has to bring its own.
+RUN if ! command -v git && command -v apt-get; then \
+    apt-get update && apt-get install -y --no-install-recommends git && rm -rf /var/lib/apt/lists/*; \
+  fi
 WORKDIR /app
 COPY --from=needed /app/node_modules node_modules
 COPY package.json ./
