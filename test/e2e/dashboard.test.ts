@@ -410,7 +410,7 @@ describe('the dashboard', () => {
   test('the demo shows each view working', FULL, async () => {
     const demo = spawnNode(['--import', 'tsx', 'test/support/demo.ts', '--port', '0'], { cwd: ROOT });
     await untilReady(demo);
-    const { open, drawn, rows, search, places, plan, button, text, pageErrors } = await openDashboard(
+    const { page, open, drawn, rows, search, places, button, text, pageErrors } = await openDashboard(
       printedLink(demo),
     );
     await eventually(drawn).toContain('shop-db-1 running');
@@ -422,18 +422,22 @@ describe('the dashboard', () => {
       'agent on simulated node 22.11.0 /usr/local/bin/node',
     );
 
+    await open('Packages');
+    await page.getByRole('main').getByRole('textbox').fill('openssl<3');
+    await button('Search').click();
+    await eventually(text).toContain('docs-preview-1 libssl1.1');
+    await open('Disk');
+    await eventually(text).toContain('1.64 GB');
+    await open('Logs');
+    await page.getByText('shop-migrate-1').click();
+    await eventually(text).toContain('relation "coupons" does not exist');
+
     await open('Snapshots');
-    await plan('shop-db-1');
-    await button('Take a snapshot').click();
-    // The demo writes an order with each scene.
-    await eventually(async () => {
-      await button('Changes').click();
-      await eventually(() => text('dialog')).not.toContain('Comparing');
-      const diff = await text('dialog');
-      await button('Close').click();
-      return diff;
-    }).toMatch(/orders\/.* added/);
-    await button('Restore…').click();
+    await eventually(text).toMatch(/add coupons.*before the migration/);
+    await button('Changes').last().click();
+    await eventually(() => text('dialog')).toContain('schema.sql changed');
+    await button('Close').click();
+    await button('Restore…').last().click();
     await button('Restore').click();
     await button('Undo…').waitFor();
     expect(pageErrors).toEqual([]);

@@ -129,10 +129,20 @@ test('`doctor` reports the result for each engine', async () => {
   expect(code).toBe(0);
 });
 
-test('the demo says that it is simulated, and its stack keeps changing', async () => {
+test('the demo says that it is simulated, has a past and each kind of failure, and keeps changing', async () => {
   const demo = spawnNode(['--import', 'tsx', 'test/support/demo.ts', '--port', '0'], { cwd: ROOT });
   const url = await untilReady(demo);
-  const server = lookups(new Client(url, /#token=(\w+)/.exec(demo.output.stdout)![1]));
+  const client = new Client(url, /#token=(\w+)/.exec(demo.output.stdout)![1]);
+  const server = lookups(client);
+  expect((await server.list('containers', 'attention')).map(({ attention }) => attention)).toEqual(
+    expect.arrayContaining(['CRASHED', 'OUT_OF_MEMORY', 'START_FAILED', 'RESTART_LOOP']),
+  );
+  const time = new Date(Date.now() - 30 * 60_000).toISOString();
+  expect(
+    await client.query(
+      `query @asOf(time: "${time}") { moment { gaps { since } } containers { totalCount } }`,
+    ),
+  ).toEqual({ moment: { gaps: [] }, containers: { totalCount: 10 } });
   const { stream } = await server.events();
   await eventually(() => stream.items.length).toBeGreaterThan(0);
   expect(await server.runtimes('host')).toEqual([{ host: 'simulated' }]);

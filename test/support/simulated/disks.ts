@@ -11,14 +11,18 @@ import { framed } from './frames.js';
 import { runHelpers } from './helpers.js';
 import { newEngineId, Refusal, type World } from './world.js';
 
-/** File content by absolute path. Directories are implied, and running a command prints its file's content. */
+/** File content by absolute path. Directories are implied. */
 export type Disk = Map<string, string>;
+
+export type RunCommand = (disk: Disk, argv: string[]) => { output: string; exitCode: number };
+
+const printOwnFile: RunCommand = (disk, [program]) => ({ output: disk.get(program) ?? '', exitCode: 0 });
 
 const MTIME = new Date('2026-01-01');
 const GO_DIRECTORY = 2 ** 31;
 
 const modeOf = (path: string) => (path.includes('/bin/') ? 0o755 : 0o644);
-const namesBelow = (disk: Disk, directory: string) =>
+export const namesBelow = (disk: Disk, directory: string) =>
   [...disk.keys()]
     .map((path) => posix.relative(directory, path))
     .filter((name) => name && !name.startsWith('..'));
@@ -48,9 +52,9 @@ export class Disks {
   readonly #world: World;
   readonly #volumesDirectory: string;
   readonly #disks = new WeakMap<object, Disk>();
-  readonly #execs = new Map<string, { container: any; argv: string[] }>();
+  readonly #execs = new Map<string, ReturnType<RunCommand>>();
 
-  constructor(engine: SimulatedEngine) {
+  constructor(engine: SimulatedEngine, runCommand = printOwnFile) {
     const world = (this.#world = engine.world);
     this.#volumesDirectory = join(dirname(engine.socketPath), 'volumes');
     runHelpers(engine, (name) => this.directoryOfVolume(name));
@@ -89,11 +93,16 @@ export class Disks {
     });
     serve('POST /containers/*/exec', (response, ref, { body }) => {
       const Id = newEngineId();
-      this.#execs.set(Id, { container: world.container(ref), argv: JSON.parse(body).Cmd });
+      this.#execs.set(Id, runCommand(this.ofContainer(ref), JSON.parse(body).Cmd));
       sendJson(response, { Id });
     });
-    serve('POST /exec/*/start', (response, id) => response.end(framed(this.#run(id))));
-    serve('GET /exec/*/json', (response) => sendJson(response, { Running: false, ExitCode: 0 }));
+    serve('POST /exec/*/start', (response, id) => {
+      const { output, exitCode } = this.#execs.get(id)!;
+      response.end(framed(Buffer.from(output), exitCode === 0 ? 1 : 2));
+    });
+    serve('GET /exec/*/json', (response, id) =>
+      sendJson(response, { Running: false, ExitCode: this.#execs.get(id)!.exitCode }),
+    );
   }
 
   ofImage(ref: string) {
@@ -122,11 +131,5 @@ export class Disks {
   #diskOf(owner: object, first?: Disk) {
     if (!this.#disks.has(owner)) this.#disks.set(owner, new Map(first));
     return this.#disks.get(owner)!;
-  }
-
-  #run(id: string) {
-    const { container, argv } = this.#execs.get(id)!;
-    this.#execs.delete(id);
-    return Buffer.from(this.ofContainer(container.id).get(argv[0]) ?? '');
   }
 }

@@ -96,14 +96,14 @@ export function imageSummary({ Id, RepoTags, RepoDigests, Size, Labels, Created 
   };
 }
 
-/** A container uses `usage.cores` steadily. */
+/** A container uses `usage.cores` steadily, and has used `usage.burstMs` on top of that. */
 export function statsReply({ state, usage }) {
   if (!state.Pid) return { read: '0001-01-01T00:00:00Z' };
   const now = Date.now();
   const ageMs = now - Date.parse(state.StartedAt) + 1;
   return {
     read: new Date(now).toISOString(),
-    cpu_stats: { cpu_usage: { total_usage: Math.round(ageMs * 1e6 * usage.cores) } },
+    cpu_stats: { cpu_usage: { total_usage: Math.round((ageMs * usage.cores + (usage.burstMs ?? 0)) * 1e6) } },
     memory_stats: { usage: usage.memoryBytes + 4096, stats: { inactive_file: 4096 } },
     pids_stats: { current: 3 },
     networks: { eth0: { rx_bytes: 2 * ageMs, tx_bytes: ageMs } },

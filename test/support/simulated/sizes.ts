@@ -1,16 +1,24 @@
 import { sendJson, type SimulatedEngine } from './engine.js';
 
-/** Answers `/system/df`. Each image has 50 MB, of which it shares 10, a container 1 MB, and a local volume 5 MB. */
-export function serveSizes(engine: SimulatedEngine) {
+/** Answers `/system/df`. Unless `megabytes` names it, an image has 50 MB, a container 1 and a local volume 5. Images share 10. */
+export function serveSizes(engine: SimulatedEngine, megabytes: Record<string, number> = {}) {
+  const sizeOf = (name: string, usual: number) => (megabytes[name] ?? usual) * 1e6;
   const { images, containers, volumes } = engine.world;
   engine.serve(/^GET \/system\/df$/, (response) =>
     sendJson(response, {
-      LayersSize: 10e6 + 40e6 * images.size,
-      Images: [...images.keys()].map((Id) => ({ Id, Size: 50e6, SharedSize: 10e6 })),
-      Containers: [...containers.keys()].map((Id) => ({ Id, SizeRw: 1e6 })),
+      LayersSize: [...images.values()].reduce(
+        (sum, { RepoTags }) => sum + sizeOf(RepoTags[0], 50) - 10e6,
+        10e6,
+      ),
+      Images: [...images.values()].map(({ Id, RepoTags }) => ({
+        Id,
+        Size: sizeOf(RepoTags[0], 50),
+        SharedSize: 10e6,
+      })),
+      Containers: [...containers.values()].map(({ id, name }) => ({ Id: id, SizeRw: sizeOf(name, 1) })),
       Volumes: [...volumes.values()].map(({ Name, Driver }) => ({
         Name,
-        UsageData: { Size: Driver === 'local' ? 5e6 : -1 },
+        UsageData: { Size: Driver === 'local' ? sizeOf(Name, 5) : -1 },
       })),
       BuildCache: [
         { Size: 3e6, InUse: false, Shared: false },
