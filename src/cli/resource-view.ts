@@ -86,10 +86,10 @@ export function printDetails(resource: ResourceDetails): void {
         .filter((name) => resource.capabilities[name])
         .join(', '),
     ],
-    ...Object.entries(resource.properties).map(([name, value]): [string, Cell] => [
-      `.${name}`,
-      stringify(value),
-    ]),
+    // Every CRI runtime has the type cri-o. The runtime, which is shown too, has the real name.
+    ...Object.entries(resource.properties)
+      .filter(([name, value]) => name !== 'engine_type' || value !== 'cri-o')
+      .map(([name, value]): [string, Cell] => [`.${name}`, stringify(value)]),
     ...resource.parents.map((parent): [string, Cell] => ['parent', `${parent.id} ${titleOf(parent)}`]),
     ...resource.equivalents.nodes.map(({ resource: other, coherence }): [string, Cell] => [
       'equivalent',

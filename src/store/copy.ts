@@ -76,7 +76,7 @@ async function withEmptyTarget<T>(
     await target.withSetUpLock(() => checkEmpty().then(() => migrate(target, label)));
     return await target.withSetUpLock(() => checkEmpty().then(fill));
   } catch (error) {
-    return throwOpenError(address, 'Check the URL, and that PostgreSQL has that database.')(error);
+    return throwOpenError(address, 'Check the URL, and that its role owns that database.')(error);
   } finally {
     await target.close();
   }

@@ -4,7 +4,7 @@ import { cliRunner } from '../support/cli.js';
 import { DRIVERS, resetEngine, serveEngines } from '../support/drivers/all.js';
 import { ctr, CTR_IMAGE } from '../support/drivers/containerd.js';
 import { inLabDirectory, NO_LAB_REASON } from '../support/lab.js';
-import { skipIf } from '../support/prerequisites.js';
+import { FULL, skipIf } from '../support/prerequisites.js';
 import { eventually } from '../support/portolan.js';
 import { sha256, temporaryTree } from '../support/temporary.js';
 
@@ -36,27 +36,36 @@ test('containers that Kubernetes owns are shown but not snapshotted, and move to
   ]);
 });
 
-test("containerd's CRI is shown under containerd's name, and keeps the type of every CRI runtime", async () => {
-  await (await resetEngine(containerd)).run('web');
-  await (await resetEngine(cri)).run('web', { labels: { 'io.kubernetes.container.name': 'web' } });
-  const server = await serveEngines([containerd, cri]);
-  const { displayName, host, ...rest } = await server.resource(
-    'cri-o',
-    'displayName ... on ContainerRuntime { host engineType engineName version }',
-  );
-  expect(displayName).toBe(`containerd (CRI) on ${host}`);
-  expect(rest).toEqual({
-    engineType: 'CRI_O',
-    engineName: 'containerd (CRI)',
-    version: expect.stringMatching(/^containerd v?\d/),
-  });
-  const { run } = cliRunner(server, { env: { PORTOLAN_URL: server.url } });
-  for (const command of [['ps'], ['doctor', `--runtime=${cri.runtime}`]]) {
-    const { stdout } = await run(...command);
-    expect(stdout).toContain('containerd (CRI)');
-    expect(stdout).not.toMatch(/cri-o/i);
-  }
-});
+test(
+  "containerd's CRI is shown under containerd's name, and keeps the type of every CRI runtime",
+  FULL,
+  async () => {
+    await (await resetEngine(containerd)).run('web');
+    await (await resetEngine(cri)).run('web', { labels: { 'io.kubernetes.container.name': 'web' } });
+    const server = await serveEngines([containerd, cri]);
+    const runtimes = await server.runtimes('id displayName host engineType engineName version');
+    const { id, displayName, host, ...rest } = runtimes.find(({ engineType }) => engineType !== 'CONTAINERD');
+    const containers = await server.list('containers', 'id runtime { id }');
+    const container = containers.find(({ runtime }) => runtime.id === id);
+    expect(displayName).toBe(`containerd (CRI) on ${host}`);
+    expect(rest).toEqual({
+      engineType: 'CRI_O',
+      engineName: 'containerd (CRI)',
+      version: expect.stringMatching(/^containerd v?\d/),
+    });
+    const { run } = cliRunner(server, { env: { PORTOLAN_URL: server.url } });
+    for (const command of [
+      ['ps'],
+      ['df'],
+      ['resource', 'show', container.id],
+      ['doctor', `--runtime=${cri.runtime}`],
+    ]) {
+      const { stdout } = await run(...command);
+      expect(stdout).toContain('containerd (CRI)');
+      expect(stdout).not.toMatch(/cri-o/i);
+    }
+  },
+);
 
 test('a namespace that is created later is watched, and may reuse a name', async () => {
   await (await resetEngine(containerd)).run('web');

@@ -6,11 +6,14 @@ import { textOf, wordsOf } from '../parts/words.js';
 const isEmpty = (value: unknown): boolean =>
   value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
 
+/** Every CRI runtime has that type. The runtime, which is shown too, has the real name. */
+const isCriType = (name: string, value: unknown): boolean => name === 'engine_type' && value === 'cri-o';
+
 export function Properties({ values }: { values: Readonly<Record<string, unknown>> }): ReactNode {
   return (
     <dl>
       {Object.entries(values)
-        .filter(([, value]) => !isEmpty(value))
+        .filter(([name, value]) => !isEmpty(value) && !isCriType(name, value))
         .map(([name, value]) => (
           <div key={name} className={typeof value === 'object' ? 'long' : undefined}>
             <dt>{wordsOf(name.replace(/_(bytes|at)$/, ''))}</dt>

@@ -58,8 +58,12 @@ function captionOf(graph: Graph, row: Row): { title: string; detail: string } {
     const note = owner?.__typename === 'ContainerInstance' && inactivePortsNote(owner);
     return { title: row.displayName, detail: note ? `port, ${note}` : 'port' };
   }
-  if (row.__typename === 'ContainerRuntime')
-    return { title: engineNameOf(row), detail: row.version?.split(' ').at(-1) ?? 'runtime' };
+  if (row.__typename === 'ContainerRuntime') {
+    // "containerd (CRI)" does not fit on the first line. Its version starts with its name.
+    const [name, version] = row.engineType === 'CRI_O' ? (row.version?.split(' ') ?? []) : [];
+    if (name && version) return { title: name, detail: `CRI · ${version}` };
+    return { title: engineNameOf(row), detail: row.version ?? 'runtime' };
+  }
   const detail =
     row.__typename === 'ContainerMount'
       ? `${wordsOf(row.mountType)} mount${row.readOnly ? ', read-only' : ''}`
