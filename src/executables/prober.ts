@@ -78,6 +78,7 @@ export class Prober {
     if (earlier) return earlier;
 
     const argv = [path, ...tool.args];
+    let problem = 'did not finish';
     try {
       const { exitCode, stdout, stderr, truncated } = await run({
         argv,
@@ -88,13 +89,14 @@ export class Prober {
       const version =
         exitCode === 0 && !truncated && tool.output.exec(`${stdout}\n${stderr}`.replaceAll('\r', ''))?.[1];
       if (version) return { version };
-      if (exitCode !== null)
+      if (exitCode !== null && truncated) problem = 'printed too much';
+      else if (exitCode !== null)
         return { unknownReason: `\`${argv.join(' ')}\` ${exitCode === 0 ? 'printed none' : 'failed'}` };
     } catch (error) {
       if (!(error instanceof PortolanError)) throw error;
       return { unknownReason: `it could not be run (${error.message})` };
     }
-    const hung = { unknownReason: `\`${argv.join(' ')}\` did not finish` };
+    const hung = { unknownReason: `\`${argv.join(' ')}\` ${problem}` };
     if (container) this.#hung.set(attempt, hung);
     return hung;
   }

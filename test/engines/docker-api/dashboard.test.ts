@@ -226,7 +226,7 @@ describe('the dashboard on real Docker', () => {
     await page.getByLabel('Command', { exact: true }).fill('sh');
     await button('Find').click();
     await eventually(() => text('[aria-label=Executables]')).toMatch(/Find \/bin\/sh$/);
-    await page.getByText('History').click();
+    await page.getByText('History', { exact: true }).click();
     await eventually(() => text('[aria-label=History]')).toContain('added');
     expect(pageErrors).toEqual([]);
   });

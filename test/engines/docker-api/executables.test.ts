@@ -191,7 +191,7 @@ onEachRealEngine((open, engineName) => {
   });
 
   test(
-    'a probe that hangs or floods its output is aborted and not retried, and the others succeed',
+    'a probe that hangs or floods its output is not retried, and the others succeed',
     fullOn('podman', engineName),
     async () => {
       const { install, where, sh } = await start({ hung: {}, loud: {}, fine: {} }, { probeTimeout: '3s' });
@@ -203,7 +203,7 @@ onEachRealEngine((open, engineName) => {
         expect(await where('node>=18', {}, maxAge)).toMatchObject({
           fine: { verdict: 'SATISFIED', executable: { versionSource: 'PROBE' } },
           hung: unfinished,
-          loud: unfinished,
+          loud: { verdict: 'VERSION_UNKNOWN', reason: expect.stringContaining('printed too much') },
         });
       }
       expect(await sh('hung', 'cat /runs')).toBe('run');

@@ -177,6 +177,37 @@ onLanes((test) => {
     },
   );
 
+  test(
+    "the README's commands roll a project back, and apply an agent's work",
+    { on: ['podman, as a user'] },
+    async (lane) => {
+      const { shell, read, unregister } = await startShop(lane, DATABASES['a file']);
+      const confirm = async (command: string) => {
+        const started = shell.start(command);
+        started.child.stdin!.write('y\n');
+        expect(await started.ended).toMatchObject({ code: 0 });
+      };
+      await shell.run(example('README.md', 'resource add'));
+      const [ID] = idsIn(await shell.run(example('README.md', 'prints an id')));
+      await lane.engine.sh('shop-app-1', 'echo broken > /src/notes');
+      await confirm(example('README.md', 'sandbox rollback', { ID }));
+      expect(read('notes')).toBe('base\n');
+
+      const agent = await connectOverStdio(
+        JSON.parse(await shell.run(example('README.md', '--mcp --fork'))).mcpServers.portolan,
+      );
+      await agent.call('exec', { container: 'app', command: ['tee', 'notes'], stdin: 'fixed\n' });
+      const [FORK] = idsIn(await agent.call('look_around'));
+      await confirm(example('README.md', 'sandbox apply', { FORK }));
+      expect(read('notes')).toBe('fixed\n');
+
+      const { parent } = await lane.readSandbox(FORK, 'parent { id }');
+      await lane.discard(FORK);
+      await lane.operate(`sandboxCommit(id: "${parent.id}")`);
+      await unregister();
+    },
+  );
+
   test("a token is refused for each of a real engine's privileges", { on: MAIN_LANES }, async (lane) => {
     const cases = {
       '--privileged': 'is privileged',
