@@ -11,6 +11,7 @@ export const PROGRAM = fileURLToPath(new URL('../../../dist/tree-worker.cjs', im
 const YOUNG_HEAP_FLAG = '--max-semi-space-size=4';
 
 export interface WorkerProcess extends HelperProcess {
+  readonly canReadRepository?: true;
   /** Resolves once it can write no more. */
   stop(): Promise<void>;
 }
@@ -28,6 +29,7 @@ export function spawnWorker(): WorkerProcess {
     throw new PortolanError('ENGINE_UNREACHABLE', `The process that copies files has ended (${reason}).`);
   }
   return {
+    canReadRepository: true,
     input: child.stdin,
     output: output(),
     async stop() {

@@ -69,6 +69,9 @@ export class WorkerClient {
       for (const [index, content] of splitPayload(payload, message.sizes).entries())
         await blobs.put(content, message.ids[index]);
     else if (message.type === 'get') {
+      const locations =
+        message.acceptsLocations && this.process.canReadRepository && (await blobs.packs.locate(message.ids));
+      if (locations) return void this.#channel.send({ type: 'locations', locations });
       const contents = await Promise.all(message.ids.map((id) => blobs.get(id)));
       void this.#channel.send({ type: 'reply', sizes: contents.map(({ length }) => length) }, contents);
     } else if (message.type === 'save') {

@@ -4,8 +4,10 @@ import { LRUCache } from 'lru-cache';
 import { codeOf, PortolanError } from '../../model/errors.js';
 import { newId } from '../../model/ids.js';
 import { blobIdOf, type BlobReader } from '../trees/blobs.js';
+import { CHUNK_BYTES } from '../trees/chunks.js';
 import type { BlobId } from '../trees/entry.js';
 import { yieldIfDue } from '../trees/yield-if-due.js';
+import type { BlobLocation } from '../worker/protocol.js';
 import type { RepositoryFiles } from './files.js';
 
 /** Small enough to rewrite when one of its blobs is deleted. */
@@ -62,6 +64,8 @@ export class Packs implements BlobReader {
   readonly #fileSizes = new Map<string, number>();
   readonly #openFiles = new LRUCache<string, number>({ max: 16, dispose: (fd) => closeSync(fd) });
 
+  #scratch: Buffer | undefined;
+
   private constructor(readonly files: RepositoryFiles) {}
 
   /** Of two copies of a blob the later counts, since it may have been stored because the earlier is damaged. */
@@ -96,13 +100,20 @@ export class Packs implements BlobReader {
 
   async get(id: BlobId): Promise<Buffer> {
     await yieldIfDue();
-    const location = this.#index.get(id);
-    const content = location && this.#read(location);
-    if (content && blobIdOf(content) === id) return content;
-    // So that the next snapshot stores this content again, and does not rely on the damaged copy.
-    if (this.#index.delete(id)) this.completeListings.clear();
-    const where = location ? `in the pack ${location.pack} ` : '';
-    throw new PortolanError('NOT_FOUND', `Some of the snapshot's content ${where}is missing or damaged.`);
+    return this.#readChecked(id);
+  }
+
+  /** Checks the blobs as `get` does. Null unless all are on disk. */
+  async locate(ids: readonly BlobId[]): Promise<BlobLocation[] | null> {
+    const locations: BlobLocation[] = [];
+    for (const id of ids) {
+      await yieldIfDue();
+      const location = this.#index.get(id);
+      if (!location) return null;
+      this.#readChecked(id, (this.#scratch ??= Buffer.allocUnsafeSlow(CHUNK_BYTES)));
+      locations.push([this.files.pathOf(`packs/${location.pack}`), location.offset, location.size]);
+    }
+    return locations;
   }
 
   async add(pack: NewPack): Promise<void> {
@@ -144,12 +155,23 @@ export class Packs implements BlobReader {
 
   closeFiles(): void {
     this.#openFiles.clear();
+    this.#scratch = undefined;
   }
 
-  #read({ pack, offset, size }: Location): Buffer | null {
+  #readChecked(id: BlobId, scratch?: Buffer): Buffer {
+    const location = this.#index.get(id);
+    const content = location && this.#read(location, scratch);
+    if (content && blobIdOf(content) === id) return content;
+    // So that the next snapshot stores this content again, and does not rely on the damaged copy.
+    if (this.#index.delete(id)) this.completeListings.clear();
+    const where = location ? `in the pack ${location.pack} ` : '';
+    throw new PortolanError('NOT_FOUND', `Some of the snapshot's content ${where}is missing or damaged.`);
+  }
+
+  #read({ pack, offset, size }: Location, scratch?: Buffer): Buffer | null {
     const fd = offset >= 0 ? this.#open(pack) : null;
     if (fd === null) return null;
-    const content = Buffer.allocUnsafe(size);
+    const content = scratch && size <= scratch.length ? scratch.subarray(0, size) : Buffer.allocUnsafe(size);
     return readSync(fd, content, 0, size, offset) === size ? content : null;
   }
 

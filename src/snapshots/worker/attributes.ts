@@ -50,22 +50,25 @@ export function setAttributes(name: Bytes, fd: number | undefined, entry: Entry,
     fd === undefined ? lstat(name) : fs.fstatSync(fd, { bigint: true });
   const before = stat();
   // The owner first, because changing that clears the setuid bit and the capabilities.
-  if (before?.uid !== BigInt(uid) || before.gid !== BigInt(gid)) {
+  const changesOwner = before?.uid !== BigInt(uid) || before.gid !== BigInt(gid);
+  if (changesOwner) {
     if (fd === undefined) fs.lchownSync(nameArgument(name), uid, gid);
     else fs.fchownSync(fd, uid, gid);
   }
-  if (xattrs !== null) setXattrs(name, xattrs ?? []);
-  if (entry.type !== 'symlink' && (Number(stat()?.mode) & 0o7777) !== mode) {
+  const changesXattrs = xattrs !== null && setXattrs(name, xattrs ?? []);
+  const present = changesOwner || changesXattrs ? stat() : before;
+  if (entry.type !== 'symlink' && (Number(present?.mode) & 0o7777) !== mode) {
     if (fd === undefined) fs.chmodSync(nameArgument(name), mode);
     else fs.fchmodSync(fd, mode);
   }
   if (before?.mtimeNs !== BigInt(mtime[0]) * NANOSECONDS + BigInt(mtime[1])) setMtime(name, mtime);
 }
 
-/** A new file may have inherited an ACL from its directory. */
-function setXattrs(name: Bytes, xattrs: readonly Xattr[]): void {
+/** A new file may have inherited an ACL from its directory. False if it had none and gets none. */
+function setXattrs(name: Bytes, xattrs: readonly Xattr[]): boolean {
   const [present, wanted] = [new Map(readXattrs(name)), new Map(xattrs)];
   for (const key of present.keys()) if (!wanted.has(key)) removeXattr(name, key);
   // `user.*` before `system.*`, since an ACL can take away the write permission that the former needs.
   for (const [key, value] of xattrs.toReversed()) if (present.get(key) !== value) setXattr(name, key, value);
+  return present.size + wanted.size > 0;
 }

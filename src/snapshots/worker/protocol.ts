@@ -59,15 +59,19 @@ export type Request = {
   [Type in keyof Requests]: { readonly type: Type } & Requests[Type]['request'];
 }[keyof Requests];
 
+export type BlobLocation = readonly [packPath: string, offset: number, size: number];
+
 export type ServerMessage =
   | Request
   /** Answers `get` and `save`. */
   | { readonly type: 'reply'; readonly sizes: readonly number[] }
+  /** Answers a `get` with `acceptsLocations`, for a worker that can read the repository. */
+  | { readonly type: 'locations'; readonly locations: readonly BlobLocation[] }
   | { readonly type: 'refused' };
 
 export type WorkerMessage =
   | { readonly type: 'put'; readonly ids: readonly BlobId[]; readonly sizes: readonly number[] }
-  | { readonly type: 'get'; readonly ids: readonly BlobId[] }
+  | { readonly type: 'get'; readonly ids: readonly BlobId[]; readonly acceptsLocations?: true }
   /** Asks for a version of a file to be added to the undo, before it is deleted. */
   | { readonly type: 'save'; readonly path: Bytes; readonly entry: Entry }
   | { readonly type: 'progress'; readonly bytes: number }

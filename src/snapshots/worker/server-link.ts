@@ -1,7 +1,8 @@
 import { blobIdOf, type BlobStore } from '../trees/blobs.js';
 import type { BlobId, Bytes, Entry } from '../trees/entry.js';
 import { splitPayload, type WorkerChannel } from './channel.js';
-import type { ServerMessage, WorkerMessage } from './protocol.js';
+import { PackReader } from './pack-reader.js';
+import type { BlobLocation, ServerMessage, WorkerMessage } from './protocol.js';
 
 /** It fits in a socket's buffer, so the worker can go on while the server reads it. */
 const BATCH_BYTES = 128 * 1024;
@@ -15,7 +16,8 @@ export class ServerLink implements BlobStore {
   #prefetched = new Map<BlobId, Buffer | undefined>();
   /** The blobs that were asked for in advance: before the reply is read, and after. */
   #pendingIds: readonly BlobId[] | undefined;
-  #ahead = new Map<BlobId, Buffer | undefined>();
+  #ahead = new Map<BlobId, Buffer | BlobLocation | undefined>();
+  readonly #packs = new PackReader();
 
   constructor(readonly channel: WorkerChannel<ServerMessage, WorkerMessage>) {}
 
@@ -31,21 +33,24 @@ export class ServerLink implements BlobStore {
     return id;
   }
 
+  /** A prefetched blob is overwritten by the next prefetch. */
   async get(id: BlobId): Promise<Buffer> {
-    return this.#prefetched.get(id) ?? (await this.#ask({ type: 'get', ids: [id] }))[0] ?? Buffer.alloc(0);
+    return this.#prefetched.get(id) ?? ((await this.#ask({ type: 'get', ids: [id] }))[0] as Buffer);
   }
 
   /** Fetches these in one round trip, and forgets the last ones. The server reads the `next` ones while these are used. */
   async prefetch(ids: readonly BlobId[], next: readonly BlobId[] = []): Promise<void> {
     await this.receivePending();
-    const ahead = this.#ahead;
-    const blobs = ids.every((id) => ahead.has(id))
-      ? ids.map((id) => ahead.get(id))
-      : await this.#ask({ type: 'get', ids });
-    this.#prefetched = new Map(ids.map((id, index) => [id, blobs[index]]));
-    if (next.length === 0) return;
-    await this.#send({ type: 'get', ids: next });
-    this.#pendingIds = next;
+    const ahead = ids.map((id) => this.#ahead.get(id)).filter((blob) => blob !== undefined);
+    const blobs =
+      ahead.length === ids.length ? ahead : await this.#ask({ type: 'get', ids, acceptsLocations: true });
+    if (next.length > 0) {
+      await this.#send({ type: 'get', ids: next, acceptsLocations: true });
+      this.#pendingIds = next;
+    }
+    this.#prefetched.clear();
+    const contents = this.#packs.read(blobs);
+    this.#prefetched = new Map(ids.map((id, index) => [id, contents[index]]));
   }
 
   /** Replies come in order, so this has to precede any other question, and the end of the request. */
@@ -80,7 +85,7 @@ export class ServerLink implements BlobStore {
     await this.channel.send({ type: 'put', ids, sizes }, [this.#batch.subarray(0, bytes)]);
   }
 
-  async #ask(message: WorkerMessage): Promise<Buffer[]> {
+  async #ask(message: WorkerMessage): Promise<readonly (Buffer | BlobLocation)[]> {
     await this.receivePending();
     await this.#send(message);
     return this.#receive();
@@ -91,8 +96,9 @@ export class ServerLink implements BlobStore {
     await this.channel.send(message);
   }
 
-  async #receive(): Promise<Buffer[]> {
+  async #receive(): Promise<readonly (Buffer | BlobLocation)[]> {
     const reply = await this.channel.receive();
+    if (reply?.message.type === 'locations') return reply.message.locations;
     if (reply?.message.type !== 'reply') throw new Error('The server did not answer.');
     return splitPayload(Buffer.from(reply.payload), reply.message.sizes);
   }
