@@ -689,19 +689,21 @@ export type PlannedApplyFragment = { changeCount: number, branches: Array<string
 
 export type ApplyPlanQueryVariables = Exact<{
   id: string | number;
+  exclude?: Array<string> | string | null | undefined;
 }>;
 
 
 export type ApplyPlanQuery = { node:
     | { __typename: 'ContainerExecEnv' | 'ContainerImage' | 'ContainerInstance' | 'ContainerMount' | 'ContainerNetwork' | 'ContainerPort' | 'ContainerRuntime' | 'ContainerVolume' | 'Executable' | 'FsDirectory' | 'FsFile' | 'Operation' | 'Snapshot' | 'Tool' | 'VirtualDirectory' | 'VirtualFile' }
     | (
-      { forkOf: { domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }> } | null, applyPlan: { changeCount: number, branches: Array<string>, needsForce: boolean, changes: Array<{ boundaryId: string, kind: ChangeKind, path: string, isDirectory: boolean }>, conflicts: Array<{ boundaryId: string, path: string }>, restarts: Array<{ displayName: string }> } | null }
+      { forkOf: { domains: Array<{ boundaryId: string, displayName: string, strategy: SandboxStrategy, mechanism: string | null, reason: string | null }> } | null, parent: { isFork: boolean } | null, applyPlan: { changeCount: number, branches: Array<string>, needsForce: boolean, changes: Array<{ boundaryId: string, kind: ChangeKind, path: string, isDirectory: boolean }>, conflicts: Array<{ boundaryId: string, path: string }>, restarts: Array<{ displayName: string }> } | null }
       & { __typename: 'Sandbox' }
     )
    | null };
 
 export type ApplyMutationVariables = Exact<{
   id: string | number;
+  exclude?: Array<string> | string | null | undefined;
   force?: boolean | null | undefined;
 }>;
 
@@ -1919,7 +1921,7 @@ export const ForkDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<ForkMutation, ForkMutationVariables>;
 export const ApplyPlanDocument = new TypedDocumentString(`
-    query ApplyPlan($id: ID!) {
+    query ApplyPlan($id: ID!, $exclude: [String!]) {
   node(id: $id) {
     __typename
     ... on Sandbox {
@@ -1928,7 +1930,10 @@ export const ApplyPlanDocument = new TypedDocumentString(`
           ...Domain
         }
       }
-      applyPlan {
+      parent {
+        isFork
+      }
+      applyPlan(exclude: $exclude) {
         ...PlannedApply
       }
     }
@@ -1960,8 +1965,8 @@ fragment PlannedApply on ApplyPlan {
   needsForce
 }`) as unknown as TypedDocumentString<ApplyPlanQuery, ApplyPlanQueryVariables>;
 export const ApplyDocument = new TypedDocumentString(`
-    mutation Apply($id: ID!, $force: Boolean) {
-  operation: sandboxApply(id: $id, force: $force, wait: false) {
+    mutation Apply($id: ID!, $exclude: [String!], $force: Boolean) {
+  operation: sandboxApply(id: $id, exclude: $exclude, force: $force, wait: false) {
     id
   }
 }

@@ -53,7 +53,9 @@ export function ApplyChanges({
       {conflicts.length > 0 ? (
         <Failure
           error={
-            new Error('Both the fork and the original have changed these paths, so nothing can be applied.')
+            new Error(
+              'Both the fork and the original have changed these paths, so nothing can be applied. Make them alike, or exclude them above.',
+            )
           }
         />
       ) : (

@@ -7,10 +7,12 @@ import { Check } from '../parts/check.js';
 import { Dialog } from '../parts/dialog.js';
 import { Failure, Waiting } from '../parts/notes.js';
 import { formatDateTime } from '../parts/time.js';
+import { useDebounced } from '../parts/use-debounced.js';
 import { ApplyChanges } from './apply-changes.js';
 import type { DialogProps } from './dialogs.js';
 import { useCoveredNames } from './names.js';
 import { OutcomeUnknown, useStartOperation } from './operations.js';
+import { PatternInput, patternsOf } from './pattern-input.js';
 import { Entry } from './restore-plan.js';
 
 const COUNTS = [1, 2, 3, 4, 6, 8];
@@ -60,9 +62,12 @@ export function ForkDialog({ snapshot, onClose }: DialogProps): ReactNode {
 
 export function ApplyDialog({ sandbox, onClose }: DialogProps): ReactNode {
   const id = sandbox?.id ?? '';
-  const query = useGraphQLQuery(ApplyPlanDocument, { id }, 'never');
+  const [patterns, setPatterns] = useState('');
+  const planned = useDebounced(patterns);
+  const exclude = patternsOf(planned);
+  const query = useGraphQLQuery(ApplyPlanDocument, { id, exclude }, 'never');
   const node = query.data?.node?.__typename === 'Sandbox' ? query.data.node : undefined;
-  const plan = query.error || query.isFetching ? undefined : node?.applyPlan;
+  const plan = query.error || query.isFetching || planned !== patterns ? undefined : node?.applyPlan;
   const [force, setForce] = useState(false);
   const apply = useStartOperation(ApplyDocument, `Apply ${sandbox?.label ?? 'the fork'}`, onClose);
   const isBlocked = !plan || plan.conflicts.length > 0 || (plan.needsForce && !force);
@@ -75,16 +80,18 @@ export function ApplyDialog({ sandbox, onClose }: DialogProps): ReactNode {
         <Action
           variant="danger"
           disabled={isBlocked || apply.isPending || apply.error instanceof OutcomeUnknown}
-          onClick={() => apply.mutate({ id, force })}
+          onClick={() => apply.mutate({ id, exclude, force })}
         >
           Apply
         </Action>
       }
     >
       <p>
-        This writes what the fork changed in its directories into the originals. Its volumes and containers'
-        files stay in the fork.
+        This writes what the fork changed in its directories into{' '}
+        {node?.parent?.isFork ? 'those of the fork that it came from' : 'the originals'}. Its volumes and
+        containers' files stay in the fork.
       </p>
+      <PatternInput purpose="Leave as it is" text={patterns} onChange={setPatterns} />
       <Failure error={query.error} onRetry={() => void query.refetch()} />
       {!plan && !query.error && <Waiting>Comparing…</Waiting>}
       {plan && <ApplyChanges plan={plan} domains={node?.forkOf?.domains ?? []} />}

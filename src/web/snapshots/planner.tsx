@@ -14,6 +14,7 @@ import { Failure, Waiting } from '../parts/notes.js';
 import { Action } from '../parts/action.js';
 import { useCoveredNames } from './names.js';
 import { useStartOperation } from './operations.js';
+import { PatternInput, patternsOf } from './pattern-input.js';
 import { PlanRows } from './plan-rows.js';
 
 const SUGGESTIONS = 20;
@@ -96,7 +97,7 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
   const names = useCoveredNames(domains);
   const take = useStartOperation(TakeSnapshotDocument, `Take a snapshot of ${names}`, onStarted);
   const open = useStartOperation(OpenSandboxDocument, `Open a sandbox of ${names}`, onStarted);
-  const exclude = patterns.split('\n').filter((line) => line.trim() !== '');
+  const exclude = patternsOf(patterns);
   const input: SnapshotInput = { resources, includeMounts, memory, exclude, label: label.trim() || null };
   // Consent covers only the warnings that were shown, so the plan is fetched again on click.
   const warningsKey = JSON.stringify(warnings);
@@ -129,13 +130,10 @@ function Plan({ resources, onStarted }: { resources: string[]; onStarted: () => 
             </Check>
           )}
           {isAdmin && (
-            <textarea
-              aria-label="Exclude"
-              placeholder="Exclude from volumes and directories (optional): a pattern on each line, as in .gitignore"
-              spellCheck={false}
-              autoCapitalize="none"
-              value={patterns}
-              onChange={({ target }) => setPatterns(target.value)}
+            <PatternInput
+              purpose="Exclude from volumes and directories"
+              text={patterns}
+              onChange={setPatterns}
             />
           )}
           {isAdmin && (

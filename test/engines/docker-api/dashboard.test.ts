@@ -172,9 +172,7 @@ describe('the dashboard on real Docker', () => {
     await button('Apply…').click();
     await eventually(() => text('dialog')).toMatch(/1 conflict notes conflict/);
     expect(await button('Apply').isDisabled()).toBe(true);
-    await button('Cancel').click();
-    await docker.sh(copy, 'printf base > /src/notes');
-    await button('Apply…').click();
+    await page.locator('dialog').getByLabel('Exclude').fill('notes');
     await eventually(() => text('dialog')).toMatch(/1 change code changed Restarts app/);
     await button('Apply').click();
     await button('Undo…').waitFor();
