@@ -50,7 +50,8 @@ export async function findHostExposures(
       : [];
   };
   const found = await Promise.all([
-    findUnkeptParts(context, base),
+    // What a fork excludes lies in its own copies, which a discard removes.
+    findUnkeptParts(context, sandbox.fork ? { ...base, exclude: [] } : base),
     ...containers.map((container) => findPrivileges(context, container, containers)),
     ...mounts.map(describeMount),
   ]);
@@ -74,7 +75,11 @@ async function findUnkeptParts(
 ): Promise<string[]> {
   const innerMounts = await Promise.all(domains.map((domain) => findInnerMountWarnings(context, domain, [])));
   return [
-    ...(exclude.length > 0 ? [`What matches ${exclude.join(', ')} is excluded, and so is not kept.`] : []),
+    ...(exclude.length > 0
+      ? [
+          `What matches ${exclude.join(', ')} is excluded, and so is not kept. Exclude nothing, or use a fork.`,
+        ]
+      : []),
     ...innerMounts.flat().map(({ message }) => message),
   ];
 }

@@ -177,6 +177,7 @@ export function addApply(sandbox: Command): void {
       variables: { id, exclude: options.exclude, force: options.force },
     };
     await runOperation(client, request, options.json, (operation) => {
+      if (!operation.undo) return 'There was nothing to apply.';
       const commits =
         operation.branches.length > 0 ? ` Its commits are on ${operation.branches.join(', ')}.` : '';
       const parent = operation.sandbox?.parent;

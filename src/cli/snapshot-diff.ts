@@ -39,10 +39,15 @@ const DIFF = `query (
 }`;
 
 export async function readSnapshot(client: Client, id: string): Promise<SnapshotView> {
-  const { node } = await client.request<{ node: SnapshotView | null }>(
-    `query ($id: ID!) { node(id: $id) { ... on Snapshot { ${SNAPSHOT} } } }`,
+  const { node } = await client.request<{ node: (SnapshotView & { base?: { id: string } | null }) | null }>(
+    `query ($id: ID!) { node(id: $id) { ... on Snapshot { ${SNAPSHOT} } ... on Sandbox { base { id } } } }`,
     { id },
   );
+  if (node?.base)
+    throw new PortolanError(
+      'NOT_FOUND',
+      `${id} is a sandbox, not a snapshot. It began with the snapshot ${node.base.id}.`,
+    );
   if (!node?.id) throw noSnapshotError(id);
   return node;
 }

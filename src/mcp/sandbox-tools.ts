@@ -231,13 +231,14 @@ const applyFork = defineTool({
       'sandboxApply(id: $id, exclude: $exclude)',
       { id, exclude },
     );
+    if (!operation.undo) return 'There was nothing to apply.';
     const parent = operation.sandbox?.parent;
     return withWarnings(
       joinParts(
         [
           parent?.isFork ? `Applied to the fork ${parent.id}, which it came from.` : 'Applied.',
           ...operation.branches.map((branch) => `Its commits are on the new branch ${branch}.`),
-          operation.undo && `The snapshot ${operation.undo.id} has what it replaced.`,
+          `The snapshot ${operation.undo.id} has what it replaced.`,
         ],
         ' ',
       ),

@@ -35,6 +35,8 @@ export function throwExplained(error: unknown): never {
 
 export class SnapshotQueries {
   readonly #queue = new QueryQueue();
+  /** A slow diff must not hold up a restore. */
+  readonly #plans = new QueryQueue();
   readonly #diffs: Diffs;
 
   constructor(
@@ -71,7 +73,7 @@ export class SnapshotQueries {
     await this.reclaimer.reclaimFor(snapshot.domains);
     const plan = (): Promise<RestorePlan> =>
       withWorkers(this.context, (workers) => planRestore(workers, snapshot, selection));
-    return this.#queue.run(['plan', snapshot.id, only], plan).catch(throwExplained);
+    return this.#plans.run(['plan', snapshot.id, only], plan).catch(throwExplained);
   }
 
   async planApply(fork: OpenFork, exclude: readonly string[]): Promise<ApplyPlan> {

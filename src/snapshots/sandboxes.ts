@@ -10,7 +10,7 @@ import { takeSnapshot } from './capture/take-snapshot.js';
 import { findCurrentBoundaries } from './capture/targets.js';
 import { checkNoOverlappingSandbox, closeSandbox } from './open-sandboxes.js';
 import type { SnapshotContext } from './context.js';
-import type { ApplyPlan } from './forks/apply-plan.js';
+import { planApply, type ApplyPlan } from './forks/apply-plan.js';
 import {
   applyFork,
   directoryPairsOf,
@@ -232,9 +232,12 @@ export class Sandboxes {
     const { sandbox, origin, base } = fork;
     const options = { force: input.force ?? false, exclude: excludeOf(fork, input.exclude) };
     directoryPairsOf(this.context, fork);
-    return this.#run({ sandboxId: sandbox.id }, [...origin.domains, ...base.domains], wait, (task) =>
-      applyFork(this.context, task, this.#requireOpenFork(id), options),
-    );
+    return this.#run({ sandboxId: sandbox.id }, [...origin.domains, ...base.domains], wait, async (task) => {
+      const present = this.#requireOpenFork(id);
+      task.step('Comparing');
+      const { restore } = await planApply(this.context, present, options.exclude);
+      await (restore ? applyFork(this.context, task, present, options) : task.commit(DONE));
+    });
   }
 
   /** Also for a fork that was committed or rolled back, whose containers are still there. */

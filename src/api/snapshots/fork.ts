@@ -63,11 +63,11 @@ const ApplyPlanRef = builder.objectRef<ApplyPlan>('ApplyPlan').implement({
     restarts: t.field({
       type: [ContainerRef],
       description: 'The containers that use the original directories, which it stops and starts again.',
-      resolve: ({ restore }, _, { sandboxes }) => restartsOf(sandboxes.context, restore),
+      resolve: ({ restore }, _, { sandboxes }) => (restore ? restartsOf(sandboxes.context, restore) : []),
     }),
     needsForce: t.boolean({
       description: 'True if containers outside `forkOf` run on those directories.',
-      resolve: ({ restore }) => restore.forcedUsers.length > 0,
+      resolve: ({ restore }) => (restore?.forcedUsers.length ?? 0) > 0,
     }),
   }),
 });

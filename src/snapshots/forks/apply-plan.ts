@@ -16,7 +16,8 @@ export interface ApplyPlan {
   readonly changes: readonly FileChange[];
   readonly conflicts: readonly { readonly boundaryId: string; readonly path: string }[];
   readonly branches: readonly string[];
-  readonly restore: RestorePlan;
+  /** Null where there is nothing to apply. */
+  readonly restore: RestorePlan | null;
 }
 
 export function planApply(
@@ -64,7 +65,7 @@ export function planApply(
       changes: plans.flatMap(({ changes }) => changes),
       conflicts: plans.flatMap(({ conflicts }) => conflicts),
       branches: [...new Set(plans.flatMap(({ branches }) => branches))],
-      restore,
+      restore: plans.some((each) => Object.values(each).some(({ length }) => length > 0)) ? restore : null,
     };
   });
 }

@@ -153,7 +153,9 @@ onLanes((test) => {
     async (lane) => {
       const { shell, read, unregister } = await startShop(lane, DATABASES['a file']);
       await shell.run(example('docs/agents.md', 'resource add'));
-      const { mcpServers } = JSON.parse(await shell.run(example('docs/agents.md', 'sandbox open shop')));
+      const { mcpServers } = JSON.parse(
+        await shell.run(`${example('docs/agents.md', 'sandbox open shop')} --exclude node_modules`),
+      );
       const agent = await connectOverStdio(mcpServers.portolan);
 
       await agent.call('exec', { container: 'app', command: ['tee', 'notes'], stdin: 'changed\n' });

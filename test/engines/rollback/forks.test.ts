@@ -72,6 +72,7 @@ onLanes((test) => {
       expect(one.warnings).toEqual([]);
       expect(await engine.sh(one.nameOf('shop-db-1'), `cd /data; ${TREE}`)).toBe(data);
       expect(await diff(one.base)).toEqual([]);
+      expect((await operate(`sandboxApply(id: "${one.id}")`)).undo).toBeNull();
       await engine.sh(one.nameOf('shop-db-1'), 'echo one > /data/row');
       await engine.sh(
         app,
