@@ -6,7 +6,7 @@ import type { Store } from '../store/store.js';
 const TICK_MS = 1000;
 /** A tick that comes this long after the last means that the process was stopped, or the machine asleep. */
 const MAX_TICK_GAP_MS = 3000;
-/** A span ends where it has not been confirmed for this long. Engines are pinged every 5 seconds. */
+/** A span ends where it has not been confirmed for this long. Engines are pinged every 3 seconds. */
 const MAX_UNCONFIRMED_MS = 8000;
 /** Where no other server reads the spans, they are stored less often, to spare an idle machine's disk. */
 const LONE_STORE_INTERVAL_MS = 15_000;

@@ -9,7 +9,7 @@ import type {
   PortFacts,
   VolumeFacts,
 } from '../model/facts.js';
-import type { ContainerAction, EngineType, Health } from '../model/vocabulary.js';
+import type { ContainerAction, ContainerState, EngineType, Health } from '../model/vocabulary.js';
 import type { Command, CommandResult } from './commands.js';
 import type { ContainerControl } from './control.js';
 import type { DiskMeasurer } from './disk.js';
@@ -40,6 +40,8 @@ export interface Engine {
   watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void>;
   ping(): Promise<void>;
   listContainerIds(): Promise<string[]>;
+  /** By id. Left out by an engine whose list does not show changes: a resync inspects all its containers. */
+  listContainerSummaries?(): Promise<Map<string, ContainerSummary>>;
   /** Null where there is no such container. */
   inspectContainer(containerId: string): Promise<ContainerReading | null>;
   listImages(): Promise<ImageReading[]>;
@@ -95,6 +97,16 @@ export interface ContainerReading {
   readonly mounts: readonly MountFacts[];
   readonly ports: readonly PortFacts[];
   readonly execEnv: ExecEnvFacts;
+}
+
+/** What a list shows of a container. It only decides whether to inspect, and is never stored. */
+export interface ContainerSummary {
+  readonly state: ContainerState;
+  readonly health: Health | null;
+  /** A time, in milliseconds, after which it last started or finished. This shows a restart between two lists. */
+  readonly startedOrFinishedAfter: number | null;
+  /** Differs between two lists if anything else that they show of it does. */
+  readonly digest: string;
 }
 
 export type ImageReading = ImageFacts & { readonly imageId: string };

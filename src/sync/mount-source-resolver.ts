@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { ContainerReading, Engine } from '../engines/engine.js';
 import { resolveLinks, type FileStat } from '../engines/files.js';
 import type { LocalHost } from '../engines/local-host.js';
@@ -6,6 +7,7 @@ import { containerOf, hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
 import { runIdOf, type MountFacts, type MountSourceState, type VolumeFacts } from '../model/facts.js';
+import type { Container } from '../model/resource.js';
 import { findByLocalName } from './container-rows.js';
 import { resolveSource, writableSince, type SourceResolution } from './redirected-sources.js';
 import { VmSharedPaths, type MountedAt } from './vm-shared-paths.js';
@@ -17,7 +19,13 @@ interface ResolverOptions {
   readonly host: LocalHost;
 }
 
+type MountedContainer = Pick<ContainerReading, 'facts' | 'mounts'>;
+
 const DEFAULT_SOURCE_STATE = { isFile: false, inode: null, absent: false, replaced: false };
+
+function hasSourceState({ mountType, subpath }: MountFacts): boolean {
+  return mountType === 'bind' || Boolean(subpath);
+}
 
 function redirected(path: string): MountSourceState {
   return { ...DEFAULT_SOURCE_STATE, path, replaced: true, isRedirected: true };
@@ -62,14 +70,25 @@ export class MountSourceResolver {
 
   async addHostFacts(reading: ContainerReading): Promise<ContainerReading> {
     const mounts = reading.mounts.map(async (mount) =>
-      mount.mountType === 'bind' || mount.subpath
+      hasSourceState(mount)
         ? { ...mount, site: await this.#readSourceState(mount, reading) }
         : mount,
     );
     return { ...reading, mounts: await Promise.all(mounts) };
   }
 
-  async #readSourceState(mount: MountFacts, reading: ContainerReading): Promise<MountSourceState> {
+  /** Whether the sources of its mounts are as the graph has them. They change on the host, unknown to the engine. */
+  async isUpToDate({ id, facts }: Container): Promise<boolean> {
+    const mounts = dependentsOfType(this.#options.changelog.graph, id, 'container-mount')
+      .filter(({ missing }) => !missing)
+      .map((mount) => mount.facts);
+    const container = { facts: { ...facts, containerId: facts.containerId ?? '' }, mounts };
+    for (const mount of mounts.filter(hasSourceState))
+      if (!isDeepStrictEqual(await this.#readSourceState(mount, container), mount.site)) return false;
+    return true;
+  }
+
+  async #readSourceState(mount: MountFacts, reading: MountedContainer): Promise<MountSourceState> {
     const { facts } = reading;
     const { engine, changelog, runtimeId } = this.#options;
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', facts.containerId);
@@ -146,7 +165,7 @@ export class MountSourceResolver {
   }
 
   /** Undefined if the path is on another machine, or this user may not read it. */
-  async #resolveOnHost(source: string, reading?: ContainerReading): Promise<SourceResolution | undefined> {
+  async #resolveOnHost(source: string, reading?: MountedContainer): Promise<SourceResolution | undefined> {
     if (!this.#isOnThisHost || !source.startsWith('/')) return undefined;
     const { changelog, host } = this.#options;
     const files = { stat: (path: string) => this.#stat(path) };

@@ -2,19 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Changelog, Writer } from '../changelog/changelog.js';
 import type { WatchLog } from '../changelog/watch-log.js';
 import type { Engine } from '../engines/engine.js';
+import { timedOut } from '../engines/failures.js';
 import type { LocalHost } from '../engines/local-host.js';
 import { hasCode } from '../model/errors.js';
 import type { EventRecorder } from './event-recorder.js';
+import { runPings, SILENT_SECONDS } from './pings.js';
 import type { RestoreHolds } from './restore-holds.js';
 import type { LeasedRuntime } from './runtime-lease.js';
-import { reachable, reviseRuntime } from './runtime-rows.js';
+import { markUnreachable, reachable, reviseRuntime } from './runtime-rows.js';
 import { RuntimeSync } from './runtime-sync.js';
 
-/** A hung engine sends no events and does not close the stream, so only a ping detects it. */
-const PING_INTERVAL_MS = 5000;
 /** The interval between lists of an engine that has no event stream. */
 const POLL_INTERVAL_MS = 2000;
-/** The pause after a list is at least this many times as long as the list, so a large engine is not kept busy. */
+/** The pause between lists is at least this many times as long as a list, so a large engine is not kept busy. */
 const PAUSE_PER_LIST = 20;
 
 export interface SessionOptions {
@@ -35,6 +35,8 @@ export class RuntimeSession {
   readonly #resyncIntervalMs: number;
   readonly #watchLog: WatchLog;
   #isListed = false;
+  /** True while a ping is overdue. */
+  #isSilent = false;
   #pollingNotice: string | undefined;
   #isOpen = false;
 
@@ -60,7 +62,7 @@ export class RuntimeSession {
       holds,
       recorder,
       connection,
-      onNotices: () => void this.#writeRuntime().catch((error: unknown) => connection.abort(error)),
+      onNotices: () => this.#updateRuntime(),
     });
   }
 
@@ -69,16 +71,14 @@ export class RuntimeSession {
     return this.#isOpen;
   }
 
-  /** Runs until the connection fails or the lease is lost, and throws why. `onListed` follows each full list. */
+  /** Runs until the connection fails or the lease is lost, and throws why. `onListed` follows each list. */
   async run(onListed: () => void): Promise<never> {
     const { signal: leaseEnded } = this.#leased.lease.ended;
     const fail = (reason: unknown): void => this.#connection.abort(reason);
     const onLeaseEnded = (): void => fail(leaseEnded.reason);
     leaseEnded.addEventListener('abort', onLeaseEnded);
-    const pings = setInterval(
-      () => void this.engine.ping().then(() => this.#confirmWatch(), fail),
-      PING_INTERVAL_MS,
-    );
+    const listener = { onSilence: () => this.#setSilent(true), onAnswer: () => this.#onPingAnswered() };
+    runPings(this.engine, listener, this.#connection.signal).catch(fail);
     try {
       // Events first: what changes during the list is then not missed.
       await this.#subscribe(fail);
@@ -93,7 +93,6 @@ export class RuntimeSession {
       if (reason instanceof Error && reason.name === 'AbortError') this.#confirmWatch();
       this.#watchLog.end(this.runtimeId);
       this.#isOpen = false;
-      clearInterval(pings);
       leaseEnded.removeEventListener('abort', onLeaseEnded);
       await this.sync.close();
     }
@@ -111,27 +110,56 @@ export class RuntimeSession {
   async #listAtIntervals(onListed: () => void): Promise<never> {
     const { signal } = this.#connection;
     const interval = Math.min(this.#resyncIntervalMs, this.#pollingNotice ? POLL_INTERVAL_MS : Infinity);
-    for (let infersEvents = !this.#leased.isNew; ; infersEvents = true) {
+    for (let previousMs = Infinity; ; ) {
       const began = performance.now();
-      await this.sync.readAll({ infersEvents });
+      const tookMs = (await this.#list()) ? performance.now() - began : 0;
       this.#isListed = true;
       this.#confirmWatch();
-      await this.#writeRuntime(reachable('live'));
+      await this.#writeRuntime();
       onListed();
-      await sleep(Math.max(interval, (performance.now() - began) * PAUSE_PER_LIST), undefined, { signal });
+      // The shorter of two, so that one list which waited for a busy engine does not delay the next.
+      await sleep(Math.max(interval, Math.min(tookMs, previousMs) * PAUSE_PER_LIST), undefined, { signal });
+      previousMs = tookMs;
     }
   }
 
+  /** False where the list failed and the connection stays. */
+  async #list(): Promise<boolean> {
+    if (!this.#isListed) await this.sync.readAll({ infersEvents: !this.#leased.isNew });
+    // Without events, nothing else keeps the graph current.
+    else if (this.#pollingNotice) await this.sync.resync();
+    // Podman lists nothing while it exports a container, and ending the connection would end an export of ours.
+    else return this.sync.tryResync();
+    return true;
+  }
+
+  #onPingAnswered(): void {
+    if (this.#isSilent) this.#setSilent(false);
+    this.#confirmWatch();
+  }
+
+  #setSilent(isSilent: boolean): void {
+    this.#isSilent = isSilent;
+    this.#updateRuntime();
+  }
+
   #confirmWatch(): void {
-    if (this.#isOpen && this.#isListed)
+    if (this.#isOpen && this.#isListed && !this.#isSilent)
       this.#watchLog.confirm(this.runtimeId, Date.now() - Math.round(this.sync.lagMs));
   }
 
-  /** Also writes the runtime's current notices. */
-  async #writeRuntime(changes: Parameters<typeof reviseRuntime>[2] = {}): Promise<void> {
+  #updateRuntime(): void {
+    this.#writeRuntime().catch((error: unknown) => this.#connection.abort(error));
+  }
+
+  /** Writes the runtime's connection state and notices. */
+  async #writeRuntime(): Promise<void> {
     await this.#writer.write((draft) => {
       const notices = [...(this.#pollingNotice ? [this.#pollingNotice] : []), ...this.sync.notices];
-      return reviseRuntime(draft, this.runtimeId, { ...changes, notices });
+      const changes = this.#isListed && !this.#isSilent ? { ...reachable('live'), notices } : { notices };
+      const runtime = reviseRuntime(draft, this.runtimeId, changes);
+      if (runtime && this.#isSilent)
+        markUnreachable(draft, runtime, timedOut(runtime.facts.endpoint ?? '', SILENT_SECONDS * 1000).message);
     });
   }
 }

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { createTimeout } from 'retry';
-import type { Collection, ContainerReading, Engine, EngineEvent } from '../engines/engine.js';
+import type { Collection, ContainerReading, ContainerSummary, Engine, EngineEvent } from '../engines/engine.js';
 import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
@@ -16,6 +16,7 @@ import {
   findByLocalName,
   upsertOrRemoveContainer,
 } from './container-rows.js';
+import { ListComparison } from './list-comparison.js';
 import { MountSourceResolver } from './mount-source-resolver.js';
 import { predecessorOf, successorOf } from './container-replacement.js';
 
@@ -26,6 +27,8 @@ const INSPECT_CONCURRENCY = 8;
 const LIST_CONCURRENCY = 256;
 /** A broken engine can fail for each of its containers, and the runtime's row has to stay small. */
 const MAX_NOTICES = 20;
+/** The key of the resync's job. No container has a space in its id. */
+const RESYNC = 'container list';
 const BACKOFF = { factor: 2, minTimeout: 250, maxTimeout: 30_000 };
 
 /** Separate limiters, so that host reads do not wait behind pending inspects. */
@@ -41,6 +44,9 @@ function startRecheckDelayOf({ facts }: ContainerReading): number | null {
   const mayBeStarting = facts.state === 'created' && !facts.failure && ageMs <= START_RECHECKS_MS.last;
   return mayBeStarting ? Math.max(ageMs, START_RECHECKS_MS.first) : null;
 }
+
+/** By container id. The summary is null where the engine gives none. */
+type Listing = ReadonlyMap<string, ContainerSummary | null>;
 
 interface ContainerWrite extends Pick<Update, 'events' | 'infersEvents'> {
   /** Left out where only the events are written. */
@@ -68,6 +74,7 @@ export class RuntimeSync {
   readonly #options: RuntimeSyncOptions;
   readonly #resolver: MountSourceResolver;
   readonly #queue = new WorkQueue();
+  readonly #comparison = new ListComparison();
   /** Separate from the list's, so that an event waits for a list only if that is about to read the same container. */
   readonly #eventLimiters: Limiters = { inspects: newLimiter(), hostReads: newLimiter() };
   readonly #listLimiters: Limiters = { inspects: batched(newLimiter()), hostReads: batched(newLimiter()) };
@@ -113,22 +120,22 @@ export class RuntimeSync {
 
   /** Reads everything. Rejects where the containers cannot even be listed. */
   async readAll({ infersEvents }: { infersEvents: boolean }): Promise<void> {
-    const { engine, changelog, runtimeId, recorder, connection } = this.#options;
-    const [listed] = await Promise.all([
-      engine.listContainerIds(),
-      ...COLLECTIONS.map((c) => this.readCollection(c)),
-    ]);
-    const known = dependentsOfType(changelog.graph, runtimeId, 'container-instance');
-    // The list may be out of date by now, so it removes nothing: each container's own read decides.
-    const ids = new Set([
-      ...listed,
-      ...known.flatMap(({ facts, missing }) => (missing ? [] : (facts.containerId ?? []))),
-      ...recorder.withUnrecordedChanges(),
-    ]);
-    await pLimit(LIST_CONCURRENCY).map(ids, (id) =>
-      this.#readContainer(id, this.#listLimiters, infersEvents),
-    );
-    connection.signal.throwIfAborted();
+    await this.#readListed(await this.#list(), new Set(), infersEvents);
+  }
+
+  /** Lists everything, and inspects the containers that may have changed and a part of the others. Rejects as `readAll` does. */
+  async resync(): Promise<void> {
+    const listing = await this.#list();
+    const unchanged = await this.#findUnchanged(listing);
+    for (const id of this.#comparison.chooseDue(unchanged)) unchanged.delete(id);
+    await this.#readListed(listing, unchanged, true);
+  }
+
+  /** False where the list fails although the engine answers pings. That becomes a notice, and is tried again. */
+  async tryResync(): Promise<boolean> {
+    await this.#run(RESYNC, 'the list of containers', () => this.resync());
+    this.#options.connection.signal.throwIfAborted();
+    return !this.#failures.has(RESYNC);
   }
 
   /** Reads the containers that the graph lacks, without waiting for their events. */
@@ -179,8 +186,52 @@ export class RuntimeSync {
     );
   }
 
-  #readContainer(containerId: string, limiters: Limiters, infersEvents: boolean): Promise<void> {
+  /** Lists the containers, and reads the collections meanwhile. */
+  async #list(): Promise<Listing> {
+    const { engine } = this.#options;
+    const [listing] = await Promise.all([
+      engine.listContainerSummaries?.() ??
+        engine.listContainerIds().then((ids) => new Map(ids.map((id) => [id, null]))),
+      ...COLLECTIONS.map((c) => this.readCollection(c)),
+    ]);
+    return listing;
+  }
+
+  async #findUnchanged(listing: Listing): Promise<Set<string>> {
+    const { changelog, runtimeId } = this.#options;
+    const unchanged = new Set<string>();
+    await pLimit(LIST_CONCURRENCY).map(listing, async ([id, summary]) => {
+      const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', id);
+      if (!known || !summary || this.#failures.has(id)) return;
+      if (this.#comparison.isUnchanged(id, summary, known.facts) && (await this.#resolver.isUpToDate(known)))
+        unchanged.add(id);
+    });
+    return unchanged;
+  }
+
+  async #readListed(listing: Listing, skipped: ReadonlySet<string>, infersEvents: boolean): Promise<void> {
+    const { changelog, runtimeId, recorder, connection } = this.#options;
+    const known = dependentsOfType(changelog.graph, runtimeId, 'container-instance');
+    // The list may be out of date by now, so it removes nothing: each container's own read decides.
+    const candidates = [
+      ...listing.keys(),
+      ...known.flatMap(({ facts, missing }) => (missing ? [] : (facts.containerId ?? []))),
+    ];
+    const ids = new Set([...candidates.filter((id) => !skipped.has(id)), ...recorder.withUnrecordedChanges()]);
+    await pLimit(LIST_CONCURRENCY).map(ids, (id) =>
+      this.#readContainer(id, this.#listLimiters, infersEvents, listing.get(id)),
+    );
+    connection.signal.throwIfAborted();
+  }
+
+  #readContainer(
+    containerId: string,
+    limiters: Limiters,
+    infersEvents: boolean,
+    summary?: ContainerSummary | null,
+  ): Promise<void> {
     const { engine, changelog, runtimeId, recorder, holds } = this.#options;
+    this.#comparison.noteInspect(containerId, summary);
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', containerId);
     const inspect = async (): Promise<ContainerReading | null> => {
       const reading = await limiters.inspects(() => engine.inspectContainer(containerId));

@@ -17,6 +17,8 @@ export interface StaleRuntimeOptions {
 export interface WatchStatus {
   /** This server has a watcher for it, or is about to. */
   isWatched(runtime: Runtime): boolean;
+  /** Its connection is open, so it may only be slow to answer. */
+  isConnected(runtime: Runtime): boolean;
   /** Its endpoint was named explicitly, not just found at a default path. */
   isExpected(runtime: Runtime): boolean;
 }
@@ -55,7 +57,8 @@ export async function updateStaleRuntimes(options: StaleRuntimeOptions, status: 
   }
   const cutoff = new Date(Date.now() - staleTtlMs);
   for (const runtime of changelog.graph.ofType('container-runtime')) {
-    if (runtime.facts.unreachableSince && isResponsibleFor(cluster, runtime) && !options.isNeeded(runtime.id))
+    if (!runtime.facts.unreachableSince || status.isConnected(runtime)) continue;
+    if (isResponsibleFor(cluster, runtime) && !options.isNeeded(runtime.id))
       await expireRuntime(changelog, runtime, { cutoff, keepRuntime: status.isExpected(runtime) });
   }
 }

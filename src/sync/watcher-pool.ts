@@ -223,6 +223,7 @@ export class WatcherPool {
       isWatched: (runtime) =>
         this.#watchedFingerprints.has(runtime.facts.fingerprint ?? '') ||
         (watcherOf(runtime) ?? this.#registeredAddressOf(runtime)) !== undefined,
+      isConnected: ({ id }) => this.isConnected(id),
       isExpected: (runtime) => watcherOf(runtime)?.candidate.expected ?? false,
     }).catch((error: unknown) => {
       if (!hasCode(error, 'DATABASE_UNAVAILABLE'))

@@ -88,7 +88,7 @@ export function readContainer(
   pod: string | null,
 ): ContainerReading {
   const { State, Config, HostConfig, NetworkSettings } = inspect;
-  const state = STATES.get(State.Status.toLowerCase()) ?? 'unknown';
+  const state = stateOf(State.Status);
   const alive = state === 'running' || state === 'paused';
   const environment = environmentOf(inspect);
   // A stopped container has its ports only in its settings, where they mean nothing on the host's network.
@@ -135,6 +135,10 @@ export function readContainer(
       workingDir: Config.WorkingDir ?? '/',
     },
   };
+}
+
+export function stateOf(status: string): ContainerState {
+  return STATES.get(status.toLowerCase()) ?? 'unknown';
 }
 
 /** Podman keeps no code for a start that failed. */

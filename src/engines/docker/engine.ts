@@ -1,12 +1,12 @@
 import { pipeline } from 'node:stream';
 import { LRUCache } from 'lru-cache';
 import split from 'split2';
-import { z } from 'zod';
 import type { VolumeFacts } from '../../model/facts.js';
 import type { Command, CommandResult } from '../commands.js';
 import type {
   ConnectOptions,
   ContainerReading,
+  ContainerSummary,
   Engine,
   EngineEvent,
   EngineIdentity,
@@ -24,6 +24,7 @@ import type { LocalHost } from '../local-host.js';
 import { ArchiveReader } from './files.js';
 import { nullIfMissing } from '../http.js';
 import { DockerApi, nullIfRefused } from './client.js';
+import { ContainerList, summaryOf } from './container-list.js';
 import { ContainerInspect, environmentOf, readContainer } from './containers.js';
 import { DockerSnapshotDriver } from './snapshots.js';
 import { readDisk } from './disk.js';
@@ -35,7 +36,7 @@ import { changeState } from './lifecycle.js';
 import { readHealthProbes, readLog } from './logs.js';
 import { confirmOutOfMemory } from './podman-inspect.js';
 import { PodIndex } from './pods.js';
-import { listOf, parseJson } from '../reply-schemas.js';
+import { parseJson } from '../reply-schemas.js';
 import { readPrivileges } from './privileges.js';
 import { readUsage } from './usage.js';
 import { isLargerThanLayer, readFileOrigin } from './writable-layer.js';
@@ -45,8 +46,6 @@ const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
 
 /** An exit this soon after a signal counts as its result. */
 const STOP_DELAY_MS = 15_000;
-
-const ContainerIds = listOf(z.object({ Id: z.string() }).transform(({ Id }) => Id));
 
 export async function connectDocker(
   address: EngineAddress,
@@ -129,9 +128,15 @@ class DockerEngine implements Engine {
   }
 
   async listContainerIds(): Promise<string[]> {
-    const ids = await this.#api.requestJson(ContainerIds, (docker) => docker.listContainers({ all: true }));
-    await this.#pods?.sync(ids);
-    return ids;
+    return [...(await this.listContainerSummaries()).keys()];
+  }
+
+  async listContainerSummaries(): Promise<Map<string, ContainerSummary>> {
+    const requestedAt = Date.now();
+    const listed = await this.#api.requestJson(ContainerList, (docker) => docker.listContainers({ all: true }));
+    const summaries = new Map(listed?.map((each) => [each.Id, summaryOf(each, requestedAt)]));
+    await this.#pods?.sync([...summaries.keys()]);
+    return summaries;
   }
 
   async inspectContainer(containerId: string): Promise<ContainerReading | null> {
