@@ -1,6 +1,7 @@
 // The commands that need no running server. Each loads its code only when it runs, to keep the others quick.
 import type { Command } from 'commander';
 import { readSetting, readSettings, SETTING_NAMES } from '../server/settings.js';
+import { openCompileCache } from './compile-cache.js';
 import { addSettingOptions } from './setting-options.js';
 
 export function addLocalCommands(program: Command): void {
@@ -8,6 +9,7 @@ export function addLocalCommands(program: Command): void {
   const serveFlags = addSettingOptions(serve, SETTING_NAMES);
   serve.action(async () => {
     const settings = readSettings(serveFlags, process.env);
+    openCompileCache();
     await (await import('./serve.js')).serve(settings);
   });
 

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { pino, type Logger } from 'pino';
-import pretty from 'pino-pretty';
 import { socketPathOf } from '../engines/endpoint.js';
 import { thisMachine } from '../engines/discovery/locations.js';
 import { startServer, type RunningServer } from '../server/server.js';
 import type { Settings } from '../server/settings.js';
+import { releaseMemoryWhenIdle } from './idle-memory.js';
 import { print, printable } from './terminal.js';
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'];
@@ -16,9 +16,10 @@ export async function serve(settings: Settings): Promise<void> {
   // Installed first, so that a signal during startup also causes a clean shutdown.
   const signalled = stopSignal();
 
-  const server = await startServer(settings, thisMachine(), createLogger(settings));
+  const server = await startServer(settings, thisMachine(), await createLogger(settings));
   // Node 24 would let the heap for short-lived objects grow to 130 MB. Its size can no longer be set, but its growth can.
   setFlagsFromString('--semi-space-growth-factor=1');
+  releaseMemoryWhenIdle();
   const fragment = server.tokens ? `#token=${encodeURIComponent(server.tokens.admin)}` : '';
   print(`Portolan is listening on ${server.url}`);
   print(`Open the dashboard: ${server.url}/${fragment}`);
@@ -58,12 +59,13 @@ function noEngineAdvice({ changelog, discovery }: RunningServer): string[] {
   ];
 }
 
-function createLogger({ logLevel, logFormat }: Settings): Logger {
+async function createLogger({ logLevel, logFormat }: Settings): Promise<Logger> {
   const options = { level: logLevel, base: null };
   if (logFormat === 'json' || (logFormat === 'auto' && !process.stderr.isTTY)) {
     const formatters = { level: (level: string) => ({ level }) };
     return pino({ ...options, formatters, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
   }
+  const { default: pretty } = await import('pino-pretty');
   const stream = pretty({
     destination: process.stderr,
     colorize: process.stderr.isTTY && process.stderr.hasColors(),

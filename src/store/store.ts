@@ -195,14 +195,17 @@ export class Store {
   prune(olderThan: Date, maxEntries: number, batchSize: number): Promise<number> {
     return this.#database.write(async (client) => {
       const head = await client.head.findUniqueOrThrow({ where: HEAD });
-      const oldest = await client.logEntry.findMany({
-        select: { sequence: true, revision: true, loggedAt: true },
-        orderBy: { sequence: 'asc' },
-        take: batchSize,
-      });
-      const firstKept = oldest.findIndex(
-        (row) => row.loggedAt >= olderThan.getTime() && head.sequence - row.sequence < maxEntries,
-      );
+      const readOldest = (take: number) =>
+        client.logEntry.findMany({
+          select: { sequence: true, revision: true, loggedAt: true },
+          orderBy: { sequence: 'asc' },
+          take,
+        });
+      const isKept = (row: { sequence: bigint; loggedAt: bigint }): boolean =>
+        row.loggedAt >= olderThan.getTime() && head.sequence - row.sequence < maxEntries;
+      // Mostly there is nothing to drop, and the first entry tells.
+      const oldest = (await readOldest(1)).every(isKept) ? [] : await readOldest(batchSize);
+      const firstKept = oldest.findIndex(isKept);
       const lastPruned = firstKept < 0 ? oldest.at(-1) : oldest[firstKept - 1];
       if (!lastPruned) return Number(head.prunedThrough);
       const { revision: prunedThrough, loggedAt: prunedLoggedAt } = lastPruned;

@@ -14,7 +14,10 @@ export class ListComparison {
 
   /** Whether the container is listed as it was before its last inspect, and as the graph has it. */
   isUnchanged(containerId: string, summary: ContainerSummary, facts: ContainerFacts): boolean {
-    const changedAt = Math.max(Date.parse(facts.startedAt ?? '') || 0, Date.parse(facts.finishedAt ?? '') || 0);
+    const changedAt = Math.max(
+      Date.parse(facts.startedAt ?? '') || 0,
+      Date.parse(facts.finishedAt ?? '') || 0,
+    );
     return (
       summary.digest === this.#digests.get(containerId) &&
       summary.state === facts.state &&

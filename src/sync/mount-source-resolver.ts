@@ -70,9 +70,7 @@ export class MountSourceResolver {
 
   async addHostFacts(reading: ContainerReading): Promise<ContainerReading> {
     const mounts = reading.mounts.map(async (mount) =>
-      hasSourceState(mount)
-        ? { ...mount, site: await this.#readSourceState(mount, reading) }
-        : mount,
+      hasSourceState(mount) ? { ...mount, site: await this.#readSourceState(mount, reading) } : mount,
     );
     return { ...reading, mounts: await Promise.all(mounts) };
   }

@@ -110,14 +110,14 @@ export class RuntimeSession {
   async #listAtIntervals(onListed: () => void): Promise<never> {
     const { signal } = this.#connection;
     const interval = Math.min(this.#resyncIntervalMs, this.#pollingNotice ? POLL_INTERVAL_MS : Infinity);
-    for (let previousMs = Infinity; ; ) {
+    for (let previousMs = 0; ;) {
       const began = performance.now();
       const tookMs = (await this.#list()) ? performance.now() - began : 0;
       this.#isListed = true;
       this.#confirmWatch();
       await this.#writeRuntime();
       onListed();
-      // The shorter of two, so that one list which waited for a busy engine does not delay the next.
+      // The shorter of two, so that neither the first list nor one that waited for a busy engine delays the next.
       await sleep(Math.max(interval, Math.min(tookMs, previousMs) * PAUSE_PER_LIST), undefined, { signal });
       previousMs = tookMs;
     }
@@ -159,7 +159,11 @@ export class RuntimeSession {
       const changes = this.#isListed && !this.#isSilent ? { ...reachable('live'), notices } : { notices };
       const runtime = reviseRuntime(draft, this.runtimeId, changes);
       if (runtime && this.#isSilent)
-        markUnreachable(draft, runtime, timedOut(runtime.facts.endpoint ?? '', SILENT_SECONDS * 1000).message);
+        markUnreachable(
+          draft,
+          runtime,
+          timedOut(runtime.facts.endpoint ?? '', SILENT_SECONDS * 1000).message,
+        );
     });
   }
 }

@@ -1,6 +1,12 @@
 import pLimit from 'p-limit';
 import { createTimeout } from 'retry';
-import type { Collection, ContainerReading, ContainerSummary, Engine, EngineEvent } from '../engines/engine.js';
+import type {
+  Collection,
+  ContainerReading,
+  ContainerSummary,
+  Engine,
+  EngineEvent,
+} from '../engines/engine.js';
 import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
@@ -217,7 +223,10 @@ export class RuntimeSync {
       ...listing.keys(),
       ...known.flatMap(({ facts, missing }) => (missing ? [] : (facts.containerId ?? []))),
     ];
-    const ids = new Set([...candidates.filter((id) => !skipped.has(id)), ...recorder.withUnrecordedChanges()]);
+    const ids = new Set([
+      ...candidates.filter((id) => !skipped.has(id)),
+      ...recorder.withUnrecordedChanges(),
+    ]);
     await pLimit(LIST_CONCURRENCY).map(ids, (id) =>
       this.#readContainer(id, this.#listLimiters, infersEvents, listing.get(id)),
     );

@@ -215,6 +215,39 @@ test('an engine that hangs becomes unreachable and blocks no other', async () =>
   expect(await server.container('lively', 'presence')).toEqual({ presence: 'PRESENT' });
 });
 
+test(
+  'an engine that answers a ping late is unreachable meanwhile, and keeps its connection',
+  FULL,
+  async () => {
+    const engine = await simulate();
+    engine.world.run('web');
+    const server = await startPortolan([engine], { staleTtl: '1ms' });
+    const ping = gate();
+    engine.inject(/_ping/, holdUntil(ping.opened));
+    await eventually(() => server.container('web', 'presence runtime { problem }')).toEqual({
+      presence: 'STALE',
+      runtime: { problem: expect.stringContaining('within 5 s') },
+    });
+    ping.open();
+    await eventually(() => server.container('web', 'presence')).toEqual({ presence: 'PRESENT' });
+    expect(engine.count(/events/)).toBe(1);
+  },
+);
+
+test('a list that times out on an engine that answers pings is a notice, and events go on', async () => {
+  const engine = await simulate();
+  const server = await startPortolan([engine], { resyncInterval: '50ms', engineTimeout: '1s' });
+  const removeFault = engine.inject(/containers\/json/, hang);
+  await eventually(() => server.runtimes('connection notices')).toEqual([
+    { connection: 'LIVE', notices: [expect.stringContaining('Cannot read the list of containers')] },
+  ]);
+  engine.world.run('web');
+  await eventually(() => names(server)).toEqual(['web']);
+  removeFault();
+  await eventually(() => server.runtimes('notices')).toEqual([{ notices: [] }]);
+  expect(engine.count(/events/)).toBe(1);
+});
+
 test('a search times out on an engine that has just hung, before it is marked unreachable', async () => {
   const hung = await simulate();
   hung.world.run('frozen');

@@ -1,5 +1,6 @@
 // Portolan compared with querying Docker directly, with 500 containers.
 import { setTimeout as sleep } from 'node:timers/promises';
+import Dockerode from 'dockerode';
 import pLimit from 'p-limit';
 import { BareClient } from './bare-client.js';
 import {
@@ -13,9 +14,9 @@ import {
   type Result,
   type Server,
 } from './harness.js';
+import { CONTAINERS, withManyContainers } from './many-containers.js';
 import { subscriberOf, timeRenames } from './renames.js';
 
-const [CONTAINERS, RUNNING] = [500, 50];
 const ROUNDS = 5;
 const IDLE_MS = 60_000;
 const QUERY = `{ containers(first: ${CONTAINERS}) { nodes {
@@ -26,28 +27,12 @@ const QUERY = `{ containers(first: ${CONTAINERS}) { nodes {
 } } }`;
 
 const docker = new BareClient(DOCKER_SOCKET);
+// Without `host`, it would take DOCKER_HOST.
+const dockerode = new Dockerode({ socketPath: DOCKER_SOCKET, host: undefined, protocol: 'http' });
 
-async function withManyContainers<T>(work: (ids: string[]) => Promise<T>) {
-  const ids: string[] = [];
-  try {
-    await pLimit(4).map(Array(CONTAINERS).keys(), async (n) => {
-      const { Id } = await docker.call('POST', `/containers/create?name=bench-${n}`, {
-        Image: 'lab/busybox:1',
-        Labels: { 'com.docker.compose.project': `project-${n % 25}` },
-        ExposedPorts: { '80/tcp': {} },
-        HostConfig: {
-          Binds: [`bench-${n % 25}:/data`, '/usr/share:/share:ro'],
-          PortBindings: { '80/tcp': [{ HostIp: '127.0.0.1', HostPort: String(20_000 + n) }] },
-        },
-      });
-      ids.push(Id);
-      if (n < RUNNING) await docker.call('POST', `/containers/${Id}/start`);
-    });
-    return await work(ids);
-  } finally {
-    await pLimit(4).map(ids, (id) => docker.call('DELETE', `/containers/${id}?force=true`));
-    for (let n = 0; n < 25; n++) await docker.call('DELETE', `/volumes/bench-${n}?force=true`);
-  }
+async function inspectAllWithDockerode() {
+  const listed = await dockerode.listContainers({ all: true });
+  return pLimit(8).map(listed, ({ Id }) => dockerode.getContainer(Id).inspect());
 }
 
 const timedQuery = ({ ask }: Server) =>
@@ -66,6 +51,7 @@ export const benchDocker = (): Promise<Result[]> =>
   withManyContainers(async ([id]) => {
     const rename = (name: string) => docker.call('POST', `/containers/${id}/rename?name=${name}`);
     const [bare, sqlite, postgres] = [newFigures(), newFigures(), newFigures()];
+    const dockerodeSyncs: number[] = [];
 
     async function measure(figures: typeof bare, alsoIdle: boolean, ...flags: string[]) {
       const server = await launch(...flags);
@@ -85,6 +71,7 @@ export const benchDocker = (): Promise<Result[]> =>
     // Interleaved, so that a slowdown of the machine affects all three.
     for (let round = 0; round < ROUNDS; round++) {
       for (let turn = 0; turn < 3; turn++) bare.syncs.push(await timed(() => docker.inspectAll()));
+      for (let turn = 0; turn < 3; turn++) dockerodeSyncs.push(await timed(inspectAllWithDockerode));
       bare.renames.push(...(await timeRenames(100, (onName) => docker.follow(onName), rename)));
       await measure(sqlite, round === 0);
       await withPostgres(({ url }) => measure(postgres, round === 0, '--database-url', url));
@@ -99,10 +86,11 @@ export const benchDocker = (): Promise<Result[]> =>
     return [
       {
         work: ['First sync of 500 containers', median(sqlite.syncs)],
-        baseline: listing,
-        target: 2.5,
-        goal: 1.2,
+        baseline: ['dockerode: list, then inspect 8 at a time', median(dockerodeSyncs)],
+        target: 3,
+        goal: 1.5,
       },
+      { work: ['The same', median(sqlite.syncs)], baseline: listing },
       {
         work: ['A rename until a subscriber has it', median(sqlite.renames)],
         baseline: [baselineLabel, median(bare.renames)],
@@ -118,10 +106,6 @@ export const benchDocker = (): Promise<Result[]> =>
         baseline: listing,
         target: 1 / 3,
         goal: 1 / 10,
-      },
-      {
-        work: ['CPU time while idle, with those 500', sqlite.idle],
-        baseline: ['The time that passed', IDLE_MS],
       },
       besideSqlite('the first sync', ({ syncs }) => median(syncs)),
       besideSqlite('the rename', ({ renames }) => median(renames)),

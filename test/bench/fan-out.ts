@@ -53,6 +53,6 @@ const measure = (count: number) =>
 export async function benchFanOut(): Promise<Result[]> {
   return [
     { ...(await measure(1000)), target: 4 },
-    { ...(await measure(10_000)), goal: 1.5 },
+    { ...(await measure(10_000)), target: 2.5, goal: 1.5 },
   ];
 }

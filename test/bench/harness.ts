@@ -107,8 +107,10 @@ export async function withServer<T>(
   return work(ask, pid, url).finally(stop);
 }
 
-export const peakMegabytes = (pid: number) =>
-  Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
+const readMegabytes = (pid: number, field: string) =>
+  Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
+export const peakMegabytes = (pid: number) => readMegabytes(pid, 'VmHWM');
+export const residentMegabytes = (pid: number) => readMegabytes(pid, 'VmRSS');
 
 /** In user and kernel mode, which Linux counts in hundredths of a second. */
 export function cpuMs(pid: number) {

@@ -3,18 +3,24 @@ import { benchLogs, benchUsage } from './control.js';
 import { benchDocker } from './docker.js';
 import { benchFanOut } from './fan-out.js';
 import { benchFork } from './fork.js';
+import { benchHang } from './hang.js';
 import type { Result } from './harness.js';
+import { benchIdle } from './idle.js';
 import { benchPackages } from './packages.js';
 import { benchPast } from './past.js';
 import { benchHuge, benchScale } from './scale.js';
 import { benchServers, benchTakeover } from './servers.js';
 import { benchSnapshotScale } from './snapshot-scale.js';
 import { benchSnapshot } from './snapshot.js';
+import { benchStart } from './start.js';
 import { benchTable } from './table.js';
 import { benchWhere } from './where.js';
 
 const BENCHES: Record<string, () => Promise<Result[]>> = {
   docker: benchDocker,
+  idle: benchIdle,
+  start: benchStart,
+  hang: benchHang,
   'fan-out': benchFanOut,
   where: benchWhere,
   packages: benchPackages,

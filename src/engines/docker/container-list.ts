@@ -27,7 +27,9 @@ export const ContainerList = z.compile(
         State: z.string().nullish(),
         Status: z.string().nullish(),
         Ports: z.array(z.unknown()).nullish(),
-        NetworkSettings: z.object({ Networks: z.record(z.string(), Endpoint.nullable()).nullish() }).nullish(),
+        NetworkSettings: z
+          .object({ Networks: z.record(z.string(), Endpoint.nullable()).nullish() })
+          .nullish(),
       }),
     )
     .nullish(),

@@ -133,7 +133,9 @@ class DockerEngine implements Engine {
 
   async listContainerSummaries(): Promise<Map<string, ContainerSummary>> {
     const requestedAt = Date.now();
-    const listed = await this.#api.requestJson(ContainerList, (docker) => docker.listContainers({ all: true }));
+    const listed = await this.#api.requestJson(ContainerList, (docker) =>
+      docker.listContainers({ all: true }),
+    );
     const summaries = new Map(listed?.map((each) => [each.Id, summaryOf(each, requestedAt)]));
     await this.#pods?.sync([...summaries.keys()]);
     return summaries;

@@ -100,7 +100,9 @@ export async function handshake(
 
 /** The newest version that both support, or the engine's oldest if it no longer supports ours. */
 function negotiate(newest: string, oldest = '0.0'): string {
-  const isBefore = (a: string, b: string): boolean => a.localeCompare(b, 'en', { numeric: true }) < 0;
+  const rankOf = (version: string): number =>
+    version.split('.').reduce((rank, part) => rank * 1000 + Number(part), 0);
+  const isBefore = (a: string, b: string): boolean => rankOf(a) < rankOf(b);
   if (isBefore(newest, NEWEST_KNOWN_API)) return newest;
   return isBefore(NEWEST_KNOWN_API, oldest) ? oldest : NEWEST_KNOWN_API;
 }

@@ -24,7 +24,21 @@ export function eventReply({ Type, Action, Actor }, version: ApiVersion) {
   return `${line.slice(0, -1)},"timeNano":${time}123456}\n`;
 }
 
-export function containerSummary({ id, name, config, imageId, state }) {
+/** As Docker words it, up to hours. */
+function ageOf(time: string) {
+  const seconds = Math.floor((Date.now() - Date.parse(time)) / 1000);
+  if (seconds < 60) return seconds < 1 ? 'Less than a second' : `${seconds} seconds`;
+  if (seconds < 3600) return seconds < 120 ? 'About a minute' : `${Math.floor(seconds / 60)} minutes`;
+  return seconds < 5400 ? 'About an hour' : `${Math.round(seconds / 3600)} hours`;
+}
+
+function statusOf({ Status, Pid, StartedAt, FinishedAt, ExitCode, Health }) {
+  if (!Pid) return Status === 'created' ? 'Created' : `Exited (${ExitCode}) ${ageOf(FinishedAt)} ago`;
+  const note = Status === 'paused' ? 'Paused' : Health?.Status.replace('starting', 'health: starting');
+  return `Up ${ageOf(StartedAt)}${note ? ` (${note})` : ''}`;
+}
+
+export function containerSummary({ id, name, config, imageId, state, networks }) {
   return {
     Id: id,
     Names: [`/${name}`],
@@ -32,6 +46,8 @@ export function containerSummary({ id, name, config, imageId, state }) {
     ImageID: imageId,
     Labels: config.Labels,
     State: state.Status,
+    Status: statusOf(state),
+    NetworkSettings: { Networks: Object.fromEntries([...networks.keys()].map((network) => [network, {}])) },
   };
 }
 
