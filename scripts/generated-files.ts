@@ -33,6 +33,9 @@ ${table(['Flag', 'Default', 'Meaning'], rows)}
 \`PORTOLAN_ADMIN_TOKEN\` and \`PORTOLAN_READ_TOKEN\` set the tokens. They have no flags, since other users can read a
 command line. The data directory is \`$XDG_DATA_HOME/portolan\` or \`~/.local/share/portolan\` on Linux, and
 \`~/Library/Application Support/portolan\` on macOS.
+
+From Node 22 on, the server starts faster by keeping its compiled code in \`$XDG_CACHE_HOME/portolan\`, \`~/.cache/portolan\` or
+\`~/Library/Caches/portolan\`. You can delete that at any time, move it with \`NODE_COMPILE_CACHE\`, or turn it off with \`NODE_DISABLE_COMPILE_CACHE=1\`.
 `;
 }
 

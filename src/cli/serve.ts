@@ -1,11 +1,10 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { pino, type Logger } from 'pino';
 import { socketPathOf } from '../engines/endpoint.js';
 import { thisMachine } from '../engines/discovery/locations.js';
 import { startServer, type RunningServer } from '../server/server.js';
 import type { Settings } from '../server/settings.js';
-import { releaseMemoryWhenIdle } from './idle-memory.js';
+import { manageHeapSize } from './heap-size.js';
 import { print, printable } from './terminal.js';
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'];
@@ -17,9 +16,7 @@ export async function serve(settings: Settings): Promise<void> {
   const signalled = stopSignal();
 
   const server = await startServer(settings, thisMachine(), await createLogger(settings));
-  // Node 24 would let the heap for short-lived objects grow to 130 MB. Its size can no longer be set, but its growth can.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  releaseMemoryWhenIdle();
+  manageHeapSize();
   const fragment = server.tokens ? `#token=${encodeURIComponent(server.tokens.admin)}` : '';
   print(`Portolan is listening on ${server.url}`);
   print(`Open the dashboard: ${server.url}/${fragment}`);

@@ -33,7 +33,12 @@ interface Sample {
 
 /** Reads containers' usage when somebody asks. It keeps each one's last sample for a few seconds, in memory. */
 export class UsageSampler {
-  readonly #samples = new LRUCache<string, Sample>({ ttl: RATE_SPAN_MS.max, max: 100_000 });
+  // By size, since `max` allocates the whole capacity at once.
+  readonly #samples = new LRUCache<string, Sample>({
+    ttl: RATE_SPAN_MS.max,
+    maxSize: 100_000,
+    sizeCalculation: () => 1,
+  });
   readonly #pending = new Map<string, Promise<Sample | null>>();
   readonly #limiters = new WeakMap<object, LimitFunction>();
 

@@ -109,7 +109,12 @@ export const SETTINGS = {
   staleTtl: single('DURATION', age, '7d', 'How long what was discovered in an unreachable runtime is kept'),
   history: single('DURATION', age, '7d', 'How long the log keeps an entry'),
   maxHistoryEntries: single('N', count, '1000000', 'The most entries that the log keeps'),
-  resyncInterval: single('DURATION', interval, '30s', 'The least time between full reads of an engine'),
+  resyncInterval: single(
+    'DURATION',
+    interval,
+    '30s',
+    'The least time between comparisons of the graph with an engine',
+  ),
   engineTimeout: single('DURATION', interval, '30s', 'How long an engine may take to answer'),
   probeVersions: single(
     'WHEN',

@@ -53,8 +53,7 @@ test('the next resync finds what the list or the host shows, and leaves the othe
     rmdirSync(source);
   });
 
-  const fields =
-    'containerName state restartCount health networkAttachments { network { networkName } }';
+  const fields = 'containerName state restartCount health networkAttachments { network { networkName } }';
   const found = Object.fromEntries(
     (await server.list('containers', fields)).map((each) => [each.containerName, each]),
   );
@@ -67,7 +66,9 @@ test('the next resync finds what the list or the host shows, and leaves the othe
     added: {},
   });
   expect(found).not.toHaveProperty('removed');
-  expect(server.changelog.graph.ofType('container-mount')).toMatchObject([{ facts: { site: { absent: true } } }]);
+  expect(server.changelog.graph.ofType('container-mount')).toMatchObject([
+    { facts: { site: { absent: true } } },
+  ]);
   expect(engine.count(new RegExp(world.container('same').id))).toBe(1);
 });
 

@@ -46,7 +46,7 @@ const uuidOf = ({ config }: ListedInstance): string | undefined => config['volat
 export class Instances {
   readonly #names = new Map<string, InstanceName>();
   /** Includes deleted instances, since a deletion event may arrive after a list that already lacks the instance. */
-  readonly #ids = new LRUCache<string, string>({ max: 200_000 });
+  readonly #ids = new LRUCache<string, string>({ maxSize: 200_000, sizeCalculation: () => 1 });
   #nextList: Promise<string[]> | undefined;
   #lastList: Promise<unknown> = Promise.resolve();
 

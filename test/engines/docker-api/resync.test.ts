@@ -37,7 +37,6 @@ onEachRealEngine((open) => {
 
       await expectNoticed(() => lab.rename(id, 'other'));
       await expectNoticed(() => lab.call('POST', '/networks/back/connect', { Container: id }));
-      // With no address left to change, only its age shows the restart.
       await expectNoticed(async () => {
         await lab.cli('network', 'disconnect', 'back', id);
         await lab.cli('network', 'disconnect', lab.name === 'podman' ? 'podman' : 'bridge', id);
@@ -45,6 +44,7 @@ onEachRealEngine((open) => {
       await expectNoticed(() => lab.act(id, 'pause'));
       await expectNoticed(() => lab.act(id, 'unpause'));
       await expectNoticed(() => lab.act(id, 'stop'));
+      // It ends as it began, so only its age shows that it ran.
       await expectNoticed(() => lab.act(id, 'start').then(() => lab.act(id, 'stop')), 5000);
     },
   );
