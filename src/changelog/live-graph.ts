@@ -5,12 +5,6 @@ import { RecentLog } from './recent-log.js';
 import { formatRevision } from './revision.js';
 import { TickCache } from './tick-cache.js';
 
-/**
- * Subscribers that are woken together advance in step, so all their temporary objects live at once and no message
- * goes out until the last is computed. In small groups, those objects die young.
- */
-const WAKE_GROUP_SIZE = 32;
-
 /** The graph in memory and the end of the log that produced it. Applying entries wakes the subscribers. */
 export class LiveGraph {
   readonly graph = new Graph();
@@ -99,15 +93,7 @@ export class LiveGraph {
 
   notify(): void {
     this.tickCache.clear();
-    void this.#wakeInGroups([...this.#listeners]);
-  }
-
-  async #wakeInGroups(listeners: readonly (() => void)[]): Promise<void> {
-    for (let start = 0; start < listeners.length; start += WAKE_GROUP_SIZE) {
-      // A tick comes after the last group's promises, and before the tick cache is cleared.
-      if (start > 0) await new Promise((resolve) => process.nextTick(resolve));
-      for (const wake of listeners.slice(start, start + WAKE_GROUP_SIZE)) wake();
-    }
+    for (const wake of this.#listeners) wake();
   }
 
   #replaceGraph({ head, prunedThrough, resources, recent }: StoredState): RecentLog {

@@ -11,7 +11,7 @@ const IDLE_CPU_MS = 400;
 /** Node 24 would let the heap for short-lived objects grow to twice this. With much less, a busy server is slower. */
 const MAX_YOUNG_BYTES = 64 * MB;
 /** A full collection costs some tenths of a second, so it waits until the heap has grown by this factor. */
-const MIN_GROWTH = 1.15;
+const MIN_GROWTH = 1.2;
 /** A full collection blocks the server, and that of a larger heap would take seconds. */
 const MAX_COLLECTED_BYTES = 256 * MB;
 

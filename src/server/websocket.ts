@@ -1,5 +1,5 @@
 import type { Server } from 'node:http';
-import type { ExecutionArgs, GraphQLError } from 'graphql';
+import type { ExecutionArgs, FormattedExecutionResult, GraphQLError } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
 import type { Logger } from 'pino';
 import { WebSocket, WebSocketServer } from 'ws';
@@ -88,8 +88,11 @@ export function serveWebSockets(
       execute: (args) => envelopedOf(args).execute(args),
       subscribe: (args) => envelopedOf(args).subscribe(args),
       onError: (_context, _id, _params, errors) => errors.map((error) => withoutHttp(mask(error))),
-      onNext: (_context, _id, _params, _args, { errors, ...result }) =>
-        errors && { ...result, errors: errors.map(withoutHttp) },
+      onNext: (_context, _id, _params, _args, result) =>
+        // Returning nothing would make graphql-ws copy the result.
+        result.errors
+          ? { ...result, errors: result.errors.map(withoutHttp) }
+          : (result as FormattedExecutionResult),
     },
     sockets,
   );

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import type { ContainerReading, Engine } from '../engines/engine.js';
 import { resolveLinks, type FileStat } from '../engines/files.js';
 import type { LocalHost } from '../engines/local-host.js';
@@ -21,6 +22,8 @@ interface ResolverOptions {
 
 type MountedContainer = Pick<ContainerReading, 'facts' | 'mounts'>;
 
+/** Checks that run together share the `stat` calls for their common parents. */
+const CHECK_CONCURRENCY = 32;
 const DEFAULT_SOURCE_STATE = { isFile: false, inode: null, absent: false, replaced: false };
 
 function hasSourceState({ mountType, subpath }: MountFacts): boolean {
@@ -75,15 +78,30 @@ export class MountSourceResolver {
     return { ...reading, mounts: await Promise.all(mounts) };
   }
 
-  /** Whether the sources of its mounts are as the graph has them. They change on the host, unknown to the engine. */
-  async isUpToDate({ id, facts }: Container): Promise<boolean> {
-    const mounts = dependentsOfType(this.#options.changelog.graph, id, 'container-mount')
-      .filter(({ missing }) => !missing)
-      .map((mount) => mount.facts);
-    const container = { facts: { ...facts, containerId: facts.containerId ?? '' }, mounts };
-    for (const mount of mounts.filter(hasSourceState))
-      if (!isDeepStrictEqual(await this.#readSourceState(mount, container), mount.site)) return false;
-    return true;
+  /** The containers whose mounts' sources are not as the graph has them. Those change on the host, unknown to the engine. */
+  async findOutdated(containers: readonly Container[]): Promise<Container[]> {
+    // Many containers mount the same source, and one check covers them all.
+    const checks = new Map<string, { mount: MountFacts; first: MountedContainer; users: Container[] }>();
+    for (const container of containers) {
+      const { id, facts } = container;
+      const mounts = dependentsOfType(this.#options.changelog.graph, id, 'container-mount').flatMap((each) =>
+        each.missing ? [] : each.facts,
+      );
+      for (const mount of mounts.filter(hasSourceState)) {
+        const key = JSON.stringify([facts.state, mount]);
+        const check = checks.get(key) ?? {
+          mount,
+          first: { facts: { ...facts, containerId: facts.containerId ?? '' }, mounts },
+          users: [],
+        };
+        checks.set(key, check);
+        check.users.push(container);
+      }
+    }
+    const outdated = await pLimit(CHECK_CONCURRENCY).map(checks.values(), async ({ mount, first, users }) =>
+      isDeepStrictEqual(await this.#readSourceState(mount, first), mount.site) ? [] : users,
+    );
+    return outdated.flat();
   }
 
   async #readSourceState(mount: MountFacts, reading: MountedContainer): Promise<MountSourceState> {

@@ -11,6 +11,7 @@ import type { LocalHost } from '../engines/local-host.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
 import { hasCode, messageOf } from '../model/errors.js';
+import type { Container } from '../model/resource.js';
 import { batched, type Limiter } from './resolve-together.js';
 import type { RestoreHolds } from './restore-holds.js';
 import { WorkQueue } from './work-queue.js';
@@ -205,14 +206,20 @@ export class RuntimeSync {
 
   async #findUnchanged(listing: Listing): Promise<Set<string>> {
     const { changelog, runtimeId } = this.#options;
-    const unchanged = new Set<string>();
-    await pLimit(LIST_CONCURRENCY).map(listing, async ([id, summary]) => {
+    const unchanged = new Map<string, Container>();
+    for (const [id, summary] of listing) {
       const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', id);
-      if (!known || !summary || this.#failures.has(id)) return;
-      if (this.#comparison.isUnchanged(id, summary, known.facts) && (await this.#resolver.isUpToDate(known)))
-        unchanged.add(id);
-    });
-    return unchanged;
+      if (
+        known &&
+        summary &&
+        !this.#failures.has(id) &&
+        this.#comparison.isUnchanged(id, summary, known.facts)
+      )
+        unchanged.set(id, known);
+    }
+    for (const { facts } of await this.#resolver.findOutdated([...unchanged.values()]))
+      unchanged.delete(facts.containerId ?? '');
+    return new Set(unchanged.keys());
   }
 
   async #readListed(listing: Listing, skipped: ReadonlySet<string>, infersEvents: boolean): Promise<void> {
