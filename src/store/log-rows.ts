@@ -43,7 +43,18 @@ export function toLogRow(
   };
 }
 
-export function fromLogRow(row: LogRow): LogEntry {
+/** What `fromLogRow` reads. The other columns are there to be searched. */
+export const ENTRY_FIELDS = {
+  sequence: true,
+  revision: true,
+  loggedAt: true,
+  host: true,
+  runtimeId: true,
+  kind: true,
+  document: true,
+} as const;
+
+export function fromLogRow(row: Pick<LogRow, keyof typeof ENTRY_FIELDS>): LogEntry {
   const position = {
     sequence: Number(row.sequence),
     revision: Number(row.revision),

@@ -6,7 +6,7 @@ import type { ClusterStore, LeaseToken } from './cluster-store.js';
 import type { Client, Database } from './database.js';
 import type { Head, Prisma } from './generated/sqlite/client.js';
 import { HistoryStore } from './history-store.js';
-import { fromLogRow, LOG_COLUMNS, positionOf, toLogRow } from './log-rows.js';
+import { ENTRY_FIELDS, fromLogRow, LOG_COLUMNS, positionOf, toLogRow } from './log-rows.js';
 import { RecordStore } from './record-store.js';
 import { deleteByIds, Statements } from './sql.js';
 
@@ -272,6 +272,7 @@ async function storeEntries(client: Client, sql: Statements, entries: readonly L
 
 async function readEntriesAfter(client: Client, sequence: number): Promise<LogEntry[]> {
   const rows = await client.logEntry.findMany({
+    select: ENTRY_FIELDS,
     where: { sequence: { gt: sequence } },
     orderBy: { sequence: 'asc' },
   });
