@@ -149,6 +149,8 @@ export class RuntimeSession {
   }
 
   #updateRuntime(): void {
+    // Once the connection has ended, the watcher decides what the runtime's state is.
+    if (this.#connection.signal.aborted) return;
     this.#writeRuntime().catch((error: unknown) => this.#connection.abort(error));
   }
 

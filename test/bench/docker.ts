@@ -110,6 +110,6 @@ export const benchDocker = (): Promise<Result[]> =>
       besideSqlite('the first sync', ({ syncs }) => median(syncs)),
       besideSqlite('the rename', ({ renames }) => median(renames)),
       besideSqlite('the query', ({ queries }) => median(queries)),
-      besideSqlite('CPU time while idle', ({ idle }) => idle),
+      besideSqlite('CPU time in the minute after', ({ idle }) => idle),
     ];
   });
