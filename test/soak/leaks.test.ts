@@ -35,6 +35,7 @@ test(
     const count = async (search: string) =>
       (await server.client.query(`{ containers(filter: { search: "${search}" }) { totalCount } }`)).containers
         .totalCount;
+    const countFiles = () => readdirSync(`/proc/${server.child.pid}/fd`).length;
     let serial = 0;
 
     /** Each change reaches the graph before the next one to its container, so none are coalesced. */
@@ -97,7 +98,7 @@ test(
       await eventually(() => server.output.stdout).toMatch(/\}\n/);
       return {
         ...JSON.parse(server.output.stdout),
-        files: readdirSync(`/proc/${server.child.pid}/fd`).length,
+        files: countFiles(),
       };
     }
 
@@ -105,6 +106,7 @@ test(
     if (IS_LONG) console.log({ before, after });
     expect(after.heapMb - before.heapMb).toBeLessThan(3);
     expect(after.residentMb / before.residentMb).toBeLessThan(1.25);
-    expect(after.files - before.files).toBeLessThanOrEqual(2);
+    // A resync's connections to the engine stay open for a few seconds.
+    await eventually(() => countFiles() - before.files).toBeLessThanOrEqual(2);
   },
 );
