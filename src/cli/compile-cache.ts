@@ -1,4 +1,4 @@
-// Node's cache of compiled modules, which saves a fifth of the server's start. Node 20 has none.
+// Node's cache of compiled modules, which shortens the server's start. Node 20 has none.
 import module from 'node:module';
 import envPaths from 'env-paths';
 
