@@ -54,9 +54,9 @@ export class LiveGraph {
   }
 
   /** Resolves once the head is past `sequence`, or on `notify`, the signal or the timeout. */
-  async waitForChange(sequence: number, signal: AbortSignal, timeoutMs?: number): Promise<void> {
-    if (this.head > sequence || signal.aborted) return;
-    await new Promise<void>((resolve) => {
+  waitForChange(sequence: number, signal: AbortSignal, timeoutMs?: number): Promise<void> {
+    if (this.head > sequence || signal.aborted) return Promise.resolve();
+    return new Promise<void>((resolve) => {
       const wake = (): void => {
         this.#listeners.delete(wake);
         signal.removeEventListener('abort', wake);

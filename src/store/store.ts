@@ -6,7 +6,7 @@ import type { ClusterStore, LeaseToken } from './cluster-store.js';
 import type { Client, Database } from './database.js';
 import type { Head, Prisma } from './generated/sqlite/client.js';
 import { HistoryStore } from './history-store.js';
-import { fromLogRow, LOG_COLUMNS, positionOf, toLogRow } from './log-rows.js';
+import { ENTRY_FIELDS, fromLogRow, LOG_COLUMNS, positionOf, toLogRow } from './log-rows.js';
 import { RecordStore } from './record-store.js';
 import { deleteByIds, Statements } from './sql.js';
 
@@ -195,14 +195,17 @@ export class Store {
   prune(olderThan: Date, maxEntries: number, batchSize: number): Promise<number> {
     return this.#database.write(async (client) => {
       const head = await client.head.findUniqueOrThrow({ where: HEAD });
-      const oldest = await client.logEntry.findMany({
-        select: { sequence: true, revision: true, loggedAt: true },
-        orderBy: { sequence: 'asc' },
-        take: batchSize,
-      });
-      const firstKept = oldest.findIndex(
-        (row) => row.loggedAt >= olderThan.getTime() && head.sequence - row.sequence < maxEntries,
-      );
+      const readOldest = (take: number) =>
+        client.logEntry.findMany({
+          select: { sequence: true, revision: true, loggedAt: true },
+          orderBy: { sequence: 'asc' },
+          take,
+        });
+      const isKept = (row: { sequence: bigint; loggedAt: bigint }): boolean =>
+        row.loggedAt >= olderThan.getTime() && head.sequence - row.sequence < maxEntries;
+      // Mostly there is nothing to drop, and the first entry tells.
+      const oldest = (await readOldest(1)).every(isKept) ? [] : await readOldest(batchSize);
+      const firstKept = oldest.findIndex(isKept);
       const lastPruned = firstKept < 0 ? oldest.at(-1) : oldest[firstKept - 1];
       if (!lastPruned) return Number(head.prunedThrough);
       const { revision: prunedThrough, loggedAt: prunedLoggedAt } = lastPruned;
@@ -269,6 +272,7 @@ async function storeEntries(client: Client, sql: Statements, entries: readonly L
 
 async function readEntriesAfter(client: Client, sequence: number): Promise<LogEntry[]> {
   const rows = await client.logEntry.findMany({
+    select: ENTRY_FIELDS,
     where: { sequence: { gt: sequence } },
     orderBy: { sequence: 'asc' },
   });

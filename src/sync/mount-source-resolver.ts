@@ -1,4 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import type { ContainerReading, Engine } from '../engines/engine.js';
 import { resolveLinks, type FileStat } from '../engines/files.js';
 import type { LocalHost } from '../engines/local-host.js';
@@ -6,6 +8,7 @@ import { containerOf, hostOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
 import type { Writer } from '../changelog/changelog.js';
 import { runIdOf, type MountFacts, type MountSourceState, type VolumeFacts } from '../model/facts.js';
+import type { Container } from '../model/resource.js';
 import { findByLocalName } from './container-rows.js';
 import { resolveSource, writableSince, type SourceResolution } from './redirected-sources.js';
 import { VmSharedPaths, type MountedAt } from './vm-shared-paths.js';
@@ -17,7 +20,15 @@ interface ResolverOptions {
   readonly host: LocalHost;
 }
 
+type MountedContainer = Pick<ContainerReading, 'facts' | 'mounts'>;
+
+/** Checks that run together share the `stat` calls for their common parents. */
+const CHECK_CONCURRENCY = 32;
 const DEFAULT_SOURCE_STATE = { isFile: false, inode: null, absent: false, replaced: false };
+
+function hasSourceState({ mountType, subpath }: MountFacts): boolean {
+  return mountType === 'bind' || Boolean(subpath);
+}
 
 function redirected(path: string): MountSourceState {
   return { ...DEFAULT_SOURCE_STATE, path, replaced: true, isRedirected: true };
@@ -62,14 +73,38 @@ export class MountSourceResolver {
 
   async addHostFacts(reading: ContainerReading): Promise<ContainerReading> {
     const mounts = reading.mounts.map(async (mount) =>
-      mount.mountType === 'bind' || mount.subpath
-        ? { ...mount, site: await this.#readSourceState(mount, reading) }
-        : mount,
+      hasSourceState(mount) ? { ...mount, site: await this.#readSourceState(mount, reading) } : mount,
     );
     return { ...reading, mounts: await Promise.all(mounts) };
   }
 
-  async #readSourceState(mount: MountFacts, reading: ContainerReading): Promise<MountSourceState> {
+  /** The containers whose mounts' sources are not as the graph has them. Those change on the host, unknown to the engine. */
+  async findOutdated(containers: readonly Container[]): Promise<Container[]> {
+    // Many containers mount the same source, and one check covers them all.
+    const checks = new Map<string, { mount: MountFacts; first: MountedContainer; users: Container[] }>();
+    for (const container of containers) {
+      const { id, facts } = container;
+      const mounts = dependentsOfType(this.#options.changelog.graph, id, 'container-mount').flatMap((each) =>
+        each.missing ? [] : each.facts,
+      );
+      for (const mount of mounts.filter(hasSourceState)) {
+        const key = JSON.stringify([facts.state, mount]);
+        const check = checks.get(key) ?? {
+          mount,
+          first: { facts: { ...facts, containerId: facts.containerId ?? '' }, mounts },
+          users: [],
+        };
+        checks.set(key, check);
+        check.users.push(container);
+      }
+    }
+    const outdated = await pLimit(CHECK_CONCURRENCY).map(checks.values(), async ({ mount, first, users }) =>
+      isDeepStrictEqual(await this.#readSourceState(mount, first), mount.site) ? [] : users,
+    );
+    return outdated.flat();
+  }
+
+  async #readSourceState(mount: MountFacts, reading: MountedContainer): Promise<MountSourceState> {
     const { facts } = reading;
     const { engine, changelog, runtimeId } = this.#options;
     const known = findByLocalName(changelog.graph, runtimeId, 'container-instance', facts.containerId);
@@ -146,7 +181,7 @@ export class MountSourceResolver {
   }
 
   /** Undefined if the path is on another machine, or this user may not read it. */
-  async #resolveOnHost(source: string, reading?: ContainerReading): Promise<SourceResolution | undefined> {
+  async #resolveOnHost(source: string, reading?: MountedContainer): Promise<SourceResolution | undefined> {
     if (!this.#isOnThisHost || !source.startsWith('/')) return undefined;
     const { changelog, host } = this.#options;
     const files = { stat: (path: string) => this.#stat(path) };
