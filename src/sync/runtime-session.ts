@@ -17,6 +17,9 @@ const POLL_INTERVAL_MS = 2000;
 /** The pause between lists is at least this many times as long as a list, so a large engine is not kept busy. */
 const PAUSE_PER_LIST = 20;
 
+/** After this long without a list, a lost event could have gone unnoticed for longer than the manual says. */
+const MAX_UNLISTED_MINUTES = 5;
+
 export interface SessionOptions {
   readonly changelog: Changelog;
   /** The machine that local sockets are on. */
@@ -37,6 +40,8 @@ export class RuntimeSession {
   #isListed = false;
   /** True while a ping is overdue. */
   #isSilent = false;
+  /** Set while lists fail. */
+  #unlistedSince: number | undefined;
   #pollingNotice: string | undefined;
   #isOpen = false;
 
@@ -112,7 +117,9 @@ export class RuntimeSession {
     const interval = Math.min(this.#resyncIntervalMs, this.#pollingNotice ? POLL_INTERVAL_MS : Infinity);
     for (let previousMs = 0; ;) {
       const began = performance.now();
-      const tookMs = (await this.#list()) ? performance.now() - began : 0;
+      const hasListed = await this.#list();
+      const tookMs = hasListed ? performance.now() - began : 0;
+      this.#unlistedSince = hasListed ? undefined : (this.#unlistedSince ?? began);
       this.#isListed = true;
       this.#confirmWatch();
       await this.#writeRuntime();
@@ -143,8 +150,17 @@ export class RuntimeSession {
     this.#updateRuntime();
   }
 
+  /** Why the graph may be wrong although the connection is open. */
+  #problemOf(endpoint: string): string | undefined {
+    if (this.#isSilent) return timedOut(endpoint, SILENT_SECONDS * 1000).message;
+    const unlistedMs = performance.now() - (this.#unlistedSince ?? Infinity);
+    return unlistedMs > MAX_UNLISTED_MINUTES * 60_000
+      ? `${endpoint} answers pings, but has not listed its containers for ${MAX_UNLISTED_MINUTES} minutes.`
+      : undefined;
+  }
+
   #confirmWatch(): void {
-    if (this.#isOpen && this.#isListed && !this.#isSilent)
+    if (this.#isOpen && this.#isListed && !this.#problemOf(''))
       this.#watchLog.confirm(this.runtimeId, Date.now() - Math.round(this.sync.lagMs));
   }
 
@@ -158,14 +174,10 @@ export class RuntimeSession {
   async #writeRuntime(): Promise<void> {
     await this.#writer.write((draft) => {
       const notices = [...(this.#pollingNotice ? [this.#pollingNotice] : []), ...this.sync.notices];
-      const changes = this.#isListed && !this.#isSilent ? { ...reachable('live'), notices } : { notices };
-      const runtime = reviseRuntime(draft, this.runtimeId, changes);
-      if (runtime && this.#isSilent)
-        markUnreachable(
-          draft,
-          runtime,
-          timedOut(runtime.facts.endpoint ?? '', SILENT_SECONDS * 1000).message,
-        );
+      const runtime = reviseRuntime(draft, this.runtimeId, { notices });
+      const problem = this.#problemOf(runtime?.facts.endpoint ?? '');
+      if (runtime && problem) markUnreachable(draft, runtime, problem);
+      else if (this.#isListed) reviseRuntime(draft, this.runtimeId, reachable('live'));
     });
   }
 }

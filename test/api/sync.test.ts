@@ -1,7 +1,7 @@
 // Sync with an engine that loses events, fails, hangs and recovers.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { executableLookups } from '../support/executables.js';
 import { FULL } from '../support/prerequisites.js';
 import { eventually, launchPortolan, startPortolan } from '../support/portolan.js';
@@ -234,7 +234,7 @@ test(
   },
 );
 
-test('a list that times out on an engine that answers pings is a notice, and events go on', async () => {
+test('a list that times out on an engine that answers pings is a notice, and in time makes it unreachable', async () => {
   const engine = await simulate();
   const server = await startPortolan([engine], { resyncInterval: '50ms', engineTimeout: '1s' });
   const removeFault = engine.inject(/containers\/json/, hang);
@@ -243,8 +243,17 @@ test('a list that times out on an engine that answers pings is a notice, and eve
   ]);
   engine.world.run('web');
   await eventually(() => names(server)).toEqual(['web']);
+
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + 301_000);
+  onTestFinished(() => clock.mockRestore());
+  await eventually(() => server.runtimes('connection problem')).toEqual([
+    { connection: 'UNREACHABLE', problem: expect.stringContaining('has not listed') },
+  ]);
   removeFault();
-  await eventually(() => server.runtimes('notices')).toEqual([{ notices: [] }]);
+  await eventually(() => server.runtimes('connection notices')).toEqual([
+    { connection: 'LIVE', notices: [] },
+  ]);
   expect(engine.count(/events/)).toBe(1);
 });
 
