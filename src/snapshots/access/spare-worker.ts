@@ -12,7 +12,10 @@ export class SpareWorker {
   async take(blobs: PackWriter): Promise<WorkerClient> {
     const client = this.#remove();
     if (client) client.blobs = blobs;
-    return client && (await resetOrStop(client)) ? client : new WorkerClient(spawnWorker(), blobs);
+    if (client && (await resetOrStop(client))) return client;
+    // On a full disk, a worker must still be able to delete a fork.
+    const transfer = await blobs.packs.files.openUnnamed().catch(() => undefined);
+    return new WorkerClient(spawnWorker(transfer), blobs);
   }
 
   /** Resolves once the worker can write no more. */

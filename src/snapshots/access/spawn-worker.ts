@@ -1,9 +1,11 @@
 // Starts the tree worker as a child process.
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
+import type { FileHandle } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import type { HelperProcess } from '../../engines/snapshot-driver.js';
 import { PortolanError } from '../../model/errors.js';
+import { TRANSFER_VARIABLE, TransferFile } from '../worker/transfer-file.js';
 
 /** Resolves to the same file from `src` and from `dist`. */
 export const PROGRAM = fileURLToPath(new URL('../../../dist/tree-worker.cjs', import.meta.url));
@@ -12,13 +14,19 @@ const YOUNG_HEAP_FLAG = '--max-semi-space-size=4';
 
 export interface WorkerProcess extends HelperProcess {
   readonly canReadRepository?: true;
+  readonly transferFile?: TransferFile;
   /** Resolves once it can write no more. */
   stop(): Promise<void>;
 }
 
-export function spawnWorker(): WorkerProcess {
-  // No environment, since NODE_OPTIONS is meant for the server.
-  const child = spawn(process.execPath, [YOUNG_HEAP_FLAG, PROGRAM], { cwd: '/', env: {} });
+/** `transfer` becomes the worker's transfer file, and `stop` closes it. */
+export function spawnWorker(transfer: FileHandle | undefined): WorkerProcess {
+  const child = spawn(process.execPath, [YOUNG_HEAP_FLAG, PROGRAM], {
+    cwd: '/',
+    // Not the server's environment, since NODE_OPTIONS is meant for the server alone.
+    env: transfer ? { [TRANSFER_VARIABLE]: '3' } : {},
+    stdio: ['pipe', 'pipe', 'pipe', transfer?.fd ?? 'ignore'],
+  }) as ChildProcessWithoutNullStreams;
   let stderr = '';
   child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-500)));
   const closed = once(child, 'close').catch((error: unknown) => (stderr = String(error)));
@@ -30,12 +38,14 @@ export function spawnWorker(): WorkerProcess {
   }
   return {
     canReadRepository: true,
+    transferFile: transfer && new TransferFile(transfer),
     input: child.stdin,
     output: output(),
     async stop() {
       child.kill('SIGKILL');
       child.stdout.destroy();
       await closed;
+      await transfer?.close();
     },
   };
 }

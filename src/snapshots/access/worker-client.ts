@@ -54,7 +54,7 @@ export class WorkerClient {
         }
         // A write ends by itself once it is refused, and removes its temporary files. A scan has none.
         if (failure && type !== 'write') await this.process.stop().then(() => Promise.reject(failure?.error));
-        if (failure && (message.type === 'get' || message.type === 'save'))
+        if (failure && ['get', 'save', 'transfer'].includes(message.type))
           await this.#channel.send({ type: 'refused' });
       }
       throw new PortolanError('ENGINE_UNREACHABLE', 'The process that copies files has ended.');
@@ -65,10 +65,12 @@ export class WorkerClient {
     const { blobs } = this;
     if (!blobs) throw new Error('The worker belongs to no operation.');
     if (message.type === 'progress') meter?.(message.bytes);
-    else if (message.type === 'put')
-      for (const [index, content] of splitPayload(payload, message.sizes).entries())
-        await blobs.put(content, message.ids[index]);
-    else if (message.type === 'get') {
+    else if (message.type === 'put' || message.type === 'transfer') {
+      const { type, ids, sizes } = message;
+      const contents = splitPayload(type === 'put' ? payload : this.#readTransferred(sizes), sizes);
+      for (const [index, content] of contents.entries()) await blobs.put(content, ids[index]);
+      if (type === 'transfer') void this.#channel.send({ type: 'reply', sizes: [] });
+    } else if (message.type === 'get') {
       const locations =
         message.acceptsLocations && this.process.canReadRepository && (await blobs.packs.locate(message.ids));
       if (locations) return void this.#channel.send({ type: 'locations', locations });
@@ -79,6 +81,12 @@ export class WorkerClient {
       await onSave(message.path, message.entry);
       void this.#channel.send({ type: 'reply', sizes: [] });
     }
+  }
+
+  #readTransferred(sizes: readonly number[]): Buffer {
+    const { transferFile } = this.process;
+    if (!transferFile) throw new Error('The worker has no transfer file.');
+    return transferFile.read(sizes.reduce((sum, size) => sum + size, 0));
   }
 }
 

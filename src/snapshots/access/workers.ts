@@ -37,6 +37,8 @@ export class Workers {
       hasDefaultUsers,
       ({ client }) => !client || route.runtimeId === null,
     );
+    // A child process takes trees at any time, so it can start while the others are looked up. Its failure shows at its first use.
+    if (route.runtimeId === null) this.#connect(group).catch(() => {});
     return {
       index: group.routes.push(route) - 1,
       isHelper: route.runtimeId !== null,

@@ -1,4 +1,4 @@
-import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rename, rm, type FileHandle } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../model/errors.js';
 import { newId } from '../../model/ids.js';
@@ -42,6 +42,12 @@ export class RepositoryFiles {
       throw error;
     }
     await syncDirectory(dirname(target));
+  }
+
+  /** For reading and writing. It is gone once it is closed. */
+  async openUnnamed(): Promise<FileHandle> {
+    const path = join(await this.createDirectory('tmp'), newId());
+    return open(path, 'wx+', 0o600).finally(() => rm(path, { force: true }));
   }
 
   remove(path: string): Promise<void> {

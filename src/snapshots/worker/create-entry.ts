@@ -5,7 +5,7 @@ import { lengthOf, type Bytes, type Entry, type FileEntry } from '../trees/entry
 import { toBuffer } from '../trees/paths.js';
 import { setAttributes } from './attributes.js';
 import { DIRECTORY_FLAGS, nameArgument, READ_FLAGS, unlessGone } from './cursor.js';
-import { copyRange, linkFrom, makeDevice, makeFifo, openAt, startWriteBack } from './libc.js';
+import { copyRange, linkFrom, makeDevice, makeFifo, openAt, releasePages } from './libc.js';
 import type { Walk } from './local-tree.js';
 
 const PAGE_BYTES = 4096;
@@ -61,7 +61,7 @@ export async function fillFile(walk: Walk, fd: number, entry: FileEntry, known?:
         offset += content.length;
       }
     if (id) await walk.server.countBytes(size);
-    if ((index + 1) % CHUNKS_PER_WRITE_BACK === 0) startWriteBack(fd);
+    if ((index + 1) % CHUNKS_PER_WRITE_BACK === 0) releasePages(fd);
   }
   if (entry.sparse) fs.ftruncateSync(fd, offset);
 }

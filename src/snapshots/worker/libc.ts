@@ -13,7 +13,7 @@ const { AT_FDCWD, AT_SYMLINK_NOFOLLOW, SEEK_DATA, SEEK_HOLE, UTIME_OMIT } = IS_L
   ? { AT_FDCWD: -100, AT_SYMLINK_NOFOLLOW: 0x100, SEEK_DATA: 3, SEEK_HOLE: 4, UTIME_OMIT: 2 ** 30 - 2 }
   : { AT_FDCWD: -2, AT_SYMLINK_NOFOLLOW: 0x20, SEEK_DATA: 4, SEEK_HOLE: 3, UTIME_OMIT: -2 };
 const [RENAME_NOREPLACE, MACOS_RENAME_EXCL, MACOS_XATTR_NOFOLLOW, XATTR_REPLACE] = [1, 4, 1, 2];
-const [PR_SET_PDEATHSIG, SYNC_FILE_RANGE_WRITE, SYNC_FILE_RANGE_WRITE_AND_WAIT] = [1, 2, 7];
+const [PR_SET_PDEATHSIG, POSIX_FADV_DONTNEED, SYNC_FILE_RANGE_WRITE_AND_WAIT] = [1, 4, 7];
 
 const [AT_SYMLINK_FOLLOW, O_TMPFILE] = [0x400, 0o20000000];
 
@@ -85,9 +85,12 @@ const syncFileRange = declare('int sync_file_range(int, int64_t, int64_t, uint)'
 export const writeBackPages = (fd: number): unknown =>
   syncFileRange(fd, 0, 0, SYNC_FILE_RANGE_WRITE_AND_WAIT);
 
-/** So that the disk works while the rest of a large file is written. */
-export const startWriteBack = (fd: number): unknown =>
-  IS_LINUX && syncFileRange(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+const fadvise = declare('int posix_fadvise(int, long, long, int)');
+/**
+ * Starts to write a file's dirty pages, and frees those that are written. So the disk works while the rest is copied, and
+ * a large copy reuses its own memory: more would evict other files from the cache, and is slow to get in a VM.
+ */
+export const releasePages = (fd: number): unknown => IS_LINUX && fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
 
 export const syncFileSystem: (fd: number) => unknown = declare('int syncfs(int)');
 

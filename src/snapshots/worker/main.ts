@@ -9,10 +9,13 @@ import type { Request, ServerMessage, WorkerMessage } from './protocol.js';
 import { decodeCache, encodeCache } from './scan-cache.js';
 import { Scan } from './scan.js';
 import { ServerLink } from './server-link.js';
+import { TRANSFER_VARIABLE, TransferFile } from './transfer-file.js';
 import { measureEntries, removeEntries } from './whole-tree.js';
 import { Write } from './write.js';
 
 const channel = new WorkerChannel<ServerMessage, WorkerMessage>(process.stdin, process.stdout);
+const transferFd = process.env[TRANSFER_VARIABLE];
+const transferFile = transferFd ? new TransferFile({ fd: Number(transferFd) }) : undefined;
 const trees = new Map<number, LocalTree>();
 
 async function answer(request: Request, payload: Buffer, server: ServerLink): Promise<[unknown, Buffer[]?]> {
@@ -46,11 +49,11 @@ async function answer(request: Request, payload: Buffer, server: ServerLink): Pr
 
 async function serve(): Promise<void> {
   for (let next; (next = await channel.receive());) {
-    const server = new ServerLink(channel);
+    const server = new ServerLink(channel, transferFile);
     try {
       const [result, payload] = await answer(next.message as Request, next.payload, server);
-      await server.receivePending();
       await server.flush();
+      await server.receivePending();
       await channel.send({ type: 'done', result }, payload);
     } catch (error) {
       await server.receivePending().catch(() => {});

@@ -63,14 +63,15 @@ export type BlobLocation = readonly [packPath: string, offset: number, size: num
 
 export type ServerMessage =
   | Request
-  /** Answers `get` and `save`. */
+  /** Answers `get`, `save` and `transfer`. */
   | { readonly type: 'reply'; readonly sizes: readonly number[] }
   /** Answers a `get` with `acceptsLocations`, for a worker that can read the repository. */
   | { readonly type: 'locations'; readonly locations: readonly BlobLocation[] }
   | { readonly type: 'refused' };
 
 export type WorkerMessage =
-  | { readonly type: 'put'; readonly ids: readonly BlobId[]; readonly sizes: readonly number[] }
+  /** The blobs of `put` are in the payload, and those of `transfer` in the transfer file. */
+  | { readonly type: 'put' | 'transfer'; readonly ids: readonly BlobId[]; readonly sizes: readonly number[] }
   | { readonly type: 'get'; readonly ids: readonly BlobId[]; readonly acceptsLocations?: true }
   /** Asks for a version of a file to be added to the undo, before it is deleted. */
   | { readonly type: 'save'; readonly path: Bytes; readonly entry: Entry }

@@ -1,14 +1,13 @@
 // Reads one entry that is not a directory.
 import * as fs from 'node:fs';
 import { blobIdOf } from '../trees/blobs.js';
-import { CHUNK_BYTES, ChunkList, type PutChunk } from '../trees/chunks.js';
+import type { PutChunk } from '../trees/chunks.js';
 import type { Bytes, Entry, FileEntry } from '../trees/entry.js';
 import { readAttributes } from './attributes.js';
 import { nameArgument, READ_FLAGS, unlessGone } from './cursor.js';
-import { findData, findHole, writeBackPages } from './libc.js';
+import { findHole, writeBackPages } from './libc.js';
 import type { Walk } from './local-tree.js';
-
-const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+import { readContent } from './read-content.js';
 
 export const hashOnly: PutChunk = async (content) => blobIdOf(content);
 
@@ -46,30 +45,12 @@ async function readFile(walk: Walk, name: Bytes, put: PutChunk): Promise<FileEnt
     // A dirty page of a shared mapping moves no time when it is written again. A clean one does.
     if (walk.hasReliableTimes && size > 0) writeBackPages(fd);
 
-    const list = new ChunkList(put);
-    for (let offset = 0; offset < size; offset += CHUNK_BYTES) {
-      if (isSparse) {
-        const data = findData(fd, offset);
-        const next = data < 0 || data >= size ? size : data - (data % CHUNK_BYTES);
-        list.addZeros(next - offset);
-        if ((offset = next) === size) break;
-      }
-      const wanted = Math.min(CHUNK_BYTES, size - offset);
-      const length = readFully(fd, wanted, offset);
-      await list.add(buffer.subarray(0, length));
-      await walk.server.countBytes(length);
-      if (length < wanted) break;
-    }
-    return { ...attributes, type: 'file', chunks: list.chunks, ...(isSparse && { sparse: true }) };
+    const chunks = await readContent({ fd, size, isSparse }, async (content) => {
+      await walk.server.countBytes(content.length);
+      return put(content);
+    });
+    return { ...attributes, type: 'file', chunks, ...(isSparse && { sparse: true }) };
   } finally {
     fs.closeSync(fd);
   }
-}
-
-/** Less than `length` only at the file's end. */
-function readFully(fd: number, length: number, offset: number): number {
-  let [done, read] = [0, 1];
-  while (done < length && read > 0)
-    done += read = fs.readSync(fd, buffer, done, length - done, offset + done);
-  return done;
 }

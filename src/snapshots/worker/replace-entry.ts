@@ -39,18 +39,29 @@ export async function replaceEntry(
     const found = await readEntry(walk, name, stats, hashOnly);
     if (!isSame(found, unlinked(from))) return to === undefined || isSame(found, unlinked(to));
   }
+  const isStaged = to?.type === 'file' && walk.staged.has(to);
   try {
     if (to) await createNew(walk, replacement, to);
     const isAside = stats !== undefined && (await moveAside(walk, replacement));
     // If that fails, someone has just saved a newer file, which stays.
     const isPlaced = to !== undefined && renameWithoutReplacing(NEW_NAME, name);
     if (to && !isPlaced) fs.unlinkSync(NEW_NAME);
-    if (isAside) fs.unlinkSync(OLD_NAME);
+    if (isAside) removeOld(isStaged && stats.isFile());
     return true;
   } catch (error) {
     fs.rmSync(NEW_NAME, { force: true });
     if (lstat(OLD_NAME)) putBack(name);
     throw error;
+  }
+}
+
+/** Freeing a large file takes long, and the containers are stopped meanwhile. Its last close frees it, on another thread. */
+function removeOld(freesLater: boolean): void {
+  const fd = freesLater ? unlessGone(() => fs.openSync(OLD_NAME, READ_FLAGS)) : undefined;
+  try {
+    fs.unlinkSync(OLD_NAME);
+  } finally {
+    if (fd !== undefined) fs.close(fd, () => {});
   }
 }
 

@@ -3,28 +3,35 @@ import type { BlobId, Bytes, Entry } from '../trees/entry.js';
 import { splitPayload, type WorkerChannel } from './channel.js';
 import { PackReader } from './pack-reader.js';
 import type { BlobLocation, ServerMessage, WorkerMessage } from './protocol.js';
+import { TRANSFER_BYTES, type TransferFile } from './transfer-file.js';
 
 /** It fits in a socket's buffer, so the worker can go on while the server reads it. */
-const BATCH_BYTES = 128 * 1024;
+const PIPE_BATCH_BYTES = 128 * 1024;
 const PROGRESS_BYTES = 8 * 1024 * 1024;
 
 /** A worker's access to the server's repository. */
 export class ServerLink implements BlobStore {
-  readonly #batch = Buffer.allocUnsafeSlow(BATCH_BYTES);
+  readonly #batch: Buffer;
   #unsent: { ids: BlobId[]; sizes: number[]; bytes: number } = { ids: [], sizes: [], bytes: 0 };
   #unreportedBytes = 0;
   #prefetched = new Map<BlobId, Buffer | undefined>();
   /** The blobs that were asked for in advance: before the reply is read, and after. */
   #pendingIds: readonly BlobId[] | undefined;
   #ahead = new Map<BlobId, Buffer | BlobLocation | undefined>();
+  /** True until the server has read the transfer file. */
+  #isTransferring = false;
   readonly #packs = new PackReader();
 
-  constructor(readonly channel: WorkerChannel<ServerMessage, WorkerMessage>) {}
+  constructor(
+    readonly channel: WorkerChannel<ServerMessage, WorkerMessage>,
+    readonly transferFile: TransferFile | undefined,
+  ) {
+    this.#batch = Buffer.allocUnsafeSlow(transferFile ? TRANSFER_BYTES : PIPE_BATCH_BYTES);
+  }
 
   async put(content: Buffer, id: BlobId = blobIdOf(content)): Promise<BlobId> {
-    if (this.#unsent.bytes + content.length > BATCH_BYTES) await this.#sendBlobs();
-    if (content.length > BATCH_BYTES)
-      await this.channel.send({ type: 'put', ids: [id], sizes: [content.length] }, [content]);
+    if (this.#unsent.bytes + content.length > this.#batch.length) await this.#sendBatch();
+    if (content.length >= this.#batch.length) await this.#sendBlobs([id], [content.length], content);
     else {
       this.#unsent.ids.push(id);
       this.#unsent.sizes.push(content.length);
@@ -55,6 +62,10 @@ export class ServerLink implements BlobStore {
 
   /** Replies come in order, so this has to precede any other question, and the end of the request. */
   async receivePending(): Promise<void> {
+    if (this.#isTransferring) {
+      this.#isTransferring = false;
+      await this.#receive();
+    }
     const ids = this.#pendingIds;
     if (!ids) return;
     this.#pendingIds = undefined;
@@ -72,27 +83,34 @@ export class ServerLink implements BlobStore {
   }
 
   async flush(): Promise<void> {
-    await this.#sendBlobs();
+    await this.#sendBatch();
     if (this.#unreportedBytes > 0)
       await this.channel.send({ type: 'progress', bytes: this.#unreportedBytes });
     this.#unreportedBytes = 0;
   }
 
-  async #sendBlobs(): Promise<void> {
+  async #sendBatch(): Promise<void> {
     const { ids, sizes, bytes } = this.#unsent;
     if (ids.length === 0) return;
     this.#unsent = { ids: [], sizes: [], bytes: 0 };
-    await this.channel.send({ type: 'put', ids, sizes }, [this.#batch.subarray(0, bytes)]);
+    await this.#sendBlobs(ids, sizes, this.#batch.subarray(0, bytes));
+  }
+
+  async #sendBlobs(ids: BlobId[], sizes: number[], content: Buffer): Promise<void> {
+    await this.receivePending();
+    this.#isTransferring = this.transferFile?.write(content) ?? false;
+    if (this.#isTransferring) await this.channel.send({ type: 'transfer', ids, sizes });
+    else await this.channel.send({ type: 'put', ids, sizes }, [content]);
   }
 
   async #ask(message: WorkerMessage): Promise<readonly (Buffer | BlobLocation)[]> {
-    await this.receivePending();
     await this.#send(message);
     return this.#receive();
   }
 
   async #send(message: WorkerMessage): Promise<void> {
-    await this.#sendBlobs();
+    await this.#sendBatch();
+    await this.receivePending();
     await this.channel.send(message);
   }
 

@@ -24,6 +24,10 @@ export class StagedFiles {
     }
   }
 
+  has(entry: FileEntry): boolean {
+    return this.#files.size > 0 && this.#files.has(keyOf(entry));
+  }
+
   /** Gives a staged file with this content the name, and returns it open. Undefined if there is none. */
   take(entry: FileEntry, name: Bytes): number | undefined {
     const fd = this.#files.size > 0 ? this.#remove(entry) : undefined;

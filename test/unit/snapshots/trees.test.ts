@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { spawnWorker } from '../../../src/snapshots/access/spawn-worker.js';
@@ -13,9 +14,9 @@ import { describeTree, shellIn } from '../../support/sandboxes.js';
 import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 
 /** A real worker on `root`, with a repository of its own. */
-async function openTree(root: string) {
+async function openTree(root: string, openTransferFile = (files: RepositoryFiles) => files.openUnnamed()) {
   const blobs = new PackWriter(await Packs.open(new RepositoryFiles(temporaryDirectory())));
-  const client = new WorkerClient(spawnWorker(), blobs);
+  const client = new WorkerClient(spawnWorker(await openTransferFile(blobs.packs.files)), blobs);
   onTestFinished(() => client.process.stop());
   const options = {
     title: 'the tree',
@@ -116,6 +117,24 @@ test('restores large files, FIFOs, non-UTF-8 names, and a file edited without ch
   await tree.restore(saved);
   expect(describeTree(root)).toBe(before);
   expect(statSync(`${root}/ancient`).mtime.getFullYear()).toBeLessThan(1961);
+});
+
+test.each([
+  ['the transfer file', undefined],
+  ['the pipe, if the transfer file cannot be written', () => open(import.meta.filename, 'r')],
+])('content of any size comes back whole through %s', async (_, openTransferFile) => {
+  const root = temporaryDirectory();
+  shellIn(
+    root,
+    `for size in 1 131072 700000 700001 1048575 1048576 1048577 4194304 9437185; do head -c $size /dev/urandom > $size; done
+    for at in 1 2 4 5 6 7 8 11; do dd if=700000 of=holes bs=1M seek=$at conv=notrunc 2>&1; done; truncate -s 15M holes
+    mkdir many; cd many; seq -f %0200g 5000 | xargs touch`,
+  );
+  const [original, tree] = [temporaryDirectory(), await openTree(root, openTransferFile)];
+  const saved = await tree.scan();
+  shellIn(root, `mv * ${original}`);
+  await tree.restore(saved);
+  expect(shellIn(root, `diff -rq . ${original} | head -3`)).toBe('');
 });
 
 test('a large file that was staged is not visible before the write, and is right even if its source changed since', async () => {
