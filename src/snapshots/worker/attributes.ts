@@ -61,7 +61,7 @@ export function setAttributes(name: Bytes, fd: number | undefined, entry: Entry,
     if (fd === undefined) fs.chmodSync(nameArgument(name), mode);
     else fs.fchmodSync(fd, mode);
   }
-  if (before?.mtimeNs !== BigInt(mtime[0]) * NANOSECONDS + BigInt(mtime[1])) setMtime(name, mtime);
+  if (before?.mtimeNs !== BigInt(mtime[0]) * NANOSECONDS + BigInt(mtime[1])) setMtime(name, fd, mtime);
 }
 
 /** A new file may have inherited an ACL from its directory. False if it had none and gets none. */

@@ -28,7 +28,9 @@ export async function createEntry(walk: Walk, name: Bytes, entry: Entry, known?:
 
 async function createFile(walk: Walk, name: Bytes, entry: FileEntry, known?: KnownFile): Promise<void> {
   const staged = walk.staged.take(entry, name);
-  const fd = staged ?? fs.openSync(nameArgument(name), 'wx', 0o600);
+  // Others may read it from the start if they may in the end, which mostly saves a chmod.
+  const mode = (entry.mode & 0o044) === 0o044 && !entry.xattrs ? 0o644 : 0o600;
+  const fd = staged ?? fs.openSync(nameArgument(name), 'wx', mode);
   try {
     if (staged === undefined) await fillFile(walk, fd, entry, known);
     setAttributes(name, fd, entry, walk.idMap);

@@ -72,8 +72,12 @@ export const linkOpenFile = (fd: number, name: Bytes): boolean =>
   tryLink(AT_FDCWD, cString(`/proc/self/fd/${fd}`), AT_FDCWD, cString(name), AT_SYMLINK_FOLLOW) === 0;
 
 const utimensat = declare('int utimensat(int, void *, long *, int)');
-export const setMtime = (name: Bytes, mtime: Attributes['mtime']): unknown =>
-  utimensat(AT_FDCWD, cString(name), [0, UTIME_OMIT, ...mtime], AT_SYMLINK_NOFOLLOW);
+const futimens = declare('int futimens(int, long *)');
+export function setMtime(name: Bytes, fd: number | undefined, mtime: Attributes['mtime']): void {
+  const times = [0, UTIME_OMIT, ...mtime];
+  if (fd === undefined) utimensat(AT_FDCWD, cString(name), times, AT_SYMLINK_NOFOLLOW);
+  else futimens(fd, times);
+}
 
 const lseek = declare('long lseek(int, long, int)', 'ENXIO', 'EINVAL', 'ENOTSUP');
 /** -1 if there is none, or the file system does not tell. */

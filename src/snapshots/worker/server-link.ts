@@ -7,13 +7,14 @@ import { TRANSFER_BYTES, type TransferFile } from './transfer-file.js';
 
 /** It fits in a socket's buffer, so the worker can go on while the server reads it. */
 const PIPE_BATCH_BYTES = 128 * 1024;
-const PROGRESS_BYTES = 8 * 1024 * 1024;
+const PROGRESS_INTERVAL_MS = 100;
 
 /** A worker's access to the server's repository. */
 export class ServerLink implements BlobStore {
   readonly #batch: Buffer;
   #unsent: { ids: BlobId[]; sizes: number[]; bytes: number } = { ids: [], sizes: [], bytes: 0 };
   #unreportedBytes = 0;
+  #reportedAt = performance.now();
   #prefetched = new Map<BlobId, Buffer | undefined>();
   /** The blobs that were asked for in advance: before the reply is read, and after. */
   #pendingIds: readonly BlobId[] | undefined;
@@ -79,14 +80,15 @@ export class ServerLink implements BlobStore {
   }
 
   async countBytes(bytes: number): Promise<void> {
-    if ((this.#unreportedBytes += bytes) >= PROGRESS_BYTES) await this.flush();
+    this.#unreportedBytes += bytes;
+    if (performance.now() - this.#reportedAt >= PROGRESS_INTERVAL_MS) await this.flush();
   }
 
   async flush(): Promise<void> {
     await this.#sendBatch();
     if (this.#unreportedBytes > 0)
       await this.channel.send({ type: 'progress', bytes: this.#unreportedBytes });
-    this.#unreportedBytes = 0;
+    [this.#unreportedBytes, this.#reportedAt] = [0, performance.now()];
   }
 
   async #sendBatch(): Promise<void> {
