@@ -52,9 +52,9 @@ step(
   [
     'package-lock.json',
     'tsconfig.json',
-    'tsconfig.build.json',
     'vite.config.ts',
     'vite.graphiql.config.ts',
+    'vite.server.config.ts',
     'vite.worker.config.ts',
     'src',
   ],

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import type { Command } from 'commander';
+import { PACKAGE } from '../model/package.js';
 import { withoutCredentials } from '../model/secrets.js';
 import { addDbCommands } from './db.js';
 import { addDfCommand } from './df.js';
@@ -21,17 +21,12 @@ import { addTopCommand } from './top.js';
 import { addWatchCommand } from './watch.js';
 import { addWhereCommand } from './where.js';
 
-const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
-  string,
-  string
->;
-
 /** Adds all commands to `program`. They inherit its output. */
 export function addCommands(program: Command): Command {
   program
     .name('portolan')
-    .description(description ?? '')
-    .version(version ?? '')
+    .description(PACKAGE.description)
+    .version(PACKAGE.version)
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({

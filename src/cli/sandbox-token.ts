@@ -1,7 +1,7 @@
-import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import ms, { type StringValue } from 'ms';
 import { badInput } from '../model/errors.js';
+import { packagePath } from '../model/package.js';
 import { addClientOptions, type Client, type ClientOptions } from './client.js';
 import { print, printJson, printStderr } from './terminal.js';
 
@@ -46,7 +46,7 @@ export async function createToken(client: Client, id: string, ttlSeconds?: numbe
 
 /** With whole paths, since a program that is started from the desktop lacks the shell's PATH. */
 export function printMcpConfiguration({ url }: Client, { token, expiresAt }: SandboxToken): void {
-  const main = fileURLToPath(new URL('main.js', import.meta.url));
+  const main = packagePath('dist/cli/main.js');
   const env = { PORTOLAN_URL: url.href.replace(/\/graphql$/, ''), PORTOLAN_TOKEN: token };
   printJson({ mcpServers: { portolan: { command: process.execPath, args: [main, 'mcp'], env } } });
   printStderr(`The token ends when the sandbox closes, or at ${expiresAt}.`);

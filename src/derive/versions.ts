@@ -1,6 +1,7 @@
 // Matches versions as tools print them against ranges as users type them.
 import { posix } from 'node:path';
-import semver from 'semver';
+import semverSatisfies from 'semver/functions/satisfies.js';
+import validRange from 'semver/ranges/valid.js';
 import { badInput, PortolanError } from '../model/errors.js';
 import type { Requirement } from '../model/facts.js';
 import { checkPath } from './paths.js';
@@ -71,7 +72,7 @@ export function satisfies(version: string | null, range: string | null): boolean
   if (version === null || wanted === null) return false;
   const countsFromOne = /(^|[^\d.])1\.\d/.test(wanted);
   const comparable = semverOf(countsFromOne ? version : version.replace(OLD_JAVA, '$1.0.$2'));
-  return comparable !== null && semver.satisfies(comparable, wanted, OPTIONS);
+  return comparable !== null && semverSatisfies(comparable, wanted, OPTIONS);
 }
 
 function semverOf(version: string): string | null {
@@ -91,5 +92,5 @@ function semverRangeOf(range: string): string | null {
     .replaceAll(/~=\s*((\d+(?:\.\d+)*)\.\d+)/g, '>=$1 $2.x')
     .replaceAll(/={2,3}/g, '=')
     .replaceAll(',', ' ');
-  return /[\d*]/.test(text) ? semver.validRange(text, OPTIONS) : null;
+  return /[\d*]/.test(text) ? validRange(text, OPTIONS) : null;
 }

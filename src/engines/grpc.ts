@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { fileURLToPath } from 'node:url';
 import { Client, credentials, Metadata, status, type ServiceError } from '@grpc/grpc-js';
 import {
   loadSync,
@@ -8,6 +7,7 @@ import {
   type PackageDefinition,
   type ServiceDefinition,
 } from '@grpc/proto-loader';
+import { packagePath } from '../model/package.js';
 import { socketPathOf } from './endpoint.js';
 import type { ConnectOptions } from './engine.js';
 import type { EngineAddress } from './endpoint.js';
@@ -64,7 +64,7 @@ export class Protocol {
     file: string,
     readonly packageOf: (service: string) => string,
   ) {
-    const path = fileURLToPath(new URL(`../../proto/${file}`, import.meta.url));
+    const path = packagePath(`proto/${file}`);
     this.#definitions = loadSync(path, { defaults: true, longs: Number, enums: String });
   }
 

@@ -1,12 +1,12 @@
-import { createRequire } from 'node:module';
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { PortolanError } from '../model/errors.js';
+import { PACKAGE } from '../model/package.js';
 import { CONTAINER_TOOLS } from './container-tools.js';
 import { LOOKUP_TOOLS } from './lookup-tools.js';
 import { SANDBOX_TOOLS } from './sandbox-tools.js';
 import { shorten, type Request, type Rights } from './tool.js';
 
-const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+const { version } = PACKAGE;
 
 const INSTRUCTIONS =
   "Portolan works on the user's own running containers. Call look_around first. In a sandbox, files and databases can be " +

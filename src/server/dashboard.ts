@@ -1,9 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
+import { packagePath } from '../model/package.js';
 
-/** Resolves to the same directory from `src` and from `dist`. */
-const BUILT = fileURLToPath(new URL('../../dist/web', import.meta.url));
+const BUILT = packagePath('dist/web');
 const POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 type Handler = (request: IncomingMessage, response: ServerResponse, otherwise: () => void) => void;

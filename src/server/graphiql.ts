@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
+import { packagePath } from '../model/package.js';
 import { EXAMPLES } from './examples.js';
 
-/** Built from `web/graphiql-sign-in.ts`. Resolves to the same file from `src` and from `dist`. */
-const SIGN_IN_SCRIPT = new URL('../../dist/graphiql-sign-in.js', import.meta.url);
+/** Built from `web/graphiql-sign-in.ts`. */
+const SIGN_IN_SCRIPT = packagePath('dist/graphiql-sign-in.js');
 
 const ROLE_BADGE = `<style>
   .portolan-role {

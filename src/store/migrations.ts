@@ -1,15 +1,14 @@
 // Applies the SQL migrations in prisma/migrations, and those of the stored documents.
 import { readdir, readFile } from 'node:fs/promises';
 import { PortolanError } from '../model/errors.js';
+import { packagePath } from '../model/package.js';
 import type { Database } from './database.js';
 import { withholdStoredCredentials } from './withhold-stored-credentials.js';
-
-const MIGRATIONS = new URL('../../prisma/migrations/', import.meta.url);
 
 /** These come after the SQL files, and are repeated if they are interrupted. */
 const DOCUMENT_MIGRATIONS = new Map([['withhold_credentials', withholdStoredCredentials]]);
 
-const folderOf = ({ provider }: Database): URL => new URL(`${provider}/`, MIGRATIONS);
+const folderOf = ({ provider }: Database): string => packagePath(`prisma/migrations/${provider}`);
 
 /** In the order in which they apply. It rejects a database of a newer version. */
 export async function findMissingMigrations(database: Database, label: string): Promise<string[]> {
@@ -38,7 +37,7 @@ export async function migrate(database: Database, label: string): Promise<void> 
       if (!isNew) await rewriteDocuments(database);
       await database.write((client) => client.migration.create({ data: { name } }));
     } else {
-      const sql = await readFile(new URL(name, folderOf(database)), 'utf8');
+      const sql = await readFile(`${folderOf(database)}/${name}`, 'utf8');
       await database.runScript(`${sql}\nINSERT INTO portolan_migration (name) VALUES ('${name}')`);
     }
   }

@@ -2,13 +2,12 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import type { FileHandle } from 'node:fs/promises';
-import { fileURLToPath } from 'node:url';
 import type { HelperProcess } from '../../engines/snapshot-driver.js';
 import { PortolanError } from '../../model/errors.js';
+import { packagePath } from '../../model/package.js';
 import { TRANSFER_VARIABLE, TransferFile } from '../worker/transfer-file.js';
 
-/** Resolves to the same file from `src` and from `dist`. */
-export const PROGRAM = fileURLToPath(new URL('../../../dist/tree-worker.cjs', import.meta.url));
+export const PROGRAM = packagePath('dist/tree-worker.cjs');
 /** Node 24's default would let short-lived objects take 150 MB. */
 const YOUNG_HEAP_FLAG = '--max-semi-space-size=4';
 
