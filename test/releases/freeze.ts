@@ -31,6 +31,7 @@ const QUERY = `{
   sandboxes { nodes { id sandboxState base { id } checkpoints { id } } }
   operations { nodes { id status snapshot { id } undo { id } } }
   containerEvents { nodes { revision at action containerName resourceId exitCode } }
+  controlEvents { nodes { revision at action containerName resourceId role } }
   history(first: 1000) { nodes { revision at kind resourceId type displayName } }
 }`.replaceAll(/\s+/g, ' ');
 
@@ -81,6 +82,7 @@ async function use(engine: SimulatedEngine, databaseUrl: string) {
   await add({ containerVolume: { volumeName: 'gone' } }, { name: 'shop/gone' });
   world.removeVolume('gone');
   await refresh('shop/gone');
+  await client.query('mutation { containerRestart(ref: "web") { resource { id } } }');
 
   const { revision } = await client.query('{ revision }');
   const web = await update('web', {

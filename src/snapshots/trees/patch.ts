@@ -1,7 +1,7 @@
 // The unified diff of a text file.
 import { isUtf8 } from 'node:buffer';
 import { buffer } from 'node:stream/consumers';
-import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatchHunk } from 'diff';
+import type { StructuredPatchHunk } from 'diff';
 import type { BlobReader } from './blobs.js';
 import { streamChunks } from './chunks.js';
 import { contentKeyOf, lengthOf, type Entry, type FileEntry } from './entry.js';
@@ -44,6 +44,7 @@ export async function readPatch(
   const relative = path.replace(/^\//, '');
   const oldFileName = before ? `a/${relative}` : '/dev/null';
   const newFileName = after ? `b/${relative}` : '/dev/null';
+  const { FILE_HEADERS_ONLY, formatPatch, structuredPatch } = await import('diff');
   await yieldIfDue();
   const shortest = structuredPatch('', '', oldText, newText, '', '', { context: 3, ...SEARCH_LIMITS });
   const hunks = shortest?.hunks ?? [wholeFileHunk(oldText, newText)];
