@@ -12,8 +12,14 @@ export class StatusFailure extends EngineFailure {
   }
 }
 
+/**
+ * Podman and proxies close an idle connection, some after 5 seconds, and a call that takes it at that moment fails. So the
+ * agent closes it first. The timeout ends no connection that is in use.
+ */
+export const KEEP_ALIVE: AgentOptions = { keepAlive: true, timeout: 4000 };
+
 export function socketAgent(socketPath: string): Agent {
-  return new Agent({ keepAlive: true, socketPath } as AgentOptions);
+  return new Agent({ ...KEEP_ALIVE, socketPath } as AgentOptions);
 }
 
 export function escapeSegment(value: string): string {

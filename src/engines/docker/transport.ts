@@ -2,7 +2,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { remoteHostOf, socketPathOf } from '../endpoint.js';
 import type { EngineAddress } from '../endpoint.js';
-import { socketAgent } from '../http.js';
+import { KEEP_ALIVE, socketAgent } from '../http.js';
 import { readCertificates } from '../tls.js';
 import { MAX_SHORT_CALLS, SshAgent, SshLogins } from './ssh-agent.js';
 
@@ -43,9 +43,9 @@ function createDirectTransport(address: EngineAddress): Transport {
 
   const target = { hostname: remoteHostOf(endpoint), port: endpoint.split(':').at(-1) };
   if (endpoint.startsWith('tcp:') && tlsDirectory === null && !access?.skipTlsVerify && !access?.tlsFiles)
-    return { ...target, protocol: 'http', agent: new http.Agent({ keepAlive: true }) };
+    return { ...target, protocol: 'http', agent: new http.Agent(KEEP_ALIVE) };
   const agent = new https.Agent({
-    keepAlive: true,
+    ...KEEP_ALIVE,
     rejectUnauthorized: !access?.skipTlsVerify,
     ...readCertificates(address),
   });

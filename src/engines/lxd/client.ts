@@ -12,7 +12,7 @@ import { remoteHostOf, socketPathOf } from '../endpoint.js';
 import type { ConnectOptions } from '../engine.js';
 import type { EngineAddress } from '../endpoint.js';
 import { EngineFailure, explainConnectionError } from '../failures.js';
-import { socketAgent, StatusFailure } from '../http.js';
+import { KEEP_ALIVE, socketAgent, StatusFailure } from '../http.js';
 import { LONG_TIMEOUT_MS } from '../snapshot-driver.js';
 import { optionalText, parseJson } from '../reply-schemas.js';
 import { TimeLimits, type Deadline } from '../time-limits.js';
@@ -188,7 +188,7 @@ function secureAgent(address: EngineAddress): https.Agent {
   const certificates = readCertificates(address);
   const pinned = (certificates.ca ?? []).map((pem) => new X509Certificate(pem).fingerprint256);
   return new https.Agent({
-    keepAlive: true,
+    ...KEEP_ALIVE,
     ...certificates,
     checkServerIdentity: (_, peer) =>
       pinned.includes(peer.fingerprint256)

@@ -1,5 +1,6 @@
 // What can go wrong in a call to Docker, also through a proxy.
-import { createServer } from 'node:http';
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
 import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,6 +10,7 @@ import { DockerApi } from '../../../src/engines/docker/client.js';
 import { withBody } from '../../../src/engines/docker/dockerode.js';
 import { connectTo } from '../../support/connect.js';
 import { listenOnFreePort } from '../../support/lab.js';
+import { eventually } from '../../support/portolan.js';
 import { dropMidBody, failWith, forbidden, hang, page } from '../../support/simulated/faults.js';
 import { identifyAsPodman, simulate } from '../../support/simulated/start.js';
 
@@ -43,6 +45,23 @@ test.each([
   simulation.inject(/networks/, fault);
   const call = apiOf(simulation).requestJson(z.unknown(), listNetworks, { timeoutMs: 50 });
   await expect(call).rejects.toThrow(/did not answer within 0.05 s/);
+});
+
+test('an idle connection is closed before the engine would close it, and one that waits for a reply is not', async () => {
+  const simulation = await simulate();
+  const [api, held] = [apiOf(simulation), [] as ServerResponse[]];
+  simulation.inject(/networks/, (response) => void held.push(response));
+  const call = () => api.requestJson(z.unknown(), listNetworks);
+  const slow = call();
+  await eventually(() => held.length).toBe(1);
+  const quick = call();
+  await eventually(() => held.length).toBe(2);
+  // Only a close by the client ends the engine's side without destroying it.
+  const closedByClient = once(held[1].socket!, 'end');
+  held[1].end('"quick"');
+  await Promise.all([quick, closedByClient]);
+  held[0].end('"slow"');
+  expect(await slow).toBe('slow');
 });
 
 test('a stream that stalls ends at the time limit', async () => {
