@@ -18,7 +18,7 @@ import { temporaryDirectory, temporaryTree } from '../../support/temporary.js';
 skipIf(NO_LAB_REASON || NO_POSTGRES_REASON || reasonIfMissing('git'));
 
 const NEEDED =
-  /^(package\.json|README\.md|CHANGELOG\.md|schema\.graphql|proto\/\w+\.proto|prisma\/migrations\/\w+\/\w+\.sql|dist\/.+\.c?js|dist\/client\/\w+\.d\.ts|dist\/web\/.+\.(html|css|svg|txt))$/;
+  /^(package\.json|README\.md|CHANGELOG\.md|schema\.graphql|proto\/\w+\.proto|prisma\/migrations\/\w+\/\w+\.sql|dist\/.+\.c?js|dist\/client\/[\w-]+\.d\.ts|dist\/web\/.+\.(html|css|svg|txt))$/;
 const FOR_BUILDING = ['typescript', 'prisma', 'vite', 'vitest', 'react', 'tsx'];
 
 /** Without the checkout's own tools, which `npm test` puts on the PATH. */
