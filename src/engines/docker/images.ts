@@ -60,7 +60,8 @@ export class DockerImages implements ImageAccess {
   }
 
   async import(archive: AsyncIterable<Buffer>, tag: string): Promise<void> {
-    await this.#upload('import', archive, (docker, body) => docker.importImage(body, splitTag(tag)));
+    // Podman 4.3 ignores the parameter `tag`.
+    await this.#upload('import', archive, (docker, body) => docker.importImage(body, { repo: tag }));
   }
 
   tag(id: string, tag: string): Promise<void> {

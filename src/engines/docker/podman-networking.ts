@@ -33,7 +33,13 @@ export function networkingOf(inspect: PodmanInspect, infraId: string | null): ob
         host_port: Number(HostPort),
       })),
     ),
-    expose: Object.fromEntries(Object.keys(Config.ExposedPorts ?? {}).map((port) => splitAt(port, '/'))),
+    expose: Object.fromEntries(
+      [
+        ...Object.keys(Config.ExposedPorts ?? {}),
+        // Podman 4.3 lists an exposed port only here.
+        ...HostConfig.PortBindings.flatMap(([port, bindings]) => (bindings.length === 0 ? port : [])),
+      ].map((port) => splitAt(port, '/')),
+    ),
     publish_image_ports: HostConfig.PublishAllPorts,
     use_image_resolve_conf: flagValues(inspect, 'dns').includes('none'),
     dns_server: HostConfig.Dns,
