@@ -361,7 +361,8 @@ describe.each(['docker', 'podman'] as const)('a container that is recreated on r
   test.each([
     '--hostname own --add-host db:10.1.1.1 --dns 10.1.1.2 -p 18099:80 --expose 81 --memory 64m',
     "--device-cgroup-rule 'c 42:* rmw' -v named:/named:ro -v /anonymous",
-    '--privileged --ipc host --uts host',
+    // Docker 20.10 cannot start a privileged container where the lab lacks a capability.
+    `${HAS_CURRENT_ENGINES || daemon === 'podman' ? '--privileged ' : ''}--ipc host --uts host`,
     ...(daemon === 'podman'
       ? [
           '--health-cmd true --health-on-failure kill',
@@ -444,7 +445,7 @@ describe.each(['docker', 'podman'] as const)('a container that is recreated on r
     await cli('network create front');
     await start('web', '--network front -v /data -l portolan.snapshot=earlier');
     await engine.sh('web', 'echo kept > /data/file; echo > /own');
-    await engine.call('POST', '/commit?container=web&repo=portolan-snapshot&tag=old');
+    await engine.call('POST', '/commit?container=web&repo=portolan-snapshot&tag=old', {});
     const { containerId, name, state, whyNotStopped, mountTargets, volumes, details } = await read('web');
     const added = /^(Created|StartedAt|GraphDriver|NetworkID|IsInfra|Rootfs|Dependencies)$/;
     const config = { containerId, name, state, whyNotStopped, mountTargets, volumes, details };
@@ -583,12 +584,13 @@ describe.each(DAEMONS.filter((daemon) => daemon.startsWith('podman')))('on real 
     expect([await rebuild(saved), await engine.sh('web', 'echo $KEY')]).toEqual([['Secrets'], '']);
   });
 
-  test.runIf(HAS_CURRENT_ENGINES)("a volume's subpath is kept", FULL, async () => {
-    const { cli, start, expectSameAfterRebuild } = await open(daemon);
-    await cli(`run --rm --network none -v data:/data ${IMAGE} mkdir -p /data/sub/inner`);
-    await start('web', '--network none --mount type=volume,src=data,dst=/data,subpath=sub');
-    await expectSameAfterRebuild('ls /data');
-  });
+  if (HAS_CURRENT_ENGINES)
+    test("a volume's subpath is kept", FULL, async () => {
+      const { cli, start, expectSameAfterRebuild } = await open(daemon);
+      await cli(`run --rm --network none -v data:/data ${IMAGE} mkdir -p /data/sub/inner`);
+      await start('web', '--network none --mount type=volume,src=data,dst=/data,subpath=sub');
+      await expectSameAfterRebuild('ls /data');
+    });
 
   test('a user namespace is kept, and maps the owners in the layer', FULL, async () => {
     const { rebuilder, read, start, expectSameAfterRebuild } = await open(daemon);

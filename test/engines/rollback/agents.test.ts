@@ -50,8 +50,15 @@ async function startShop(lane: LaneContext, { service }: { service: { image: str
   const { engine, createDirectory, client, dataDir, remove } = lane;
   if (service.image === DEBIAN) await lab('debian', engine.daemon);
   const services = {
-    db: { ...service, stop_signal: 'SIGKILL', volumes: ['data:/data'] },
-    app: { image: IMAGE, stop_signal: 'SIGKILL', working_dir: '/src', volumes: ['.:/src'] },
+    // Compose 1 would join the names with underscores.
+    db: { ...service, container_name: 'shop-db-1', stop_signal: 'SIGKILL', volumes: ['data:/data'] },
+    app: {
+      container_name: 'shop-app-1',
+      image: IMAGE,
+      stop_signal: 'SIGKILL',
+      working_dir: '/src',
+      volumes: ['.:/src'],
+    },
   };
   const project = createDirectory({
     'compose.yml': JSON.stringify({ services, volumes: { data: {} } }),

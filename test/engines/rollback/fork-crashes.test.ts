@@ -114,10 +114,8 @@ test('an apply that is killed is reverted or finished', LONG, async () => {
   }
 });
 
-test.runIf(HAS_CURRENT_ENGINES)(
-  'processes that a killed server has checkpointed are resumed',
-  LONG,
-  async () => {
+if (HAS_CURRENT_ENGINES)
+  test('processes that a killed server has checkpointed are resumed', LONG, async () => {
     const { engine, serve } = await start('podman');
     await engine.sh('web', 'echo kept > /dev/shm/file');
     const doomed = await serve(crashEnv({ CRASH_AFTER: '/checkpoint' }));
@@ -128,5 +126,4 @@ test.runIf(HAS_CURRENT_ENGINES)(
     expect((await engine.inspect('web')).State.Running).toBe(false);
     await untilSettled(await serve());
     expect(await engine.sh('web', 'cat /dev/shm/file')).toBe('kept');
-  },
-);
+  });

@@ -2,7 +2,7 @@
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { inLabDirectory, run } from '../../support/lab.js';
+import { HAS_CURRENT_ENGINES, inLabDirectory, run } from '../../support/lab.js';
 import { ALL_LANES, DOCKER, MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
 import { FILL, listContainerStates } from '../../support/restores.js';
 import { describeTree, TREE } from '../../support/sandboxes.js';
@@ -16,8 +16,10 @@ async function startShop({ engine, createDirectory, register }: LaneContext) {
   const common = { image: IMAGE, stop_signal: 'SIGKILL', restart: 'always' };
   const healthcheck = { test: ['CMD', 'true'], interval: '200ms' };
   const services = {
+    // Compose 1 would join the names with underscores.
     db: {
       ...common,
+      container_name: 'shop-db-1',
       command: ['sh', '-c', SERVE_DATA],
       volumes: ['data:/data'],
       ports: ['18080:80'],
@@ -25,6 +27,7 @@ async function startShop({ engine, createDirectory, register }: LaneContext) {
     },
     app: {
       ...common,
+      container_name: 'shop-app-1',
       volumes: ['.:/src', './settings:/settings', '/cache'],
       depends_on: { db: { condition: engine.name === 'docker' ? 'service_healthy' : 'service_started' } },
     },
@@ -301,7 +304,8 @@ onLanes((test) => {
 
   test(
     'containers start after those that they depend on, whichever is older',
-    { on: ['docker'] },
+    // Compose 1 does not record the dependency.
+    { on: HAS_CURRENT_ENGINES ? ['docker'] : [] },
     async (lane) => {
       const { compose } = await startShop(lane);
       await compose('up', '--detach', '--no-deps', '--force-recreate', 'db');
