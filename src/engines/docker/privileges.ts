@@ -54,7 +54,9 @@ export async function readPrivileges(
   };
 }
 
-function reasonsOf({ inspect, native }: Details, { podman, hasCgroupNamespaces }: Dialect): string[] {
+function reasonsOf({ inspect, native }: Details, dialect: Dialect): string[] {
+  const { podman, hasCgroupNamespaces, hidesPrivileges } = dialect;
+  if (hidesPrivileges) return ['may be unconfined, which Podman does not report before version 5'];
   const settings = Settings.parse(inspect.HostConfig);
   if (settings.Privileged) return ['is privileged'];
   const loosening = settings.SecurityOpt.find((option) => !TIGHTENING_OPTION.test(option));

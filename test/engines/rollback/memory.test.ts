@@ -93,7 +93,7 @@ onLanes((test) => {
 
   test(
     'where processes cannot be kept, they run on, and the files are kept with the reason',
-    { on: withCriu(['docker', 'podman', 'rootless podman']), standard: 'docker' },
+    { on: ['docker', ...withCriu(['podman', 'rootless podman'])], standard: 'docker' },
     async (lane) => {
       const { engine } = lane;
       // CRIU refuses a nested process namespace.
