@@ -11,6 +11,7 @@ import {
   type Bytes,
   type DirectoryEntry,
   type Entry,
+  type Listing,
 } from '../trees/entry.js';
 import { joinPath } from '../trees/paths.js';
 import { setAttributes } from './attributes.js';
@@ -19,9 +20,8 @@ import { lstat, nameArgument } from './cursor.js';
 import { withPath, type Walk } from './local-tree.js';
 import type { WriteOptions } from './protocol.js';
 import { replaceEntry, stageFile, type Replacement } from './replace-entry.js';
+import { batchSmallFiles } from './small-files.js';
 
-/** How many small files are fetched in one round trip. Each has one chunk. */
-const PREFETCH_FILES = 32;
 const MIN_STAGED_BYTES = 8 * 1024 * 1024;
 
 const listingIdOf = (entry: Entry | undefined): string | undefined =>
@@ -29,6 +29,8 @@ const listingIdOf = (entry: Entry | undefined): string | undefined =>
 
 export class Write {
   readonly #skipped: Bytes[] = [];
+  /** The listings that were read one directory ahead. */
+  readonly #listingsAhead = new Map<BlobId, Listing>();
 
   constructor(
     readonly walk: Walk,
@@ -89,21 +91,23 @@ export class Write {
     }
   }
 
-  async #createIn(from: Entry | undefined, to: DirectoryEntry): Promise<void> {
+  /** `nextIds` are what the next directory needs first. */
+  async #createIn(
+    from: Entry | undefined,
+    to: DirectoryEntry,
+    nextIds: readonly BlobId[] = [],
+  ): Promise<void> {
     const { cursor, server, idMap } = this.walk;
     const changes = await this.#listChanges(from, to, 'to');
     if (changes.length > 0) this.#makeWritable();
-    const batchAt = (start: number): BlobId[] =>
-      changes
-        .slice(start, start + PREFETCH_FILES)
-        .flatMap(
-          (each) => (each.to?.type === 'file' && each.to.chunks.length === 1 && each.to.chunks[0]?.[1]) || [],
-        );
+    const batches = batchSmallFiles(changes.map((each) => each.to));
+    let fetched = 0;
     for (const [index, change] of changes.entries()) {
-      if (index % PREFETCH_FILES === 0)
-        await server.prefetch(batchAt(index), batchAt(index + PREFETCH_FILES));
+      const batch = batches[fetched];
+      if (batch?.start === index) await server.prefetch(batch.ids, batches[++fetched]?.ids ?? nextIds);
       try {
-        if (!(await this.#create(change))) this.#skipped.push(joinPath(cursor.path, change.name));
+        if (!(await this.#create(change, changes[index + 1])))
+          this.#skipped.push(joinPath(cursor.path, change.name));
       } catch (error) {
         throw withPath(error, this.walk, change.name);
       }
@@ -113,7 +117,7 @@ export class Write {
   }
 
   /** False if something else has the name, and has to stay. */
-  async #create(change: Replacement): Promise<boolean> {
+  async #create(change: Replacement, next: Replacement | undefined): Promise<boolean> {
     const { name, from, to } = change;
     if (!to || to.type === 'socket' || to.type === 'mount') return true;
     if (this.#isMountPoint(change)) return false;
@@ -124,7 +128,25 @@ export class Write {
       await this.#replace({ ...change, to: undefined });
       if (!lstat(name)) fs.mkdirSync(nameArgument(name), 0o700);
     }
-    return (await this.walk.cursor.enter(name, () => this.#createIn(from, to).then(() => true))) ?? false;
+    const nextIds = await this.#readFirstIds(next);
+    return (
+      (await this.walk.cursor.enter(name, () => this.#createIn(from, to, nextIds).then(() => true))) ?? false
+    );
+  }
+
+  /** Of a new directory's small files. The server checks those while the directory before it is written. */
+  async #readFirstIds(change: Replacement | undefined): Promise<BlobId[]> {
+    if (!change || change.from || !isDirectory(change.to)) return [];
+    const listing = await readListing(this.walk.server, change.to);
+    this.#listingsAhead.set(change.to.listing, listing);
+    return batchSmallFiles([...listing.values()])[0]?.ids ?? [];
+  }
+
+  async #readListing(entry: Entry | undefined): Promise<Listing> {
+    const id = listingIdOf(entry) ?? '';
+    const listing = this.#listingsAhead.get(id);
+    this.#listingsAhead.delete(id);
+    return listing ?? readListing(this.walk.server, entry);
   }
 
   #isMountPoint({ name, from, to }: Replacement): boolean {
@@ -142,8 +164,8 @@ export class Write {
     side: 'from' | 'to',
   ): Promise<Replacement[]> {
     if (listingIdOf(from) === listingIdOf(to)) return [];
-    const { server, cursor, cache } = this.walk;
-    const [before, after] = [await readListing(server, from), await readListing(server, to)];
+    const { cursor, cache } = this.walk;
+    const [before, after] = [await this.#readListing(from), await this.#readListing(to)];
     const cached = cache.get(String(fs.fstatSync(cursor.fd, { bigint: true }).ino));
     const stamps = cached?.listing === listingIdOf(from) ? cached?.stamps : undefined;
     const positions = new Map([...before.keys()].map((name, index) => [name, index]));
