@@ -114,6 +114,7 @@ test('an apply that is killed is reverted or finished', LONG, async () => {
   }
 });
 
+// oxlint-disable-next-line vitest/no-conditional-tests -- a skip would fail a strict run
 if (HAS_CURRENT_ENGINES)
   test('processes that a killed server has checkpointed are resumed', LONG, async () => {
     const { engine, serve } = await start('podman');
