@@ -63,7 +63,8 @@ describe('the topology', () => {
     engine.world.run('late');
     await eventually(drawn).toHaveLength(5);
     expect(await viewport()).toBe(dragged);
-    await button('Mounts and ports of app-4').click();
+    // The drag may have left it off screen, and React Flow undoes the scrolling that a real click would need.
+    await button('Mounts and ports of app-4').dispatchEvent('click');
     await eventually(() => offScreen(nodes.filter({ hasText: /app-4|volume mount|(data|logs)-4/ }))).toEqual(
       [],
     );
