@@ -17,8 +17,7 @@ const CLOSE_GRACE_MS = 1000;
 /** Ignores send errors, which graphql-ws would log as internal. They mean that the client is gone, and the socket closes. */
 class QuietSocket extends WebSocket {
   override send(text: string, onSent?: unknown): void {
-    // Node writes a pooled buffer much more quickly than a string.
-    super.send(Buffer.from(text), { binary: false }, () => typeof onSent === 'function' && onSent());
+    super.send(text, () => typeof onSent === 'function' && onSent());
   }
 }
 

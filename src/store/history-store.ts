@@ -61,12 +61,10 @@ export class HistoryStore {
       "resource_id || ' ' || CAST(sequence * 2 + coalesce(is_addition, 0) AS TEXT)",
       `kind = 'change' AND sequence > ${BigInt(after)} AND sequence <= ${BigInt(through)}`,
     );
-    const text = list ? `${list},` : '';
-    // Splitting it would keep thousands of strings alive across collections.
-    for (let start = 0, end; (end = text.indexOf(',', start)) >= 0; start = end + 1) {
-      const space = text.indexOf(' ', start);
-      const code = Number(text.slice(space + 1, end));
-      visit(text.slice(start, space), Math.floor(code / 2), code % 2 === 1);
+    for (const item of list?.split(',') ?? []) {
+      const space = item.indexOf(' ');
+      const code = Number(item.slice(space + 1));
+      visit(item.slice(0, space), Math.floor(code / 2), code % 2 === 1);
     }
   }
 
