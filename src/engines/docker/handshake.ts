@@ -42,7 +42,7 @@ export interface Dialect {
   readonly remapsUsers: boolean;
   /** By default each container has a cgroup namespace of its own, as under cgroup v2. */
   readonly hasCgroupNamespaces: boolean;
-  /** Podman 4's inspect shows neither `--ipc host` nor unmasked system paths. */
+  /** Podman 4.3's inspect shows neither `--ipc host` nor unmasked system paths. Assumed of all before 5. */
   readonly hidesPrivileges: boolean;
   /** Null where it does not tell. */
   readonly storage: { readonly root: string; readonly status: ReadonlyMap<string, string> } | null;
