@@ -4,6 +4,7 @@ import { sourcesBelow } from '../derive/bind-sources.js';
 import { contains, overlap, placeOf } from '../derive/boundaries.js';
 import { hostSpace, mountsOf } from '../derive/mount-mappings.js';
 import { isWithin } from '../derive/paths.js';
+import type { Privileges } from '../engines/control.js';
 import type { GraphReader } from '../graph/graph.js';
 import { containerOf } from '../graph/inherited-state.js';
 import { dependentsOfType } from '../graph/traversal.js';
@@ -84,21 +85,32 @@ async function findUnkeptParts(
   ];
 }
 
+/** Of the container, or of another on its engine. Null if that is gone, or the engine does not tell. */
+export function readPrivileges(
+  context: SnapshotContext,
+  container: Container,
+  otherId?: string,
+): Promise<Privileges | null> {
+  const { engine, containerId } = targetOf(context, container);
+  return context.helpers.withName(
+    async (name) => (await engine.control.readPrivileges?.(otherId ?? containerId, name)) ?? null,
+  );
+}
+
 /** Those of the containers whose namespaces it shares count too. */
 async function findPrivileges(
   context: SnapshotContext,
   container: Container,
   members: readonly Container[],
 ): Promise<string[]> {
-  const { engine, containerId } = targetOf(context, container);
   const name = container.facts.containerName;
-  if (!engine.control.readPrivileges)
+  if (!targetOf(context, container).engine.control.readPrivileges)
     return [`The privileges of ${name} are known only on Docker and Podman.`];
-  const { reasons = [], providerIds = [] } = (await engine.control.readPrivileges(containerId)) ?? {};
+  const { reasons = [], providerIds = [] } = (await readPrivileges(context, container)) ?? {};
   const sentences = reasons.map((reason) => `${name} ${reason}.`);
   for (const providerId of providerIds) {
     if (members.some(({ facts }) => facts.containerId === providerId)) continue;
-    const provider = await engine.control.readPrivileges(providerId);
+    const provider = await readPrivileges(context, container, providerId);
     const providerName =
       findByLocalName(context.changelog.graph, container.runtimeId ?? '', 'container-instance', providerId)
         ?.facts.containerName ?? providerId;

@@ -23,7 +23,7 @@ export interface ContainerControl {
   /** Oldest first. Left out by an engine that has no health checks. */
   readHealthProbes?(containerId: string): Promise<HealthProbe[]>;
   /** Null where it is gone. Left out by an engine whose settings are not known well enough to vouch for a container. */
-  readPrivileges?(containerId: string): Promise<Privileges | null>;
+  readPrivileges?(containerId: string, helperName: string): Promise<Privileges | null>;
 }
 
 export type OutputStream = 'stdout' | 'stderr';
@@ -67,6 +67,8 @@ export interface HealthProbe {
 export interface Privileges {
   /** The settings through which it could change its host, apart from its mounts. Each is a clause. */
   readonly reasons: readonly string[];
+  /** False if the engine tells some of them only once the container has started. */
+  readonly isComplete: boolean;
   /** The containers whose namespaces it shares. */
   readonly providerIds: readonly string[];
   /** Set for a pod's infra container: the pod's other containers. */

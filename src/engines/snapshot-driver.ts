@@ -120,8 +120,8 @@ export interface ForkOptions {
   readonly members: readonly ContainerConfig[];
   /** They replace all its volumes and bind mounts. */
   readonly mounts: readonly ForkMount[];
-  /** False to drop its restart policy. */
-  readonly mayRestart: boolean;
+  /** False to drop whatever makes the engine start it or another member unasked, such as a restart policy. */
+  readonly mayAutostart: boolean;
   /** Where git is to accept a repository of another user. */
   readonly gitDirectories: readonly string[];
 }
@@ -138,6 +138,9 @@ export interface Forker {
   /** What `Rebuilder.build` takes to create the copy. It names no container, network or pod outside the fork. */
   configOf(saved: ContainerConfig, options: ForkOptions): ContainerConfig;
   createVolume(name: string, forkId: string): Promise<void>;
+  /** The other containers of its fork, in any state. Empty if it is in none. */
+  listPeers(config: ContainerConfig): Promise<ContainerConfig[]>;
+  sharesNamespaceOf(config: ContainerConfig, provider: ContainerConfig): boolean;
   /** Whether Compose would start `other` before `saved`, and wait until it runs or is healthy. */
   dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined;
   /** False if it has stopped, or is not healthy within a minute. */

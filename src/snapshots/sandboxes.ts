@@ -1,8 +1,10 @@
 import type { Logger } from 'pino';
+import type { RunState } from '../engines/snapshot-driver.js';
 import { required } from '../graph/refs.js';
 import { badInput, PortolanError, type ErrorCode } from '../model/errors.js';
 import { MAX_FORKS_AT_ONCE } from '../model/forks.js';
 import { newId, parseId } from '../model/ids.js';
+import type { Container } from '../model/resource.js';
 import { optionalText } from '../registry/registration.js';
 import { newSnapshot } from './capture/capture.js';
 import { buildPlan, buildPlanForDomains, syncNewResources, type SnapshotInput } from './capture/plan.js';
@@ -19,6 +21,7 @@ import {
   type OpenFork,
 } from './forks/apply.js';
 import { createForks } from './forks/create.js';
+import { startWithCheckedMounts } from './forks/mount-guard.js';
 import { forkRuntimeOf } from './forks/plan.js';
 import { checkNoOpenChild, discardedRecordsOf, removeFork } from './forks/remove.js';
 import { checkStoredLocally } from './operations/lease-handover.js';
@@ -256,6 +259,20 @@ export class Sandboxes {
         sandbox.fork.runtimeId,
         containers.flatMap(({ facts }) => facts.containerId ?? []),
       );
+      await task.commit(DONE);
+    });
+  }
+
+  /** An operation, so that no other unpauses or writes meanwhile, and a crash leaves nothing paused. */
+  async startInFork(
+    { id, baseId }: Fork,
+    { runtimeId, facts }: Container,
+    start: (knownState?: RunState) => Promise<void>,
+  ): Promise<void> {
+    const domains = this.context.records.get('snapshot', baseId)?.domains ?? [];
+    await this.#run({ sandboxId: id }, domains, true, async (task) => {
+      task.step(`Starting ${facts.containerName}`);
+      await startWithCheckedMounts(this.context, task, runtimeId ?? '', facts.containerId ?? '', start);
       await task.commit(DONE);
     });
   }

@@ -10,6 +10,7 @@ import {
   planWithinScope,
   restoreWithinQuota,
   rollbackWithinQuota,
+  startIfChecked,
   withOwnContainerFilter,
   withOwnLogFilter,
   type Restriction,
@@ -44,7 +45,9 @@ const OPEN_FIELDS: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
     pathViews: pathViewsWithinScope,
   },
   Mutation: {
-    ...open('containerExec containerStart containerRestart'),
+    ...open('containerExec'),
+    containerStart: startIfChecked,
+    containerRestart: startIfChecked,
     sandboxCheckpoint: checkpointWithinQuota,
     sandboxRollback: rollbackWithinQuota,
     snapshotRestore: restoreWithinQuota,

@@ -1,5 +1,6 @@
 // Holds the fields whose resolvers see the whole server to a sandbox token's scope.
 import { posix } from 'node:path';
+import { readPrivileges } from '../../agents/host-exposure.js';
 import { limitSelection } from '../../agents/mounted-parts.js';
 import type { SandboxScope } from '../../agents/scope.js';
 import { hostSpace, transparentStorage } from '../../derive/mount-mappings.js';
@@ -105,6 +106,20 @@ export async function onlyOwnContainers({ scope, resolve }: Call): Promise<unkno
 /** A runtime's has its endpoint. */
 export function hideForRuntime({ source, resolve }: Call<unknown, Resource>): unknown {
   if (source.type === 'container-runtime') throw closedToSandbox("A runtime's address");
+  return resolve();
+}
+
+export async function startIfChecked({
+  args: { ref },
+  scope,
+  resolve,
+}: Call<{ ref: string }>): Promise<unknown> {
+  const container = required(findContainer(scope.graph, ref), 'container', ref);
+  if ((await readPrivileges(scope.context, container))?.isComplete === false)
+    throw new PortolanError(
+      'FORBIDDEN',
+      `${container.facts.containerName} has never run, and its engine tells all its privileges only once it has. The admin can start it.`,
+    );
   return resolve();
 }
 

@@ -1,13 +1,11 @@
 import { EXEC_SECONDS, type ExecRequest } from '../../containers/exec.js';
 import { changeState, MAX_STOP_SECONDS } from '../../containers/lifecycle.js';
-import { mountsOf } from '../../derive/mount-mappings.js';
 import type { CommandResult } from '../../engines/commands.js';
 import { findContainer, required } from '../../graph/refs.js';
 import { PortolanError } from '../../model/errors.js';
 import type { Container } from '../../model/resource.js';
 import type { StateChange } from '../../model/vocabulary.js';
-import { checkForkMounts } from '../../snapshots/forks/mount-guard.js';
-import { forkIdOfPath } from '../../snapshots/forks/paths.js';
+import { findForkToCheck } from '../../snapshots/forks/mount-guard.js';
 import { interrupts } from '../../snapshots/records.js';
 import { builder } from '../builder.js';
 import type { Context } from '../context.js';
@@ -25,18 +23,6 @@ function findUnusedContainer({ graph, catalog }: Context, ref: string): Containe
   throw new PortolanError('CONFLICT', message, { operationId: operation.id });
 }
 
-async function checkMountsOfFork(
-  { graph, sandboxes: { context } }: Context,
-  container: Container,
-): Promise<void> {
-  if (
-    mountsOf(graph, container).some(
-      ({ facts }) => facts.mountType === 'bind' && forkIdOfPath(context, facts.source),
-    )
-  )
-    await checkForkMounts(context, container.runtimeId ?? '', container.facts.containerId ?? '');
-}
-
 function resolverOf(change: StateChange) {
   return async (
     _: unknown,
@@ -44,12 +30,22 @@ function resolverOf(change: StateChange) {
     context: Context,
   ): Promise<MutationPayload> => {
     const container = findUnusedContainer(context, ref);
-    if (change === 'start' || change === 'restart') await checkMountsOfFork(context, container);
-    await changeState(context, container, {
-      change,
-      role: context.role,
-      stopTimeoutSeconds: timeoutSeconds ?? undefined,
-    });
+    const run = (step: StateChange): Promise<void> =>
+      changeState(context, container, {
+        change: step,
+        role: context.role,
+        stopTimeoutSeconds: timeoutSeconds ?? undefined,
+      });
+    const { sandboxes } = context;
+    const fork = change !== 'stop' && change !== 'pause' && findForkToCheck(sandboxes.context, container);
+    if (!fork) await run(change);
+    else {
+      // Until it has stopped, it could replace a source itself.
+      if (change === 'restart') await run('stop');
+      await sandboxes.startInFork(fork, container, async (known) => {
+        if (known !== 'running') await run(change === 'restart' ? 'start' : change);
+      });
+    }
     return payloadOf(context, container);
   };
 }

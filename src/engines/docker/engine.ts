@@ -37,7 +37,7 @@ import { readHealthProbes, readLog } from './logs.js';
 import { confirmOutOfMemory } from './podman-inspect.js';
 import { PodIndex } from './pods.js';
 import { parseJson } from '../reply-schemas.js';
-import { readPrivileges } from './privileges.js';
+import { PrivilegeReader } from './privileges.js';
 import { readUsage } from './usage.js';
 import { isLargerThanLayer, readFileOrigin } from './writable-layer.js';
 
@@ -86,6 +86,7 @@ class DockerEngine implements Engine {
     readonly host: LocalHost,
   ) {
     this.snapshotDriver = new DockerSnapshotDriver(api, dialect);
+    const privileges = new PrivilegeReader(api, dialect);
     this.control = {
       changeState: (...args) => changeState(api, dialect, ...args),
       // Podman reads the tail and then seeks to the end, and so loses what is written in between.
@@ -93,7 +94,7 @@ class DockerEngine implements Engine {
       readLog: (...args) => readLog(api, dialect, ...args),
       readUsage: (id) => readUsage(api, id),
       readHealthProbes: (id) => readHealthProbes(api, id),
-      readPrivileges: (id) => readPrivileges(api, dialect, id),
+      readPrivileges: (...args) => privileges.read(...args),
     };
     this.disk = { readAll: () => readDisk(api, identity.apiVersion) };
     this.#api = api;

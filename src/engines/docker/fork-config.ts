@@ -102,7 +102,7 @@ function podOf({ pod, infra }: PodDefinition, forkId: string): PodDefinition {
 }
 
 export function forkDetailsOf(saved: Details, options: ForkOptions): Details {
-  const { forkId, mounts, mayRestart, gitDirectories } = options;
+  const { forkId, mounts, mayAutostart, gitDirectories } = options;
   const members = options.members.map(detailsOf);
   const { inspect, native, networks, ...rest } = withForkMounts(
     withForkNetworks(saved, members, forkId),
@@ -119,7 +119,8 @@ export function forkDetailsOf(saved: Details, options: ForkOptions): Details {
     return name ? [{ ref, id: name, name }] : [];
   };
   const { HostConfig } = native ?? inspect;
-  const Dependencies = native?.Dependencies?.filter((ref) => referenceTo(ref).length > 0);
+  // Podman starts a container's dependencies with it.
+  const Dependencies = native?.Dependencies?.filter((ref) => mayAutostart && referenceTo(ref).length > 0);
   const references = [...providersOf(HostConfig), ...(Dependencies ?? [])].flatMap(referenceTo);
 
   const settings = {
@@ -127,7 +128,7 @@ export function forkDetailsOf(saved: Details, options: ForkOptions): Details {
     AutoRemove: false,
     ContainerIDFile: '',
     ...(/^(host$|ns:)/.test(String(HostConfig.IpcMode)) && { IpcMode: 'shareable' }),
-    ...(!mayRestart && { RestartPolicy: { Name: 'no', MaximumRetryCount: 0 } }),
+    ...(!mayAutostart && { RestartPolicy: { Name: 'no', MaximumRetryCount: 0 } }),
   };
   const Labels = labelsOf(inspect.Config.Labels, forkId);
   return {
@@ -144,11 +145,16 @@ export function forkDetailsOf(saved: Details, options: ForkOptions): Details {
       ...native,
       Pod: pod?.pod.Id ?? null,
       Dependencies,
+      // The privileges of a copy that has not run must be known from its inspect.
+      deviceRules: undefined,
+      unmaskedPaths: undefined,
       Config: {
         ...native.Config,
         Labels,
         Env: withSafeDirectories(native.Config.Env, gitDirectories),
         HealthLogDestination: native.Config.HealthLogDestination && 'local',
+        ...(!mayAutostart &&
+          native.Config.HealthcheckOnFailureAction === 'restart' && { HealthcheckOnFailureAction: 'none' }),
       },
       HostConfig: {
         ...native.HostConfig,

@@ -6,13 +6,14 @@ import { nullIfMissing, route } from '../http.js';
 import { listOf } from '../reply-schemas.js';
 import type { ContainerConfig, ForkOptions, Forker, StorageMount } from '../snapshot-driver.js';
 import { libpod, LONG_CALL, nullIfRefused, type DockerApi } from './client.js';
-import { detailsOf, toContainerConfig } from './container-config.js';
+import { detailsOf, readDetails, toContainerConfig } from './container-config.js';
 import { withBody } from './dockerode.js';
 import { checkFork, forkDetailsOf } from './fork-config.js';
 import { listMounts } from './fork-mounts.js';
 import type { Dialect } from './handshake.js';
 import { removeContainer } from './lifecycle.js';
 import { volumeHelperOf } from './podman-volumes.js';
+import { providersOf } from './references.js';
 
 const Containers = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
 const Named = listOf(z.object({ Name: z.string() }));
@@ -22,6 +23,8 @@ const Health = z.object({
 
 const HEALTH_TIMEOUT_MS = 60_000;
 const POLL_MS = 250;
+
+const filtersOf = (forkId: string): string => JSON.stringify({ label: [`${FORK_LABEL}=${forkId}`] });
 
 export class DockerForker implements Forker {
   readonly #api: DockerApi;
@@ -52,6 +55,26 @@ export class DockerForker implements Forker {
     return this.#api.send((docker) => docker.createVolume(withBody(volume)));
   }
 
+  async listPeers(config: ContainerConfig): Promise<ContainerConfig[]> {
+    const forkId = detailsOf(config).inspect.Config.Labels?.[FORK_LABEL];
+    const others = forkId
+      ? (await this.#listContainers(forkId)).filter(({ Id }) => Id !== config.containerId)
+      : [];
+    const peers = await Promise.all(others.map(({ Id }) => readDetails(this.#api, this.#dialect, Id)));
+    return peers.flatMap((details) => (details ? toContainerConfig(details) : []));
+  }
+
+  #listContainers(forkId: string): Promise<z.infer<typeof Containers>> {
+    return this.#api.requestJson(Containers, (docker) =>
+      docker.listContainers({ all: true, filters: filtersOf(forkId) }),
+    );
+  }
+
+  sharesNamespaceOf(config: ContainerConfig, { containerId, name }: ContainerConfig): boolean {
+    const { inspect, native } = detailsOf(config);
+    return providersOf((native ?? inspect).HostConfig).some((ref) => ref === containerId || ref === name);
+  }
+
   dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined {
     const labelsOf = (config: ContainerConfig): Record<string, string> =>
       detailsOf(config).inspect.Config.Labels ?? {};
@@ -65,15 +88,12 @@ export class DockerForker implements Forker {
 
   async remove(forkId: string, containerIds: readonly string[]): Promise<void> {
     const [api, { podman }] = [this.#api, this.#dialect];
-    const filters = JSON.stringify({ label: [`${FORK_LABEL}=${forkId}`] });
+    const filters = filtersOf(forkId);
     // A container of an image that was committed from the fork has the label too.
     const isOwn = (name: string): boolean => name.includes(forkSuffixOf(forkId));
     const ownNames = (all: z.infer<typeof Named>): string[] => all.map(({ Name }) => Name).filter(isOwn);
 
-    const containers = await api.requestJson(Containers, (docker) =>
-      docker.listContainers({ all: true, filters }),
-    );
-    const ids = containers
+    const ids = (await this.#listContainers(forkId))
       .filter(({ Id, Names }) => containerIds.includes(Id) || Names.some(isOwn))
       .map(({ Id }) => Id);
     // A crash may have left one, which would keep the volumes in use.

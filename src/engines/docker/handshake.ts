@@ -42,8 +42,6 @@ export interface Dialect {
   readonly remapsUsers: boolean;
   /** By default each container has a cgroup namespace of its own, as under cgroup v2. */
   readonly hasCgroupNamespaces: boolean;
-  /** Podman 4.3's inspect shows neither `--ipc host` nor unmasked system paths. Assumed of all before 5. */
-  readonly hidesPrivileges: boolean;
   /** Null where it does not tell. */
   readonly storage: { readonly root: string; readonly status: ReadonlyMap<string, string> } | null;
 }
@@ -95,7 +93,6 @@ export async function handshake(
       isRootless: info?.SecurityOptions.includes('name=rootless') ?? false,
       remapsUsers: info?.SecurityOptions.includes('name=userns') ?? true,
       hasCgroupNamespaces: info?.CgroupVersion === '2',
-      hidesPrivileges: podman && Number.parseInt(version.Version) < 5,
       storage: info?.DockerRootDir ? { root: info.DockerRootDir, status: new Map(info.DriverStatus) } : null,
     },
   };

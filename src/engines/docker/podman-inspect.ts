@@ -1,9 +1,14 @@
 // A container as Podman's own API describes it, with the settings that Docker's API lacks.
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { nullIfMissing, route } from '../http.js';
-import { entriesOf, listOf, optionalText, parseJson } from '../reply-schemas.js';
+import { entriesOf, listOf, optionalText } from '../reply-schemas.js';
 import { libpod, type DockerApi } from './client.js';
+import {
+  deviceRulesOf,
+  readRuntimeConfigFile,
+  unmaskedPathsOf,
+  type DeviceRule,
+} from './podman-runtime-config.js';
 
 const texts = listOf(z.string());
 const Mount = z.object({
@@ -66,17 +71,39 @@ const Inspect = z.object({
     ),
   }),
 });
-const RuntimeConfig = z.object({ linux: z.object({ sysctl: z.record(z.string(), z.string()).default({}) }) });
 
-/** `sysctl` is null where it could not be found out. */
-export type PodmanInspect = z.infer<typeof Inspect> & { readonly sysctl: Record<string, string> | null };
+/** The added settings come from the OCI config file, and are missing where that cannot be read. */
+export type PodmanInspect = z.infer<typeof Inspect> & {
+  readonly sysctl: Record<string, string> | null;
+  readonly deviceRules?: readonly DeviceRule[];
+  readonly unmaskedPaths?: readonly string[];
+};
 
 export async function inspectWithLibpod(api: DockerApi, containerId: string): Promise<PodmanInspect> {
   const inspect = await api.requestJson(Inspect, libpod('GET', route`/containers/${containerId}/json`));
-  // No API call returns a container's sysctls. Its OCI config file has them, if Podman is on this machine.
-  const file = inspect.OCIConfigPath?.includes(inspect.Id) && inspect.OCIConfigPath;
-  const config = file ? await readFile(file, 'utf8').catch(() => '') : '';
-  return { ...inspect, sysctl: RuntimeConfig.safeParse(parseJson(config)).data?.linux.sysctl ?? null };
+  const path = runtimeConfigPathOf(inspect);
+  const config = path && (await readRuntimeConfigFile(path));
+  if (!config) return { ...inspect, sysctl: null };
+  return {
+    ...inspect,
+    sysctl: config.linux.sysctl,
+    ...(!inspect.HostConfig.Privileged && {
+      deviceRules: deviceRulesOf(config),
+      unmaskedPaths: unmaskedPathsOf(config),
+    }),
+  };
+}
+
+/** Undefined until the container first starts. */
+export function runtimeConfigPathOf({ Id, OCIConfigPath }: z.infer<typeof Inspect>): string | undefined {
+  return OCIConfigPath?.includes(Id) ? OCIConfigPath : undefined;
+}
+
+/** The values of `--security-opt NAME=VALUE`, for `mask` and `unmask`. Inspect shows only `unmask=all`. */
+export function maskOptionsOf(inspect: PodmanInspect, name: 'mask' | 'unmask'): string[] {
+  return [...inspect.HostConfig.SecurityOpt, ...flagValues(inspect, 'security-opt')]
+    .flatMap((option) => (option.startsWith(`${name}=`) ? option.slice(name.length + 1).split(':') : []))
+    .map((path) => (path === 'all' ? 'ALL' : path));
 }
 
 /** The arguments of `podman run` or `create`, without the container's own. Empty if it was made through an API. */

@@ -3,7 +3,14 @@
 import { constants } from 'node:os';
 import { z } from 'zod';
 import { libpod, LONG_CALL, type DockerApi } from './client.js';
-import { booleanFlag, flagValues, splitAt, umaskOf, type PodmanInspect } from './podman-inspect.js';
+import {
+  booleanFlag,
+  flagValues,
+  maskOptionsOf,
+  splitAt,
+  umaskOf,
+  type PodmanInspect,
+} from './podman-inspect.js';
 import { namespaceOf, usersOf } from './podman-namespaces.js';
 import { networkingOf } from './podman-networking.js';
 import { environmentOf } from './podman-secrets.js';
@@ -111,10 +118,11 @@ function securityOf(inspect: PodmanInspect): object {
     selinux_opts: options('label'),
     seccomp_profile_path: options('seccomp')[0],
     apparmor_profile: options('apparmor')[0],
-    unmask: options('unmask').map((path) => (path === 'all' ? 'ALL' : path)),
+    mask: maskOptionsOf(inspect, 'mask'),
+    unmask: [...new Set([...maskOptionsOf(inspect, 'unmask'), ...(inspect.unmaskedPaths ?? [])])],
     read_only_filesystem: HostConfig.ReadonlyRootfs,
     read_write_tmpfs: HostConfig.ReadonlyRootfs && (booleanFlag(inspect, 'read-only-tmpfs') ?? true),
-    device_cgroup_rule: flagValues(inspect, 'device-cgroup-rule').map(deviceRuleOf),
+    device_cgroup_rule: inspect.deviceRules ?? flagValues(inspect, 'device-cgroup-rule').map(deviceRuleOf),
   };
 }
 

@@ -1,16 +1,27 @@
 // Finds the settings through which a process in a container could change its host.
+import { posix } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import { FORK_LABEL } from '../../model/forks.js';
 import type { Privileges } from '../control.js';
 import { route } from '../http.js';
 import { listOf, optionalText } from '../reply-schemas.js';
-import { libpod, type DockerApi } from './client.js';
+import { libpod, nullIfRefused, type DockerApi } from './client.js';
 import { inspectContainer, readDetails, type Details } from './container-config.js';
 import type { Dialect } from './handshake.js';
+import { createHelper, mountPathOf, removeHelper } from './helper-container.js';
+import { flagValues, runtimeConfigPathOf } from './podman-inspect.js';
+import {
+  copyRuntimeConfig,
+  deviceRulesOf,
+  readRuntimeConfigFile,
+  unmaskedPathsOf,
+  type RuntimeConfig,
+} from './podman-runtime-config.js';
 import { providersOf } from './references.js';
 
 const texts = listOf(z.string());
 const Settings = z.looseObject({
-  Privileged: z.boolean().nullish(),
   CapAdd: texts,
   SecurityOpt: texts,
   Devices: listOf(z.unknown()),
@@ -31,40 +42,105 @@ const NAMESPACES = {
 /** Any other option may take a restriction away, as a seccomp profile of one's own can. */
 const TIGHTENING_OPTION = /^(no-new-privileges|mask=|label=level:)/;
 
-export async function readPrivileges(
-  api: DockerApi,
-  dialect: Dialect,
-  containerId: string,
-): Promise<Privileges | null> {
-  const details = await readDetails(api, dialect, containerId);
-  if (!details) return null;
-  const providers = await Promise.all(
-    providersOf((details.native ?? details.inspect).HostConfig).map(
-      async (ref) => (await inspectContainer(api, ref))?.Id ?? [],
-    ),
-  );
-  const podId = details.native?.Pod;
-  const pod = podId ? await api.requestJson(Pod, libpod('GET', route`/pods/${podId}/json`)) : null;
-  return {
-    reasons: reasonsOf(details, dialect),
-    providerIds: [...new Set(providers.flat())],
-    ...(pod?.InfraContainerID === containerId && {
-      podMemberIds: pod.Containers.map(({ Id }) => Id).filter((id) => id !== containerId),
-    }),
-  };
+/** As the OCI config names them. */
+const RUNTIME_NAMESPACES = { network: 'network', pid: 'PID', ipc: 'IPC', uts: 'UTS' };
+
+export class PrivilegeReader {
+  readonly #api: DockerApi;
+  readonly #dialect: Dialect;
+  /** By container id and start time, since a read may take a helper. */
+  readonly #runtimeConfigs = new LRUCache<string, RuntimeConfig, () => Promise<RuntimeConfig | undefined>>({
+    max: 1000,
+    fetchMethod: (_, __, { context: read }) => read(),
+  });
+
+  constructor(api: DockerApi, dialect: Dialect) {
+    this.#api = api;
+    this.#dialect = dialect;
+  }
+
+  async read(containerId: string, helperName: string): Promise<Privileges | null> {
+    const [api, dialect] = [this.#api, this.#dialect];
+    const details = await readDetails(api, dialect, containerId);
+    if (!details) return null;
+    const providers = await Promise.all(
+      providersOf((details.native ?? details.inspect).HostConfig).map(
+        async (ref) => (await inspectContainer(api, ref))?.Id ?? [],
+      ),
+    );
+    const podId = details.native?.Pod;
+    const pod = podId ? await api.requestJson(Pod, libpod('GET', route`/pods/${podId}/json`)) : null;
+    const path = details.native && runtimeConfigPathOf(details.native);
+    const hidden = path ? hiddenReasonsOf(await this.#readRuntimeConfig(details, path, helperName)) : [];
+    return {
+      reasons: details.inspect.HostConfig.Privileged
+        ? ['is privileged']
+        : [...new Set([...reasonsOf(details, dialect), ...hidden])],
+      // A fork gets none of the hidden settings.
+      isComplete: !details.native || !!path || !!details.inspect.Config.Labels?.[FORK_LABEL],
+      providerIds: [...new Set(providers.flat())],
+      ...(pod?.InfraContainerID === containerId && {
+        podMemberIds: pod.Containers.map(({ Id }) => Id).filter((id) => id !== containerId),
+      }),
+    };
+  }
+
+  /** The helper never runs, so any image serves. */
+  #readRuntimeConfig({ inspect }: Details, path: string, name: string): Promise<RuntimeConfig | undefined> {
+    const [api, dialect] = [this.#api, this.#dialect];
+    const readThroughHelper = async (): Promise<RuntimeConfig | undefined> => {
+      const sources = [{ directory: posix.dirname(path) }];
+      try {
+        await createHelper(api, dialect, {
+          name,
+          image: inspect.Image,
+          argv: ['true'],
+          sources,
+          hasDefaultUsers: false,
+        });
+        return await copyRuntimeConfig(api, name, mountPathOf(0), path);
+      } finally {
+        await removeHelper(api, dialect, name);
+      }
+    };
+    return this.#runtimeConfigs.fetch(`${inspect.Id} ${inspect.State.StartedAt}`, {
+      context: async () =>
+        (await readRuntimeConfigFile(path)) ?? (await nullIfRefused(readThroughHelper())) ?? undefined,
+    });
+  }
 }
 
-function reasonsOf({ inspect, native }: Details, dialect: Dialect): string[] {
-  const { podman, hasCgroupNamespaces, hidesPrivileges } = dialect;
-  if (hidesPrivileges) return ['may be unconfined, which Podman does not report before version 5'];
+/** Podman's inspect shows no device rule and no single unmasked path, and that of 4.3 not even `--ipc host`. */
+function hiddenReasonsOf(config: RuntimeConfig | undefined): string[] {
+  if (!config) return ['may be unconfined, since Podman does not let its OCI config be read'];
+  const writable = config.mounts
+    .filter(
+      ({ destination, options }) => /^\/sys(\/fs\/cgroup)?$/.test(destination) && !options.includes('ro'),
+    )
+    .map(({ destination }) => destination);
+  const [unmasked] = [...unmaskedPathsOf(config), ...writable];
+  return [
+    ...(unmasked ? [`is unconfined (unmask=${unmasked})`] : []),
+    ...(deviceRulesOf(config).length + config.linux.devices.length > 0 ? ['has a device'] : []),
+    ...Object.entries(RUNTIME_NAMESPACES)
+      .filter(([type]) => !config.linux.namespaces.some((each) => each.type === type))
+      .map(([, name]) => `is in the host's ${name} namespace`),
+  ];
+}
+
+function reasonsOf({ inspect, native }: Details, { podman, hasCgroupNamespaces }: Dialect): string[] {
   const settings = Settings.parse(inspect.HostConfig);
-  if (settings.Privileged) return ['is privileged'];
-  const loosening = settings.SecurityOpt.find((option) => !TIGHTENING_OPTION.test(option));
-  // Podman's inspect hides this rule.
-  const hasDeviceRule = native?.Config.CreateCommand.some((word) => word.startsWith('--device-cgroup-rule'));
-  const hasDevice =
-    hasDeviceRule ||
-    [settings.Devices, settings.DeviceRequests, settings.DeviceCgroupRules].some((list) => list.length > 0);
+  // The flags count too, for a container that has no OCI config yet.
+  const flags = (name: string): string[] => (native ? flagValues(native, name) : []);
+  const loosening = [...settings.SecurityOpt, ...flags('security-opt')].find(
+    (option) => !TIGHTENING_OPTION.test(option),
+  );
+  const hasDevice = [
+    settings.Devices,
+    settings.DeviceRequests,
+    settings.DeviceCgroupRules,
+    flags('device-cgroup-rule'),
+  ].some((list) => list.length > 0);
   const namespaces = Object.entries({
     ...NAMESPACES,
     ...(hasCgroupNamespaces && { CgroupnsMode: 'cgroup' }),

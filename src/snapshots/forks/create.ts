@@ -18,7 +18,7 @@ import type { Task } from '../operations/task.js';
 import type { AnyRecord, ContainerDomain, Sandbox, Snapshot, StorageDomain } from '../records.js';
 import { Recreator } from '../restore/recreate.js';
 import { settleAll } from '../settle.js';
-import { checkForkMounts } from './mount-guard.js';
+import { holdsSource, startWithCheckedMounts } from './mount-guard.js';
 import { hostForksDirOf } from './paths.js';
 import type { SavedStorage } from './plan-mounts.js';
 import { planFork, type ForkMember, type ForkPlan } from './plan.js';
@@ -183,12 +183,20 @@ class NewFork {
       forkId: this.id,
       members: members.map((each) => each.manifest.config),
       mounts: forkMounts,
-      // The fork could replace a source inside a copy with a link, which the engine would follow at a restart.
-      mayRestart: binds.every(({ source }) => source === ''),
+      mayAutostart: !this.#canReplaceSource(),
       gitDirectories: binds
         .filter(({ source, storage }) => source === '' && storage?.domain.strategy === 'git_worktree')
         .map(({ target }) => target),
     });
+  }
+
+  /** True if one of its containers could put a link in place of a mount's source. */
+  #canReplaceSource(): boolean {
+    const binds = this.plan.members
+      .flatMap(({ mounts }) => mounts)
+      .filter(({ type, storage }) => type === 'bind' && storage)
+      .map((mount) => ({ ...mount, source: posix.join(mount.storage?.domain.title ?? '', mount.source) }));
+    return binds.some((outer) => binds.some(({ source }) => holdsSource(outer, source)));
   }
 
   /** The trees that were just written need no scan. */
@@ -252,7 +260,7 @@ class NewFork {
   }
 
   async #start(): Promise<void> {
-    const [context, { runtimeId, members }] = [this.#context, this.plan];
+    const [context, { runtimeId }] = [this.#context, this.plan];
     const [{ forker }, visited] = [rebuilderOf(context, runtimeId), new Set<string>()];
     const toStart = this.#containers.filter(({ member }) => this.#stateOf(member) === 'running');
     const nameOf = ({ manifest }: ForkMember): string => forkNameOf(manifest.config.name, this.id);
@@ -269,8 +277,11 @@ class NewFork {
           );
       }
       this.task.step(`Starting ${nameOf(member)}`);
-      if (members.length > 1) await checkForkMounts(context, runtimeId, containerId);
-      await snapshotDriverOf(context, runtimeId).setRunState(containerId, 'running', 'stopped');
+      const run = (): Promise<void> =>
+        snapshotDriverOf(context, runtimeId).setRunState(containerId, 'running', 'stopped');
+      await (this.#canReplaceSource()
+        ? startWithCheckedMounts(context, this.task, runtimeId, containerId, run)
+        : run());
     };
     for (const container of toStart) await start(container);
     const { sync } = context.watchers.connectionTo(runtimeId);

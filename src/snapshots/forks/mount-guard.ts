@@ -1,24 +1,101 @@
-// An engine follows links in a bind mount's source each time it starts the container.
+// An engine follows links in a bind mount's source each time it starts the container, and a fork may have made one there.
+import { mountsOf } from '../../derive/mount-mappings.js';
+import { relativeWithin } from '../../derive/paths.js';
 import { resolveLinks } from '../../engines/files.js';
+import type {
+  ContainerConfig,
+  RunState,
+  SnapshotDriver,
+  StorageMount,
+} from '../../engines/snapshot-driver.js';
 import { PortolanError } from '../../model/errors.js';
+import { FORK_LABEL } from '../../model/forks.js';
+import { labelValue, type Container } from '../../model/resource.js';
+import { unpause } from '../capture/take-snapshot.js';
+import { interruptionOf } from '../container-configs.js';
 import { snapshotDriverOf, type SnapshotContext } from '../context.js';
-import { forkIdOfPath } from './paths.js';
+import type { Task } from '../operations/task.js';
+import { isFork, type Fork } from '../records.js';
+import { containersOfSandbox } from '../sandbox-containers.js';
+import { settleAll } from '../settle.js';
+import { forkIdOfPath, isBelowCopy } from './paths.js';
 
-/** Call it before starting a container. It rejects if a source in a fork's copies has become a link that leads out of them. */
-export async function checkForkMounts(
+/** True if a process could replace `source` with a link through this mount. */
+export function holdsSource(outer: StorageMount, source: string): boolean {
+  return !outer.isReadOnly && !!relativeWithin(outer.source, source);
+}
+
+/** The container's fork, if any of that mounts only a part of a copy. */
+export function findForkToCheck(context: SnapshotContext, container: Container): Fork | undefined {
+  const { graph } = context.changelog;
+  const id = labelValue(container.facts.labels, FORK_LABEL);
+  const fork = typeof id === 'string' ? context.records.get('sandbox', id) : undefined;
+  if (!fork || !isFork(fork)) return undefined;
+  return [container, ...containersOfSandbox(graph, context.records, fork)]
+    .flatMap((each) => mountsOf(graph, each))
+    .some(({ facts }) => facts.mountType === 'bind' && isBelowCopy(context, facts.source))
+    ? fork
+    : undefined;
+}
+
+/**
+ * Rejects if a source in a fork's copies leads out of them. Whatever could change that is paused from before the check
+ * until `start` has returned. A container that is not stopped has its mounts already, so `start` is told its state.
+ */
+export async function startWithCheckedMounts(
   context: SnapshotContext,
+  task: Task,
   runtimeId: string,
   containerId: string,
+  start: (knownState?: RunState) => Promise<void>,
 ): Promise<void> {
   const driver = snapshotDriverOf(context, runtimeId);
-  if (driver.restorer.kind !== 'rebuild') return;
-  const config = await driver.readContainerConfig(containerId);
-  for (const { type, source, target } of config ? driver.restorer.forker.listMounts(config) : []) {
-    const forkId = type === 'bind' && forkIdOfPath(context, source);
-    if (forkId && forkIdOfPath(context, (await resolveLinks(context.host.files, source)).path) !== forkId)
-      throw new PortolanError(
-        'CONFLICT',
-        `What ${config?.name} mounts at ${target} now leads out of its fork through a symbolic link, so it is not started.`,
-      );
+  const { restorer } = driver;
+  const config = restorer.kind === 'rebuild' && (await driver.readContainerConfig(containerId));
+  if (!config) return start();
+  if (config.state !== 'stopped') return start(config.state);
+  const bindsOf = (member: ContainerConfig): StorageMount[] =>
+    restorer.forker
+      .listMounts(member)
+      .filter(({ type, source }) => type === 'bind' && forkIdOfPath(context, source));
+  const canReplace = (writer: ContainerConfig, member: ContainerConfig): boolean =>
+    bindsOf(writer).some((outer) => bindsOf(member).some(({ source }) => holdsSource(outer, source)));
+
+  const peers = await restorer.forker.listPeers(config);
+  const members = [config, ...peers];
+  const needsCheck = (peer: ContainerConfig): boolean =>
+    members.some((other) => canReplace(peer, other) || canReplace(other, peer));
+  const provider = peers.find(
+    (peer) => peer.state === 'stopped' && needsCheck(peer) && restorer.forker.sharesNamespaceOf(config, peer),
+  );
+  // Podman would start that too, unchecked.
+  if (provider)
+    throw new PortolanError(
+      'CONFLICT',
+      `${config.name} shares a namespace with ${provider.name}. Start that first.`,
+    );
+  const writers = peers.filter((peer) => peer.state === 'running' && canReplace(peer, config));
+  if (writers.length > 0)
+    await task.commit({ paused: writers.map((writer) => interruptionOf(runtimeId, writer)) });
+  try {
+    await settleAll(writers.map((writer) => pauseUnlessStopped(driver, writer.containerId)));
+    for (const { source, target } of bindsOf(config))
+      if (
+        forkIdOfPath(context, (await resolveLinks(context.host.files, source)).path) !==
+        forkIdOfPath(context, source)
+      )
+        throw new PortolanError(
+          'CONFLICT',
+          `What ${config.name} mounts at ${target} now leads out of its fork through a symbolic link, so it is not started.`,
+        );
+    await start();
+  } finally {
+    await unpause(context, task);
   }
+}
+
+async function pauseUnlessStopped(driver: SnapshotDriver, containerId: string): Promise<void> {
+  await driver.setRunState(containerId, 'paused', 'running').catch(async (error: unknown) => {
+    if ((await driver.readContainerConfig(containerId))?.state === 'running') throw error;
+  });
 }

@@ -2,7 +2,8 @@
 import { refreshEntry } from '../../files/refresh.js';
 import { PortolanError } from '../../model/errors.js';
 import { isA } from '../../model/resource.js';
-import { checkForkMounts } from '../forks/mount-guard.js';
+import { unpause } from '../capture/take-snapshot.js';
+import { startWithCheckedMounts } from '../forks/mount-guard.js';
 import { resumeProcesses } from '../memory.js';
 import { closeSandbox } from '../open-sandboxes.js';
 import { rebuilderOf, type SnapshotContext } from '../context.js';
@@ -22,6 +23,8 @@ export async function finishRestore(context: SnapshotContext, task: Task): Promi
   const replaced = inStartOrder(journal.recreated.flatMap(({ old }) => old ?? [])).toReversed();
   if (phase === 'starting') {
     task.step('Starting');
+    // A crash during a start in a fork leaves others paused.
+    await unpause(context, task);
     // An engine that restarts also starts an old container whose policy is `always`.
     await journal.stop(replaced);
     for (const { runtimeId, containerId, isEphemeral } of replaced)
@@ -31,8 +34,10 @@ export async function finishRestore(context: SnapshotContext, task: Task): Promi
       else if (!each.resumesMemory)
         await journal.start(each.domain.runtimeId, each.newId ?? '', each.newState);
       else {
-        await checkForkMounts(context, each.domain.runtimeId, each.newId ?? '');
-        await resumeProcesses(context, task, each.domain.runtimeId, each.newId ?? '');
+        const [{ runtimeId }, id] = [each.domain, each.newId ?? ''];
+        await startWithCheckedMounts(context, task, runtimeId, id, () =>
+          resumeProcesses(context, task, runtimeId, id),
+        );
       }
     await journal.update({ phase: 'finishing' });
   }

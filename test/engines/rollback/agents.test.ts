@@ -4,10 +4,11 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { DEBIAN } from '../../support/engines.js';
 import { HAS_CURRENT_ENGINES, inLabDirectory, lab, run } from '../../support/lab.js';
-import { MAIN_LANES, onLanes, PODMAN, type Lane, type LaneContext } from '../../support/lanes.js';
+import { MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
 import { example } from '../../support/manual.js';
 import { connectOverHttp, connectOverStdio, idsIn } from '../../support/mcp.js';
 import { eventually } from '../../support/portolan.js';
+import { FAST_STOP, listContainerStates } from '../../support/restores.js';
 import { openShell } from '../../support/shell.js';
 import { IMAGE } from '../../support/simulated/world.js';
 
@@ -100,13 +101,11 @@ async function refusalFor({ openSandbox, client, operate }: LaneContext, name: s
   return error?.message;
 }
 
-const withTokens = (lanes: Lane[]) => lanes.filter((lane) => HAS_CURRENT_ENGINES || !lane.includes('podman'));
-
 onLanes((test) => {
   for (const [kind, database] of Object.entries(DATABASES))
     test(
       `an agent breaks code and data in ${kind}, takes that back, and tries two fixes, of which the admin applies one`,
-      kind === 'SQLite' ? { on: ['docker, as a user'] } : { on: withTokens(MAIN_LANES), standard: 'docker' },
+      kind === 'SQLite' ? { on: ['docker, as a user'] } : { on: MAIN_LANES, standard: 'docker' },
       async (lane) => {
         const { project, read } = await startShop(lane, database);
         await lane.register(project);
@@ -158,7 +157,7 @@ onLanes((test) => {
 
   test(
     "the manual's commands give an agent a fork, from which the original cannot be seen",
-    { on: withTokens(['docker', 'podman, as a user']) },
+    { on: ['docker', 'podman, as a user'] },
     async (lane) => {
       const { shell, read, unregister } = await startShop(lane, DATABASES['a file']);
       await shell.run(example('docs/agents.md', 'resource add'));
@@ -190,7 +189,7 @@ onLanes((test) => {
 
   test(
     "the README's commands roll a project back, and apply an agent's work",
-    { on: withTokens(['podman, as a user']) },
+    { on: ['podman, as a user'] },
     async (lane) => {
       const { shell, read, unregister } = await startShop(lane, DATABASES['a file']);
       const confirm = async (command: string) => {
@@ -219,50 +218,67 @@ onLanes((test) => {
     },
   );
 
-  test(
-    "a token is refused for each of a real engine's privileges",
-    { on: withTokens(MAIN_LANES) },
-    async (lane) => {
-      const cases = {
-        // Docker 20.10 cannot start such a container where the lab lacks a capability.
-        ...(HAS_CURRENT_ENGINES && { '--privileged': 'is privileged' }),
-        '--cap-add NET_ADMIN': 'added capabilities',
-        '--security-opt seccomp=unconfined': 'is unconfined',
-        '--security-opt systempaths=unconfined': 'is unconfined',
-        '--device /dev/null:/dev/other': 'has a device',
-        '--pid host': 'PID namespace',
-        '--ipc host': 'IPC namespace',
-        [`--volume ${lane.engine.socketPath}:/engine.sock:ro`]: 'shows the socket',
-      };
-      for (const [index, [flags, reason]] of Object.entries(cases).entries()) {
-        await lane.run(`case-${index}`, `--network none ${flags}`);
-        expect(await refusalFor(lane, `case-${index}`)).toContain(reason);
-      }
-    },
-  );
-
-  test('a token is refused on Podman 4', { on: HAS_CURRENT_ENGINES ? [] : ['podman'] }, async (lane) => {
-    await lane.run('hidden', '--network none --ipc host');
-    expect(await refusalFor(lane, 'hidden')).toContain('before version 5');
+  test("a token is refused for each of a real engine's privileges", { on: MAIN_LANES }, async (lane) => {
+    const cases = {
+      // Docker 20.10 cannot start such a container where the lab lacks a capability.
+      ...(HAS_CURRENT_ENGINES && { '--privileged': 'is privileged' }),
+      '--cap-add NET_ADMIN': 'added capabilities',
+      '--security-opt seccomp=unconfined': 'is unconfined',
+      '--security-opt systempaths=unconfined': 'is unconfined',
+      '--device /dev/null:/dev/other': 'has a device',
+      '--pid host': 'PID namespace',
+      '--ipc host': 'IPC namespace',
+      [`--volume ${lane.engine.socketPath}:/engine.sock:ro`]: 'shows the socket',
+    };
+    for (const [index, [flags, reason]] of Object.entries(cases).entries()) {
+      await lane.run(`case-${index}`, `--network none ${flags}`);
+      expect(await refusalFor(lane, `case-${index}`)).toContain(reason);
+    }
   });
 
   test(
-    'a token is given for a whole pod, and not for a part of one',
-    { on: withTokens(PODMAN) },
+    "a token is refused for what Podman's inspect hides, and cannot start a container that has never run",
+    { on: PODMAN, standard: 'podman, as a user' },
     async (lane) => {
-      await lane.engine.cli(
-        'pod',
-        'create',
-        '--name',
-        'pod',
-        '--infra-image',
-        IMAGE,
-        '--infra-command',
-        'sleep 999',
+      const { engine, openSandbox, client } = lane;
+      const cases = {
+        'has a device': { DeviceCgroupRules: ['b *:* rwm'] },
+        'unmask=/proc/sys': { SecurityOpt: ['unmask=/proc/sys'] },
+      };
+      for (const [index, [reason, HostConfig]] of Object.entries(cases).entries()) {
+        await engine.run(`case-${index}`, { ...FAST_STOP, HostConfig });
+        expect(await refusalFor(lane, `case-${index}`)).toContain(reason);
+      }
+
+      await engine.create('unused', { ...FAST_STOP, HostConfig: cases['has a device'] });
+      const { id } = await openSandbox(['unused']);
+      const { sandboxTokenCreate } = await client.query(
+        `mutation { sandboxTokenCreate(id: "${id}") { token } }`,
       );
-      for (const name of ['one', 'two']) await lane.run(name, '--pod pod');
-      const outcomes = [await refusalFor(lane, 'pod'), await refusalFor(lane, 'one')];
-      expect(outcomes).toEqual([undefined, expect.stringContaining('reaches beyond the sandbox')]);
+      const agent = await connectOverHttp(client.url, sandboxTokenCreate.token);
+      expect((await agent.attempt('restart', { container: 'unused' })).text).toContain('has never run');
+      await eventually(() => listContainerStates(engine)).toEqual([
+        'case-0 running',
+        'case-1 running',
+        'unused created',
+      ]);
+      await lane.operate(`sandboxCommit(id: "${id}")`);
     },
   );
+
+  test('a token is given for a whole pod, and not for a part of one', { on: PODMAN }, async (lane) => {
+    await lane.engine.cli(
+      'pod',
+      'create',
+      '--name',
+      'pod',
+      '--infra-image',
+      IMAGE,
+      '--infra-command',
+      'sleep 999',
+    );
+    for (const name of ['one', 'two']) await lane.run(name, '--pod pod');
+    const outcomes = [await refusalFor(lane, 'pod'), await refusalFor(lane, 'one')];
+    expect(outcomes).toEqual([undefined, expect.stringContaining('reaches beyond the sandbox')]);
+  });
 });

@@ -1,6 +1,6 @@
 // Forks: what they get, what they cannot reach, and what is left of them.
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { expect } from 'vitest';
 import { HAS_CURRENT_ENGINES, inLabDirectory, run } from '../../support/lab.js';
 import { ALL_LANES, DOCKER, MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
@@ -299,6 +299,51 @@ onLanes((test) => {
         null,
         false,
       ]);
+    },
+  );
+
+  test(
+    "a fork cannot swap a link into a mount's source while a container starts",
+    { on: MAIN_LANES, standard: 'docker' },
+    async (lane) => {
+      const { engine, createDirectory, register, take, fork, discard, mutationError } = lane;
+      const project = createDirectory({ 'inner/file': 'base' });
+      await register(project);
+      await lane.run('writer', `--restart always -v ${project}:/src`);
+      await lane.run('reader', `-v ${project}/inner:/inner`, { script: 'touch /inner/ran; exec sleep 999' });
+      const [{ id, nameOf }] = await fork(await take('writer', 'reader'));
+      for (const name of ['writer', 'reader']) await engine.remove(name);
+      rmSync(`${project}/inner/ran`);
+      expect((await engine.inspect(nameOf('writer'))).HostConfig.RestartPolicy.Name).toBe('no');
+
+      const swap = `mv inner real; ln -s ${project}/inner inner; sleep 0.02; rm -r inner; mv real inner; sleep 0.02`;
+      await engine.cli(
+        'exec',
+        '--detach',
+        nameOf('writer'),
+        'sh',
+        '-c',
+        `cd /src; while :; do ${swap}; done`,
+      );
+      let starts = 0;
+      for (let tries = 0; starts < 5 && tries < 50; tries++)
+        if (!(await mutationError(`containerRestart(ref: "${nameOf('reader')}")`))) starts++;
+      expect([starts, readdirSync(`${project}/inner`)]).toEqual([5, ['file']]);
+      expect(await listContainerStates(engine)).toContain(`${nameOf('writer')} running`);
+      await discard(id);
+    },
+  );
+
+  // Docker 20.10 cannot start such a container where the lab lacks a capability.
+  test(
+    'a privileged container is not forked',
+    { on: HAS_CURRENT_ENGINES ? ['docker', 'podman'] : [] },
+    async (lane) => {
+      await lane.run('web', '--privileged --network none');
+      const snapshot = await lane.take('web');
+      expect((await lane.mutationError(`snapshotFork(id: "${snapshot}")`)).message).toContain(
+        'it is privileged',
+      );
     },
   );
 

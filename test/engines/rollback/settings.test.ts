@@ -55,6 +55,28 @@ onLanes((test) => {
   );
 
   test(
+    "Podman's masked and unmasked paths are kept, and so is a device rule that came through its API",
+    { on: ['podman'] },
+    async (context) => {
+      const { engine, run } = context;
+      const read = () =>
+        engine.sh('web', `${PROBE}; mknod /dev/probe c 42 0 2>&1 && cat /dev/probe 2>&1 || rm -f /dev/probe`);
+      await run('web', '--security-opt unmask=/proc/sys:/proc/irq --security-opt mask=/proc/cmdline');
+      await expectSettingsKept(context, read);
+      await engine.remove('web');
+
+      const HostConfig = {
+        CapAdd: ['MKNOD'],
+        DeviceCgroupRules: ['c 42:* rwm'],
+        SecurityOpt: ['unmask=/proc/sys'],
+      };
+      await engine.run('web', { ...FAST_STOP, HostConfig });
+      expect(await read()).toContain('No such device');
+      await expectSettingsKept(context, read);
+    },
+  );
+
+  test(
     "a fixed MAC address is kept, and so are Podman's volume subpath, device rule and action on a failed health check",
     { on: MAIN_LANES, standard: 'podman' },
     async (context) => {
