@@ -11,8 +11,8 @@ import type { Store } from '../store/store.js';
 import type { LiveGraph } from './live-graph.js';
 import type { WatchGap } from './watch-log.js';
 
-/** Each step takes a few milliseconds. Between steps, writes and subscribers have their turn. */
-const STEP = { entries: 10_000, documents: 500, rows: 2000 };
+/** No step takes longer than a large query. Between steps, writes and subscribers have their turn. */
+const STEP = { entries: 50_000, documents: 500, rows: 2000 };
 /** A graph with more resources than this is kept alone. */
 const CACHE = { graphs: 8, resources: 100_000, idleMs: 5 * 60_000 };
 const MAX_WAITING = 32;
@@ -93,10 +93,10 @@ export class PastGraphs {
     /** Each resource's first change since then, negative for an addition, which has no before-image. */
     const firsts = new Map<string, number>();
     const noteChange: ChangeVisitor = (id, at, isAddition) => {
-      if (at < Math.abs(firsts.get(id) ?? Infinity)) firsts.set(id, isAddition ? -at : at);
+      if (!firsts.has(id)) firsts.set(id, isAddition ? -at : at);
     };
     for (let after = sequence; after < base.sequence; after += STEP.entries) {
-      await history.visitChanges(after, Math.min(after + STEP.entries, base.sequence), noteChange);
+      await history.visitFirstChanges(after, Math.min(after + STEP.entries, base.sequence), noteChange);
       await setImmediate();
     }
     const needed = [...firsts.values()].filter((at) => at > 0);

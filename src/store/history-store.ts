@@ -55,11 +55,17 @@ export class HistoryStore {
     return this.#readLastRevision({ sequence });
   }
 
-  /** Visits the changes after `after`, up to `through`, in any order. It reads only an index. */
-  async visitChanges(after: number, through: number, visit: ChangeVisitor): Promise<void> {
+  /**
+   * Visits each resource's first change after `after`, up to `through`, unless the resource came and went in that range.
+   * It reads only an index.
+   */
+  async visitFirstChanges(after: number, through: number, visit: ChangeVisitor): Promise<void> {
+    // The lowest bit tells an addition. Entries of version 0.1.0 have no `count_change`.
+    const first = 'min(sequence * 2 + CASE count_change WHEN 1 THEN 1 ELSE 0 END)';
     const list = await this.#readJoined(
-      "resource_id || ' ' || CAST(sequence * 2 + coalesce(is_addition, 0) AS TEXT)",
-      `kind = 'change' AND sequence > ${BigInt(after)} AND sequence <= ${BigInt(through)}`,
+      `SELECT resource_id || ' ' || CAST(${first} AS TEXT) AS item FROM portolan_log
+       WHERE kind = 'change' AND sequence > ${BigInt(after)} AND sequence <= ${BigInt(through)}
+       GROUP BY resource_id HAVING ${first} % 2 = 0 OR sum(count_change) <> 0`,
     );
     for (const item of list?.split(',') ?? []) {
       const space = item.indexOf(' ');
@@ -70,7 +76,9 @@ export class HistoryStore {
 
   /** The rows as they were before these changes, without those that did not exist. */
   async readBeforeImages(sequences: readonly number[]): Promise<Resource[]> {
-    const list = await this.#readJoined('document', `sequence IN (${sequences.map(BigInt).join()})`);
+    const list = await this.#readJoined(
+      `SELECT document AS item FROM portolan_log WHERE sequence IN (${sequences.map(BigInt).join()})`,
+    );
     return (JSON.parse(`[${list ?? ''}]`) as RowChange[]).flatMap(({ before }) => before ?? []);
   }
 
@@ -118,10 +126,10 @@ export class HistoryStore {
   }
 
   /** Raw, and as one string with commas: Prisma takes longer for each row than the database for the whole query. */
-  async #readJoined(expression: string, condition: string): Promise<string | null> {
+  async #readJoined(itemsQuery: string): Promise<string | null> {
     const [{ list }] = await this.#database.read((client) =>
       client.$queryRawUnsafe<[{ list: string | null }]>(
-        `SELECT string_agg(${expression}, ',') AS list FROM portolan_log WHERE ${condition}`,
+        `SELECT string_agg(item, ',') AS list FROM (${itemsQuery}) AS items`,
       ),
     );
     return list;

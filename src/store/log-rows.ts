@@ -15,7 +15,7 @@ export const LOG_COLUMNS = {
   logged_at: 'BIGINT',
   happened_at: 'BIGINT',
   container_name: 'TEXT',
-  is_addition: 'INTEGER',
+  count_change: 'INTEGER',
   document: 'TEXT',
 } as const;
 
@@ -36,7 +36,7 @@ export function toLogRow(
     logged_at: Date.parse(entry.loggedAt),
     happened_at: happenedAtOf(entry),
     container_name: isEvent ? entry.event.containerName.toLowerCase() : null,
-    is_addition: !isEvent && entry.before === null ? 1 : null,
+    count_change: isEvent ? null : Number(entry.after !== null) - Number(entry.before !== null),
     document: isEvent
       ? JSON.stringify(entry.event)
       : `{"before":${documentOf(entry.before)},"after":${documentOf(entry.after)}}`,

@@ -96,7 +96,7 @@ test('a server on the copy has the same ids, history and tokens, and rolls back 
 test('every row of every table in the model is copied', async () => {
   const { url, sql } = await newCluster();
   const { file } = await createSource(`${insertLog(2500)};
-    UPDATE portolan_log SET host = 'a' || char(0) || 'b', is_addition = 1 WHERE sequence = 1;
+    UPDATE portolan_log SET host = 'a' || char(0) || 'b', count_change = 1 WHERE sequence = 1;
     INSERT INTO portolan_resource VALUES ('r', 'tool', '{"serverId":"sole"}');
     INSERT INTO portolan_record VALUES ('s', 'snapshot', 'sole', '{}');
     INSERT INTO portolan_lease VALUES ('l', 'other', 'n', 'h', 1, 2);
@@ -108,10 +108,10 @@ test('every row of every table in the model is copied', async () => {
   for (const [table, count] of counts) expect(await sql(`SELECT FROM ${table}`)).toHaveLength(count);
   expect(counts.get('portolan_log')).toBe(2500);
   expect(
-    await sql('SELECT host, is_addition, logged_at FROM portolan_log ORDER BY sequence LIMIT 2'),
+    await sql('SELECT host, count_change, logged_at FROM portolan_log ORDER BY sequence LIMIT 2'),
   ).toEqual([
-    { host: 'a\uFFFDb', is_addition: 1, logged_at: '1790000000001' },
-    { host: null, is_addition: null, logged_at: '1790000000002' },
+    { host: 'a\uFFFDb', count_change: 1, logged_at: '1790000000001' },
+    { host: null, count_change: null, logged_at: '1790000000002' },
   ]);
   expect(
     await sql(

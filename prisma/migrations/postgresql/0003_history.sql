@@ -5,7 +5,7 @@ DROP INDEX "portolan_log_kind_sequence_idx";
 ALTER TABLE "portolan_head" ADD COLUMN     "pruned_logged_at" BIGINT;
 
 -- AlterTable
-ALTER TABLE "portolan_log" ADD COLUMN     "is_addition" INTEGER;
+ALTER TABLE "portolan_log" ADD COLUMN     "count_change" INTEGER;
 
 -- CreateTable
 CREATE TABLE "portolan_watch_span" (
@@ -22,7 +22,7 @@ CREATE TABLE "portolan_watch_span" (
 CREATE INDEX "portolan_watch_span_runtime_id_since_idx" ON "portolan_watch_span"("runtime_id", "since");
 
 -- CreateIndex
-CREATE INDEX "portolan_log_kind_sequence_resource_id_is_addition_idx" ON "portolan_log"("kind", "sequence", "resource_id", "is_addition");
+CREATE INDEX "portolan_log_kind_sequence_resource_id_count_change_idx" ON "portolan_log"("kind", "sequence", "resource_id", "count_change");
 
 -- CreateIndex
 CREATE INDEX "portolan_log_logged_at_sequence_idx" ON "portolan_log"("logged_at", "sequence");
