@@ -11,6 +11,7 @@ export class LiveGraph {
   readonly tickCache = new TickCache();
   readonly #databaseId: string;
   readonly #listeners = new Set<() => void>();
+  readonly #listenersBySignal = new WeakMap<AbortSignal, Set<() => void>>();
   #recent: RecentLog;
   #prunedThrough = 0;
 
@@ -56,16 +57,17 @@ export class LiveGraph {
   /** Resolves once the head is past `sequence`, or on `notify`, the signal or the timeout. */
   waitForChange(sequence: number, signal: AbortSignal, timeoutMs?: number): Promise<void> {
     if (this.head > sequence || signal.aborted) return Promise.resolve();
+    const ofSignal = this.#listenersOf(signal);
     return new Promise<void>((resolve) => {
       const wake = (): void => {
         this.#listeners.delete(wake);
-        signal.removeEventListener('abort', wake);
+        ofSignal.delete(wake);
         clearTimeout(timer);
         resolve();
       };
       const timer = timeoutMs === undefined ? undefined : setTimeout(wake, Math.max(0, timeoutMs));
       this.#listeners.add(wake);
-      signal.addEventListener('abort', wake);
+      ofSignal.add(wake);
     });
   }
 
@@ -94,6 +96,16 @@ export class LiveGraph {
   notify(): void {
     this.tickCache.clear();
     for (const wake of this.#listeners) wake();
+  }
+
+  /** One event listener for all waits: adding and removing one for each would slow a change to many subscribers. */
+  #listenersOf(signal: AbortSignal): Set<() => void> {
+    const known = this.#listenersBySignal.get(signal);
+    if (known) return known;
+    const listeners = new Set<() => void>();
+    this.#listenersBySignal.set(signal, listeners);
+    signal.addEventListener('abort', () => listeners.forEach((wake) => wake()));
+    return listeners;
   }
 
   #replaceGraph({ head, prunedThrough, resources, recent }: StoredState): RecentLog {

@@ -1,17 +1,18 @@
 // dockerode, with the faults of its HTTP layer corrected. `buildRequest` is internal, so docker-modem is pinned.
 import type { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders, RequestOptions } from 'node:http';
 import { Duplex } from 'node:stream';
-import Modem, { type DialOptions } from 'docker-modem';
-import Dockerode from 'dockerode';
+import type { default as Modem, DialOptions } from 'docker-modem';
+import type Dockerode from 'dockerode';
 import { escapeSegment } from '../http.js';
 import type { Deadline } from '../time-limits.js';
+import * as library from './load-dockerode.js';
 import type { Transport } from './transport.js';
 
 type Callback = (error: unknown, result?: unknown) => void;
 type BuildRequest = (options: RequestOptions, call: DialOptions, body: unknown, done: Callback) => void;
 type AddRequest = (request: ClientRequest, options: RequestOptions) => void;
 
-const { buildRequest } = Modem.prototype as unknown as { buildRequest: BuildRequest };
+const { buildRequest } = library.Modem.prototype as unknown as { buildRequest: BuildRequest };
 const EVERY_STATUS = Object.fromEntries(Array.from({ length: 1000 }, (_, status) => [status, true]));
 /** docker-modem would send an empty chunked body, which Podman passes on to the container's standard input. */
 const NO_BODY = { 'Content-Length': 0 };
@@ -27,7 +28,7 @@ export interface DockerodeOptions {
 }
 
 /** dockerode puts ids into URLs as they are. */
-class EscapingDockerode extends Dockerode {
+class EscapingDockerode extends library.Dockerode {
   override getContainer = (id: string): Dockerode.Container => super.getContainer(escapeSegment(id));
   override getExec = (id: string): Dockerode.Exec => super.getExec(escapeSegment(id));
   override getImage = (name: string): Dockerode.Image => super.getImage(escapeSegment(name));
@@ -47,7 +48,7 @@ export function createDockerode({ transport, apiVersion, deadline, readReply }: 
     });
   });
   // Without the constructor, which reads DOCKER_HOST and throws if that or its certificates are bad.
-  const modem: Modem = Object.assign(Object.create(Modem.prototype) as Modem, {
+  const modem: Modem = Object.assign(Object.create(library.Modem.prototype) as Modem, {
     protocol,
     agent,
     version: apiVersion && `v${apiVersion}`,

@@ -5,17 +5,19 @@ import type { Context } from '../../api/context.js';
 import type { Metrics } from '../metrics.js';
 
 /** Counts and logs operations on every transport. Neither the query nor its variables are logged. */
-export function useRequestMetrics({ requests, subscribers }: Metrics, logger: Logger): Plugin<Context> {
+export function useRequestMetrics(metrics: Metrics, logger: Logger): Plugin<Context> {
   return {
     onExecute({ args }) {
       const { document, operationName } = args as ExecutionArgs;
       const definition = getOperationAST(document, operationName);
-      const stopTimer = requests.startTimer();
+      const began = performance.now();
       return {
         onExecuteDone({ result }) {
           const outcome = !isAsyncIterable(result) && result.errors ? 'error' : 'ok';
           const operation = definition?.operation ?? 'query';
-          const ms = Math.round(stopTimer({ operation, outcome }) * 1000);
+          const elapsed = performance.now() - began;
+          metrics.observeRequest({ operation, outcome }, elapsed);
+          const ms = Math.round(elapsed);
           logger.debug(
             { operation, operationName: definition?.name?.value, role: args.contextValue.role, outcome, ms },
             'Answered',
@@ -26,11 +28,11 @@ export function useRequestMetrics({ requests, subscribers }: Metrics, logger: Lo
     onSubscribe: () => ({
       onSubscribeResult({ result }) {
         if (!isAsyncIterable(result)) return undefined;
-        subscribers.inc();
+        metrics.subscribers++;
         let isOpen = true;
         return {
           onEnd() {
-            if (isOpen) subscribers.dec();
+            if (isOpen) metrics.subscribers--;
             isOpen = false;
           },
         };
