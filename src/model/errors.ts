@@ -58,3 +58,8 @@ export function lastLineOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+/** From the kernel, SQLite or an engine. */
+export function isDiskFull(error: unknown): boolean {
+  return /ENOSPC|EDQUOT|SQLITE_FULL|no space left|disk is full/i.test(`${codeOf(error)} ${messageOf(error)}`);
+}

@@ -4,7 +4,7 @@ import type { WatchLog } from '../changelog/watch-log.js';
 import type { Engine } from '../engines/engine.js';
 import { timedOut } from '../engines/failures.js';
 import type { LocalHost } from '../engines/local-host.js';
-import { hasCode } from '../model/errors.js';
+import { hasCode, isDiskFull } from '../model/errors.js';
 import type { EventRecorder } from './event-recorder.js';
 import { runPings, SILENT_SECONDS } from './pings.js';
 import type { RestoreHolds } from './restore-holds.js';
@@ -19,6 +19,8 @@ const PAUSE_PER_LIST = 20;
 
 /** After this long without a list, a lost event could have gone unnoticed for longer than the manual says. */
 const MAX_UNLISTED_MINUTES = 5;
+
+const FULL_DISK_RETRY_MS = 1000;
 
 export interface SessionOptions {
   readonly changelog: Changelog;
@@ -44,6 +46,7 @@ export class RuntimeSession {
   #unlistedSince: number | undefined;
   #pollingNotice: string | undefined;
   #isOpen = false;
+  #retryTimer: NodeJS.Timeout | undefined;
 
   constructor(
     readonly engine: Engine,
@@ -98,6 +101,7 @@ export class RuntimeSession {
       if (reason instanceof Error && reason.name === 'AbortError') this.#confirmWatch();
       this.#watchLog.end(this.runtimeId);
       this.#isOpen = false;
+      clearTimeout(this.#retryTimer);
       leaseEnded.removeEventListener('abort', onLeaseEnded);
       await this.sync.close();
     }
@@ -172,12 +176,19 @@ export class RuntimeSession {
 
   /** Writes the runtime's connection state and notices. */
   async #writeRuntime(): Promise<void> {
-    await this.#writer.write((draft) => {
-      const notices = [...(this.#pollingNotice ? [this.#pollingNotice] : []), ...this.sync.notices];
-      const runtime = reviseRuntime(draft, this.runtimeId, { notices });
-      const problem = this.#problemOf(runtime?.facts.endpoint ?? '');
-      if (runtime && problem) markUnreachable(draft, runtime, problem);
-      else if (this.#isListed) reviseRuntime(draft, this.runtimeId, reachable('live'));
-    });
+    await this.#writer
+      .write((draft) => {
+        const notices = [...(this.#pollingNotice ? [this.#pollingNotice] : []), ...this.sync.notices];
+        const runtime = reviseRuntime(draft, this.runtimeId, { notices });
+        const problem = this.#problemOf(runtime?.facts.endpoint ?? '');
+        if (runtime && problem) markUnreachable(draft, runtime, problem);
+        else if (this.#isListed) reviseRuntime(draft, this.runtimeId, reachable('live'));
+      })
+      .catch((error: unknown) => {
+        // The connection stays, since a restore that has filled the disk needs it to start its containers again.
+        if (!isDiskFull(error)) throw error;
+        clearTimeout(this.#retryTimer);
+        this.#retryTimer = setTimeout(() => this.#updateRuntime(), FULL_DISK_RETRY_MS).unref();
+      });
   }
 }

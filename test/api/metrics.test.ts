@@ -65,3 +65,14 @@ test('a server whose writes fail is not ready, until they succeed', async () => 
   append.mockRestore();
   expect(await readiness()).toEqual([200, 'ready', 1]);
 });
+
+test('a full disk ends no connection to an engine, and the graph catches up afterwards', async () => {
+  const engine = await simulate();
+  const server = await startPortolan([engine]);
+  const append = vi.spyOn(server.changelog.store, 'append').mockRejectedValue(new Error('disk is full'));
+  engine.world.run('web');
+  await eventually(() => append.mock.calls.length).toBeGreaterThan(3);
+  append.mockRestore();
+  await eventually(() => sampleOf(server, 'resources{type="container-instance"}')).toBe(1);
+  expect(engine.requests.filter(({ line }) => line === 'GET /events')).toHaveLength(1);
+});

@@ -1,5 +1,5 @@
 import { InvalidArchive } from '../../engines/tar.js';
-import { codeOf, messageOf, PortolanError } from '../../model/errors.js';
+import { codeOf, isDiskFull, messageOf, PortolanError } from '../../model/errors.js';
 import type { Meter } from '../access/worker-client.js';
 import type { Records } from '../catalog.js';
 import type { AnyRecord, Operation, Warning } from '../records.js';
@@ -51,7 +51,7 @@ export class Task {
 
 /** Converts a failure to an error for users. Undefined for an unexpected one, which is a bug. */
 export function explainFailure(error: unknown): PortolanError | undefined {
-  if (/ENOSPC|EDQUOT|SQLITE_FULL|no space left|disk is full/i.test(`${codeOf(error)} ${messageOf(error)}`)) {
+  if (isDiskFull(error)) {
     return new PortolanError(
       'LIMIT_EXCEEDED',
       "A disk is full: that of Portolan's data directory, of the engine, or of the storage. Free some space, or delete snapshots.",
