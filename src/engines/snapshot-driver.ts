@@ -140,7 +140,8 @@ export interface Forker {
   createVolume(name: string, forkId: string): Promise<void>;
   /** The other containers of its fork, in any state. Empty if it is in none. */
   listPeers(config: ContainerConfig): Promise<ContainerConfig[]>;
-  sharesNamespaceOf(config: ContainerConfig, provider: ContainerConfig): boolean;
+  /** True if starting it makes the engine start `provider` too, and fails where that is paused. */
+  startsProvider(config: ContainerConfig, provider: ContainerConfig): boolean;
   /** Whether Compose would start `other` before `saved`, and wait until it runs or is healthy. */
   dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined;
   /** False if it has stopped, or is not healthy within a minute. */

@@ -265,14 +265,27 @@ export class Sandboxes {
 
   /** An operation, so that no other unpauses or writes meanwhile, and a crash leaves nothing paused. */
   async startInFork(
-    { id, baseId }: Fork,
+    fork: Fork,
     { runtimeId, facts }: Container,
-    start: (knownState?: RunState) => Promise<void>,
+    { stop, start }: { stop?: () => Promise<void>; start: (knownState?: RunState) => Promise<void> },
   ): Promise<void> {
-    const domains = this.context.records.get('snapshot', baseId)?.domains ?? [];
-    await this.#run({ sandboxId: id }, domains, true, async (task) => {
+    const { context } = this;
+    checkStoredLocally(context, fork.id);
+    // A closed fork's containers outlive its base.
+    const domains =
+      context.records.get('snapshot', fork.baseId)?.domains ??
+      containersOfSandbox(context.changelog.graph, context.records, fork).map(({ id, name }): Domain => ({
+        kind: 'container',
+        boundaryId: id,
+        title: name ?? id,
+        runtimeId: fork.fork.runtimeId,
+        strategy: 'none',
+        mechanism: null,
+      }));
+    await this.#run({ sandboxId: fork.id, snapshotId: fork.baseId }, domains, true, async (task) => {
       task.step(`Starting ${facts.containerName}`);
-      await startWithCheckedMounts(this.context, task, runtimeId ?? '', facts.containerId ?? '', start);
+      await stop?.();
+      await startWithCheckedMounts(context, task, runtimeId ?? '', facts.containerId ?? '', start);
       await task.commit(DONE);
     });
   }

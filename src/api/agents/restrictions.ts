@@ -12,8 +12,9 @@ import { findContainer, required } from '../../graph/refs.js';
 import { badInput, PortolanError } from '../../model/errors.js';
 import { parseId } from '../../model/ids.js';
 import type { Container, Resource } from '../../model/resource.js';
-import type { Sandbox, Snapshot } from '../../snapshots/records.js';
+import { isFork, type Sandbox, type Snapshot } from '../../snapshots/records.js';
 import type { RestoreSelection } from '../../snapshots/restore/selection.js';
+import { containersOfSandbox } from '../../snapshots/sandbox-containers.js';
 import type { Context } from '../context.js';
 
 export interface Call<Args = Record<string, unknown>, Source = unknown> {
@@ -115,7 +116,13 @@ export async function startIfChecked({
   resolve,
 }: Call<{ ref: string }>): Promise<unknown> {
   const container = required(findContainer(scope.graph, ref), 'container', ref);
-  if ((await readPrivileges(scope.context, container))?.isComplete === false)
+  // A fork's containers get none of the settings that an engine hides.
+  const isInFork = scope.openSandboxes
+    .filter(isFork)
+    .some((fork) =>
+      containersOfSandbox(scope.graph, scope.catalog, fork).some(({ id }) => id === container.id),
+    );
+  if (!isInFork && (await readPrivileges(scope.context, container))?.isComplete === false)
     throw new PortolanError(
       'FORBIDDEN',
       `${container.facts.containerName} has never run, and its engine tells all its privileges only once it has. The admin can start it.`,

@@ -39,13 +39,13 @@ function resolverOf(change: StateChange) {
     const { sandboxes } = context;
     const fork = change !== 'stop' && change !== 'pause' && findForkToCheck(sandboxes.context, container);
     if (!fork) await run(change);
-    else {
-      // Until it has stopped, it could replace a source itself.
-      if (change === 'restart') await run('stop');
-      await sandboxes.startInFork(fork, container, async (known) => {
-        if (known !== 'running') await run(change === 'restart' ? 'start' : change);
+    else
+      await sandboxes.startInFork(fork, container, {
+        // Until it has stopped, it could replace a source itself.
+        stop: change === 'restart' ? () => run('stop') : undefined,
+        start: async (known) =>
+          known === 'running' ? undefined : run(change === 'restart' ? 'start' : change),
       });
-    }
     return payloadOf(context, container);
   };
 }

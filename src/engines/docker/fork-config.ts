@@ -5,7 +5,7 @@ import { detailsOf, nameOf, type Details, type Reference } from './container-con
 import type { PodDefinition } from './definitions.js';
 import { withForkMounts } from './fork-mounts.js';
 import { withForkNetworks } from './fork-networks.js';
-import { splitAt } from './podman-inspect.js';
+import { flagValues, splitAt } from './podman-inspect.js';
 import { providersOf } from './references.js';
 
 type Labels = Record<string, string>;
@@ -26,7 +26,8 @@ export function checkFork(
   members: readonly Details[],
 ): { blockers: string[]; warnings: string[] } {
   const { HostConfig } = saved.native ?? saved.inspect;
-  const infra = saved.pod?.infra;
+  const [{ native }, infra] = [saved, saved.pod?.infra];
+  const flags = (name: string): string[] => (native ? flagValues(native, name) : []);
   const modesOf = (name: string): string[] =>
     [HostConfig, infra?.HostConfig].map((each) => String(each?.[name]));
   const isShared = (name: string): boolean => modesOf(name).some((mode) => /^(host$|ns:)/.test(mode));
@@ -50,7 +51,10 @@ export function checkFork(
     ],
     warnings: clauses({
       "has shared memory of its own, and not the host's": isShared('IpcMode'),
-      'uses the same devices as the original': [HostConfig.Devices].flat().some(Boolean),
+      'uses the same devices as the original': [HostConfig.Devices, flags('device')].flat().some(Boolean),
+      "lacks the device rules and unmasked paths that were given through Podman's API":
+        native?.Config.CreateCommand.length === 0 &&
+        [native.deviceRules, native.unmaskedPaths].flat().some(Boolean),
     }),
   };
 }

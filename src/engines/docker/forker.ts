@@ -13,7 +13,6 @@ import { listMounts } from './fork-mounts.js';
 import type { Dialect } from './handshake.js';
 import { removeContainer } from './lifecycle.js';
 import { volumeHelperOf } from './podman-volumes.js';
-import { providersOf } from './references.js';
 
 const Containers = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
 const Named = listOf(z.object({ Name: z.string() }));
@@ -70,9 +69,8 @@ export class DockerForker implements Forker {
     );
   }
 
-  sharesNamespaceOf(config: ContainerConfig, { containerId, name }: ContainerConfig): boolean {
-    const { inspect, native } = detailsOf(config);
-    return providersOf((native ?? inspect).HostConfig).some((ref) => ref === containerId || ref === name);
+  startsProvider(config: ContainerConfig, { containerId }: ContainerConfig): boolean {
+    return detailsOf(config).native?.Dependencies?.includes(containerId) ?? false;
   }
 
   dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined {

@@ -17,7 +17,7 @@ const DeviceRule = Device.extend({ allow: z.boolean(), access: z.string().option
 export type DeviceRule = z.infer<typeof DeviceRule>;
 
 const RuntimeConfig = z.object({
-  mounts: listOf(z.object({ destination: z.string(), options: texts })),
+  mounts: listOf(z.object({ source: z.string().optional(), destination: z.string(), options: texts })),
   linux: z.object({
     sysctl: z.record(z.string(), z.string()).default({}),
     namespaces: listOf(z.object({ type: z.string() })),
@@ -31,7 +31,9 @@ export type RuntimeConfig = z.infer<typeof RuntimeConfig>;
 
 /** Podman masks these by default, or makes them read-only. Those that depend on its version are left out. */
 const PROTECTED_PATHS = [
-  ...'acpi asound bus fs irq kcore keys scsi sys sysrq-trigger'.split(' ').map((name) => `/proc/${name}`),
+  ...'acpi asound bus fs irq kcore keys scsi sys sysrq-trigger timer_list'
+    .split(' ')
+    .map((name) => `/proc/${name}`),
   '/sys/firmware',
   '/sys/fs/selinux',
 ];

@@ -107,6 +107,7 @@ function securityOf(inspect: PodmanInspect): object {
     HostConfig.SecurityOpt.flatMap((option) =>
       option.startsWith(`${name}=`) ? option.slice(name.length + 1) : [],
     );
+  const unmask = [...new Set([...maskOptionsOf(inspect, 'unmask'), ...(inspect.unmaskedPaths ?? [])])];
   return {
     user: Config.User,
     groups: HostConfig.GroupAdd,
@@ -119,7 +120,8 @@ function securityOf(inspect: PodmanInspect): object {
     seccomp_profile_path: options('seccomp')[0],
     apparmor_profile: options('apparmor')[0],
     mask: maskOptionsOf(inspect, 'mask'),
-    unmask: [...new Set([...maskOptionsOf(inspect, 'unmask'), ...(inspect.unmaskedPaths ?? [])])],
+    // On cgroup v2, Podman 4 reads the first item without checking that there is one.
+    unmask: unmask.length > 0 ? unmask : undefined,
     read_only_filesystem: HostConfig.ReadonlyRootfs,
     read_write_tmpfs: HostConfig.ReadonlyRootfs && (booleanFlag(inspect, 'read-only-tmpfs') ?? true),
     device_cgroup_rule: inspect.deviceRules ?? flagValues(inspect, 'device-cgroup-rule').map(deviceRuleOf),
@@ -133,7 +135,11 @@ function deviceRuleOf(rule: string): object {
   return { allow: true, type, major: numberOf(major), minor: numberOf(minor), access };
 }
 
-export function storageOf({ Mounts, HostConfig }: PodmanInspect): Record<string, unknown> {
+export function storageOf(inspect: PodmanInspect): Record<string, unknown> {
+  const { Mounts, HostConfig } = inspect;
+  const devices = HostConfig.Devices.map(
+    ({ PathOnHost, PathInContainer }) => `${PathOnHost}:${PathInContainer}`,
+  );
   // `Binds` has the options in the order in which they were given, and ends with `rw` where that was left out.
   const namesRw = (target: string): boolean =>
     [HostConfig.Binds].flat().some((bind) => String(bind).includes(`:${target}:rw,`));
@@ -169,9 +175,8 @@ export function storageOf({ Mounts, HostConfig }: PodmanInspect): Record<string,
         options: options.split(','),
       })),
     ],
-    devices: HostConfig.Devices.map(({ PathOnHost, PathInContainer }) => ({
-      path: `${PathOnHost}:${PathInContainer}`,
-    })),
+    // Rootless, inspect shows none.
+    devices: (devices.length > 0 ? devices : flagValues(inspect, 'device')).map((path) => ({ path })),
     shm_size: /^(private|shareable)$/.test(String(HostConfig.IpcMode)) ? HostConfig.ShmSize : undefined,
   };
 }

@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { FORK_LABEL } from '../../model/forks.js';
 import type { Privileges } from '../control.js';
 import { route } from '../http.js';
 import { listOf, optionalText } from '../reply-schemas.js';
@@ -70,30 +69,40 @@ export class PrivilegeReader {
     );
     const podId = details.native?.Pod;
     const pod = podId ? await api.requestJson(Pod, libpod('GET', route`/pods/${podId}/json`)) : null;
+    const podMemberIds =
+      pod?.InfraContainerID === containerId
+        ? pod.Containers.map(({ Id }) => Id).filter((id) => id !== containerId)
+        : undefined;
     const path = details.native && runtimeConfigPathOf(details.native);
-    const hidden = path ? hiddenReasonsOf(await this.#readRuntimeConfig(details, path, helperName)) : [];
+    const hidden = path
+      ? hiddenReasonsOf(await this.#readRuntimeConfig(details, path, helperName, podMemberIds?.[0]))
+      : [];
+    // Podman 5 gives a pod's infra container a directory of its own making.
+    const root = details.native?.Rootfs && !podMemberIds ? ["runs on a directory of the host's"] : [];
     return {
       reasons: details.inspect.HostConfig.Privileged
         ? ['is privileged']
-        : [...new Set([...reasonsOf(details, dialect), ...hidden])],
-      // A fork gets none of the hidden settings.
-      isComplete: !details.native || !!path || !!details.inspect.Config.Labels?.[FORK_LABEL],
+        : [...new Set([...reasonsOf(details, dialect), ...root, ...hidden])],
+      isComplete: !details.native || !!path,
       providerIds: [...new Set(providers.flat())],
-      ...(pod?.InfraContainerID === containerId && {
-        podMemberIds: pod.Containers.map(({ Id }) => Id).filter((id) => id !== containerId),
-      }),
+      podMemberIds,
     };
   }
 
-  /** The helper never runs, so any image serves. */
-  #readRuntimeConfig({ inspect }: Details, path: string, name: string): Promise<RuntimeConfig | undefined> {
+  /** The helper never runs, so any image serves. An infra container may have none, and takes a pod member's. */
+  #readRuntimeConfig(
+    { inspect }: Details,
+    path: string,
+    name: string,
+    memberId?: string,
+  ): Promise<RuntimeConfig | undefined> {
     const [api, dialect] = [this.#api, this.#dialect];
     const readThroughHelper = async (): Promise<RuntimeConfig | undefined> => {
       const sources = [{ directory: posix.dirname(path) }];
       try {
         await createHelper(api, dialect, {
           name,
-          image: inspect.Image,
+          image: (memberId && (await inspectContainer(api, memberId))?.Image) || inspect.Image,
           argv: ['true'],
           sources,
           hasDefaultUsers: false,
@@ -113,15 +122,18 @@ export class PrivilegeReader {
 /** Podman's inspect shows no device rule and no single unmasked path, and that of 4.3 not even `--ipc host`. */
 function hiddenReasonsOf(config: RuntimeConfig | undefined): string[] {
   if (!config) return ['may be unconfined, since Podman does not let its OCI config be read'];
-  const writable = config.mounts
-    .filter(
-      ({ destination, options }) => /^\/sys(\/fs\/cgroup)?$/.test(destination) && !options.includes('ro'),
-    )
-    .map(({ destination }) => destination);
-  const [unmasked] = [...unmaskedPathsOf(config), ...writable];
+  const [unmasked] = unmaskedPathsOf(config);
+  const writable = config.mounts.find(
+    ({ destination, options }) => /^\/sys(\/fs\/cgroup)?$/.test(destination) && !options.includes('ro'),
+  );
+  // Rootless, a device is a bind mount.
+  const bindsDevice = config.mounts.some(({ source = '' }) => /^\/dev\/(?!(shm|mqueue)(\/|$))/.test(source));
   return [
     ...(unmasked ? [`is unconfined (unmask=${unmasked})`] : []),
-    ...(deviceRulesOf(config).length + config.linux.devices.length > 0 ? ['has a device'] : []),
+    ...(writable ? [`can write to ${writable.destination}, as with systemd or unmask`] : []),
+    ...(bindsDevice || deviceRulesOf(config).length + config.linux.devices.length > 0
+      ? ['has a device']
+      : []),
     ...Object.entries(RUNTIME_NAMESPACES)
       .filter(([type]) => !config.linux.namespaces.some((each) => each.type === type))
       .map(([, name]) => `is in the host's ${name} namespace`),
@@ -139,7 +151,7 @@ function reasonsOf({ inspect, native }: Details, { podman, hasCgroupNamespaces }
     settings.Devices,
     settings.DeviceRequests,
     settings.DeviceCgroupRules,
-    flags('device-cgroup-rule'),
+    ...['device', 'device-cgroup-rule', 'gpus'].map(flags),
   ].some((list) => list.length > 0);
   const namespaces = Object.entries({
     ...NAMESPACES,
@@ -150,7 +162,6 @@ function reasonsOf({ inspect, native }: Details, { podman, hasCgroupNamespaces }
     loosening && `is unconfined (${loosening.slice(0, 40)})`,
     !podman && settings.MaskedPaths?.length === 0 && 'is unconfined (systempaths)',
     hasDevice && 'has a device',
-    native?.Rootfs && "runs on a directory of the host's",
     ...namespaces.map(
       ([setting, name]) =>
         /^(host$|ns:)/.test(String(settings[setting])) && `is in the host's ${name} namespace`,

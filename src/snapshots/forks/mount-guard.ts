@@ -18,24 +18,26 @@ import type { Task } from '../operations/task.js';
 import { isFork, type Fork } from '../records.js';
 import { containersOfSandbox } from '../sandbox-containers.js';
 import { settleAll } from '../settle.js';
-import { forkIdOfPath, isBelowCopy } from './paths.js';
+import { forkIdOfPath } from './paths.js';
 
 /** True if a process could replace `source` with a link through this mount. */
-export function holdsSource(outer: StorageMount, source: string): boolean {
+export function holdsSource(outer: Pick<StorageMount, 'source' | 'isReadOnly'>, source: string): boolean {
   return !outer.isReadOnly && !!relativeWithin(outer.source, source);
 }
 
-/** The container's fork, if any of that mounts only a part of a copy. */
-export function findForkToCheck(context: SnapshotContext, container: Container): Fork | undefined {
-  const { graph } = context.changelog;
-  const id = labelValue(container.facts.labels, FORK_LABEL);
-  const fork = typeof id === 'string' ? context.records.get('sandbox', id) : undefined;
+/** The container's fork, on any server, if that has nested mounts. */
+export function findForkToCheck(
+  { changelog: { graph }, records }: SnapshotContext,
+  container: Container,
+): Fork | undefined {
+  const fork = records.allServers.get('sandbox', labelValue(container.facts.labels, FORK_LABEL) ?? null);
   if (!fork || !isFork(fork)) return undefined;
-  return [container, ...containersOfSandbox(graph, context.records, fork)]
+  const binds = [container, ...containersOfSandbox(graph, records.allServers, fork)]
     .flatMap((each) => mountsOf(graph, each))
-    .some(({ facts }) => facts.mountType === 'bind' && isBelowCopy(context, facts.source))
-    ? fork
-    : undefined;
+    .flatMap(({ facts: { mountType, source, readOnly } }) =>
+      mountType === 'bind' ? { source, isReadOnly: readOnly } : [],
+    );
+  return binds.some((outer) => binds.some(({ source }) => holdsSource(outer, source))) ? fork : undefined;
 }
 
 /**
@@ -65,16 +67,17 @@ export async function startWithCheckedMounts(
   const members = [config, ...peers];
   const needsCheck = (peer: ContainerConfig): boolean =>
     members.some((other) => canReplace(peer, other) || canReplace(other, peer));
-  const provider = peers.find(
-    (peer) => peer.state === 'stopped' && needsCheck(peer) && restorer.forker.sharesNamespaceOf(config, peer),
-  );
-  // Podman would start that too, unchecked.
-  if (provider)
-    throw new PortolanError(
-      'CONFLICT',
-      `${config.name} shares a namespace with ${provider.name}. Start that first.`,
-    );
   const writers = peers.filter((peer) => peer.state === 'running' && canReplace(peer, config));
+  for (const peer of peers.filter((each) => restorer.forker.startsProvider(config, each))) {
+    const shares = `${config.name} shares a namespace with ${peer.name}`;
+    if (writers.includes(peer))
+      throw new PortolanError(
+        'UNSUPPORTED',
+        `${shares}, which can write to the directory that holds one of its mounts. Podman cannot start it while that is paused. Keep the mount's source outside that directory.`,
+      );
+    if (peer.state === 'stopped' && needsCheck(peer))
+      throw new PortolanError('CONFLICT', `${shares}. Start that first.`);
+  }
   if (writers.length > 0)
     await task.commit({ paused: writers.map((writer) => interruptionOf(runtimeId, writer)) });
   try {

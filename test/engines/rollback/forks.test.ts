@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { expect } from 'vitest';
 import { HAS_CURRENT_ENGINES, inLabDirectory, run } from '../../support/lab.js';
 import { ALL_LANES, DOCKER, MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
+import { eventually } from '../../support/portolan.js';
 import { FILL, listContainerStates } from '../../support/restores.js';
 import { describeTree, TREE } from '../../support/sandboxes.js';
 import { IMAGE } from '../../support/simulated/world.js';
@@ -331,6 +332,24 @@ onLanes((test) => {
       expect([starts, readdirSync(`${project}/inner`)]).toEqual([5, ['file']]);
       expect(await listContainerStates(engine)).toContain(`${nameOf('writer')} running`);
       await discard(id);
+    },
+  );
+
+  test(
+    'a sidecar with a nested mount forks on Docker, and is refused on Podman',
+    { on: ['docker', 'podman'] },
+    async (lane) => {
+      const project = lane.createDirectory({ 'inner/file': 'base' });
+      await lane.register(project);
+      await lane.run('app', `-v ${project}:/src`);
+      await lane.run('sidecar', `--network container:app -v ${project}/inner:/inner`);
+      const snapshot = await lane.take('app', 'sidecar');
+      if (lane.engine.name === 'docker') await lane.discard((await lane.fork(snapshot))[0].id);
+      else
+        expect((await lane.mutationError(`snapshotFork(id: "${snapshot}")`)).message).toContain(
+          'cannot start it while that is paused',
+        );
+      await eventually(() => listContainerStates(lane.engine)).toEqual(['app running', 'sidecar running']);
     },
   );
 
