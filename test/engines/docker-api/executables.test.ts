@@ -41,7 +41,8 @@ onEachRealEngine((open, engineName) => {
   describe('in a Debian image', fullOn('podman', engineName), () => {
     test(
       'every command has the path and hash that its shell finds, and a known tool the version that it prints',
-      FULL,
+      // On Podman it takes up to 15 minutes beside the other tests.
+      { ...FULL, timeout: 1_800_000 },
       async () => {
         const { engine, sh, wholePath, which } = await start({ debian: { Image: DEBIAN } });
         const expected = (await sh('debian', `set -f +e; ${LIST_COMMANDS}`)).split('\n').toSorted();

@@ -266,19 +266,15 @@ onLanes((test) => {
     },
   );
 
-  test(
-    'a token is refused for a device on rootless Podman',
-    { on: HAS_CURRENT_ENGINES ? ['rootless podman'] : [] },
-    async (lane) => {
-      const Devices = [{ PathOnHost: '/dev/null', PathInContainer: '/dev/other', CgroupPermissions: 'rwm' }];
-      await lane.engine.run('web', { ...FAST_STOP, HostConfig: { NetworkMode: 'none', Devices } });
-      await lane.run('plain', '--network none');
-      expect([await refusalFor(lane, 'web'), await refusalFor(lane, 'plain')]).toEqual([
-        expect.stringContaining('has a device'),
-        undefined,
-      ]);
-    },
-  );
+  test('a token is refused for a device on rootless Podman', { on: ['rootless podman'] }, async (lane) => {
+    const Devices = [{ PathOnHost: '/dev/null', PathInContainer: '/dev/other', CgroupPermissions: 'rwm' }];
+    await lane.engine.run('web', { ...FAST_STOP, HostConfig: { NetworkMode: 'none', Devices } });
+    await lane.run('plain', '--network none');
+    expect([await refusalFor(lane, 'web'), await refusalFor(lane, 'plain')]).toEqual([
+      expect.stringContaining('has a device'),
+      undefined,
+    ]);
+  });
 
   test('a token is given for a whole pod, and not for a part of one', { on: PODMAN }, async (lane) => {
     await lane.engine.cli('pod', 'create', '--name', 'pod');

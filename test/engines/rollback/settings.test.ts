@@ -76,14 +76,10 @@ onLanes((test) => {
     },
   );
 
-  test(
-    'a device is kept on rootless Podman',
-    { on: HAS_CURRENT_ENGINES ? ['rootless podman'] : [] },
-    async (context) => {
-      await context.run('web', '--network none --device /dev/null:/dev/void');
-      await expectSettingsKept(context, () => context.engine.sh('web', 'ls /dev/void'));
-    },
-  );
+  test('a device is kept on rootless Podman', { on: ['rootless podman'] }, async (context) => {
+    await context.run('web', '--network none --device /dev/null:/dev/void');
+    await expectSettingsKept(context, () => context.engine.sh('web', 'ls /dev/void'));
+  });
 
   test(
     "a fixed MAC address is kept, and so are Podman's volume subpath, device rule and action on a failed health check",
