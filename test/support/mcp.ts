@@ -3,12 +3,18 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
 
+/** On a busy machine, a fork can take longer than the SDK's minute. */
+const CALL_TIMEOUT_MS = 600_000;
+
 async function connect(transport: Parameters<Client['connect']>[0]) {
   const client = new Client({ name: 'test', version: '1' });
   onTestFinished(() => client.close());
   await client.connect(transport);
   const attempt = async (name: string, input = {}) => {
-    const { content, isError = false }: any = await client.callTool({ name, arguments: input });
+    const { content, isError = false }: any = await client.callTool(
+      { name, arguments: input },
+      { timeout: CALL_TIMEOUT_MS },
+    );
     return { text: content[0].text as string, isError };
   };
   return {

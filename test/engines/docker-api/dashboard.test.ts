@@ -73,11 +73,9 @@ describe('the dashboard on real Docker', () => {
       await eventually(() => text('.notices')).toBe('');
       expect(frames.join()).toContain('"reset":false');
       expect(frames.join()).not.toContain('"reset":true');
-      // Chromium itself reports each connection that is refused.
-      expect([reloads(), pageErrors.filter((each) => !each.startsWith('WebSocket connection to'))]).toEqual([
-        0,
-        [],
-      ]);
+      // Chromium itself reports each connection that is refused, and a request that the kill cut off.
+      const isOfKill = (error: string) => /^WebSocket connection to|net::ERR_CONNECTION_RESET$/.test(error);
+      expect([reloads(), pageErrors.filter((each) => !isOfKill(each))]).toEqual([0, []]);
     },
   );
 
