@@ -142,6 +142,8 @@ export interface Forker {
   listPeers(config: ContainerConfig): Promise<ContainerConfig[]>;
   /** True if starting it makes the engine start `provider` too, and fails where that is paused. */
   startsProvider(config: ContainerConfig, provider: ContainerConfig): boolean;
+  /** For an engine of which that is true. Makes its mounts, and returns the id of its process, which waits for the start. */
+  initialize(containerId: string): Promise<number>;
   /** Whether Compose would start `other` before `saved`, and wait until it runs or is healthy. */
   dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined;
   /** False if it has stopped, or is not healthy within a minute. */

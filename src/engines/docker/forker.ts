@@ -16,6 +16,7 @@ import { volumeHelperOf } from './podman-volumes.js';
 
 const Containers = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
 const Named = listOf(z.object({ Name: z.string() }));
+const Process = z.object({ State: z.object({ Pid: z.number() }) });
 const Health = z.object({
   State: z.object({ Running: z.boolean(), Health: z.object({ Status: z.string() }).nullish() }),
 });
@@ -71,6 +72,12 @@ export class DockerForker implements Forker {
 
   startsProvider(config: ContainerConfig, { containerId }: ContainerConfig): boolean {
     return detailsOf(config).native?.Dependencies?.includes(containerId) ?? false;
+  }
+
+  async initialize(containerId: string): Promise<number> {
+    await this.#api.send(libpod('POST', route`/containers/${containerId}/init`), LONG_CALL);
+    return (await this.#api.requestJson(Process, libpod('GET', route`/containers/${containerId}/json`))).State
+      .Pid;
   }
 
   dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined {

@@ -1,4 +1,5 @@
 // An engine follows links in a bind mount's source each time it starts the container, and a fork may have made one there.
+import { readFile } from 'node:fs/promises';
 import { mountsOf } from '../../derive/mount-mappings.js';
 import { relativeWithin } from '../../derive/paths.js';
 import { resolveLinks } from '../../engines/files.js';
@@ -67,16 +68,23 @@ export async function startWithCheckedMounts(
   const members = [config, ...peers];
   const needsCheck = (peer: ContainerConfig): boolean =>
     members.some((other) => canReplace(peer, other) || canReplace(other, peer));
+  const providers = peers.filter((peer) => restorer.forker.startsProvider(config, peer));
+  const unchecked = providers.find((peer) => peer.state === 'stopped' && needsCheck(peer));
+  if (unchecked)
+    throw new PortolanError(
+      'CONFLICT',
+      `${config.name} shares a namespace with ${unchecked.name}. Start that first.`,
+    );
   const writers = peers.filter((peer) => peer.state === 'running' && canReplace(peer, config));
-  for (const peer of peers.filter((each) => restorer.forker.startsProvider(config, each))) {
-    const shares = `${config.name} shares a namespace with ${peer.name}`;
-    if (writers.includes(peer))
-      throw new PortolanError(
-        'UNSUPPORTED',
-        `${shares}, which can write to the directory that holds one of its mounts. Podman cannot start it while that is paused. Keep the mount's source outside that directory.`,
-      );
-    if (peer.state === 'stopped' && needsCheck(peer))
-      throw new PortolanError('CONFLICT', `${shares}. Start that first.`);
+  if (writers.some((writer) => providers.includes(writer))) {
+    // It cannot be paused. But this engine can make the mounts and wait, so the result is checked.
+    const pid = await restorer.forker.initialize(containerId);
+    if (await hasMounted(context, pid, bindsOf(config))) return start();
+    await driver.setRunState(containerId, 'stopped');
+    throw new PortolanError(
+      'CONFLICT',
+      `A mount of ${config.name} leads out of its fork through a symbolic link, or the server cannot see the container's mounts, so it is not started.`,
+    );
   }
   if (writers.length > 0)
     await task.commit({ paused: writers.map((writer) => interruptionOf(runtimeId, writer)) });
@@ -95,6 +103,18 @@ export async function startWithCheckedMounts(
   } finally {
     await unpause(context, task);
   }
+}
+
+/** True if the process has as many mounts from the fork's copies as it should. */
+async function hasMounted(
+  context: SnapshotContext,
+  pid: number,
+  binds: readonly StorageMount[],
+): Promise<boolean> {
+  const table = await readFile(context.host.toLocalPath(`/proc/${pid}/mountinfo`), 'utf8').catch(() => '');
+  const directory = `/${forkIdOfPath(context, binds[0]?.source ?? '')}/`;
+  // The fourth field is the source's path in its file system.
+  return table.split('\n').filter((line) => line.split(' ')[3]?.includes(directory)).length === binds.length;
 }
 
 async function pauseUnlessStopped(driver: SnapshotDriver, containerId: string): Promise<void> {

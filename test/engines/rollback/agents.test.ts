@@ -241,16 +241,24 @@ onLanes((test) => {
     { on: PODMAN, standard: 'podman, as a user' },
     async (lane) => {
       const { engine, openSandbox, client } = lane;
+      const create = (name: string, spec: object) =>
+        engine.call('POST', '/v4.0.0/libpod/containers/create', {
+          name,
+          image: IMAGE,
+          stop_signal: 9,
+          ...spec,
+        });
       const cases = {
-        'has a device': { DeviceCgroupRules: ['b *:* rwm'] },
-        'unmask=/proc/sys': { SecurityOpt: ['unmask=/proc/sys'] },
+        'has a device': { device_cgroup_rule: [{ allow: true, type: 'b', access: 'rwm' }] },
+        'unmask=/proc/sys': { unmask: ['/proc/sys'] },
       };
-      for (const [index, [reason, HostConfig]] of Object.entries(cases).entries()) {
-        await engine.run(`case-${index}`, { ...FAST_STOP, HostConfig });
+      for (const [index, [reason, spec]] of Object.entries(cases).entries()) {
+        await create(`case-${index}`, spec);
+        await engine.act(`case-${index}`, 'start');
         expect(await refusalFor(lane, `case-${index}`)).toContain(reason);
       }
 
-      await engine.create('unused', { ...FAST_STOP, HostConfig: cases['has a device'] });
+      await create('unused', cases['has a device']);
       const { id } = await openSandbox(['unused']);
       const { sandboxTokenCreate } = await client.query(
         `mutation { sandboxTokenCreate(id: "${id}") { token } }`,

@@ -4,7 +4,6 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { expect } from 'vitest';
 import { HAS_CURRENT_ENGINES, inLabDirectory, run } from '../../support/lab.js';
 import { ALL_LANES, DOCKER, MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
-import { eventually } from '../../support/portolan.js';
 import { FILL, listContainerStates } from '../../support/restores.js';
 import { describeTree, TREE } from '../../support/sandboxes.js';
 import { IMAGE } from '../../support/simulated/world.js';
@@ -303,55 +302,40 @@ onLanes((test) => {
     },
   );
 
-  test(
-    "a fork cannot swap a link into a mount's source while a container starts",
-    { on: MAIN_LANES, standard: 'docker' },
-    async (lane) => {
-      const { engine, createDirectory, register, take, fork, discard, mutationError } = lane;
-      const project = createDirectory({ 'inner/file': 'base' });
-      await register(project);
-      await lane.run('writer', `--restart always -v ${project}:/src`);
-      await lane.run('reader', `-v ${project}/inner:/inner`, { script: 'touch /inner/ran; exec sleep 999' });
-      const [{ id, nameOf }] = await fork(await take('writer', 'reader'));
-      for (const name of ['writer', 'reader']) await engine.remove(name);
-      rmSync(`${project}/inner/ran`);
-      expect((await engine.inspect(nameOf('writer'))).HostConfig.RestartPolicy.Name).toBe('no');
+  for (const network of ['none', 'container:writer'])
+    test(
+      `a fork cannot swap a link into a mount's source while a container starts, on the network ${network}`,
+      { on: MAIN_LANES, standard: network === 'none' ? 'docker' : undefined },
+      async (lane) => {
+        const { engine, createDirectory, register, take, fork, discard, mutationError } = lane;
+        const project = createDirectory({ 'inner/file': 'base' });
+        await register(project);
+        await lane.run('writer', `--restart always -v ${project}:/src`);
+        await lane.run('reader', `--network ${network} -v ${project}/inner:/inner`, {
+          script: 'touch /inner/ran; exec sleep 999',
+        });
+        const [{ id, nameOf }] = await fork(await take('writer', 'reader'));
+        for (const name of ['reader', 'writer']) await engine.remove(name);
+        rmSync(`${project}/inner/ran`);
+        expect((await engine.inspect(nameOf('writer'))).HostConfig.RestartPolicy.Name).toBe('no');
 
-      const swap = `mv inner real; ln -s ${project}/inner inner; sleep 0.02; rm -r inner; mv real inner; sleep 0.02`;
-      await engine.cli(
-        'exec',
-        '--detach',
-        nameOf('writer'),
-        'sh',
-        '-c',
-        `cd /src; while :; do ${swap}; done`,
-      );
-      let starts = 0;
-      for (let tries = 0; starts < 5 && tries < 50; tries++)
-        if (!(await mutationError(`containerRestart(ref: "${nameOf('reader')}")`))) starts++;
-      expect([starts, readdirSync(`${project}/inner`)]).toEqual([5, ['file']]);
-      expect(await listContainerStates(engine)).toContain(`${nameOf('writer')} running`);
-      await discard(id);
-    },
-  );
-
-  test(
-    'a sidecar with a nested mount forks on Docker, and is refused on Podman',
-    { on: ['docker', 'podman'] },
-    async (lane) => {
-      const project = lane.createDirectory({ 'inner/file': 'base' });
-      await lane.register(project);
-      await lane.run('app', `-v ${project}:/src`);
-      await lane.run('sidecar', `--network container:app -v ${project}/inner:/inner`);
-      const snapshot = await lane.take('app', 'sidecar');
-      if (lane.engine.name === 'docker') await lane.discard((await lane.fork(snapshot))[0].id);
-      else
-        expect((await lane.mutationError(`snapshotFork(id: "${snapshot}")`)).message).toContain(
-          'cannot start it while that is paused',
+        const swap = `mv inner real; ln -s ${project}/inner inner; sleep 0.02; rm -r inner; mv real inner; sleep 0.02`;
+        await engine.cli(
+          'exec',
+          '--detach',
+          nameOf('writer'),
+          'sh',
+          '-c',
+          `cd /src; while :; do ${swap}; done`,
         );
-      await eventually(() => listContainerStates(lane.engine)).toEqual(['app running', 'sidecar running']);
-    },
-  );
+        let starts = 0;
+        for (let tries = 0; starts < 5 && tries < 50; tries++)
+          if (!(await mutationError(`containerRestart(ref: "${nameOf('reader')}")`))) starts++;
+        expect([starts, readdirSync(`${project}/inner`)]).toEqual([5, ['file']]);
+        expect(await listContainerStates(engine)).toContain(`${nameOf('writer')} running`);
+        await discard(id);
+      },
+    );
 
   // Docker 20.10 cannot start such a container where the lab lacks a capability.
   test(

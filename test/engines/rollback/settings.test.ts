@@ -65,12 +65,15 @@ onLanes((test) => {
       await expectSettingsKept(context, read);
       await engine.remove('web');
 
-      const HostConfig = {
-        CapAdd: ['MKNOD'],
-        DeviceCgroupRules: ['c 42:* rwm'],
-        SecurityOpt: ['unmask=/proc/sys'],
-      };
-      await engine.run('web', { ...FAST_STOP, HostConfig });
+      await engine.call('POST', '/v4.0.0/libpod/containers/create', {
+        name: 'web',
+        image: IMAGE,
+        stop_signal: 9,
+        cap_add: ['MKNOD'],
+        device_cgroup_rule: [{ allow: true, type: 'c', major: 42, access: 'rwm' }],
+        unmask: ['/proc/sys'],
+      });
+      await engine.act('web', 'start');
       expect(await read()).toContain('No such device');
       await expectSettingsKept(context, read);
     },
