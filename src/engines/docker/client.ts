@@ -164,7 +164,14 @@ export class DockerApi {
     }
     const [firstLine = ''] = (ErrorBody.safeParse(parseJson(body)).data?.message ?? body).trim().split('\n');
     const reason = firstLine === '' || firstLine.startsWith('<') ? '' : `: ${firstLine.slice(0, 300)}`;
-    return new StatusFailure(status, `${endpoint} answered ${path} with HTTP ${status}${reason}`);
+    // Podman answers 500 for a container that is removed during the call.
+    const isRemoved = firstLine.startsWith(
+      `container ${/\/containers\/(\w+)/.exec(path)?.[1]} does not exist in database`,
+    );
+    return new StatusFailure(
+      isRemoved ? 404 : status,
+      `${endpoint} answered ${path} with HTTP ${status}${reason}`,
+    );
   }
 }
 

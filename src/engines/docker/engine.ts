@@ -89,8 +89,9 @@ class DockerEngine implements Engine {
     const privileges = new PrivilegeReader(api, dialect);
     this.control = {
       changeState: (...args) => changeState(api, dialect, ...args),
-      // Podman reads the tail and then seeks to the end, and so loses what is written in between.
-      canTailLog: (follows) => !(follows && dialect.podman),
+      // Podman reads the tail and then seeks to the end, and so loses what is written in between. The tail of an old one
+      // drops and reorders the pieces of a split line.
+      canTailLog: (follows) => !dialect.isOldPodman && !(follows && dialect.podman),
       readLog: (...args) => readLog(api, dialect, ...args),
       readUsage: (id) => readUsage(api, id),
       readHealthProbes: (id) => readHealthProbes(api, id),

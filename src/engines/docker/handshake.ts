@@ -42,6 +42,8 @@ export interface Dialect {
   readonly remapsUsers: boolean;
   /** By default each container has a cgroup namespace of its own, as under cgroup v2. */
   readonly hasCgroupNamespaces: boolean;
+  /** Faults that were seen in 4.3 and not in 5.8 are assumed of all before 5. */
+  readonly isOldPodman: boolean;
   /** Null where it does not tell. */
   readonly storage: { readonly root: string; readonly status: ReadonlyMap<string, string> } | null;
 }
@@ -92,6 +94,7 @@ export async function handshake(
       desktop,
       isRootless: info?.SecurityOptions.includes('name=rootless') ?? false,
       remapsUsers: info?.SecurityOptions.includes('name=userns') ?? true,
+      isOldPodman: podman && Number.parseInt(version.Version) < 5,
       hasCgroupNamespaces: info?.CgroupVersion === '2',
       storage: info?.DockerRootDir ? { root: info.DockerRootDir, status: new Map(info.DriverStatus) } : null,
     },

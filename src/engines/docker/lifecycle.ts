@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Container } from 'dockerode';
 import { z } from 'zod';
 import type { StateChange } from '../../model/vocabulary.js';
-import { transitionsFor } from '../control.js';
+import { transitionsFor, unsupported } from '../control.js';
 import { nullIfMissing, route, StatusFailure } from '../http.js';
 import { transitionsOf, type RunState, type Transition } from '../snapshot-driver.js';
 import { libpod, LONG_CALL, nullIfRefused, type Call, type DockerApi } from './client.js';
@@ -64,6 +64,14 @@ export async function changeState(
   change: StateChange,
   stopTimeoutSeconds?: number,
 ): Promise<void> {
+  if (
+    change === 'restart' &&
+    dialect.isOldPodman &&
+    (await inspectContainer(api, containerId))?.HostConfig.AutoRemove
+  )
+    throw unsupported(
+      'It was run with --rm, and Podman before version 5 may delete such a container when it restarts it.',
+    );
   const plan = async (): Promise<StateChange[]> => {
     const from = await readRunState(api, containerId);
     if (change !== 'restart' || !from) return transitionsFor(containerId, from, change);

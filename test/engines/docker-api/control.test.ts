@@ -1,10 +1,12 @@
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
 import { expect } from 'vitest';
 import { actionOf, controlLookups, numbered, textsOf } from '../../support/control.js';
+import { HAS_CURRENT_ENGINES } from '../../support/lab.js';
 import { MAIN_LANES, onLanes, type Lane } from '../../support/lanes.js';
 import { eventually } from '../../support/portolan.js';
 
 const onBoth = (standard: Lane) => ({ on: MAIN_LANES, standard });
+const isOldPodman = ({ name }: { name: string }) => name === 'podman' && !HAS_CURRENT_ENGINES;
 const inShop = (service: string) =>
   `--network none --label com.docker.compose.project=shop --label com.docker.compose.service=${service}`;
 
@@ -26,18 +28,17 @@ onLanes((test) => {
         script: '[ -e /2 ] && exec sleep 999; [ -e /1 ] && touch /2; touch /1; exit 1',
       });
 
-      await until('taken', 'attention failure').toEqual({
-        attention: 'START_FAILED',
-        failure: expect.stringMatching(/already/),
-      });
+      // Podman 4.3 keeps no record of a failed start, nor of a lack of memory.
+      const failed = (failure: unknown) =>
+        isOldPodman(engine) ? { attention: null, failure: null } : { attention: 'START_FAILED', failure };
+      await until('taken', 'attention failure').toEqual(failed(expect.stringMatching(/already/)));
       await until('nope', 'attention failure exitCode').toEqual({
-        attention: 'START_FAILED',
-        failure: expect.stringContaining('"/nope"'),
+        ...failed(expect.stringContaining('"/nope"')),
         exitCode: engine.name === 'docker' ? 127 : null,
       });
       await until('oom', 'attention oomKilled memoryLimitBytes').toEqual({
-        attention: 'OUT_OF_MEMORY',
-        oomKilled: true,
+        attention: isOldPodman(engine) ? null : 'OUT_OF_MEMORY',
+        oomKilled: !isOldPodman(engine),
         memoryLimitBytes: 8 << 20,
       });
       await until('loop', 'state attention restartCount restartPolicy').toEqual({
@@ -93,10 +94,11 @@ onLanes((test) => {
       });
 
       const [{ act }, before] = [controlLookups(lane), await container('sick', 'pid')];
-      expect(await act('Restart', 'sick', 'timeoutSeconds: 0')).toMatchObject({
-        state: 'RUNNING',
-        pid: expect.toSatisfy((pid) => pid !== before.pid),
-      });
+      const error = await lane.client.error(actionOf('Restart', 'sick', 'timeoutSeconds: 0'));
+      const { state, pid } = await container('sick', 'state pid');
+      expect([error?.code, state, pid === before.pid]).toEqual(
+        isOldPodman(engine) ? ['UNSUPPORTED', 'RUNNING', true] : [undefined, 'RUNNING', false],
+      );
       await act('Stop', 'sick', 'timeoutSeconds: 0');
       await eventually(() => container('sick')).toBeNull();
     },
@@ -130,7 +132,8 @@ onLanes((test) => {
       });
 
       const unread = await exec('web', ['sh', '-c', 'head -1; exit 3'], { stdin: 'line\n'.repeat(150_000) });
-      expect(unread).toMatchObject({ exitCode: 3, stdout: 'line\n' });
+      // Podman 4.3 stops sending the output once it fails to pass the input on.
+      expect(unread).toMatchObject({ exitCode: 3, ...(!isOldPodman(lane.engine) && { stdout: 'line\n' }) });
 
       // Only root can kill from the host.
       await lane.engine.sh('web', 'rm /bin/sh');

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DEBIAN, labEngine, onEachRealEngine, OWN_IMAGE } from '../../support/engines.js';
-import { NO_LAB_REASON } from '../../support/lab.js';
+import { HAS_CURRENT_ENGINES, NO_LAB_REASON } from '../../support/lab.js';
 import { packageLookups } from '../../support/packages.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { FULL, reasonIfMissing, skipIf } from '../../support/prerequisites.js';
@@ -101,7 +101,9 @@ function bytesOf(text: string) {
 const near = (text: string) =>
   expect.toSatisfy((bytes: number) => Math.abs(bytes - bytesOf(text)) <= bytesOf(text) / 200, text);
 
-describe.each(['docker', 'podman', 'docker-containerd', 'docker-rootless', 'podman-rootless'] as const)(
+const ONLY_CURRENT = ['docker-containerd', 'docker-rootless', 'podman-rootless'] as const;
+
+describe.each(['docker', 'podman', ...(HAS_CURRENT_ENGINES ? ONLY_CURRENT : [])] as const)(
   'on real %s',
   (name) => {
     skipIf(NO_LAB_REASON);
@@ -126,9 +128,12 @@ describe.each(['docker', 'podman', 'docker-containerd', 'docker-rootless', 'podm
         linesOf(await engine.cli('system', 'df', ...flags)).map((line) => line.split(/ {2,}/));
       const [, ...sums] = await rowsOf();
       expect(totals.slice(0, 3)).toMatchObject(
-        sums
-          .slice(0, 3)
-          .map(([, count, , size]) => ({ count: Number(count), totalBytes: near(size), problem: null })),
+        sums.slice(0, 3).map(([category, count, , size]) => ({
+          count: Number(count),
+          ...(category === 'Images' && name === 'podman' && !HAS_CURRENT_ENGINES
+            ? { totalBytes: null, problem: expect.stringContaining('does not say') }
+            : { totalBytes: near(size), problem: null }),
+        })),
       );
       const rows = await rowsOf('--verbose');
       const [size, shared, own] = rows.find(([repository]) => repository.endsWith('own/child'))!.slice(4);

@@ -7,7 +7,7 @@ import { connectEngine } from '../../../src/engines/connect.js';
 import { LocalHost } from '../../../src/engines/local-host.js';
 import { ListComparison } from '../../../src/sync/list-comparison.js';
 import { labEngine, onEachRealEngine } from '../../support/engines.js';
-import { NO_LAB_REASON } from '../../support/lab.js';
+import { HAS_CURRENT_ENGINES, NO_LAB_REASON } from '../../support/lab.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { FULL, skipIf } from '../../support/prerequisites.js';
 
@@ -50,7 +50,8 @@ onEachRealEngine((open) => {
   );
 });
 
-describe('on real podman', () => {
+// Podman 4.3 goes on listing during an export.
+describe.each(HAS_CURRENT_ENGINES ? ['podman'] : [])('on real %s', () => {
   skipIf(NO_LAB_REASON);
 
   test('a long export, during which Podman lists nothing, does not end the connection', FULL, async () => {
