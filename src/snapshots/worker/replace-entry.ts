@@ -13,6 +13,9 @@ import { hashOnly, readEntry } from './read-entry.js';
 
 const TEMPORARY = `.portolan-${randomUUID().slice(0, 8)}`;
 const [NEW_NAME, OLD_NAME] = [`${TEMPORARY}.new`, `${TEMPORARY}.old`];
+const FREE_AFTER_MS = 500;
+/** More than a disk can write in that time. */
+const SPARE_BYTES = 4 * 1024 ** 3;
 
 export interface Replacement {
   readonly name: Bytes;
@@ -55,14 +58,23 @@ export async function replaceEntry(
   }
 }
 
-/** Freeing a large file takes long, and the containers are stopped meanwhile. Its last close frees it, on another thread. */
+/**
+ * Freeing a large file takes long, and each flush of the disk waits for it, the journal's and the engine's too. Its last
+ * close frees it, so that is put off until the containers have started, unless the room may be needed before.
+ */
 function removeOld(freesLater: boolean): void {
   const fd = freesLater ? unlessGone(() => fs.openSync(OLD_NAME, READ_FLAGS)) : undefined;
   try {
     fs.unlinkSync(OLD_NAME);
   } finally {
-    if (fd !== undefined) fs.close(fd, () => {});
+    if (fd !== undefined && hasSpareRoom()) setTimeout(() => fs.close(fd, () => {}), FREE_AFTER_MS).unref();
+    else if (fd !== undefined) fs.close(fd, () => {});
   }
+}
+
+function hasSpareRoom(): boolean {
+  const { bavail, bsize } = fs.statfsSync('.');
+  return bavail * bsize >= SPARE_BYTES;
 }
 
 async function createNew(walk: Walk, replacement: Replacement, to: Entry): Promise<void> {
