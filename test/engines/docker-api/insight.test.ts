@@ -127,11 +127,12 @@ describe.each(['docker', 'podman', ...(HAS_CURRENT_ENGINES ? ONLY_CURRENT : [])]
       const rowsOf = async (...flags: string[]) =>
         linesOf(await engine.cli('system', 'df', ...flags)).map((line) => line.split(/ {2,}/));
       const [, ...sums] = await rowsOf();
+      const untold = { totalBytes: null, problem: expect.stringContaining('does not say') };
       expect(totals.slice(0, 3)).toMatchObject(
         sums.slice(0, 3).map(([category, count, , size]) => ({
           count: Number(count),
           ...(category === 'Images' && name === 'podman' && !HAS_CURRENT_ENGINES
-            ? { totalBytes: null, problem: expect.stringContaining('does not say') }
+            ? untold
             : { totalBytes: near(size), problem: null }),
         })),
       );
