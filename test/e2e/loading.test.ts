@@ -6,7 +6,7 @@ import { simulate } from '../support/simulated/start.js';
 const PARTS = {
   docker: /dist\/engines\/docker\/|node_modules\/docker/,
   containerd: /dist\/engines\/(containerd\/|cri\/|grpc)/,
-  // dockerode loads it too.
+  // dockerode would load it too.
   grpc: /node_modules\/@grpc/,
   lxd: /dist\/engines\/lx[cd]\//,
   postgresql: /postgresql|node_modules\/(pg|graphile|@prisma\/adapter-pg)/,
@@ -28,5 +28,5 @@ test("the engines' clients, PostgreSQL, MCP and GraphiQL are loaded only when th
   await add({ containerRuntime: { engineType: 'DOCKER', socketPath: (await simulate()).socketPath } });
   await (await fetch(`${url}/graphql`, { headers: { accept: 'text/html' } })).text();
   await (await fetch(`${url}/mcp`, { method: 'POST' })).text();
-  expect(await readLoadedParts()).toEqual(['docker', 'grpc', 'mcp', 'graphiql']);
+  expect(await readLoadedParts()).toEqual(['docker', 'mcp', 'graphiql']);
 });
