@@ -6,6 +6,19 @@ export const ctr = (...args: string[]) =>
   runInLab('ctr', '--address', inLabDirectory('containerd.sock'), ...args);
 export const CTR_IMAGE = 'docker.io/lab/busybox:1';
 
+const END = 'end of output';
+
+/** `ctr task exec` loses the output about once in a thousand runs. So that goes to a tmpfs, and is read until it has come whole. */
+async function sh(name: string, script: string) {
+  const file = `/dev/shm/${randomUUID()}`;
+  const exec = (line: string) =>
+    ctr('task', 'exec', '--exec-id', randomUUID(), name, 'sh', '-ec', line, 'sh', script);
+  const print = `cat ${file}; echo ${END}`;
+  let output = await exec(`(eval "$1") > ${file}; ${print}`);
+  while (!output.endsWith(END)) output = await exec(print);
+  return output.slice(0, -END.length).trim();
+}
+
 export function containerdDriver(): Driver {
   const stop = async (name: string) => {
     await ctr('task', 'resume', name).catch(() => {});
@@ -47,7 +60,7 @@ export function containerdDriver(): Driver {
     pause: (name) => ctr('task', 'pause', name),
     resume: (name) => ctr('task', 'resume', name),
     remove,
-    sh: (name, script) => ctr('task', 'exec', '--exec-id', randomUUID(), name, 'sh', '-ec', script),
+    sh,
     names,
     listEngineSnapshots,
     async clear() {
