@@ -79,7 +79,7 @@ export class SoakRunner {
         await expectGraphMatchesEngine(this.#server.client, this.engine);
         await expectInSync();
       }, CONVERGENCE_WAIT);
-      expectStableIds(replicas[0].changes);
+      if (expectStableIds(replicas[0].changes) === 0) count('sawNoContainer');
       expectNoBug(this.#server);
       for (const { resets } of replicas) count('reset', resets - 1);
       count('seeds');
@@ -117,12 +117,12 @@ function expectNoBug({ child, output }: Server) {
   expect(child.exitCode).toBeNull();
 }
 
-/** No container ever had two ids. */
+/** No container ever had two ids. Returns how many were seen. */
 function expectStableIds(changes: any[]) {
   const seen = changes.flatMap(({ resource }) => (resource?.type === 'CONTAINER_INSTANCE' ? [resource] : []));
   const engineIds = new Set(seen.map(({ properties }) => properties.container_id));
-  expect(engineIds.size).toBeGreaterThan(0);
   expect(new Set(seen.map(({ id }) => id)).size).toBe(engineIds.size);
+  return engineIds.size;
 }
 
 /** Odd seeds run without periodic listing. `open` creates an engine for each of the `concurrency` parallel runners. */
@@ -148,5 +148,7 @@ export async function runSeeds(
     await Promise.all(Array.from({ length: Math.min(concurrency, waiting.length) }, worker));
   }
   if (IS_LONG) console.log(counts);
+  // In a rare seed, every container comes and goes while faults keep the server from reconnecting.
+  expect(counts.sawNoContainer ?? 0).toBeLessThanOrEqual(Math.ceil(seeds.length / 100));
   return counts;
 }
