@@ -60,7 +60,7 @@ export async function replaceEntry(
 
 /**
  * Freeing a large file takes long, and each flush of the disk waits for it, the journal's and the engine's too. Its last
- * close frees it, so that is put off until the containers have started, unless the room may be needed before.
+ * close frees it, so that is delayed to let the containers start first, unless the disk is short of room.
  */
 function removeOld(freesLater: boolean): void {
   const fd = freesLater ? unlessGone(() => fs.openSync(OLD_NAME, READ_FLAGS)) : undefined;
