@@ -104,5 +104,10 @@ function storageOf(graph: Lookup, owner: Mount | Volume): Storage | null {
   if (mountType === 'bind') return source.startsWith('/') ? onHost(source, site) : null;
   const volume = linkedResourceOfType(graph, owner, 'container-volume');
   const whole = volume && storageOf(graph, volume);
-  return whole ? { ...whole, path: posix.resolve(whole.path, `./${subpath ?? ''}`) } : null;
+  if (!whole) return null;
+  return {
+    ...whole,
+    path: posix.resolve(whole.path, `./${subpath ?? ''}`),
+    ...(site?.replaced && { coherence: 'independent' }),
+  };
 }

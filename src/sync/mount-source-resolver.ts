@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
@@ -118,10 +119,9 @@ export class MountSourceResolver {
     const isBind = mount.mountType === 'bind';
     const mountedAt = { containerId: facts.containerId, target: mount.target };
     const isEngineOnly = isBind && (await this.#isEngineOnly(mount, mount.source, mountedAt));
+    const source = isBind ? mount.source : this.#hostPathOfSubpath(mount);
     const resolved =
-      isBind && !isEngineOnly
-        ? await this.#resolveOnHost(siteAtStart?.path ?? mount.source, reading)
-        : undefined;
+      source && !isEngineOnly ? await this.#resolveOnHost(siteAtStart?.path ?? source, reading) : undefined;
     if (!resolved) {
       const isFileInContainer = async (): Promise<boolean> => {
         const stat = await engine
@@ -151,6 +151,13 @@ export class MountSourceResolver {
     const isFile = stat.kind !== 'directory';
     const replaced = alive && isFile && (stat.bornAtMs ?? 0) > Date.parse(facts.startedAt ?? '') + 1;
     return { path, isFile, inode: (alive && stat.inode) || null, absent: false, replaced };
+  }
+
+  #hostPathOfSubpath({ mountType, source, subpath }: MountFacts): string | undefined {
+    const { changelog, runtimeId } = this.#options;
+    const volume = findByLocalName(changelog.graph, runtimeId, 'container-volume', source);
+    const dataPath = mountType === 'volume' && volume?.facts.dataPath;
+    return dataPath ? posix.join(dataPath, subpath ?? '') : undefined;
   }
 
   get #isOnThisHost(): boolean {

@@ -35,6 +35,7 @@ import { ImageLister, listNetworks, listVolumes } from './inventory.js';
 import { changeState } from './lifecycle.js';
 import { readHealthProbes, readLog } from './logs.js';
 import { confirmOutOfMemory } from './podman-inspect.js';
+import { SubpathIndex } from './podman-subpaths.js';
 import { PodIndex } from './pods.js';
 import { parseJson } from '../reply-schemas.js';
 import { PrivilegeReader } from './privileges.js';
@@ -75,6 +76,7 @@ class DockerEngine implements Engine {
   readonly #dialect: Dialect;
   readonly #images: ImageLister;
   readonly #pods: PodIndex | null;
+  readonly #subpaths: SubpathIndex | null;
   /** When each container last got a signal from a user. */
   readonly #killedAt = new LRUCache<string, number>({ max: 10_000 });
 
@@ -102,6 +104,7 @@ class DockerEngine implements Engine {
     this.#dialect = dialect;
     this.#images = new ImageLister(api);
     this.#pods = dialect.podman ? new PodIndex(api) : null;
+    this.#subpaths = dialect.podman && dialect.hasSubpaths ? new SubpathIndex(api) : null;
   }
 
   // No `since`: it replays at most 256 events and does not signal a gap, so callers relist instead.
@@ -150,6 +153,7 @@ class DockerEngine implements Engine {
       inspect.State.OOMKilled = this.#dialect.podman
         ? await confirmOutOfMemory(this.#api, containerId)
         : !this.#wasStopped(inspect);
+    await this.#subpaths?.addTo(inspect);
     return readContainer(inspect, this.#dialect, (await this.#pods?.findPod(containerId)) ?? null);
   }
 

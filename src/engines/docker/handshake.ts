@@ -44,6 +44,8 @@ export interface Dialect {
   readonly hasCgroupNamespaces: boolean;
   /** Faults that were seen in 4.3 and not in 5.8 are assumed of all before 5. */
   readonly isOldPodman: boolean;
+  /** It mounts a volume's subpath, and shows that in an inspect. Older ones would mount the whole volume. */
+  readonly hasSubpaths: boolean;
   /** Null where it does not tell. */
   readonly storage: { readonly root: string; readonly status: ReadonlyMap<string, string> } | null;
 }
@@ -94,7 +96,8 @@ export async function handshake(
       desktop,
       isRootless: info?.SecurityOptions.includes('name=rootless') ?? false,
       remapsUsers: info?.SecurityOptions.includes('name=userns') ?? true,
-      isOldPodman: podman && Number.parseInt(version.Version) < 5,
+      isOldPodman: podman && isBefore(version.Version, '5.0'),
+      hasSubpaths: podman ? !isBefore(version.Version, '5.4') : !isBefore(agreed, '1.45'),
       hasCgroupNamespaces: info?.CgroupVersion === '2',
       storage: info?.DockerRootDir ? { root: info.DockerRootDir, status: new Map(info.DriverStatus) } : null,
     },
@@ -103,9 +106,13 @@ export async function handshake(
 
 /** The newest version that both support, or the engine's oldest if it no longer supports ours. */
 function negotiate(newest: string, oldest = '0.0'): string {
-  const rankOf = (version: string): number =>
-    version.split('.').reduce((rank, part) => rank * 1000 + Number(part), 0);
-  const isBefore = (a: string, b: string): boolean => rankOf(a) < rankOf(b);
   if (isBefore(newest, NEWEST_KNOWN_API)) return newest;
   return isBefore(NEWEST_KNOWN_API, oldest) ? oldest : NEWEST_KNOWN_API;
+}
+
+/** By the first two numbers. */
+function isBefore(a: string, b: string): boolean {
+  const rankOf = (version: string): number =>
+    version.split('.', 2).reduce((rank, part) => rank * 1000 + Number.parseInt(part), 0);
+  return rankOf(a) < rankOf(b);
 }

@@ -27,6 +27,9 @@ export class PodmanMemory implements MemoryCheckpoints {
     if (config.whyNotStopped) return config.whyNotStopped;
     if (native.Pod || providersOf(native.HostConfig).length > 0)
       return 'it shares namespaces with another container';
+    // It would resume it with an empty directory in that place.
+    if (native.Mounts.some(({ SubPath }) => SubPath))
+      return "Podman cannot resume the mount of a volume's subpath";
     const unit = inspect.Config.Labels?.PODMAN_SYSTEMD_UNIT;
     return unit && !unit.startsWith('podman-compose@')
       ? `systemd would start it afresh, as ${unit}`

@@ -15,7 +15,7 @@ export const MountPoints = listOf(
     Destination: z.string(),
     RW: z.boolean(),
     Propagation: z.enum(PROPAGATIONS).nullable().catch(null),
-    // Podman 5.
+    // Only in Podman's own API.
     SubPath: optionalText,
   }),
 );

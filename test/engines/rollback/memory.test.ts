@@ -66,6 +66,24 @@ onLanes((test) => {
   );
 
   test(
+    "a volume's subpath is still mounted after a snapshot with memory",
+    { on: withCriu(['podman']) },
+    async (lane) => {
+      const { engine } = lane;
+      await lane.run('writer', '-v data:/whole');
+      await engine.sh('writer', 'mkdir /whole/sub');
+      await lane.run('counter', '--mount type=volume,src=data,dst=/data,subpath=sub', { script: COUNTER });
+      await count(engine);
+      const { hasMemory, messages } = await takeWithMemory(lane, 'counter');
+      expect([hasMemory, messages]).toEqual([
+        false,
+        expect.arrayContaining([expect.stringContaining('subpath')]),
+      ]);
+      expect([await count(engine), await engine.sh('writer', 'cat /whole/sub/count')]).toEqual(['2', '2']);
+    },
+  );
+
+  test(
     'a process that cannot be resumed starts afresh on the restored files',
     { on: withCriu(['podman']) },
     async (lane) => {
