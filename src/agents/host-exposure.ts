@@ -1,7 +1,7 @@
 // Finds the ways in which a command in a sandbox could change something that a rollback would not undo.
 import { targetOf } from '../containers/targets.js';
 import { sourcesBelow } from '../derive/bind-sources.js';
-import { contains, overlap, placeOf } from '../derive/boundaries.js';
+import { contains, overlap, placeOf, volumePlaceOf } from '../derive/boundaries.js';
 import { hostSpace, mountsOf } from '../derive/mount-mappings.js';
 import { isWithin } from '../derive/paths.js';
 import type { Privileges } from '../engines/control.js';
@@ -61,12 +61,20 @@ export async function findHostExposures(
 
 /** An engine follows links in a mount's source at each start, also for a container outside the sandbox. */
 function describeNestedSources(graph: GraphReader, mounts: readonly Mount[]): string[] {
-  return mounts
-    .flatMap((mount) => (!mount.facts.readOnly && placeOf(graph, mount)) || [])
-    .flatMap((writable) => sourcesBelow(graph, writable))
+  const writable = mounts.flatMap((mount) => (!mount.facts.readOnly && placeOf(graph, mount)) || []);
+  // A link then leads only to what the sandbox can write anyway, and nothing can replace the volume's own directory.
+  const staysInSandbox = (mount: Mount): boolean => {
+    const volume = volumePlaceOf(graph, mount);
+    if (!volume) return false;
+    const holders = writable.filter((each) => contains(each, volume));
+    return holders.length > 0 && holders.every((each) => contains(volume, each));
+  };
+  return writable
+    .flatMap((each) => sourcesBelow(graph, each))
+    .filter(({ mount }) => !staysInSandbox(mount))
     .map(
       ({ container, mount }) =>
-        `${mount.facts.target} in ${container.facts.containerName} comes from inside a writable mount, where it could be replaced by a link to any path of the host. Keep it in a directory outside that mount.`,
+        `${mount.facts.target} in ${container.facts.containerName} comes from inside a writable mount, where it could be replaced by a link to any path of the host. Keep it in a directory outside that mount, or use a fork.`,
     );
 }
 
@@ -138,13 +146,13 @@ async function findMountExposure(
   mount: Mount,
 ): Promise<string | undefined> {
   const { host, ownPaths, changelog } = context;
-  const { mountType, readOnly, site, source } = mount.facts;
+  const { mountType, readOnly, source } = mount.facts;
   if (mountType === 'tmpfs' || (mountType === 'other' && readOnly)) return undefined;
-  const place = placeOf(changelog.graph, mount);
+  // A subpath shows no more than its volume, even once its file has been replaced.
+  const place = placeOf(changelog.graph, mount) ?? volumePlaceOf(changelog.graph, mount);
   const isOnThisHost = place?.space === hostSpace(host.name);
   const volume = changelog.graph.get(place?.space ?? '');
-  if (!place || site?.isRedirected || !(isOnThisHost || volume))
-    return `shows ${source}, which this server cannot examine`;
+  if (!place || !(isOnThisHost || volume)) return `shows ${source}, which this server cannot examine`;
 
   if (isOnThisHost) {
     const local = host.toLocalPath(place.path);

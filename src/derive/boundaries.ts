@@ -1,7 +1,7 @@
 // Boundaries: the containers, volumes and host directories whose snapshots restore a resource.
 import type { GraphReader } from '../graph/graph.js';
 import { containerOf, enclosing, hostOf, strategyOf } from '../graph/inherited-state.js';
-import { retainedOfType } from '../graph/traversal.js';
+import { linkedResourceOfType, retainedOfType } from '../graph/traversal.js';
 import type { Place } from '../model/facts.js';
 import { isA, isFsEntry, type Directory, type Mount, type Resource } from '../model/resource.js';
 import type { SandboxStrategy } from '../model/vocabulary.js';
@@ -39,6 +39,12 @@ export function placeOf(graph: GraphReader, resource: Resource): Place | undefin
   if (!isA(resource, 'container-mount') && !isA(resource, 'container-volume')) return undefined;
   const storage = mountMappingOf(graph, resource)?.storage;
   return storage?.coherence === 'transparent' ? storage : undefined;
+}
+
+/** Of the whole volume, for a mount of one. An engine follows no link out of that to a subpath. */
+export function volumePlaceOf(graph: GraphReader, mount: Mount): Place | undefined {
+  const volume = linkedResourceOfType(graph, mount, 'container-volume');
+  return volume && placeOf(graph, volume);
 }
 
 /** For a mount whose source is not confirmed to be on the host: the host path that it may still be. */

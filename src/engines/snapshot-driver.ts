@@ -120,14 +120,14 @@ export interface ForkOptions {
   readonly members: readonly ContainerConfig[];
   /** They replace all its volumes and bind mounts. */
   readonly mounts: readonly ForkMount[];
-  /** False to drop whatever makes the engine start it or another member unasked, such as a restart policy. */
-  readonly mayAutostart: boolean;
   /** Where git is to accept a repository of another user. */
   readonly gitDirectories: readonly string[];
 }
 
 /** What it takes to run copies of containers beside the originals. */
 export interface Forker {
+  /** True if the engine can mount a part of a volume, and follows no link out of the volume to it. */
+  readonly hasSubpaths: boolean;
   /** `volumes` has the volumes' definitions, by name. */
   listMounts(config: ContainerConfig, volumes?: Readonly<Record<string, object>>): StorageMount[];
   /** Why a copy could not be kept apart from the original, and what a copy has to do without. Each is a clause. */
@@ -137,13 +137,8 @@ export interface Forker {
   ): { blockers: string[]; warnings: string[] };
   /** What `Rebuilder.build` takes to create the copy. It names no container, network or pod outside the fork. */
   configOf(saved: ContainerConfig, options: ForkOptions): ContainerConfig;
-  createVolume(name: string, forkId: string): Promise<void>;
-  /** The other containers of its fork, in any state. Empty if it is in none. */
-  listPeers(config: ContainerConfig): Promise<ContainerConfig[]>;
-  /** True if starting it makes the engine start `provider` too, and fails where that is paused. */
-  startsProvider(config: ContainerConfig, provider: ContainerConfig): boolean;
-  /** For an engine of which that is true. Makes its mounts, and returns the id of its process, which waits for the start. */
-  initialize(containerId: string): Promise<number>;
+  /** With `directory`, it is only a name for that host directory. */
+  createVolume(name: string, forkId: string, directory?: string): Promise<void>;
   /** Whether Compose would start `other` before `saved`, and wait until it runs or is healthy. */
   dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined;
   /** False if it has stopped, or is not healthy within a minute. */

@@ -5,7 +5,6 @@ import { StatusFailure } from '../engines/http.js';
 import { LiveTree } from './access/live-tree.js';
 import { withWorkers, type Workers } from './access/workers.js';
 import { snapshotDriverOf, type SnapshotContext } from './context.js';
-import { isBelowCopy } from './forks/paths.js';
 import { explainFailure, type Task } from './operations/task.js';
 import type { ContainerDomain, Warning } from './records.js';
 
@@ -23,13 +22,6 @@ export async function findMemoryBlocker(
   const { memory, restorer } = snapshotDriverOf(context, runtimeId);
   if (!memory || restorer.kind !== 'rebuild') return 'Portolan checkpoints processes only on Podman';
   if (config.state === 'paused') return 'it is paused';
-  // Resuming mounts it anew, without the check that a start has.
-  if (
-    restorer.forker
-      .listMounts(config)
-      .some(({ type, source }) => type === 'bind' && isBelowCopy(context, source))
-  )
-    return "it mounts only a part of a fork's directory";
   const blocker = memory.findBlocker(config);
   if (blocker) return blocker;
   const sharer = (await restorer.listDependents([config.containerId])).find((each) => each.sharesNamespaces);

@@ -1,10 +1,8 @@
 import type { Logger } from 'pino';
-import type { RunState } from '../engines/snapshot-driver.js';
 import { required } from '../graph/refs.js';
 import { badInput, PortolanError, type ErrorCode } from '../model/errors.js';
 import { MAX_FORKS_AT_ONCE } from '../model/forks.js';
 import { newId, parseId } from '../model/ids.js';
-import type { Container } from '../model/resource.js';
 import { optionalText } from '../registry/registration.js';
 import { newSnapshot } from './capture/capture.js';
 import { buildPlan, buildPlanForDomains, syncNewResources, type SnapshotInput } from './capture/plan.js';
@@ -21,7 +19,6 @@ import {
   type OpenFork,
 } from './forks/apply.js';
 import { createForks } from './forks/create.js';
-import { startWithCheckedMounts } from './forks/mount-guard.js';
 import { forkRuntimeOf } from './forks/plan.js';
 import { checkNoOpenChild, discardedRecordsOf, removeFork } from './forks/remove.js';
 import { checkStoredLocally } from './operations/lease-handover.js';
@@ -259,33 +256,6 @@ export class Sandboxes {
         sandbox.fork.runtimeId,
         containers.flatMap(({ facts }) => facts.containerId ?? []),
       );
-      await task.commit(DONE);
-    });
-  }
-
-  /** An operation, so that no other unpauses or writes meanwhile, and a crash leaves nothing paused. */
-  async startInFork(
-    fork: Fork,
-    { runtimeId, facts }: Container,
-    { stop, start }: { stop?: () => Promise<void>; start: (knownState?: RunState) => Promise<void> },
-  ): Promise<void> {
-    const { context } = this;
-    checkStoredLocally(context, fork.id);
-    // A closed fork's containers outlive its base.
-    const domains =
-      context.records.get('snapshot', fork.baseId)?.domains ??
-      containersOfSandbox(context.changelog.graph, context.records, fork).map(({ id, name }): Domain => ({
-        kind: 'container',
-        boundaryId: id,
-        title: name ?? id,
-        runtimeId: fork.fork.runtimeId,
-        strategy: 'none',
-        mechanism: null,
-      }));
-    await this.#run({ sandboxId: fork.id, snapshotId: fork.baseId }, domains, true, async (task) => {
-      task.step(`Starting ${facts.containerName}`);
-      await stop?.();
-      await startWithCheckedMounts(context, task, runtimeId ?? '', facts.containerId ?? '', start);
       await task.commit(DONE);
     });
   }

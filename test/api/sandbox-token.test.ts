@@ -229,6 +229,11 @@ test('it is refused for each way to the host, and at the next call where one app
   await listen(`${withSocket}/first`);
   renameSync(`${withSocket}/first`, `${withSocket}/a/agent.sock`);
 
+  const withSubpath = (Name: string, device: string, Subpath: string) => {
+    world.createVolume({ Name, DriverOpts: { type: 'none', o: 'bind', device } });
+    const part = { Type: 'volume', Source: Name, Target: '/part', VolumeOptions: { Subpath } };
+    return { Binds: [`${kept.root}:/rw`], Mounts: [part] };
+  };
   const cases: [object, RegExp | null][] = [
     [
       {
@@ -252,6 +257,8 @@ test('it is refused for each way to the host, and at the next call where one app
     [{ Binds: ['/proc/sys:/ro:ro'] }, /shows the host's \/proc/],
     [{ Binds: [`${plain}:/rw`] }, /is writable, and is not kept/],
     [{ Binds: [`${kept.root}:/rw`, `${kept.root}/inner:/ro:ro`] }, /replaced by a link/],
+    [withSubpath('at-mount', kept.root, 'inner'), null],
+    [withSubpath('below-mount', `${kept.root}/inner`, 'deeper'), /replaced by a link/],
     [{ Binds: ['stranger-data:/ro:ro'] }, /shared with stranger/],
   ];
   for (const [index, [HostConfig, reason]] of cases.entries()) {

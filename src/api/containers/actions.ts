@@ -5,7 +5,6 @@ import { findContainer, required } from '../../graph/refs.js';
 import { PortolanError } from '../../model/errors.js';
 import type { Container } from '../../model/resource.js';
 import type { StateChange } from '../../model/vocabulary.js';
-import { findForkToCheck } from '../../snapshots/forks/mount-guard.js';
 import { interrupts } from '../../snapshots/records.js';
 import { builder } from '../builder.js';
 import type { Context } from '../context.js';
@@ -30,22 +29,11 @@ function resolverOf(change: StateChange) {
     context: Context,
   ): Promise<MutationPayload> => {
     const container = findUnusedContainer(context, ref);
-    const run = (step: StateChange): Promise<void> =>
-      changeState(context, container, {
-        change: step,
-        role: context.role,
-        stopTimeoutSeconds: timeoutSeconds ?? undefined,
-      });
-    const { sandboxes } = context;
-    const fork = change !== 'stop' && change !== 'pause' && findForkToCheck(sandboxes.context, container);
-    if (!fork) await run(change);
-    else
-      await sandboxes.startInFork(fork, container, {
-        // Until it has stopped, it could replace a source itself.
-        stop: change === 'restart' ? () => run('stop') : undefined,
-        start: async (known) =>
-          known === 'running' ? undefined : run(change === 'restart' ? 'start' : change),
-      });
+    await changeState(context, container, {
+      change,
+      role: context.role,
+      stopTimeoutSeconds: timeoutSeconds ?? undefined,
+    });
     return payloadOf(context, container);
   };
 }

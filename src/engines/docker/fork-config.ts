@@ -106,7 +106,7 @@ function podOf({ pod, infra }: PodDefinition, forkId: string): PodDefinition {
 }
 
 export function forkDetailsOf(saved: Details, options: ForkOptions): Details {
-  const { forkId, mounts, mayAutostart, gitDirectories } = options;
+  const { forkId, mounts, gitDirectories } = options;
   const members = options.members.map(detailsOf);
   const { inspect, native, networks, ...rest } = withForkMounts(
     withForkNetworks(saved, members, forkId),
@@ -123,8 +123,7 @@ export function forkDetailsOf(saved: Details, options: ForkOptions): Details {
     return name ? [{ ref, id: name, name }] : [];
   };
   const { HostConfig } = native ?? inspect;
-  // Podman starts a container's dependencies with it.
-  const Dependencies = native?.Dependencies?.filter((ref) => mayAutostart && referenceTo(ref).length > 0);
+  const Dependencies = native?.Dependencies?.filter((ref) => referenceTo(ref).length > 0);
   const references = [...providersOf(HostConfig), ...(Dependencies ?? [])].flatMap(referenceTo);
 
   const settings = {
@@ -132,7 +131,6 @@ export function forkDetailsOf(saved: Details, options: ForkOptions): Details {
     AutoRemove: false,
     ContainerIDFile: '',
     ...(/^(host$|ns:)/.test(String(HostConfig.IpcMode)) && { IpcMode: 'shareable' }),
-    ...(!mayAutostart && { RestartPolicy: { Name: 'no', MaximumRetryCount: 0 } }),
   };
   const Labels = labelsOf(inspect.Config.Labels, forkId);
   return {
@@ -157,8 +155,6 @@ export function forkDetailsOf(saved: Details, options: ForkOptions): Details {
         Labels,
         Env: withSafeDirectories(native.Config.Env, gitDirectories),
         HealthLogDestination: native.Config.HealthLogDestination && 'local',
-        ...(!mayAutostart &&
-          native.Config.HealthcheckOnFailureAction === 'restart' && { HealthcheckOnFailureAction: 'none' }),
       },
       HostConfig: {
         ...native.HostConfig,

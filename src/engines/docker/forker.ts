@@ -6,7 +6,7 @@ import { nullIfMissing, route } from '../http.js';
 import { listOf } from '../reply-schemas.js';
 import type { ContainerConfig, ForkOptions, Forker, StorageMount } from '../snapshot-driver.js';
 import { libpod, LONG_CALL, nullIfRefused, type DockerApi } from './client.js';
-import { detailsOf, readDetails, toContainerConfig } from './container-config.js';
+import { detailsOf, toContainerConfig } from './container-config.js';
 import { withBody } from './dockerode.js';
 import { checkFork, forkDetailsOf } from './fork-config.js';
 import { listMounts } from './fork-mounts.js';
@@ -16,15 +16,12 @@ import { volumeHelperOf } from './podman-volumes.js';
 
 const Containers = listOf(z.object({ Id: z.string(), Names: listOf(z.string()) }));
 const Named = listOf(z.object({ Name: z.string() }));
-const Process = z.object({ State: z.object({ Pid: z.number() }) });
 const Health = z.object({
   State: z.object({ Running: z.boolean(), Health: z.object({ Status: z.string() }).nullish() }),
 });
 
 const HEALTH_TIMEOUT_MS = 60_000;
 const POLL_MS = 250;
-
-const filtersOf = (forkId: string): string => JSON.stringify({ label: [`${FORK_LABEL}=${forkId}`] });
 
 export class DockerForker implements Forker {
   readonly #api: DockerApi;
@@ -33,6 +30,10 @@ export class DockerForker implements Forker {
   constructor(api: DockerApi, dialect: Dialect) {
     this.#api = api;
     this.#dialect = dialect;
+  }
+
+  get hasSubpaths(): boolean {
+    return this.#dialect.hasSubpaths;
   }
 
   listMounts(config: ContainerConfig, volumes: Readonly<Record<string, object>> = {}): StorageMount[] {
@@ -50,34 +51,10 @@ export class DockerForker implements Forker {
     return { ...toContainerConfig(forkDetailsOf(detailsOf(saved), options)), image: saved.image };
   }
 
-  createVolume(name: string, forkId: string): Promise<void> {
-    const volume = { Name: name, Driver: 'local', Labels: { [FORK_LABEL]: forkId } };
+  createVolume(name: string, forkId: string, directory?: string): Promise<void> {
+    const DriverOpts = directory && { type: 'none', o: 'bind', device: directory };
+    const volume = { Name: name, Driver: 'local', DriverOpts, Labels: { [FORK_LABEL]: forkId } };
     return this.#api.send((docker) => docker.createVolume(withBody(volume)));
-  }
-
-  async listPeers(config: ContainerConfig): Promise<ContainerConfig[]> {
-    const forkId = detailsOf(config).inspect.Config.Labels?.[FORK_LABEL];
-    const others = forkId
-      ? (await this.#listContainers(forkId)).filter(({ Id }) => Id !== config.containerId)
-      : [];
-    const peers = await Promise.all(others.map(({ Id }) => readDetails(this.#api, this.#dialect, Id)));
-    return peers.flatMap((details) => (details ? toContainerConfig(details) : []));
-  }
-
-  #listContainers(forkId: string): Promise<z.infer<typeof Containers>> {
-    return this.#api.requestJson(Containers, (docker) =>
-      docker.listContainers({ all: true, filters: filtersOf(forkId) }),
-    );
-  }
-
-  startsProvider(config: ContainerConfig, { containerId }: ContainerConfig): boolean {
-    return detailsOf(config).native?.Dependencies?.includes(containerId) ?? false;
-  }
-
-  async initialize(containerId: string): Promise<number> {
-    await this.#api.send(libpod('POST', route`/containers/${containerId}/init`), LONG_CALL);
-    return (await this.#api.requestJson(Process, libpod('GET', route`/containers/${containerId}/json`))).State
-      .Pid;
   }
 
   dependencyOn(saved: ContainerConfig, other: ContainerConfig): 'started' | 'healthy' | undefined {
@@ -93,12 +70,15 @@ export class DockerForker implements Forker {
 
   async remove(forkId: string, containerIds: readonly string[]): Promise<void> {
     const [api, { podman }] = [this.#api, this.#dialect];
-    const filters = filtersOf(forkId);
+    const filters = JSON.stringify({ label: [`${FORK_LABEL}=${forkId}`] });
     // A container of an image that was committed from the fork has the label too.
     const isOwn = (name: string): boolean => name.includes(forkSuffixOf(forkId));
     const ownNames = (all: z.infer<typeof Named>): string[] => all.map(({ Name }) => Name).filter(isOwn);
 
-    const ids = (await this.#listContainers(forkId))
+    const containers = await api.requestJson(Containers, (docker) =>
+      docker.listContainers({ all: true, filters }),
+    );
+    const ids = containers
       .filter(({ Id, Names }) => containerIds.includes(Id) || Names.some(isOwn))
       .map(({ Id }) => Id);
     // A crash may have left one, which would keep the volumes in use.

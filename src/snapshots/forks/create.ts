@@ -18,9 +18,9 @@ import type { Task } from '../operations/task.js';
 import type { AnyRecord, ContainerDomain, Sandbox, Snapshot, StorageDomain } from '../records.js';
 import { Recreator } from '../restore/recreate.js';
 import { settleAll } from '../settle.js';
-import { holdsSource, startWithCheckedMounts } from './mount-guard.js';
+import { findOuterMount } from './nested-mounts.js';
 import { hostForksDirOf } from './paths.js';
-import type { SavedStorage } from './plan-mounts.js';
+import type { PlannedMount, SavedStorage } from './plan-mounts.js';
 import { planFork, type ForkMember, type ForkPlan } from './plan.js';
 import { removeFork } from './remove.js';
 
@@ -64,6 +64,7 @@ class NewFork {
   readonly #context: SnapshotContext;
   readonly #copies: Copy[] = [];
   readonly #containers: CreatedContainer[] = [];
+  readonly #directoryVolumes = new Map<string, string>();
 
   constructor(
     readonly workers: Workers,
@@ -154,7 +155,7 @@ class NewFork {
     const rebuilder = rebuilderOf(this.#context, runtimeId);
     for (const member of members) {
       const { manifest, merged, mounts } = member;
-      const config = this.#configOf(member);
+      const config = await this.#createConfig(member);
       this.task.step(`Creating ${config.name}`);
       const containerId = await recreator.create(
         { runtimeId, manifest: { ...manifest, config }, merged, isCopy: true },
@@ -167,36 +168,45 @@ class NewFork {
     }
   }
 
-  #configOf({ manifest, mounts }: ForkMember): ContainerConfig {
+  async #createConfig({ manifest, mounts }: ForkMember): Promise<ContainerConfig> {
     const { runtimeId, members } = this.plan;
-    const forkMounts = mounts.map(({ storage, ...mount }): ForkMount => {
-      const title = this.#copies.find(({ original }) => original === storage)?.domain.title;
-      if (!title) return { ...mount, isCopy: false };
-      return {
-        ...mount,
-        isCopy: true,
-        source: mount.type === 'bind' ? posix.join(title, mount.source) : title,
-      };
-    });
+    const forkMounts: ForkMount[] = [];
+    for (const mount of mounts) forkMounts.push(await this.#createMount(mount));
     const binds = mounts.filter(({ type, storage }) => type === 'bind' && storage);
     return rebuilderOf(this.#context, runtimeId).forker.configOf(manifest.config, {
       forkId: this.id,
       members: members.map((each) => each.manifest.config),
       mounts: forkMounts,
-      mayAutostart: !this.#canReplaceSource(),
       gitDirectories: binds
         .filter(({ source, storage }) => source === '' && storage?.domain.strategy === 'git_worktree')
         .map(({ target }) => target),
     });
   }
 
-  /** True if one of its containers could put a link in place of a mount's source. */
-  #canReplaceSource(): boolean {
-    const binds = this.plan.members
-      .flatMap(({ mounts }) => mounts)
-      .filter(({ type, storage }) => type === 'bind' && storage)
-      .map((mount) => ({ ...mount, source: posix.join(mount.storage?.domain.title ?? '', mount.source) }));
-    return binds.some((outer) => binds.some(({ source }) => holdsSource(outer, source)));
+  async #createMount(planned: PlannedMount): Promise<ForkMount> {
+    const { storage, ...mount } = planned;
+    const title = this.#copies.find(({ original }) => original === storage)?.domain.title;
+    if (!title) return { ...mount, isCopy: false };
+    if (mount.type === 'volume') return { ...mount, isCopy: true, source: title };
+    const nested = findOuterMount(
+      planned,
+      this.plan.members.flatMap(({ mounts }) => mounts),
+    );
+    if (!nested) return { ...mount, isCopy: true, source: posix.join(title, mount.source) };
+    const source = await this.#createVolumeAt(posix.join(title, nested.outer.source));
+    return { ...mount, isCopy: true, type: 'volume', source, subpath: nested.subpath };
+  }
+
+  /** One for each directory. Its name does not end as those of the copies do, so it is none of theirs. */
+  async #createVolumeAt(directory: string): Promise<string> {
+    const [context, { id }, { runtimeId }] = [this.#context, this, this.plan];
+    const existing = this.#directoryVolumes.get(directory);
+    if (existing) return existing;
+    const name = `${forkNameOf('directory', id)}-${this.#directoryVolumes.size}`;
+    await rebuilderOf(context, runtimeId).forker.createVolume(name, id, directory);
+    await context.watchers.connectionTo(runtimeId).sync.readCollection('volumes');
+    this.#directoryVolumes.set(directory, name);
+    return name;
   }
 
   /** The trees that were just written need no scan. */
@@ -277,11 +287,7 @@ class NewFork {
           );
       }
       this.task.step(`Starting ${nameOf(member)}`);
-      const run = (): Promise<void> =>
-        snapshotDriverOf(context, runtimeId).setRunState(containerId, 'running', 'stopped');
-      await (this.#canReplaceSource()
-        ? startWithCheckedMounts(context, this.task, runtimeId, containerId, run)
-        : run());
+      await snapshotDriverOf(context, runtimeId).setRunState(containerId, 'running', 'stopped');
     };
     for (const container of toStart) await start(container);
     const { sync } = context.watchers.connectionTo(runtimeId);

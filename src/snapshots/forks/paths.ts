@@ -18,11 +18,6 @@ export function forkIdOfPath(context: Paths, hostPath: string): string | undefin
   return copy ? forkId : undefined;
 }
 
-/** True for a part of a fork's copy, and false for a whole one. */
-export function isBelowCopy(context: Paths, hostPath: string): boolean {
-  return forkIdOfPath(context, posix.dirname(hostPath)) !== undefined;
-}
-
 /** The path must have no symbolic link in it. */
 export function isInForkCopies(context: Paths, forkId: string, hostPath: string): boolean {
   return forkIdOfPath(context, hostPath) === forkId;

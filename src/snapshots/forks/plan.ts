@@ -9,6 +9,7 @@ import { isContainer, isStorage, type ContainerDomain, type Snapshot, type Warni
 import type { Manifest } from '../repository/manifests.js';
 import { readManifest } from '../repository/read-manifest.js';
 import type { DirectoryEntry } from '../trees/entry.js';
+import { findOuterMount } from './nested-mounts.js';
 import { hostForksDirOf } from './paths.js';
 import { planMount, type PlannedMount, type SavedStorage } from './plan-mounts.js';
 
@@ -102,6 +103,8 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
     });
   }
 
+  if (!forker.hasSubpaths) checkNoNestedMount(members);
+
   for (const { kind, boundaryId, title } of snapshot.domains)
     if (kind === 'none' && context.changelog.graph.get(boundaryId)?.type === 'container-instance')
       warn(`${title} was not kept, so the fork has no copy of it.`, boundaryId);
@@ -116,4 +119,15 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
     storages,
     warnings,
   };
+}
+
+function checkNoNestedMount(members: readonly ForkMember[]): void {
+  const all = members.flatMap(({ mounts }) => mounts);
+  for (const { domain, mounts } of members) {
+    const nested = mounts.find((mount) => findOuterMount(mount, all));
+    if (nested)
+      throw refusal(
+        `${nested.target} in ${domain.title} comes from inside a writable mount, where a fork could replace it with a link to any path of the host. Docker 26 and Podman 5.4 prevent that. Upgrade, or keep it outside that mount`,
+      );
+  }
 }

@@ -2,8 +2,6 @@
 import { refreshEntry } from '../../files/refresh.js';
 import { PortolanError } from '../../model/errors.js';
 import { isA } from '../../model/resource.js';
-import { unpause } from '../capture/take-snapshot.js';
-import { startWithCheckedMounts } from '../forks/mount-guard.js';
 import { resumeProcesses } from '../memory.js';
 import { closeSandbox } from '../open-sandboxes.js';
 import { rebuilderOf, type SnapshotContext } from '../context.js';
@@ -23,8 +21,6 @@ export async function finishRestore(context: SnapshotContext, task: Task): Promi
   const replaced = inStartOrder(journal.recreated.flatMap(({ old }) => old ?? [])).toReversed();
   if (phase === 'starting') {
     task.step('Starting');
-    // A crash during a start in a fork leaves others paused.
-    await unpause(context, task);
     // An engine that restarts also starts an old container whose policy is `always`.
     await journal.stop(replaced);
     for (const { runtimeId, containerId, isEphemeral } of replaced)
@@ -33,12 +29,7 @@ export async function finishRestore(context: SnapshotContext, task: Task): Promi
       if (!('domain' in each)) await journal.resume(each);
       else if (!each.resumesMemory)
         await journal.start(each.domain.runtimeId, each.newId ?? '', each.newState);
-      else {
-        const [{ runtimeId }, id] = [each.domain, each.newId ?? ''];
-        await startWithCheckedMounts(context, task, runtimeId, id, () =>
-          resumeProcesses(context, task, runtimeId, id),
-        );
-      }
+      else await resumeProcesses(context, task, each.domain.runtimeId, each.newId ?? '');
     await journal.update({ phase: 'finishing' });
   }
 

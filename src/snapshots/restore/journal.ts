@@ -2,7 +2,6 @@
 import type { RunState } from '../../engines/snapshot-driver.js';
 import { messageOf } from '../../model/errors.js';
 import { snapshotDriverOf, type SnapshotContext } from '../context.js';
-import { startWithCheckedMounts } from '../forks/mount-guard.js';
 import { removeMemoryImages } from '../memory.js';
 import type { Task } from '../operations/task.js';
 import type { AnyRecord, Interrupted, Operation, RestoreJournal, Swap } from '../records.js';
@@ -61,11 +60,7 @@ export class Journal {
 
   /** Brings a stopped container into this state. */
   async start(runtimeId: string, containerId: string, state: RunState): Promise<void> {
-    const run = (known?: RunState): Promise<void> =>
-      snapshotDriverOf(this.context, runtimeId).setRunState(containerId, state, known);
-    await (state === 'stopped'
-      ? run()
-      : startWithCheckedMounts(this.context, this.task, runtimeId, containerId, run));
+    await snapshotDriverOf(this.context, runtimeId).setRunState(containerId, state);
   }
 
   /** A container that fails to start only causes a warning. Retrying could leave the restore unfinished for ever. */

@@ -1,13 +1,16 @@
 // Forks: what they get, what they cannot reach, and what is left of them.
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { HAS_CURRENT_ENGINES, inLabDirectory, run } from '../../support/lab.js';
 import { ALL_LANES, DOCKER, MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
-import { FILL, listContainerStates } from '../../support/restores.js';
+import { Client } from '../../support/client.js';
+import { FILL } from '../../support/restores.js';
 import { describeTree, TREE } from '../../support/sandboxes.js';
 import { IMAGE } from '../../support/simulated/world.js';
 
+/** Older engines cannot fork nested mounts. */
+const [SETTINGS, INNER] = HAS_CURRENT_ENGINES ? ['/settings', '/inner'] : ['/src/settings', '/src/inner'];
 const SERVE_DATA = 'exec httpd -f -p 80 -h /data';
 const fetchFrom = (host: string) => `wget -qO- http://${host}/row`;
 
@@ -28,7 +31,7 @@ async function startShop({ engine, createDirectory, register }: LaneContext) {
     app: {
       ...common,
       container_name: 'shop-app-1',
-      volumes: ['.:/src', './settings:/settings', '/cache'],
+      volumes: ['.:/src', '/cache', ...(HAS_CURRENT_ENGINES ? ['./settings:/settings'] : [])],
       depends_on: { db: { condition: engine.name === 'docker' ? 'service_healthy' : 'service_started' } },
     },
   };
@@ -69,7 +72,7 @@ onLanes((test) => {
       const read = (container: string) =>
         engine.sh(
           container,
-          `echo $(cat /own /cache/file) $(cat /src/code) $(cat /settings) $(${fetchFrom('db')}) $(${fetchFrom('shop-db-1')})`,
+          `echo $(cat /own /cache/file) $(cat /src/code) $(cat ${SETTINGS}) $(${fetchFrom('db')}) $(${fetchFrom('shop-db-1')})`,
         );
 
       expect(one.warnings).toEqual([]);
@@ -79,7 +82,7 @@ onLanes((test) => {
       await engine.sh(one.nameOf('shop-db-1'), 'echo one > /data/row');
       await engine.sh(
         app,
-        'echo one | tee /own /cache/file /src/code /settings; mkdir /src/new; touch /src/new/file',
+        `echo one | tee /own /cache/file /src/code ${SETTINGS}; mkdir /src/new; touch /src/new/file`,
       );
       expect([await read(app), await read(two.nameOf('shop-app-1')), await read('shop-app-1')]).toEqual([
         'one one one one one one',
@@ -233,14 +236,14 @@ onLanes((test) => {
       const { engine, createDirectory, register, take, fork, operate, mutationError, discard } = lane;
       const project = createDirectory({ 'inner/file': 'base' });
       await register(project);
-      await lane.run('web', `-v ${project}:/src -v ${project}/inner:/inner`);
+      await lane.run('web', `-v ${project}:/src ${HAS_CURRENT_ENGINES ? `-v ${project}/inner:/inner` : ''}`);
       const snapshot = await take('web');
       await engine.remove('web');
       const [parent] = await fork(snapshot);
       const [child] = await fork(parent.base);
-      await engine.sh(child.nameOf('web'), 'echo child > /inner/file');
+      await engine.sh(child.nameOf('web'), `echo child > ${INNER}/file`);
       await operate(`sandboxApply(id: "${child.id}")`);
-      expect(await engine.sh(parent.nameOf('web'), 'cat /inner/file')).toBe('child');
+      expect(await engine.sh(parent.nameOf('web'), `cat ${INNER}/file`)).toBe('child');
       expect(readFileSync(`${project}/inner/file`, 'utf8')).toBe('base');
 
       const other = await lane.openSandbox([project]);
@@ -250,7 +253,7 @@ onLanes((test) => {
       });
       await operate(`sandboxCommit(id: "${other.id}")`);
       for (const content of ['first', 'second']) {
-        await engine.sh(parent.nameOf('web'), `echo ${content} > /inner/file`);
+        await engine.sh(parent.nameOf('web'), `echo ${content} > ${INNER}/file`);
         await operate(`sandboxApply(id: "${parent.id}")`);
         expect(readFileSync(`${project}/inner/file`, 'utf8')).toBe(`${content}\n`);
       }
@@ -283,14 +286,6 @@ onLanes((test) => {
       expect(await applyParent('ln -sf /etc/passwd one')).toMatch(
         /made one in .* a symbolic link.* in outsider/,
       );
-      await engine.sh(child.nameOf('web'), `mv /src/inner /src/moved; ln -s ${project}/inner /src/inner`);
-      const linked = (await operate(`sandboxCheckpoint(id: "${child.id}")`)).snapshot.id;
-      expect(
-        await mutationError(`sandboxRollback(id: "${child.id}", checkpoint: "${linked}")`),
-      ).toMatchObject({
-        message: expect.stringContaining('leads out of its fork'),
-      });
-      expect(await listContainerStates(engine)).toContain(`${child.nameOf('web')} exited`);
 
       expect((await mutationError(`sandboxDiscard(id: "${parent.id}")`)).message).toContain(child.id);
       await lane.rollBack(child.id);
@@ -302,40 +297,85 @@ onLanes((test) => {
     },
   );
 
-  for (const network of ['none', 'container:writer'])
-    test(
-      `a fork cannot swap a link into a mount's source while a container starts, on the network ${network}`,
-      { on: MAIN_LANES, standard: network === 'none' ? 'docker' : undefined },
-      async (lane) => {
-        const { engine, createDirectory, register, take, fork, discard, mutationError } = lane;
-        const project = createDirectory({ 'inner/file': 'base' });
-        await register(project);
-        await lane.run('writer', `--restart always -v ${project}:/src`);
-        await lane.run('reader', `--network ${network} -v ${project}/inner:/inner`, {
-          script: 'touch /inner/ran; exec sleep 999',
-        });
-        const [{ id, nameOf }] = await fork(await take('writer', 'reader'));
-        for (const name of ['reader', 'writer']) await engine.remove(name);
-        rmSync(`${project}/inner/ran`);
-        expect((await engine.inspect(nameOf('writer'))).HostConfig.RestartPolicy.Name).toBe('no');
+  test(
+    'a link in place of a nested source does not lead out of the fork, whoever starts the container',
+    { on: HAS_CURRENT_ENGINES ? ALL_LANES : [], standard: 'docker' },
+    async (lane) => {
+      const { engine, createDirectory, register, take, fork, discard, operate } = lane;
+      const project = createDirectory({ 'app/deep/inner/file': 'base', 'app/settings': 'base', secret: '' });
+      await register(project);
+      await lane.run('writer', `--restart always -v ${project}/app:/src -v ${project}/app/deep:/deep`);
+      const mounts = `-v ${project}/app/deep/inner:/inner -v ${project}/app/settings:/settings:ro`;
+      await lane.run('reader', `--user 1234 --network container:writer ${mounts}`);
+      const [snapshot, files, before] = [
+        await take('writer', 'reader'),
+        describeTree(project),
+        await engine.listing(),
+      ];
+      const [{ id, base, nameOf, directory, warnings }] = await fork(snapshot);
+      const [writer, reader] = [nameOf('writer'), nameOf('reader')];
+      const read = () => engine.sh(reader, 'echo $(cat /inner/file) $(cat /settings)');
+      expect([warnings, await lane.diff(base)]).toEqual([[], []]);
+      expect((await engine.inspect(writer)).HostConfig.RestartPolicy.Name).toBe('always');
+      await engine.sh(writer, 'echo fork | tee /deep/inner/file /src/settings');
+      expect(await read()).toBe('fork fork');
 
-        const swap = `mv inner real; ln -s ${project}/inner inner; sleep 0.02; rm -r inner; mv real inner; sleep 0.02`;
-        await engine.cli(
-          'exec',
-          '--detach',
-          nameOf('writer'),
-          'sh',
-          '-c',
-          `cd /src; while :; do ${swap}; done`,
+      const readViews = async () => {
+        const { pathViews } = await lane.client.query(
+          `{ pathViews(path: "${directory}/app/settings") { path coherence container { containerName } } }`,
         );
-        let starts = 0;
-        for (let tries = 0; starts < 5 && tries < 50; tries++)
-          if (!(await mutationError(`containerRestart(ref: "${nameOf('reader')}")`))) starts++;
-        expect([starts, readdirSync(`${project}/inner`)]).toEqual([5, ['file']]);
-        expect(await listContainerStates(engine)).toContain(`${nameOf('writer')} running`);
-        await discard(id);
-      },
-    );
+        return pathViews
+          .filter(({ container }) => container?.containerName === reader)
+          .map(({ path, coherence }) => `${path} ${coherence}`);
+      };
+      expect(await readViews()).toEqual(['/settings TRANSPARENT']);
+      await engine.sh(writer, 'sed -i s/fork/edited/ /src/settings');
+      expect([await read(), await readViews()]).toEqual(['fork fork', ['/settings INDEPENDENT']]);
+      await engine.cli('restart', '-t', '0', reader);
+      expect(await read()).toBe('fork edited');
+
+      const checkpoint = (await operate(`sandboxCheckpoint(id: "${id}")`)).snapshot.id;
+      await engine.cli('kill', reader);
+      for (const [path, target] of [
+        ['deep/inner', `${project}/app/deep/inner`],
+        ['deep', `${project}/app/deep`],
+        ['settings', '../secret'],
+      ]) {
+        await engine.sh(writer, `cd /src; mv ${path} real; ln -s ${target} ${path}`);
+        await expect(engine.cli('start', reader)).rejects.toThrow(/escapes|no such file|outside/i);
+        await engine.sh(writer, `cd /src; rm ${path}; mv real ${path}`);
+      }
+      await engine.sh(writer, 'cd /src; rm settings; ln -s /etc/passwd settings');
+      await lane.rollBack(id, `checkpoint: "${checkpoint}"`);
+      expect([await read(), describeTree(project)]).toEqual(['fork edited', files]);
+
+      const { sandboxTokenCreate } = await lane.client.query(
+        `mutation { sandboxTokenCreate(id: "${id}") { token } }`,
+      );
+      await engine.sh(writer, 'sed -i s/edited/again/ /src/settings');
+      expect(await readViews()).toEqual(['/settings INDEPENDENT']);
+      await new Client(lane.url, sandboxTokenCreate.token).query(
+        `mutation { containerRestart(ref: "${reader}", timeoutSeconds: 0) { __typename } }`,
+      );
+      expect(await read()).toBe('fork again');
+      await discard(id);
+      expect(await engine.listing()).toEqual(before);
+    },
+  );
+
+  test(
+    'an engine without subpaths refuses a fork with a nested source',
+    { on: HAS_CURRENT_ENGINES ? [] : ['docker', 'podman'], standard: 'docker' },
+    async (lane) => {
+      const project = lane.createDirectory({ 'inner/file': 'base' });
+      await lane.register(project);
+      await lane.run('web', `-v ${project}:/src -v ${project}/inner:/inner:ro`);
+      expect(await lane.mutationError(`snapshotFork(id: "${await lane.take('web')}")`)).toMatchObject({
+        code: 'UNSUPPORTED',
+        message: expect.stringMatching(/\/inner in web comes from inside a writable mount.*Docker 26/),
+      });
+    },
+  );
 
   // Docker 20.10 cannot start such a container where the lab lacks a capability.
   test(
