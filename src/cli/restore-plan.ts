@@ -4,6 +4,7 @@ import type { Client } from './client.js';
 import { DOMAIN, WARNINGS, type DomainView, type PlanView, type SnapshotView } from './operation.js';
 import type { Selection } from './selection.js';
 import { lineOf, readDiff, type FileChangeView } from './snapshot-diff.js';
+import { formatTime } from './times.js';
 
 export interface RestoreTarget {
   readonly snapshot: SnapshotView;
@@ -77,7 +78,7 @@ export function describeRestore(target: RestoreTarget, preview: RestorePreview):
     ...snapshot.exclude.map((pattern) => `${pattern} (excluded)`),
   ];
   return [
-    `This restores ${restored.join(', ')} to ${snapshot.createdAt}.`,
+    `This restores ${restored.join(', ')} to ${formatTime(snapshot.createdAt)}.`,
     ...describeChanges(snapshot, preview),
     ...listLine('Restarts', namesOf(restarts)),
     ...listLine('Replaces', namesOf(replaces)),

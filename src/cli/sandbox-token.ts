@@ -4,6 +4,7 @@ import { badInput } from '../model/errors.js';
 import { packagePath } from '../model/package.js';
 import { addClientOptions, type Client, type ClientOptions } from './client.js';
 import { print, printJson, printStderr } from './terminal.js';
+import { formatTime } from './times.js';
 
 export interface SandboxToken {
   readonly token: string;
@@ -49,5 +50,5 @@ export function printMcpConfiguration({ url }: Client, { token, expiresAt }: San
   const main = packagePath('dist/cli/main.js');
   const env = { PORTOLAN_URL: url.href.replace(/\/graphql$/, ''), PORTOLAN_TOKEN: token };
   printJson({ mcpServers: { portolan: { command: process.execPath, args: [main, 'mcp'], env } } });
-  printStderr(`The token ends when the sandbox closes, or at ${expiresAt}.`);
+  printStderr(`The token ends when the sandbox closes, or at ${formatTime(expiresAt)}.`);
 }

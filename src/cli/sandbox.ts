@@ -21,6 +21,7 @@ import { addTokenCommand } from './sandbox-token.js';
 import { resolveSelections } from './selection.js';
 import { readSnapshot } from './snapshot-diff.js';
 import { printJson, printTable } from './terminal.js';
+import { formatTime } from './times.js';
 
 interface SandboxView extends ContainersView {
   readonly id: string;
@@ -183,7 +184,7 @@ function addList(sandbox: Command): void {
       found.map((each) => [
         each.id,
         each.sandboxState.toLowerCase(),
-        each.createdAt,
+        formatTime(each.createdAt),
         each.label,
         each.forkOf?.id ?? null,
         each.isFork ? each.containers.flatMap(portsOf).join(', ') : null,

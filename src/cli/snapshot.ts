@@ -11,6 +11,7 @@ import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from
 import { resolveSelections } from './selection.js';
 import { lineOf, readDiff, readSnapshot } from './snapshot-diff.js';
 import { CHANGE_STYLES, print, printJson, printTable } from './terminal.js';
+import { formatTime } from './times.js';
 
 interface DiffOptions extends ClientOptions {
   readonly only?: readonly string[];
@@ -68,10 +69,10 @@ function addList(snapshot: Command): void {
       ['ID', 'TAKEN', 'SIZE', 'DELETING FREES', 'EXPIRES', 'LABEL', 'COVERS'],
       all.map((each) => [
         each.id,
-        each.createdAt,
+        formatTime(each.createdAt),
         bytes(each.sizeBytes ?? 0),
         each.ownBytes === null ? null : bytes(each.ownBytes),
-        each.expiresAt ?? 'never',
+        each.expiresAt ? formatTime(each.expiresAt) : 'never',
         each.label,
         keptNamesOf(each) + (each.hasMemory ? ', with memory' : ''),
       ]),
