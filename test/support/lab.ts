@@ -16,6 +16,7 @@ export const NO_LAB_REASON =
 
 /** False for Debian 12's Docker, Podman and containerd. */
 export const HAS_CURRENT_ENGINES = process.env.PORTOLAN_TEST_ENGINES !== 'old';
+export const isOldPodman = ({ name }: { name: string }) => name === 'podman' && !HAS_CURRENT_ENGINES;
 
 /** The uid and gid of the lab's ordinary user. */
 export const LAB_UID = 4242;

@@ -64,11 +64,8 @@ export async function changeState(
   change: StateChange,
   stopTimeoutSeconds?: number,
 ): Promise<void> {
-  if (
-    change === 'restart' &&
-    dialect.isOldPodman &&
-    (await inspectContainer(api, containerId))?.HostConfig.AutoRemove
-  )
+  const restarted = dialect.podman && change === 'restart' && (await inspectContainer(api, containerId));
+  if (restarted && dialect.isOldPodman && restarted.HostConfig.AutoRemove)
     throw unsupported(
       'It was run with --rm, and Podman before version 5 may delete such a container when it restarts it.',
     );
@@ -78,10 +75,8 @@ export async function changeState(
     return from === 'paused' ? ['unpause', 'restart'] : ['restart'];
   };
   // Without a timeout, Podman restarts with one of its own, in place of the container's.
-  const ownSeconds = async (): Promise<number> =>
-    StopTimeout.parse((await inspectContainer(api, containerId))?.Config.StopTimeout);
   const seconds =
-    stopTimeoutSeconds ?? (dialect.podman && change === 'restart' ? await ownSeconds() : undefined);
+    stopTimeoutSeconds ?? (restarted ? StopTimeout.parse(restarted.Config.StopTimeout) : undefined);
   const callOf =
     (step: StateChange): Call =>
     (docker) => {

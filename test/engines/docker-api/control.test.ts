@@ -1,12 +1,11 @@
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
 import { expect } from 'vitest';
 import { actionOf, controlLookups, numbered, textsOf } from '../../support/control.js';
-import { HAS_CURRENT_ENGINES } from '../../support/lab.js';
+import { isOldPodman } from '../../support/lab.js';
 import { MAIN_LANES, onLanes, type Lane } from '../../support/lanes.js';
 import { eventually } from '../../support/portolan.js';
 
 const onBoth = (standard: Lane) => ({ on: MAIN_LANES, standard });
-const isOldPodman = ({ name }: { name: string }) => name === 'podman' && !HAS_CURRENT_ENGINES;
 const inShop = (service: string) =>
   `--network none --label com.docker.compose.project=shop --label com.docker.compose.service=${service}`;
 
@@ -132,8 +131,10 @@ onLanes((test) => {
       });
 
       const unread = await exec('web', ['sh', '-c', 'head -1; exit 3'], { stdin: 'line\n'.repeat(150_000) });
-      // Podman 4.3 stops sending the output once it fails to pass the input on.
-      expect(unread).toMatchObject({ exitCode: 3, ...(!isOldPodman(lane.engine) && { stdout: 'line\n' }) });
+      expect(unread).toMatchObject({ exitCode: 3, stdout: 'line\n' });
+      // Podman 4.3 by itself loses every second one.
+      for (let round = 0; round < 10; round++)
+        expect((await exec('web', ['echo', '$0 *'], { stdin: 'unread' })).stdout).toBe('$0 *\n');
 
       // Only root can kill from the host.
       await lane.engine.sh('web', 'rm /bin/sh');

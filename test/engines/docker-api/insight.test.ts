@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DEBIAN, labEngine, onEachRealEngine, OWN_IMAGE } from '../../support/engines.js';
-import { HAS_CURRENT_ENGINES, NO_LAB_REASON } from '../../support/lab.js';
+import { HAS_CURRENT_ENGINES, isOldPodman, NO_LAB_REASON } from '../../support/lab.js';
 import { packageLookups } from '../../support/packages.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
 import { FULL, reasonIfMissing, skipIf } from '../../support/prerequisites.js';
@@ -131,7 +131,7 @@ describe.each(['docker', 'podman', ...(HAS_CURRENT_ENGINES ? ONLY_CURRENT : [])]
       expect(totals.slice(0, 3)).toMatchObject(
         sums.slice(0, 3).map(([category, count, , size]) => ({
           count: Number(count),
-          ...(category === 'Images' && name === 'podman' && !HAS_CURRENT_ENGINES
+          ...(category === 'Images' && isOldPodman({ name })
             ? untold
             : { totalBytes: near(size), problem: null }),
         })),
