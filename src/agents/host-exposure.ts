@@ -148,8 +148,7 @@ async function findMountExposure(
   const { host, ownPaths, changelog } = context;
   const { mountType, readOnly, source } = mount.facts;
   if (mountType === 'tmpfs' || (mountType === 'other' && readOnly)) return undefined;
-  // A subpath shows no more than its volume, even once its file has been replaced.
-  const place = placeOf(changelog.graph, mount) ?? volumePlaceOf(changelog.graph, mount);
+  const place = placeOf(changelog.graph, mount);
   const isOnThisHost = place?.space === hostSpace(host.name);
   const volume = changelog.graph.get(place?.space ?? '');
   if (!place || !(isOnThisHost || volume)) return `shows ${source}, which this server cannot examine`;

@@ -38,6 +38,8 @@ export function placeOf(graph: GraphReader, resource: Resource): Place | undefin
     return { space: hostSpace(resource.facts.host), path: resource.facts.path };
   if (!isA(resource, 'container-mount') && !isA(resource, 'container-volume')) return undefined;
   const storage = mountMappingOf(graph, resource)?.storage;
+  // A container that has a subpath which was replaced still uses the volume, and gets the new one at its next start.
+  if (isA(resource, 'container-mount') && volumePlaceOf(graph, resource)) return storage;
   return storage?.coherence === 'transparent' ? storage : undefined;
 }
 

@@ -104,10 +104,13 @@ function storageOf(graph: Lookup, owner: Mount | Volume): Storage | null {
   if (mountType === 'bind') return source.startsWith('/') ? onHost(source, site) : null;
   const volume = linkedResourceOfType(graph, owner, 'container-volume');
   const whole = volume && storageOf(graph, volume);
-  if (!whole) return null;
+  if (!volume || !whole) return null;
+  const { dataPath } = volume.facts;
+  const resolved = site && dataPath ? relativeWithin(dataPath, site.path) : null;
   return {
     ...whole,
-    path: posix.resolve(whole.path, `./${subpath ?? ''}`),
+    path: posix.resolve(whole.path, `./${resolved ?? subpath ?? ''}`),
+    absent: whole.absent || (site?.absent ?? false),
     ...(site?.replaced && { coherence: 'independent' }),
   };
 }

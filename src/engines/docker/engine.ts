@@ -175,7 +175,7 @@ class DockerEngine implements Engine {
   }
 
   openFiles(containerId: string): FileReader {
-    return new ArchiveReader(this.#api, this.#dialect, containerId);
+    return new ArchiveReader(this.#api, this.#dialect, containerId, this.#subpaths);
   }
 
   async readFileOrigin(containerId: string, path: string, sizeBytes: number): Promise<FileOrigin> {
@@ -186,7 +186,7 @@ class DockerEngine implements Engine {
   }
 
   run(containerId: string, command: Command): Promise<CommandResult> {
-    return exec(this.#api, containerId, command);
+    return exec(this.#api, this.#dialect, containerId, command);
   }
 
   /** Docker's flag stays set for the whole run once any of its processes was killed, also where a user then ends it. */

@@ -20,6 +20,7 @@ import { nullIfMissing, StatusFailure } from '../http.js';
 import { nullIfRefused, type DockerApi } from './client.js';
 import { exec } from './exec.js';
 import type { Dialect } from './handshake.js';
+import type { SubpathIndex } from './podman-subpaths.js';
 import { optionalText, parseJson } from '../reply-schemas.js';
 
 const PathStat = z.object({
@@ -45,8 +46,10 @@ export class ArchiveReader implements FileReader {
   readonly #api: DockerApi;
   readonly #containerId: string;
   readonly #dialect: Dialect;
+  readonly #subpaths: SubpathIndex | null;
 
-  constructor(api: DockerApi, dialect: Dialect, containerId: string) {
+  constructor(api: DockerApi, dialect: Dialect, containerId: string, subpaths: SubpathIndex | null = null) {
+    this.#subpaths = subpaths;
     this.#api = api;
     this.#dialect = dialect;
     this.#containerId = containerId;
@@ -63,6 +66,7 @@ export class ArchiveReader implements FileReader {
   }
 
   async #requestStat(path: string): Promise<FileStat | null> {
+    await this.#subpaths?.checkReadable(this.#containerId, path);
     try {
       // For a dangling link, Podman answers 404 and describes the link all the same.
       const query = this.#queryFor(path);
@@ -99,7 +103,7 @@ export class ArchiveReader implements FileReader {
       timeoutMs: this.#api.timeoutMs,
       maxOutputBytes: 1024,
     };
-    const result = await nullIfRefused(exec(this.#api, this.#containerId, command));
+    const result = await nullIfRefused(exec(this.#api, this.#dialect, this.#containerId, command));
     const [, uid, gid] = /^(\d+):(\d+)\s*$/.exec(result?.stdout ?? '') ?? [];
     if (uid && gid) return { uid: Number(uid), gid: Number(gid) };
     throw new PortolanError(
@@ -160,6 +164,7 @@ export class ArchiveReader implements FileReader {
   }
 
   async *#readEntries(path: string): AsyncGenerator<TarEntry, void> {
+    await this.#subpaths?.checkReadable(this.#containerId, path);
     const query = this.#queryFor(path);
     const archive = this.#api.stream((docker) => docker.getContainer(this.#containerId).getArchive(query));
     for await (const { header, content } of this.#withEngineErrors(readTarEntries(archive)))

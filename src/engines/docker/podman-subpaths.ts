@@ -1,7 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import { isWithin } from '../../derive/paths.js';
+import { unsupported } from '../control.js';
 import { route } from '../http.js';
 import { libpod, nullIfRefused, type DockerApi } from './client.js';
+import { inspectContainer, runStateOf } from './container-config.js';
 import type { ContainerInspect } from './containers.js';
 import { MountPoints } from './mounts.js';
 
@@ -19,11 +22,22 @@ export class SubpathIndex {
 
   async addTo({ Id, Mounts }: ContainerInspect): Promise<void> {
     if (!Mounts.some(({ Type }) => Type === 'volume')) return;
-    const subpaths = this.#subpaths.get(Id) ?? (await this.#load(Id));
+    const subpaths = await this.#find(Id);
     for (const mount of Mounts) mount.SubPath ??= subpaths.get(mount.Destination) ?? null;
   }
 
-  async #load(containerId: string): Promise<ReadonlyMap<string, string | null>> {
+  /** In a stopped container, Podman's archive has the whole volume in place of the subpath. */
+  async checkReadable(containerId: string, path: string): Promise<void> {
+    const subpaths = [...(await this.#find(containerId))];
+    const [target] = subpaths.find(([at, subpath]) => subpath && isWithin(at, path)) ?? [];
+    const inspect = target && (await inspectContainer(this.#api, containerId));
+    if (inspect && runStateOf(inspect) === 'stopped')
+      throw unsupported(`${target} is a part of a volume, which Podman reads only while the container runs.`);
+  }
+
+  async #find(containerId: string): Promise<ReadonlyMap<string, string | null>> {
+    const known = this.#subpaths.get(containerId);
+    if (known) return known;
     const inspect = await nullIfRefused(
       this.#api.requestJson(Inspect, libpod('GET', route`/containers/${containerId}/json`)),
     );

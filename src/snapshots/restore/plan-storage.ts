@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { contains, isKeptDirectoryStrategy } from '../../derive/boundaries.js';
 import { resolveLinks } from '../../engines/files.js';
+import type { ContainerConfig } from '../../engines/snapshot-driver.js';
 import { retainedOfType } from '../../graph/traversal.js';
 import { PortolanError } from '../../model/errors.js';
 import { volumeOf } from '../affected-resources.js';
@@ -131,11 +132,28 @@ export async function findMissingVolumes(
           `${swap.name} needs the volume ${name}, which is gone and is not in this snapshot.`,
         );
       add({ runtimeId, name, config });
+      if (saved && isDirectoryName(context, runtimeId, saved, name)) continue;
       const message = `The volume ${name} of ${swap.name} is gone. It is created again, but its files are not restored.`;
       warnings.push({ code: 'not_restored', message, resourceId: boundaryId });
     }
   }
   return [...missing.values()];
+}
+
+/** Such a volume is only a name for a host directory, whose files outlive it. */
+function isDirectoryName(
+  context: SnapshotContext,
+  runtimeId: string,
+  { config, volumes }: Manifest<ContainerConfig>,
+  name: string,
+): boolean {
+  const { restorer } = snapshotDriverOf(context, runtimeId);
+  return (
+    restorer.kind === 'rebuild' &&
+    !restorer.forker
+      .listMounts(config, volumes)
+      .some(({ type, source }) => type === 'volume' && source === name)
+  );
 }
 
 export async function createMissingStorage(

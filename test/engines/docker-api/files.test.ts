@@ -2,8 +2,11 @@ import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'no
 import { describe, expect, test } from 'vitest';
 import { onEachRealEngine } from '../../support/engines.js';
 import { fileLookups } from '../../support/files.js';
+import { HAS_CURRENT_ENGINES } from '../../support/lab.js';
 import { fullOn } from '../../support/prerequisites.js';
 import { eventually, startPortolan } from '../../support/portolan.js';
+import { sandboxLookups } from '../../support/sandboxes.js';
+import { IMAGE } from '../../support/simulated/world.js';
 import { sha256, temporaryTree } from '../../support/temporary.js';
 
 const TREE = {
@@ -150,6 +153,47 @@ onEachRealEngine((open, engineName) => {
     await engine.act('web', 'start');
     await eventually(() => equivalents(id)).toEqual([file]);
   });
+
+  test.runIf(HAS_CURRENT_ENGINES)(
+    "a volume's subpath shows that part alone, also through a link and once it has been replaced",
+    async () => {
+      const { engine, root, views, rootOf, entries, client, container } = await start({
+        web: () => ['backed:/all', 'data:/data'],
+      });
+      const part = (volume: string, target: string, subpath: string) => [
+        '--mount',
+        `type=volume,src=${volume},dst=${target},${engineName === 'docker' ? 'volume-' : ''}subpath=${subpath}`,
+      ];
+      await engine.sh('web', 'ln -s src /all/link; cd /data; mkdir logs; touch outer logs/inner');
+      const mounts = [...part('backed', '/code', 'link'), ...part('data', '/logs', 'logs')];
+      await engine.cli('run', '--detach', '--name=parts', '--stop-signal=KILL', ...mounts, IMAGE);
+      await eventually(() => container('parts', 'state')).toEqual({ state: 'RUNNING' });
+      expect((await views('/code/main.js', { container: 'parts' })).toSorted()).toEqual([
+        `${root}/app/src/main.js`,
+        'parts:/code/main.js',
+        'web:/all/src/main.js',
+      ]);
+      expect(Object.keys(await entries(await rootOf('parts', '/logs')))).toEqual(['inner']);
+
+      await engine.sh('web', 'cd /data; mv logs old; mkdir logs; touch logs/inner');
+      expect(await views('/data/logs/inner', { container: 'web' })).toEqual([
+        'web:/data/logs/inner',
+        'parts:/logs/inner~',
+      ]);
+      expect((await sandboxLookups({ client }).plan('parts')).domains).toContainEqual(
+        expect.objectContaining({ displayName: 'data' }),
+      );
+
+      await engine.act('parts', 'stop');
+      const remote = await startPortolan([]);
+      await remote.add({
+        containerRuntime: { engineType: engine.engineType, endpoint: engine.endpoint, host: 'there' },
+      });
+      const there = fileLookups(remote);
+      const names = await there.entries(await there.rootOf('parts', '/logs')).then(Object.keys, String);
+      expect(String(names)).toMatch(engineName === 'docker' ? /^inner$/ : /only while the container runs/);
+    },
+  );
 
   describe.each([false, true])('with a remote engine: %s', (elsewhere) => {
     test(

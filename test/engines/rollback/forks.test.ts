@@ -358,6 +358,14 @@ onLanes((test) => {
         `mutation { containerRestart(ref: "${reader}", timeoutSeconds: 0) { __typename } }`,
       );
       expect(await read()).toBe('fork again');
+
+      for (const name of [reader, writer]) await engine.remove(name);
+      await engine.cli('volume', 'rm', `${nameOf('directory')}-0`);
+      const rollback = await operate(`sandboxRollback(id: "${id}", checkpoint: "${checkpoint}")`);
+      expect([JSON.stringify(rollback.warnings), await read()]).toEqual([
+        expect.not.stringContaining('volume'),
+        'fork edited',
+      ]);
       await discard(id);
       expect(await engine.listing()).toEqual(before);
     },
