@@ -18,7 +18,7 @@ import {
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
 import { addOpenCommand } from './sandbox-open.js';
 import { addTokenCommand } from './sandbox-token.js';
-import { resolveSelections } from './selection.js';
+import { findSelections } from './selection.js';
 import { readSnapshot } from './snapshot-diff.js';
 import { printJson, printTable } from './terminal.js';
 import { formatTime } from './times.js';
@@ -30,11 +30,12 @@ interface SandboxView extends ContainersView {
   readonly createdAt: string;
   readonly isFork: boolean;
   readonly forkOf: { readonly id: string } | null;
+  readonly parent: { readonly id: string } | null;
   readonly base: SnapshotView | null;
   readonly checkpoints: readonly SnapshotView[];
 }
 
-const SANDBOX = `id label sandboxState createdAt isFork forkOf { id } ${CONTAINERS}
+const SANDBOX = `id label sandboxState createdAt isFork forkOf { id } parent { id } ${CONTAINERS}
   base { ${SNAPSHOT} } checkpoints { ${SNAPSHOT} }`;
 
 export function addSandboxCommands(program: Command): void {
@@ -131,7 +132,7 @@ function addRollback(sandbox: Command): void {
     const client = await connect();
     const { checkpoint, force, json } = options;
     const snapshot = await readRollbackSnapshot(client, id, checkpoint);
-    const only = resolveSelections(options.only, snapshot.domains);
+    const only = await findSelections(client, options.only, snapshot.domains);
     const closesSandbox = checkpoint === undefined && !only;
     if (!(await confirmRestore(client, { snapshot, only, closesSandbox }, options))) return;
     const request = {
@@ -186,7 +187,7 @@ function addList(sandbox: Command): void {
         each.sandboxState.toLowerCase(),
         formatTime(each.createdAt),
         each.label,
-        each.forkOf?.id ?? null,
+        (each.parent ?? each.forkOf)?.id ?? null,
         each.isFork ? each.containers.flatMap(portsOf).join(', ') : null,
         each.base && keptNamesOf(each.base),
         each.checkpoints.map(({ id, label }) => (label ? `${id} (${label})` : id)).join(', '),

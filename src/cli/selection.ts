@@ -1,17 +1,13 @@
 // Resolves `--only NAME[:PATH]` against the domains of a snapshot.
 import { lstatSync, realpathSync, type Stats } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, posix, relative, resolve } from 'node:path';
 import { parentsOf, relativeWithin } from '../derive/paths.js';
-import { badInput, PortolanError } from '../model/errors.js';
+import { locateContainerPath, selectionsOf, type Location, type Selection } from '../mcp/locate-path.js';
+import { badInput, hasCode, PortolanError } from '../model/errors.js';
 import { asId } from '../model/ids.js';
 import { expandHome, looksLikePath } from './arguments.js';
+import type { Client } from './client.js';
 import { isKept, type DomainView } from './operation.js';
-
-/** The API's `RestoreSelection`. Without `paths` it is the whole domain. */
-export interface Selection {
-  readonly boundaryId: string;
-  readonly paths?: readonly string[];
-}
 
 interface Match {
   readonly domain: DomainView;
@@ -26,11 +22,35 @@ export function resolveSelections(
   domains: readonly DomainView[],
 ): Selection[] | undefined {
   if (!texts) return undefined;
-  const matches = texts.map((text) => resolveOne(text, domains));
-  return [...new Set(matches.map(({ domain }) => domain.boundaryId))].map((boundaryId) => {
-    const paths = matches.filter(({ domain }) => domain.boundaryId === boundaryId).map(({ path }) => path);
-    return paths.includes('') ? { boundaryId } : { boundaryId, paths: [...new Set(paths)] };
-  });
+  return selectionsOf(
+    texts
+      .map((text) => resolveOne(text, domains))
+      .map(({ domain: { boundaryId }, path }) => ({ boundaryId, path })),
+  );
+}
+
+/** As `resolveSelections`, but a container's path that lies in a mount selects that part of the volume or directory. */
+export async function findSelections(
+  client: Client,
+  texts: readonly string[] | undefined,
+  domains: readonly DomainView[],
+): Promise<Selection[] | undefined> {
+  const selections = resolveSelections(texts, domains);
+  const [kept, locations] = [domains.filter(isKept), [] as Location[]];
+  for (const { boundaryId, paths = [''] } of selections ?? [])
+    for (const path of paths) {
+      const container = { id: boundaryId, boundaryId };
+      const found =
+        path &&
+        (await locateContainerPath(client.request.bind(client), kept, container, posix.join('/', path)).catch(
+          (error: unknown) => {
+            // It is no container, or is gone.
+            if (!hasCode(error, 'NOT_FOUND')) throw error;
+          },
+        ));
+      locations.push(found && found.boundaryId !== boundaryId ? found : { boundaryId, path });
+    }
+  return selections && selectionsOf(locations);
 }
 
 /** Whether `path` is one of `paths`, or lies below one. */
