@@ -195,7 +195,8 @@ export function addDiscard(sandbox: Command): void {
   const connect = addClientOptions(command);
   command.action(async (ids: string[], { json }: ClientOptions) => {
     const [client, operations] = [await connect(), [] as object[]];
-    for (const id of ids) {
+    // A fork's own forks have to go first, and their ids are later.
+    for (const id of ids.toSorted((a, b) => b.trim().localeCompare(a.trim()))) {
       const request = { parameters: '$id: ID!', call: 'sandboxDiscard(id: $id)', variables: { id } };
       const operation = await waitForOperation(client, request);
       operations.push(operation);

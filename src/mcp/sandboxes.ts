@@ -88,11 +88,13 @@ export interface ContainerView {
     readonly source: string;
     readonly target: string;
     readonly readOnly: boolean;
+    readonly subpath: string | null;
+    readonly volume: { readonly backingPath: string | null } | null;
   }[];
 }
 
 export const CONTAINER = `containerName service imageRef presence state attention exitCode failure workingDir
-  ports { displayName } mounts { source target readOnly }`;
+  ports { displayName } mounts { source target readOnly subpath volume { backingPath } }`;
 
 /** `call` is a mutation's field, and `parameters` declares its variables. */
 export async function runOperation(
@@ -112,6 +114,18 @@ export async function runOperation(
 
 export function withWarnings(text: string, { warnings }: Operation): string {
   return joinParts([text, ...warnings.map(({ message }) => `Warning: ${message}`)]);
+}
+
+/** A volume that only names a host directory is shown as that. */
+function describeMount({
+  source,
+  subpath,
+  volume,
+  target,
+  readOnly,
+}: ContainerView['mounts'][number]): string {
+  const whole = volume?.backingPath ?? source;
+  return `${subpath ? `${whole}/${subpath}` : whole} at ${target}${readOnly ? ' (read-only)' : ''}`;
 }
 
 export function describeContainer(container: ContainerView): string {
@@ -144,8 +158,7 @@ export function describeContainer(container: ContainerView): string {
     state === 'RUNNING' &&
       ports.length &&
       `  ports: ${ports.map(({ displayName }) => displayName).join(', ')}`,
-    mounts.length &&
-      `  mounts: ${mounts.map(({ source, target, readOnly }) => `${source} at ${target}${readOnly ? ' (read-only)' : ''}`).join(', ')}`,
+    mounts.length && `  mounts: ${mounts.map(describeMount).join(', ')}`,
   ]);
 }
 

@@ -149,7 +149,15 @@ describe('rpm', () => {
 
     execFileSync(
       'rpm',
-      ['--dbpath', database, '--justdb', '--nodeps', '-U', `${root}/RPMS/noarch/hello-2.12.1-3.noarch.rpm`],
+      [
+        '--dbpath',
+        database,
+        '--justdb',
+        '--nodeps',
+        '--ignoresize',
+        '-U',
+        `${root}/RPMS/noarch/hello-2.12.1-3.noarch.rpm`,
+      ],
       quiet,
     );
     if (backend === 'bdb') {

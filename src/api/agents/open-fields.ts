@@ -67,7 +67,7 @@ const OPEN_FIELDS: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
   ContainerImage: resource(
     'imageId imageRef tags digest architecture os sizeBytes engineCreatedAt engineType runtime containers',
   ),
-  ContainerVolume: resource('volumeName driver engineType labels runtime mountedBy'),
+  ContainerVolume: resource('volumeName driver backingPath engineType labels runtime mountedBy'),
   ContainerNetwork: resource('networkName driver engineType runtime containers'),
   NetworkAttachment: open('network addresses aliases'),
   ContainerMount: resource('container mountType source target readOnly subpath volume'),

@@ -18,7 +18,7 @@ import { runRestore } from '../restore/restore.js';
 import type { DirectoryEntry } from '../trees/entry.js';
 import { isGitName, mergeTrees, type Merge } from '../trees/merge.js';
 import { parsePatterns } from '../trees/patterns.js';
-import { checkSourceLinks } from './source-links.js';
+import { checkMountSources } from './mount-sources.js';
 
 export interface DirectoryPair {
   readonly original: DirectoryDomain;
@@ -91,7 +91,7 @@ export async function mergeDirectory(
     isDeepStrictEqual(applied?.exclude ?? [], exclude);
   const merge = await mergeTrees(blobs, { base, theirs, ours: present, merged }, { exclude, onlyNewChanges });
   if (merge.conflicts.length > 0) return { ...merge, branches: [] };
-  await checkSourceLinks(workers, original, present, merge.tree);
+  await checkMountSources(workers, original, present, merge.tree);
   if (original.strategy !== 'git_worktree') return { ...merge, branches: [] };
   const transfer = { base, fork: theirs, branch: branchNameOf(sandbox.id), path: original.place.path };
   return { ...merge, ...(await withForkCommits(workers, merge.tree, transfer)) };

@@ -18,6 +18,10 @@ import type { Task } from '../operations/task.js';
 import type { AnyRecord, ContainerDomain, Sandbox, Snapshot, StorageDomain } from '../records.js';
 import { Recreator } from '../restore/recreate.js';
 import { settleAll } from '../settle.js';
+import { writeDirectory } from '../trees/blobs.js';
+import type { DirectoryEntry } from '../trees/entry.js';
+import { toBytes } from '../trees/paths.js';
+import { withEntry } from '../trees/with-entry.js';
 import { findOuterMount } from './nested-mounts.js';
 import { hostForksDirOf } from './paths.js';
 import type { PlannedMount, SavedStorage } from './plan-mounts.js';
@@ -138,9 +142,9 @@ class NewFork {
       copies.reduce((sum, { tree }) => sum + tree.size, 0),
     );
     const opened = await Promise.all(
-      copies.map(async ({ domain, manifest, tree }) => ({
-        live: await LiveTree.open(this.workers, storageSourceOf(domain, [], manifest.owners)),
-        to: tree,
+      copies.map(async (copy) => ({
+        live: await LiveTree.open(this.workers, storageSourceOf(copy.domain, [], copy.manifest.owners)),
+        to: await this.#addExcludedSources(copy),
       })),
     );
     await settleAll(
@@ -148,6 +152,21 @@ class NewFork {
         live.write({ from: await live.scan(), to, onUnknown: 'save', isNew: true }, { meter }),
       ),
     );
+  }
+
+  /** The snapshot does not tell who owned them, so anyone may write to them. */
+  async #addExcludedSources({ original, tree }: Copy): Promise<DirectoryEntry> {
+    const { blobs } = this.workers;
+    const sources = this.plan.members
+      .flatMap(({ mounts }) => mounts)
+      .flatMap(({ storage, isExcluded, source }) => (isExcluded && storage === original ? source : []));
+    let whole = tree;
+    // Outer ones first.
+    for (const source of sources.toSorted()) {
+      const empty = await writeDirectory(blobs, { ...tree, mode: 0o777, xattrs: [] }, new Map());
+      whole = await withEntry(blobs, whole, toBytes(source), empty);
+    }
+    return whole;
   }
 
   async #createContainers(recreator: Recreator): Promise<void> {
@@ -184,7 +203,7 @@ class NewFork {
   }
 
   async #createMount(planned: PlannedMount): Promise<ForkMount> {
-    const { storage, ...mount } = planned;
+    const { storage, isExcluded: _, ...mount } = planned;
     const title = this.#copies.find(({ original }) => original === storage)?.domain.title;
     if (!title) return { ...mount, isCopy: false };
     if (mount.type === 'volume') return { ...mount, isCopy: true, source: title };

@@ -11,16 +11,20 @@ import type { Manifest } from '../repository/manifests.js';
 import { lookUp } from '../trees/blobs.js';
 import type { DirectoryEntry } from '../trees/entry.js';
 import { toBytes } from '../trees/paths.js';
+import { createMatcher } from '../trees/patterns.js';
 
 export interface SavedStorage {
   readonly domain: StorageDomain;
   readonly manifest: Manifest;
   readonly tree: DirectoryEntry;
+  readonly exclude: readonly string[];
 }
 
 export interface PlannedMount extends StorageMount {
   /** Set if it shows a copy. For a directory, `source` is then relative to that. */
   readonly storage?: SavedStorage;
+  /** Its source is a directory that the snapshot excludes, and that the copy is to have empty. */
+  readonly isExcluded?: true;
 }
 
 export interface MountPlan {
@@ -82,7 +86,15 @@ async function planBind(
         return { mounts: [{ ...mount, source: rest ?? '', storage }] };
     }
 
-  if (!resolved?.stat) return leftOut('it was not kept, and is gone or cannot be read');
+  if (!resolved?.stat) return leftOut('it is not in the snapshot, and is gone or cannot be read');
+  const isDirectory = resolved.stat.kind === 'directory';
+  for (const { storage, path } of directories) {
+    const rest = relativeWithin(path, resolved.path);
+    if (rest && createMatcher(storage.exclude)?.(toBytes(rest), isDirectory))
+      return isDirectory
+        ? { mounts: [{ ...mount, source: rest, storage, isExcluded: true }] }
+        : leftOut('the snapshot excludes it');
+  }
   // Whoever can write to a kept directory could have pointed a link in it anywhere.
   for (const path of [mount.source, ...parentsOf(mount.source)]) {
     const parent = (await resolve(posix.dirname(path)))?.path ?? '';

@@ -65,7 +65,7 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
     const manifest = await readManifest(context, snapshot.id, domain);
     const tree = treeOf(manifest, domain.title);
     if (domain.strategy === 'git_worktree') await checkGitRepository(blobs, tree, domain.title);
-    storages.push({ domain, manifest, tree });
+    storages.push({ domain, manifest, tree, exclude: snapshot.exclude ?? [] });
   }
 
   const saved = await Promise.all(

@@ -4,7 +4,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { HAS_CURRENT_ENGINES, inLabDirectory, run } from '../../support/lab.js';
 import { ALL_LANES, DOCKER, MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
-import { Client } from '../../support/client.js';
+import { cliRunner } from '../../support/cli.js';
+import { connectOverHttp } from '../../support/mcp.js';
 import { FILL } from '../../support/restores.js';
 import { describeTree, TREE } from '../../support/sandboxes.js';
 import { IMAGE } from '../../support/simulated/world.js';
@@ -13,6 +14,8 @@ import { IMAGE } from '../../support/simulated/world.js';
 const [SETTINGS, INNER] = HAS_CURRENT_ENGINES ? ['/settings', '/inner'] : ['/src/settings', '/src/inner'];
 const SERVE_DATA = 'exec httpd -f -p 80 -h /data';
 const fetchFrom = (host: string) => `wget -qO- http://${host}/row`;
+const cliOf = (lane: LaneContext) =>
+  cliRunner(lane, { env: { PORTOLAN_URL: lane.url, PORTOLAN_TOKEN: lane.client.token } });
 
 /** `app` has the directory bound, whole and one file of it, and reaches `db` by its name. */
 async function startShop({ engine, createDirectory, register }: LaneContext) {
@@ -233,7 +236,7 @@ onLanes((test) => {
     'a fork of a fork is applied to that fork, and nothing is applied under another sandbox',
     { on: ['docker', 'podman, as a user'] },
     async (lane) => {
-      const { engine, createDirectory, register, take, fork, operate, mutationError, discard } = lane;
+      const { engine, createDirectory, register, take, fork, operate, mutationError } = lane;
       const project = createDirectory({ 'inner/file': 'base' });
       await register(project);
       await lane.run('web', `-v ${project}:/src ${HAS_CURRENT_ENGINES ? `-v ${project}/inner:/inner` : ''}`);
@@ -289,7 +292,7 @@ onLanes((test) => {
 
       expect((await mutationError(`sandboxDiscard(id: "${parent.id}")`)).message).toContain(child.id);
       await lane.rollBack(child.id);
-      for (const { id } of [child, parent]) await discard(id);
+      await cliOf(lane).json('sandbox', 'discard', parent.id, child.id.toLowerCase());
       expect([await lane.readSnapshot(parent.base, 'id'), existsSync(child.directory)]).toEqual([
         null,
         false,
@@ -345,6 +348,14 @@ onLanes((test) => {
         await expect(engine.cli('start', reader)).rejects.toThrow(/escapes|no such file|outside/i);
         await engine.sh(writer, `cd /src; rm ${path}; mv real ${path}`);
       }
+      await engine.sh(writer, 'echo later | tee /src/settings /deep/inner/file');
+      const path = `[{ boundaryId: "${(await lane.container(reader, 'id')).id}", paths: ["/inner/file"] }]`;
+      expect(await lane.mutationError(`snapshotRestore(id: "${checkpoint}", only: ${path})`)).toMatchObject({
+        code: 'BAD_INPUT',
+        message: expect.stringContaining(`is mounted from ${directory}/app/deep/inner`),
+      });
+      await cliOf(lane).json('snapshot', 'restore', checkpoint, '--only', `${reader}:/inner/file`, '--yes');
+      expect(await engine.sh(writer, 'echo $(cat /deep/inner/file /src/settings)')).toBe('fork later');
       await engine.sh(writer, 'cd /src; rm settings; ln -s /etc/passwd settings');
       await lane.rollBack(id, `checkpoint: "${checkpoint}"`);
       expect([await read(), describeTree(project)]).toEqual(['fork edited', files]);
@@ -354,8 +365,9 @@ onLanes((test) => {
       );
       await engine.sh(writer, 'sed -i s/edited/again/ /src/settings');
       expect(await readViews()).toEqual(['/settings INDEPENDENT']);
-      await new Client(lane.url, sandboxTokenCreate.token).query(
-        `mutation { containerRestart(ref: "${reader}", timeoutSeconds: 0) { __typename } }`,
+      const agent = await connectOverHttp(lane.url, sandboxTokenCreate.token);
+      expect(await agent.call('restart', { container: reader })).toContain(
+        `${directory}/app/settings at /settings`,
       );
       expect(await read()).toBe('fork again');
 
@@ -368,6 +380,43 @@ onLanes((test) => {
       ]);
       await discard(id);
       expect(await engine.listing()).toEqual(before);
+    },
+  );
+
+  test(
+    "a fork has nothing of an excluded source, and an apply does not remove a running container's source",
+    { on: ['docker', 'podman, as a user', 'rootless podman'], standard: 'docker' },
+    async (lane) => {
+      const { engine, operate, mutationError } = lane;
+      const project = lane.createDirectory({ 'app/code': 'base', 'var/data/rows': 'mine', '.env': 'secret' });
+      await lane.register(project);
+      await lane.run('app', `-v ${project}/app:/app`);
+      await lane.run('db', `--user 999 -v ${project}/var/data:/data -v ${project}/.env:/env:ro`);
+      const { snapshot } = await operate(
+        'snapshotCreate(input: { resources: ["app", "db"], exclude: ["var", ".env"] })',
+      );
+      const [{ id, base, nameOf, warnings }] = await lane.fork(snapshot.id);
+      expect(await engine.sh(nameOf('db'), 'touch /data/own; ls /data; cat /env 2>/dev/null || true')).toBe(
+        'own',
+      );
+      expect([warnings, await lane.diff(base)]).toEqual([
+        [
+          expect.stringContaining('at /env is left out, since the snapshot excludes it'),
+          expect.stringContaining('lacks'),
+        ],
+        [],
+      ]);
+
+      await lane.run('outsider', `-v ${project}/app/code:/code`);
+      await engine.sh(nameOf('app'), 'rm /app/code');
+      const apply = `sandboxApply(id: "${id}", force: true)`;
+      expect(await mutationError(apply)).toMatchObject({
+        code: 'CONFLICT',
+        message: expect.stringMatching(/removed the file app\/code .* outsider mounts it at \/code/),
+      });
+      await lane.client.query('mutation { containerStop(ref: "outsider") { __typename } }');
+      await operate(apply);
+      expect([readdirSync(`${project}/app`), readdirSync(`${project}/var/data`)]).toEqual([[], ['rows']]);
     },
   );
 

@@ -1,4 +1,4 @@
-// A fork must not decide, through a link that it has made, which host path an original container mounts.
+// An apply must not change which host path an original container mounts, nor take away what it needs to start again.
 import { posix } from 'node:path';
 import { sourcesBelow } from '../../derive/bind-sources.js';
 import { relativeWithin } from '../../derive/paths.js';
@@ -12,7 +12,7 @@ import { formatPath, toBytes } from '../trees/paths.js';
 /** As in Linux. */
 const MAX_LINKS = 40;
 
-export async function checkSourceLinks(
+export async function checkMountSources(
   { context, blobs }: Workers,
   { place, title }: DirectoryDomain,
   present: DirectoryEntry,
@@ -24,6 +24,14 @@ export async function checkSourceLinks(
       throw new PortolanError(
         'CONFLICT',
         `The fork has made ${formatPath(link)} in ${title} a symbolic link, which the engine would follow for ${mount.facts.target} in ${container.facts.containerName}. Exclude it, and make that change yourself.`,
+      );
+    const typeIn = async (tree: DirectoryEntry): Promise<string | undefined> =>
+      (await lookUp(blobs, tree, toBytes(path)))?.type;
+    const before = container.facts.pid !== null && (await typeIn(present));
+    if (before && before !== (await typeIn(merged)))
+      throw new PortolanError(
+        'CONFLICT',
+        `The fork has removed the ${before} ${path} from ${title}, and ${container.facts.containerName} mounts it at ${mount.facts.target}. Exclude it, or stop that container first.`,
       );
   }
 }
