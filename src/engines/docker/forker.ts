@@ -52,7 +52,9 @@ export class DockerForker implements Forker {
   }
 
   createVolume(name: string, forkId: string, directory?: string): Promise<void> {
-    const DriverOpts = directory && { type: 'none', o: 'bind', device: directory };
+    // Without an owner, Podman would reset the owner and mode of an empty volume at each start.
+    const ofCopy = this.#dialect.podman ? { o: 'uid=0,gid=0' } : undefined;
+    const DriverOpts = directory ? { type: 'none', o: 'bind', device: directory } : ofCopy;
     const volume = { Name: name, Driver: 'local', DriverOpts, Labels: { [FORK_LABEL]: forkId } };
     return this.#api.send((docker) => docker.createVolume(withBody(volume)));
   }

@@ -220,6 +220,10 @@ async function buildDomain(context: SnapshotContext, boundary: Resource): Promis
       };
   await checkNotOwnData(context, domain);
   if (snapshotDriver?.volumeSnapshots) return { ...domain, mechanism: snapshotDriver.mechanism };
+  return { ...domain, mechanism: await findCopyMechanism(context, domain) };
+}
+
+export async function findCopyMechanism(context: SnapshotContext, domain: StorageDomain): Promise<string> {
   const route = await findRoute(context, storageSourceOf(domain));
-  return { ...domain, mechanism: route.runtimeId === null ? 'copy' : 'copy through a helper container' };
+  return route.runtimeId === null ? 'copy' : 'copy through a helper container';
 }

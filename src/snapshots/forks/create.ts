@@ -11,6 +11,7 @@ import { storageSourceOf } from '../access/sources.js';
 import { withWorkers, type Workers } from '../access/workers.js';
 import { volumeOf } from '../affected-resources.js';
 import { Capture, newSnapshot } from '../capture/capture.js';
+import { findCopyMechanism } from '../capture/plan.js';
 import { resourceOf } from '../container-configs.js';
 import { rebuilderOf, snapshotDriverOf, type SnapshotContext } from '../context.js';
 import { branchNameOf, withOwnBranch } from '../git/branch.js';
@@ -18,10 +19,6 @@ import type { Task } from '../operations/task.js';
 import type { AnyRecord, ContainerDomain, Sandbox, Snapshot, StorageDomain } from '../records.js';
 import { Recreator } from '../restore/recreate.js';
 import { settleAll } from '../settle.js';
-import { writeDirectory } from '../trees/blobs.js';
-import type { DirectoryEntry } from '../trees/entry.js';
-import { toBytes } from '../trees/paths.js';
-import { withEntry } from '../trees/with-entry.js';
 import { findOuterMount } from './nested-mounts.js';
 import { hostForksDirOf } from './paths.js';
 import type { PlannedMount, SavedStorage } from './plan-mounts.js';
@@ -85,7 +82,7 @@ class NewFork {
     for (const [index, storage] of plan.storages.entries())
       this.#copies.push(await this.#createStorage(storage, index));
     await this.#writeCopies('directory');
-    // Podman sets the owner of a volume when a container first uses it.
+    // Whatever an engine does to a volume when a container first uses it is then overwritten.
     await this.#createContainers(recreator);
     await this.#writeCopies('volume');
     const base = await this.#saveBase(label);
@@ -142,9 +139,9 @@ class NewFork {
       copies.reduce((sum, { tree }) => sum + tree.size, 0),
     );
     const opened = await Promise.all(
-      copies.map(async (copy) => ({
-        live: await LiveTree.open(this.workers, storageSourceOf(copy.domain, [], copy.manifest.owners)),
-        to: await this.#addExcludedSources(copy),
+      copies.map(async ({ domain, manifest, tree }) => ({
+        live: await LiveTree.open(this.workers, storageSourceOf(domain, [], manifest.owners)),
+        to: tree,
       })),
     );
     await settleAll(
@@ -154,26 +151,10 @@ class NewFork {
     );
   }
 
-  /** The snapshot does not tell who owned them, so anyone may write to them. */
-  async #addExcludedSources({ original, tree }: Copy): Promise<DirectoryEntry> {
-    const { blobs } = this.workers;
-    const sources = this.plan.members
-      .flatMap(({ mounts }) => mounts)
-      .flatMap(({ storage, isExcluded, source }) => (isExcluded && storage === original ? source : []));
-    let whole = tree;
-    // Outer ones first.
-    for (const source of sources.toSorted()) {
-      const empty = await writeDirectory(blobs, { ...tree, mode: 0o777, xattrs: [] }, new Map());
-      whole = await withEntry(blobs, whole, toBytes(source), empty);
-    }
-    return whole;
-  }
-
   async #createContainers(recreator: Recreator): Promise<void> {
     const { runtimeId, members } = this.plan;
-    const rebuilder = rebuilderOf(this.#context, runtimeId);
     for (const member of members) {
-      const { manifest, merged, mounts } = member;
+      const { manifest, merged } = member;
       const config = await this.#createConfig(member);
       this.task.step(`Creating ${config.name}`);
       const containerId = await recreator.create(
@@ -182,8 +163,6 @@ class NewFork {
         [],
       );
       this.#containers.push({ member, containerId });
-      if (mounts.some(({ type, storage }) => type === 'volume' && storage))
-        await rebuilder.initializeVolumes(containerId);
     }
   }
 
@@ -203,7 +182,7 @@ class NewFork {
   }
 
   async #createMount(planned: PlannedMount): Promise<ForkMount> {
-    const { storage, isExcluded: _, ...mount } = planned;
+    const { storage, ...mount } = planned;
     const title = this.#copies.find(({ original }) => original === storage)?.domain.title;
     if (!title) return { ...mount, isCopy: false };
     if (mount.type === 'volume') return { ...mount, isCopy: true, source: title };
@@ -276,7 +255,11 @@ class NewFork {
       const config = domain.kind === 'volume' ? await driver.volumes?.readVolumeConfig(domain.title) : {};
       if (!boundaryId || !config) throw removedMeanwhile(domain.title);
       capture.manifests.set(boundaryId, { config, tree, owners: manifest.owners });
-      storage.push({ ...domain, boundaryId });
+      storage.push({
+        ...domain,
+        boundaryId,
+        mechanism: domain.mechanism ?? (await findCopyMechanism(context, domain)),
+      });
     }
     const saved = await capture.save();
     return { ...saved, domains: [...saved.domains, ...storage] };

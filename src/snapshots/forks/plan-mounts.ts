@@ -23,20 +23,28 @@ export interface SavedStorage {
 export interface PlannedMount extends StorageMount {
   /** Set if it shows a copy. For a directory, `source` is then relative to that. */
   readonly storage?: SavedStorage;
-  /** Its source is a directory that the snapshot excludes, and that the copy is to have empty. */
-  readonly isExcluded?: true;
 }
 
 export interface MountPlan {
   readonly mounts: readonly PlannedMount[];
   /** A clause about the mount. */
   readonly warning?: string;
+  /** Set in place of `mounts` if the snapshot excludes the directory that is mounted. It names that directory. */
+  readonly excluded?: string;
 }
 
 /** A read-only mount does not keep anyone from using a device, or another process's files. */
 const SYSTEM_DIRECTORIES = ['/dev', '/proc', '/run', '/var/run'];
 
 const leftOut = (reason: string): MountPlan => ({ mounts: [], warning: `is left out, since ${reason}` });
+
+function isExcluded(
+  { exclude }: SavedStorage,
+  path: string | null | undefined,
+  isDirectory: boolean,
+): boolean {
+  return !!path && !!createMatcher(exclude)?.(toBytes(posix.normalize(path)), isDirectory);
+}
 
 function readOnly(mount: StorageMount, inner: readonly PlannedMount[] = []): MountPlan {
   return {
@@ -56,6 +64,8 @@ export async function planMount(
     ({ domain }) =>
       domain.kind === 'volume' && domain.runtimeId === runtimeId && domain.title === mount.source,
   );
+  if (storage && isExcluded(storage, mount.subpath, true))
+    return { mounts: [], excluded: `${mount.source}/${mount.subpath}` };
   if (storage) return { mounts: [{ ...mount, storage }] };
   const exists = await volumeAccessOf(workers.context, runtimeId).readVolumeConfig(mount.source);
   return exists ? readOnly(mount) : leftOut('it was not kept, and is gone');
@@ -88,13 +98,12 @@ async function planBind(
 
   if (!resolved?.stat) return leftOut('it is not in the snapshot, and is gone or cannot be read');
   const isDirectory = resolved.stat.kind === 'directory';
-  for (const { storage, path } of directories) {
-    const rest = relativeWithin(path, resolved.path);
-    if (rest && createMatcher(storage.exclude)?.(toBytes(rest), isDirectory))
-      return isDirectory
-        ? { mounts: [{ ...mount, source: rest, storage, isExcluded: true }] }
-        : leftOut('the snapshot excludes it');
-  }
+  if (
+    directories.some(({ storage, path }) =>
+      isExcluded(storage, relativeWithin(path, resolved.path), isDirectory),
+    )
+  )
+    return isDirectory ? { mounts: [], excluded: resolved.path } : leftOut('the snapshot excludes it');
   // Whoever can write to a kept directory could have pointed a link in it anywhere.
   for (const path of [mount.source, ...parentsOf(mount.source)]) {
     const parent = (await resolve(posix.dirname(path)))?.path ?? '';

@@ -8,6 +8,7 @@ import { checkGitRepository } from '../git/branch.js';
 import { isContainer, isStorage, type ContainerDomain, type Snapshot, type Warning } from '../records.js';
 import type { Manifest } from '../repository/manifests.js';
 import { readManifest } from '../repository/read-manifest.js';
+import { writeDirectory, type BlobStore } from '../trees/blobs.js';
 import type { DirectoryEntry } from '../trees/entry.js';
 import { findOuterMount } from './nested-mounts.js';
 import { hostForksDirOf } from './paths.js';
@@ -75,7 +76,7 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
     })),
   );
   const configs = saved.map(({ manifest }) => manifest.config);
-  const members: ForkMember[] = [];
+  const [members, empty] = [[] as ForkMember[], new Map<string, SavedStorage>()];
   for (const { domain, manifest } of saved) {
     const { title, boundaryId } = domain;
     const checked = forker.check(manifest.config, configs);
@@ -86,6 +87,11 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
     const [own, mounts] = [forker.listMounts(manifest.config, manifest.volumes), [] as PlannedMount[]];
     for (const mount of own) {
       const planned = await planMount(workers, runtimeId, storages, mount);
+      if (planned.excluded) {
+        const storage = empty.get(planned.excluded) ?? (await planEmptyVolume(blobs, runtimeId, empty.size));
+        empty.set(planned.excluded, storage);
+        mounts.push({ ...mount, type: 'volume', source: storage.domain.title, subpath: undefined, storage });
+      }
       // A kept directory below the source may have a mount of its own.
       mounts.push(
         ...planned.mounts.filter(
@@ -116,8 +122,27 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
     snapshot,
     runtimeId,
     members: members.toSorted((a, b) => createdAtOf(a).localeCompare(createdAtOf(b))),
-    storages,
+    storages: [...storages, ...empty.values()],
     warnings,
+  };
+}
+
+/** It stands for an excluded directory. Nothing tells which user needs it, so any may write to it. */
+async function planEmptyVolume(blobs: BlobStore, runtimeId: string, index: number): Promise<SavedStorage> {
+  const attributes = { uid: 0, gid: 0, mode: 0o777, mtime: [Math.floor(Date.now() / 1000), 0] } as const;
+  return {
+    domain: {
+      kind: 'volume',
+      boundaryId: '',
+      runtimeId,
+      title: `excluded-${index}`,
+      strategy: 'snapshot',
+      mechanism: null,
+      isCaptured: false,
+    },
+    manifest: { config: {} },
+    tree: await writeDirectory(blobs, attributes, new Map()),
+    exclude: [],
   };
 }
 
