@@ -2,7 +2,7 @@
 import { PortolanError } from '../model/errors.js';
 import type { Client } from './client.js';
 import { DOMAIN, WARNINGS, type DomainView, type PlanView, type SnapshotView } from './operation.js';
-import type { Selection } from '../mcp/locate-path.js';
+import type { Selection } from '../mcp/locate.js';
 import { lineOf, readDiff, type FileChangeView } from './snapshot-diff.js';
 import { formatTime } from './times.js';
 

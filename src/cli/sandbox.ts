@@ -132,7 +132,7 @@ function addRollback(sandbox: Command): void {
     const client = await connect();
     const { checkpoint, force, json } = options;
     const snapshot = await readRollbackSnapshot(client, id, checkpoint);
-    const only = await findSelections(client, options.only, snapshot.domains);
+    const only = await findSelections(client, options.only, [snapshot]);
     const closesSandbox = checkpoint === undefined && !only;
     if (!(await confirmRestore(client, { snapshot, only, closesSandbox }, options))) return;
     const request = {

@@ -1,13 +1,13 @@
 // Resolves `--only NAME[:PATH]` against the domains of a snapshot.
 import { lstatSync, realpathSync, type Stats } from 'node:fs';
-import { join, posix, relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { parentsOf, relativeWithin } from '../derive/paths.js';
-import { locateContainerPath, selectionsOf, type Location, type Selection } from '../mcp/locate-path.js';
-import { badInput, hasCode, PortolanError } from '../model/errors.js';
+import { locate, selectionsOf, type Location, type Selection } from '../mcp/locate.js';
+import { badInput, PortolanError } from '../model/errors.js';
 import { asId } from '../model/ids.js';
 import { expandHome, looksLikePath } from './arguments.js';
 import type { Client } from './client.js';
-import { isKept, type DomainView } from './operation.js';
+import { isKept, type DomainView, type SnapshotView } from './operation.js';
 
 interface Match {
   readonly domain: DomainView;
@@ -29,28 +29,28 @@ export function resolveSelections(
   );
 }
 
-/** As `resolveSelections`, but a container's path that lies in a mount selects that part of the volume or directory. */
+/** As `resolveSelections`, with the parts of the volumes and directories that a container's path shows. */
 export async function findSelections(
   client: Client,
   texts: readonly string[] | undefined,
-  domains: readonly DomainView[],
+  snapshots: readonly SnapshotView[],
 ): Promise<Selection[] | undefined> {
-  const selections = resolveSelections(texts, domains);
-  const [kept, locations] = [domains.filter(isKept), [] as Location[]];
-  for (const { boundaryId, paths = [''] } of selections ?? [])
-    for (const path of paths) {
-      const container = { id: boundaryId, boundaryId };
-      const found =
-        path &&
-        (await locateContainerPath(client.request.bind(client), kept, container, posix.join('/', path)).catch(
-          (error: unknown) => {
-            // It is no container, or is gone.
-            if (!hasCode(error, 'NOT_FOUND')) throw error;
-          },
-        ));
-      locations.push(found && found.boundaryId !== boundaryId ? found : { boundaryId, path });
-    }
+  const selections = resolveSelections(texts, domainsOf(snapshots));
+  const locations: Location[] = [];
+  for (const { boundaryId, paths = [''] } of selections ?? []) {
+    const snapshot = snapshots.find(({ domains }) => domains.some((each) => each.boundaryId === boundaryId));
+    for (const path of paths)
+      locations.push(
+        ...(await locate(client.request.bind(client), snapshot?.id ?? '', { boundaryId, path })),
+      );
+  }
   return selections && selectionsOf(locations);
+}
+
+/** Each as the first of the snapshots has it. */
+export function domainsOf(snapshots: readonly SnapshotView[]): DomainView[] {
+  const all = snapshots.flatMap(({ domains }) => domains);
+  return all.filter((domain) => domain === all.find(({ boundaryId }) => boundaryId === domain.boundaryId));
 }
 
 /** Whether `path` is one of `paths`, or lies below one. */

@@ -3,7 +3,7 @@ import { PortolanError } from '../model/errors.js';
 import { PAGE_INFO, type Client } from './client.js';
 import { SNAPSHOT, type PlanView, type SnapshotView } from './operation.js';
 import { Progress } from './progress.js';
-import type { Selection } from '../mcp/locate-path.js';
+import type { Selection } from '../mcp/locate.js';
 import { isSelected } from './selection.js';
 
 export interface FileChangeView {

@@ -8,7 +8,7 @@ import { printPatch } from './patch.js';
 import { Progress } from './progress.js';
 import { lookUpId } from './resource-filter.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
-import { findSelections } from './selection.js';
+import { domainsOf, findSelections } from './selection.js';
 import { lineOf, readDiff, readSnapshot } from './snapshot-diff.js';
 import { CHANGE_STYLES, print, printJson, printTable } from './terminal.js';
 import { formatTime } from './times.js';
@@ -98,13 +98,11 @@ function addDiff(snapshot: Command): void {
   command.action(async (id: string, to: string | undefined, options: DiffOptions) => {
     const client = await connect();
     const { include, exclude, patch, json } = options;
-    const own = (await readSnapshot(client, id)).domains;
-    const others = to === undefined ? [] : (await readSnapshot(client, to)).domains;
-    const domains = [
-      ...own,
-      ...others.filter((other) => !own.some((each) => each.boundaryId === other.boundaryId)),
+    const snapshots = [
+      await readSnapshot(client, id),
+      ...(to === undefined ? [] : [await readSnapshot(client, to)]),
     ];
-    const only = await findSelections(client, options.only, domains);
+    const [only, domains] = [await findSelections(client, options.only, snapshots), domainsOf(snapshots)];
     const { changes } = await readDiff(client, { id, to, only, include, exclude, patch });
     if (json) return printJson(changes);
     for (const change of changes) {
@@ -125,7 +123,7 @@ function addRestore(snapshot: Command): void {
   command.action(async (id: string, options: RestoreOptions) => {
     const client = await connect();
     const found = await readSnapshot(client, id);
-    const only = await findSelections(client, options.only, found.domains);
+    const only = await findSelections(client, options.only, [found]);
     if (!(await confirmRestore(client, { snapshot: found, only }, options))) return;
     const request = {
       parameters: '$id: ID!, $only: [RestoreSelection!], $force: Boolean',

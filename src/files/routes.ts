@@ -72,7 +72,9 @@ function openEngineRoute(services: Services, entry: FsEntry): Route {
   const own = isA(owner, 'container-mount') && through(owner, path);
   if (own) return own;
 
-  for (const mount of owner ? dependentsOfType(graph, owner.id, 'container-mount') : []) {
+  const mounts = owner ? dependentsOfType(graph, owner.id, 'container-mount') : [];
+  // A subpath cannot always be read.
+  for (const mount of mounts.toSorted((a, b) => Number(!!a.facts.subpath) - Number(!!b.facts.subpath))) {
     const mapping = mountMappingOf(graph, mount);
     const inside = mapping && mappedPathOf(mapping, storage);
     // Where another mount covers a part, the container does not show the volume as it is.

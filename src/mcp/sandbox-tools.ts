@@ -161,7 +161,7 @@ const rollback = defineTool({
       (await resolveSelections(
         request,
         sandbox,
-        (await readSnapshot(request, snapshotId, '')).domains,
+        { id: snapshotId, domains: (await readSnapshot(request, snapshotId, '')).domains },
         paths,
       ));
     const operation = await runOperation(

@@ -34,12 +34,13 @@ export interface Sandbox {
     readonly id: string;
     readonly containerName: string;
     readonly service: string | null;
+    readonly workingDir: string | null;
     readonly mounts: readonly { readonly source: string; readonly target: string }[];
   }[];
 }
 
 const SANDBOX = `id label isFork parent { id isFork } base { id domains { boundaryId displayName strategy } }
-  checkpoints { id label createdAt } containers { id containerName service mounts { source target } }`;
+  checkpoints { id label createdAt } containers { id containerName service workingDir mounts { source target } }`;
 
 export async function readOpenSandboxes(
   request: Request,

@@ -2,13 +2,7 @@
 import { posix } from 'node:path';
 import { relativeWithin } from '../derive/paths.js';
 import { badInput } from '../model/errors.js';
-import {
-  locateContainerPath,
-  locateHostPath,
-  selectionsOf,
-  type Location,
-  type Selection,
-} from './locate-path.js';
+import { locate, selectionsOf, type Location, type Selection } from './locate.js';
 import type { Domain, Sandbox } from './sandboxes.js';
 import type { Request } from './tool.js';
 
@@ -29,37 +23,42 @@ export function formatPath(
   return hostPath;
 }
 
-/** Each text is a host path, `NAME` or `NAME:PATH`. One in a container may lie in a volume or directory that is mounted there. */
+/** Each text is a host path, `NAME` or `NAME:PATH`. */
 export async function resolveSelections(
   request: Request,
   sandbox: Sandbox,
-  domains: readonly Domain[],
+  { id, domains }: { id: string; domains: readonly Domain[] },
   texts: readonly string[],
 ): Promise<Selection[]> {
   const kept = domains.filter(({ strategy }) => strategy !== 'NONE');
   const idOf = (name: string): string | undefined =>
     kept.find(({ displayName }) => displayName === name)?.boundaryId;
-  const locate = async (text: string): Promise<Location | undefined> => {
-    if (text.startsWith('/')) return locateHostPath(kept, text);
-    const [, name = text, path] = /^([^:]*):(.+)$/s.exec(text) ?? [];
-    const container = sandbox.containers.find(
-      ({ containerName, service }) => containerName === name || (service === name && !idOf(name)),
-    );
-    const boundaryId = idOf(container?.containerName ?? name);
-    if (container && path !== undefined)
-      return locateContainerPath(request, kept, { id: container.id, boundaryId }, path);
-    return boundaryId ? { boundaryId, path: path ?? '' } : undefined;
+  const parse = (text: string): Location | undefined => {
+    if (text.startsWith('/'))
+      return kept.flatMap(({ boundaryId, displayName }) => {
+        const path = displayName.startsWith('/') ? relativeWithin(displayName, posix.resolve(text)) : null;
+        return path === null ? [] : { boundaryId, path };
+      })[0];
+    const [, name = text, path = null] = /^([^:]*):(.+)$/s.exec(text) ?? [];
+    const container = sandbox.containers.find(({ service }) => service === name);
+    const boundaryId = idOf(name) ?? idOf(container?.containerName ?? '');
+    const workingDir = sandbox.containers.find(
+      ({ containerName }) => idOf(containerName) === boundaryId,
+    )?.workingDir;
+    return boundaryId
+      ? { boundaryId, path: path && workingDir ? posix.resolve(workingDir, path) : path }
+      : undefined;
   };
 
   const locations: Location[] = [];
   for (const text of texts) {
-    const location = await locate(text.trim());
+    const location = parse(text.trim());
     if (!location)
       throw badInput(
         'paths',
         `${JSON.stringify(text)} is in nothing that is kept. That is ${kept.map(({ displayName }) => displayName).join(', ')}.`,
       );
-    locations.push(location);
+    locations.push(...(await locate(request, id, location)));
   }
   return selectionsOf(locations);
 }

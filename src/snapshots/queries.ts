@@ -8,13 +8,14 @@ import { Diffs, type Diff } from './diff/diffs.js';
 import { planApply, type ApplyPlan } from './forks/apply-plan.js';
 import type { OpenFork } from './forks/apply.js';
 import { readForkBytes } from './forks/disk-usage.js';
+import { locatePath, type Location } from './locate.js';
 import { checkStoredLocally, type LeaseReclaimer } from './operations/lease-handover.js';
 import { explainFailure } from './operations/task.js';
 import { QueryQueue } from './query-queue.js';
-import { isStoredByEngine, type Sandbox, type Snapshot } from './records.js';
+import { isStoredByEngine, type Domain, type Sandbox, type Snapshot } from './records.js';
 import { verifySnapshots, type SnapshotCheck } from './repository/verify.js';
 import { planRestore, type RestorePlan } from './restore/plan.js';
-import { parseSelection, type RestoreSelection } from './restore/selection.js';
+import { parseSelectedPath, parseSelection, type RestoreSelection } from './restore/selection.js';
 import { parsePatterns } from './trees/patterns.js';
 
 export interface DiffInput {
@@ -27,6 +28,13 @@ export interface DiffInput {
 export function requireSnapshot(context: SnapshotContext, id: string, field: string): Snapshot {
   checkStoredLocally(context, parseId(id, field));
   return required(context.records.readySnapshot(parseId(id, field)), 'snapshot', id);
+}
+
+function requireDomain({ domains }: Snapshot, boundaryId: string): Domain {
+  const id = parseId(boundaryId, 'boundaryId');
+  const domain = domains.find((each) => each.boundaryId === id);
+  if (domain) return domain;
+  throw badInput('boundaryId', `The snapshot has no domain ${id}.`);
 }
 
 export function throwExplained(error: unknown): never {
@@ -48,9 +56,7 @@ export class SnapshotQueries {
 
   async diff(snapshot: Snapshot, input: DiffInput, isFirstPage: boolean): Promise<Diff> {
     checkStoredLocally(this.context, snapshot.id);
-    const boundaryId = input.boundaryId == null ? null : parseId(input.boundaryId, 'boundaryId');
-    if (boundaryId && !snapshot.domains.some((each) => each.boundaryId === boundaryId))
-      throw badInput('boundaryId', `The snapshot has no domain ${boundaryId}.`);
+    const boundaryId = input.boundaryId == null ? null : requireDomain(snapshot, input.boundaryId).boundaryId;
     const request = {
       snapshot,
       to: input.to == null ? null : requireSnapshot(this.context, input.to, 'to'),
@@ -62,6 +68,15 @@ export class SnapshotQueries {
     if (recent) return recent;
     await this.reclaimer.reclaimFor(snapshot.domains);
     return this.#diffs.read(request).catch(throwExplained);
+  }
+
+  async locate(snapshot: Snapshot, boundaryId: string, path: string): Promise<Location[]> {
+    const [domain, parsed] = [requireDomain(snapshot, boundaryId), parseSelectedPath(path, 'path')];
+    if (domain.kind === 'container') {
+      checkStoredLocally(this.context, snapshot.id);
+      await this.reclaimer.reclaimFor([domain]);
+    }
+    return locatePath(this.context, snapshot, domain, parsed).catch(throwExplained);
   }
 
   async planRestore(

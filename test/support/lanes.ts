@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, onTestFinished, test } from 'vitest';
 import { sharedInSuite } from './cleanup.js';
+import { cliRunner } from './cli.js';
 import { createProject, serveEngines } from './drivers/all.js';
 import { dockerDriver } from './drivers/docker.js';
 import { labEngine, type Daemon, type LabEngine } from './engines.js';
@@ -35,6 +36,8 @@ function actionsOn(engine: LabEngine, lane: Lane, server: Server) {
   return {
     /** The `uid` and `gid` of the server, as options for a child process. */
     user,
+    /** `portolan`, as a client of this server. */
+    command: cliRunner(server, { env: { PORTOLAN_URL: server.url, PORTOLAN_TOKEN: server.client.token! } }),
     /** `flags` are those of `docker run`, and contain no quoted spaces. */
     run: (name: string, flags = '', { image = IMAGE, script = '' } = {}) =>
       engine.cli(

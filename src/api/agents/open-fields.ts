@@ -97,11 +97,12 @@ const OPEN_FIELDS: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
 
   Sandbox: open('id label sandboxState createdAt base checkpoints forkOf isFork parent containers diskBytes'),
   Snapshot: {
-    ...open('id label createdAt sizeBytes isUndo expiresAt exclude hasMemory domains warnings'),
+    ...open('id label createdAt sizeBytes isUndo expiresAt exclude hasMemory domains warnings locate'),
     diff: diffWithinScope,
     restorePlan: planWithinScope,
   },
   SandboxDomain: open('boundaryId boundary displayName strategy mechanism reason'),
+  SnapshotLocation: open('boundaryId path'),
   FileChange: open('boundaryId kind path isDirectory patch'),
   RestorePlan: {
     ...open('restores needsForce undoExpiresAt warnings'),

@@ -1,8 +1,10 @@
 import { boundariesOf } from '../../derive/boundaries.js';
 import { parseId } from '../../model/ids.js';
 import { buildPlan, type SnapshotInput } from '../../snapshots/capture/plan.js';
+import type { Location } from '../../snapshots/locate.js';
 import type { Domain, Plan, Snapshot, Warning } from '../../snapshots/records.js';
 import type { SnapshotCheck } from '../../snapshots/repository/verify.js';
+import { formatPath } from '../../snapshots/trees/paths.js';
 import { builder, type SchemaTypes } from '../builder.js';
 import { requireAdmin } from '../context.js';
 import { SandboxStrategy, defineEnum } from '../enums.js';
@@ -65,6 +67,18 @@ const PlanRef = builder.objectRef<Plan>('SandboxPlan').implement({
   fields: planFields,
 });
 
+const LocationRef = builder.objectRef<Location>('SnapshotLocation').implement({
+  description: 'A part of a snapshot, as `only` selects it.',
+  fields: (t) => ({
+    boundaryId: t.exposeID('boundaryId', { description: "Its domain's id." }),
+    path: t.string({
+      nullable: true,
+      description: "Relative to the domain's root, and written as in a diff. Null for the whole domain.",
+      resolve: ({ path }) => formatPath(path) || null,
+    }),
+  }),
+});
+
 SnapshotRef.implement({
   description: 'Containers and their storage at one moment.',
   interfaces: [NodeRef],
@@ -92,6 +106,18 @@ SnapshotRef.implement({
       nullable: true,
       description:
         'The size of its files, without the images below them. Snapshots share what they have in common.',
+    }),
+    locate: t.field({
+      type: [LocationRef],
+      description:
+        'Where it has a path. One in a container may lie in a volume or directory that was mounted there. What is kept of the mounts below the path follows. It is NOT_FOUND in a mount that was not kept.',
+      args: {
+        boundaryId: t.arg.id({ required: true, description: 'One of its domains.' }),
+        path: t.arg.string({ required: true, description: 'A path in that, written as in a diff.' }),
+      },
+      extensions: callsEngine(),
+      resolve: (snapshot, { boundaryId, path }, { sandboxes }) =>
+        sandboxes.queries.locate(snapshot, boundaryId, path),
     }),
     ownBytes: t.field({
       type: 'ByteCount',

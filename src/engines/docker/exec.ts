@@ -34,8 +34,7 @@ export async function exec(
   command: Command,
 ): Promise<CommandResult> {
   // It drops the output of a command that ends before all input has reached it.
-  const argv =
-    isOldPodman && command.stdin !== undefined ? [...READING_ALL_INPUT, ...command.argv] : command.argv;
+  const argv = isOldPodman && command.stdin ? [...READING_ALL_INPUT, ...command.argv] : command.argv;
   const id = await createExec(api, containerId, { ...command, argv });
   const frames = await startExec(api, id, command.stdin);
   const output = new CommandOutput(command.maxOutputBytes);

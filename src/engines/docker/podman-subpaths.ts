@@ -28,9 +28,9 @@ export class SubpathIndex {
 
   /** In a stopped container, Podman's archive has the whole volume in place of the subpath. */
   async checkReadable(containerId: string, path: string): Promise<void> {
-    const subpaths = [...(await this.#find(containerId))];
-    const [target] = subpaths.find(([at, subpath]) => subpath && isWithin(at, path)) ?? [];
-    const inspect = target && (await inspectContainer(this.#api, containerId));
+    const above = [...(await this.#find(containerId))].filter(([target]) => isWithin(target, path));
+    const [target, subpath] = above.toSorted(([a], [b]) => b.length - a.length)[0] ?? [];
+    const inspect = subpath && (await inspectContainer(this.#api, containerId));
     if (inspect && runStateOf(inspect) === 'stopped')
       throw unsupported(`${target} is a part of a volume, which Podman reads only while the container runs.`);
   }

@@ -1,13 +1,6 @@
 // Decides how each container is restored: in place, or by recreating it.
-import { posix } from 'node:path';
-import { isWithin } from '../../derive/paths.js';
-import {
-  isSameContainer,
-  type ContainerConfig,
-  type Rebuilder,
-  type StorageMount,
-} from '../../engines/snapshot-driver.js';
-import { badInput, PortolanError } from '../../model/errors.js';
+import { isSameContainer, type ContainerConfig, type Rebuilder } from '../../engines/snapshot-driver.js';
+import { PortolanError } from '../../model/errors.js';
 import type { Workers } from '../access/workers.js';
 import { isOwnContainer } from '../affected-resources.js';
 import { findRestoreBlockers } from '../capture/warnings.js';
@@ -24,7 +17,6 @@ import {
 import type { Manifest } from '../repository/manifests.js';
 import { readManifest } from '../repository/read-manifest.js';
 import type { Bytes } from '../trees/entry.js';
-import { formatPath, toBytes } from '../trees/paths.js';
 import { isSavedImage } from './recreate.js';
 
 /** A container as it is now, and its domain in the undo. */
@@ -129,7 +121,6 @@ export async function planContainer(
     return { swap: swapOf(domain, saved.config, present, true), present, saved, paths };
   }
 
-  checkNotMounted(driver.restorer.forker.listMounts(saved.config, saved.volumes), name, paths ?? []);
   const findLayerPath = async (rebuilder: Rebuilder): Promise<string | undefined> =>
     current && !current.isEphemeral && (await rebuilder.canStart(current))
       ? (await rebuilder.findLayer(current, () => workers.listMounts(domain.runtimeId)))?.path
@@ -162,18 +153,4 @@ async function findImageWarnings(
     `${image.tag} now names another image than the one that ${title} comes back with. ` +
     "Compose's next `up` would run that image on the restored data.";
   return [{ code: 'image_moved', message, resourceId: boundaryId }];
-}
-
-/** The container's own files hold nothing of a mount, so such a restore would succeed and bring nothing back. */
-function checkNotMounted(mounts: readonly StorageMount[], name: string, paths: readonly Bytes[]): void {
-  for (const path of paths) {
-    const [mount] = mounts
-      .filter(({ target }) => isWithin(toBytes(posix.resolve(target)), `/${path}`))
-      .toSorted((a, b) => b.target.length - a.target.length);
-    if (mount)
-      throw badInput(
-        'only',
-        `/${formatPath(path)} in ${name} is mounted from ${mount.source}, so select it there, if that was kept.`,
-      );
-  }
 }

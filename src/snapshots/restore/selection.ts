@@ -1,7 +1,9 @@
 import { badInput, PortolanError } from '../../model/errors.js';
 import { parseId } from '../../model/ids.js';
 import type { Workers } from '../access/workers.js';
+import type { SnapshotContext } from '../context.js';
 import { SideReader, type Side } from '../diff/sides.js';
+import { findInnermostMount, readSavedMounts } from '../locate.js';
 import type { ContainerDomain, Snapshot, StorageDomain } from '../records.js';
 import { lookUp } from '../trees/blobs.js';
 import type { Bytes } from '../trees/entry.js';
@@ -37,22 +39,40 @@ export function parseSelection(
       throw new PortolanError('NOT_FOUND', `The snapshot has no domain ${id}.`, { field: 'only' });
     if (paths?.length === 0)
       throw badInput('only', 'paths is empty. Leave it out to restore the whole domain.');
-    const [earlier = [], parsed] = [selection.get(id), paths?.map(parseSelectedPath)];
+    const [earlier = [], parsed] = [selection.get(id), paths?.map((path) => parseSelectedPath(path, 'only'))];
     selection.set(id, earlier && parsed && !parsed.includes('') ? [...earlier, ...parsed] : null);
   }
   return selection;
 }
 
-function parseSelectedPath(text: string): Bytes {
+export function parseSelectedPath(text: string, field: string): Bytes {
   const names = parsePath(text)
     .split('/')
     .filter((name) => name !== '' && name !== '.');
   if (text === '' || names.includes('..') || text.includes('\0'))
     throw badInput(
-      'only',
+      field,
       `${JSON.stringify(text)} is not a path inside the domain. Write it as a diff does.`,
     );
   return names.join('/');
+}
+
+/** Restoring the container's own files there would succeed, and bring nothing back. */
+export async function checkPathsNotMounted(
+  context: SnapshotContext,
+  snapshot: Snapshot,
+  domain: ContainerDomain,
+  paths: readonly Bytes[],
+): Promise<void> {
+  const mounts = await readSavedMounts(context, snapshot, domain);
+  for (const path of paths) {
+    const found = findInnermostMount(mounts, path);
+    if (found)
+      throw badInput(
+        'only',
+        `/${formatPath(path)} in ${domain.title} is mounted from ${found.mount.source}. \`Snapshot.locate\` tells what to select for it.`,
+      );
+  }
 }
 
 /** A path that is neither in the snapshot nor there now is probably misspelt. */

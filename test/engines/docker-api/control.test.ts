@@ -133,8 +133,10 @@ onLanes((test) => {
       const unread = await exec('web', ['sh', '-c', 'head -1; exit 3'], { stdin: 'line\n'.repeat(150_000) });
       expect(unread).toMatchObject({ exitCode: 3, stdout: 'line\n' });
       // Podman 4.3 by itself loses every second one.
-      for (let round = 0; round < 10; round++)
-        expect((await exec('web', ['echo', '$0 *'], { stdin: 'unread' })).stdout).toBe('$0 *\n');
+      for (let round = 0; round < 12; round++)
+        expect((await exec('web', ['echo', '$0 *'], { stdin: round % 2 ? 'unread' : '' })).stdout).toBe(
+          '$0 *\n',
+        );
 
       // Only root can kill from the host.
       await lane.engine.sh('web', 'rm /bin/sh');

@@ -1,5 +1,6 @@
 // What a snapshot leaves out, and restores of a part of one.
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
+import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { MAIN_LANES, onLanes } from '../../support/lanes.js';
 import { eventually } from '../../support/portolan.js';
@@ -35,6 +36,46 @@ onLanes((test) => {
         'later',
       ]);
       await eventually(() => listContainerStates(engine)).toEqual(['other running', 'web running']);
+    },
+  );
+
+  test(
+    "a container's path selects what was mounted there or below, also once the container is gone",
+    { on: ['docker', 'podman, as a user'], standard: 'docker' },
+    async ({ engine, run, createDirectory, register, take, container, command, mutationError }) => {
+      const [kept, unkept] = [createDirectory({ 'src/file': 'base' }), createDirectory()];
+      await register(kept);
+      const mounts = `-v db:/var/db/data -v ${kept}/src:/app -v ${unkept}:/unkept`;
+      await run('db', mounts);
+      const write = (text: string) =>
+        engine.sh('db', `echo ${text} | tee /own /var/db/conf /var/db/data/a /var/db/data/b /app/file`);
+      const read = () =>
+        engine.sh('db', 'echo $(cat /own /var/db/conf /var/db/data/a /var/db/data/b /app/file)');
+      await write('base');
+      await eventually(() => container('db', 'state')).toEqual({ state: 'RUNNING' });
+      const { id } = await container('db', 'id');
+      const snapshot = await take(id);
+      const restore = (path: string) =>
+        command.run('snapshot', 'restore', snapshot, '--only', `${id}:${path}`, '--yes');
+
+      await write('later');
+      await restore('/var/db/data/a');
+      expect(await read()).toBe('later later base later later');
+      await restore('/var/db');
+      expect(await read()).toBe('later base base base later');
+      expect(await restore('/unkept/file')).toMatchObject({
+        code: 3,
+        stderr: expect.stringContaining(`${unkept}, which was not kept`),
+      });
+      const only = `only: [{ boundaryId: "${id}", paths: ["/app/file"] }]`;
+      expect(await mutationError(`snapshotRestore(id: "${snapshot}", ${only})`)).toMatchObject({
+        code: 'BAD_INPUT',
+        message: expect.stringContaining(`is mounted from ${kept}/src`),
+      });
+
+      await engine.remove('db');
+      await restore('/app/file');
+      expect(readFileSync(`${kept}/src/file`, 'utf8')).toBe('base\n');
     },
   );
 

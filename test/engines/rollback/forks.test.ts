@@ -4,7 +4,6 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { HAS_CURRENT_ENGINES, inLabDirectory, run } from '../../support/lab.js';
 import { ALL_LANES, DOCKER, MAIN_LANES, onLanes, PODMAN, type LaneContext } from '../../support/lanes.js';
-import { cliRunner } from '../../support/cli.js';
 import { connectOverHttp } from '../../support/mcp.js';
 import { FILL } from '../../support/restores.js';
 import { describeTree, TREE } from '../../support/sandboxes.js';
@@ -14,8 +13,6 @@ import { IMAGE } from '../../support/simulated/world.js';
 const [SETTINGS, INNER] = HAS_CURRENT_ENGINES ? ['/settings', '/inner'] : ['/src/settings', '/src/inner'];
 const SERVE_DATA = 'exec httpd -f -p 80 -h /data';
 const fetchFrom = (host: string) => `wget -qO- http://${host}/row`;
-const cliOf = (lane: LaneContext) =>
-  cliRunner(lane, { env: { PORTOLAN_URL: lane.url, PORTOLAN_TOKEN: lane.client.token } });
 
 /** `app` has the directory bound, whole and one file of it, and reaches `db` by its name. */
 async function startShop({ engine, createDirectory, register }: LaneContext) {
@@ -292,7 +289,7 @@ onLanes((test) => {
 
       expect((await mutationError(`sandboxDiscard(id: "${parent.id}")`)).message).toContain(child.id);
       await lane.rollBack(child.id);
-      await cliOf(lane).json('sandbox', 'discard', parent.id, child.id.toLowerCase());
+      await lane.command.json('sandbox', 'discard', parent.id, child.id.toLowerCase());
       expect([await lane.readSnapshot(parent.base, 'id'), existsSync(child.directory)]).toEqual([
         null,
         false,
@@ -349,12 +346,7 @@ onLanes((test) => {
         await engine.sh(writer, `cd /src; rm ${path}; mv real ${path}`);
       }
       await engine.sh(writer, 'echo later | tee /src/settings /deep/inner/file');
-      const path = `[{ boundaryId: "${(await lane.container(reader, 'id')).id}", paths: ["/inner/file"] }]`;
-      expect(await lane.mutationError(`snapshotRestore(id: "${checkpoint}", only: ${path})`)).toMatchObject({
-        code: 'BAD_INPUT',
-        message: expect.stringContaining(`is mounted from ${directory}/app/deep/inner`),
-      });
-      await cliOf(lane).json('snapshot', 'restore', checkpoint, '--only', `${reader}:/inner/file`, '--yes');
+      await lane.command.json('snapshot', 'restore', checkpoint, '--only', `${reader}:/inner/file`, '--yes');
       expect(await engine.sh(writer, 'echo $(cat /deep/inner/file /src/settings)')).toBe('fork later');
       await engine.sh(writer, 'cd /src; rm settings; ln -s /etc/passwd settings');
       await lane.rollBack(id, `checkpoint: "${checkpoint}"`);
@@ -385,7 +377,7 @@ onLanes((test) => {
 
   test(
     "a fork has nothing of an excluded source, and an apply does not remove a running container's source",
-    { on: ['docker', 'podman, as a user', 'rootless podman'], standard: 'docker' },
+    { on: ALL_LANES, standard: 'docker' },
     async (lane) => {
       const { engine, operate, mutationError } = lane;
       const project = lane.createDirectory({ 'app/code': 'base', 'var/data/rows': 'mine', '.env': 'secret' });
@@ -396,9 +388,6 @@ onLanes((test) => {
         'snapshotCreate(input: { resources: ["app", "db"], exclude: ["var", ".env"] })',
       );
       const [{ id, base, nameOf, warnings }] = await lane.fork(snapshot.id);
-      expect(await engine.sh(nameOf('db'), 'touch /data/own; ls /data; cat /env 2>/dev/null || true')).toBe(
-        'own',
-      );
       expect([warnings, await lane.diff(base)]).toEqual([
         [
           expect.stringContaining('at /env is left out, since the snapshot excludes it'),
@@ -406,6 +395,17 @@ onLanes((test) => {
         ],
         [],
       ]);
+
+      expect(await engine.sh(nameOf('db'), 'touch /data/own; ls /data; cat /env 2>/dev/null || true')).toBe(
+        'own',
+      );
+      await lane.rollBack(id, `checkpoint: "${base}"`);
+      expect(await engine.sh(nameOf('db'), 'touch /data/later; ls /data')).toBe('later');
+
+      await engine.remove(nameOf('db'));
+      await engine.cli('volume', 'rm', nameOf('excluded-0'));
+      await lane.rollBack(id, `checkpoint: "${base}"`);
+      expect(await engine.sh(nameOf('db'), 'touch /data/again; ls /data')).toBe('again');
 
       await lane.run('outsider', `-v ${project}/app/code:/code`);
       await engine.sh(nameOf('app'), 'rm /app/code');

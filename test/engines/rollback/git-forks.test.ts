@@ -2,7 +2,6 @@
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
 import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
-import { cliRunner } from '../../support/cli.js';
 import { DEBIAN } from '../../support/engines.js';
 import { onLanes, type LaneContext } from '../../support/lanes.js';
 import { FAST_STOP } from '../../support/restores.js';
@@ -34,9 +33,7 @@ onLanes((test) => {
         HostConfig: { Binds: [`${project}:/src`] },
       });
       const status = sh('git status --short --ignored');
-      const { run } = cliRunner(lane, {
-        env: { PORTOLAN_URL: lane.url, PORTOLAN_TOKEN: lane.client.token! },
-      });
+      const { run } = lane.command;
       const { stdout } = await run('sandbox', 'fork', (await openSandbox(['dev'])).id, '--label', 'try');
       const [, id, container] =
         /^Opened the fork (\w+)\n {2}(dev-fork-\w+)\n {2}\/.*\/forks\//.exec(stdout) ?? [];
