@@ -4,9 +4,11 @@ import { relativeWithin } from '../derive/paths.js';
 import { resolveLinks } from '../engines/files.js';
 import type { ContainerConfig, StorageMount } from '../engines/snapshot-driver.js';
 import { nullIfUnreadable, PortolanError } from '../model/errors.js';
+import type { Workers } from './access/workers.js';
 import { snapshotDriverOf, type SnapshotContext } from './context.js';
-import { isStorage, type ContainerDomain, type Domain, type Snapshot } from './records.js';
+import type { ContainerDomain, Domain, Snapshot } from './records.js';
 import { readManifest } from './repository/read-manifest.js';
+import { lookUp } from './trees/blobs.js';
 import type { Bytes } from './trees/entry.js';
 import { formatPath, toBytes } from './trees/paths.js';
 
@@ -20,16 +22,16 @@ const targetOf = ({ target }: StorageMount): Bytes => toBytes(posix.resolve('/',
 
 /** The domain that has the path comes first, and then what is kept of the mounts below it. */
 export async function locatePath(
-  context: SnapshotContext,
+  workers: Workers,
   snapshot: Snapshot,
   domain: Domain,
   path: Bytes,
 ): Promise<[Location, ...Location[]]> {
   const own = { boundaryId: domain.boundaryId, path };
   if (domain.kind !== 'container' || path === '') return [own];
-  const mounts = await readSavedMounts(context, snapshot, domain);
+  const mounts = await readSavedMounts(workers.context, snapshot, domain);
   const locate = (mount: StorageMount, rest: Bytes): Promise<Location | undefined> =>
-    locateInMount(context, snapshot, domain, mount, rest);
+    locateInMount(workers, snapshot, domain, mount, rest);
   const below = await Promise.all(
     mounts.filter((mount) => relativeWithin(`/${path}`, targetOf(mount))).map((mount) => locate(mount, '')),
   );
@@ -67,22 +69,37 @@ export async function readSavedMounts(
 }
 
 async function locateInMount(
-  { host }: SnapshotContext,
-  { domains }: Snapshot,
+  workers: Workers,
+  snapshot: Snapshot,
   { runtimeId }: ContainerDomain,
   { type, source, subpath = '' }: StorageMount,
   rest: Bytes,
 ): Promise<Location | undefined> {
-  const resolved = type === 'bind' && (await resolveLinks(host.files, source).catch(nullIfUnreadable))?.path;
-  for (const domain of domains.filter(isStorage)) {
-    const start =
-      domain.kind === 'volume'
-        ? type === 'volume' && domain.runtimeId === runtimeId && domain.title === source && subpath
-        : type === 'bind' &&
-          (relativeWithin(domain.place.path, resolved || source) ??
-            relativeWithin(domain.place.path, source));
-    if (typeof start === 'string')
-      return { boundaryId: domain.boundaryId, path: posix.resolve('/', toBytes(start), rest).slice(1) };
-  }
+  const volume = snapshot.domains.find(
+    (each) => each.kind === 'volume' && each.runtimeId === runtimeId && each.title === source,
+  );
+  const start =
+    type === 'bind'
+      ? await locateHostPath(workers, snapshot, source)
+      : volume && { boundaryId: volume.boundaryId, path: toBytes(subpath) };
+  return start && { ...start, path: posix.resolve('/', start.path, rest).slice(1) };
+}
+
+/** The snapshot decides first, since a link may have taken the path's place. */
+async function locateHostPath(
+  { context, blobs }: Workers,
+  { id, domains }: Snapshot,
+  source: string,
+): Promise<Location | undefined> {
+  const resolved = await resolveLinks(context.host.files, source).catch(nullIfUnreadable);
+  for (const hostPath of [source, resolved?.path ?? source])
+    for (const domain of domains) {
+      const path = domain.kind === 'directory' ? relativeWithin(domain.place.path, hostPath) : null;
+      if (path === null) continue;
+      const { tree } = await readManifest(context, id, domain);
+      const entry = tree && (await lookUp(blobs, tree, toBytes(path)));
+      if (entry?.type === 'directory' || entry?.type === 'file')
+        return { boundaryId: domain.boundaryId, path: toBytes(path) };
+    }
   return undefined;
 }

@@ -76,7 +76,9 @@ export class SnapshotQueries {
       checkStoredLocally(this.context, snapshot.id);
       await this.reclaimer.reclaimFor([domain]);
     }
-    return locatePath(this.context, snapshot, domain, parsed).catch(throwExplained);
+    return withWorkers(this.context, (workers) => locatePath(workers, snapshot, domain, parsed)).catch(
+      throwExplained,
+    );
   }
 
   async planRestore(

@@ -1,6 +1,5 @@
 // What a snapshot leaves out, and restores of a part of one.
 // oxlint-disable vitest/no-standalone-expect -- it does not know the `test` of `onLanes`
-import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { MAIN_LANES, onLanes } from '../../support/lanes.js';
 import { eventually } from '../../support/portolan.js';
@@ -42,7 +41,7 @@ onLanes((test) => {
   test(
     "a container's path selects what was mounted there or below, also once the container is gone",
     { on: ['docker', 'podman, as a user'], standard: 'docker' },
-    async ({ engine, run, createDirectory, register, take, container, command, mutationError }) => {
+    async ({ engine, run, createDirectory, register, take, container, command, mutationError, shOnHost }) => {
       const [kept, unkept] = [createDirectory({ 'src/file': 'base' }), createDirectory()];
       await register(kept);
       const mounts = `-v db:/var/db/data -v ${kept}/src:/app -v ${unkept}:/unkept`;
@@ -74,8 +73,9 @@ onLanes((test) => {
       });
 
       await engine.remove('db');
-      await restore('/app/file');
-      expect(readFileSync(`${kept}/src/file`, 'utf8')).toBe('base\n');
+      shOnHost(kept, 'mv src moved; ln -s moved src');
+      await restore('/app');
+      expect(shOnHost(kept, 'echo $(cat src/file moved/file)')).toBe('base later');
     },
   );
 
