@@ -76,7 +76,8 @@ export async function openSqlite(file: string, { isReadOnly = false } = {}): Pro
         throw error;
       }
       const mode = isReadOnly ? 'query_only=ON' : 'journal_mode=WAL';
-      await connection.executeScript(`PRAGMA ${mode}; PRAGMA busy_timeout=2000;`);
+      // The timeout comes first, since a server that was just killed may still hold the file.
+      await connection.executeScript(`PRAGMA busy_timeout=2000; PRAGMA ${mode};`);
       return setUp();
     },
     close: () =>
