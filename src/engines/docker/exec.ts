@@ -29,12 +29,12 @@ const READING_ALL_INPUT = ['/bin/sh', '-c', '(exec "$@"); code=$?; cat >/dev/nul
 
 export async function exec(
   api: DockerApi,
-  { isOldPodman }: Dialect,
+  { podman }: Dialect,
   containerId: string,
   command: Command,
 ): Promise<CommandResult> {
-  // It drops the output of a command that ends before all input has reached it.
-  const argv = isOldPodman && command.stdin ? [...READING_ALL_INPUT, ...command.argv] : command.argv;
+  // Podman drops the output of a command that ends before all input has reached it.
+  const argv = podman && command.stdin ? [...READING_ALL_INPUT, ...command.argv] : command.argv;
   const id = await createExec(api, containerId, { ...command, argv });
   const frames = await startExec(api, id, command.stdin);
   const output = new CommandOutput(command.maxOutputBytes);

@@ -132,7 +132,7 @@ onLanes((test) => {
 
       const unread = await exec('web', ['sh', '-c', 'head -1; exit 3'], { stdin: 'line\n'.repeat(150_000) });
       expect(unread).toMatchObject({ exitCode: 3, stdout: 'line\n' });
-      // Podman 4.3 by itself loses every second one.
+      // Podman by itself loses many of these.
       for (let round = 0; round < 12; round++)
         expect((await exec('web', ['echo', '$0 *'], { stdin: round % 2 ? 'unread' : '' })).stdout).toBe(
           '$0 *\n',

@@ -39,7 +39,7 @@ onLanes((test) => {
         /^Opened the fork (\w+)\n {2}(dev-fork-\w+)\n {2}\/.*\/forks\//.exec(stdout) ?? [];
       const branch = container.replace('dev', 'portolan');
       expect((await run('sandbox', 'list')).stdout).toMatch(
-        new RegExp(`${id} +open +\\S+ +try +\\w{26} .*${container}`),
+        new RegExp(`${id} +open +[\\d-]{10} [\\d:]{8} +try +\\w{26} .*${container}`),
       );
 
       expect(await engine.sh(container, 'git branch --show-current')).toBe(branch);
