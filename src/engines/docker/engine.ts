@@ -35,6 +35,7 @@ import { ImageLister, listNetworks, listVolumes } from './inventory.js';
 import { changeState } from './lifecycle.js';
 import { readHealthProbes, readLog } from './logs.js';
 import { confirmOutOfMemory } from './podman-inspect.js';
+import { wrapToReadAllInput } from './podman-stdin.js';
 import { SubpathIndex } from './podman-subpaths.js';
 import { PodIndex } from './pods.js';
 import { parseJson } from '../reply-schemas.js';
@@ -185,8 +186,9 @@ class DockerEngine implements Engine {
       : origin;
   }
 
-  run(containerId: string, command: Command): Promise<CommandResult> {
-    return exec(this.#api, this.#dialect, containerId, command);
+  async run(containerId: string, command: Command): Promise<CommandResult> {
+    const wrapped = this.#dialect.podman ? await wrapToReadAllInput(this, containerId, command) : command;
+    return exec(this.#api, containerId, wrapped);
   }
 
   /** Docker's flag stays set for the whole run once any of its processes was killed, also where a user then ends it. */

@@ -9,7 +9,6 @@ import { assignmentsOf } from '../readings.js';
 import { Created, type DockerApi } from './client.js';
 import { withBody } from './dockerode.js';
 import { demultiplex } from './frames.js';
-import type { Dialect } from './handshake.js';
 
 const ExecInspect = z.object({
   Running: z.boolean(),
@@ -24,18 +23,9 @@ const KILL_WAIT_MS = 3000;
 /** An engine forgets a command when its container is removed. */
 const KILLED_BY_REMOVAL: ExecInspect = { Running: false, ExitCode: 137 };
 const ATTACHED = { Detach: false, Tty: false };
-/** Runs the arguments that follow as they are, and then reads what they have left. */
-const READING_ALL_INPUT = ['/bin/sh', '-c', '(exec "$@"); code=$?; cat >/dev/null 2>&1; exit $code', 'sh'];
 
-export async function exec(
-  api: DockerApi,
-  { podman }: Dialect,
-  containerId: string,
-  command: Command,
-): Promise<CommandResult> {
-  // Podman drops the output of a command that ends before all input has reached it.
-  const argv = podman && command.stdin ? [...READING_ALL_INPUT, ...command.argv] : command.argv;
-  const id = await createExec(api, containerId, { ...command, argv });
+export async function exec(api: DockerApi, containerId: string, command: Command): Promise<CommandResult> {
+  const id = await createExec(api, containerId, command);
   const frames = await startExec(api, id, command.stdin);
   const output = new CommandOutput(command.maxOutputBytes);
   const deadline = performance.now() + command.timeoutMs;

@@ -103,7 +103,7 @@ export class ArchiveReader implements FileReader {
       timeoutMs: this.#api.timeoutMs,
       maxOutputBytes: 1024,
     };
-    const result = await nullIfRefused(exec(this.#api, this.#dialect, this.#containerId, command));
+    const result = await nullIfRefused(exec(this.#api, this.#containerId, command));
     const [, uid, gid] = /^(\d+):(\d+)\s*$/.exec(result?.stdout ?? '') ?? [];
     if (uid && gid) return { uid: Number(uid), gid: Number(gid) };
     throw new PortolanError(

@@ -138,8 +138,23 @@ onLanes((test) => {
           '$0 *\n',
         );
 
+      // Like Debian's, this shell drops a variable with a dot in its name.
+      await lane.run('dotted', '--network none --env own.name=1');
+      for (const [name, env] of [
+        ['dotted', []],
+        ['web', ['given.name=1']],
+      ] as const) {
+        await lane.engine.sh(
+          name,
+          `rm /bin/sh; printf '#!/bin/ash\\nexec env -u own.name -u given.name ash "$@"' >/bin/sh; chmod +x /bin/sh`,
+        );
+        const { stdout } = await exec(name, ['cat', '-', '/proc/self/environ'], { stdin: 'input', env });
+        expect(stdout).toMatch(/^input.*\.name=1/s);
+      }
+
       // Only root can kill from the host.
       await lane.engine.sh('web', 'rm /bin/sh');
+      expect((await exec('web', ['cat'], { stdin: 'no shell' })).stdout).toBe('no shell');
       expect(await exec('web', ['sleep', '775'], { timeoutSeconds: 1 })).toMatchObject({
         timedOut: true,
         stillRuns: lane.asUser,
