@@ -31,6 +31,8 @@ export interface Engine {
   readonly identity: EngineIdentity;
   /** True if the engine is known to use the same file system as the server's host. */
   readonly sharesHostFiles: boolean;
+  /** What its readings lack, since the endpoint refuses a call that they can do without. */
+  readonly notice?: string;
   readonly control: ContainerControl;
   /** Left out by an engine that takes no snapshots. */
   readonly snapshotDriver?: SnapshotDriver;

@@ -178,7 +178,9 @@ export class RuntimeSession {
   async #writeRuntime(): Promise<void> {
     await this.#writer
       .write((draft) => {
-        const notices = [...(this.#pollingNotice ? [this.#pollingNotice] : []), ...this.sync.notices];
+        const notices = [this.#pollingNotice, this.engine.notice, ...this.sync.notices].filter(
+          (notice) => notice !== undefined,
+        );
         const runtime = reviseRuntime(draft, this.runtimeId, { notices });
         const problem = this.#problemOf(runtime?.facts.endpoint ?? '');
         if (runtime && problem) markUnreachable(draft, runtime, problem);

@@ -199,6 +199,20 @@ test('behind a proxy that blocks events and volumes, containers are polled and t
   ]);
 });
 
+test.each([
+  ['fails', failWith(500), [], 'Cannot read the container'],
+  ['is forbidden', forbidden, ['web'], 'subpath is shown as the whole volume'],
+])("where Podman's own inspect %s, the runtime reports that", async (_, fault, shown, notice) => {
+  const engine = identifyAsPodman(await simulate(), '5.8.0');
+  engine.world.run('web', { HostConfig: { Binds: ['data:/data'] } });
+  engine.inject(/libpod\/containers\/\w+\/json/, fault);
+  const server = await startPortolan([engine]);
+  expect([await names(server), await server.runtimes('notices')]).toEqual([
+    shown,
+    [{ notices: [expect.stringContaining(notice)] }],
+  ]);
+});
+
 test('an engine that hangs becomes unreachable and blocks no other', async () => {
   const [hung, healthy] = [await simulate(), await simulate()];
   hung.world.run('frozen');

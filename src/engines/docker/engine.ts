@@ -108,6 +108,10 @@ class DockerEngine implements Engine {
     this.#subpaths = dialect.podman && dialect.hasSubpaths ? new SubpathIndex(api) : null;
   }
 
+  get notice(): string | undefined {
+    return this.#subpaths?.notice;
+  }
+
   // No `since`: it replays at most 256 events and does not signal a gap, so callers relist instead.
   async watch(onEvent: (event: EngineEvent) => void, onEnd: (reason: Error) => void): Promise<void> {
     const { endpoint } = this.#api.address;

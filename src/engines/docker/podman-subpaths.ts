@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { isWithin } from '../../derive/paths.js';
+import { hasCode } from '../../model/errors.js';
 import { unsupported } from '../control.js';
-import { route } from '../http.js';
-import { libpod, nullIfRefused, type DockerApi } from './client.js';
+import { nullIfMissing, route } from '../http.js';
+import { libpod, type DockerApi } from './client.js';
 import { inspectContainer, runStateOf } from './container-config.js';
 import type { ContainerInspect } from './containers.js';
 import { MountPoints } from './mounts.js';
@@ -12,6 +13,8 @@ const Inspect = z.object({ Mounts: MountPoints });
 
 /** Podman's Docker API does not report a volume's subpath, so this uses the libpod API. A container never changes them. */
 export class SubpathIndex {
+  /** Set once a proxy has refused the libpod API. */
+  notice: string | undefined;
   readonly #api: DockerApi;
   /** By container, and then by target. */
   readonly #subpaths = new LRUCache<string, ReadonlyMap<string, string | null>>({ max: 10_000 });
@@ -38,9 +41,13 @@ export class SubpathIndex {
   async #find(containerId: string): Promise<ReadonlyMap<string, string | null>> {
     const known = this.#subpaths.get(containerId);
     if (known) return known;
-    const inspect = await nullIfRefused(
+    const inspect = await nullIfMissing(
       this.#api.requestJson(Inspect, libpod('GET', route`/containers/${containerId}/json`)),
-    );
+    ).catch((error: unknown) => {
+      if (!hasCode(error, 'UNSUPPORTED')) throw error;
+      this.notice = `A mount of a volume's subpath is shown as the whole volume: ${error.message}`;
+      return null;
+    });
     const subpaths = new Map(inspect?.Mounts.map(({ Destination, SubPath }) => [Destination, SubPath]));
     if (inspect) this.#subpaths.set(containerId, subpaths);
     return subpaths;

@@ -12,7 +12,7 @@ export function simulate(version?: ApiVersion, socketPath = join(temporaryDirect
 }
 
 /** Makes the engine identify itself as Podman. */
-export function identifyAsPodman(engine: SimulatedEngine) {
-  engine.identity.version = { Version: '5.2.0-simulated', Components: [{ Name: 'Podman Engine' }] };
+export function identifyAsPodman(engine: SimulatedEngine, version = '5.2.0') {
+  engine.identity.version = { Version: `${version}-simulated`, Components: [{ Name: 'Podman Engine' }] };
   return engine;
 }
