@@ -1,14 +1,13 @@
 // Where a snapshot has a container's path. The container's own files hold nothing of what is mounted in it.
 import { posix } from 'node:path';
 import { relativeWithin } from '../derive/paths.js';
-import { resolveLinks } from '../engines/files.js';
-import type { ContainerConfig, StorageMount } from '../engines/snapshot-driver.js';
-import { nullIfUnreadable, PortolanError } from '../model/errors.js';
+import type { StorageMount } from '../engines/snapshot-driver.js';
+import { PortolanError } from '../model/errors.js';
 import type { Workers } from './access/workers.js';
-import { snapshotDriverOf, type SnapshotContext } from './context.js';
-import type { ContainerDomain, Domain, Snapshot } from './records.js';
+import type { SnapshotContext } from './context.js';
+import type { Domain, Snapshot } from './records.js';
 import { readManifest } from './repository/read-manifest.js';
-import { lookUp } from './trees/blobs.js';
+import { findSavedSource, savedMountsOf, type SavedTree } from './saved-mounts.js';
 import type { Bytes } from './trees/entry.js';
 import { formatPath, toBytes } from './trees/paths.js';
 
@@ -29,9 +28,16 @@ export async function locatePath(
 ): Promise<[Location, ...Location[]]> {
   const own = { boundaryId: domain.boundaryId, path };
   if (domain.kind !== 'container' || path === '') return [own];
-  const mounts = await readSavedMounts(workers.context, snapshot, domain);
-  const locate = (mount: StorageMount, rest: Bytes): Promise<Location | undefined> =>
-    locateInMount(workers, snapshot, domain, mount, rest);
+  const [{ context }, { runtimeId }] = [workers, domain];
+  const mounts = savedMountsOf(context, runtimeId, await readManifest(context, snapshot.id, domain));
+  const storages = {
+    directories: await readSavedDirectories(context, snapshot),
+    volumes: snapshot.domains.filter((each) => each.kind === 'volume' && each.runtimeId === runtimeId),
+  };
+  const locate = async (mount: StorageMount, rest: Bytes): Promise<Location | undefined> => {
+    const source = await locateSource(workers, storages, mount);
+    return source && { ...source, path: posix.resolve('/', source.path, rest).slice(1) };
+  };
   const below = await Promise.all(
     mounts.filter((mount) => relativeWithin(`/${path}`, targetOf(mount))).map((mount) => locate(mount, '')),
   );
@@ -57,49 +63,27 @@ export function findInnermostMount(
     .toSorted((a, b) => a.rest.length - b.rest.length)[0];
 }
 
-export async function readSavedMounts(
+async function readSavedDirectories(
   context: SnapshotContext,
-  { id }: Snapshot,
-  domain: ContainerDomain,
-): Promise<StorageMount[]> {
-  const { restorer } = snapshotDriverOf(context, domain.runtimeId);
-  if (restorer.kind !== 'rebuild') return [];
-  const { config, volumes } = await readManifest<ContainerConfig>(context, id, domain);
-  return restorer.forker.listMounts(config, volumes);
-}
-
-async function locateInMount(
-  workers: Workers,
-  snapshot: Snapshot,
-  { runtimeId }: ContainerDomain,
-  { type, source, subpath = '' }: StorageMount,
-  rest: Bytes,
-): Promise<Location | undefined> {
-  const volume = snapshot.domains.find(
-    (each) => each.kind === 'volume' && each.runtimeId === runtimeId && each.title === source,
-  );
-  const start =
-    type === 'bind'
-      ? await locateHostPath(workers, snapshot, source)
-      : volume && { boundaryId: volume.boundaryId, path: toBytes(subpath) };
-  return start && { ...start, path: posix.resolve('/', start.path, rest).slice(1) };
-}
-
-/** The snapshot decides first, since a link may have taken the path's place. */
-async function locateHostPath(
-  { context, blobs }: Workers,
   { id, domains }: Snapshot,
-  source: string,
+): Promise<SavedTree[]> {
+  const directories: SavedTree[] = [];
+  for (const domain of domains.filter((each) => each.kind === 'directory')) {
+    const { tree } = await readManifest(context, id, domain);
+    if (tree) directories.push({ domain, tree });
+  }
+  return directories;
+}
+
+async function locateSource(
+  workers: Workers,
+  storages: { readonly directories: readonly SavedTree[]; readonly volumes: readonly Domain[] },
+  { type, source, subpath = '' }: StorageMount,
 ): Promise<Location | undefined> {
-  const resolved = await resolveLinks(context.host.files, source).catch(nullIfUnreadable);
-  for (const hostPath of [source, resolved?.path ?? source])
-    for (const domain of domains) {
-      const path = domain.kind === 'directory' ? relativeWithin(domain.place.path, hostPath) : null;
-      if (path === null) continue;
-      const { tree } = await readManifest(context, id, domain);
-      const entry = tree && (await lookUp(blobs, tree, toBytes(path)));
-      if (entry?.type === 'directory' || entry?.type === 'file')
-        return { boundaryId: domain.boundaryId, path: toBytes(path) };
-    }
-  return undefined;
+  if (type === 'bind') {
+    const found = await findSavedSource(workers, storages.directories, source);
+    return found && { boundaryId: found.storage.domain.boundaryId, path: toBytes(found.path) };
+  }
+  const volume = storages.volumes.find(({ title }) => title === source);
+  return volume && { boundaryId: volume.boundaryId, path: toBytes(subpath) };
 }

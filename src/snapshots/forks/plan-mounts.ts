@@ -4,19 +4,22 @@ import { isWithin, parentsOf, relativeWithin } from '../../derive/paths.js';
 import { resolveLinks } from '../../engines/files.js';
 import type { StorageMount } from '../../engines/snapshot-driver.js';
 import { nullIfUnreadable } from '../../model/errors.js';
+import { findByLocalName } from '../../sync/container-rows.js';
 import type { Workers } from '../access/workers.js';
 import { volumeAccessOf, type SnapshotContext } from '../context.js';
-import type { StorageDomain } from '../records.js';
+import type { ContainerDomain } from '../records.js';
 import type { Manifest } from '../repository/manifests.js';
-import { lookUp } from '../trees/blobs.js';
-import type { DirectoryEntry } from '../trees/entry.js';
+import { findSavedSource, type SavedTree } from '../saved-mounts.js';
 import { toBytes } from '../trees/paths.js';
 import { createMatcher } from '../trees/patterns.js';
 
-export interface SavedStorage {
-  readonly domain: StorageDomain;
+export interface SavedStorage extends SavedTree {
   readonly manifest: Manifest;
-  readonly tree: DirectoryEntry;
+}
+
+/** What a snapshot has in place of mounts. */
+export interface KeptStorage {
+  readonly storages: readonly SavedStorage[];
   readonly exclude: readonly string[];
 }
 
@@ -39,11 +42,15 @@ const SYSTEM_DIRECTORIES = ['/dev', '/proc', '/run', '/var/run'];
 const leftOut = (reason: string): MountPlan => ({ mounts: [], warning: `is left out, since ${reason}` });
 
 function isExcluded(
-  { exclude }: SavedStorage,
+  { exclude }: KeptStorage,
   path: string | null | undefined,
   isDirectory: boolean,
 ): boolean {
   return !!path && !!createMatcher(exclude)?.(toBytes(posix.normalize(path)), isDirectory);
+}
+
+function withoutExcluded(source: string, isDirectory: boolean): MountPlan {
+  return isDirectory ? { mounts: [], excluded: source } : leftOut('the snapshot excludes it');
 }
 
 function readOnly(mount: StorageMount, inner: readonly PlannedMount[] = []): MountPlan {
@@ -55,55 +62,48 @@ function readOnly(mount: StorageMount, inner: readonly PlannedMount[] = []): Mou
 
 export async function planMount(
   workers: Workers,
-  runtimeId: string,
-  storages: readonly SavedStorage[],
+  { runtimeId, boundaryId }: ContainerDomain,
+  kept: KeptStorage,
   mount: StorageMount,
 ): Promise<MountPlan> {
-  if (mount.type === 'bind') return planBind(workers, runtimeId, storages, mount);
-  const storage = storages.find(
+  if (mount.type === 'bind') return planBind(workers, runtimeId, kept, mount);
+  const storage = kept.storages.find(
     ({ domain }) =>
       domain.kind === 'volume' && domain.runtimeId === runtimeId && domain.title === mount.source,
   );
-  if (storage && isExcluded(storage, mount.subpath, true))
-    return { mounts: [], excluded: `${mount.source}/${mount.subpath}` };
+  const { graph } = workers.context.changelog;
+  const original = findByLocalName(graph, boundaryId, 'container-mount', posix.resolve('/', mount.target));
+  const isDirectory = !original?.facts.site?.isFile;
+  if (storage && isExcluded(kept, mount.subpath, isDirectory))
+    return withoutExcluded(`${mount.source}/${mount.subpath}`, isDirectory);
   if (storage) return { mounts: [{ ...mount, storage }] };
   const exists = await volumeAccessOf(workers.context, runtimeId).readVolumeConfig(mount.source);
   return exists ? readOnly(mount) : leftOut('it was not kept, and is gone');
 }
 
 async function planBind(
-  { context, blobs }: Workers,
+  workers: Workers,
   runtimeId: string,
-  storages: readonly SavedStorage[],
+  kept: KeptStorage,
   mount: StorageMount,
 ): Promise<MountPlan> {
+  const { context } = workers;
   const { host, changelog } = context;
   const runtime = changelog.graph.get(runtimeId);
   if (runtime?.type === 'container-runtime' && !host.is(runtime.facts.host))
     return leftOut('it was not kept, and is on another host, where Portolan cannot tell what it shows');
-  const directories = storages.flatMap((storage) =>
+  const saved = await findSavedSource(workers, kept.storages, mount.source);
+  if (saved) return { mounts: [{ ...mount, source: saved.path, storage: saved.storage }] };
+
+  const directories = kept.storages.flatMap((storage) =>
     storage.domain.kind === 'directory' ? [{ storage, path: storage.domain.place.path }] : [],
   );
   const resolve = (path: string) => resolveLinks(host.files, path).catch(nullIfUnreadable);
   const resolved = await resolve(mount.source);
-
-  // The snapshot decides first, since the original may have changed or gone.
-  for (const source of [mount.source, resolved?.path ?? mount.source])
-    for (const { storage, path } of directories) {
-      const rest = relativeWithin(path, source);
-      const entry = rest === null ? undefined : await lookUp(blobs, storage.tree, toBytes(rest));
-      if (entry?.type === 'directory' || entry?.type === 'file')
-        return { mounts: [{ ...mount, source: rest ?? '', storage }] };
-    }
-
   if (!resolved?.stat) return leftOut('it is not in the snapshot, and is gone or cannot be read');
   const isDirectory = resolved.stat.kind === 'directory';
-  if (
-    directories.some(({ storage, path }) =>
-      isExcluded(storage, relativeWithin(path, resolved.path), isDirectory),
-    )
-  )
-    return isDirectory ? { mounts: [], excluded: resolved.path } : leftOut('the snapshot excludes it');
+  if (directories.some(({ path }) => isExcluded(kept, relativeWithin(path, resolved.path), isDirectory)))
+    return withoutExcluded(resolved.path, isDirectory);
   // Whoever can write to a kept directory could have pointed a link in it anywhere.
   for (const path of [mount.source, ...parentsOf(mount.source)]) {
     const parent = (await resolve(posix.dirname(path)))?.path ?? '';

@@ -66,8 +66,9 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
     const manifest = await readManifest(context, snapshot.id, domain);
     const tree = treeOf(manifest, domain.title);
     if (domain.strategy === 'git_worktree') await checkGitRepository(blobs, tree, domain.title);
-    storages.push({ domain, manifest, tree, exclude: snapshot.exclude ?? [] });
+    storages.push({ domain, manifest, tree });
   }
+  const kept = { storages, exclude: snapshot.exclude ?? [] };
 
   const saved = await Promise.all(
     snapshot.domains.filter(isContainer).map(async (domain) => ({
@@ -86,7 +87,7 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
 
     const [own, mounts] = [forker.listMounts(manifest.config, manifest.volumes), [] as PlannedMount[]];
     for (const mount of own) {
-      const planned = await planMount(workers, runtimeId, storages, mount);
+      const planned = await planMount(workers, domain, kept, mount);
       if (planned.excluded) {
         const storage = empty.get(planned.excluded) ?? (await planEmptyVolume(blobs, runtimeId, empty.size));
         empty.set(planned.excluded, storage);
@@ -142,7 +143,6 @@ async function planEmptyVolume(blobs: BlobStore, runtimeId: string, index: numbe
     },
     manifest: { config: {} },
     tree: await writeDirectory(blobs, attributes, new Map()),
-    exclude: [],
   };
 }
 

@@ -16,8 +16,10 @@ import {
 } from '../records.js';
 import type { Manifest } from '../repository/manifests.js';
 import { readManifest } from '../repository/read-manifest.js';
+import { savedMountsOf } from '../saved-mounts.js';
 import type { Bytes } from '../trees/entry.js';
 import { isSavedImage } from './recreate.js';
+import { checkPathsNotMounted } from './selection.js';
 
 /** A container as it is now, and its domain in the undo. */
 export interface PresentContainer {
@@ -126,6 +128,7 @@ export async function planContainer(
       ? (await rebuilder.findLayer(current, () => workers.listMounts(domain.runtimeId)))?.path
       : undefined;
   if (paths) {
+    checkPathsNotMounted(domain, savedMountsOf(context, domain.runtimeId, saved), paths);
     if (!present)
       throw new PortolanError('NOT_FOUND', `${name} is gone, so it can be restored only as a whole.`);
     const isInPlace = (await findLayerPath(driver.restorer)) !== undefined;

@@ -3,7 +3,6 @@ import { mkdir } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { contains, isKeptDirectoryStrategy } from '../../derive/boundaries.js';
 import { resolveLinks } from '../../engines/files.js';
-import type { ContainerConfig } from '../../engines/snapshot-driver.js';
 import { retainedOfType } from '../../graph/traversal.js';
 import { PortolanError } from '../../model/errors.js';
 import { volumeOf } from '../affected-resources.js';
@@ -13,6 +12,7 @@ import { checkEngineSnapshot } from '../engine-snapshots.js';
 import { usesEngineSnapshot, type Snapshot, type StorageDomain, type Warning } from '../records.js';
 import type { Manifest } from '../repository/manifests.js';
 import { readManifest } from '../repository/read-manifest.js';
+import { savedMountsOf } from '../saved-mounts.js';
 import type { Bytes } from '../trees/entry.js';
 import { readMountedRoot } from '../worker/mounts.js';
 import type { ContainerRestore } from './plan-containers.js';
@@ -123,6 +123,7 @@ export async function findMissingVolumes(
       add({ runtimeId: domain.runtimeId, name: domain.title, config: saved.config });
   for (const { swap, saved } of containers.filter((each) => !each.swap.isInPlace && !each.paths)) {
     const { runtimeId, boundaryId } = swap.domain;
+    const mounts = saved ? savedMountsOf(context, runtimeId, saved) : [];
     for (const name of saved?.config.volumes ?? []) {
       if (!(await isMissing(runtimeId, name))) continue;
       const config = saved?.volumes?.[name];
@@ -132,28 +133,13 @@ export async function findMissingVolumes(
           `${swap.name} needs the volume ${name}, which is gone and is not in this snapshot.`,
         );
       add({ runtimeId, name, config });
-      if (saved && isDirectoryName(context, runtimeId, saved, name)) continue;
+      // One that was saved as a bind mount is only a name for a host directory, whose files outlive it.
+      if (!mounts.some(({ type, source }) => type === 'volume' && source === name)) continue;
       const message = `The volume ${name} of ${swap.name} is gone. It is created again, but its files are not restored.`;
       warnings.push({ code: 'not_restored', message, resourceId: boundaryId });
     }
   }
   return [...missing.values()];
-}
-
-/** Such a volume is only a name for a host directory, whose files outlive it. */
-function isDirectoryName(
-  context: SnapshotContext,
-  runtimeId: string,
-  { config, volumes }: Manifest<ContainerConfig>,
-  name: string,
-): boolean {
-  const { restorer } = snapshotDriverOf(context, runtimeId);
-  return (
-    restorer.kind === 'rebuild' &&
-    !restorer.forker
-      .listMounts(config, volumes)
-      .some(({ type, source }) => type === 'volume' && source === name)
-  );
 }
 
 export async function createMissingStorage(

@@ -17,7 +17,7 @@ import { planMemory } from './memory.js';
 import { planContainer, type ContainerRestore } from './plan-containers.js';
 import { addDependents } from './plan-dependents.js';
 import { findMissingVolumes, planStorage, type MissingVolume, type StorageRestore } from './plan-storage.js';
-import { checkPathsExist, checkPathsNotMounted, type Selection } from './selection.js';
+import { checkPathsExist, type Selection } from './selection.js';
 
 export interface RestorePlan {
   /** The snapshot's domains that come back, wholly or in part. */
@@ -61,7 +61,6 @@ export async function planRestore(
           isContainer(domain) && (await planContainer(workers, snapshot, domain, paths, warnings));
         if (container) containers.push(container);
         if (isStorage(domain)) storage.push(await planStorage(context, snapshot, domain, paths));
-        if (paths && isContainer(domain)) await checkPathsNotMounted(context, snapshot, domain, paths);
         if (paths) await checkPathsExist(workers, snapshot, domain, paths);
         if (container !== null) domains.push(domain);
         if (paths) stays(`Of ${domain.title}, all but the selected paths stays as it is.`);

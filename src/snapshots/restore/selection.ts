@@ -1,9 +1,9 @@
+import type { StorageMount } from '../../engines/snapshot-driver.js';
 import { badInput, PortolanError } from '../../model/errors.js';
 import { parseId } from '../../model/ids.js';
 import type { Workers } from '../access/workers.js';
-import type { SnapshotContext } from '../context.js';
 import { SideReader, type Side } from '../diff/sides.js';
-import { findInnermostMount, readSavedMounts } from '../locate.js';
+import { findInnermostMount } from '../locate.js';
 import type { ContainerDomain, Snapshot, StorageDomain } from '../records.js';
 import { lookUp } from '../trees/blobs.js';
 import type { Bytes } from '../trees/entry.js';
@@ -58,13 +58,11 @@ export function parseSelectedPath(text: string, field: string): Bytes {
 }
 
 /** Restoring the container's own files there would succeed, and bring nothing back. */
-export async function checkPathsNotMounted(
-  context: SnapshotContext,
-  snapshot: Snapshot,
+export function checkPathsNotMounted(
   domain: ContainerDomain,
+  mounts: readonly StorageMount[],
   paths: readonly Bytes[],
-): Promise<void> {
-  const mounts = await readSavedMounts(context, snapshot, domain);
+): void {
   for (const path of paths) {
     const found = findInnermostMount(mounts, path);
     if (found)

@@ -421,6 +421,28 @@ onLanes((test) => {
   );
 
   test(
+    "a fork has nothing of a volume's excluded subpath",
+    { on: HAS_CURRENT_ENGINES ? MAIN_LANES : [] },
+    async (lane) => {
+      const { engine } = lane;
+      await lane.run('writer', '-v data:/data');
+      await engine.sh('writer', 'cd /data; mkdir cache; echo mine | tee cache/file secret notes');
+      const option = engine.name === 'docker' ? 'volume-subpath' : 'subpath';
+      const mounts = ['cache', 'secret', 'notes'].map(
+        (name) => `--mount type=volume,src=data,dst=/${name},${option}=${name}`,
+      );
+      await lane.run('web', mounts.join(' '));
+      const { snapshot } = await lane.operate(
+        'snapshotCreate(input: { resources: ["web", "writer"], exclude: ["cache/", "secret", "notes/"] })',
+      );
+      const [{ nameOf, warnings }] = await lane.fork(snapshot.id);
+      expect(warnings).toContainEqual(expect.stringContaining('at /secret is left out'));
+      const script = 'touch /cache/own; ls /cache; cat /notes; cat /secret 2>/dev/null || true';
+      expect(await engine.sh(nameOf('web'), script)).toBe('own\nmine');
+    },
+  );
+
+  test(
     'an engine without subpaths refuses a fork with a nested source',
     { on: HAS_CURRENT_ENGINES ? [] : ['docker', 'podman'], standard: 'docker' },
     async (lane) => {
