@@ -13,7 +13,7 @@ export interface Caller {
 export function requireIdentity(identity: Identity | undefined): Identity {
   if (identity) return identity;
   const message =
-    'Send the header "Authorization: Bearer TOKEN". `portolan token` prints the token, and the server a signed-in link. A sandbox token ends when it expires or its sandbox closes.';
+    'The token is missing or wrong, or is a sandbox token that has expired or whose sandbox has closed. `portolan token` prints the admin token. Put it in the header "Authorization: Bearer TOKEN", or for a command in PORTOLAN_TOKEN.';
   const error = toGraphQLError(new PortolanError('UNAUTHENTICATED', message));
   error.extensions.http = { status: 401, headers: { 'WWW-Authenticate': 'Bearer' } };
   throw error;

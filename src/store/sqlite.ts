@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PrismaLibSql } from '@prisma/adapter-libsql';
 import pLimit from 'p-limit';
-import { messageOf } from '../model/errors.js';
+import { messageOf, PortolanError } from '../model/errors.js';
 import type { Database, Value, Work } from './database.js';
 import { PrismaClient } from './generated/sqlite/client.js';
 
@@ -13,6 +13,9 @@ const ROWS_PER_STATEMENT = 1000;
 const UNTYPED_ARG = { scalarType: 'unknown', arity: 'scalar' } as const;
 
 const statement = (sql: string, args: Value[] = []) => ({ sql, args, argTypes: args.map(() => UNTYPED_ARG) });
+/** Prisma has two names for it. */
+const isBusy = (error: unknown): boolean =>
+  /SQLITE_BUSY|SocketTimeout|Operation has timed out/.test(messageOf(error));
 const adapterFor = (path: string): PrismaLibSql => new PrismaLibSql({ url: pathToFileURL(path).href });
 
 export async function openSqlite(file: string, { isReadOnly = false } = {}): Promise<Database> {
@@ -72,13 +75,18 @@ export async function openSqlite(file: string, { isReadOnly = false } = {}): Pro
       try {
         await lock.executeRaw(statement('BEGIN EXCLUSIVE'));
       } catch (error) {
-        if (/SQLITE_BUSY|SocketTimeout/.test(messageOf(error))) return null;
+        if (isBusy(error)) return null;
         throw error;
       }
       const mode = isReadOnly ? 'query_only=ON' : 'journal_mode=WAL';
-      // The timeout comes first, since a server that was just killed may still hold the file.
-      await connection.executeScript(`PRAGMA busy_timeout=2000; PRAGMA ${mode};`);
-      return setUp();
+      try {
+        // The timeout comes first, since a server that was just killed may still hold the file.
+        await connection.executeScript(`PRAGMA busy_timeout=2000; PRAGMA ${mode};`);
+        return await setUp();
+      } catch (error) {
+        if (!isBusy(error)) throw error;
+        throw new PortolanError('CONFLICT', `Another program has locked ${file}. Close it, and try again.`);
+      }
     },
     close: () =>
       withLock(async () => {

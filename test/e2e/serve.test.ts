@@ -45,6 +45,17 @@ describe('a one-line error for', () => {
     expect(await refusal([], blocked)).toMatch(/Cannot open the database.*EISDIR/);
   });
 
+  test('a database that another program has locked', async () => {
+    const dataDir = temporaryDirectory();
+    const address = { provider: 'sqlite', file: join(dataDir, 'portolan.db') } as const;
+    await (await openStore(address)).close();
+    const other = await connect(address);
+    expect(await other.write(() => refusal([], dataDir))).toMatch(
+      /Another program has locked .*portolan\.db/,
+    );
+    await other.close();
+  });
+
   test('an unreachable PostgreSQL', async () => {
     const line = await refusal([
       '--database-url',
