@@ -25,7 +25,7 @@ test(
     const { world, endpoint } = await simulate();
     // Node 24 would go on enlarging its young generation after the warm-up, to four times this.
     const env = {
-      NODE_OPTIONS: `--max-semi-space-size=16 --expose-gc --import=${new URL('report-usage.js', import.meta.url).href}`,
+      NODE_OPTIONS: `--max-semi-space-size=16 --import=${new URL('report-usage.js', import.meta.url).href}`,
     };
     const server = await spawnServer(
       [`--runtime=docker=${endpoint}`, '--no-auth', '--max-backlog=1000'],
