@@ -123,25 +123,22 @@ export class Sandboxes {
     }
     const [sandboxId, label] = [newId(), optionalText(input.label, 'label') ?? null];
     const base = newSnapshot(plan, { label, sandboxId, exclude: plan.exclude });
-    const sandbox: Sandbox = {
-      kind: 'sandbox',
-      id: sandboxId,
-      label,
-      createdAt: base.createdAt,
-      state: 'open',
-      baseId: base.id,
-    };
     return this.#run(
       { snapshotId: base.id, sandboxId, warnings: plan.warnings },
       plan.domains,
       wait,
       async (task) => {
         checkNoOverlappingSandbox(this.context, plan.domains, null);
-        await task.commit(
-          DONE,
-          await takeSnapshot(this.context, task, base, { withMemory: input.memory ?? false }),
-          sandbox,
-        );
+        const taken = await takeSnapshot(this.context, task, base, { withMemory: input.memory ?? false });
+        const sandbox: Sandbox = {
+          kind: 'sandbox',
+          id: sandboxId,
+          label,
+          createdAt: taken.createdAt,
+          state: 'open',
+          baseId: base.id,
+        };
+        await task.commit(DONE, taken, sandbox);
       },
     );
   }

@@ -1,13 +1,16 @@
 // Sandboxes of host directories, which need no engine.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { cliRunner } from '../support/cli.js';
 import { TRANSPORTS } from '../support/client.js';
 import { onEachDatabase } from '../support/databases.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { sandboxLookups } from '../support/sandboxes.js';
+import { Disks } from '../support/simulated/disks.js';
 import { simulate } from '../support/simulated/start.js';
+import { IMAGE } from '../support/simulated/world.js';
 import { COPY_ON_WRITE, OPEN, startProject as start } from './project.js';
 
 onEachDatabase((newDatabase) => {
@@ -224,4 +227,27 @@ test('on the command line a restore shows its diff, and asks for confirmation', 
     await run('snapshot', 'delete', ...(await json('snapshot', 'list', '.')).map(({ id }) => id)),
   ).toMatchObject({ code: 0 });
   expect(await run('snapshot', 'restore', undo, '--yes')).toMatchObject({ code: 3 });
+});
+
+test('a snapshot has the time at which its containers were paused, however long it took to get there', async () => {
+  const engine = await simulate();
+  new Disks(engine).ofImage(IMAGE).set('/etc/motd', 'Hello\n');
+  const { root, operate, snapshot: read, client } = await start({}, [engine]);
+  engine.world.run('web', { HostConfig: { Binds: [`${root}:/app`] } });
+  const times: string[] = [];
+  engine.inject(/pause$/, async (response, reply) => {
+    await sleep(20);
+    times.push(new Date().toISOString());
+    reply();
+    response.writeHead(204).end();
+  });
+  const { snapshot } = await operate('sandboxOpen(input: { resources: ["web"] })');
+  const { createdAt } = await read(snapshot.id, 'createdAt');
+  expect(times).toEqual([
+    expect.toSatisfy((paused) => paused <= createdAt),
+    expect.toSatisfy((resumed) => resumed > createdAt),
+  ]);
+  expect((await client.query('{ sandboxes { nodes { createdAt } } }')).sandboxes.nodes).toEqual([
+    { createdAt },
+  ]);
 });

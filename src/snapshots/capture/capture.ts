@@ -55,6 +55,8 @@ export class Capture {
   readonly liveTrees = new Map<string, LiveTree>();
   #engineBytes = 0;
   #meter: Meter | undefined;
+  /** When the pass began whose result is kept. That can be long after the request, as when an image is saved first. */
+  #takenAt: string | undefined;
 
   constructor(
     readonly workers: Workers,
@@ -78,6 +80,7 @@ export class Capture {
     );
     for (const domain of domains.filter(isContainer))
       await this.#openContainer(domain, configOf(configs, domain));
+    this.#takenAt = new Date().toISOString();
     await this.#copyTrees(() => true, true);
   }
 
@@ -93,6 +96,7 @@ export class Capture {
         before.startedAt !== now.startedAt
       );
     };
+    if (hadWriters) this.#takenAt = new Date().toISOString();
     await settleAll([
       this.#copyTrees(mayHaveChanged, !isPaused),
       ...this.snapshot.domains.map((domain) => this.#takeEngineSnapshot(domain, configs)),
@@ -123,7 +127,14 @@ export class Capture {
       (sum, { tree, memory }) => sum + (tree?.size ?? 0) + (memory?.size ?? 0),
       0,
     );
-    return { ...this.snapshot, domains, status: 'ready', sizeBytes: treeBytes + this.#engineBytes };
+    const createdAt = this.#takenAt ?? this.snapshot.createdAt;
+    return {
+      ...this.snapshot,
+      createdAt,
+      domains,
+      status: 'ready',
+      sizeBytes: treeBytes + this.#engineBytes,
+    };
   }
 
   /** After `save`: adds a file that someone has written since, and flushes it. */
