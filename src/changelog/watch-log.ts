@@ -110,9 +110,9 @@ export class WatchLog {
         ended.push({ runtimeId, since: format(last), until: format(since) });
       lastWatched.set(runtimeId, Math.max(last ?? 0, until));
     }
-    return [...ended, ...atEnd.filter(({ runtimeId }) => (addedAt.get(runtimeId) ?? 0) <= untilMs)].toSorted(
-      (a, b) => (a.since ?? '').localeCompare(b.since ?? ''),
-    );
+    return [...ended, ...atEnd.filter(({ runtimeId }) => (addedAt.get(runtimeId) ?? 0) <= untilMs)]
+      .map((gap) => ({ ...gap, since: gap.since ?? format(addedAt.get(gap.runtimeId)) }))
+      .toSorted((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
   }
 
   #tick(): void {

@@ -53,5 +53,5 @@ export function describeGap({ runtimeName, since, until }: Gap): string {
 
 export function printGaps({ time, gaps }: Moment): void {
   for (const gap of gaps)
-    printStderr(`${describeGap(gap)} For ${formatTime(time)}, only what was seen before that is known.`);
+    printStderr(`${describeGap(gap)} So its state at ${formatTime(time)} is not known.`);
 }

@@ -274,6 +274,15 @@ describe('a time at which no server was watching', () => {
     ]);
   });
 
+  test('begins when a runtime that never answered was added', async () => {
+    const [server, gone] = [await startPortolan([await runWeb()]), await simulate()];
+    await gone.stop();
+    const before = await markTime();
+    await server.add({ containerRuntime: { engineType: 'DOCKER', endpoint: gone.endpoint } });
+    const { watchGaps } = await server.client.query('{ watchGaps { since until } }');
+    expect(watchGaps).toEqual([{ since: expect.toSatisfy((since) => since > before), until: null }]);
+  });
+
   test('is marked after the clock has jumped, as it does in sleep', async () => {
     const server = await startPortolan([await runWeb()]);
     const realNow = Date.now;

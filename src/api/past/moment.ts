@@ -21,7 +21,8 @@ const GapRef = builder.objectRef<NamedGap>('WatchGap').implement({
     since: t.expose('since', {
       type: 'DateTime',
       nullable: true,
-      description: 'When it was last watched. Null where no earlier watch is on record.',
+      description:
+        'When it was last watched. Where no earlier watch is on record, `watchGaps` has when it was added, and a moment has null.',
     }),
     until: t.expose('until', {
       type: 'DateTime',
