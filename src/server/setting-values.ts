@@ -90,6 +90,8 @@ export const database: Parse<DatabaseAddress> = (text, source) => {
 export const runtime: Parse<EngineAddress> = (text, source) => {
   const [, type, endpoint] = /^([\w-]+)\s*=(.+)/s.exec(text) ?? [];
   const engineType = ENGINE_TYPES.find((known) => known === type?.toLowerCase());
-  if (!engineType || !endpoint) return expected('TYPE=ENDPOINT, such as docker=unix:///run/docker.sock');
+  if (!endpoint) return expected('TYPE=ENDPOINT, such as docker=unix:///run/docker.sock');
+  if (!engineType)
+    return expected(`TYPE=ENDPOINT with one of the types ${ENGINE_TYPES.join(', ')} (lxd for Incus)`);
   return { engineType, endpoint: parseEndpoint(endpoint, source, engineType), tlsDirectory: null };
 };

@@ -11,8 +11,10 @@ export type DatabaseAddress = SqliteAddress | PostgresqlAddress;
 
 const ADVICE = {
   sqlite: 'Check its permissions, restore it from a backup, or move it away to start afresh.',
-  postgresql: 'Check --database-url, and that PostgreSQL is running and has that database.',
+  postgresql: 'Check --database-url, and that PostgreSQL has that database.',
 };
+/** The system's codes, and the words of pg and of Prisma. */
+const NO_ANSWER = /\bE(CONN\w+|NOENT|NOTFOUND|AI_AGAIN|TIMEDOUT|\w+UNREACH)\b|timeout|reach database/;
 
 /** Only the driver that is needed gets loaded. */
 export async function connect(address: DatabaseAddress): Promise<Database> {
@@ -34,10 +36,13 @@ export function throwOpenError(
     const reason = error instanceof PortolanError ? error.extensions.reason : lastLineOf(error);
     // Only an outage has a reason. Any other error of ours already says what to do.
     if (typeof reason !== 'string') throw error;
-    throw new PortolanError(
-      'BAD_INPUT',
-      `Cannot open the database ${labelOf(address)} (${reason}). ${advice}`,
-    );
+    const message = `Cannot open the database ${labelOf(address)} (${reason}).`;
+    if (address.provider === 'postgresql' && NO_ANSWER.test(reason))
+      throw new PortolanError(
+        'DATABASE_UNAVAILABLE',
+        `${message} Check its address, and that PostgreSQL is running.`,
+      );
+    throw new PortolanError('BAD_INPUT', `${message} ${advice}`);
   };
 }
 

@@ -201,6 +201,9 @@ test('no error has the password, and a missing source is not created', FULL, asy
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(message) });
     expect(stdout + stderr).not.toContain('hunter2');
   }
+  const stopped = `postgresql://me@localhost/db?host=${temporaryDirectory()}`;
+  expect(await run('db', 'copy', stopped)).toMatchObject({ code: 7 });
+  expect(await run('db', 'servers', '--database-url', stopped)).toMatchObject({ code: 7 });
   const missing = join(dataDir, 'missing.db');
   expect(await run('db', 'copy', url, '--from', missing)).toMatchObject({ code: 3 });
   expect(existsSync(missing)).toBe(false);

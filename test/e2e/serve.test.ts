@@ -29,6 +29,7 @@ describe('a one-line error for', () => {
 
   test('a bad flag', async () => {
     expect(await refusal(['--prot', '80'])).toMatch(/unknown option '--prot'.*--port/);
+    expect(await refusal(['--runtime', 'incus=/run/incus.sock'])).toMatch(/docker, podman.*lxd for Incus/);
     expect(await refusal(['--port', 'eighty'])).toMatch(/--port must be a whole number/);
   });
 
@@ -61,7 +62,7 @@ describe('a one-line error for', () => {
       '--database-url',
       `postgresql://me:hunter2@localhost/db?host=${temporaryDirectory()}`,
     ]);
-    expect(line).toMatch(/Cannot open the database.*--database-url/);
+    expect(line).toMatch(/Cannot open the database.*that PostgreSQL is running/);
     expect(line).not.toContain('hunter2');
   });
 
