@@ -8,8 +8,11 @@ import { dataOf, type Reply } from '../model/replies.js';
 import { findAddress, findToken, type ServerRole } from '../server/data-directory.js';
 import { isLoopback, readSetting } from '../server/settings.js';
 import { addSettingOptions } from './setting-options.js';
+import { printWarningOnce } from './terminal.js';
 
 const DEFAULT_URL = 'http://127.0.0.1:4000';
+/** OpenSSL's and Node's codes. */
+const UNTRUSTED_CERTIFICATE = /CERT|LEAF_SIGNATURE/;
 
 interface PageReply<T> {
   readonly nodes: readonly T[];
@@ -28,7 +31,7 @@ export class Client {
   ) {}
 
   /** Avoids `fetch`, which times out after five minutes without a response. */
-  async request<T>(query: string, variables: object = {}): Promise<T> {
+  async request<T>(query: string, variables: object = {}, onWarning = printWarningOnce): Promise<T> {
     const headers = {
       'content-type': 'application/json',
       ...(this.token && { authorization: `Bearer ${this.token}` }),
@@ -41,7 +44,12 @@ export class Client {
     })
       .then(text)
       .catch((error: unknown) => {
-        throw this.unreachable(codeOf(error) ?? messageOf(error));
+        const code = codeOf(error);
+        if (!code || !UNTRUSTED_CERTIFICATE.test(code)) throw this.unreachable(code ?? messageOf(error));
+        throw new PortolanError(
+          'ENGINE_UNREACHABLE',
+          `The certificate of ${this.url.origin} is not trusted (${code}). If it is from your own authority, set NODE_EXTRA_CA_CERTS to that one's file.`,
+        );
       });
     let reply: Reply<T>;
     try {
@@ -49,7 +57,7 @@ export class Client {
     } catch {
       throw this.unreachable('what listens there is something else');
     }
-    return dataOf(reply);
+    return dataOf(reply, onWarning);
   }
 
   /** The pages of a list. The query must take `$after` and alias the connection as `page`. */

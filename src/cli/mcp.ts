@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Request } from '../mcp/tool.js';
 import { addClientOptions } from './client.js';
 import { printStderr } from './terminal.js';
 
@@ -19,8 +20,7 @@ export function addMcpCommand(program: Command): void {
       import('../mcp/server.js'),
     ]);
     // The server is found for each call, since a restarted one may have another port.
-    const request = async <T>(query: string, variables?: object): Promise<T> =>
-      (await connect()).request<T>(query, variables);
+    const request: Request = async (...args) => (await connect()).request(...args);
     const rights = await readRights(request);
     serveStdio(() => createMcpServer(request, rights), { onerror: ({ message }) => printStderr(message) });
   });

@@ -1,12 +1,12 @@
 // Helpers for the `snapshot` and `sandbox` commands.
-import bytes from 'bytes';
 import type { Command } from 'commander';
 import { PortolanError, type ErrorCode } from '../model/errors.js';
+import { withoutSelectionWarnings } from '../model/selection-warnings.js';
 import { collect, refOf } from './arguments.js';
 import type { Client } from './client.js';
 import { Progress } from './progress.js';
 import { subscribe } from './subscribe.js';
-import { printStderr, print, printJson } from './terminal.js';
+import { formatBytes, printStderr, print, printJson } from './terminal.js';
 
 export interface DomainView {
   readonly boundaryId: string;
@@ -140,7 +140,7 @@ export async function waitForOperation(
       started,
     )) {
       const { step, bytesDone, bytesTotal } = (last = operation);
-      progress.show(bytesDone ? `${step} (${bytes(bytesDone)})` : step, bytesDone, bytesTotal);
+      progress.show(bytesDone ? `${step} (${formatBytes(bytesDone)})` : step, bytesDone, bytesTotal);
     }
   } finally {
     progress.end();
@@ -151,5 +151,5 @@ export async function waitForOperation(
 }
 
 export function printWarnings({ warnings }: Pick<PlanView, 'warnings'>): void {
-  for (const { message } of warnings) printStderr(`warning: ${message}`);
+  for (const { message } of withoutSelectionWarnings(warnings)) printStderr(`warning: ${message}`);
 }

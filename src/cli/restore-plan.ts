@@ -1,5 +1,6 @@
 // What a restore would do, as shown before the prompt and by `--dry-run`.
 import { PortolanError } from '../model/errors.js';
+import { withoutSelectionWarnings } from '../model/selection-warnings.js';
 import type { Client } from './client.js';
 import { DOMAIN, WARNINGS, type DomainView, type PlanView, type SnapshotView } from './operation.js';
 import type { Selection } from '../mcp/locate.js';
@@ -82,10 +83,10 @@ export function describeRestore(target: RestoreTarget, preview: RestorePreview):
     ...describeChanges(snapshot, preview),
     ...listLine('Restarts', namesOf(restarts)),
     ...listLine('Replaces', namesOf(replaces)),
-    ...listLine('Stays as it is', staying),
-    ...warnings.map(({ message }) => `Warning: ${message}`),
+    ...listLine('Does not restore', staying),
+    ...withoutSelectionWarnings(warnings).map(({ message }) => `Warning: ${message}`),
     ...(closesSandbox === undefined ? [] : [`The sandbox ${closesSandbox ? 'closes' : 'stays open'}.`]),
-    `You can undo this until ${undoExpiresAt}.`,
+    `You can undo this until ${formatTime(undoExpiresAt)}.`,
   ];
 }
 

@@ -139,7 +139,7 @@ function noMatchError(text: string, domains: readonly DomainView[]): PortolanErr
   const hint = findMatches(`./${text}`, domains).length > 0 && !/[:/]/.test(text);
   return new PortolanError(
     'NOT_FOUND',
-    `--only ${text} is neither a domain nor a path in a kept directory. ${hint ? `For a deleted file, write ./${text}. ` : ''}${choices}`,
+    `--only ${text} names nothing that was kept. ${hint ? `For a deleted file, write ./${text}. ` : ''}${choices}`,
     { candidates },
   );
 }

@@ -1,4 +1,3 @@
-import bytes from 'bytes';
 import type { Command } from 'commander';
 import { collect } from './arguments.js';
 import { addClientOptions, PAGE_INFO, type ClientOptions } from './client.js';
@@ -10,7 +9,7 @@ import { lookUpId } from './resource-filter.js';
 import { addRestoreOptions, confirmRestore, undoHint, type RestoreOptions } from './restore-options.js';
 import { domainsOf, findSelections } from './selection.js';
 import { lineOf, readDiff, readSnapshot } from './snapshot-diff.js';
-import { CHANGE_STYLES, print, printJson, printTable } from './terminal.js';
+import { CHANGE_STYLES, formatBytes, print, printJson, printStderr, printTable } from './terminal.js';
 import { formatTime } from './times.js';
 
 interface DiffOptions extends ClientOptions {
@@ -70,8 +69,8 @@ function addList(snapshot: Command): void {
       all.map((each) => [
         each.id,
         formatTime(each.createdAt),
-        bytes(each.sizeBytes ?? 0),
-        each.ownBytes === null ? null : bytes(each.ownBytes),
+        formatBytes(each.sizeBytes ?? 0),
+        each.ownBytes === null ? null : formatBytes(each.ownBytes),
         each.expiresAt ? formatTime(each.expiresAt) : 'never',
         each.label,
         keptNamesOf(each) + (each.hasMemory ? ', with memory' : ''),
@@ -144,15 +143,18 @@ function addVerify(snapshot: Command): void {
     const client = await connect();
     const progress = new Progress();
     progress.show('Verifying');
-    const { snapshotVerify: checks } = await client
-      .request<{ snapshotVerify: CheckView[] }>(
-        'query ($ids: [ID!]) { snapshotVerify(ids: $ids) { snapshot { id label createdAt } problems } }',
+    const { snapshotVerify: checks, snapshots } = await client
+      .request<{ snapshotVerify: CheckView[]; snapshots: { totalCount: number } }>(
+        'query ($ids: [ID!]) { snapshotVerify(ids: $ids) { snapshot { id label createdAt } problems } snapshots { totalCount } }',
         { ids: ids.length > 0 ? ids : undefined },
       )
       .finally(() => progress.end());
     if (checks.some(({ problems }) => problems.length > 0)) process.exitCode = 1;
+    const elsewhere = ids.length === 0 ? snapshots.totalCount - checks.length : 0;
+    if (elsewhere > 0)
+      printStderr(`Not checked: ${elsewhere} that other servers store. Run this on each of them.`);
     if (json) return printJson(checks);
-    if (checks.length === 0) print('There are no snapshots.');
+    if (snapshots.totalCount === 0) print('There are no snapshots.');
     for (const {
       snapshot: { id },
       problems,

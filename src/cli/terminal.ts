@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import bytes from 'bytes';
 import Table from 'cli-table3';
 
 /** Control characters, and those that reorder text. In an untrusted name they could inject escape sequences. */
@@ -31,6 +32,17 @@ export function print(...cells: Cell[]): void {
 /** Writes a message to standard error, so that it stays out of piped output. */
 export function printStderr(message: string): void {
   process.stderr.write(`portolan: ${printable(message)}\n`);
+}
+
+const printedWarnings = new Set<string>();
+
+export function printWarningOnce(warning: string): void {
+  if (!printedWarnings.has(warning)) printStderr(`warning: ${warning}`);
+  printedWarnings.add(warning);
+}
+
+export function formatBytes(count: number): string {
+  return bytes.format(count, { decimalPlaces: 1, unitSeparator: ' ' }) ?? '';
 }
 
 export function printJson(value: unknown, indent = 2): void {

@@ -1,9 +1,8 @@
-import bytes from 'bytes';
 import type { Command } from 'commander';
 import { addClientOptions, type ClientOptions } from './client.js';
 import { NAME_HELP, resolveFilter } from './container-refs.js';
 import { subscribeResuming } from './subscribe.js';
-import { print, printJson, printTable, type Cell } from './terminal.js';
+import { formatBytes, print, printJson, printTable, type Cell } from './terminal.js';
 
 interface Usage {
   readonly container: { readonly containerName: string; readonly memoryLimitBytes: number | null };
@@ -56,8 +55,7 @@ function printUsage(all: readonly Usage[], maxRows: number): void {
     )
     .slice(0, maxRows);
   const hasProblems = shown.some(({ problem }) => problem);
-  const size = (count: number | null): string =>
-    count === null ? '-' : (bytes.format(count, { decimalPlaces: 1, unitSeparator: ' ' }) ?? '-');
+  const size = (count: number | null): string => (count === null ? '-' : formatBytes(count));
   const cellsOf = ({
     container: { containerName, memoryLimitBytes },
     cpuPercent,

@@ -7,7 +7,7 @@ import { CHANGE_STYLES, printStderr, print, printJson } from './terminal.js';
 
 const CHANGES = `subscription ($filter: ResourceFilter, $after: Revision) {
   changes(filter: $filter, after: $after) {
-    revision reset changes { kind resourceId type displayName gone resource { ${SUMMARY} properties } }
+    revision reset databaseProblem changes { kind resourceId type displayName gone resource { ${SUMMARY} properties } }
   }
 }`;
 
@@ -21,6 +21,7 @@ interface Change {
 interface Batch {
   readonly revision: string | null;
   readonly reset: boolean;
+  readonly databaseProblem: string | null;
   readonly changes: readonly Change[];
 }
 
@@ -35,6 +36,7 @@ export function addWatchCommand(program: Command): void {
     const filter = await readFilter(client);
     const { revision: now } = await client.request<{ revision: string }>('{ revision }');
     let after = initial ? null : now;
+    let problem: string | null = null;
     const batches = subscribeResuming<{ changes: Batch }>(
       client,
       CHANGES,
@@ -45,7 +47,8 @@ export function addWatchCommand(program: Command): void {
     for await (const { changes: batch } of batches) {
       if (batch.reset && after !== null)
         printStderr('Some changes were missed. This is all that is there now.');
-      after = batch.revision;
+      if (batch.databaseProblem !== problem) printStderr(batch.databaseProblem ?? 'The database is back.');
+      [after, problem] = [batch.revision, batch.databaseProblem];
       for (const change of batch.changes) {
         if (json) printJson({ revision: batch.revision, ...change }, 0);
         else printChange(change);

@@ -1,5 +1,6 @@
 // The tools that keep, compare and restore a sandbox's state.
 import { z } from 'zod';
+import { withoutSelectionWarnings } from '../model/selection-warnings.js';
 import { PortolanError } from '../model/errors.js';
 import {
   describeContainer,
@@ -170,10 +171,7 @@ const rollback = defineTool({
       'sandboxRollback(id: $id, checkpoint: $checkpoint, only: $only)',
       { id: sandbox.id, checkpoint: snapshotId, only },
     );
-    // That the rest stays is what was asked for.
-    const warnings = operation.warnings.filter(
-      ({ message }) => !/ selected.* stays as it is\.$/.test(message),
-    );
+    const warnings = withoutSelectionWarnings(operation.warnings);
     return withWarnings(`Rolled back. To undo that, roll back to ${operation.undo?.id}.`, {
       ...operation,
       warnings,

@@ -4,7 +4,7 @@ import { PACKAGE } from '../model/package.js';
 import { CONTAINER_TOOLS } from './container-tools.js';
 import { LOOKUP_TOOLS } from './lookup-tools.js';
 import { SANDBOX_TOOLS } from './sandbox-tools.js';
-import { shorten, type Request, type Rights } from './tool.js';
+import { shorten, type Request, type Rights, type Tool } from './tool.js';
 
 const { version } = PACKAGE;
 
@@ -26,10 +26,19 @@ export function createMcpServer(request: Request, rights: Rights): McpServer {
     server.registerTool(
       tool.name,
       { description: tool.description, inputSchema: tool.input.strict(), annotations },
-      (input) => tool.run(input, request).then(resultOf, failureOf),
+      (input) => runTool(tool, input, request).then(resultOf, failureOf),
     );
   }
   return server;
+}
+
+/** The tool's text, after the server's warnings. */
+async function runTool(tool: Tool, input: Record<string, unknown>, request: Request): Promise<string> {
+  const warnings = new Set<string>();
+  const text = await tool.run(input, (query, variables) =>
+    request(query, variables, (warning) => warnings.add(`Warning: ${warning}`)),
+  );
+  return [...warnings, text].join('\n');
 }
 
 function resultOf(text: string): CallToolResult {

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
+import type { OnWarning } from '../model/replies.js';
 
 /** Sends an operation with the caller's token, and throws its first error. The tools have no other way to the server. */
-export type Request = <T>(query: string, variables?: object) => Promise<T>;
+export type Request = <T>(query: string, variables?: object, onWarning?: OnWarning) => Promise<T>;
 
 export interface Rights {
   readonly role: 'ADMIN' | 'READ' | 'SANDBOX';

@@ -9,13 +9,17 @@ interface ReplyError {
 export interface Reply<T> {
   readonly data?: T | null;
   readonly errors?: readonly ReplyError[];
+  readonly extensions?: { readonly warning?: string };
 }
 
+export type OnWarning = (warning: string) => void;
+
 /** Throws the reply's first error. */
-export function dataOf<T>({ data, errors }: Reply<T>): T {
+export function dataOf<T>({ data, errors, extensions }: Reply<T>, onWarning?: OnWarning): T {
   const [error] = errors ?? [];
-  if (!error && data) return data;
-  throw errorOf(error ?? { message: 'The server sent no data.' });
+  if (error || !data) throw errorOf(error ?? { message: 'The server sent no data.' });
+  if (extensions?.warning) onWarning?.(extensions.warning);
+  return data;
 }
 
 export function errorOf({ message, extensions }: ReplyError): PortolanError {

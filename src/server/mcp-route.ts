@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServerAdapter } from '@whatwg-node/server';
 import type { Request as ApiRequest } from '../mcp/tool.js';
 import { PortolanError } from '../model/errors.js';
-import { dataOf, type Reply } from '../model/replies.js';
+import { dataOf, type OnWarning, type Reply } from '../model/replies.js';
 import type { Caller } from './caller.js';
 import type { Settings } from './settings.js';
 import type { Yoga } from './yoga.js';
@@ -17,7 +17,7 @@ export type McpRoute = (
 export function createMcpRoute(yoga: Yoga, { maxRequestSize }: Settings): McpRoute {
   const requestAs =
     (caller: Caller): ApiRequest =>
-    async <T>(query: string, variables = {}) => {
+    async <T>(query: string, variables = {}, onWarning?: OnWarning) => {
       const init = {
         method: 'POST',
         headers: { 'content-type': 'application/json' },
@@ -27,6 +27,7 @@ export function createMcpRoute(yoga: Yoga, { maxRequestSize }: Settings): McpRou
         (await (
           await yoga.fetch(`http://localhost${yoga.graphqlEndpoint}`, init, caller)
         ).json()) as Reply<T>,
+        onWarning,
       );
     };
 

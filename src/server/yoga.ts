@@ -11,6 +11,7 @@ import { useAsOf } from './plugins/use-as-of.js';
 import { useDepthLimit } from './plugins/use-depth-limit.js';
 import { useExecutionLimits } from './plugins/use-execution-limits.js';
 import { useHttpGuard } from './plugins/use-http-guard.js';
+import { useOutageWarning } from './plugins/use-outage-warning.js';
 import { useQueryTextLimits } from './plugins/use-query-text-limits.js';
 import { useRequestMetrics } from './plugins/use-request-metrics.js';
 import { useSharedExecution } from './plugins/use-shared-execution.js';
@@ -42,6 +43,7 @@ export function createGraphQLServer(
       useDepthLimit(settings),
       useExecutionLimits,
       useAsOf(errorMasker(logger)),
+      useOutageWarning,
       useRequestMetrics(metrics, logger),
     ],
     maskedErrors: { maskError: errorMasker(logger) },

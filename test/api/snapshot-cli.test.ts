@@ -54,7 +54,7 @@ describe('--only', () => {
     expect(resolveSelections(texts, [domain(4, root)])).toEqual([
       { boundaryId: ids[4], paths: ['link', 'src/deleted', 'src/b', 'src/a:b'] },
     ]);
-    expect(() => resolveSelections([`${root}2/a`], [domain(4, root)])).toThrow('neither a domain');
+    expect(() => resolveSelections([`${root}2/a`], [domain(4, root)])).toThrow('names nothing that was kept');
   });
 
   test.each([
@@ -168,9 +168,10 @@ test('a rollback with --only shows the plan and the changes of the selection, an
   added    ${root}: src/\\u001b[2J
   changed  ${root}: src/file
   removed  ${root}: top
-Stays as it is: ${other.root}, all other paths, *.log (excluded)
+Does not restore: ${other.root}, all other paths, *.log (excluded)
+The sandbox stays open.
 `);
-  expect(stderr).toMatch(/The sandbox stays open\.\nYou can undo this until \d{4}-.*\nRestore\? \[y\/N\] /);
+  expect(stderr).toMatch(/You can undo this until [\d-]{10} [\d:]{8}\.\nRestore\? \[y\/N\] /);
   expect(stderr).not.toMatch(CONTROL);
   expect(stdout).toContain('stays open. To undo that');
   expect([read(), read('top'), read('src/file2')]).toEqual(['base', 'base', 'later']);
@@ -258,7 +259,7 @@ test('list shows what deleting frees and the expiry, and verify exits with 1 for
   write('later');
   const undo = await restore(id);
   expect((await run('snapshot', 'list')).stdout).toMatch(
-    new RegExp(`DELETING FREES +EXPIRES.*\n${id} .* 4B +\\d+B +never .*\n${undo} .* 5B +\\d+B +\\d{4}-`),
+    new RegExp(`DELETING FREES +EXPIRES.*\n${id} .* 4 B +\\d+ B +never .*\n${undo} .* 5 B +\\d+ B +\\d{4}-`),
   );
   expect(await run('snapshot', 'verify')).toMatchObject({ code: 0, stdout: `${id}  ok\n${undo}  ok\n` });
   for (const pack of packs) truncateSync(pack);

@@ -1,8 +1,10 @@
 import { connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { cliRunner } from '../support/cli.js';
 import { NO_POSTGRES_REASON } from '../support/databases.js';
 import { listenOnFreePort } from '../support/lab.js';
+import { connectOverHttp } from '../support/mcp.js';
 import { FULL, skipIf } from '../support/prerequisites.js';
 import { eventually, UPDATE } from '../support/portolan.js';
 import { startPostgres } from '../support/postgres.js';
@@ -39,6 +41,9 @@ test.each(['fast', 'immediate'] as const)(
     const servers = [await cluster.join('a', [engine]), await cluster.join('b', [engine])];
     const [replica, events] = [new Replica(), await servers[1]!.events()];
     replica.follow(servers[1]!.client);
+    const cli = cliRunner(servers[1]!, { env: { PORTOLAN_TOKEN: servers[1]!.client.token } });
+    const watch = cli.start('watch').output;
+    await eventually(() => watch.stderr).toContain('Watching');
     const stopChurn = repeatUntilStopped((turn) => engine.world.run(`c${turn}`), 30);
     await eventually(() => events.stream.items.length).toBeGreaterThan(10);
 
@@ -59,9 +64,18 @@ test.each(['fast', 'immediate'] as const)(
       ])
         expect(refusal).toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
     }
+    const agent = await connectOverHttp(servers[1]!.url, servers[1]!.client.token);
+    expect(await agent.call('look_around')).toMatch(/^Warning: .* may be out of date\.\n.*web/s);
+    expect(await cli.run('ps')).toMatchObject({
+      stdout: expect.stringContaining('web'),
+      stderr: expect.stringMatching(/^portolan: warning: .* may be out of date\.\n$/),
+    });
+    await eventually(() => watch.stderr).toContain('unavailable');
     await postgres.start();
 
     for (const server of servers) await eventually(() => statusOf(server, '/readyz')).toBe(200);
+    await eventually(() => watch.stderr).toContain('The database is back');
+    expect((await cli.run('ps')).stderr).toBe('');
     const churned = Array.from({ length: await stopChurn() }, (_, turn) => `c${turn}`);
     await eventually(() => listContainerNames(servers[1]!)).toEqual([...churned, 'web'].toSorted());
     await eventually(() => churned.map(events.actionsOf)).toEqual(churned.map(() => ['CREATED', 'STARTED']));

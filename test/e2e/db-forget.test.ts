@@ -50,6 +50,15 @@ test("a lost server's sandbox is listed and cleared, and its running replacement
     code: 'CONFLICT',
   });
 
+  const cli = cliRunner(replacement, { env: { PORTOLAN_TOKEN: replacement.client.token } });
+  expect(await cli.run('snapshot', 'verify')).toMatchObject({
+    stdout: `${own}  ok\n`,
+    stderr: expect.stringContaining('Not checked: 1 that other servers store'),
+  });
+  expect((await mutationError(`sandboxRollback(id: "${sandbox.id}")`)).message).toMatch(
+    /does not run.*db forget/,
+  );
+
   const shell = openShell({ env });
   const rows = rowsOf(await shell.run(example('docs/several-servers.md', 'db servers')));
   expect(rows.map((row) => row.slice(1))).toEqual([

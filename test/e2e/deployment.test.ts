@@ -71,6 +71,8 @@ describe('behind nginx', () => {
     };
     const cli = (...args: string[]) => spawnNode([join(ROOT, 'dist/cli/main.js'), ...args], { env });
     await eventually(async () => (await cli('resource', 'list').ended).stdout).toContain('docker');
+    const untrusting = spawnNode([join(ROOT, 'dist/cli/main.js'), 'ps'], { env: { PORTOLAN_URL: url } });
+    expect((await untrusting.ended).stderr).toMatch(/is not trusted.*NODE_EXTRA_CA_CERTS/);
     const overSse = `for await (const chunk of (await fetch('${url}/graphql?query=subscription{changes{changes{displayName}}}',
       { headers: { accept: 'text/event-stream', authorization: 'Bearer ${server.client.token}' } })).body) process.stdout.write(chunk)`;
     const listeners = [cli('watch'), spawnNode(['--input-type=module', '-e', overSse], { env })];

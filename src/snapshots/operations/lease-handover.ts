@@ -102,7 +102,11 @@ export function checkStoredLocally({ records, cluster }: SnapshotContext, id: st
   const owner = records.ownerOf(id);
   if (owner === undefined) return;
   const holder = cluster.leases.nameOf(owner);
-  throw new PortolanError('UNSUPPORTED', `Its copies are with the server ${holder}. Ask that one.`, {
+  const advice =
+    cluster.leases.processEpochOf(owner) === undefined
+      ? 'That one does not run. Start it, or if it is lost, see `portolan db forget`.'
+      : 'Ask that one.';
+  throw new PortolanError('UNSUPPORTED', `Its copies are with the server ${holder}. ${advice}`, {
     holder,
   });
 }

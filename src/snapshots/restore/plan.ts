@@ -1,5 +1,6 @@
 // What a restore would do now. Whatever can reject it is checked here, before anything is changed.
 import { PortolanError } from '../../model/errors.js';
+import { notSelectedMessage, partlySelectedMessage } from '../../model/selection-warnings.js';
 import type { Workers } from '../access/workers.js';
 import { syncNewResources } from '../capture/plan.js';
 import { vmMountWarnings } from '../capture/warnings.js';
@@ -54,7 +55,7 @@ export async function planRestore(
     if (isMerge && paths === undefined) continue;
     if (domain.kind === 'none')
       stays(`${domain.title} was not kept, and stays as it is: ${domain.reason ?? 'its strategy is none'}.`);
-    else if (paths === undefined) stays(`${domain.title} was not selected, and stays as it is.`);
+    else if (paths === undefined) stays(notSelectedMessage(domain.title));
     else
       try {
         const container =
@@ -63,7 +64,7 @@ export async function planRestore(
         if (isStorage(domain)) storage.push(await planStorage(context, snapshot, domain, paths));
         if (paths) await checkPathsExist(workers, snapshot, domain, paths);
         if (container !== null) domains.push(domain);
-        if (paths) stays(`Of ${domain.title}, all but the selected paths stays as it is.`);
+        if (paths) stays(partlySelectedMessage(domain.title));
       } catch (error) {
         throw isMerge ? error : withAdvice(error, snapshot, domain);
       }
