@@ -4,10 +4,9 @@ import { relativeWithin } from '../derive/paths.js';
 import type { StorageMount } from '../engines/snapshot-driver.js';
 import { PortolanError } from '../model/errors.js';
 import type { Workers } from './access/workers.js';
-import type { SnapshotContext } from './context.js';
 import type { Domain, Snapshot } from './records.js';
 import { readManifest } from './repository/read-manifest.js';
-import { findSavedSource, savedMountsOf, type SavedTree } from './saved-mounts.js';
+import { findSavedSource, savedMountsOf } from './saved-mounts.js';
 import type { Bytes } from './trees/entry.js';
 import { formatPath, toBytes } from './trees/paths.js';
 
@@ -30,12 +29,8 @@ export async function locatePath(
   if (domain.kind !== 'container' || path === '') return [own];
   const [{ context }, { runtimeId }] = [workers, domain];
   const mounts = savedMountsOf(context, runtimeId, await readManifest(context, snapshot.id, domain));
-  const storages = {
-    directories: await readSavedDirectories(context, snapshot),
-    volumes: snapshot.domains.filter((each) => each.kind === 'volume' && each.runtimeId === runtimeId),
-  };
   const locate = async (mount: StorageMount, rest: Bytes): Promise<Location | undefined> => {
-    const source = await locateSource(workers, storages, mount);
+    const source = await locateSource(workers, snapshot, runtimeId, mount);
     return source && { ...source, path: posix.resolve('/', source.path, rest).slice(1) };
   };
   const below = await Promise.all(
@@ -63,27 +58,23 @@ export function findInnermostMount(
     .toSorted((a, b) => a.rest.length - b.rest.length)[0];
 }
 
-async function readSavedDirectories(
-  context: SnapshotContext,
-  { id, domains }: Snapshot,
-): Promise<SavedTree[]> {
-  const directories: SavedTree[] = [];
-  for (const domain of domains.filter((each) => each.kind === 'directory')) {
-    const { tree } = await readManifest(context, id, domain);
-    if (tree) directories.push({ domain, tree });
-  }
-  return directories;
-}
-
 async function locateSource(
   workers: Workers,
-  storages: { readonly directories: readonly SavedTree[]; readonly volumes: readonly Domain[] },
+  { id, domains }: Snapshot,
+  runtimeId: string,
   { type, source, subpath = '' }: StorageMount,
 ): Promise<Location | undefined> {
   if (type === 'bind') {
-    const found = await findSavedSource(workers, storages.directories, source);
+    const found = await findSavedSource(
+      workers,
+      domains.map((domain) => ({ domain })),
+      source,
+      async ({ domain }) => (await readManifest(workers.context, id, domain)).tree,
+    );
     return found && { boundaryId: found.storage.domain.boundaryId, path: toBytes(found.path) };
   }
-  const volume = storages.volumes.find(({ title }) => title === source);
+  const volume = domains.find(
+    (each) => each.kind === 'volume' && each.runtimeId === runtimeId && each.title === source,
+  );
   return volume && { boundaryId: volume.boundaryId, path: toBytes(subpath) };
 }

@@ -5,16 +5,11 @@ import type { ContainerConfig, StorageMount } from '../engines/snapshot-driver.j
 import { nullIfUnreadable } from '../model/errors.js';
 import type { Workers } from './access/workers.js';
 import { snapshotDriverOf, type SnapshotContext } from './context.js';
-import type { StorageDomain } from './records.js';
+import type { Domain } from './records.js';
 import type { Manifest } from './repository/manifests.js';
 import { lookUp } from './trees/blobs.js';
 import type { DirectoryEntry } from './trees/entry.js';
 import { toBytes } from './trees/paths.js';
-
-export interface SavedTree {
-  readonly domain: StorageDomain;
-  readonly tree: DirectoryEntry;
-}
 
 /** None where the engine stores the snapshot itself. */
 export function savedMountsOf(
@@ -27,18 +22,20 @@ export function savedMountsOf(
 }
 
 /** The directory that has a bind mount's source. The snapshot decides first, since a link may have taken the source's place. */
-export async function findSavedSource<Saved extends SavedTree>(
+export async function findSavedSource<Saved extends { readonly domain: Domain }>(
   { context, blobs }: Workers,
   storages: readonly Saved[],
   source: string,
+  readTree: (storage: Saved) => Promise<DirectoryEntry | undefined>,
 ): Promise<{ storage: Saved; path: string } | undefined> {
   const resolved = await resolveLinks(context.host.files, source).catch(nullIfUnreadable);
   for (const hostPath of [source, resolved?.path ?? source])
     for (const storage of storages) {
-      const { domain, tree } = storage;
+      const { domain } = storage;
       const path = domain.kind === 'directory' ? relativeWithin(domain.place.path, hostPath) : null;
       if (path === null) continue;
-      const entry = await lookUp(blobs, tree, toBytes(path));
+      const tree = await readTree(storage);
+      const entry = tree && (await lookUp(blobs, tree, toBytes(path)));
       if (entry?.type === 'directory' || entry?.type === 'file') return { storage, path };
     }
   return undefined;

@@ -4,17 +4,20 @@ import { isWithin, parentsOf, relativeWithin } from '../../derive/paths.js';
 import { resolveLinks } from '../../engines/files.js';
 import type { StorageMount } from '../../engines/snapshot-driver.js';
 import { nullIfUnreadable } from '../../model/errors.js';
-import { findByLocalName } from '../../sync/container-rows.js';
 import type { Workers } from '../access/workers.js';
 import { volumeAccessOf, type SnapshotContext } from '../context.js';
-import type { ContainerDomain } from '../records.js';
+import type { StorageDomain } from '../records.js';
 import type { Manifest } from '../repository/manifests.js';
-import { findSavedSource, type SavedTree } from '../saved-mounts.js';
+import { findSavedSource } from '../saved-mounts.js';
+import { lookUp } from '../trees/blobs.js';
+import type { DirectoryEntry } from '../trees/entry.js';
 import { toBytes } from '../trees/paths.js';
 import { createMatcher } from '../trees/patterns.js';
 
-export interface SavedStorage extends SavedTree {
+export interface SavedStorage {
+  readonly domain: StorageDomain;
   readonly manifest: Manifest;
+  readonly tree: DirectoryEntry;
 }
 
 /** What a snapshot has in place of mounts. */
@@ -62,7 +65,7 @@ function readOnly(mount: StorageMount, inner: readonly PlannedMount[] = []): Mou
 
 export async function planMount(
   workers: Workers,
-  { runtimeId, boundaryId }: ContainerDomain,
+  { runtimeId, merged }: { readonly runtimeId: string; readonly merged: DirectoryEntry },
   kept: KeptStorage,
   mount: StorageMount,
 ): Promise<MountPlan> {
@@ -71,11 +74,18 @@ export async function planMount(
     ({ domain }) =>
       domain.kind === 'volume' && domain.runtimeId === runtimeId && domain.title === mount.source,
   );
-  const { graph } = workers.context.changelog;
-  const original = findByLocalName(graph, boundaryId, 'container-mount', posix.resolve('/', mount.target));
-  const isDirectory = !original?.facts.site?.isFile;
-  if (storage && isExcluded(kept, mount.subpath, isDirectory))
-    return withoutExcluded(`${mount.source}/${mount.subpath}`, isDirectory);
+  const subpath = toBytes(posix.resolve('/', mount.subpath ?? '').slice(1));
+  if (storage && !(await lookUp(workers.blobs, storage.tree, subpath))) {
+    // The engine has made a mount point of the same kind among the container's own files.
+    const mountPoint = await lookUp(
+      workers.blobs,
+      merged,
+      toBytes(posix.resolve('/', mount.target).slice(1)),
+    );
+    const isDirectory = mountPoint?.type !== 'file';
+    if (isExcluded(kept, mount.subpath, isDirectory))
+      return withoutExcluded(`${mount.source}/${mount.subpath}`, isDirectory);
+  }
   if (storage) return { mounts: [{ ...mount, storage }] };
   const exists = await volumeAccessOf(workers.context, runtimeId).readVolumeConfig(mount.source);
   return exists ? readOnly(mount) : leftOut('it was not kept, and is gone');
@@ -92,7 +102,7 @@ async function planBind(
   const runtime = changelog.graph.get(runtimeId);
   if (runtime?.type === 'container-runtime' && !host.is(runtime.facts.host))
     return leftOut('it was not kept, and is on another host, where Portolan cannot tell what it shows');
-  const saved = await findSavedSource(workers, kept.storages, mount.source);
+  const saved = await findSavedSource(workers, kept.storages, mount.source, async ({ tree }) => tree);
   if (saved) return { mounts: [{ ...mount, source: saved.path, storage: saved.storage }] };
 
   const directories = kept.storages.flatMap((storage) =>

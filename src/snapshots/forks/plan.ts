@@ -85,9 +85,10 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
       throw new PortolanError('UNSUPPORTED', `${title} cannot be forked: ${checked.blockers.join('; ')}.`);
     for (const clause of checked.warnings) warn(`The copy of ${title} ${clause}.`, boundaryId);
 
+    const merged = await readMergedTree(workers, manifest, treeOf(manifest, title));
     const [own, mounts] = [forker.listMounts(manifest.config, manifest.volumes), [] as PlannedMount[]];
     for (const mount of own) {
-      const planned = await planMount(workers, domain, kept, mount);
+      const planned = await planMount(workers, { runtimeId, merged }, kept, mount);
       if (planned.excluded) {
         const storage = empty.get(planned.excluded) ?? (await planEmptyVolume(blobs, runtimeId, empty.size));
         empty.set(planned.excluded, storage);
@@ -102,12 +103,7 @@ export async function planFork(workers: Workers, snapshot: Snapshot): Promise<Fo
       if (planned.warning)
         warn(`In the copy of ${title}, ${mount.source} at ${mount.target} ${planned.warning}.`, boundaryId);
     }
-    members.push({
-      domain,
-      manifest,
-      mounts,
-      merged: await readMergedTree(workers, manifest, treeOf(manifest, title)),
-    });
+    members.push({ domain, manifest, mounts, merged });
   }
 
   if (!forker.hasSubpaths) checkNoNestedMount(members);

@@ -422,7 +422,7 @@ onLanes((test) => {
 
   test(
     "a fork has nothing of a volume's excluded subpath",
-    { on: HAS_CURRENT_ENGINES ? MAIN_LANES : [] },
+    { on: HAS_CURRENT_ENGINES ? ALL_LANES : [] },
     async (lane) => {
       const { engine } = lane;
       await lane.run('writer', '-v data:/data');
@@ -435,6 +435,7 @@ onLanes((test) => {
       const { snapshot } = await lane.operate(
         'snapshotCreate(input: { resources: ["web", "writer"], exclude: ["cache/", "secret", "notes/"] })',
       );
+      await engine.remove('web');
       const [{ nameOf, warnings }] = await lane.fork(snapshot.id);
       expect(warnings).toContainEqual(expect.stringContaining('at /secret is left out'));
       const script = 'touch /cache/own; ls /cache; cat /notes; cat /secret 2>/dev/null || true';
