@@ -321,8 +321,9 @@ export class RuntimeSync {
     return this.#queue.run(key, async () => {
       if (connection.signal.aborted) return;
       try {
+        const { notice } = engine;
         await job();
-        if (this.#failures.delete(key)) onNotices();
+        if (this.#failures.delete(key) || engine.notice !== notice) onNotices();
       } catch (error) {
         await engine.ping().catch((reason: unknown) => connection.abort(reason));
         if (connection.signal.aborted) return;

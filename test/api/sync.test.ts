@@ -204,10 +204,10 @@ test.each([
   ['is forbidden', forbidden, ['web'], 'subpath is shown as the whole volume'],
 ])("where Podman's own inspect %s, the runtime reports that", async (_, fault, shown, notice) => {
   const engine = identifyAsPodman(await simulate(), '5.8.0');
-  engine.world.run('web', { HostConfig: { Binds: ['data:/data'] } });
   engine.inject(/libpod\/containers\/\w+\/json/, fault);
   const server = await startPortolan([engine]);
-  expect([await names(server), await server.runtimes('notices')]).toEqual([
+  engine.world.run('web', { HostConfig: { Binds: ['data:/data'] } });
+  await eventually(async () => [await names(server), await server.runtimes('notices')]).toEqual([
     shown,
     [{ notices: [expect.stringContaining(notice)] }],
   ]);
