@@ -73,7 +73,7 @@ export function useCatalog(): Catalog {
     standalone: open.data && snapshots?.filter(({ id }) => !claimed.has(id)),
     titleOf(snapshot) {
       const origin = origins.get(snapshot.id);
-      if (!origin || snapshot.isUndo) return titleOf(snapshot);
+      if (!origin || snapshot.isUndo) return titleOf(snapshot, snapshots);
       const checkpoint = snapshot.label === null ? 'Checkpoint' : `Checkpoint “${snapshot.label}”`;
       return `${origin.isBase ? 'Start' : checkpoint} of ${origin.sandbox}`;
     },

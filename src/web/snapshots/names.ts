@@ -40,11 +40,16 @@ export function useCoveredNames(domains: readonly DomainFragment[]): string {
     .join(', ');
 }
 
-export function titleOf({ label, isUndo }: Pick<SnapshotFragment, 'label' | 'isUndo'>): string {
+/** Of a restored snapshot that is not among `others`, the id tells when it was requested. */
+export function titleOf(
+  { label, isUndo }: Pick<SnapshotFragment, 'label' | 'isUndo'>,
+  others: readonly SnapshotFragment[] | undefined,
+): string {
   if (!isUndo || !label?.startsWith(UNDO_PREFIX)) return label ?? (isUndo ? 'Before a restore' : 'Snapshot');
   const restored = label.slice(UNDO_PREFIX.length);
   if (restored.startsWith(UNDO_PREFIX)) return 'Before undoing a restore';
-  return ULID.test(restored)
-    ? `Before restoring the snapshot of ${formatDateTime(new Date(decodeTime(restored)).toISOString())}`
-    : `Before restoring “${restored}”`;
+  if (!ULID.test(restored)) return `Before restoring “${restored}”`;
+  const takenAt =
+    others?.find(({ id }) => id === restored)?.createdAt ?? new Date(decodeTime(restored)).toISOString();
+  return `Before restoring the snapshot of ${formatDateTime(takenAt)}`;
 }
