@@ -11,8 +11,8 @@ import { addSettingOptions } from './setting-options.js';
 import { printWarningOnce } from './terminal.js';
 
 const DEFAULT_URL = 'http://127.0.0.1:4000';
-/** OpenSSL's and Node's codes. */
-const UNTRUSTED_CERTIFICATE = /CERT|LEAF_SIGNATURE/;
+/** OpenSSL's codes for a certificate from an unknown authority. */
+const UNTRUSTED_CERTIFICATE = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)/;
 
 interface PageReply<T> {
   readonly nodes: readonly T[];

@@ -26,35 +26,34 @@ export function createMcpServer(request: Request, rights: Rights): McpServer {
     server.registerTool(
       tool.name,
       { description: tool.description, inputSchema: tool.input.strict(), annotations },
-      (input) => runTool(tool, input, request).then(resultOf, failureOf),
+      (input) => runTool(tool, input, request),
     );
   }
   return server;
 }
 
-/** The tool's text, after the server's warnings. */
-async function runTool(tool: Tool, input: Record<string, unknown>, request: Request): Promise<string> {
+/** The server's warnings come first, also before a failure, which they may explain. */
+async function runTool(
+  tool: Tool,
+  input: Record<string, unknown>,
+  request: Request,
+): Promise<CallToolResult> {
   const warnings = new Set<string>();
-  const text = await tool.run(input, (query, variables) =>
-    request(query, variables, (warning) => warnings.add(`Warning: ${warning}`)),
-  );
-  return [...warnings, text].join('\n');
+  const resultOf = (text: string): CallToolResult => ({
+    content: [{ type: 'text', text: shorten([...warnings, text].join('\n')) }],
+  });
+  return tool
+    .run(input, (query, variables) =>
+      request(query, variables, (warning) => warnings.add(`Warning: ${warning}`)),
+    )
+    .then(resultOf, (error: unknown) => ({ ...resultOf(describeFailure(error)), isError: true }));
 }
 
-function resultOf(text: string): CallToolResult {
-  return { content: [{ type: 'text', text: shorten(text) }] };
-}
-
-function failureOf(error: unknown): CallToolResult {
+function describeFailure(error: unknown): string {
   if (!(error instanceof PortolanError)) throw error;
   const candidates = (error.extensions.candidates ?? []) as { id: string; displayName: string }[];
-  return {
-    ...resultOf(
-      [
-        `${error.code}: ${error.message}`,
-        ...candidates.map(({ id, displayName }) => `${id} ${displayName}`),
-      ].join('\n'),
-    ),
-    isError: true,
-  };
+  return [
+    `${error.code}: ${error.message}`,
+    ...candidates.map(({ id, displayName }) => `${id} ${displayName}`),
+  ].join('\n');
 }

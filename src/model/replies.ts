@@ -16,10 +16,10 @@ export type OnWarning = (warning: string) => void;
 
 /** Throws the reply's first error. */
 export function dataOf<T>({ data, errors, extensions }: Reply<T>, onWarning?: OnWarning): T {
-  const [error] = errors ?? [];
-  if (error || !data) throw errorOf(error ?? { message: 'The server sent no data.' });
   if (extensions?.warning) onWarning?.(extensions.warning);
-  return data;
+  const [error] = errors ?? [];
+  if (!error && data) return data;
+  throw errorOf(error ?? { message: 'The server sent no data.' });
 }
 
 export function errorOf({ message, extensions }: ReplyError): PortolanError {

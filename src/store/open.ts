@@ -14,7 +14,8 @@ const ADVICE = {
   postgresql: 'Check --database-url, and that PostgreSQL has that database.',
 };
 /** The system's codes, and the words of pg and of Prisma. */
-const NO_ANSWER = /\bE(CONN\w+|NOENT|NOTFOUND|AI_AGAIN|TIMEDOUT|\w+UNREACH)\b|timeout|reach database/;
+const NO_ANSWER =
+  /\bE(CONN\w+|NOENT|NOTFOUND|AI_AGAIN|TIMEDOUT|\w+UNREACH)\b|timeout|reach database|database system is|Connection terminated/;
 
 /** Only the driver that is needed gets loaded. */
 export async function connect(address: DatabaseAddress): Promise<Database> {

@@ -66,6 +66,10 @@ test.each(['fast', 'immediate'] as const)(
     }
     const agent = await connectOverHttp(servers[1]!.url, servers[1]!.client.token);
     expect(await agent.call('look_around')).toMatch(/^Warning: .* may be out of date\.\n.*web/s);
+    expect(await agent.attempt('read_logs', { container: 'brief' })).toEqual({
+      isError: true,
+      text: expect.stringMatching(/^Warning: .*\nNOT_FOUND/),
+    });
     expect(await cli.run('ps')).toMatchObject({
       stdout: expect.stringContaining('web'),
       stderr: expect.stringMatching(/^portolan: warning: .* may be out of date\.\n$/),
