@@ -47,7 +47,10 @@ export interface Context extends ApiServices {
 
 export function requireAdmin({ role }: Context, what: string): void {
   if (role !== 'admin')
-    throw new PortolanError('FORBIDDEN', `${what} needs the admin token. Get it with \`portolan token\`.`);
+    throw new PortolanError(
+      'FORBIDDEN',
+      `${what} needs the admin token. \`portolan token\` prints it, and the commands use it unless PORTOLAN_TOKEN is set.`,
+    );
 }
 
 /** For what a sandbox token may do too, within its scope. */
