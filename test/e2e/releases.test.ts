@@ -3,15 +3,17 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSchema, findBreakingChanges } from 'graphql';
 import pg from 'pg';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { schema } from '../../src/api/schema.js';
 import { ROOT } from '../support/cli.js';
+import { Client } from '../support/client.js';
 import { commandLines } from '../support/commands.js';
 import { NO_POSTGRES_REASON, newPostgres } from '../support/databases.js';
 import { skipIf } from '../support/prerequisites.js';
 import { eventually, startPortolan, type TestServer } from '../support/portolan.js';
 import { Replica } from '../support/replica.js';
 import { sandboxLookups } from '../support/sandboxes.js';
+import { Disks } from '../support/simulated/disks.js';
 import { sendJson } from '../support/simulated/engine.js';
 import { simulate } from '../support/simulated/start.js';
 import { temporaryDirectory, temporaryTree } from '../support/temporary.js';
@@ -48,11 +50,15 @@ describe.each(VERSIONS)('since %s', (version) => {
 
   describe.each(['sqlite', 'postgresql'])('its %s database', (provider) => {
     skipIf(provider === 'postgresql' && NO_POSTGRES_REASON);
-    const { query, answer, replies, halfway, sandboxId, owner } = JSON.parse(read(provider, 'facts.json'));
+    const { query, answer, replies, halfway, sandboxId, fork, owner } = JSON.parse(
+      read(provider, 'facts.json'),
+    );
 
-    async function upgrade() {
+    /** The engine answers the requests that match as it did then. */
+    async function upgrade(recorded = /^GET (?!\/events)/) {
       const engine = await simulate();
-      engine.inject(/^GET (?!\/events)/, (response, reply, { path }) =>
+      const disks = new Disks(engine);
+      engine.inject(recorded, (response, reply, { path }) =>
         sendJson(response, path === '/info' ? { ...reply(), ...replies[path] } : (replies[path] ?? reply())),
       );
       const [dataDir, hostRoot] = [
@@ -67,7 +73,7 @@ describe.each(VERSIONS)('since %s', (version) => {
         history: '100y',
         ...(provider === 'postgresql' && { databaseUrl: await loadDump(read(provider, 'dump.sql')) }),
       });
-      return { ...server, ...sandboxLookups(server), hostRoot };
+      return { ...server, ...sandboxLookups(server), hostRoot, disks };
     }
 
     /** The resources for which the first sync has read fields that the release lacked. It may change nothing else. */
@@ -133,6 +139,25 @@ describe.each(VERSIONS)('since %s', (version) => {
       const { operate, hostRoot } = await upgrade();
       await operate(`sandboxRollback(id: "${sandboxId}")`);
       expect(readFileSync(join(hostRoot, 'srv/project/notes'), 'utf8')).toBe('kept');
+    });
+
+    // 0.1.0 had no forks, and left a container's files in the engine.
+    if (!fork) return;
+
+    test('brings back a container that is gone', async () => {
+      const { verifySnapshots, restore, disks } = await upgrade(/^GET \/info/);
+      expect(await verifySnapshots()).toEqual([]);
+      await restore(fork.snapshotId);
+      expect(Object.fromEntries(disks.ofContainer('task'))).toEqual(fork.files);
+    });
+
+    test("accepts its fork's token", async () => {
+      const { url } = await upgrade();
+      const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.parse(fork.expiresAt) - 1);
+      onTestFinished(() => clock.mockRestore());
+      expect(await new Client(url, fork.token).query('{ ownSandbox { id } }')).toEqual({
+        ownSandbox: { id: fork.id },
+      });
     });
   });
 });

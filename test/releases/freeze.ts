@@ -13,7 +13,9 @@ import { commandLines } from '../support/commands.js';
 import { lookups } from '../support/portolan.js';
 import { POSTGRES_BIN, startPostgres } from '../support/postgres.js';
 import { sandboxLookups } from '../support/sandboxes.js';
+import { Disks } from '../support/simulated/disks.js';
 import { sendJson, SimulatedEngine } from '../support/simulated/engine.js';
+import { IMAGE } from '../support/simulated/world.js';
 
 const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const RELEASE = join(ROOT, 'test/releases', version);
@@ -28,7 +30,7 @@ const QUERY = `{
     links { nodes { id kind fromId toId coherence } }
   } }
   snapshots { nodes { id label isUndo createdAt sizeBytes domains { boundaryId displayName strategy mechanism } } }
-  sandboxes { nodes { id sandboxState base { id } checkpoints { id } } }
+  sandboxes { nodes { id sandboxState base { id } checkpoints { id } forkOf { id } } }
   operations { nodes { id status snapshot { id } undo { id } } }
   containerEvents { nodes { revision at action containerName resourceId exitCode } }
   controlEvents { nodes { revision at action containerName resourceId role } }
@@ -39,19 +41,20 @@ async function serve(engine: SimulatedEngine, databaseUrl: string) {
   const settings = readSettings(
     {
       port: ['0'],
-      noAuth: ['true'],
       noAutoDetect: ['true'],
       hostName: ['here'],
       hostRoot: [HOST_ROOT],
       dataDir: [DATA_DIR],
       databaseUrl: [databaseUrl],
+      // Otherwise the undo would be deleted once the release is a month old.
+      snapshotRetention: ['100y'],
       runtime: [`docker=${engine.endpoint}`],
     },
     {},
   );
   const server = await startServer(settings, { env: {}, home: WORK, root: WORK }, pino({ level: 'error' }));
   await server.ready;
-  const client = new Client(server.url, undefined);
+  const client = new Client(server.url, server.tokens!.admin);
   return { ...server, ...lookups(client), ...sandboxLookups({ client }), client };
 }
 
@@ -102,11 +105,29 @@ async function use(engine: SimulatedEngine, databaseUrl: string) {
   return { halfway: { revision, changedSince: [web.id] }, sandboxId: sandbox.id };
 }
 
+/** Forks a container that has changed a file of its image, and gives the fork a token. */
+async function forkContainer(engine: SimulatedEngine, databaseUrl: string) {
+  const disks = new Disks(engine);
+  disks.ofImage(IMAGE).set('/etc/motd', 'of the image').set('/etc/profile', 'of the image');
+  engine.world.run('task');
+  disks.ofContainer('task').set('/etc/motd', 'kept');
+
+  const { take, fork, client, stop } = await serve(engine, databaseUrl);
+  const snapshotId = await take('task');
+  const [{ id }] = await fork(snapshotId);
+  const { sandboxTokenCreate } = await client.query(
+    `mutation { sandboxTokenCreate(id: "${id}") { token expiresAt } }`,
+  );
+  await stop();
+  return { id, snapshotId, files: Object.fromEntries(disks.ofContainer('task')), ...sandboxTokenCreate };
+}
+
 async function freeze(provider: string, databaseUrl: string, save: (folder: string) => void) {
   rmSync(WORK, { recursive: true, force: true });
   mkdirSync(join(NOTES, '..'), { recursive: true });
   writeFileSync(NOTES, 'kept');
   const engine = await new SimulatedEngine(join(WORK, 'engine.sock')).start();
+  const fork = await forkContainer(engine, databaseUrl);
   const done = await use(engine, databaseUrl);
 
   // A second start reads the whole engine. Its recorded replies let a later version be tested against the same engine.
@@ -125,10 +146,10 @@ async function freeze(provider: string, databaseUrl: string, save: (folder: stri
   const folder = join(RELEASE, provider);
   cpSync(DATA_DIR, join(folder, 'data'), {
     recursive: true,
-    filter: (path) => !path.includes('portolan.db'),
+    filter: (path) => !/portolan\.db|\.token$/.test(path),
   });
   save(folder);
-  const facts = { ...done, owner: process.getuid!(), query: QUERY, answer, replies };
+  const facts = { ...done, fork, owner: process.getuid!(), query: QUERY, answer, replies };
   writeFileSync(join(folder, 'facts.json'), `${JSON.stringify(facts)}\n`);
   rmSync(WORK, { recursive: true });
 }
