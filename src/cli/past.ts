@@ -1,5 +1,6 @@
 // `--at`, which makes a listing command answer from an earlier moment.
 import type { Command } from 'commander';
+import { hasCode, PortolanError } from '../model/errors.js';
 import { addClientOptions, Client } from './client.js';
 import { printStderr } from './terminal.js';
 import { formatTime, parseTime } from './times.js';
@@ -42,9 +43,23 @@ export function addListingOptions(command: Command): () => Promise<Client> {
     if (at === undefined) return connect();
     const time = parseTime(at, '--at');
     const client = new PastClient(await connect(), time);
-    printGaps((await client.request<{ moment: Moment }>(`query { moment { ${MOMENT_FIELDS} } }`)).moment);
+    printGaps(await readMoment(client));
     return client;
   };
+}
+
+async function readMoment(client: PastClient): Promise<Moment> {
+  try {
+    return (await client.request<{ moment: Moment }>(`query { moment { ${MOMENT_FIELDS} } }`)).moment;
+  } catch (error) {
+    if (!hasCode(error, 'REVISION_EXPIRED')) throw error;
+    // The server's message has them in UTC.
+    const [time, start] = [client.time, String(error.extensions.historyStart)].map(formatTime);
+    throw new PortolanError(
+      error.code,
+      `${time} is outside the history, which runs from ${start} until now.`,
+    );
+  }
 }
 
 export function describeGap({ runtimeName, since, until }: Gap): string {

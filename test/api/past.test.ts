@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { pruneLog } from '../../src/changelog/log-retention.js';
+import { formatTime } from '../../src/cli/times.js';
 import { cliRunner, spawnServer } from '../support/cli.js';
 import { subscribeOn } from '../support/client.js';
 import { newCluster } from '../support/cluster.js';
@@ -405,4 +406,6 @@ test('the commands take times as people type them', { tags: ['standard'] }, asyn
   expect(events.stdout).toMatch(/db +exited +exit code 1\n/);
   expect(tree.stdout).toMatch(/^job +container-instance +running/);
   expect([expired.code, bad.code]).toEqual([5, 2]);
+  const { historyStart } = await server.client.query('{ historyStart }');
+  expect(expired.stderr).toContain(`which runs from ${formatTime(historyStart)} until now`);
 });
