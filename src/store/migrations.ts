@@ -1,6 +1,6 @@
 // Applies the SQL migrations in prisma/migrations, and those of the stored documents.
 import { readdir, readFile } from 'node:fs/promises';
-import { PortolanError } from '../model/errors.js';
+import { messageOf, PortolanError } from '../model/errors.js';
 import { packagePath } from '../model/package.js';
 import type { Database } from './database.js';
 import { withholdStoredCredentials } from './withhold-stored-credentials.js';
@@ -10,10 +10,19 @@ const DOCUMENT_MIGRATIONS = new Map([['withhold_credentials', withholdStoredCred
 
 const folderOf = ({ provider }: Database): string => packagePath(`prisma/migrations/${provider}`);
 
+async function listSqlFiles(database: Database): Promise<string[]> {
+  const names = await readdir(folderOf(database)).catch((error: unknown) => {
+    throw new PortolanError(
+      'UNSUPPORTED',
+      `Portolan's own files are incomplete (${messageOf(error)}). Install it again.`,
+    );
+  });
+  return names.filter((name) => /^\w+\.sql$/.test(name)).toSorted();
+}
+
 /** In the order in which they apply. It rejects a database of a newer version. */
 export async function findMissingMigrations(database: Database, label: string): Promise<string[]> {
-  const files = (await readdir(folderOf(database))).filter((name) => /^\w+\.sql$/.test(name)).toSorted();
-  const known = [...files, ...DOCUMENT_MIGRATIONS.keys()];
+  const known = [...(await listSqlFiles(database)), ...DOCUMENT_MIGRATIONS.keys()];
   const records = (await database.hasTable('portolan_migration'))
     ? await database.read((client) => client.migration.findMany())
     : [];

@@ -8,7 +8,8 @@ import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { schemaFor } from '../../../scripts/prisma-schema.js';
 import { NO_FILTERS, openSchemaEngine } from '../../../scripts/schema-engine.js';
-import { connect, openStore, type DatabaseAddress } from '../../../src/store/open.js';
+import { findMissingMigrations } from '../../../src/store/migrations.js';
+import { connect, openStore, throwOpenError, type DatabaseAddress } from '../../../src/store/open.js';
 import { ROOT } from '../../support/cli.js';
 import { NO_POSTGRES_REASON, newPostgres, newSqlite, onEachDatabase } from '../../support/databases.js';
 import { skipIf } from '../../support/prerequisites.js';
@@ -38,6 +39,13 @@ async function countStepsToSchema(content: string, address: DatabaseAddress) {
 test('migrated.prisma, the base of the next migration, equals schema.prisma', () => {
   const read = (file: string) => readFileSync(join(ROOT, 'prisma', file), 'utf8');
   expect(read('migrations/migrated.prisma')).toBe(read('schema.prisma'));
+});
+
+test('an installation without its migrations is not blamed on the database', async () => {
+  const opening = findMissingMigrations({ provider: 'absent' } as any, 'portolan.db');
+  await expect(opening.catch(throwOpenError(await newSqlite()))).rejects.toThrow(
+    /^Portolan's own files are incomplete .*migrations\/absent.* Install it again\.$/,
+  );
 });
 
 onEachDatabase((newDatabase) => {
