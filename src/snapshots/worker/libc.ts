@@ -20,22 +20,41 @@ const [AT_SYMLINK_FOLLOW, O_TMPFILE] = [0x400, 0o20000000];
 const libc = koffi.load(null);
 type Call = (...args: unknown[]) => number;
 
-/** Looked up at its first call, since each platform has only some of these. Returns -1 for the errors in `tolerated`. */
-function declare(prototype: string, ...tolerated: string[]): Call {
+/** koffi reads errno once the call has returned to V8, where a wait for another thread may have left one of these. */
+const LEFT_BY_V8 = new Set(['EAGAIN', 'ETIMEDOUT', 'EINTR']);
+
+interface CallOptions {
+  /** For these errors the call returns -1. */
+  readonly tolerated?: readonly string[];
+  /** A call that failed has changed nothing, so it is repeated to learn its own error. */
+  readonly attempts?: number;
+}
+
+/** The kernel reports a failed write to the disk only once. */
+const ONCE: CallOptions = { attempts: 1 };
+
+/** Looked up at its first call, since each platform has only some of these. */
+function declare(prototype: string, { tolerated = [], attempts = 3 }: CallOptions = {}): Call {
   let call: Call | undefined;
   return (...args) => {
-    const result = Number((call ??= libc.func(prototype) as Call)(...args));
-    const code = result < 0 && getSystemErrorName(-koffi.errno());
-    if (!code || tolerated.includes(code)) return result;
-    const name =
-      args
-        .find((arg) => Buffer.isBuffer(arg))
-        ?.toString('latin1')
-        .slice(0, -1) ?? '';
-    throw Object.assign(new Error(`${code}: ${/(\w+)\(/.exec(prototype)?.[1]} '${formatPath(name)}'`), {
-      code,
-    });
+    for (let attempt = 1; ; attempt++) {
+      const result = Number((call ??= libc.func(prototype) as Call)(...args));
+      const code = result < 0 && getSystemErrorName(-koffi.errno());
+      if (!code || tolerated.includes(code)) return result;
+      if (attempt === attempts || !LEFT_BY_V8.has(code)) throw systemError(code, prototype, args);
+    }
   };
+}
+
+function systemError(code: string, prototype: string, args: readonly unknown[]): Error {
+  const name =
+    args
+      .find((arg) => Buffer.isBuffer(arg))
+      ?.toString('latin1')
+      .slice(0, -1) ?? '';
+  return Object.assign(new Error(`${code}: ${/(\w+)\(/.exec(prototype)?.[1]} '${formatPath(name)}'`), {
+    code,
+  });
 }
 
 const cString = (name: Bytes): Buffer => toBuffer(`${name}\0`);
@@ -54,20 +73,16 @@ const linkat = declare('int linkat(int, void *, int, void *, int)');
 export const linkFrom = (directory: number, source: Bytes, name: Bytes): unknown =>
   linkat(directory, cString(source), AT_FDCWD, cString(name), 0);
 
-const tryOpen = declare(
-  'int open(void *, int, uint)',
-  'ENOTSUP',
-  'EISDIR',
-  'EINVAL',
-  'EACCES',
-  'ENOSPC',
-  'EDQUOT',
-);
+const tryOpen = declare('int open(void *, int, uint)', {
+  tolerated: ['ENOTSUP', 'EISDIR', 'EINVAL', 'EACCES', 'ENOSPC', 'EDQUOT'],
+});
 /** In the working directory. -1 where that cannot be done. */
 export const openUnnamedFile = (): number =>
   IS_LINUX ? tryOpen(cString('.'), O_TMPFILE | fsConstants.O_DIRECTORY | fsConstants.O_WRONLY, 0o600) : -1;
 
-const tryLink = declare('int linkat(int, void *, int, void *, int)', 'EXDEV', 'ENOENT', 'EPERM');
+const tryLink = declare('int linkat(int, void *, int, void *, int)', {
+  tolerated: ['EXDEV', 'ENOENT', 'EPERM'],
+});
 export const linkOpenFile = (fd: number, name: Bytes): boolean =>
   tryLink(AT_FDCWD, cString(`/proc/self/fd/${fd}`), AT_FDCWD, cString(name), AT_SYMLINK_FOLLOW) === 0;
 
@@ -79,12 +94,12 @@ export function setMtime(name: Bytes, fd: number | undefined, mtime: Attributes[
   else futimens(fd, times);
 }
 
-const lseek = declare('long lseek(int, long, int)', 'ENXIO', 'EINVAL', 'ENOTSUP');
+const lseek = declare('long lseek(int, long, int)', { tolerated: ['ENXIO', 'EINVAL', 'ENOTSUP'] });
 /** -1 if there is none, or the file system does not tell. */
 export const findHole = (fd: number): number => lseek(fd, 0, SEEK_HOLE);
 export const findData = (fd: number, offset: number): number => lseek(fd, offset, SEEK_DATA);
 
-const syncFileRange = declare('int sync_file_range(int, int64_t, int64_t, uint)');
+const syncFileRange = declare('int sync_file_range(int, int64_t, int64_t, uint)', ONCE);
 /** Unlike fsync, it does not wait for the journal or the disk's cache. */
 export const writeBackPages = (fd: number): unknown =>
   syncFileRange(fd, 0, 0, SYNC_FILE_RANGE_WRITE_AND_WAIT);
@@ -96,16 +111,11 @@ const fadvise = declare('int posix_fadvise(int, long, long, int)');
  */
 export const releasePages = (fd: number): unknown => IS_LINUX && fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
 
-export const syncFileSystem: (fd: number) => unknown = declare('int syncfs(int)');
+export const syncFileSystem: (fd: number) => unknown = declare('int syncfs(int)', ONCE);
 
-const copyFileRange = declare(
-  'long copy_file_range(int, int64_t *, int, int64_t *, size_t, uint)',
-  'EXDEV',
-  'EINVAL',
-  'ENOSYS',
-  'ENOTSUP',
-  'EPERM',
-);
+const copyFileRange = declare('long copy_file_range(int, int64_t *, int, int64_t *, size_t, uint)', {
+  tolerated: ['EXDEV', 'EINVAL', 'ENOSYS', 'ENOTSUP', 'EPERM'],
+});
 /** Copies to the same offset, as a reflink where the file system has them. False if it did not copy all. */
 export const copyRange = (source: number, target: number, offset: number, size: number): boolean =>
   copyFileRange(source, [offset], target, [offset], size, 0) === size;
@@ -145,8 +155,10 @@ export function renameWithoutReplacing(source: Bytes, name: Bytes): boolean {
 
 // macOS has no l-variants. Its calls take more arguments, which Linux ignores.
 const prefix = IS_LINUX ? 'l' : '';
-const listxattr = declare(`long ${prefix}listxattr(void *, void *, size_t, int)`, 'ENOTSUP');
-const getxattr = declare(`long ${prefix}getxattr(void *, void *, void *, size_t, uint, int)`, 'ENODATA');
+const listxattr = declare(`long ${prefix}listxattr(void *, void *, size_t, int)`, { tolerated: ['ENOTSUP'] });
+const getxattr = declare(`long ${prefix}getxattr(void *, void *, void *, size_t, uint, int)`, {
+  tolerated: ['ENODATA'],
+});
 const setxattr = declare(`int ${prefix}setxattr(void *, void *, void *, size_t, uint, int)`);
 const removexattr = declare(`int ${prefix}removexattr(void *, void *, int)`);
 /** Linux allows 64 KB. A resource fork on macOS can be larger. */
@@ -184,6 +196,8 @@ export function maySetXattr(name: Bytes, absentKey: Bytes): boolean {
     setxattr(cString(name), cString(absentKey), xattrBuffer, 0, XATTR_REPLACE, 0);
     return true;
   } catch (error) {
-    return codeOf(error) === 'ENODATA';
+    if (codeOf(error) === 'EPERM') return false;
+    if (codeOf(error) === 'ENODATA') return true;
+    throw error;
   }
 }
