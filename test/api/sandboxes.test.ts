@@ -9,6 +9,7 @@ import { onEachDatabase } from '../support/databases.js';
 import { eventually, startPortolan } from '../support/portolan.js';
 import { sandboxLookups } from '../support/sandboxes.js';
 import { Disks } from '../support/simulated/disks.js';
+import { failWith } from '../support/simulated/faults.js';
 import { simulate } from '../support/simulated/start.js';
 import { IMAGE } from '../support/simulated/world.js';
 import { COPY_ON_WRITE, OPEN, startProject as start } from './project.js';
@@ -227,6 +228,23 @@ test('on the command line a restore shows its diff, and asks for confirmation', 
     await run('snapshot', 'delete', ...(await json('snapshot', 'list', '.')).map(({ id }) => id)),
   ).toMatchObject({ code: 0 });
   expect(await run('snapshot', 'restore', undo, '--yes')).toMatchObject({ code: 3 });
+});
+
+test('an operation first finishes what an interrupted one has left, and is refused only if that still fails', async () => {
+  const engine = await simulate();
+  new Disks(engine).ofImage(IMAGE).set('/etc/motd', 'Hello\n');
+  const { root, take, mutationError, container } = await start({}, [engine]);
+  engine.world.run('web', { HostConfig: { Binds: [`${root}:/app`] } });
+  const repair = engine.inject(/unpause$/, failWith(500));
+  const snapshotWeb = () => mutationError('snapshotCreate(input: { resources: ["web"] })');
+  expect((await snapshotWeb()).message).toContain('puts everything back');
+  expect(await snapshotWeb()).toMatchObject({
+    code: 'CONFLICT',
+    message: expect.stringContaining('interrupted'),
+  });
+  repair();
+  await take('web');
+  await eventually(() => container('web', 'state')).toEqual({ state: 'RUNNING' });
 });
 
 test('a snapshot has the time at which its containers were paused, however long it took to get there', async () => {

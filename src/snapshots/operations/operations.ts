@@ -68,6 +68,7 @@ export class Operations {
     await this.reclaimer.reclaimFor(domains);
     const task = this.#createTask({ ...NEW_OPERATION, id: newId(), ...initial });
     const footprint = affectedPlacesOf(this.#context, domains);
+    this.recover(footprint);
     const stored = task.commit({});
     const done = this.#enqueue(task, footprint, async () => {
       try {
@@ -84,13 +85,16 @@ export class Operations {
     return { id: task.operation.id, done };
   }
 
-  /** Resumes the unfinished operations that are not running. */
-  recover(): void {
+  /** Resumes the unfinished operations that are not running. One that overlaps `needed` does not wait for its retry. */
+  recover(needed: readonly Place[] = []): void {
+    if (!this.#context.watchers.ready || this.#isStopping) return;
     const isOpen = (each: Operation): boolean => isUnfinished(each) || this.#unstored.has(each.id);
     for (const operation of this.#context.records.all('operation').filter(isOpen)) {
-      if (this.#active.has(operation.id) || !this.#retries.isDue(operation.id)) continue;
+      if (this.#active.has(operation.id)) continue;
+      const footprint = this.#footprintOf(operation);
+      if (!this.#retries.isDue(operation.id) && !anyOverlap(footprint, needed)) continue;
       const task = this.#createTask(operation);
-      void this.#enqueue(task, this.#footprintOf(operation), () =>
+      void this.#enqueue(task, footprint, () =>
         isUnfinished(operation) ? this.#resume(task) : this.#store(task, {}),
       );
     }

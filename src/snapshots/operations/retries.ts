@@ -16,6 +16,8 @@ export class Retries {
 
   /** Returns true if the next attempt is delayed. */
   recordFailure(id: string, error: unknown): boolean {
+    // An early attempt, for another operation, must not put off the next one.
+    if (!this.isDue(id)) return true;
     const failures = (this.#retries.get(id)?.failures ?? 0) + 1;
     const backoffFailures =
       failures -
