@@ -150,9 +150,11 @@ onLanes((test) => {
     "a fork writes to none of the original's storage, however that is mounted",
     { on: MAIN_LANES, standard: 'podman, as a user' },
     async ({ engine, run: start, createDirectory, register, take, fork, discard, dataDir }) => {
-      const project = createDirectory({ 'kept/backing/file': 'base', 'other/file': 'base' });
+      // The old engines cannot fork a mount whose source is inside another.
+      const source = HAS_CURRENT_ENGINES ? 'kept/backing' : 'kept';
+      const project = createDirectory({ [`${source}/file`]: 'base', 'other/file': 'base' });
       await register(`${project}/kept`);
-      const backing = ['type=none', 'o=bind', `device=${project}/kept/backing`];
+      const backing = ['type=none', 'o=bind', `device=${project}/${source}`];
       await engine.cli('volume', 'create', ...backing.flatMap((option) => ['--opt', option]), 'backed');
       await engine.cli('network', 'create', '--subnet', '10.77.0.0/24', 'outer');
       await start('outsider', '--network outer', { script: SERVE_DATA.replace('/data', '/etc') });
@@ -165,7 +167,7 @@ onLanes((test) => {
       const [{ id, nameOf, warnings }] = await fork(snapshot);
 
       await engine.sh(nameOf('second'), 'echo fork | tee /anonymous/file /backed/file');
-      const read = 'echo $(cat /anonymous/file) $(cat /backed/file) $(cat /project/kept/backing/file)';
+      const read = `echo $(cat /anonymous/file) $(cat /backed/file) $(cat /project/${source}/file)`;
       expect([await engine.sh(nameOf('first'), read), await engine.sh('first', read)]).toEqual([
         'fork fork fork',
         'base base base',
