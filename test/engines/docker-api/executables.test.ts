@@ -261,40 +261,36 @@ onEachRealEngine((open, engineName) => {
     },
   );
 
-  test(
-    "a tool's links and the `placements` subscription follow containers and installs",
-    fullOn('podman', engineName),
-    async () => {
-      const [old, modern] = ['v16.0.0', 'v20.1.0'].map((version) => ({
-        HostConfig: { Binds: [`${temporaryTree({ node: prints(version) })}:/usr/local/bin`] },
-      }));
-      const { engine, add, resource, client, install } = await start({ old, one: modern, bare: {} });
-      const { id } = await add({
-        tool: { kind: 'LSP_SERVER', requirements: [{ command: 'node', version: '18+' }] },
-      });
-      const linked = async () =>
-        (
-          await resource(
-            id,
-            'links(kinds: [REFERENCES]) { nodes { to { ... on Executable { inContainer { containerName } } } } }',
-          )
-        ).links.nodes.map(({ to }) => to.inContainer.containerName);
-      expect(await linked()).toEqual(['one']);
-      await engine.run('two', modern);
-      await eventually(linked).toEqual(['one', 'two']);
+  test("a tool's links and the `placements` subscription follow containers and installs", FULL, async () => {
+    const [old, modern] = ['v16.0.0', 'v20.1.0'].map((version) => ({
+      HostConfig: { Binds: [`${temporaryTree({ node: prints(version) })}:/usr/local/bin`] },
+    }));
+    const { engine, add, resource, client, install } = await start({ old, one: modern, bare: {} });
+    const { id } = await add({
+      tool: { kind: 'LSP_SERVER', requirements: [{ command: 'node', version: '18+' }] },
+    });
+    const linked = async () =>
+      (
+        await resource(
+          id,
+          'links(kinds: [REFERENCES]) { nodes { to { ... on Executable { inContainer { containerName } } } } }',
+        )
+      ).links.nodes.map(({ to }) => to.inContainer.containerName);
+    expect(await linked()).toEqual(['one']);
+    await engine.run('two', modern);
+    await eventually(linked).toEqual(['one', 'two']);
 
-      const stream = client.subscribe(
-        'subscription { placements(requirements: [{ command: "node", version: ">=18" }]) { container { containerName } } }',
-      );
-      const published = () =>
-        stream.items.map((all) => all.map(({ container }) => container.containerName).join());
-      await eventually(published).toEqual(['one,two']);
-      await engine.remove('one');
-      await eventually(linked).toEqual(['two']);
-      await install('bare', '/usr/local/bin/node', prints('v22.0.0'));
-      await eventually(published, { timeout: 90_000 }).toEqual(['one,two', 'two', 'bare,two']);
-    },
-  );
+    const stream = client.subscribe(
+      'subscription { placements(requirements: [{ command: "node", version: ">=18" }]) { container { containerName } } }',
+    );
+    const published = () =>
+      stream.items.map((all) => all.map(({ container }) => container.containerName).join());
+    await eventually(published).toEqual(['one,two']);
+    await engine.remove('one');
+    await eventually(linked).toEqual(['two']);
+    await install('bare', '/usr/local/bin/node', prints('v22.0.0'));
+    await eventually(published, { timeout: 90_000 }).toEqual(['one,two', 'two', 'bare,two']);
+  });
 
   test("the manual's agent example finds the container that has both the tool and its project", async () => {
     const [tools, work] = [

@@ -48,7 +48,7 @@ for name in sorted(os.listdir()):
 onLanes((test) => {
   test(
     'a sparse file larger than the disk, 3,000 nested directories and a FIFO whose name is not UTF-8 are rolled back, and saved',
-    { on: ALL_LANES, standard: 'docker, as a user' },
+    { on: ALL_LANES },
     async ({ engine, run, python, openSandbox, rollBack, restore }) => {
       await run('web', '-v data:/data');
       const { id } = await openSandbox(['web']);

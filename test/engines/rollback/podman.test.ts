@@ -24,7 +24,7 @@ const composeLabels = (service: string) =>
 onLanes((test) => {
   test(
     "a pod with podman-compose's labels is rolled back by its name, and comes back after it was removed",
-    { on: WITH_ROOTLESS, standard: 'podman' },
+    { on: WITH_ROOTLESS },
     async ({ engine, run, openSandbox, rollBack, operate }) => {
       await engine.cli('pod', 'create', '--name', 'pod_store');
       await run('web', `--pod pod_store ${composeLabels('web')}`, {
